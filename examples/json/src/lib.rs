@@ -1,0 +1,1 @@
+//! A JSON parser, generated at build time.

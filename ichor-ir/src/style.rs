@@ -1,0 +1,69 @@
+//! The notations that a grammar may be written in.
+
+/// A notation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Style {
+    /// Ichor's own.
+    Aether,
+    /// RFC 5234 and RFC 7405.
+    Abnf,
+    /// Classical BNF.
+    Bnf,
+    /// The notation of the XML specification.
+    EbnfW3c,
+    /// ISO/IEC 14977.
+    Ebnf,
+    /// Ford's notation.
+    Peg,
+    /// pest.
+    Pest,
+    /// PEG.js and Peggy.
+    Peggy,
+    /// yacc and Bison.
+    Yacc,
+    /// Erlang's yecc.
+    Yecc,
+    /// Erlang's leex, which only supplies tokens to another grammar.
+    Leex,
+}
+
+/// Each style's name and extensions. `.w3c.ebnf` must come before `.ebnf`.
+const STYLES: [(Style, &str, &[&str]); 11] = [
+    (Style::Aether, "aether", &[".aether"]),
+    (Style::Abnf, "abnf", &[".abnf"]),
+    (Style::Bnf, "bnf", &[".bnf"]),
+    (Style::EbnfW3c, "ebnf-w3c", &[".w3c.ebnf"]),
+    (Style::Ebnf, "ebnf", &[".ebnf"]),
+    (Style::Peg, "peg", &[".peg"]),
+    (Style::Pest, "pest", &[".pest"]),
+    (Style::Peggy, "peggy", &[".pegjs", ".peggy"]),
+    (Style::Yacc, "yacc", &[".y"]),
+    (Style::Yecc, "yecc", &[".yrl"]),
+    (Style::Leex, "leex", &[".xrl"]),
+];
+
+impl Style {
+    /// Every notation.
+    pub fn all() -> impl Iterator<Item = Self> {
+        STYLES.iter().map(|row| row.0)
+    }
+
+    /// The name that `--style` and `@style` take.
+    pub fn name(self) -> &'static str {
+        STYLES[self as usize].1
+    }
+
+    /// The notation with this name.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::all().find(|style| style.name() == name)
+    }
+
+    /// The notation that a file name's extension stands for, and the name without it.
+    pub fn from_file_name(file_name: &str) -> Option<(Self, &str)> {
+        STYLES.iter().find_map(|&(style, _, extensions)| {
+            extensions
+                .iter()
+                .find_map(|extension| Some((style, file_name.strip_suffix(extension)?)))
+        })
+    }
+}
