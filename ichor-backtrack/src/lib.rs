@@ -1,0 +1,1 @@
+//! Unification and lazy backtracking search over your own term type.
