@@ -1,0 +1,18 @@
+//! Why an engine stopped, before that is put into words.
+
+use crate::Span;
+use crate::plan::{KindId, Token};
+use alloc::vec::Vec;
+
+/// Why an engine stopped.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Failure {
+    /// A token could not be used. Without a lexer, `found` is one unmatched character, or the end.
+    Unexpected {
+        found: Token,
+        /// The leaves that could have stood there, in any order, repeats allowed.
+        expected: Vec<KindId>,
+    },
+    /// The input nests past `Options::max_depth`.
+    TooDeep(Span),
+}

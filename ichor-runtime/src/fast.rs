@@ -1,0 +1,24 @@
+//! The contract of the fast path: generated code, or the VM.
+//!
+//! A fast path handles only success. It keeps no expected sets and no memo, and gives up on a
+//! syntax error, on deep nesting, or when it has redone too much work. The runtime's own engines
+//! then parse again from the plan, so every error comes from one place.
+
+use crate::Options;
+use crate::plan::{RuleId, Token};
+pub use crate::tree::builder::{Mark, Tag, TreeBuilder};
+
+/// A parser for input that is valid and ordinary. `false` means that it gave up.
+pub trait FastPath: Send + Sync {
+    /// Matches all of `source` with `rule`, and adds its tree to the empty `tree`.
+    fn parse(&self, source: &str, rule: RuleId, options: &Options, tree: &mut TreeBuilder) -> bool;
+
+    /// Matches all of `source` with `rule`.
+    fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool;
+}
+
+/// A fast path's lexer, as a table-driven parser pulls from it.
+pub trait TokenSource {
+    /// The next token that is not trivia: `END` at the end, and `UNMATCHED` to give up.
+    fn next_token(&mut self) -> Token;
+}

@@ -1,0 +1,91 @@
+//! The kinds of token, and what each does besides matching text.
+
+use super::{CallbackId, KindId, ModeId, RuleId, Table, Text, TokenKind};
+use crate::Span;
+
+/// A token as the engines see it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token {
+    /// Its kind.
+    pub kind: TokenKind,
+    /// Its text.
+    pub span: Span,
+}
+
+/// The kinds of token of a grammar.
+#[derive(Clone, Debug)]
+pub struct Vocabulary {
+    /// Whether rules match characters. Then `kinds` holds only the reserved ones.
+    pub scannerless: bool,
+    /// Whether the grammar has skip tokens.
+    pub has_trivia: bool,
+    /// The lexer's first mode.
+    pub start_mode: ModeId,
+    /// By `TokenKind`.
+    pub kinds: Table<TokenInfo>,
+    /// By `CallbackId`.
+    pub callbacks: Table<CallbackInfo>,
+}
+
+impl Vocabulary {
+    /// The kind with this id.
+    #[inline]
+    pub fn kind(&self, kind: TokenKind) -> &TokenInfo {
+        &self.kinds[kind.index()]
+    }
+}
+
+/// A kind of token.
+///
+/// Each string, competing token and renaming has one. So has each token with the text of a soft
+/// keyword, so that the parser never looks at text. A renamed kind repeats what its origin does.
+#[derive(Clone, Debug)]
+pub struct TokenInfo {
+    /// The kind of leaf that names it.
+    pub leaf: KindId,
+    /// Whether it is a skip token.
+    pub trivia: bool,
+    /// The message of its `@error`.
+    pub error: Option<Text>,
+    /// Its `@push` and `@pop`.
+    pub moves: Table<ModeMove>,
+    /// Its `@refine`.
+    pub refine: Option<CallbackId>,
+}
+
+/// A change to the lexer's stack of modes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModeMove {
+    /// Enters a mode.
+    Push(ModeId),
+    /// Leaves the current mode, unless it is the last.
+    Pop,
+}
+
+/// One use of a callback.
+#[derive(Clone, Debug)]
+pub struct CallbackInfo {
+    /// The first string of its key.
+    pub module: Text,
+    /// The second string of its key.
+    pub function: Text,
+    /// Where it stands.
+    pub role: CallbackRole,
+    /// The rules that it may match.
+    pub rules: Table<RuleId>,
+    /// The kinds that it may pick.
+    pub kinds: Table<TokenKind>,
+    /// Whether it may match nothing.
+    pub nullable: bool,
+}
+
+/// Where a callback stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallbackRole {
+    /// `@native` in a rule.
+    Rule,
+    /// `@native` as a token's body.
+    Token,
+    /// `@refine`.
+    Refine,
+}

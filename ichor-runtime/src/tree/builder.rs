@@ -1,0 +1,140 @@
+//! The flat records of a tree, and how engines append to them.
+//!
+//! Records are in post-order, which `lr` and left recursion give for nothing. One link in each
+//! makes children walkable from left to right all the same: a node links to its first child, and a
+//! childless record to the largest subtree that begins with it. So the sibling after record `i`
+//! is `records[i + 1].link`, unless `i + 1` is the parent.
+
+use crate::plan::{KindId, NameId};
+use alloc::vec::Vec;
+
+/// What a record is, and the label that it is captured under.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, align(4))]
+pub struct Tag {
+    /// Its kind.
+    pub kind: KindId,
+    /// Its label, or `NameId::NONE`.
+    pub label: NameId,
+}
+
+impl Tag {
+    /// The tag of a kind under a label.
+    #[inline]
+    pub const fn new(kind: KindId, label: NameId) -> Self {
+        Self { kind, label }
+    }
+
+    /// The tag of a kind with no label.
+    #[inline]
+    pub const fn plain(kind: KindId) -> Self {
+        Self::new(kind, NameId::NONE)
+    }
+}
+
+/// A node or a captured token. Other tokens and trivia are the gaps between records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub(crate) struct Record {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+    /// Below the record's own index exactly if it has children.
+    pub(crate) link: u32,
+    pub(crate) tag: Tag,
+}
+
+/// A count of records: where a node's children begin, or where to go back to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mark(pub(crate) u32);
+
+/// A tree under construction.
+#[derive(Debug, Default)]
+pub struct TreeBuilder {
+    pub(crate) records: Vec<Record>,
+    source_length: usize,
+}
+
+impl TreeBuilder {
+    /// An empty builder for a source of this length, in the memory of `records`.
+    #[inline]
+    pub(crate) fn new(source_length: usize, mut records: Vec<Record>) -> Self {
+        records.clear();
+        if records.capacity() == 0 {
+            records = Vec::with_capacity((source_length + 4).min(1024));
+        }
+        Self { records, source_length }
+    }
+
+    /// The current end of the records.
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark(self.records.len() as u32)
+    }
+
+    /// Drops all that was added since `mark`. No node closed since may have begun before it.
+    #[inline]
+    pub fn truncate(&mut self, mark: Mark) {
+        self.records.truncate(mark.0 as usize);
+    }
+
+    /// Adds a captured token.
+    #[inline]
+    pub fn leaf(&mut self, tag: Tag, start: u32, end: u32) {
+        self.push(Record { start, end, link: self.mark().0, tag });
+    }
+
+    /// Makes a node of all that was added since `first`.
+    ///
+    /// `start` is that of the token that was next when the node began, and `end` that of the last
+    /// token taken. For an empty node they may cross; it then stands at `end`.
+    #[inline]
+    pub fn close(&mut self, tag: Tag, first: Mark, start: u32, end: u32) {
+        let start = start.min(end);
+        for leading in &mut self.records[first.0 as usize..] {
+            if leading.start >= start {
+                break;
+            }
+            // Only an empty node can stand before its parent's first token.
+            (leading.start, leading.end) = (start, start);
+        }
+        self.close_solid(tag, first, start, end);
+    }
+
+    /// [`Self::close`] for a node that is known to take a token before any empty node.
+    #[inline]
+    pub fn close_solid(&mut self, tag: Tag, first: Mark, start: u32, end: u32) {
+        let index = self.mark().0;
+        let link = match self.records.get_mut(first.0 as usize) {
+            Some(leftmost) => core::mem::replace(&mut leftmost.link, index),
+            None => index,
+        };
+        self.push(Record { start, end, link, tag });
+    }
+
+    /// Labels the node or leaf that was added last.
+    #[inline]
+    pub fn label_last(&mut self, label: NameId) {
+        if let Some(last) = self.records.last_mut() {
+            last.tag.label = label;
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, record: Record) {
+        if self.records.len() == self.records.capacity() {
+            self.grow(record.end as usize);
+        }
+        self.records.push(record);
+    }
+
+    /// Grows toward the size that the text so far predicts, where doubling would waste up to half.
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, reached: usize) {
+        let length = self.records.len() as u64;
+        let predicted =
+            length * self.source_length.saturating_sub(reached) as u64 / (reached as u64 + 1);
+        let more = (predicted + predicted / 8).clamp(length / 8, length * 7) + 16;
+        self.records.reserve_exact(more as usize);
+    }
+}

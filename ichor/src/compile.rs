@@ -1,0 +1,51 @@
+//! Model to plan, and plan to either backend.
+
+use crate::model::Model;
+use crate::{codegen, lexer, lr, peg};
+use ichor_ir::{Diagnostic, Limits};
+use ichor_runtime::Parser;
+use ichor_runtime::plan::{Engine, Plan, Shared};
+use std::sync::Arc;
+
+/// Whether to do more than the plain thing. Tests hold each optimisation to the plain result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Optimise {
+    No,
+    Yes,
+}
+
+/// A grammar that has passed every check.
+pub(crate) struct Compiled {
+    pub model: Model,
+    pub plan: Arc<Plan>,
+    pub optimise: Optimise,
+}
+
+impl Compiled {
+    /// Builds the plan of a model that `analysis::check` has passed.
+    pub fn new(
+        model: Model,
+        limits: &Limits,
+        optimise: Optimise,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let automata = lexer::build(&model, limits, diagnostics);
+        let engine = match model.engine {
+            Some(ichor_ir::Engine::Peg) => Engine::Peg(peg::build(&model)),
+            _ => Engine::Lr(lr::build(&model, limits, diagnostics)?),
+        };
+        let (schema, vocabulary) = (model.schema.clone(), model.lexicon.vocabulary.clone());
+        let plan = Plan { schema, vocabulary, automata: automata?, engine, root: model.root };
+        Some(Self { model, plan: Arc::new(plan), optimise })
+    }
+
+    /// The parser on the VM.
+    pub fn parser(&self) -> Parser {
+        Parser::from_plan(Shared::Counted(Arc::clone(&self.plan)), None)
+    }
+
+    /// The parser as the source of a Rust module.
+    pub fn rust(&self) -> String {
+        codegen::module(self)
+    }
+}

@@ -1,0 +1,16 @@
+//! Builds the tables of `lr` and `glr`.
+
+use crate::model::Model;
+use ichor_ir::{Diagnostic, Limits};
+use ichor_runtime::lr::Tables;
+
+/// Builds the tables for `model.engine`. It gives them unless it reports an error.
+pub(crate) fn build(
+    _model: &Model,
+    _limits: &Limits,
+    _diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Tables> {
+    None
+}
+
+crate::codegen::constant_struct!(Tables {});

@@ -1,0 +1,60 @@
+//! The resolved grammar: names are indices, and every capture, shape and token rank is decided.
+//!
+//! All later stages read the model, and none reads the IR.
+
+mod lexicon;
+mod rules;
+
+pub(crate) use lexicon::{
+    Competitor, Lexicon, Mode, Pattern, PatternDefinition, PatternKind, Source,
+};
+pub(crate) use rules::{Branch, Expr, ExprKind, Level, Matcher, Operand, Rule, Terminal};
+
+use ichor_ir::{Engine, Span, Style, YaccAssociativity};
+use ichor_runtime::plan::{RuleId, Schema, TokenKind};
+
+/// A resolved grammar.
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub style: Style,
+    pub docs: String,
+    /// `None` means `lr` if there is no conflict, and else `glr`.
+    pub engine: Option<Engine>,
+    /// Never a hidden rule.
+    pub root: RuleId,
+    /// By `RuleId`: the written rules, then a copy of a hidden rule for each label that it gets.
+    pub rules: Vec<Rule>,
+    pub lexicon: Lexicon,
+    pub schema: Schema,
+    /// By `KindId`.
+    pub origins: Vec<KindOrigin>,
+    pub yacc: Option<Yacc>,
+}
+
+impl Model {
+    pub fn rule(&self, id: RuleId) -> &Rule {
+        &self.rules[id.index()]
+    }
+
+    pub fn rule_ids(&self) -> impl Iterator<Item = RuleId> + use<> {
+        (0..self.rules.len()).map(RuleId::new)
+    }
+}
+
+/// Where a kind of node or leaf was written.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct KindOrigin {
+    pub span: Span,
+    pub docs: String,
+    /// The rule that makes a node, or that holds a group.
+    pub rule: Option<RuleId>,
+}
+
+/// How yacc would settle conflicts.
+#[derive(Clone, Debug)]
+pub(crate) struct Yacc {
+    /// The precedence declarations, loosest first.
+    pub levels: Vec<(YaccAssociativity, Vec<TokenKind>)>,
+    pub expected_shift_reduce: Option<(u32, Span)>,
+    pub expected_reduce_reduce: Option<(u32, Span)>,
+}

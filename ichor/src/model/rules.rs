@@ -1,0 +1,158 @@
+//! Resolved rules.
+
+use super::Model;
+use fixedbitset::FixedBitSet;
+use ichor_ir::{Associativity, Count, Layout, Span};
+use ichor_runtime::fast::Tag;
+use ichor_runtime::plan::{CallbackId, KindId, NameId, PatternId, RuleId};
+
+ichor_runtime::index_types! {
+    /// A precedence level; 0 is the tightest. As a bound, it allows the levels below it.
+    pub(crate) struct Level(u16);
+}
+
+/// A rule.
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    pub name: String,
+    /// The span of its name.
+    pub span: Span,
+    pub docs: String,
+    pub hidden: bool,
+    /// Whether a call counts as a level of nesting. Every cycle of calls has such a rule.
+    pub nests: bool,
+    /// By `Level`. Empty if the rule has no levels; its branches are then all of level 0.
+    pub levels: Vec<Associativity>,
+    pub branches: Vec<Branch>,
+}
+
+impl Rule {
+    /// The bound that allows every level.
+    pub fn all_levels(&self) -> Level {
+        Level::new(self.levels.len().max(1))
+    }
+
+    /// The bound on the operand that ends `branch`. For a rule without levels this is what `peg`
+    /// does; `lr` and `glr` set no bound there.
+    pub fn right_bound(&self, branch: &Branch) -> Level {
+        match self.levels.get(branch.level.index()) {
+            Some(Associativity::Right) => Level(branch.level.0 + 1),
+            Some(_) => branch.level,
+            None if branch.left.is_some() => Level(0),
+            None => self.all_levels(),
+        }
+    }
+}
+
+/// A top-level alternative: `left`, then `body`, then `right`.
+///
+/// Operands are split off only in a visible rule that has levels or a branch with a `left`.
+#[derive(Clone, Debug)]
+pub(crate) struct Branch {
+    pub span: Span,
+    /// The node that it makes, unless its rule is hidden.
+    pub kind: Option<KindId>,
+    pub level: Level,
+    /// The rule's own bare name at the start.
+    pub left: Option<Operand>,
+    pub body: Expr,
+    /// The rule's own bare name at the end.
+    pub right: Option<Operand>,
+    /// An index into `Yacc::levels`.
+    pub yacc_precedence: Option<usize>,
+}
+
+/// A rule's use of itself at the edge of a branch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Operand {
+    pub label: NameId,
+    pub span: Span,
+}
+
+/// An expression and where it was written.
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+/// What an expression matches and captures. Labels have been moved onto what they capture.
+#[derive(Clone, Debug)]
+pub(crate) enum ExprKind {
+    /// With no items it matches nothing and succeeds, as `()`, `SPACE?` and `SPACE*` do.
+    Sequence(Vec<Expr>),
+    Choice(Vec<Expr>),
+    Repeat(Box<Expr>, Count),
+    /// What the body would capture is dropped.
+    And(Box<Expr>),
+    Not(Box<Expr>),
+    Terminal(Terminal),
+    /// A rule at all its levels, and the label of its node. A hidden rule never has a label.
+    Call(RuleId, NameId),
+    /// A labelled group's node.
+    Group(Tag, Box<Expr>),
+    /// `~x`. Dropped already where it tests nothing because of a `@native` or a test for trivia.
+    Adjacent(Box<Expr>),
+    /// A test that the trivia before the next token hold one of these `TokenKind`s.
+    Trivia(FixedBitSet),
+    Layout(Layout, Box<Expr>),
+    Bof,
+    Eof,
+    /// `@native` in a rule.
+    Native {
+        callback: CallbackId,
+        label: NameId,
+        leading: Vec<RuleId>,
+    },
+}
+
+/// Something that takes one token or, without a lexer, one run of text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Terminal {
+    pub matcher: Matcher,
+    /// The leaf that it makes if captured. Its kind also stands for it in expected sets.
+    pub tag: Tag,
+    pub captured: bool,
+}
+
+/// What a terminal takes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Matcher {
+    /// A token of one of these `TokenKind`s. Every such set has a bit for each kind.
+    Tokens(FixedBitSet),
+    /// Without a lexer: the text of a pattern.
+    Text(PatternId),
+    /// Without a lexer: a token whose body is `@native`.
+    NativeText(CallbackId),
+}
+
+impl Expr {
+    /// The expressions directly inside this one.
+    pub fn children(&self) -> &[Expr] {
+        match &self.kind {
+            ExprKind::Sequence(items) | ExprKind::Choice(items) => items,
+            ExprKind::Repeat(body, _)
+            | ExprKind::And(body)
+            | ExprKind::Not(body)
+            | ExprKind::Group(_, body)
+            | ExprKind::Adjacent(body)
+            | ExprKind::Layout(_, body) => std::slice::from_ref(body),
+            _ => &[],
+        }
+    }
+
+    /// This expression and all inside it, parents first, in written order.
+    pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
+        super::lexicon::preorder(self, Self::children)
+    }
+}
+
+impl Model {
+    /// Every expression of every rule.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.rules
+            .iter()
+            .flat_map(|rule| &rule.branches)
+            .flat_map(|branch| branch.body.descendants())
+    }
+}
