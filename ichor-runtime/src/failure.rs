@@ -15,4 +15,6 @@ pub(crate) enum Failure {
     },
     /// The input nests past `Options::max_depth`.
     TooDeep(Span),
+    /// The source is too long for 32-bit offsets.
+    TooLong,
 }

@@ -20,15 +20,22 @@ pub mod peg;
 #[doc(hidden)]
 pub mod lr;
 
+mod engine;
+mod error;
 mod failure;
+mod lexeme;
 mod options;
 mod parser;
+mod setup;
 
 mod span;
 mod tree;
 
+pub use error::{ErrorKind, Related, SyntaxError};
+pub use lexeme::Lexeme;
 pub use options::Options;
 pub use parser::Parser;
+pub use setup::{Setup, UnknownRule};
 
 pub use span::Span;
 pub use tree::{Node, Tree};

@@ -13,6 +13,13 @@ impl Options {
     pub const fn new() -> Self {
         Self { max_depth: 1_000_000 }
     }
+
+    /// These options with another [`max_depth`](Self::max_depth).
+    #[must_use]
+    pub const fn with_max_depth(mut self, max_depth: u32) -> Self {
+        self.max_depth = max_depth;
+        self
+    }
 }
 
 impl Default for Options {

@@ -2,17 +2,58 @@
 
 use crate::fast::FastPath;
 use crate::plan::{Plan, Shared};
+use crate::{Lexeme, Setup, SyntaxError, Tree};
+use alloc::vec::Vec;
+use core::fmt;
 
 /// A compiled grammar, ready to parse.
 #[derive(Clone)]
 pub struct Parser {
-    plan: Shared<Plan>,
-    fast: Option<Shared<dyn FastPath>>,
+    pub(crate) plan: Shared<Plan>,
+    pub(crate) fast: Option<Shared<dyn FastPath>>,
 }
 
 impl Parser {
     #[doc(hidden)]
     pub const fn from_plan(plan: Shared<Plan>, fast: Option<Shared<dyn FastPath>>) -> Self {
         Self { plan, fast }
+    }
+
+    /// The way to start from another rule, set limits, supply callbacks or reuse memory.
+    #[inline]
+    pub fn setup(&self) -> Setup<'_> {
+        Setup::new(self)
+    }
+
+    /// The tree of `source`, all of which the root must match.
+    ///
+    /// # Errors
+    /// The first syntax error.
+    #[inline]
+    pub fn parse<'s>(&self, source: &'s str) -> Result<Tree<'s>, SyntaxError> {
+        self.setup().parse(source)
+    }
+
+    /// Checks `source` as [`Self::parse`] does, but gives no tree.
+    ///
+    /// # Errors
+    /// The first syntax error.
+    #[inline]
+    pub fn recognize(&self, source: &str) -> Result<(), SyntaxError> {
+        self.setup().recognize(source)
+    }
+
+    /// The tokens of `source`, trivia included. A `@scannerless` grammar has none.
+    ///
+    /// # Errors
+    /// The first text that no token matches, or the first `@error` token.
+    pub fn tokenize<'s>(&'s self, source: &'s str) -> Result<Vec<Lexeme<'s>>, SyntaxError> {
+        self.setup().tokenize(source)
+    }
+}
+
+impl fmt::Debug for Parser {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Parser").field(&self.plan.schema.name).finish()
     }
 }

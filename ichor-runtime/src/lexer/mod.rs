@@ -2,6 +2,8 @@
 
 mod automata;
 mod scanner;
+mod stream;
 
 pub use automata::Automata;
 pub use scanner::{Match, Scanner};
+pub(crate) use stream::TokenStream;

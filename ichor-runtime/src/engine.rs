@@ -1,0 +1,24 @@
+//! Hands a stream of tokens to the plan's engine.
+
+use crate::Options;
+use crate::failure::Failure;
+use crate::fast::TreeBuilder;
+use crate::lexer::TokenStream;
+use crate::plan::{Engine, RuleId};
+use alloc::vec::Vec;
+
+/// Matches all of `stream` with `rule`, and adds its tree to the empty `tree`.
+pub(crate) fn parse(
+    stream: &mut TokenStream,
+    rule: RuleId,
+    options: &Options,
+    tree: &mut TreeBuilder,
+) -> Result<(), Failure> {
+    let _ = (rule, options, tree);
+    let outcome = match &stream.plan.engine {
+        Engine::Peg(_) => Err(Failure::Unexpected { found: stream.get(0), expected: Vec::new() }),
+
+        Engine::Lr(_) => Err(Failure::Unexpected { found: stream.get(0), expected: Vec::new() }),
+    };
+    stream.fault().map_or(outcome, Err)
+}

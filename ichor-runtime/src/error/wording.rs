@@ -1,0 +1,71 @@
+//! Puts a failure into words.
+
+use super::{Details, ErrorKind, SyntaxError};
+use crate::failure::Failure;
+use crate::plan::{Plan, TokenKind};
+use crate::{Options, Span};
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+/// Makes the errors of one source.
+pub(crate) struct Reporter<'a> {
+    pub plan: &'a Plan,
+    pub source: &'a str,
+    pub options: &'a Options,
+}
+
+impl Reporter<'_> {
+    pub fn report(&self, failure: Failure) -> SyntaxError {
+        match failure {
+            Failure::Unexpected { found, mut expected } => {
+                expected.sort_unstable();
+                let mut names: Vec<String> = Vec::new();
+                for kind in expected {
+                    let name = &self.plan.schema.kind(kind).expected;
+                    if !names.iter().any(|known| known == name) {
+                        names.push(name.to_string());
+                    }
+                }
+                let (kind, message) = match &self.plan.vocabulary.kind(found.kind).error {
+                    Some(message) => (ErrorKind::Lexical, message.to_string()),
+                    None if found.kind == TokenKind::END => {
+                        (ErrorKind::Unexpected, "unexpected end of input".into())
+                    }
+                    None => (
+                        ErrorKind::Unexpected,
+                        format!("unexpected {:?}", &self.source[found.span.range()]),
+                    ),
+                };
+                let mut error = self.error(kind, found.span, message);
+                error.0.expected = names;
+                error
+            }
+            Failure::TooDeep(span) => {
+                let limit = self.options.max_depth;
+                self.error(ErrorKind::Limit, span, format!("nesting deeper than {limit} levels"))
+            }
+            Failure::TooLong => {
+                self.error(ErrorKind::Limit, Span::default(), "the input is over 4 GiB".into())
+            }
+        }
+    }
+
+    fn error(&self, kind: ErrorKind, span: Span, message: String) -> SyntaxError {
+        let before = &self.source[..span.start as usize];
+        let line = before.matches('\n').count() as u32 + 1;
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() as u32 + 1;
+        let (expected, related, help) = Default::default();
+        SyntaxError(Box::new(Details {
+            kind,
+            span,
+            line,
+            column,
+            message,
+            expected,
+            related,
+            help,
+        }))
+    }
+}
