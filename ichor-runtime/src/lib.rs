@@ -28,6 +28,8 @@ mod options;
 mod parser;
 mod setup;
 
+mod lines;
+mod report;
 mod span;
 mod tree;
 
@@ -37,5 +39,7 @@ pub use options::Options;
 pub use parser::Parser;
 pub use setup::{Setup, UnknownRule};
 
+pub use lines::{LineIndex, Position};
+pub use report::{Excerpt, Report, visible};
 pub use span::Span;
-pub use tree::{Node, Tree};
+pub use tree::{Captures, Children, DetachedNode, Node, Quoted, Tree, Visit, Walk};

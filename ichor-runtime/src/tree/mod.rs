@@ -1,12 +1,29 @@
 //! The one tree that every engine and backend makes.
 
 pub(crate) mod builder;
+mod detached;
+mod lexemes;
+mod node;
+mod print;
+mod walk;
+
+pub use detached::DetachedNode;
+pub use node::Node;
+pub use print::Quoted;
+pub use walk::{Captures, Children, Visit, Walk};
 
 use crate::plan::{Plan, Shared, Token};
+use crate::{Excerpt, LineIndex, Position, Span};
+use alloc::boxed::Box;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use builder::{Record, TreeBuilder};
+use once_cell::race::OnceBox;
 
 /// The result of a parse. It borrows the source.
+///
+/// Start at [`Tree::root`]. `Display` gives the S-expression, and `{:#}` an indented outline.
+/// Nothing that it does recurses, so a tree of any depth can be walked, printed and dropped.
 #[derive(Clone)]
 pub struct Tree<'s> {
     pub(crate) plan: Shared<Plan>,
@@ -15,12 +32,34 @@ pub struct Tree<'s> {
     pub(crate) records: Vec<Record>,
     /// Every token, where lexing again would not find them: with callbacks or the caller's lexer.
     pub(crate) tokens: Option<Vec<Token>>,
+    cache: OnceBox<Cache>,
+}
+
+/// What a tree works out only when it is asked.
+#[derive(Default)]
+struct Cache {
+    source: Arc<SourceCache>,
+    tokens: OnceBox<Vec<Token>>,
+    owner: OnceBox<detached::Owner>,
+}
+
+impl Clone for Cache {
+    fn clone(&self) -> Self {
+        Self { source: Arc::clone(&self.source), ..Self::default() }
+    }
+}
+
+/// The part of a cache that depends on the source alone. The trees of a sequence share one.
+#[derive(Default)]
+pub(crate) struct SourceCache {
+    lines: OnceBox<LineIndex>,
+    copy: OnceBox<Arc<str>>,
 }
 
 impl<'s> Tree<'s> {
     #[inline]
     pub(crate) fn new(plan: Shared<Plan>, source: &'s str, builder: TreeBuilder) -> Self {
-        Self { plan, source, records: builder.records, tokens: None }
+        Self { plan, source, records: builder.records, tokens: None, cache: OnceBox::new() }
     }
 
     /// The node of the rule that the parse started from.
@@ -28,11 +67,47 @@ impl<'s> Tree<'s> {
     pub fn root(&self) -> Node<'_, 's> {
         Node { tree: self, index: self.records.len() as u32 - 1 }
     }
+
+    /// The whole input.
+    #[inline]
+    pub fn source(&self) -> &'s str {
+        self.source
+    }
+
+    /// The name of the grammar that made it.
+    pub fn grammar_name(&self) -> &str {
+        &self.plan.schema.name
+    }
+
+    /// The line and column of a byte offset. The first call builds an index.
+    pub fn position(&self, offset: u32) -> Position {
+        let index = || Box::new(LineIndex::with_mark(self.source, self.plan.vocabulary.has_trivia));
+        self.cache().source.lines.get_or_init(index).position(self.source, offset)
+    }
+
+    /// The line of `span`, for a [`Report`](crate::Report).
+    pub fn excerpt(&self, span: Span) -> Excerpt {
+        Excerpt::at(self.source, span, self.position(span.start))
+    }
+
+    /// Uses what other trees of the same source have worked out.
+    pub(crate) fn share_cache(&mut self, source: &Arc<SourceCache>) {
+        let cache = Cache { source: Arc::clone(source), ..Cache::default() };
+        self.cache = OnceBox::with_value(Box::new(cache));
+    }
+
+    fn cache(&self) -> &Cache {
+        self.cache.get_or_init(Box::default)
+    }
 }
 
-/// A node or a captured token.
-#[derive(Clone, Copy)]
-pub struct Node<'t, 's> {
-    pub(crate) tree: &'t Tree<'s>,
-    pub(crate) index: u32,
+/// Trees are equal if they have the same grammar, source and nodes.
+impl PartialEq for Tree<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.plan.schema.fingerprint == other.plan.schema.fingerprint
+            && self.source == other.source
+            && self.records == other.records
+    }
 }
+
+impl Eq for Tree<'_> {}

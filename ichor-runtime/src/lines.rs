@@ -1,0 +1,108 @@
+//! From byte offsets to lines and columns.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+/// A place in a text. Both numbers count from 1, and only `\n` ends a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Position {
+    /// The line.
+    pub line: u32,
+    /// The column, in characters.
+    pub column: u32,
+}
+
+impl Position {
+    const FIRST: Self = Self { line: 1, column: 1 };
+
+    /// The position after `bytes`, which may begin or end inside a character.
+    fn after(self, bytes: &[u8]) -> Self {
+        let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte as i8 >= -64).count();
+        match bytes.iter().filter(|&&byte| byte == b'\n').count() {
+            0 => Self { column: self.column.saturating_add(characters(bytes) as u32), ..self },
+            breaks => {
+                let last_line = bytes.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+                let line = self.line.saturating_add(breaks as u32);
+                Self { line, column: 1 + characters(last_line) as u32 }
+            }
+        }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.line, self.column)
+    }
+}
+
+/// Finds the [`Position`] of any offset in constant time, however long its line.
+///
+/// ```
+/// use ichor_runtime::LineIndex;
+///
+/// let source = "one\nzwölf drei";
+/// assert_eq!(LineIndex::new(source).position(source, 11).to_string(), "2:7");
+/// ```
+#[derive(Clone, Debug)]
+pub struct LineIndex {
+    /// The bytes at the start that take no column.
+    skipped: usize,
+    /// The position after each whole number of blocks.
+    blocks: Vec<Position>,
+}
+
+const BLOCK: usize = 256;
+
+impl LineIndex {
+    /// The index of `source`. A byte-order mark at its start takes no column.
+    pub fn new(source: &str) -> Self {
+        Self::with_mark(source, true)
+    }
+
+    /// The index of `source`, for a grammar that has trivia or that has none.
+    pub(crate) fn with_mark(source: &str, mark_is_trivia: bool) -> Self {
+        let rest = source.strip_prefix('\u{feff}').filter(|_| mark_is_trivia).unwrap_or(source);
+        let mut blocks = Vec::with_capacity(rest.len() / BLOCK + 1);
+        let mut position = Position::FIRST;
+        blocks.push(position);
+        for block in rest.as_bytes().chunks_exact(BLOCK) {
+            position = position.after(block);
+            blocks.push(position);
+        }
+        Self { skipped: source.len() - rest.len(), blocks }
+    }
+
+    /// The position of `offset` in `source`, the text that was indexed. Past its end is its end.
+    pub fn position(&self, source: &str, offset: u32) -> Position {
+        let before = &source.as_bytes()[..source.len().min(offset as usize)];
+        let before = before.get(self.skipped..).unwrap_or_default();
+        let block = (before.len() / BLOCK).min(self.blocks.len() - 1);
+        self.blocks[block].after(&before[block * BLOCK..])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_counting_from_the_start() {
+        let source = ["é漢\r\n", &"🦀x".repeat(300), "\n\n\t", &"ab\n".repeat(200)].concat();
+        let index = LineIndex::new(&source);
+        let mut expected = Position::FIRST;
+        for (offset, character) in source.char_indices() {
+            assert_eq!(index.position(&source, offset as u32), expected);
+            expected = match character {
+                '\n' => Position { line: expected.line + 1, column: 1 },
+                _ => Position { column: expected.column + 1, ..expected },
+            };
+        }
+        assert_eq!(index.position(&source, u32::MAX), expected);
+    }
+
+    #[test]
+    fn a_mark_takes_a_column_only_without_trivia() {
+        let column = |trivia| LineIndex::with_mark("\u{feff}ab", trivia).position("\u{feff}ab", 4);
+        assert_eq!((column(true).column, column(false).column), (2, 3));
+    }
+}

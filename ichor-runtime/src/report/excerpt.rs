@@ -1,0 +1,85 @@
+//! One line of source, cut to a readable length and made safe for a terminal.
+
+use crate::{LineIndex, Position, Span};
+use alloc::string::String;
+use core::ops::Range;
+use unicode_width::UnicodeWidthStr;
+
+/// A line of up to this many bytes is shown whole.
+const WHOLE_LINE: usize = 160;
+/// The bytes of a longer line that are shown before the span.
+const LEAD: usize = 60;
+/// The bytes of a longer line that are shown from the start of the span.
+const REST: usize = 80;
+
+/// The line on which a span begins. It is small and owns its text, so an error can keep it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    pub(super) position: Position,
+    /// As it is printed.
+    pub(super) text: String,
+    /// The terminal cells to underline. Never empty.
+    pub(super) cells: Range<usize>,
+}
+
+impl Excerpt {
+    /// The excerpt of `span`. This reads all the text before it; for many, use [`Self::at`].
+    pub fn new(source: &str, span: Span) -> Self {
+        let before = &source[..source.floor_char_boundary(span.start as usize)];
+        Self::at(source, span, LineIndex::new(before).position(before, span.start))
+    }
+
+    /// The excerpt of `span`, which starts at `position`.
+    pub fn at(source: &str, span: Span, position: Position) -> Self {
+        let floor = |offset| source.floor_char_boundary(offset);
+        let start = floor(span.start as usize);
+        let window = floor(start.saturating_sub(WHOLE_LINE + 4))..floor(start + WHOLE_LINE + 4);
+        let mut from = window.start + source[window.start..start].rfind('\n').map_or(0, |i| i + 1);
+        let mut to = source[start..window.end].find('\n').map_or(window.end, |i| start + i);
+        if source[..to].ends_with('\r') && source[to..].starts_with('\n') && to > from {
+            to -= 1;
+        }
+        if from == 0 && start > 0 && source.starts_with('\u{feff}') {
+            from = '\u{feff}'.len_utf8();
+        }
+        let (start, line) = (start.min(to), from..to);
+        if line.len() > WHOLE_LINE {
+            (from, to) = (from.max(floor(start.saturating_sub(LEAD))), to.min(floor(start + REST)));
+        }
+        let end = floor(span.end as usize).clamp(start, to);
+
+        let mut text = String::from(if from > line.start { "..." } else { "" });
+        push_visible(&mut text, &source[from..start]);
+        let first_cell = text.width();
+        push_visible(&mut text, &source[start..end]);
+        let cells = first_cell..text.width().max(first_cell + 1);
+        push_visible(&mut text, &source[end..to]);
+        text += if to < line.end { "..." } else { "" };
+        Self { position, text, cells }
+    }
+
+    /// Where the span starts.
+    pub fn position(&self) -> Position {
+        self.position
+    }
+}
+
+/// Appends `text` with a stand-in for each character that a terminal would obey or hide.
+pub(super) fn push_visible(out: &mut String, text: &str) {
+    for character in text.chars() {
+        match character {
+            '\t' => out.push_str("    "),
+            '\0'..='\x1f' => out.extend(char::from_u32(0x2400 + character as u32)),
+            '\x7f' => out.push('␡'),
+            '\u{80}'..='\u{9f}'
+            | '\u{ad}'
+            | '\u{61c}'
+            | '\u{200b}'
+            | '\u{200e}'..='\u{200f}'
+            | '\u{2028}'..='\u{202e}'
+            | '\u{2060}'..='\u{2069}'
+            | '\u{feff}' => out.push('\u{fffd}'),
+            _ => out.push(character),
+        }
+    }
+}

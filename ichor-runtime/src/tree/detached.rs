@@ -1,0 +1,88 @@
+//! Nodes that outlive their parse.
+
+use super::{Cache, Node, Tree};
+use alloc::boxed::Box;
+use alloc::sync::{Arc, Weak};
+use core::fmt;
+use once_cell::race::OnceBox;
+
+self_cell::self_cell!(
+    /// A copy of a tree and of its source.
+    pub(super) struct OwnedTree {
+        owner: Arc<str>,
+        #[covariant]
+        dependent: Tree,
+    }
+);
+
+/// Where a tree's detached nodes live.
+pub(super) enum Owner {
+    Copy(Arc<OwnedTree>),
+    /// The tree is such a copy already.
+    Itself(Weak<OwnedTree>),
+}
+
+/// A node that owns its tree and source, for a closure or a macro that outlives the parse.
+/// Cloning it is cheap.
+#[derive(Clone)]
+pub struct DetachedNode {
+    tree: Arc<OwnedTree>,
+    index: u32,
+}
+
+impl DetachedNode {
+    /// The node, with the spans, lines and columns that it had.
+    #[inline]
+    pub fn node(&self) -> Node<'_, '_> {
+        Node { tree: self.tree.borrow_dependent(), index: self.index }
+    }
+}
+
+impl Node<'_, '_> {
+    /// An owned, `'static` form of the node.
+    ///
+    /// The first call copies the tree and the source. All later ones share that copy.
+    pub fn detach(self) -> DetachedNode {
+        let owner = || Box::new(Owner::Copy(self.tree.to_owned_tree()));
+        let tree = match self.tree.cache().owner.get_or_init(owner) {
+            Owner::Copy(tree) => Arc::clone(tree),
+            Owner::Itself(tree) => tree.upgrade().expect("a node keeps its tree alive"),
+        };
+        DetachedNode { tree, index: self.index }
+    }
+}
+
+impl Tree<'_> {
+    fn to_owned_tree(&self) -> Arc<OwnedTree> {
+        let cache = self.cache();
+        let source = cache.source.copy.get_or_init(|| Box::new(self.source.into()));
+        Arc::new_cyclic(|itself| {
+            let owner = OnceBox::with_value(Box::new(Owner::Itself(itself.clone())));
+            OwnedTree::new(Arc::clone(source), |source| Tree {
+                source,
+                cache: OnceBox::with_value(Box::new(Cache { owner, ..cache.clone() })),
+                ..self.clone()
+            })
+        })
+    }
+}
+
+impl PartialEq for DetachedNode {
+    fn eq(&self, other: &Self) -> bool {
+        self.node() == other.node()
+    }
+}
+
+impl Eq for DetachedNode {}
+
+impl fmt::Display for DetachedNode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.node().fmt(f)
+    }
+}
+
+impl fmt::Debug for DetachedNode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

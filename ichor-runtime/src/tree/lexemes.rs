@@ -1,0 +1,67 @@
+//! The lossless view of a tree: every token, trivia included.
+//!
+//! A tree stores only what is captured. The rest is lexed again when somebody asks.
+
+use super::{Node, Tree};
+use crate::lexer::TokenStream;
+use crate::plan::Token;
+use crate::{Lexeme, Options, Span};
+use alloc::boxed::Box;
+
+impl Tree<'_> {
+    /// Every token, trivia included. Their texts add up to the source.
+    ///
+    /// Without a lexer, these are the captured tokens, and the stretches between them under an
+    /// empty `kind`.
+    pub fn tokens(&self) -> impl Iterator<Item = Lexeme<'_>> {
+        lexemes(self.root(), Span::new(0, self.source.len() as u32))
+    }
+
+    fn all_tokens(&self) -> &[Token] {
+        self.tokens.as_ref().unwrap_or_else(|| {
+            self.cache().tokens.get_or_init(|| {
+                let options = Options { max_depth: u32::MAX, ..Options::new() };
+                let mut stream = TokenStream::new(&self.plan, self.source, &options);
+                stream.keep_trivia();
+                Box::new(stream.all())
+            })
+        })
+    }
+}
+
+impl<'t> Node<'t, '_> {
+    /// Every token inside the node, trivia included. Their texts add up to its text.
+    pub fn tokens(self) -> impl Iterator<Item = Lexeme<'t>> {
+        lexemes(self, self.span())
+    }
+}
+
+fn lexemes<'t>(node: Node<'t, 't>, span: Span) -> impl Iterator<Item = Lexeme<'t>> {
+    let tree = node.tree;
+    let scannerless = tree.plan.vocabulary.scannerless;
+    let lexeme = |kind, span: Span, is_trivia| Lexeme {
+        kind,
+        text: &tree.source[span.range()],
+        span,
+        is_trivia,
+    };
+    let tokens = if scannerless { &[] } else { tree.all_tokens() };
+    let tokens = tokens[tokens.partition_point(|token| token.span.start < span.start)..]
+        .iter()
+        .take_while(move |token| token.span.end <= span.end)
+        .map(|&token| Lexeme::new(&tree.plan, tree.source, token));
+    let leaves = (scannerless.then(|| node.descendants()).into_iter().flatten())
+        .filter(|node| node.is_token() && !node.has_children())
+        .map(move |leaf| lexeme(leaf.name(), leaf.span(), false));
+
+    // With tokens, a gap is what the caller's own lexer skipped.
+    let mut reached = span.start;
+    let end = lexeme("", Span::new(span.end, span.end), false);
+    (tokens.chain(leaves).chain([end]))
+        .flat_map(move |next| {
+            let gap = Span::new(reached.min(next.span.start), next.span.start);
+            reached = next.span.end;
+            [lexeme("", gap, !scannerless), next]
+        })
+        .filter(|lexeme| !lexeme.span.is_empty())
+}

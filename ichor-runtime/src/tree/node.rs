@@ -1,0 +1,128 @@
+//! A handle on one node of a tree.
+
+use super::Tree;
+use super::builder::Record;
+use crate::plan::{KindClass, KindId, KindInfo, NameId};
+use crate::{Excerpt, Position, Span};
+use core::hash::{Hash, Hasher};
+
+/// A node or a captured token, in a tree that lives for `'t`, of a source that lives for `'s`.
+///
+/// Its children are its captures. Strings that have no label, and trivia, are found with
+/// [`Node::tokens`].
+#[derive(Clone, Copy)]
+pub struct Node<'t, 's> {
+    pub(crate) tree: &'t Tree<'s>,
+    pub(crate) index: u32,
+}
+
+impl<'t, 's> Node<'t, 's> {
+    /// The name of its rule, `->` alternative or token. A group is `_`, and a string has its quotes.
+    #[inline]
+    pub fn name(self) -> &'t str {
+        &self.info().name
+    }
+
+    /// The label that it is captured under, if it has one.
+    #[inline]
+    pub fn label(self) -> Option<&'t str> {
+        let label = self.record().tag.label;
+        (label != NameId::NONE).then(|| &*self.tree.plan.schema.names[label.index()])
+    }
+
+    /// The name by which its parent finds it: its label, or else the name of its rule or token.
+    #[inline]
+    pub fn capture_name(self) -> &'t str {
+        &self.tree.plan.schema.names[self.capture_id().index()]
+    }
+
+    /// Its text, from its first token to its last.
+    #[inline]
+    pub fn text(self) -> &'s str {
+        &self.tree.source[self.span().range()]
+    }
+
+    /// Where its text stands.
+    #[inline]
+    pub fn span(self) -> Span {
+        let record = self.record();
+        Span::new(record.start, record.end)
+    }
+
+    /// The line and column at which it starts.
+    pub fn position(self) -> Position {
+        self.tree.position(self.span().start)
+    }
+
+    /// Its line, for a [`Report`](crate::Report).
+    pub fn excerpt(self) -> Excerpt {
+        self.tree.excerpt(self.span())
+    }
+
+    /// The tree that it belongs to.
+    #[inline]
+    pub fn tree(self) -> &'t Tree<'s> {
+        self.tree
+    }
+
+    /// Whether it is a token or a labelled string, and not the node of a rule or group.
+    #[inline]
+    pub fn is_token(self) -> bool {
+        matches!(self.info().class, KindClass::Token | KindClass::Anonymous)
+    }
+
+    /// Whether it holds text that recovery skipped.
+    #[inline]
+    pub fn is_error(self) -> bool {
+        self.kind() == KindId::ERROR
+    }
+
+    /// Whether it stands for something that recovery found to be missing.
+    #[inline]
+    pub fn is_missing(self) -> bool {
+        self.kind() == KindId::MISSING
+    }
+
+    /// Whether it or anything inside it is an error or is missing.
+    pub fn has_errors(self) -> bool {
+        self.descendants().any(|node| node.is_error() || node.is_missing())
+    }
+
+    #[inline]
+    pub(crate) fn record(self) -> &'t Record {
+        &self.tree.records[self.index as usize]
+    }
+
+    #[inline]
+    pub(crate) fn kind(self) -> KindId {
+        self.record().tag.kind
+    }
+
+    #[inline]
+    pub(crate) fn info(self) -> &'t KindInfo {
+        self.tree.plan.schema.kind(self.kind())
+    }
+
+    #[inline]
+    pub(crate) fn capture_id(self) -> NameId {
+        match self.record().tag.label {
+            NameId::NONE => self.info().capture,
+            label => label,
+        }
+    }
+}
+
+/// Handles are equal if they are the same node of the same tree, so they can key a side table.
+impl PartialEq for Node<'_, '_> {
+    fn eq(&self, other: &Self) -> bool {
+        core::ptr::eq(self.record(), other.record())
+    }
+}
+
+impl Eq for Node<'_, '_> {}
+
+impl Hash for Node<'_, '_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.index.hash(state);
+    }
+}

@@ -1,0 +1,115 @@
+//! Trees as text: the S-expression, and an indented outline.
+
+use super::{Node, Tree, Visit};
+use crate::plan::KindClass;
+use core::fmt::{self, Debug, Display, Formatter, Write};
+
+/// Past this depth an outline gives the depth as a number, so that its size stays linear.
+const DEEPEST_INDENT: usize = 64;
+
+/// Prints a text as a JSON string in which only `"`, `\` and control characters are escaped.
+#[derive(Clone, Copy, Debug)]
+pub struct Quoted<'a>(pub &'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        let mut plain_from = 0;
+        for (offset, character) in self.0.char_indices() {
+            if character.is_control() || matches!(character, '"' | '\\') {
+                f.write_str(&self.0[plain_from..offset])?;
+                plain_from = offset + character.len_utf8();
+                match character {
+                    '\n' => f.write_str("\\n"),
+                    '\r' => f.write_str("\\r"),
+                    '\t' => f.write_str("\\t"),
+                    '"' | '\\' => write!(f, "\\{character}"),
+                    _ => write!(f, "\\u{:04x}", character as u32),
+                }?;
+            }
+        }
+        f.write_str(&self.0[plain_from..])?;
+        f.write_char('"')
+    }
+}
+
+/// The S-expression or, with `{:#}`, an outline with one node and its span on each line.
+impl Display for Node<'_, '_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if f.alternate() { outline(*self, f) } else { s_expression(*self, f) }
+    }
+}
+
+fn is_bare(node: Node) -> bool {
+    node.info().class == KindClass::Anonymous && !node.has_children()
+}
+
+fn write_label(node: Node, f: &mut Formatter<'_>) -> fmt::Result {
+    node.label().map_or(Ok(()), |label| f.write_str(label).and_then(|()| f.write_char(':')))
+}
+
+fn s_expression(top: Node, f: &mut Formatter<'_>) -> fmt::Result {
+    for visit in top.walk() {
+        match visit {
+            Visit::Enter(node) => {
+                if node != top {
+                    f.write_char(' ')?;
+                    write_label(node, f)?;
+                }
+                if !is_bare(node) {
+                    f.write_char('(')?;
+                    f.write_str(node.name())?;
+                    f.write_str(if node.has_children() { "" } else { " " })?;
+                }
+                if !node.has_children() {
+                    Display::fmt(&Quoted(node.text()), f)?;
+                }
+            }
+            Visit::Leave(node) if !is_bare(node) => f.write_char(')')?,
+            Visit::Leave(_) => {}
+        }
+    }
+    Ok(())
+}
+
+fn outline(top: Node, f: &mut Formatter<'_>) -> fmt::Result {
+    const INDENT: &str = match str::from_utf8(&[b' '; 2 * DEEPEST_INDENT]) {
+        Ok(spaces) => spaces,
+        Err(_) => unreachable!(),
+    };
+    let mut walk = top.walk();
+    while let Some(visit) = walk.next() {
+        let Visit::Enter(node) = visit else { continue };
+        match walk.depth() - 1 {
+            0 => {}
+            depth @ ..=DEEPEST_INDENT => write!(f, "\n{}", &INDENT[..2 * depth])?,
+            depth => write!(f, "\n[{depth}] ")?,
+        }
+        write_label(node, f)?;
+        match (is_bare(node), node.has_children()) {
+            (true, _) => write!(f, "{}", Quoted(node.text())),
+            (false, true) => f.write_str(node.name()),
+            (false, false) => write!(f, "{} {}", node.name(), Quoted(node.text())),
+        }?;
+        write!(f, " {:?}", node.span().range())?;
+    }
+    Ok(())
+}
+
+impl Debug for Node<'_, '_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl Display for Tree<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(&self.root(), f)
+    }
+}
+
+impl Debug for Tree<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
