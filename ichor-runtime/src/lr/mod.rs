@@ -1,5 +1,10 @@
 //! The `lr` engine, and the tables that it shares with `glr`.
 
-/// The parse tables.
-#[derive(Clone, Debug)]
-pub struct Tables {}
+mod emit;
+mod tables;
+
+pub(crate) use emit::Emitter;
+pub use tables::{
+    Action, Nonterminal, NonterminalId, Production, ProductionId, Role, Slice, State, StateId,
+    Step, Tables,
+};

@@ -1,5 +1,8 @@
 //! Builds the tables of `lr` and `glr`.
 
+mod constant;
+pub(crate) mod grammar;
+
 use crate::model::Model;
 use ichor_ir::{Diagnostic, Limits};
 use ichor_runtime::lr::Tables;
@@ -12,5 +15,3 @@ pub(crate) fn build(
 ) -> Option<Tables> {
     None
 }
-
-crate::codegen::constant_struct!(Tables {});
