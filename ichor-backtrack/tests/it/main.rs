@@ -1,0 +1,5 @@
+//! Tests of the public interface.
+
+mod search;
+mod terms;
+mod unify;

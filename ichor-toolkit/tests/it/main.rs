@@ -1,0 +1,7 @@
+//! Tests of the public interface.
+
+mod graph;
+mod layout;
+mod pratt;
+mod scope;
+mod terms;
