@@ -14,9 +14,8 @@ pub(crate) fn parse(
     options: &Options,
     tree: &mut TreeBuilder,
 ) -> Result<(), Failure> {
-    let _ = (rule, options, tree);
     let outcome = match &stream.plan.engine {
-        Engine::Peg(_) => Err(Failure::Unexpected { found: stream.get(0), expected: Vec::new() }),
+        Engine::Peg(program) => crate::peg::parse(program, stream, rule, options, tree),
 
         Engine::Lr(_) => Err(Failure::Unexpected { found: stream.get(0), expected: Vec::new() }),
     };

@@ -13,8 +13,25 @@ pub(crate) enum Failure {
         /// The leaves that could have stood there, in any order, repeats allowed.
         expected: Vec<KindId>,
     },
+    /// The same, where a test of spacing or layout has failed too.
+    Misplaced { found: Token, expected: Vec<KindId>, test: Test },
     /// The input nests past `Options::max_depth`.
     TooDeep(Span),
     /// The source is too long for 32-bit offsets.
     TooLong,
+    /// The tree has far more nodes than the source could account for.
+    TooManyNodes,
+}
+
+/// What a token's place was tested for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Test {
+    /// Trivia before it.
+    Gap,
+    /// No trivia before it.
+    NoGap,
+    /// This column.
+    Column(u32),
+    /// A column past this one.
+    Indent(u32),
 }

@@ -31,11 +31,12 @@ impl Compiled {
     ) -> Option<Self> {
         let automata = lexer::build(&model, limits, diagnostics);
         let engine = match model.engine {
-            Some(ichor_ir::Engine::Peg) => Engine::Peg(peg::build(&model)),
+            Some(ichor_ir::Engine::Peg) => Engine::Peg(peg::build(&model, optimise, diagnostics)?),
             _ => Engine::Lr(lr::build(&model, limits, diagnostics)?),
         };
         let (schema, vocabulary) = (model.schema.clone(), model.lexicon.vocabulary.clone());
-        let plan = Plan { schema, vocabulary, automata: automata?, engine, root: model.root };
+        let (phrases, root) = (crate::phrases::build(&model), model.root);
+        let plan = Plan { schema, vocabulary, automata: automata?, engine, phrases, root };
         Some(Self { model, plan: Arc::new(plan), optimise })
     }
 

@@ -10,5 +10,6 @@ mod compile;
 mod lexer;
 
 mod peg;
+mod phrases;
 
 mod lr;

@@ -19,7 +19,8 @@ pub(crate) struct Reporter<'a> {
 impl Reporter<'_> {
     pub fn report(&self, failure: Failure) -> SyntaxError {
         match failure {
-            Failure::Unexpected { found, mut expected } => {
+            Failure::Unexpected { found, mut expected }
+            | Failure::Misplaced { found, mut expected, .. } => {
                 expected.sort_unstable();
                 let mut names: Vec<String> = Vec::new();
                 for kind in expected {
@@ -45,6 +46,9 @@ impl Reporter<'_> {
             Failure::TooDeep(span) => {
                 let limit = self.options.max_depth;
                 self.error(ErrorKind::Limit, span, format!("nesting deeper than {limit} levels"))
+            }
+            Failure::TooManyNodes => {
+                self.error(ErrorKind::Limit, Span::default(), "too many empty nodes".into())
             }
             Failure::TooLong => {
                 self.error(ErrorKind::Limit, Span::default(), "the input is over 4 GiB".into())

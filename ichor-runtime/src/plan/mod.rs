@@ -31,8 +31,19 @@ pub struct Plan {
     pub automata: crate::lexer::Automata,
     /// How rules are matched.
     pub engine: Engine,
+    /// What errors call sets of tokens, the largest first.
+    pub phrases: Table<Phrase>,
     /// Where a parse starts by default.
     pub root: RuleId,
+}
+
+/// A name for tokens that are expected together.
+#[derive(Clone, Debug)]
+pub struct Phrase {
+    /// Mostly that of a rule that they begin.
+    pub name: Text,
+    /// In order.
+    pub leaves: Table<KindId>,
 }
 
 /// An engine and its tables.

@@ -1,10 +1,53 @@
 //! Compiles rules for the runtime's packrat machine.
 
-use crate::model::Model;
-use ichor_runtime::peg::Program;
+mod assembler;
+mod guards;
 
-pub(crate) fn build(_model: &Model) -> Program {
-    Program {}
+pub(crate) use guards::Guards;
+
+use crate::codegen::{constant_enum, constant_index, constant_struct};
+use crate::compile::Optimise;
+use crate::model::{Model, Rule};
+use ichor_ir::{Associativity, Code, Diagnostic};
+use ichor_runtime::peg::{Address, Instruction, Program, Routine, RoutineId, SetId, TokenSet};
+
+/// The machine has one bit for each `@nonassoc` level of a rule.
+const MAX_NONASSOC_LEVELS: usize = u32::BITS as usize;
+
+pub(crate) fn build(
+    model: &Model,
+    optimise: Optimise,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Program> {
+    let crowded = |rule: &&Rule| nonassoc_levels(rule).count() > MAX_NONASSOC_LEVELS;
+    if let Some(rule) = model.rules.iter().find(crowded) {
+        let message = format!("`{}` has over {MAX_NONASSOC_LEVELS} `@nonassoc` levels", rule.name);
+        let help = "move some of its levels into a rule of their own";
+        diagnostics.push(Diagnostic::error(Code::Limit, rule.span, message, help));
+        return None;
+    }
+    Some(assembler::assemble(model, optimise))
 }
 
-crate::codegen::constant_struct!(Program {});
+fn nonassoc_levels(rule: &Rule) -> impl Iterator<Item = usize> {
+    (0..rule.levels.len()).filter(|&level| rule.levels[level] == Associativity::None)
+}
+
+constant_index!(Address, RoutineId, SetId);
+
+constant_struct! {
+    Program { code, routines, sets }
+    Routine { start, nests }
+    TokenSet { kinds, leaves }
+}
+
+constant_enum! {
+    Instruction {
+        Take(set), Text(pattern, leaf), NativeText(callback, leaf), Native(callback, label),
+        Bof, Eof, Trivia(set), SameColumn, Refuse, Fail,
+        Choice(other), Try(set, other), Commit(to), Rewind, Jump(to), Call(routine, bound), Return,
+        Accept, Recall(end), Store, Mute, Adjacent, Indent, Count(turns), Turn(done), Leave,
+        Allow(level, bits, other), Edge(bits, keep),
+        Open, Wrap(label), Close(tag), Capture(tag), Label(label),
+    }
+}

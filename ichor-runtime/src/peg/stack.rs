@@ -1,0 +1,79 @@
+//! The machine's stack, which can be put back as it was at a checkpoint.
+
+use super::Address;
+use alloc::vec::Vec;
+
+/// What to undo when something ends or fails.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Frame {
+    Choice {
+        other: Address,
+        position: u32,
+        events: u32,
+        edge: u32,
+    },
+    Call {
+        back: Address,
+        bound: u16,
+        depth: u32,
+    },
+    /// A `Recall` that the memo could not answer.
+    Pending {
+        end: Address,
+        position: u32,
+        events: u32,
+        edge: u32,
+    },
+    /// A scope that may have lowered the ceiling.
+    Ceiling(u32),
+    /// An `Adjacent` scope that began after trivia.
+    Gap {
+        ceiling: u32,
+        position: u32,
+    },
+    Indent(u32),
+    Turns(u32),
+}
+
+/// A checkpoint copies only the frames that are later popped, so a deep stack makes it no dearer.
+#[derive(Default)]
+pub(super) struct Stack {
+    frames: Vec<Frame>,
+    /// How many frames are still those of the checkpoint.
+    intact: usize,
+    /// The checkpoint's other frames, from the top down.
+    popped: Vec<Frame>,
+}
+
+impl Stack {
+    #[inline]
+    pub fn push(&mut self, frame: Frame) {
+        self.frames.push(frame);
+    }
+
+    #[inline]
+    pub fn top(&self) -> Option<&Frame> {
+        self.frames.last()
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<Frame> {
+        let frame = self.frames.pop()?;
+        if self.frames.len() < self.intact {
+            self.intact -= 1;
+            self.popped.push(frame);
+        }
+        Some(frame)
+    }
+
+    pub fn save(&mut self) {
+        self.intact = self.frames.len();
+        self.popped.clear();
+    }
+
+    pub fn restore(&mut self) {
+        self.frames.truncate(self.intact);
+        self.frames.extend(self.popped.drain(..).rev());
+        self.intact = self.frames.len();
+    }
+}
