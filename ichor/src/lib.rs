@@ -4,6 +4,8 @@ mod aether;
 mod analysis;
 mod model;
 mod resolve;
+mod stack;
+mod suggest;
 
 mod codegen;
 mod compile;

@@ -1,13 +1,63 @@
 //! The Aether front end: text to IR.
+//!
+//! [`lexer`] only finds where each token ends. The parser decodes strings, classes and regexes as
+//! it meets them, and after an error goes on at the next definition.
 
-use ichor_ir::{Diagnostic, FileId, Grammar, Limits, Sources};
+mod class;
+mod cursor;
+mod escape;
+mod expression;
+mod file;
+pub(crate) mod lexer;
+mod pragma;
+mod regex;
+
+pub(crate) use class::Predefined;
+
+use ichor_ir::{Code, Diagnostic, FileId, Grammar, Limits, Sources, Span};
+
+/// Boxed, to keep the frames of the recursive descent small.
+type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 /// Reads one Aether file. It gives a grammar unless it reports an error.
 pub(crate) fn read(
-    _sources: &Sources,
-    _file: FileId,
-    _limits: &Limits,
-    _diagnostics: &mut Vec<Diagnostic>,
+    sources: &Sources,
+    file: FileId,
+    limits: &Limits,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Grammar> {
-    None
+    let (grammar, problems) = read_partial(&sources.file(file).text, file, limits);
+    let refused = problems.iter().any(Diagnostic::is_error);
+    diagnostics.extend(problems);
+    (!refused).then_some(grammar)
+}
+
+/// Reads what it can. A definition with an error keeps its name, and has `()` for its body.
+pub(crate) fn read_partial(
+    text: &str,
+    file: FileId,
+    limits: &Limits,
+) -> (Grammar, Vec<Diagnostic>) {
+    if text.len() > limits.grammar_bytes.min(u32::MAX as usize) {
+        let (size, limit) = (text.len(), limits.grammar_bytes);
+        let message = format!("the grammar has {size} bytes, and the limit is {limit}");
+        let help = "check that this file is a grammar, or raise `Limits::grammar_bytes`";
+        let problem = Diagnostic::error(Code::Limit, Span::new(file, 0..0), message, help);
+        return (file::parse("", file, limits).0, vec![problem]);
+    }
+    file::parse(text, file, limits)
+}
+
+fn syntax_error(span: Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::Syntax, span, message, help)
+}
+
+fn fail<T>(span: Span, message: impl Into<String>, help: impl Into<String>) -> Result<T> {
+    Err(syntax_error(span, message, help).into())
+}
+
+fn too_deep(span: Span, limits: &Limits) -> Box<Diagnostic> {
+    let message = format!("this nests more than {} deep", limits.nesting);
+    let help = "move the inner part to a definition of its own, or raise `Limits::nesting`";
+    Diagnostic::error(Code::Limit, span, message, help).into()
 }

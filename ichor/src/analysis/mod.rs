@@ -1,5 +1,11 @@
 //! Finds what is wrong or suspect in a resolved grammar.
 
+mod least;
+mod measure;
+mod nullable;
+
+pub(crate) use nullable::Nullable;
+
 use crate::model::Model;
 use ichor_ir::Diagnostic;
 

@@ -51,6 +51,8 @@ pub(crate) enum Source {
 pub(crate) struct PatternDefinition {
     /// The token's name, if it is a token's body.
     pub name: Option<String>,
+    /// The token's name in its definition, or else the first use.
+    pub span: Span,
     pub body: Pattern,
 }
 

@@ -8,7 +8,7 @@ mod rules;
 pub(crate) use lexicon::{
     Competitor, Lexicon, Mode, Pattern, PatternDefinition, PatternKind, Source,
 };
-pub(crate) use rules::{Branch, Expr, ExprKind, Level, Matcher, Operand, Rule, Terminal};
+pub(crate) use rules::{Branch, Expr, ExprKind, Level, Matcher, Operand, Part, Rule, Terminal};
 
 use ichor_ir::{Engine, Span, Style, YaccAssociativity};
 use ichor_runtime::plan::{RuleId, Schema, TokenKind};

@@ -141,10 +141,63 @@ impl Expr {
         }
     }
 
+    /// The expressions directly inside this one, for rewriting.
+    pub fn children_mut(&mut self) -> &mut [Expr] {
+        match &mut self.kind {
+            ExprKind::Sequence(items) | ExprKind::Choice(items) => items,
+            ExprKind::Repeat(body, _)
+            | ExprKind::And(body)
+            | ExprKind::Not(body)
+            | ExprKind::Group(_, body)
+            | ExprKind::Adjacent(body)
+            | ExprKind::Layout(_, body) => std::slice::from_mut(body),
+            _ => &mut [],
+        }
+    }
+
     /// This expression and all inside it, parents first, in written order.
     pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
         super::lexicon::preorder(self, Self::children)
     }
+
+    /// A part for each descendant. Expressions have the same parts if they differ only in spans.
+    pub fn parts(&self) -> impl Iterator<Item = Part> {
+        self.descendants().map(|expr| match &expr.kind {
+            ExprKind::Sequence(items) => Part::Sequence(items.len()),
+            ExprKind::Choice(items) => Part::Choice(items.len()),
+            ExprKind::Repeat(_, count) => Part::Repeat(*count),
+            ExprKind::And(_) => Part::And,
+            ExprKind::Not(_) => Part::Not,
+            ExprKind::Terminal(terminal) => Part::Terminal(terminal.tag),
+            ExprKind::Call(rule, label) => Part::Call(*rule, *label),
+            ExprKind::Group(tag, _) => Part::Group(*tag),
+            ExprKind::Adjacent(_) => Part::Adjacent,
+            ExprKind::Trivia(kinds) => Part::Trivia(kinds.ones().collect()),
+            ExprKind::Layout(layout, _) => Part::Layout(*layout),
+            ExprKind::Bof => Part::Bof,
+            ExprKind::Eof => Part::Eof,
+            ExprKind::Native { callback, label, .. } => Part::Native(*callback, *label),
+        })
+    }
+}
+
+/// An [`ExprKind`] without what is inside it, for comparing and hashing expressions.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Part {
+    Sequence(usize),
+    Choice(usize),
+    Repeat(Count),
+    And,
+    Not,
+    Terminal(Tag),
+    Call(RuleId, NameId),
+    Group(Tag),
+    Adjacent,
+    Trivia(Box<[usize]>),
+    Layout(Layout),
+    Bof,
+    Eof,
+    Native(CallbackId, NameId),
 }
 
 impl Model {

@@ -1,0 +1,268 @@
+//! A whole file: its definitions, keyword tables and modes, and recovery between them.
+
+use super::cursor::Parser;
+use super::lexer::Symbol;
+use super::pragma::Pragmas;
+use super::{Result, fail};
+use ichor_ir::{
+    Associativity, Branch, Code, Diagnostic, Engine, ExprKind, FileId, Grammar, Keywords, Level,
+    Lexing, Limits, Mode, ModeMove, Name, Refine, Rule, Span, Style, Token, TokenBody,
+};
+
+/// A file with more errors than this is hardly a grammar.
+const MOST_ERRORS: usize = 100;
+
+pub(super) fn parse(text: &str, file: FileId, limits: &Limits) -> (Grammar, Vec<Diagnostic>) {
+    let mut parser = Parser::new(text, file, limits);
+    let top = Span { end: parser.peek().span.start, ..parser.peek().span };
+    let mut grammar = Grammar {
+        name: String::new(),
+        style: Style::Aether,
+        docs: parser.head_docs(),
+        root: Name { text: String::new(), span: top },
+        engine: Some(Engine::Peg),
+        lexing: Lexing::Scannerless,
+        rules: Vec::new(),
+        tokens: Vec::new(),
+        keywords: Vec::new(),
+        modes: Vec::new(),
+        yacc: None,
+    };
+    let mut pragmas = Pragmas::default();
+    // An error among the pragmas may be the very one that seems to be missing.
+    let mut head_is_clean = true;
+    let mut in_head = true;
+    let mut errors = 0;
+    while !parser.at(Symbol::End) && errors < MOST_ERRORS {
+        let start = parser.position;
+        let result = if parser.at_pragma() {
+            if !in_head {
+                parser.misplaced_pragma();
+            }
+            parser.pragma(&mut pragmas, &mut grammar)
+        } else {
+            in_head &= !parser.at_item();
+            parser.item(&mut grammar)
+        };
+        if let Err(problem) = result {
+            head_is_clean &= !in_head;
+            errors += 1;
+            parser.recover(*problem, start, Parser::at_item);
+        }
+    }
+    let mut diagnostics = parser.diagnostics;
+    if head_is_clean {
+        pragmas.require(&grammar, top, &mut diagnostics);
+    }
+    grammar.lexing = pragmas.lexing(top, &mut diagnostics);
+    diagnostics.sort_by_key(|problem| problem.span.start);
+    (grammar, diagnostics)
+}
+
+impl Parser<'_> {
+    /// Reports `problem`, and moves past `start` to a place where parsing can go on.
+    fn recover(&mut self, problem: Diagnostic, start: usize, can_resume: impl Fn(&Self) -> bool) {
+        self.diagnostics.push(problem);
+        while !self.at(Symbol::End) && (self.position == start || !can_resume(self)) {
+            // The brace of a count does not close a mode.
+            if self.bump().symbol == Symbol::Number {
+                self.eat(Symbol::Comma);
+                self.number();
+                self.eat(Symbol::CloseBrace);
+            }
+        }
+    }
+
+    fn misplaced_pragma(&mut self) {
+        let message = format!("`{}` stands after a definition", self.peek_text());
+        let help = "move it above the first definition";
+        self.diagnostics.push(Diagnostic::error(Code::Misplaced, self.peek().span, message, help));
+    }
+
+    fn item(&mut self, grammar: &mut Grammar) -> Result<()> {
+        if self.eat_text("@keywords") {
+            self.keywords(grammar)
+        } else if self.eat_text("@mode") {
+            self.mode(grammar)
+        } else if self.at_definition() {
+            self.definition(grammar, None)
+        } else {
+            if self.at(Symbol::RuleName) || self.at(Symbol::TokenName) {
+                self.bump();
+                return Err(self.malformed("`:=`", "name := …"));
+            }
+            let unknown = self.unknown_directive();
+            Err(unknown.unwrap_or_else(|| self.malformed("a pragma or a definition", "name := …")))
+        }
+    }
+
+    fn definition(&mut self, grammar: &mut Grammar, mode: Option<&str>) -> Result<()> {
+        let (docs, is_rule) = (self.docs(), self.at(Symbol::RuleName));
+        let name = self.any_name();
+        let nothing = ExprKind::Sequence(Vec::new()).at(name.span);
+        self.bump();
+        self.eat(Symbol::Bar);
+        if is_rule {
+            let hidden = name.text.starts_with('_');
+            let rule = grammar.rules.push_mut(Rule { docs, hidden, ..Rule::new(name, [nothing]) });
+            rule.levels = self.levels()?;
+        } else {
+            let token = Token::new(name, TokenBody::Pattern(nothing));
+            let token =
+                grammar.tokens.push_mut(Token { docs, mode: mode.map(Into::into), ..token });
+            token.body = TokenBody::Pattern(self.choice(0)?);
+            self.token_actions(token)?;
+        }
+        if self.at_item() || (mode.is_some() && self.at(Symbol::CloseBrace)) {
+            return Ok(());
+        }
+        Err(self.unknown_directive().unwrap_or_else(|| self.leftover(is_rule)))
+    }
+
+    /// The error for what follows a definition and starts no other.
+    fn leftover(&self, is_rule: bool) -> Box<Diagnostic> {
+        let help = match self.peek_text() {
+            ")" => "remove it, or add the `(` that it closes",
+            "," => "the items of a sequence have only blanks between them",
+            ":" => "a label is a name, as in `label:item`; a definition is written `name := …`",
+            ":=" => "a definition starts with one name",
+            "@hint" => "`@hint` stands directly after `@native(…)`",
+            "->" | ">" | "@left" | "@right" | "@nonassoc" if !is_rule => {
+                "only a rule, whose name is in lower case, has levels and named alternatives"
+            }
+            "@left" | "@right" | "@nonassoc" => {
+                "a mark stands first in its level, after `:=` or `>`"
+            }
+            _ if is_rule && self.at_token_action() => {
+                "only a token, whose name is in upper case, takes this"
+            }
+            _ if is_rule => "`-> name` stands last in its alternative; text to match needs quotes",
+            _ => "`@push` and its kin stand last in a token; text to match needs quotes",
+        };
+        self.unexpected("the end of the definition", help)
+    }
+
+    fn levels(&mut self) -> Result<Vec<Level>> {
+        const MARKS: [(&str, Associativity); 3] = [
+            ("@left", Associativity::Left),
+            ("@right", Associativity::Right),
+            ("@nonassoc", Associativity::None),
+        ];
+        let mut levels = Vec::new();
+        while levels.is_empty() || self.eat(Symbol::Greater) {
+            let mark =
+                MARKS.into_iter().find_map(|(text, mark)| self.eat_text(text).then_some(mark));
+            let mut branches = vec![self.branch()?];
+            while self.eat(Symbol::Bar) {
+                branches.push(self.branch()?);
+            }
+            levels.push(Level { mark, branches });
+        }
+        Ok(levels)
+    }
+
+    fn branch(&mut self) -> Result<Branch> {
+        let body = self.sequence(0)?;
+        let name = self.eat(Symbol::Arrow).then(|| self.name(Symbol::RuleName, "… -> name"));
+        Ok(Branch { body, name: name.transpose()?, yacc_precedence: None })
+    }
+
+    fn token_actions(&mut self, token: &mut Token) -> Result<()> {
+        while self.at_token_action() {
+            let (action, span) = (self.peek_text(), self.bump().span);
+            let repeated = match action {
+                "@push" => {
+                    const FORM: &str = "@push(mode)";
+                    self.expect("(", FORM)?;
+                    token.moves.push(ModeMove::Push(self.name(Symbol::RuleName, FORM)?));
+                    self.expect(")", FORM)?;
+                    false
+                }
+                "@refine" => {
+                    const FORM: &str = r#"@refine("Module", "function", TOKEN, …)"#;
+                    let key = self.callback_key(FORM)?;
+                    let kinds = self.more_names(Symbol::TokenName, FORM)?;
+                    self.expect(")", FORM)?;
+                    token.refine.replace(Refine { key, kinds }).is_some()
+                }
+                "@error" => {
+                    const FORM: &str = r#"@error("message")"#;
+                    self.expect("(", FORM)?;
+                    let message = self.plain_string(FORM)?;
+                    self.expect(")", FORM)?;
+                    token.error.replace(message).is_some()
+                }
+                _ => {
+                    token.moves.push(ModeMove::Pop);
+                    false
+                }
+            };
+            if repeated {
+                return fail(span, format!("this token has `{action}` twice"), "keep one of them");
+            }
+        }
+        Ok(())
+    }
+
+    fn keywords(&mut self, grammar: &mut Grammar) -> Result<()> {
+        const FORM: &str = r#"@keywords WORD { "if" -> IF, … }"#;
+        let token = self.name(Symbol::TokenName, FORM)?;
+        let table = grammar.keywords.push_mut(Keywords { token, entries: Vec::new() });
+        self.expect("{", FORM)?;
+        loop {
+            if !self.at(Symbol::String) {
+                return Err(self.malformed("a string", FORM));
+            }
+            let key = self.literal()?;
+            self.expect("->", FORM)?;
+            table.entries.push((key, self.name(Symbol::TokenName, FORM)?));
+            let has_comma = self.eat(Symbol::Comma);
+            if self.eat(Symbol::CloseBrace) {
+                return Ok(());
+            } else if !has_comma {
+                return Err(self.malformed("`,` or `}`", FORM));
+            }
+        }
+    }
+
+    fn mode(&mut self, grammar: &mut Grammar) -> Result<()> {
+        const FORM: &str = "@mode name (TOKEN, other_mode) { TOKEN := … }";
+        let name = self.name(Symbol::RuleName, FORM)?;
+        let mode = Mode { name: name.clone(), tokens: Vec::new(), modes: Vec::new() };
+        let mode = grammar.modes.push_mut(mode);
+        let start = self.position;
+        if let Err(problem) = self.mode_head(mode, FORM) {
+            self.recover(*problem, start - 1, Self::at_boundary);
+        }
+        let mut errors = 0;
+        while self.at_name_and(Symbol::Define) && self.at(Symbol::TokenName) {
+            let start = self.position;
+            if let Err(problem) = self.definition(grammar, Some(&name.text)) {
+                errors += 1;
+                self.recover(*problem, start, Self::at_boundary);
+            }
+        }
+        if self.eat(Symbol::CloseBrace) || errors > 0 {
+            return Ok(());
+        }
+        let problem = self.unexpected("`}`", "close the block; a mode holds only tokens");
+        Err(problem.related(name.span, "the mode starts here").into())
+    }
+
+    fn mode_head(&mut self, mode: &mut Mode, form: &str) -> Result<()> {
+        if self.eat(Symbol::OpenParen) {
+            loop {
+                if self.at(Symbol::RuleName) {
+                    mode.modes.push(self.name(Symbol::RuleName, form)?);
+                } else {
+                    mode.tokens.push(self.name(Symbol::TokenName, form)?);
+                }
+                if !self.eat(Symbol::Comma) {
+                    break;
+                }
+            }
+            self.expect(")", form)?;
+        }
+        self.expect("{", form)
+    }
+}

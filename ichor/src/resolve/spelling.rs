@@ -1,0 +1,78 @@
+//! The names of leaves that have none: strings, classes and regexes, as an author might write them.
+
+use ichor_ir::{CharSet, Count, Expr, ExprKind, Literal};
+use ichor_runtime::Quoted;
+
+/// A longer class or regex is cut short.
+const LONGEST: usize = 40;
+
+pub(super) fn string(literal: &Literal) -> String {
+    Quoted(&literal.text).to_string()
+}
+
+pub(super) fn soft_keyword(literal: &Literal) -> String {
+    let quoted = string(literal);
+    format!("'{}'", &quoted[1..quoted.len() - 1])
+}
+
+/// A class, a regex or `.`, in full.
+pub(super) fn characters(expr: &Expr) -> String {
+    let inner = |body| crate::stack::grow(|| characters(body));
+    let list = |items: &[Expr], separator| {
+        items
+            .iter()
+            .map(|item| crate::stack::grow(|| characters(item)))
+            .collect::<Vec<_>>()
+            .join(separator)
+    };
+    match &expr.kind {
+        ExprKind::Class(set) => class(set),
+        ExprKind::Literal(literal) => literal.char_sets().map(|set| class(&set)).collect(),
+        ExprKind::Regex(body) => format!("/{}/", inner(body)),
+        ExprKind::Sequence(items) => list(items, ""),
+        ExprKind::Choice(items) => format!("({})", list(items, "|")),
+        ExprKind::Group(body) if matches!(body.kind, ExprKind::Choice(_)) => inner(body),
+        ExprKind::Group(body) => format!("({})", inner(body)),
+        ExprKind::And(body) => format!("(?={})", inner(body)),
+        ExprKind::Not(body) => format!("(?!{})", inner(body)),
+        ExprKind::Repeat(body, count) => match body.kind {
+            ExprKind::Sequence(_) | ExprKind::Literal(_) | ExprKind::Repeat(..) => {
+                format!("({}){}", inner(body), quantifier(*count))
+            }
+            _ => inner(body) + &quantifier(*count),
+        },
+        _ => ".".to_owned(),
+    }
+}
+
+pub(super) fn shortened(spelling: &str) -> String {
+    match (spelling.char_indices().nth(LONGEST), spelling.chars().next_back()) {
+        (Some((end, _)), Some(closing)) => format!("{}…{closing}", &spelling[..end]),
+        _ => spelling.to_owned(),
+    }
+}
+
+fn quantifier(count: Count) -> String {
+    match count {
+        Count::STAR => "*".to_owned(),
+        Count::PLUS => "+".to_owned(),
+        Count::OPTIONAL => "?".to_owned(),
+        Count { min, max: None } => format!("{{{min},}}"),
+        Count { min, max: Some(max) } => format!("{{{min},{max}}}"),
+    }
+}
+
+fn class(set: &CharSet) -> String {
+    let (opening, set) = if set.contains(char::MAX) { ("[^", &set.negated()) } else { ("[", set) };
+    let character = |character: char| match character {
+        '\\' | ']' | '^' | '-' => format!("\\{character}"),
+        '"' | '\'' => character.to_string(),
+        _ => character.escape_default().to_string(),
+    };
+    let range = |&(low, high): &(char, char)| match u32::from(high) - u32::from(low) {
+        0 => character(low),
+        1 => character(low) + &character(high),
+        _ => format!("{}-{}", character(low), character(high)),
+    };
+    format!("{opening}{}]", set.ranges().iter().map(range).collect::<String>())
+}
