@@ -253,7 +253,10 @@ pub struct YaccSettings {
 pub struct YaccLevel {
     /// What a tie within the level means.
     pub associativity: YaccAssociativity,
-    /// Its tokens, each an [`ExprKind::Token`](crate::ExprKind) or a literal.
+    /// How tightly it binds. Only yecc lets two levels share a rank, or have rank 0.
+    pub rank: u32,
+    /// Its tokens, each an [`ExprKind::Token`](crate::ExprKind) or a literal. yecc also lists
+    /// rules: a token that ends one of their alternatives is shifted with this precedence.
     pub tokens: Vec<Expr>,
 }
 
