@@ -1,8 +1,42 @@
-//! Reads ABNF, EBNF, PEG, pest, yacc and other notations into Ichor's grammar representation.
+//! Reads ABNF, EBNF, PEG, pest, yacc and other notations into Ichor's grammar representation, and
+//! prints any grammar as Aether.
+//!
+//! `ichor::Grammar::load` calls this crate for every file that is not Aether. By hand:
+//!
+//! ```
+//! use ichor_importers::{Request, import, to_aether};
+//! use ichor_ir::{Limits, Sources, Style};
+//!
+//! let mut sources = Sources::default();
+//! sources.add("version.abnf", "version = 1*DIGIT *(\".\" 1*DIGIT)");
+//! let (styles, limits) = (&[Style::Abnf], &Limits::default());
+//! let request = Request { sources: &sources, styles, aether: &[], root: None, limits };
+//! let grammar = import(&request, &mut Vec::new()).unwrap();
+//! assert!(to_aether(&grammar).unwrap().contains(r#"version := _digit+ ("." _digit+)*"#));
+//! ```
+//!
+//! An import has three stages. `read` turns each file into a document, `link` joins the documents
+//! into one closed set of rules, and `rewrite` replaces what the representation cannot say.
 
-use std::ops::Range;
+mod cursor;
+mod document;
+mod exprs;
+mod lexer;
+mod link;
+mod print;
+mod read;
+mod rewrite;
+mod rule_graph;
 
-use ichor_ir::{Code, Diagnostic, Grammar, Limits, Sources, Span, Style};
+use std::path::Path;
+
+use ichor_ir::{Code, Diagnostic, Engine, FileId, Grammar, Lexing, Limits, Sources, Span, Style};
+
+pub use print::to_aether;
+pub use read::style_line;
+
+/// A step that stops at its first problem.
+type Fallible<T> = Result<T, Box<Diagnostic>>;
 
 /// A grammar in another notation, and the files that supply what it lacks.
 #[derive(Clone, Copy, Debug)]
@@ -19,27 +53,104 @@ pub struct Request<'a> {
     pub limits: &'a Limits,
 }
 
-/// The name on the file's `@style` line, and where that name stands.
-pub fn style_line(text: &str) -> Option<(&str, Range<usize>)> {
-    let rest = text.trim_start().strip_prefix("@style")?;
-    let name = rest.trim_start_matches([' ', '\t']);
-    let start = text.len() - name.len();
-    let end = start + name.find(char::is_whitespace).unwrap_or(name.len());
-    (name.len() < rest.len()).then(|| (&text[start..end], start..end))
-}
-
 /// Reads a grammar. `None` means that `diagnostics` has gained an error.
+///
+/// Rules that the root does not reach are kept as other places to start, unless they are faulty.
 pub fn import(request: &Request, diagnostics: &mut Vec<Diagnostic>) -> Option<Grammar> {
-    diagnostics.push(unsupported(request.styles[0]));
-    None
+    let style = request.styles[0];
+    let mut documents = Vec::new();
+    for ((file, source), &other) in request.sources.iter().zip(request.styles) {
+        let read = check_role(style, other, file)
+            .and_then(|()| read::document(&source.text, file, other, request.limits));
+        match read {
+            Ok(document) => documents.push(document),
+            Err(error) => diagnostics.push(*error),
+        }
+    }
+    if documents.len() < request.styles.len() {
+        return None;
+    }
+    if let Some(span) = documents.iter().find_map(|document| document.first_code) {
+        let message = "the grammar's code is not run";
+        let help = "give the tree its meaning with `Actions` or typed views";
+        let note = Diagnostic::error(Code::CodeDropped, span, message, help);
+        diagnostics.push(Diagnostic { severity: ichor_ir::Severity::Note, ..note });
+    }
+
+    let (mut rules, mut faults) = match link::link(&documents, request) {
+        Ok(linked) => linked,
+        Err(error) => {
+            diagnostics.push(*error);
+            return None;
+        }
+    };
+    rules.drop_faulty(faults, diagnostics)?;
+    let mut tokens = Vec::new();
+    if style == Style::Pest {
+        tokens = rewrite::specialise_by_atomicity(&mut rules, &documents);
+    } else {
+        faults = rewrite::work_out_exceptions(&mut rules, request.limits);
+        rules.drop_faulty(faults, diagnostics)?;
+        rewrite::mute(&mut rules);
+    }
+
+    let main = &mut documents[0];
+    let mut grammar = Grammar {
+        name: grammar_name(&request.sources.file(FileId::MAIN).path),
+        style,
+        docs: std::mem::take(&mut main.docs),
+        root: rules.root.clone(),
+        engine: main.engine,
+        lexing: Lexing::Scannerless,
+        rules: rules.into_vec(),
+        tokens,
+        keywords: Vec::new(),
+        modes: Vec::new(),
+        yacc: main.yacc.take(),
+    };
+    lexer::supply_tokens(&mut grammar, documents, request.aether, diagnostics);
+    Some(grammar)
 }
 
-/// Prints a grammar as Aether that accepts the same language.
-pub fn to_aether(grammar: &Grammar) -> Result<String, Diagnostic> {
-    Err(unsupported(grammar.style))
+/// Refuses a file that cannot be the grammar, or cannot supply one in the notation `main`.
+fn check_role(main: Style, style: Style, file: FileId) -> Fallible<()> {
+    let context_free =
+        |style| matches!(style, Style::Abnf | Style::Bnf | Style::Ebnf | Style::EbnfW3c);
+    let over_tokens = matches!(main, Style::Yacc | Style::Yecc);
+    let (message, help) = match style {
+        Style::Leex if file == FileId::MAIN => (
+            "a leex file has tokens, but no rules".to_owned(),
+            "name the yecc grammar, and give this file with `--with`",
+        ),
+        Style::Aether if file != FileId::MAIN => return Ok(()),
+        Style::Leex if over_tokens => return Ok(()),
+        _ if file == FileId::MAIN => return Ok(()),
+        _ if !over_tokens && (style == main || context_free(style) && context_free(main)) => {
+            return Ok(());
+        }
+        _ => (
+            format!("a file in `{}` cannot supply a grammar in `{}`", style.name(), main.name()),
+            match over_tokens {
+                true => "give `--with` a file of Aether tokens, or a leex file",
+                false => "give `--with` a file in the grammar's notation, or of Aether tokens",
+            },
+        ),
+    };
+    Err(Diagnostic::error(Code::Unsupported, Span::new(file, 0..0), message, help).into())
 }
 
-fn unsupported(style: Style) -> Diagnostic {
-    let message = format!("there is no reader for `{}`", style.name());
-    Diagnostic::error(Code::Unsupported, Span::default(), message, "write the grammar in Aether")
+fn grammar_name(path: &str) -> String {
+    let path = Path::new(path);
+    let known = path.file_name().and_then(|name| Style::from_file_name(name.to_str()?));
+    let stem = known.map(|(_, stem)| stem).or_else(|| path.file_stem()?.to_str());
+    stem.filter(|stem| !stem.is_empty()).unwrap_or("grammar").to_owned()
+}
+
+/// The engine that gives a notation its meaning. `None` stands for `lr` or `glr`.
+fn engine_of(style: Style) -> Option<Engine> {
+    match style {
+        Style::Peg | Style::Pest | Style::Peggy => Some(Engine::Peg),
+        Style::Yacc | Style::Yecc => Some(Engine::Lr),
+        _ => None,
+    }
 }

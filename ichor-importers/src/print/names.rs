@@ -1,0 +1,112 @@
+//! Respells names as Aether needs them, and keeps them distinct.
+
+use std::collections::HashMap;
+
+use ichor_ir::{Grammar, Style, Token};
+
+use crate::rule_graph::{Namer, call_graph};
+
+/// The Aether spelling of each rule and token.
+#[derive(Default)]
+pub struct Names {
+    rules: HashMap<String, String>,
+    tokens: HashMap<String, String>,
+}
+
+impl Names {
+    pub fn new(grammar: &Grammar, tokens: &[Token]) -> Self {
+        let mut names = Self::default();
+        if grammar.style == Style::Aether {
+            return names;
+        }
+        // Aether hides neither the root nor a left-recursive rule.
+        let graph = call_graph(grammar.rules.iter());
+        let mut may_hide = vec![true; grammar.rules.len()];
+        if grammar.engine != Some(ichor_ir::Engine::Peg) {
+            for cycle in petgraph::algo::kosaraju_scc(&graph) {
+                for &node in &cycle {
+                    may_hide[node.index()] = cycle.len() == 1 && !graph.contains_edge(node, node);
+                }
+            }
+        }
+        let mut namer = Namer::default();
+        for (rule, may_hide) in grammar.rules.iter().zip(may_hide) {
+            let hidden = rule.hidden && may_hide && rule.name.text != grammar.root.text;
+            let wanted = format!("{}{}", if hidden { "_" } else { "" }, lowercase(&rule.name.text));
+            names.rules.insert(rule.name.text.clone(), namer.fresh(&wanted));
+        }
+        // Tokens that are spelled right already keep their names: modes and keywords use them.
+        let (spelled, others): (Vec<&str>, Vec<&str>) =
+            tokens.iter().map(|token| token.name.text.as_str()).partition(|it| is_token_name(it));
+        let keywords = grammar.keywords.iter().flat_map(|table| &table.entries);
+        for name in spelled.into_iter().chain(keywords.map(|entry| entry.1.text.as_str())) {
+            namer.fresh(name);
+        }
+        for name in others {
+            let wanted = lowercase(name).to_uppercase().replace('-', "_");
+            names.tokens.insert(name.to_owned(), namer.fresh(&wanted));
+        }
+        names
+    }
+
+    pub fn rule<'a>(&'a self, name: &'a str) -> &'a str {
+        self.rules.get(name).map_or(name, String::as_str)
+    }
+
+    pub fn token<'a>(&'a self, name: &'a str) -> &'a str {
+        self.tokens.get(name).map_or(name, String::as_str)
+    }
+}
+
+fn is_token_name(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_uppercase())
+        && name.chars().all(|it| it.is_ascii_uppercase() || it.is_ascii_digit() || it == '_')
+}
+
+/// `name` as Aether spells a rule or a label: `NameStartChar` is `name_start_char`.
+pub fn lowercase(name: &str) -> String {
+    let has_words = name.contains(|next: char| next.is_ascii_alphanumeric());
+    let characters: Vec<char> = name.chars().collect();
+    let mut spelled = String::new();
+    for (index, &next) in characters.iter().enumerate() {
+        let after_lowercase = index > 0 && characters[index - 1].is_ascii_lowercase();
+        match next {
+            'A'..='Z' if after_lowercase => spelled.extend(['_', next.to_ascii_lowercase()]),
+            _ if next.is_ascii_alphanumeric() => spelled.push(next.to_ascii_lowercase()),
+            '-' if has_words => spelled.push(next),
+            _ if has_words && next.is_ascii() => spelled.push('_'),
+            _ => match PUNCTUATION.iter().find(|(mark, _)| *mark == next) {
+                Some((_, word)) => spelled.extend(["_", word]),
+                None => spelled.push_str(&format!("_u{:x}", next as u32)),
+            },
+        }
+    }
+    let spelled = spelled.trim_matches(['_', '-']);
+    match spelled.starts_with(|first: char| first.is_ascii_lowercase()) {
+        true => spelled.to_owned(),
+        false => format!("n{spelled}"),
+    }
+}
+
+/// Words for names such as yecc's `'['`, and Peggy's `_`.
+const PUNCTUATION: [(char, &str); 19] = [
+    ('_', "blank"),
+    ('(', "lparen"),
+    (')', "rparen"),
+    ('[', "lbracket"),
+    (']', "rbracket"),
+    ('{', "lbrace"),
+    ('}', "rbrace"),
+    (',', "comma"),
+    ('.', "dot"),
+    (':', "colon"),
+    (';', "semicolon"),
+    ('+', "plus"),
+    ('-', "minus"),
+    ('*', "star"),
+    ('/', "slash"),
+    ('=', "equals"),
+    ('<', "less"),
+    ('>', "greater"),
+    ('|', "bar"),
+];

@@ -1,0 +1,225 @@
+//! pest's notation. Implicit blanks and atomicity are left to `rewrite::atomicity`.
+
+use ichor_ir::{CharSet, Count, Expr, ExprKind, Name, Rule, Span};
+
+use super::{Input, escaped_string, is_word_character};
+use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error, unsupported};
+use crate::document::{Atomicity, Document};
+use crate::{Fallible, exprs};
+
+const STACK: [&str; 7] = ["PUSH", "PUSH_LITERAL", "POP", "POP_ALL", "PEEK", "PEEK_ALL", "DROP"];
+
+pub fn read(input: Input) -> Fallible<Document> {
+    use CommentShape::{Line, Nested};
+    input.read(|text| comment_among(text, &[Line("//"), Nested("/*", "*/")]), definitions)
+}
+
+/// Whether pest matches this rule between the items of others.
+pub fn is_skipped(name: &str) -> bool {
+    matches!(name, "WHITESPACE" | "COMMENT")
+}
+
+fn definitions(cursor: &mut Cursor, document: &mut Document) -> Fallible<()> {
+    let marks = [("@", Atomicity::Atomic), ("$", Atomicity::Compound), ("!", Atomicity::NonAtomic)];
+    while !cursor.is_done() {
+        let name =
+            cursor.name(is_word_character).ok_or_else(|| cursor.expected("a rule's name"))?;
+        cursor.expect("=")?;
+        let silent = cursor.eat("_");
+        let mark = marks.into_iter().find(|(mark, _)| !silent && cursor.eat(mark));
+        let open = cursor.here();
+        cursor.expect("{")?;
+        let body = choice(cursor)?;
+        cursor.close(&["}"], open)?;
+        let definition = document.define(name, body, cursor);
+        definition.rule.hidden = silent;
+        definition.atomicity = mark.map(|(_, atomicity)| atomicity);
+    }
+    Ok(())
+}
+
+fn choice(cursor: &mut Cursor) -> Fallible<Expr> {
+    cursor.eat("|");
+    cursor.alternatives(|cursor| cursor.eat("|"), sequence)
+}
+
+/// An empty string stays an item, since blanks are skipped on either side of it.
+fn sequence(cursor: &mut Cursor) -> Fallible<Expr> {
+    let start = cursor.at();
+    let mut items = vec![term(cursor)?];
+    while cursor.eat("~") {
+        items.push(term(cursor)?);
+    }
+    turn_list(&mut items);
+    Ok(match items.len() {
+        1 => items.remove(0),
+        _ => ExprKind::Sequence(items).at(cursor.since(start)),
+    })
+}
+
+/// pest's optimiser runs a closing `(a ~ b)* ~ a` as `a ~ (b ~ a)*`, which also matches where a
+/// last `b` has no `a` after it. Grammars rely on that.
+fn turn_list(items: &mut [Expr]) {
+    let [.., list, last] = items else { return };
+    let ExprKind::Repeat(body, Count::STAR) = &mut list.kind else { return };
+    let ExprKind::Sequence(turn) = &mut body.kind else { return };
+    if turn.first().is_some_and(|first| exprs::same(first, last)) {
+        turn.rotate_left(1);
+        std::mem::swap(list, last);
+    }
+}
+
+fn term(cursor: &mut Cursor) -> Fallible<Expr> {
+    if !cursor.take("#") {
+        return prefixed(cursor);
+    }
+    let tag = cursor.name(is_word_character).ok_or_else(|| cursor.expected("a tag's name"))?;
+    cursor.expect("=")?;
+    let mut term = prefixed(cursor)?;
+    // On a repetition, the tag goes to each turn, and not to the blanks between them.
+    let mut tagged = &mut term;
+    while matches!(tagged.kind, ExprKind::Repeat(..)) {
+        tagged = &mut tagged.children_mut()[0];
+    }
+    *tagged = exprs::labelled(tag, exprs::take(tagged));
+    Ok(term)
+}
+
+fn prefixed(cursor: &mut Cursor) -> Fallible<Expr> {
+    let start = cursor.at();
+    let test = if cursor.eat("&") {
+        ExprKind::And
+    } else if cursor.eat("!") {
+        ExprKind::Not
+    } else {
+        return postfixed(cursor);
+    };
+    Ok(test(Box::new(cursor.nested(prefixed)?)).at(cursor.since(start)))
+}
+
+fn postfixed(cursor: &mut Cursor) -> Fallible<Expr> {
+    let start = cursor.at();
+    let mut operand = primary(cursor)?;
+    loop {
+        operand = cursor.quantified(operand)?;
+        let open = cursor.here();
+        if !cursor.eat("{") {
+            return Ok(operand);
+        }
+        let min = cursor.number();
+        let max = if cursor.eat(",") { cursor.number() } else { min };
+        min.or(max).ok_or_else(|| cursor.expected("a number"))?;
+        cursor.close(&["}"], open)?;
+        cursor.check_chain(&operand)?;
+        let count = cursor.count(min.unwrap_or(0), max, open.range().start)?;
+        operand = exprs::repeat(operand, count, cursor.since(start));
+    }
+}
+
+fn primary(cursor: &mut Cursor) -> Fallible<Expr> {
+    let (start, open) = (cursor.at(), cursor.here());
+    if cursor.eat("(") {
+        let body = cursor.nested(choice)?;
+        cursor.close(&[")"], open)?;
+        return Ok(body);
+    }
+    if cursor.sees("'") {
+        let low = quoted_character(cursor)?;
+        cursor.expect("..")?;
+        let range = (low, quoted_character(cursor)?);
+        let span = cursor.since(start);
+        return Ok(exprs::class(exprs::code_points(&[range], span)?, span));
+    }
+    let ignores_case = cursor.eat("^");
+    if cursor.sees("\"") {
+        let text = escaped_string(cursor, true, character)?;
+        let span = cursor.end_item(start);
+        if !ignores_case {
+            return Ok(exprs::text(&text, span));
+        }
+        // No blanks are skipped between the pieces of one string.
+        let pieces = exprs::caseless(&text, span, char::eq_ignore_ascii_case);
+        return Ok(if pieces.children().is_empty() { pieces } else { exprs::muted(pieces) });
+    }
+    let name = cursor.name(is_word_character).filter(|_| !ignores_case);
+    let name = name.ok_or_else(|| cursor.expected("an expression"))?;
+    // The stack is refused only if the root reaches it, so its operands must be passed.
+    if name.text.starts_with("PUSH") && cursor.sees("(") {
+        primary(cursor)?;
+    } else if name.text == "PEEK" && cursor.take("[") {
+        cursor.take_while(|next| next.is_ascii_digit() || "-. ".contains(next));
+        cursor.expect("]")?;
+    }
+    Ok(ExprKind::Rule(name.text).at(name.span))
+}
+
+fn quoted_character(cursor: &mut Cursor) -> Fallible<u32> {
+    let start = cursor.at();
+    if !cursor.sees("'") {
+        return Err(cursor.expected("a character in single quotes"));
+    }
+    let text =
+        if cursor.take("'''") { "'".into() } else { escaped_string(cursor, true, character)? };
+    let span = cursor.end_item(start);
+    let help = "write a string in double quotes";
+    let only = text.parse::<char>().map(u32::from);
+    only.map_err(|_| syntax_error(span, "single quotes hold one character", help))
+}
+
+fn character(cursor: &mut Cursor) -> Fallible<Option<u32>> {
+    if !cursor.take("\\") {
+        return Ok(cursor.bump().map(u32::from));
+    }
+    let simple = [("n", 10), ("r", 13), ("t", 9), ("0", 0), ("\"", 34), ("'", 39), ("\\", 92)];
+    let code = if cursor.take("x") {
+        cursor.some_digits(16, 2, 2)
+    } else if cursor.take("u{") {
+        cursor.digits(16).filter(|_| cursor.take("}"))
+    } else {
+        simple.into_iter().find(|(letter, _)| cursor.take(letter)).map(|(_, code)| code)
+    };
+    code.map(Some).ok_or_else(|| cursor.expected("an escape such as `\\n` or `\\u{41}`"))
+}
+
+/// `EOI`, the one built-in rule that makes a node.
+pub fn end_of_input(name: &str, span: Span) -> Option<Rule> {
+    let name = (name == "EOI").then(|| Name { text: name.to_owned(), span })?;
+    Some(Rule::new(name, [ExprKind::Eof.at(span)]))
+}
+
+/// What each of the other built-in rules matches.
+pub fn built_in(name: &str, span: Span) -> Option<Fallible<Expr>> {
+    let ranges: &[(char, char)] = match name {
+        _ if STACK.contains(&name) => {
+            let message = format!("`{name}` uses pest's stack, which Ichor does not have");
+            let help = "in Aether, use a back-reference in a token, or `@indent`";
+            return Some(Err(unsupported(span, message, help)));
+        }
+        "ANY" => return Some(Ok(ExprKind::Any.at(span))),
+        "SOI" => return Some(Ok(ExprKind::Bof.at(span))),
+        "NEWLINE" => {
+            let ends = ["\n", "\r\n", "\r"].map(|end| exprs::text(end, span));
+            return Some(Ok(exprs::choice(ends.into(), span)));
+        }
+        "ASCII" => &[('\0', '\x7f')],
+        "ASCII_DIGIT" => &[('0', '9')],
+        "ASCII_NONZERO_DIGIT" => &[('1', '9')],
+        "ASCII_BIN_DIGIT" => &[('0', '1')],
+        "ASCII_OCT_DIGIT" => &[('0', '7')],
+        "ASCII_HEX_DIGIT" => &[('0', '9'), ('a', 'f'), ('A', 'F')],
+        "ASCII_ALPHA_LOWER" => &[('a', 'z')],
+        "ASCII_ALPHA_UPPER" => &[('A', 'Z')],
+        "ASCII_ALPHA" => &[('a', 'z'), ('A', 'Z')],
+        "ASCII_ALPHANUMERIC" => &[('a', 'z'), ('A', 'Z'), ('0', '9')],
+        "SURROGATE" => &[],
+        _ => return Some(Ok(exprs::class(unicode_property(name)?, span))),
+    };
+    Some(Ok(exprs::class(CharSet::from_ranges(ranges.to_vec()), span)))
+}
+
+/// pest knows only the long names. A short one, such as `NL`, is a rule that was left undefined.
+fn unicode_property(name: &str) -> Option<CharSet> {
+    let aliases = ["ALPHA", "CNTRL", "DIGIT", "HEX", "LOWER", "PUNCT", "SPACE", "TERM", "UPPER"];
+    let is_long = (name.len() > 2 || name == "YI") && !aliases.contains(&name);
+    (is_long && !name.contains(char::is_lowercase)).then(|| CharSet::property(name))?
+}
