@@ -1,0 +1,34 @@
+//! `ichor gen`.
+
+use crate::load::GrammarOptions;
+use crate::output::{self, Status};
+use std::path::PathBuf;
+
+/// Write a grammar's parser as a Rust module
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ichor gen calculator.aether -o src/calculator.rs
+  ichor gen calculator.aether -o src/calculator.rs --check")]
+pub struct Args {
+    /// The grammar file
+    grammar: PathBuf,
+    /// The file to write, in place of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write nothing, and exit with 1 if the file is stale
+    #[arg(long, requires = "output")]
+    check: bool,
+    #[command(flatten)]
+    options: GrammarOptions,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let grammar = args.options.load_checked(&args.grammar)?;
+    match &args.output {
+        Some(path) if args.check => grammar.check_rust(path)?,
+        Some(path) => grammar.write_rust(path)?,
+        None => output::print(&grammar.to_rust()?)?,
+    }
+    Ok(Status::Success)
+}

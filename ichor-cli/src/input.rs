@@ -1,0 +1,27 @@
+//! The texts that commands parse: files, or standard input.
+
+use ichor::{Error, files};
+use std::borrow::Cow;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// The path that stands for standard input.
+pub const STANDARD: &str = "-";
+
+/// What messages call an input.
+pub fn name(path: &Path) -> Cow<'_, str> {
+    if path == STANDARD { "<stdin>".into() } else { path.to_string_lossy() }
+}
+
+pub fn read(path: &Path) -> Result<String, Error> {
+    if path != STANDARD {
+        return files::read_text(path);
+    }
+    let name = name(path);
+    let (path, mut bytes) = (Path::new(&*name), Vec::new());
+    // The parser refuses an input that has been cut short here.
+    match io::stdin().lock().take(u64::from(u32::MAX) + 4).read_to_end(&mut bytes) {
+        Ok(_) => files::decode(path, &bytes),
+        Err(source) => Err(Error::Read { path: path.into(), source }),
+    }
+}

@@ -1,0 +1,52 @@
+//! The options of every command that loads a grammar.
+
+use crate::output;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ichor::{Engine, Grammar, Style};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Grammar options")]
+pub struct GrammarOptions {
+    /// Start from this rule, in place of the grammar's root
+    #[arg(long, value_name = "RULE")]
+    root: Option<String>,
+    /// Use this engine, in place of the grammar's
+    #[arg(long, value_parser = one_of(Engine::ALL.map(Engine::name), Engine::from_name))]
+    engine: Option<Engine>,
+    /// Read the grammar in this notation, whatever its extension
+    #[arg(long, value_name = "NOTATION")]
+    #[arg(value_parser = one_of(Style::all().map(Style::name), Style::from_name))]
+    style: Option<Style>,
+    /// Take the rules or tokens that an imported grammar lacks from this file; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub with: Vec<PathBuf>,
+}
+
+impl GrammarOptions {
+    pub fn loader(&self) -> ichor::Loader {
+        let mut loader = self.with.iter().fold(Grammar::loader(), ichor::Loader::with);
+        loader = self.root.iter().fold(loader, ichor::Loader::root);
+        loader = self.engine.into_iter().fold(loader, ichor::Loader::engine);
+        self.style.into_iter().fold(loader, ichor::Loader::style)
+    }
+
+    /// Reads a grammar, with no check but of its syntax.
+    pub fn load(&self, path: &Path) -> Result<Grammar, ichor::Error> {
+        self.loader().load(path)
+    }
+
+    /// Reads and checks a grammar, and prints its warnings.
+    pub fn load_checked(&self, path: &Path) -> Result<Grammar, ichor::Error> {
+        let grammar = self.load(path)?;
+        output::report(grammar.check()?.reports());
+        Ok(grammar)
+    }
+}
+
+fn one_of<T: Clone + Send + Sync + 'static>(
+    names: impl IntoIterator<Item = &'static str>,
+    from_name: fn(&str) -> Option<T>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names).try_map(move |name| from_name(&name).ok_or("unknown name"))
+}

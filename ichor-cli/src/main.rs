@@ -1,0 +1,58 @@
+//! The `ichor` command. Each subcommand is a module with its arguments and a `run`.
+
+mod check;
+mod completions;
+mod generate;
+mod parse;
+mod tokens;
+
+mod input;
+mod load;
+mod output;
+
+use clap::{Parser, Subcommand};
+use output::Status;
+use std::process::ExitCode;
+
+/// Checks, runs, tests and compiles grammars.
+#[derive(Parser)]
+#[command(
+    name = "ichor",
+    version,
+    after_help = "\
+Examples:
+  ichor check calculator.aether
+  echo '2 + 3' | ichor parse calculator.aether
+  ichor gen calculator.aether -o src/calculator.rs
+
+Exit status:
+  0  all is well, warnings included
+  1  an input has a syntax error, or a check found a difference
+  2  a bad grammar, a bad call, or a file that cannot be read or written"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Args),
+    Parse(parse::Args),
+    Tokens(tokens::Args),
+    Gen(generate::Args),
+
+    Completions(completions::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Check(args) => check::run(&args),
+        Command::Parse(args) => parse::run(&args),
+        Command::Tokens(args) => tokens::run(&args),
+        Command::Gen(args) => generate::run(&args),
+
+        Command::Completions(args) => completions::run(&args),
+    };
+    ExitCode::from(Status::of(outcome) as u8)
+}

@@ -1,0 +1,57 @@
+//! What every command gives back: results, reports and an exit status.
+
+use anstream::{AutoStream, ColorChoice};
+use ichor_runtime::Report;
+use std::io::{self, Write};
+
+/// The exit status. Of several, the greatest counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    /// All is well, warnings included.
+    #[default]
+    Success = 0,
+    /// An input has a syntax error, or a check found a difference.
+    Rejected = 1,
+    /// A bad grammar, a bad call, or a file that cannot be read or written.
+    Trouble = 2,
+}
+
+impl Status {
+    /// The status of an outcome. An error is reported on the way.
+    pub fn of(outcome: anyhow::Result<Self>) -> Self {
+        outcome.unwrap_or_else(|error| {
+            let own = error.downcast_ref::<ichor::Error>();
+            report(own.map_or_else(|| vec![Report::error(format!("{error:#}"))], ichor::Error::reports));
+            if matches!(own, Some(ichor::Error::Stale { .. })) { Self::Rejected } else { Self::Trouble }
+        })
+    }
+}
+
+/// Writes to standard output. A closed pipe is not an error.
+pub fn print(text: &str) -> anyhow::Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(anyhow::Error::new(error).context("cannot write to standard output"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes reports to standard error, in colour on a terminal.
+pub fn report(reports: impl IntoIterator<Item = Report>) {
+    let coloured = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
+    for report in reports {
+        remark(&format!("{}\n", report.coloured(coloured)));
+    }
+}
+
+/// Writes a line to standard error. If that fails there is nowhere left to say so.
+pub fn remark(line: &str) {
+    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// `1 file`, or `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

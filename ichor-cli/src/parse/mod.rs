@@ -1,0 +1,117 @@
+//! `ichor parse`.
+
+mod batch;
+mod json;
+
+use crate::input;
+use crate::load::GrammarOptions;
+use crate::output::{self, Status};
+use ichor_runtime::{ErrorKind, Options, Parser, Report, SyntaxError, Tree, visible};
+use std::path::{Path, PathBuf};
+
+/// Parse files, or standard input, and print their trees
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  echo '2 + 3 * 4' | ichor parse calculator.aether
+  ichor parse json.aether data/*.json --quiet
+  ichor parse uri.abnf link.txt --root URI --format json")]
+pub struct Args {
+    /// The grammar file
+    grammar: PathBuf,
+    /// The files to parse; `-` is standard input
+    #[arg(value_name = "FILE", default_value = input::STANDARD)]
+    files: Vec<PathBuf>,
+    /// How to print each tree
+    #[arg(long, value_enum, default_value_t = Format::Tree)]
+    format: Format,
+    /// Print only errors
+    #[arg(short, long)]
+    quiet: bool,
+    /// Refuse an input that nests deeper than this
+    #[arg(long, value_name = "LEVELS", default_value_t = Options::new().max_depth)]
+    max_depth: u32,
+    #[command(flatten)]
+    options: GrammarOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// One node on each line, indented
+    Tree,
+    /// One S-expression for each input, or an empty line if it fails
+    Sexp,
+    /// One JSON object for each input, on a line, with its tree or its errors
+    Json,
+}
+
+/// All that one input gives.
+struct Outcome {
+    status: Status,
+    printed: String,
+    reports: Vec<Report>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let parser = args.options.load(&args.grammar)?.compile()?;
+    let mut status = Status::Success;
+    batch::in_order(
+        &args.files,
+        |path| args.outcome(&parser, path),
+        |outcome| {
+            status = status.max(outcome.status);
+            output::report(outcome.reports);
+            output::print(&outcome.printed)
+        },
+    )?;
+    Ok(status)
+}
+
+impl Args {
+    fn outcome(&self, parser: &Parser, path: &Path) -> Outcome {
+        let name = input::name(path);
+        let source = match input::read(path) {
+            Ok(source) => source,
+            Err(error) => {
+                let printed = self.failure(&name, || vec![json::Problem::unreadable(&error)]);
+                return Outcome { status: Status::Trouble, printed, reports: error.reports() };
+            }
+        };
+        let mut setup = parser.setup().options(Options::new().with_max_depth(self.max_depth));
+        let errors = match setup.parse(&source) {
+            Ok(tree) => {
+                let printed = self.success(&name, &tree);
+                return Outcome { status: Status::Success, printed, reports: Vec::new() };
+            }
+            Err(error) => vec![error],
+        };
+        Outcome {
+            status: errors.iter().map(status_of).max().unwrap_or(Status::Rejected),
+            printed: self.failure(&name, || errors.iter().map(json::Problem::syntax).collect()),
+            reports: errors.iter().map(|error| error.report().path(&name)).collect(),
+        }
+    }
+
+    fn success(&self, name: &str, tree: &Tree) -> String {
+        match self.format {
+            _ if self.quiet => String::new(),
+            Format::Tree if self.files.len() > 1 => format!("{}:\n{tree:#}\n\n", visible(name)),
+            Format::Tree => format!("{tree:#}\n"),
+            Format::Sexp => format!("{tree}\n"),
+            Format::Json => format!("{}\n", json::Line { path: name, tree: Some(tree), problems: &[] }),
+        }
+    }
+
+    fn failure(&self, path: &str, problems: impl Fn() -> Vec<json::Problem>) -> String {
+        match self.format {
+            Format::Json => format!("{}\n", json::Line { path, tree: None, problems: &problems() }),
+            Format::Sexp if !self.quiet => "\n".into(),
+            _ => String::new(),
+        }
+    }
+}
+
+/// A grammar that needs callbacks cannot run here, and that is no fault of the input.
+pub fn status_of(error: &SyntaxError) -> Status {
+    if error.kind() == ErrorKind::Usage { Status::Trouble } else { Status::Rejected }
+}

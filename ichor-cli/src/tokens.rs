@@ -1,0 +1,78 @@
+//! `ichor tokens`.
+
+use crate::input;
+use crate::load::GrammarOptions;
+use crate::output::{self, Status};
+use ichor::Grammar;
+use ichor_runtime::{LineIndex, Quoted, Report, visible};
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+/// List a grammar's tokens in tie-break order, or a file's tokens with their spans
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ichor tokens calculator.aether
+  echo '2 + 3' | ichor tokens calculator.aether -")]
+pub struct Args {
+    /// The grammar file
+    grammar: PathBuf,
+    /// The file to cut into tokens; `-` is standard input
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    options: GrammarOptions,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let grammar = args.options.load(&args.grammar)?;
+    grammar.check()?;
+    if grammar.ir().lexing == ichor::ir::Lexing::Scannerless {
+        output::report([Report::remark("this grammar has no lexer: its rules match characters")]);
+        return Ok(Status::Success);
+    }
+    match &args.file {
+        Some(path) => of_file(&grammar, path),
+        None => of_grammar(&grammar),
+    }
+}
+
+fn of_grammar(grammar: &Grammar) -> anyhow::Result<Status> {
+    let tokens = grammar.tokens()?;
+    let width = tokens.iter().map(|token| token.name.chars().count()).max().unwrap_or(0).min(40);
+    let mut out = String::new();
+    for mode in tokens.chunk_by(|a, b| a.mode == b.mode) {
+        if mode.len() < tokens.len() {
+            writeln!(out, "mode {}", visible(&mode[0].mode))?;
+        }
+        for (rank, token) in (1..).zip(mode) {
+            let (name, pattern) = (visible(&token.name), visible(&token.pattern));
+            writeln!(out, "{rank:3}  {name:width$}  {pattern}{}", skipped(token.is_trivia))?;
+        }
+    }
+    output::print(&out)?;
+    Ok(Status::Success)
+}
+
+fn of_file(grammar: &Grammar, path: &Path) -> anyhow::Result<Status> {
+    let (parser, source) = (grammar.compile()?, input::read(path)?);
+    let tokens = match parser.tokenize(&source) {
+        Ok(tokens) => tokens,
+        Err(error) => {
+            output::report([error.report().path(input::name(path))]);
+            return Ok(crate::parse::status_of(&error));
+        }
+    };
+    let (lines, mut out) = (LineIndex::new(&source), String::new());
+    for token in tokens {
+        let position = lines.position(&source, token.span.start).to_string();
+        let (range, kind) = (format!("{:?}", token.span.range()), visible(token.kind));
+        let (text, skipped) = (Quoted(token.text), skipped(token.is_trivia));
+        writeln!(out, "{position:7} {range:10} {kind:12} {text}{skipped}")?;
+    }
+    output::print(&out)?;
+    Ok(Status::Success)
+}
+
+fn skipped(is_trivia: bool) -> &'static str {
+    if is_trivia { "  (skipped)" } else { "" }
+}

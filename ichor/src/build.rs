@@ -1,0 +1,198 @@
+//! Generates parsers from a build script, for `ichor_runtime::include_parser!`.
+
+use crate::{Error, Loader, files};
+use ichor_ir::Style;
+use ichor_runtime::Report;
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io, process};
+
+/// Generates a parser for every grammar under `src/`, in any notation. Call it from `build.rs`.
+///
+/// `ichor_runtime::include_parser!(my_lang)` then declares the module of `my-lang.aether` or
+/// `my_lang.abnf`, in whichever folder it is. A leex file supplies the tokens of the yecc or yacc
+/// file beside it. A grammar's warnings become Cargo's, and its errors end the build.
+///
+/// ```no_run
+/// ichor::build()
+/// ```
+pub fn build() {
+    Build::default().run();
+}
+
+/// [`build`], with choices for some grammars, or with grammars from outside `src/`.
+///
+/// ```no_run
+/// let loader = ichor::Grammar::loader().root("mailbox").with("src/rfc3986.abnf");
+/// ichor::Build::default().grammar("src/mail.abnf", loader).run()
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Build {
+    grammars: Vec<(PathBuf, Loader)>,
+}
+
+impl Build {
+    /// Reads one grammar with `loader`. The files that it adds get no parser of their own.
+    pub fn grammar(mut self, path: impl Into<PathBuf>, loader: Loader) -> Self {
+        self.grammars.push((path.into(), loader));
+        self
+    }
+
+    /// Generates the parsers. On an error it prints that, and exits the build script.
+    pub fn run(self) {
+        if let Err(reports) = self.generate() {
+            reports.iter().for_each(|report| eprintln!("{report}\n"));
+            process::exit(1);
+        }
+    }
+
+    fn generate(mut self) -> Result<(), Vec<Report>> {
+        let outside = || vec![Report::error("`ichor::build()` only runs in a build script")];
+        let folder = Path::new(&env::var_os("OUT_DIR").ok_or_else(outside)?).join("ichor");
+        self.discover().map_err(|error| error.reports())?;
+        let modules = self.modules()?;
+
+        // Cargo runs the script after any edit under `src/`, and most of those change no grammar.
+        let (stamp, stamp_file) = (self.stamp(), folder.join("stamp"));
+        let old = fs::read_to_string(&stamp_file).unwrap_or_default();
+        let warnings = match old.strip_prefix(&stamp) {
+            Some(warnings) => warnings.into(),
+            None => {
+                let warnings = write_modules(&modules, &folder)?;
+                files::write_text(&stamp_file, &(stamp + &warnings)).map_err(|e| e.reports())?;
+                warnings
+            }
+        };
+        warnings.lines().for_each(|line| println!("cargo::warning={line}"));
+        Ok(())
+    }
+
+    /// Adds the grammars under `src/` that the script has not named.
+    fn discover(&mut self) -> Result<(), Error> {
+        let mut found = Vec::new();
+        if Path::new("src").exists() {
+            println!("cargo::rerun-if-changed=src");
+            let entries = walkdir::WalkDir::new("src").follow_links(true).sort_by_file_name();
+            // Editors leave hidden files and broken links beside the file that they have open.
+            let shown = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+            for entry in entries.into_iter().filter_entry(shown) {
+                match entry {
+                    Ok(entry) if entry.file_type().is_file() => found.push(entry.into_path()),
+                    Err(error) if error.io_error().is_some_and(|e| e.kind() != io::ErrorKind::NotFound) => {
+                        let path = error.path().unwrap_or("src".as_ref()).into();
+                        return Err(Error::Read { path, source: error.into() });
+                    }
+                    _ => {}
+                }
+            }
+        }
+        found.retain(|path| style(path).is_some() && !self.files().any(|own| files::same(own, path)));
+        let (lexers, grammars): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|path| style(path) == Some(Style::Leex));
+        for path in grammars {
+            let loader = lexer_of(&path, &lexers).into_iter().fold(Loader::default(), Loader::with);
+            self.grammars.push((path, loader));
+        }
+        self.files().for_each(|path| println!("cargo::rerun-if-changed={}", path.display()));
+        Ok(())
+    }
+
+    fn files(&self) -> impl Iterator<Item = &Path> {
+        self.grammars.iter().flat_map(|(path, loader)| loader.extra_files().chain([&**path]))
+    }
+
+    fn modules(&self) -> Result<BTreeMap<String, (&Path, &Loader)>, Vec<Report>> {
+        let mut modules = BTreeMap::new();
+        for (path, loader) in &self.grammars {
+            let name = module_name(path);
+            if let Some((other, _)) = modules.insert(name.clone(), (&**path, loader)) {
+                let (one, other) = (path.display(), other.display());
+                let message = format!("{other} and {one} would both make the module `{name}`");
+                return Err(vec![Report::error(message).help("rename one of them")]);
+            }
+        }
+        Ok(modules)
+    }
+
+    /// A line that changes with the grammars, and with the script, which holds the compiler.
+    fn stamp(&self) -> String {
+        let mut hasher = DefaultHasher::new();
+        env::current_exe().and_then(|script| script.metadata()?.modified()).ok().hash(&mut hasher);
+        format!("{self:?}").hash(&mut hasher);
+        self.files().for_each(|path| fs::read(path).ok().hash(&mut hasher));
+        format!("{:016x}\n", hasher.finish())
+    }
+}
+
+/// Makes `folder` hold exactly these modules, and gives their warnings.
+fn write_modules(
+    modules: &BTreeMap<String, (&Path, &Loader)>,
+    folder: &Path,
+) -> Result<String, Vec<Report>> {
+    let emptied = if folder.exists() { fs::remove_dir_all(folder) } else { Ok(()) };
+    (emptied.and_then(|()| fs::create_dir_all(folder)))
+        .map_err(|source| Error::Write { path: folder.into(), source }.reports())?;
+    let (mut warnings, mut errors) = (String::new(), Vec::new());
+    for (name, (path, loader)) in modules {
+        let written = loader.load(path).and_then(|grammar| {
+            warnings.extend(grammar.check()?.reports().map(|report| format!("{report}\n")));
+            // `include!` takes no inner attributes, so they get a module to stand in.
+            let source = format!("pub use parser::*;\nmod parser {{\n{}}}\n", grammar.to_rust()?);
+            files::write_text(&folder.join(format!("{name}.rs")), &source)
+        });
+        errors.extend(written.err().iter().flat_map(Error::reports));
+    }
+    if errors.is_empty() { Ok(warnings) } else { Err(errors) }
+}
+
+fn style(path: &Path) -> Option<Style> {
+    Style::from_file_name(&path.to_string_lossy()).map(|(style, _)| style)
+}
+
+/// The file's name without its extension, and with `_` for all that a Rust name cannot hold.
+fn module_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = match Style::from_file_name(&name) {
+        Some((_, stem)) => stem,
+        None => name.rsplit_once('.').map_or(&*name, |(stem, _)| stem),
+    };
+    let prefix = if stem.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
+    format!("{prefix}{}", stem.replace(|c: char| !c.is_alphanumeric(), "_"))
+}
+
+/// The leex file beside a yecc or yacc file: the only one, or that whose name begins most alike.
+fn lexer_of<'a>(grammar: &Path, lexers: &'a [PathBuf]) -> Option<&'a PathBuf> {
+    let name = module_name(grammar) + ".";
+    let likeness = |lexer: &&PathBuf| {
+        (module_name(lexer) + ".").chars().zip(name.chars()).take_while(|(a, b)| a == b).count()
+    };
+    let wants_tokens = matches!(style(grammar), Some(Style::Yecc | Style::Yacc));
+    let beside = lexers.iter().filter(|lexer| wants_tokens && lexer.parent() == grammar.parent());
+    let best = beside.clone().map(|lexer| likeness(&lexer)).max()?;
+    match beside.filter(|lexer| likeness(lexer) == best).collect::<Vec<_>>()[..] {
+        [only] => Some(only),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn modules_are_named_after_files() {
+        let names = ["src/a/my-lang.aether", "xml.w3c.ebnf", "3986.abnf", "grammar.txt"];
+        assert_eq!(names.map(|path| module_name(path.as_ref())), ["my_lang", "xml", "_3986", "grammar"]);
+    }
+
+    #[test]
+    fn a_leex_file_goes_to_the_yecc_file_beside_it() {
+        let lexers = ["a/list_lexer.xrl", "a/sql_lexer.xrl", "b/tokens.xrl"].map(PathBuf::from);
+        let lexer = |grammar: &str| lexer_of(grammar.as_ref(), &lexers);
+        assert_eq!(lexer("a/sql_parser.yrl"), Some(&lexers[1]));
+        assert_eq!(lexer("b/anything.yrl"), Some(&lexers[2]));
+        assert_eq!((lexer("a/other.yrl"), lexer("c/list.yrl"), lexer("b/x.aether")), (None, None, None));
+    }
+}

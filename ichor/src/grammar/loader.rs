@@ -1,0 +1,197 @@
+//! From files and the caller's choices to the IR.
+
+use super::{Grammar, has_errors, with_stack};
+use crate::compile::Optimise;
+use crate::{Diagnostics, Error, aether, files};
+use ichor_importers::Request;
+use ichor_ir::{Code, Diagnostic, Engine, FileId, Limits, SourceFile, Sources, Span, Style};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+/// The choices for reading a grammar, from [`Grammar::loader`]. Each overrides the grammar's own.
+///
+/// ```
+/// use ichor::{Engine, Grammar};
+///
+/// let text = r#"@grammar "pair" @root pair  pair := item item  item := DIGIT"#;
+/// let grammar = Grammar::loader().root("item").engine(Engine::Lr).load_text("pair.aether", text)?;
+/// assert!(grammar.compile()?.parse("7").is_ok());
+/// # Ok::<(), ichor::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Loader {
+    style: Option<Style>,
+    root: Option<String>,
+    engine: Option<Engine>,
+    /// Each file, and its text unless that is to be read.
+    with: Vec<(PathBuf, Option<String>)>,
+    limits: Limits,
+    plain: bool,
+}
+
+impl Loader {
+    /// Sets the notation.
+    pub fn style(self, style: Style) -> Self {
+        Self { style: Some(style), ..self }
+    }
+
+    /// Sets the rule that a parse starts from, spelled as in the file.
+    pub fn root(self, rule: impl Into<String>) -> Self {
+        Self { root: Some(rule.into()), ..self }
+    }
+
+    /// Sets the engine.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine: Some(engine), ..self }
+    }
+
+    /// Adds a file that supplies the rules or tokens that an imported grammar lacks.
+    pub fn with(mut self, path: impl Into<PathBuf>) -> Self {
+        self.with.push((path.into(), None));
+        self
+    }
+
+    /// As [`Self::with`], for a text. `name` stands for its path.
+    pub fn with_text(mut self, name: &str, text: &str) -> Self {
+        self.with.push((name.into(), Some(text.into())));
+        self
+    }
+
+    /// Sets the bounds past which a grammar is refused.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Turns every optimisation off, for tests that hold them to the plain result.
+    #[doc(hidden)]
+    pub fn unoptimised(self) -> Self {
+        Self { plain: true, ..self }
+    }
+
+    /// The files that were added with [`Self::with`].
+    pub fn extra_files(&self) -> impl Iterator<Item = &Path> {
+        self.with.iter().filter(|(_, text)| text.is_none()).map(|(path, _)| &**path)
+    }
+
+    /// As [`Grammar::load`].
+    ///
+    /// # Errors
+    /// If a file cannot be read, or does not follow its notation.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Grammar, Error> {
+        let path = path.as_ref();
+        self.read(&path.to_string_lossy(), &self.read_file(path)?, None)
+    }
+
+    /// As [`Grammar::from_text`]. `name` stands for the path, and its extension counts.
+    ///
+    /// # Errors
+    /// If an added file cannot be read, or a text does not follow its notation.
+    pub fn load_text(&self, name: &str, text: &str) -> Result<Grammar, Error> {
+        self.read(name, text, Some(Style::Aether))
+    }
+
+    fn read_file(&self, path: &Path) -> Result<String, Error> {
+        // Enough to be past the limit even if it is UTF-16, and no more: the file may be endless.
+        files::read_at_most(path, (self.limits.grammar_bytes as u64).saturating_mul(2).saturating_add(4))
+    }
+
+    fn read(&self, name: &str, text: &str, fallback: Option<Style>) -> Result<Grammar, Error> {
+        let mut sources = Sources::default();
+        sources.add(name, text);
+        for (path, text) in &self.with {
+            let text = text.clone().map_or_else(|| self.read_file(path), Ok)?;
+            sources.add(path.to_string_lossy(), &text);
+        }
+        let mut diagnostics = Vec::new();
+        let ir = with_stack(&self.limits, || self.read_ir(&sources, fallback, &mut diagnostics));
+        let ir = ir.unwrap_or_else(|refusal| {
+            diagnostics.push(*refusal);
+            None
+        });
+        let sources = Arc::new(sources);
+        let Some(mut ir) = ir.filter(|_| !has_errors(&diagnostics)) else {
+            return Err(Error::Grammar(Diagnostics::new(sources, diagnostics)));
+        };
+        ir.engine = self.engine.or(ir.engine);
+        Ok(Grammar {
+            sources,
+            ir,
+            limits: self.limits.clone(),
+            optimise: if self.plain { Optimise::No } else { Optimise::Yes },
+            reader_warnings: diagnostics,
+            outcome: OnceLock::new(),
+        })
+    }
+
+    fn read_ir(
+        &self,
+        sources: &Sources,
+        fallback: Option<Style>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Option<ichor_ir::Grammar>, Box<Diagnostic>> {
+        let limits = &self.limits;
+        let most = limits.grammar_bytes.min(u32::MAX as usize);
+        if sources.iter().map(|(_, file)| file.text.len()).sum::<usize>() > most {
+            let message = format!("the grammar is longer than {most} bytes");
+            let help = "check that this is the grammar, or raise `Limits::grammar_bytes`";
+            return Err(Diagnostic::error(Code::Limit, Span::default(), message, help).into());
+        }
+        let mut styles = Vec::new();
+        for (id, file) in sources.iter() {
+            let chosen = self.style.filter(|_| id == FileId::MAIN);
+            let fallback = styles.first().copied().or(fallback);
+            styles.push(chosen.map_or_else(|| style_of(id, file, fallback), Ok)?);
+        }
+
+        let in_aether = sources.iter().filter(|&(id, _)| id != FileId::MAIN).zip(&styles[1..]);
+        let mut in_aether = in_aether.map(|((id, _), style)| (id, style));
+        if styles[0] == Style::Aether {
+            if let Some((id, _)) = in_aether.next() {
+                let message = "an Aether grammar takes nothing from other files";
+                let help = "leave out `--with`, which is for imported grammars";
+                return Err(Diagnostic::error(Code::Misplaced, Span::new(id, 0..0), message, help).into());
+            }
+            let grammar = aether::read(sources, FileId::MAIN, limits, diagnostics);
+            return grammar.map(|grammar| self.reroot(grammar)).transpose();
+        }
+        let aether: Option<Vec<_>> = (in_aether.filter(|&(_, &style)| style == Style::Aether))
+            .map(|(id, _)| aether::read(sources, id, limits, diagnostics))
+            .collect();
+        Ok(aether.and_then(|aether| {
+            let root = self.root.as_deref();
+            let request = Request { sources, styles: &styles, aether: &aether, root, limits };
+            ichor_importers::import(&request, diagnostics)
+        }))
+    }
+
+    fn reroot(&self, mut grammar: ichor_ir::Grammar) -> Result<ichor_ir::Grammar, Box<Diagnostic>> {
+        let Some(root) = &self.root else { return Ok(grammar) };
+        let Some(rule) = grammar.rules.iter().find(|rule| rule.name.text == *root) else {
+            let visible = grammar.rules.iter().filter(|rule| !rule.hidden);
+            let names: Vec<_> = visible.map(|rule| format!("`{}`", rule.name.text)).take(12).collect();
+            let message = format!("there is no rule `{root}` to use in place of this root");
+            let help = format!("name a rule of the grammar, such as {}", names.join(", "));
+            return Err(Diagnostic::error(Code::Undefined, grammar.root.span, message, help).into());
+        };
+        grammar.root = rule.name.clone();
+        Ok(grammar)
+    }
+}
+
+/// The notation that a file's `@style` line names, or else its extension.
+fn style_of(id: FileId, file: &SourceFile, fallback: Option<Style>) -> Result<Style, Box<Diagnostic>> {
+    let (style, range, message) = match ichor_importers::style_line(&file.text) {
+        Some((name, range)) => (Style::from_name(name), range, format!("there is no notation `{name}`")),
+        None => (
+            Style::from_file_name(&file.path).map(|(style, _)| style).or(fallback),
+            0..0,
+            "the file's extension does not tell which notation it is in".into(),
+        ),
+    };
+    style.ok_or_else(|| {
+        let names = Style::all().map(Style::name).collect::<Vec<_>>().join(", ");
+        let help = format!("give `--style`, or a first line `@style NAME`, with one of: {names}");
+        Diagnostic::error(Code::Syntax, Span::new(id, range), message, help).into()
+    })
+}
