@@ -28,9 +28,15 @@ mod options;
 mod parser;
 mod setup;
 
+#[doc(hidden)]
+pub mod view;
+
+mod actions;
+mod include;
 mod lines;
 mod report;
 mod span;
+mod stack;
 mod tree;
 
 pub use error::{ErrorKind, Related, SyntaxError};
@@ -39,7 +45,9 @@ pub use options::Options;
 pub use parser::Parser;
 pub use setup::{Setup, UnknownRule};
 
+pub use actions::{ActionError, Actions, Defaults, Generic, GenericNode, Outcome, RunError};
 pub use lines::{LineIndex, Position};
 pub use report::{Excerpt, Report, visible};
 pub use span::Span;
 pub use tree::{Captures, Children, DetachedNode, Node, Quoted, Tree, Visit, Walk};
+pub use view::{List, Nested, View, ViewError};

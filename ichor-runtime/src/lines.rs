@@ -13,7 +13,7 @@ pub struct Position {
 }
 
 impl Position {
-    const FIRST: Self = Self { line: 1, column: 1 };
+    pub(crate) const FIRST: Self = Self { line: 1, column: 1 };
 
     /// The position after `bytes`, which may begin or end inside a character.
     fn after(self, bytes: &[u8]) -> Self {

@@ -1,5 +1,16 @@
 //! Turns a grammar into a lexer, a parser and an evaluator, on a VM or as generated Rust.
 
+mod build;
+mod error;
+pub mod files;
+mod grammar;
+
+pub use build::{Build, build};
+pub use error::{Diagnostics, Error};
+pub use grammar::{Grammar, Loader, TokenListing};
+pub use ichor_ir::{Code, Diagnostic, Engine, Limits, Severity, Style};
+pub use {ichor_importers as importers, ichor_ir as ir, ichor_runtime as runtime};
+
 mod aether;
 mod analysis;
 mod model;

@@ -2,6 +2,7 @@
 
 pub(crate) mod builder;
 mod detached;
+mod flaws;
 mod lexemes;
 mod node;
 mod print;
@@ -32,6 +33,8 @@ pub struct Tree<'s> {
     pub(crate) records: Vec<Record>,
     /// Every token, where lexing again would not find them: with callbacks or the caller's lexer.
     pub(crate) tokens: Option<Vec<Token>>,
+    /// Whether it may hold errors and missing things.
+    pub(crate) recovered: bool,
     cache: OnceBox<Cache>,
 }
 
@@ -40,6 +43,7 @@ pub struct Tree<'s> {
 struct Cache {
     source: Arc<SourceCache>,
     tokens: OnceBox<Vec<Token>>,
+    conditions: OnceBox<Vec<flaws::Condition>>,
     owner: OnceBox<detached::Owner>,
 }
 
@@ -59,7 +63,7 @@ pub(crate) struct SourceCache {
 impl<'s> Tree<'s> {
     #[inline]
     pub(crate) fn new(plan: Shared<Plan>, source: &'s str, builder: TreeBuilder) -> Self {
-        Self { plan, source, records: builder.records, tokens: None, cache: OnceBox::new() }
+        Self { plan, source, records: builder.records, tokens: None, recovered: false, cache: OnceBox::new() }
     }
 
     /// The node of the rule that the parse started from.

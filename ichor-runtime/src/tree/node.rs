@@ -83,11 +83,6 @@ impl<'t, 's> Node<'t, 's> {
         self.kind() == KindId::MISSING
     }
 
-    /// Whether it or anything inside it is an error or is missing.
-    pub fn has_errors(self) -> bool {
-        self.descendants().any(|node| node.is_error() || node.is_missing())
-    }
-
     #[inline]
     pub(crate) fn record(self) -> &'t Record {
         &self.tree.records[self.index as usize]
