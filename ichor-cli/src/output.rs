@@ -21,8 +21,17 @@ impl Status {
     pub fn of(outcome: anyhow::Result<Self>) -> Self {
         outcome.unwrap_or_else(|error| {
             let own = error.downcast_ref::<ichor::Error>();
-            report(own.map_or_else(|| vec![Report::error(format!("{error:#}"))], ichor::Error::reports));
-            if matches!(own, Some(ichor::Error::Stale { .. })) { Self::Rejected } else { Self::Trouble }
+            report(
+                own.map_or_else(
+                    || vec![Report::error(format!("{error:#}"))],
+                    ichor::Error::reports,
+                ),
+            );
+            if matches!(own, Some(ichor::Error::Stale { .. })) {
+                Self::Rejected
+            } else {
+                Self::Trouble
+            }
         })
     }
 }

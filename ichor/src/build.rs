@@ -76,11 +76,16 @@ impl Build {
             println!("cargo::rerun-if-changed=src");
             let entries = walkdir::WalkDir::new("src").follow_links(true).sort_by_file_name();
             // Editors leave hidden files and broken links beside the file that they have open.
-            let shown = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+            let shown =
+                |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
             for entry in entries.into_iter().filter_entry(shown) {
                 match entry {
                     Ok(entry) if entry.file_type().is_file() => found.push(entry.into_path()),
-                    Err(error) if error.io_error().is_some_and(|e| e.kind() != io::ErrorKind::NotFound) => {
+                    Err(error)
+                        if error
+                            .io_error()
+                            .is_some_and(|e| e.kind() != io::ErrorKind::NotFound) =>
+                    {
                         let path = error.path().unwrap_or("src".as_ref()).into();
                         return Err(Error::Read { path, source: error.into() });
                     }
@@ -88,7 +93,9 @@ impl Build {
                 }
             }
         }
-        found.retain(|path| style(path).is_some() && !self.files().any(|own| files::same(own, path)));
+        found.retain(|path| {
+            style(path).is_some() && !self.files().any(|own| files::same(own, path))
+        });
         let (lexers, grammars): (Vec<_>, Vec<_>) =
             found.into_iter().partition(|path| style(path) == Some(Style::Leex));
         for path in grammars {
@@ -184,7 +191,10 @@ mod tests {
     #[test]
     fn modules_are_named_after_files() {
         let names = ["src/a/my-lang.aether", "xml.w3c.ebnf", "3986.abnf", "grammar.txt"];
-        assert_eq!(names.map(|path| module_name(path.as_ref())), ["my_lang", "xml", "_3986", "grammar"]);
+        assert_eq!(
+            names.map(|path| module_name(path.as_ref())),
+            ["my_lang", "xml", "_3986", "grammar"]
+        );
     }
 
     #[test]
@@ -193,6 +203,9 @@ mod tests {
         let lexer = |grammar: &str| lexer_of(grammar.as_ref(), &lexers);
         assert_eq!(lexer("a/sql_parser.yrl"), Some(&lexers[1]));
         assert_eq!(lexer("b/anything.yrl"), Some(&lexers[2]));
-        assert_eq!((lexer("a/other.yrl"), lexer("c/list.yrl"), lexer("b/x.aether")), (None, None, None));
+        assert_eq!(
+            (lexer("a/other.yrl"), lexer("c/list.yrl"), lexer("b/x.aether")),
+            (None, None, None)
+        );
     }
 }

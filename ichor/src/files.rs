@@ -69,7 +69,9 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
         // A device or a pipe must not be renamed over.
         Some(old) if !old.is_file() => return fs::write(path, text),
         Some(_) if holds(path, text).unwrap_or(false) => return Ok(()),
-        Some(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+        Some(old) if old.permissions().readonly() => {
+            return Err(io::Error::other("it is read-only"));
+        }
         _ => {}
     }
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());

@@ -23,7 +23,8 @@ pub fn in_order<T: Sync, R: Send>(
             thread::Builder::new().spawn_scoped(scope, move || {
                 loop {
                     let index = taken.fetch_add(1, Ordering::Relaxed);
-                    if items.get(index).is_none_or(|item| sender.send((index, work(item))).is_err()) {
+                    if items.get(index).is_none_or(|item| sender.send((index, work(item))).is_err())
+                    {
                         break;
                     }
                 }

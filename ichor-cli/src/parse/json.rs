@@ -64,8 +64,13 @@ fn write_tree(tree: &Tree, f: &mut Formatter<'_>) -> fmt::Result {
     for visit in tree.root().walk() {
         match visit {
             Visit::Enter(node) => {
-                let (comma, Span { start, end }) = (if after_sibling { "," } else { "" }, node.span());
-                write!(f, r#"{comma}{{"kind":{},"start":{start},"end":{end}"#, Quoted(node.name()))?;
+                let (comma, Span { start, end }) =
+                    (if after_sibling { "," } else { "" }, node.span());
+                write!(
+                    f,
+                    r#"{comma}{{"kind":{},"start":{start},"end":{end}"#,
+                    Quoted(node.name())
+                )?;
                 if let Some(label) = node.label() {
                     write!(f, r#","label":{}"#, Quoted(label))?;
                 }

@@ -88,7 +88,7 @@ impl Args {
         Outcome {
             status: errors.iter().map(status_of).max().unwrap_or(Status::Rejected),
             printed: self.failure(&name, || errors.iter().map(json::Problem::syntax).collect()),
-            reports: errors.iter().map(|error| error.report().path(&name)).collect(),
+            reports: errors.iter().map(|error| report(error, &source).path(&name)).collect(),
         }
     }
 
@@ -98,7 +98,9 @@ impl Args {
             Format::Tree if self.files.len() > 1 => format!("{}:\n{tree:#}\n\n", visible(name)),
             Format::Tree => format!("{tree:#}\n"),
             Format::Sexp => format!("{tree}\n"),
-            Format::Json => format!("{}\n", json::Line { path: name, tree: Some(tree), problems: &[] }),
+            Format::Json => {
+                format!("{}\n", json::Line { path: name, tree: Some(tree), problems: &[] })
+            }
         }
     }
 
@@ -114,4 +116,8 @@ impl Args {
 /// A grammar that needs callbacks cannot run here, and that is no fault of the input.
 pub fn status_of(error: &SyntaxError) -> Status {
     if error.kind() == ErrorKind::Usage { Status::Trouble } else { Status::Rejected }
+}
+
+pub fn report(error: &SyntaxError, source: &str) -> Report {
+    Report::error(error.message()).label(ichor_runtime::Excerpt::new(source, error.span()), "")
 }

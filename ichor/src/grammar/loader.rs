@@ -93,7 +93,10 @@ impl Loader {
 
     fn read_file(&self, path: &Path) -> Result<String, Error> {
         // Enough to be past the limit even if it is UTF-16, and no more: the file may be endless.
-        files::read_at_most(path, (self.limits.grammar_bytes as u64).saturating_mul(2).saturating_add(4))
+        files::read_at_most(
+            path,
+            (self.limits.grammar_bytes as u64).saturating_mul(2).saturating_add(4),
+        )
     }
 
     fn read(&self, name: &str, text: &str, fallback: Option<Style>) -> Result<Grammar, Error> {
@@ -150,7 +153,9 @@ impl Loader {
             if let Some((id, _)) = in_aether.next() {
                 let message = "an Aether grammar takes nothing from other files";
                 let help = "leave out `--with`, which is for imported grammars";
-                return Err(Diagnostic::error(Code::Misplaced, Span::new(id, 0..0), message, help).into());
+                return Err(
+                    Diagnostic::error(Code::Misplaced, Span::new(id, 0..0), message, help).into()
+                );
             }
             let grammar = aether::read(sources, FileId::MAIN, limits, diagnostics);
             return grammar.map(|grammar| self.reroot(grammar)).transpose();
@@ -169,7 +174,8 @@ impl Loader {
         let Some(root) = &self.root else { return Ok(grammar) };
         let Some(rule) = grammar.rules.iter().find(|rule| rule.name.text == *root) else {
             let visible = grammar.rules.iter().filter(|rule| !rule.hidden);
-            let names: Vec<_> = visible.map(|rule| format!("`{}`", rule.name.text)).take(12).collect();
+            let names: Vec<_> =
+                visible.map(|rule| format!("`{}`", rule.name.text)).take(12).collect();
             let message = format!("there is no rule `{root}` to use in place of this root");
             let help = format!("name a rule of the grammar, such as {}", names.join(", "));
             return Err(Diagnostic::error(Code::Undefined, grammar.root.span, message, help).into());
@@ -180,9 +186,15 @@ impl Loader {
 }
 
 /// The notation that a file's `@style` line names, or else its extension.
-fn style_of(id: FileId, file: &SourceFile, fallback: Option<Style>) -> Result<Style, Box<Diagnostic>> {
+fn style_of(
+    id: FileId,
+    file: &SourceFile,
+    fallback: Option<Style>,
+) -> Result<Style, Box<Diagnostic>> {
     let (style, range, message) = match ichor_importers::style_line(&file.text) {
-        Some((name, range)) => (Style::from_name(name), range, format!("there is no notation `{name}`")),
+        Some((name, range)) => {
+            (Style::from_name(name), range, format!("there is no notation `{name}`"))
+        }
         None => (
             Style::from_file_name(&file.path).map(|(style, _)| style).or(fallback),
             0..0,

@@ -32,7 +32,12 @@ impl Grammar {
                 let info = model.lexicon.vocabulary.kind(competitor.kind);
                 let name = model.schema.kind(info.leaf).name.to_string();
                 let pattern = self.written_pattern(model, competitor.source, &name);
-                listings.push(TokenListing { mode: mode.name.clone(), name, pattern, is_trivia: info.trivia });
+                listings.push(TokenListing {
+                    mode: mode.name.clone(),
+                    name,
+                    pattern,
+                    is_trivia: info.trivia,
+                });
             }
         }
         Ok(listings)
