@@ -75,7 +75,9 @@ impl ViewError {
         let view = view.split('<').next().unwrap_or(view);
         Self(match same_grammar {
             false => format!("`{view}` was not generated from this tree's grammar, `{grammar}`"),
-            true if node.is_ruined() => format!("a syntax error has left too little of `{name}` for `{view}`"),
+            true if node.is_ruined() => {
+                format!("a syntax error has left too little of `{name}` for `{view}`")
+            }
             true => format!("`{view}` is no view of a `{name}` node"),
         })
     }

@@ -81,7 +81,8 @@ impl<E> ActionError<E> {
 
     #[cold]
     pub(crate) fn own(node: Node, message: String) -> Self {
-        Self(Box::new(Details { cause: Cause::Own(message), span: None, excerpt: None })).placed(node)
+        Self(Box::new(Details { cause: Cause::Own(message), span: None, excerpt: None }))
+            .placed(node)
     }
 
     #[cold]
@@ -107,14 +108,22 @@ impl<E> ActionError<E> {
     #[cold]
     pub fn no_text_value(node: Node) -> Self {
         let name = node.name();
-        Self::own(node, format!("`{name}` has no handler, and no `text_value` makes a value of its text"))
+        Self::own(
+            node,
+            format!("`{name}` has no handler, and no `text_value` makes a value of its text"),
+        )
     }
 
     #[doc(hidden)]
     #[cold]
     pub fn no_generic_value(node: Node) -> Self {
         let name = node.name();
-        Self::own(node, format!("`{name}` has no handler, and no `generic_value` makes a value of its captures"))
+        Self::own(
+            node,
+            format!(
+                "`{name}` has no handler, and no `generic_value` makes a value of its captures"
+            ),
+        )
     }
 }
 
@@ -173,7 +182,7 @@ impl<E: Display> RunError<E> {
     /// The error with its snippet, to which a path or colour can be added.
     pub fn report(&self) -> Report {
         match self {
-            Self::Syntax(error) => error.report(),
+            Self::Syntax(error) => Report::error(error),
             Self::Action(error) => error.report(),
         }
     }

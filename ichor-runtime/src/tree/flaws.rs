@@ -32,7 +32,8 @@ impl Node<'_, '_> {
     #[cold]
     #[inline(never)]
     fn condition(self) -> Condition {
-        self.tree.cache().conditions.get_or_init(|| Box::new(survey(self.tree)))[self.index as usize]
+        self.tree.cache().conditions.get_or_init(|| Box::new(survey(self.tree)))
+            [self.index as usize]
     }
 }
 

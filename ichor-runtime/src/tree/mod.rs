@@ -63,7 +63,14 @@ pub(crate) struct SourceCache {
 impl<'s> Tree<'s> {
     #[inline]
     pub(crate) fn new(plan: Shared<Plan>, source: &'s str, builder: TreeBuilder) -> Self {
-        Self { plan, source, records: builder.records, tokens: None, recovered: false, cache: OnceBox::new() }
+        Self {
+            plan,
+            source,
+            records: builder.records,
+            tokens: None,
+            recovered: false,
+            cache: OnceBox::new(),
+        }
     }
 
     /// The node of the rule that the parse started from.
