@@ -4,7 +4,9 @@ use crate::model::Model;
 use crate::{codegen, lexer, lr, peg};
 use ichor_ir::{Diagnostic, Limits};
 use ichor_runtime::Parser;
+use ichor_runtime::lexer::DfaId;
 use ichor_runtime::plan::{Engine, Plan, Shared};
+use indexmap::IndexMap;
 use std::sync::Arc;
 
 /// Whether to do more than the plain thing. Tests hold each optimisation to the plain result.
@@ -18,6 +20,8 @@ pub(crate) enum Optimise {
 pub(crate) struct Compiled {
     pub model: Model,
     pub plan: Arc<Plan>,
+    /// The automaton in the plan for each regex that needed one of its own.
+    pub regexes: IndexMap<lexer::Regex, DfaId>,
     pub optimise: Optimise,
 }
 
@@ -29,15 +33,16 @@ impl Compiled {
         optimise: Optimise,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
-        let automata = lexer::build(&model, limits, diagnostics);
+        let lexer = lexer::build(&model, limits, optimise, diagnostics);
         let engine = match model.engine {
             Some(ichor_ir::Engine::Peg) => Engine::Peg(peg::build(&model, optimise, diagnostics)?),
             _ => Engine::Lr(lr::build(&model, limits, diagnostics)?),
         };
+        let lexer::Lexer { automata, regexes } = lexer?;
         let (schema, vocabulary) = (model.schema.clone(), model.lexicon.vocabulary.clone());
         let (phrases, root) = (crate::phrases::build(&model), model.root);
-        let plan = Plan { schema, vocabulary, automata: automata?, engine, phrases, root };
-        Some(Self { model, plan: Arc::new(plan), optimise })
+        let plan = Plan { schema, vocabulary, automata, engine, phrases, root };
+        Some(Self { model, plan: Arc::new(plan), regexes, optimise })
     }
 
     /// The parser on the VM.

@@ -1,52 +1,141 @@
 //! Matches patterns and tokens at an offset, in linear time overall.
+//!
+//! Longest match and backtracking both read text again. The scanner counts its work, and once that
+//! is a few times the input, it turns careful: it notes where each automaton, repetition and call
+//! ends, so that none runs twice from one place (Reps, 1998). Ordinary input never pays for that.
 
+use super::pattern::Stack;
+use super::{Dfa, DfaId, Match};
 use crate::plan::{CallbackId, ModeId, PatternId, Plan, TokenKind};
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
-/// The winner at one offset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Match {
-    /// Its kind, after renaming by text.
-    pub kind: TokenKind,
-    /// Its place among the competitors of the mode. The lower wins a tie.
-    pub rank: u16,
-    /// The offset after it.
-    pub end: usize,
+/// Long matches are noted once in this many bytes, which bounds both the memo and the re-reading.
+const CHECKPOINT_SPACING: usize = 32;
+
+/// Whether a step between two offsets is one at which results are noted.
+pub(super) fn crosses_checkpoint(from: usize, to: usize) -> bool {
+    from / CHECKPOINT_SPACING != to / CHECKPOINT_SPACING
+}
+
+/// A point of a match, from which the result is always the same.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Key {
+    State(DfaId, u16, usize),
+    Repeat { head: u32, slots: u32, at: usize },
+    Call(PatternId, usize),
 }
 
 /// Matches characters in one source. It knows nothing of trivia, mode moves or callbacks.
 pub struct Scanner<'a> {
-    plan: &'a Plan,
-    source: &'a str,
+    pub(super) plan: &'a Plan,
+    pub(super) source: &'a str,
+    /// Where `@bof` matches.
+    pub(super) origin: usize,
+    pub(super) max_depth: u32,
+    pub(super) too_deep: Option<usize>,
+    /// Set with `too_deep`: no alternative is tried any more.
+    pub(super) abandoned: bool,
+    pub(super) stack: Stack<'a>,
+    /// Instructions run and bytes read.
+    pub(super) work: usize,
+    patience: usize,
+    /// The accepted value and the end that each point leads to.
+    pub(super) memo: BTreeMap<Key, Option<(u16, usize)>>,
+    pub(super) slot_ids: BTreeMap<Vec<(u8, &'a str)>, u32>,
 }
 
 impl<'a> Scanner<'a> {
     /// A scanner of `source`. `max_depth` bounds the nesting of tokens that name themselves.
-    pub fn new(plan: &'a Plan, source: &'a str, _max_depth: u32) -> Self {
-        Self { plan, source }
+    pub fn new(plan: &'a Plan, source: &'a str, max_depth: u32) -> Self {
+        Self {
+            plan,
+            source,
+            origin: crate::fast::origin(source, plan.vocabulary.has_trivia),
+            max_depth: max_depth.saturating_add(plan.automata.entries.len() as u32),
+            too_deep: None,
+            abandoned: false,
+            stack: Stack::default(),
+            work: 0,
+            patience: source.len().saturating_mul(24).saturating_add(4096),
+            memo: BTreeMap::new(),
+            slot_ids: BTreeMap::new(),
+        }
+    }
+
+    /// The same scanner, noting results from the start. Tests compare it with the usual one.
+    pub fn careful(self) -> Self {
+        Self { patience: 0, ..self }
     }
 
     /// The longest token of `mode` at `at`, if any is not empty.
-    pub fn longest(&mut self, _mode: ModeId, _at: usize) -> Option<Match> {
-        None
+    pub fn longest(&mut self, mode: ModeId, at: usize) -> Option<Match> {
+        let table = self.plan.automata.modes.get(mode.index())?;
+        let mut best = Match::none(at);
+        if let Some((value, end)) = self.walk(table.regular, at) {
+            best = Match::new(table.winners[usize::from(value)], end);
+        }
+        for &(winner, pattern) in table.irregular.iter() {
+            let found = self.matches(pattern, at).map(|end| Match::new(winner, end));
+            if let Some(found) = found.filter(|found| found.beats(&best)) {
+                best =
+                    Match { kind: self.classify(found.kind, &self.source[at..found.end]), ..found };
+            }
+        }
+        (best.end > at && !self.abandoned).then_some(best)
     }
 
     /// The `@native` tokens that compete in `mode`, each with its rank and kind.
-    pub fn native_tokens(&self, _mode: ModeId) -> &'a [(u16, TokenKind, CallbackId)] {
-        &[]
-    }
-
-    /// The end of the match of `pattern` at `at`.
-    pub fn matches(&mut self, _pattern: PatternId, _at: usize) -> Option<usize> {
-        None
+    pub fn native_tokens(&self, mode: ModeId) -> &'a [(u16, TokenKind, CallbackId)] {
+        self.plan.automata.modes.get(mode.index()).map_or(&[], |table| &table.native)
     }
 
     /// What `kind` becomes when it has this text: by `@keywords`, and for soft keywords.
-    pub fn classify(&self, kind: TokenKind, _text: &str) -> TokenKind {
-        kind
+    pub fn classify(&self, kind: TokenKind, text: &str) -> TokenKind {
+        self.plan.automata.classify(kind, text)
     }
 
-    /// Where a token nested past the limit, if one has. That match was reported as a failure.
+    /// Where a token nested past the limit, if one has. That match and all later ones fail.
     pub fn too_deep(&self) -> Option<usize> {
-        None
+        self.too_deep
+    }
+
+    #[inline]
+    pub(super) fn is_careful(&self) -> bool {
+        self.work >= self.patience
+    }
+
+    /// The value and the end of an automaton's longest match.
+    pub(super) fn walk(&mut self, id: DfaId, at: usize) -> Option<(u16, usize)> {
+        if self.is_careful() {
+            return self.walk_carefully(id, at);
+        }
+        let walk = self.plan.automata.dfa(id).walk(self.source, at);
+        self.work += walk.reached - at;
+        walk.accepted
+    }
+
+    fn walk_carefully(&mut self, id: DfaId, mut at: usize) -> Option<(u16, usize)> {
+        let dfa = self.plan.automata.dfa(id);
+        let (mut state, mut accepted, mut checkpoints) = (Dfa::START, None, Vec::new());
+        loop {
+            let value = dfa.accepts[usize::from(state)];
+            if value != Dfa::NO_ACCEPT {
+                accepted = Some((value, at));
+            }
+            let Some((next, after)) = dfa.step(state, self.source, at) else { break };
+            if crosses_checkpoint(at, after) {
+                if let Some(&known) = self.memo.get(&Key::State(id, next, after)) {
+                    accepted = known.or(accepted);
+                    break;
+                }
+                checkpoints.push((next, after));
+            }
+            (state, at) = (next, after);
+        }
+        for (state, at) in checkpoints {
+            self.memo.insert(Key::State(id, state, at), accepted.filter(|&(_, end)| end >= at));
+        }
+        accepted
     }
 }

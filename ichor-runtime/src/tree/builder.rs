@@ -119,6 +119,13 @@ impl TreeBuilder {
         }
     }
 
+    /// Labels the first of the subtrees that were added since `first`.
+    #[inline]
+    pub fn label_first(&mut self, first: Mark, label: NameId) {
+        let top = self.records[first.0 as usize].link;
+        self.records[top as usize].tag.label = label;
+    }
+
     #[inline]
     fn push(&mut self, record: Record) {
         if self.records.len() == self.records.capacity() {

@@ -4,6 +4,13 @@
 //! syntax error, on deep nesting, or when it has redone too much work. The runtime's own engines
 //! then parse again from the plan, so every error comes from one place.
 
+mod byte_set;
+mod machine;
+mod vector;
+
+pub use byte_set::ByteSet;
+pub use machine::{Context, Machine, Outcome, Saved};
+
 use crate::Options;
 use crate::plan::{RuleId, Token};
 pub use crate::tree::builder::{Mark, Tag, TreeBuilder};
@@ -21,4 +28,10 @@ pub trait FastPath: Send + Sync {
 pub trait TokenSource {
     /// The next token that is not trivia: `END` at the end, and `UNMATCHED` to give up.
     fn next_token(&mut self) -> Token;
+}
+
+/// Where the text of `source` begins: after a byte-order mark, if that is trivia.
+#[inline]
+pub(crate) fn origin(source: &str, has_trivia: bool) -> usize {
+    if has_trivia && source.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 }
 }

@@ -1,0 +1,146 @@
+//! Sets of bytes, and skipping a run of their members.
+
+use super::vector;
+use core::fmt;
+
+/// The most ranges that are still worth comparing sixteen bytes against.
+const VECTOR_RANGES: usize = 4;
+
+/// A set of bytes, prepared for scanning.
+#[derive(Clone, PartialEq, Eq)]
+pub struct ByteSet {
+    members: [bool; 256],
+    /// The set or its complement, whichever takes fewer ranges, if that is few enough.
+    ranges: [(u8, u8); VECTOR_RANGES],
+    range_count: usize,
+    /// Whether `ranges` holds the bytes that end a run.
+    ranges_stop: bool,
+}
+
+impl ByteSet {
+    /// The union of inclusive ranges.
+    pub const fn new(ranges: &[(u8, u8)]) -> Self {
+        let mut members = [false; 256];
+        let mut index = 0;
+        while index < ranges.len() {
+            let mut byte = ranges[index].0 as usize;
+            while byte <= ranges[index].1 as usize {
+                members[byte] = true;
+                byte += 1;
+            }
+            index += 1;
+        }
+        let (inside, outside) = (ranges_where(&members, true), ranges_where(&members, false));
+        let ranges_stop = outside.1 < inside.1;
+        let (ranges, range_count) = if ranges_stop { outside } else { inside };
+        Self { members, ranges, range_count, ranges_stop }
+    }
+
+    /// Whether the set holds `byte`.
+    #[inline(always)]
+    pub const fn contains(&self, byte: u8) -> bool {
+        self.members[byte as usize]
+    }
+
+    /// The offset of the first byte from `at` on that is not in the set, or the length.
+    #[inline(always)]
+    pub fn skip(&self, bytes: &[u8], at: usize) -> usize {
+        match bytes.get(at) {
+            Some(&byte) if self.contains(byte) => self.skip_long(bytes, at + 1),
+            _ => at,
+        }
+    }
+
+    /// [`Self::skip`] for runs that are mostly of no byte or one, as blanks are.
+    #[inline(always)]
+    pub fn skip_short(&self, bytes: &[u8], at: usize) -> usize {
+        match bytes.get(at) {
+            Some(&byte) if self.contains(byte) => self.skip(bytes, at + 1),
+            _ => at,
+        }
+    }
+
+    /// [`Self::skip`] for runs that are seldom empty, as the bodies of strings are.
+    #[inline(always)]
+    pub fn skip_long(&self, bytes: &[u8], mut at: usize) -> usize {
+        if vector::AVAILABLE && self.range_count <= VECTOR_RANGES {
+            while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+                let run =
+                    vector::run_length(chunk, &self.ranges[..self.range_count], self.ranges_stop);
+                if run < chunk.len() {
+                    return at + run;
+                }
+                at += chunk.len();
+            }
+        }
+        self.skip_scalar(bytes, at)
+    }
+
+    #[inline(always)]
+    fn skip_scalar(&self, bytes: &[u8], mut at: usize) -> usize {
+        while bytes.get(at).is_some_and(|&byte| self.contains(byte)) {
+            at += 1;
+        }
+        at
+    }
+}
+
+/// The first ranges of the bytes whose membership is `wanted`, and how many there are in all.
+const fn ranges_where(members: &[bool; 256], wanted: bool) -> ([(u8, u8); VECTOR_RANGES], usize) {
+    let (mut ranges, mut count, mut byte) = ([(0, 0); VECTOR_RANGES], 0, 0);
+    while byte < 256 {
+        if members[byte] == wanted {
+            let low = byte;
+            while byte < 255 && members[byte + 1] == wanted {
+                byte += 1;
+            }
+            if count < VECTOR_RANGES {
+                ranges[count] = (low as u8, byte as u8);
+            }
+            count += 1;
+        }
+        byte += 1;
+    }
+    (ranges, count)
+}
+
+impl fmt::Debug for ByteSet {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_set().entries((0..=u8::MAX).filter(|&byte| self.contains(byte))).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use alloc::vec::Vec;
+
+    #[test]
+    fn vector_scans_agree_with_the_scalar_one_at_every_alignment_and_length() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..40 {
+            let mut range = || {
+                let low = random.u8(..);
+                (low, if random.bool() { low } else { random.u8(low..) })
+            };
+            let ranges = [range(), range(), range(), (0, 0), (0x80, 0xff)];
+            let set = ByteSet::new(&ranges[..random.usize(1..=ranges.len())]);
+            let (inside, outside): (Vec<u8>, Vec<u8>) =
+                (0..=u8::MAX).partition(|&byte| set.contains(byte));
+            for start in 0..17 {
+                for run in 0..50 {
+                    let mut bytes: Vec<u8> =
+                        (0..start + run).map(|_| inside[random.usize(..inside.len())]).collect();
+                    if let Some(&stop) = random.choice(&outside).filter(|_| random.u8(..4) > 0) {
+                        bytes.push(stop);
+                        bytes.extend((0..random.usize(..20)).map(|_| random.u8(..)));
+                    }
+                    assert_eq!(set.skip_scalar(&bytes, start), start + run);
+                    for skip in [ByteSet::skip, ByteSet::skip_short, ByteSet::skip_long] {
+                        assert_eq!(skip(&set, &bytes, start), start + run, "{set:?} on {bytes:?}");
+                    }
+                }
+            }
+        }
+    }
+}

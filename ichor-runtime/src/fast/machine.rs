@@ -1,0 +1,361 @@
+//! The state of a fast parse, and the small operations that generated code and the VM share.
+//!
+//! The current offset is not part of it: callers keep that in a register, as `at`. With a lexer,
+//! `at` is the start of the next token. Trivia before `at` have always been skipped.
+
+use super::{Mark, Tag, TreeBuilder};
+use crate::Options;
+use crate::lexer::{Dfa, Match, ModeTable, Winner, class_width};
+use crate::plan::{ModeId, ModeMove, NameId, Plan, Token, TokenKind};
+use crate::Span;
+use alloc::vec::Vec;
+
+/// The offset after a match or, after a failure, how far the attempt got.
+pub type Outcome = Result<usize, usize>;
+
+/// How many times over the input may be read again before the fast path gives up.
+const REREADS: usize = 24;
+/// Fuel for short inputs, where a grammar's fixed backtracking outweighs their length.
+const SPARE_FUEL: usize = 1 << 14;
+/// The most of the thread's stack that generated code uses.
+const STACK_BYTES: usize = 192 << 10;
+/// No call takes less of the stack, so a bound on bytes is a bound on depth.
+const SMALLEST_FRAME: usize = 8;
+
+/// The state of a fast parse.
+pub struct Machine<'s> {
+    source: &'s str,
+    tree: TreeBuilder,
+    /// What may still be read twice. Once it is negative, every rewind fails and so does the parse.
+    fuel: isize,
+    stack_top: usize,
+    stack_bytes: usize,
+    origin: usize,
+    last_end: u32,
+    token_end: u32,
+    token_kind: TokenKind,
+    /// What the lexer's code matched last.
+    found: Winner,
+    /// What only some grammars need to go back to.
+    pub context: Context,
+    /// Every mode that was pushed, with the stack under it, so that going back needs no undoing.
+    modes: Vec<(ModeId, u32)>,
+}
+
+/// The state that modes, layout, tests for trivia and `@nonassoc` add.
+#[derive(Clone, Copy, Debug)]
+pub struct Context {
+    /// The lexer's mode after the next token.
+    pub mode: ModeId,
+    /// How many of `Machine::modes` end with the mode below that one.
+    below: u32,
+    /// The reference column, or 0.
+    pub column: u32,
+    /// A bit for each `@nonassoc` level on the right edge of the last operand.
+    pub edge: u32,
+    /// The bit `kind % 64` for each kind of trivia before the next token.
+    pub trivia: u64,
+}
+
+/// A place to go back to.
+#[derive(Clone, Copy, Debug)]
+pub struct Saved {
+    at: usize,
+    mark: Mark,
+    last_end: u32,
+    token_end: u32,
+    token_kind: TokenKind,
+}
+
+#[inline(always)]
+fn stack_address() -> usize {
+    let probe = 0u8;
+    core::ptr::from_ref(&probe).addr()
+}
+
+impl<'s> Machine<'s> {
+    /// A machine at the start of `source`, which is shorter than 4 GiB.
+    #[inline]
+    pub fn new(plan: &Plan, source: &'s str, options: &Options) -> Self {
+        let origin = super::origin(source, plan.vocabulary.has_trivia);
+        Self {
+            source,
+            tree: TreeBuilder::default(),
+            fuel: source.len().saturating_mul(REREADS).saturating_add(SPARE_FUEL).try_into().unwrap_or(isize::MAX),
+            stack_top: stack_address(),
+            stack_bytes: Self::safe_depth(plan, options).saturating_mul(SMALLEST_FRAME).min(STACK_BYTES),
+            origin,
+            last_end: 0,
+            token_end: origin as u32,
+            token_kind: TokenKind::UNMATCHED,
+            found: Winner { kind: TokenKind::UNMATCHED, rank: 0 },
+            context: Context { mode: plan.vocabulary.start_mode, below: 0, column: 0, edge: 0, trivia: 0 },
+            modes: Vec::new(),
+        }
+    }
+
+    /// A depth at which the engine cannot yet be at its limit, though it enters rules that a fast
+    /// path knows to skip.
+    #[inline]
+    pub fn safe_depth(plan: &Plan, options: &Options) -> usize {
+        (options.max_depth as usize).saturating_sub(plan.schema.rules.len())
+    }
+
+    /// Runs `parse` with `tree` as the machine's own, and says whether it matched in good order.
+    #[inline(always)]
+    pub fn run(mut self, tree: &mut TreeBuilder, parse: impl FnOnce(&mut Self) -> Outcome) -> bool {
+        core::mem::swap(&mut self.tree, tree);
+        let matched = parse(&mut self).is_ok();
+        core::mem::swap(&mut self.tree, tree);
+        matched && self.fuel >= 0
+    }
+
+    /// The source.
+    #[inline(always)]
+    pub fn bytes(&self) -> &'s [u8] {
+        self.source.as_bytes()
+    }
+
+    /// The byte at `at`, or `None` at the end.
+    #[inline(always)]
+    pub fn byte(&self, at: usize) -> Option<u8> {
+        self.bytes().get(at).copied()
+    }
+
+    /// Where `@bof` matches, and where reading starts.
+    #[inline(always)]
+    pub fn origin(&self) -> usize {
+        self.origin
+    }
+
+    /// Takes `text`.
+    #[inline(always)]
+    pub fn text(&self, at: usize, text: &[u8]) -> Outcome {
+        let end = at + text.len();
+        if self.bytes().get(at..end) == Some(text) { Ok(end) } else { Err(at) }
+    }
+
+    /// Takes the same text as an earlier range holds.
+    #[inline]
+    pub fn recall(&mut self, at: usize, (start, end): (usize, usize)) -> Outcome {
+        self.text(at, &self.bytes()[start..end]).map_err(|at| at + (end - start))
+    }
+
+    /// The offset after the character at `at`, which is not ASCII.
+    #[inline(always)]
+    pub fn after_wide(&self, at: usize) -> usize {
+        at + self.byte(at).map_or(0, u8::leading_ones) as usize
+    }
+
+    /// Takes a character of the sorted `ranges`.
+    pub fn class(&self, at: usize, ranges: &[(char, char)]) -> Outcome {
+        self.source.get(at..).and_then(|rest| class_width(ranges, rest)).map(|width| at + width).ok_or(at)
+    }
+
+    /// Takes the longest match of an automaton, and gives what it accepted with.
+    #[inline(always)]
+    fn walk(&mut self, at: usize, dfa: &Dfa) -> Result<(u16, usize), usize> {
+        let walk = dfa.walk(self.source, at);
+        let (value, end) = walk.accepted.ok_or(walk.reached)?;
+        self.spend(walk.reached - end).then_some((value, end)).ok_or(end)
+    }
+
+    /// Takes the longest match of a regex.
+    pub fn longest(&mut self, at: usize, dfa: &Dfa) -> Outcome {
+        self.walk(at, dfa).map(|(_, end)| end)
+    }
+
+    /// Takes the longest of a mode's regular tokens, and notes which it was.
+    #[inline]
+    pub fn regular_token(&mut self, at: usize, dfa: &Dfa, mode: &ModeTable) -> Outcome {
+        let (value, end) = self.walk(at, dfa)?;
+        self.found = mode.winners[usize::from(value)];
+        if end > at { Ok(end) } else { Err(at) }
+    }
+
+    /// Notes which token has matched.
+    #[inline(always)]
+    pub fn accept(&mut self, winner: Winner) {
+        self.found = winner;
+    }
+
+    /// Keeps the better of `best` and a token that was tried at `start`.
+    #[inline(always)]
+    pub fn challenge(&mut self, best: &mut Match, start: usize, outcome: Outcome) {
+        match outcome.map(|end| Match::new(self.found, end)) {
+            Ok(found) if found.beats(best) => *best = found,
+            Ok(_) => {}
+            Err(reached) => self.fuel -= (reached - start) as isize,
+        }
+    }
+
+    /// Takes the winner among the tokens that were tried at `start`.
+    #[inline(always)]
+    pub fn crown(&mut self, best: Match, start: usize) -> Outcome {
+        self.found = Winner { kind: best.kind, rank: best.rank };
+        if best.end > start && self.fuel >= 0 { Ok(best.end) } else { Err(start) }
+    }
+
+    #[inline(always)]
+    fn spend(&mut self, bytes: usize) -> bool {
+        self.fuel -= bytes as isize;
+        self.fuel >= 0
+    }
+
+    /// Ends the fast parse.
+    #[cold]
+    pub fn give_up(&mut self, at: usize) -> usize {
+        self.fuel = isize::MIN / 2;
+        at
+    }
+
+    /// Gives up if generated code has recursed too far.
+    #[inline(always)]
+    pub fn check_stack(&mut self, at: usize) -> Result<(), usize> {
+        if self.stack_top.abs_diff(stack_address()) < self.stack_bytes { Ok(()) } else { Err(self.give_up(at)) }
+    }
+
+    /// The current state, to go back to.
+    #[inline(always)]
+    pub fn save(&self, at: usize) -> Saved {
+        let Self { last_end, token_end, token_kind, .. } = *self;
+        Saved { at, mark: self.tree.mark(), last_end, token_end, token_kind }
+    }
+
+    /// Goes back to `saved` from an attempt that got to `reached`, unless that is too much to redo.
+    #[inline(always)]
+    pub fn rewind(&mut self, saved: Saved, reached: usize) -> Outcome {
+        let reached = reached.max(self.token_end as usize);
+        self.tree.truncate(saved.mark);
+        (self.last_end, self.token_end, self.token_kind) = (saved.last_end, saved.token_end, saved.token_kind);
+        self.retreat(saved.at, reached)
+    }
+
+    /// [`Self::rewind`] for an attempt that changed nothing but the offset.
+    #[inline(always)]
+    pub fn retreat(&mut self, start: usize, reached: usize) -> Outcome {
+        if self.spend(reached - start + 1) { Ok(start) } else { Err(reached) }
+    }
+
+    /// The kind of the next token.
+    #[inline(always)]
+    pub fn kind(&self) -> u16 {
+        self.token_kind.0
+    }
+
+    /// The next token, which starts at `at`.
+    #[inline(always)]
+    pub fn token(&self, at: usize) -> Token {
+        Token { kind: self.token_kind, span: Span::new(at as u32, self.token_end) }
+    }
+
+    /// The end of the next token.
+    #[inline(always)]
+    pub fn token_end(&self) -> usize {
+        self.token_end as usize
+    }
+
+    /// The end of the last token that was taken.
+    #[inline(always)]
+    pub fn last_end(&self) -> usize {
+        self.last_end as usize
+    }
+
+    /// Notes that a token was taken up to `at`, before its trivia are skipped.
+    #[inline(always)]
+    pub fn end_token(&mut self, at: usize) {
+        self.last_end = at as u32;
+    }
+
+    /// Makes what the lexer's code found at `start` the next token.
+    #[inline(always)]
+    pub fn set_token(&mut self, start: usize, outcome: Outcome) {
+        (self.token_kind, self.token_end) = match outcome {
+            Ok(end) => (self.found.kind, end as u32),
+            Err(_) if start == self.source.len() => (TokenKind::END, start as u32),
+            Err(_) => (TokenKind::UNMATCHED, self.give_up(start) as u32),
+        };
+    }
+
+    /// Does for the next token, which starts at `start`, all that is not in the lexer's code:
+    /// renames it by its text, moves between modes, and notes it if it is trivia.
+    pub fn apply_token(&mut self, plan: &Plan, start: usize) {
+        self.token_kind = plan.automata.classify(self.token_kind, &self.source[start..self.token_end()]);
+        let (info, context) = (plan.vocabulary.kind(self.token_kind), &mut self.context);
+        context.trivia |= u64::from(info.trivia) << (self.token_kind.0 % 64);
+        for &change in info.moves.iter() {
+            match change {
+                ModeMove::Push(mode) => {
+                    self.modes.push((context.mode, context.below));
+                    (context.mode, context.below) = (mode, self.modes.len() as u32);
+                }
+                ModeMove::Pop if context.below == 0 => {}
+                ModeMove::Pop => (context.mode, context.below) = self.modes[context.below as usize - 1],
+            }
+        }
+    }
+
+    fn column(&mut self, at: usize) -> u32 {
+        let line = self.bytes()[self.origin..at].iter().rev().take_while(|&&byte| byte != b'\n');
+        let column = line.filter(|&&byte| byte & 0xc0 != 0x80).count() + 1;
+        // Long lines are read again for each test. The next rewind notices if that is too much.
+        if self.spend(column / 8) { column as u32 } else { 0 }
+    }
+
+    /// Tests `@samecol`.
+    pub fn at_same_column(&mut self, at: usize) -> bool {
+        self.column(at) == self.context.column.max(1)
+    }
+
+    /// Tests `@indent`, sets the new reference column, and gives the old one.
+    pub fn indent(&mut self, at: usize) -> Option<u32> {
+        let column = self.column(at);
+        (column > self.context.column).then(|| core::mem::replace(&mut self.context.column, column))
+    }
+
+    /// Where a node's children will begin.
+    #[inline(always)]
+    pub fn mark(&self) -> Mark {
+        self.tree.mark()
+    }
+
+    /// Adds a leaf, if a tree is being built.
+    #[inline(always)]
+    pub fn leaf<const BUILD: bool>(&mut self, tag: Tag, start: usize, end: usize) {
+        if BUILD {
+            self.tree.leaf(tag, start as u32, end as u32);
+        }
+    }
+
+    /// See [`TreeBuilder::close`].
+    #[inline(always)]
+    pub fn close<const BUILD: bool>(&mut self, tag: Tag, first: Mark, start: usize, end: usize) {
+        if BUILD {
+            self.tree.close(tag, first, start as u32, end as u32);
+        }
+    }
+
+    /// See [`TreeBuilder::close_solid`].
+    #[inline(always)]
+    pub fn close_solid<const BUILD: bool>(&mut self, tag: Tag, first: Mark, start: usize, end: usize) {
+        if BUILD {
+            self.tree.close_solid(tag, first, start as u32, end as u32);
+        }
+    }
+
+    /// See [`TreeBuilder::label_first`].
+    #[inline(always)]
+    pub fn label_first<const BUILD: bool>(&mut self, first: Mark, label: NameId) {
+        if BUILD {
+            self.tree.label_first(first, label);
+        }
+    }
+
+    /// See [`TreeBuilder::label_last`].
+    #[inline(always)]
+    pub fn label_last<const BUILD: bool>(&mut self, label: NameId) {
+        if BUILD {
+            self.tree.label_last(label);
+        }
+    }
+}
