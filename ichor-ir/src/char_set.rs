@@ -61,6 +61,14 @@ impl CharSet {
         self.0.get(index).is_some_and(|&(low, _)| low <= character)
     }
 
+    /// Whether `other` holds every character of this set.
+    pub fn is_subset(&self, other: &Self) -> bool {
+        self.0.iter().all(|&(low, high)| {
+            let index = other.0.partition_point(|&(_, end)| end < low);
+            other.0.get(index).is_some_and(|&(start, end)| start <= low && high <= end)
+        })
+    }
+
     /// The characters in either set.
     pub fn union(&self, other: &Self) -> Self {
         self.edited(|class| class.union(&other.to_class()))

@@ -10,6 +10,9 @@ pub struct Limits {
     pub nesting: usize,
     /// The largest number in a counted repetition.
     pub repeat_count: u32,
+    /// The parts of one definition with its counts written out, of its smallest match, and of any
+    /// match that takes no input.
+    pub expanded_size: u64,
     /// The states of one automaton over characters.
     pub automaton_states: usize,
     /// The states of the tables for `lr` or `glr`.
@@ -22,6 +25,7 @@ impl Default for Limits {
             grammar_bytes: 4 << 20,
             nesting: 200,
             repeat_count: 10_000,
+            expanded_size: 1_000_000,
             automaton_states: 30_000,
             table_states: 50_000,
         }

@@ -4,6 +4,9 @@ use super::escape::Characters;
 use super::{Result, fail, lexer};
 use ichor_ir::{CharSet, Code, Diagnostic, Span};
 
+/// A five-byte `\p{L}` takes kilobytes, so the size of the file alone does not bound memory.
+const MOST_RANGES: usize = 2 << 20;
+
 /// A token that needs no definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Predefined {
@@ -47,14 +50,13 @@ pub(super) struct Classes<'a> {
     known: [Option<CharSet>; 5],
     /// The redefinitions that are being decoded. Inside its own, a shorthand has its default.
     open: Vec<Predefined>,
-    /// A five-byte `\p{L}` takes kilobytes, so the size of the file alone does not bound memory.
     ranges_left: usize,
 }
 
 impl<'a> Classes<'a> {
-    pub fn new(most_ranges: usize) -> Self {
+    pub fn new() -> Self {
         let (redefinitions, known) = Default::default();
-        Self { redefinitions, known, open: Vec::new(), ranges_left: most_ranges }
+        Self { redefinitions, known, open: Vec::new(), ranges_left: MOST_RANGES }
     }
 
     pub fn redefine(&mut self, token: Predefined, class: &'a str, span: Span) {

@@ -24,7 +24,7 @@ impl<'a> Parser<'a> {
             lexer::tokenize(source, file).into_iter().partition(|it| it.symbol == Symbol::Comment);
         let end = lexemes.last().map_or(0, |last| last.span.end as usize);
         lexemes.push(Lexeme { symbol: Symbol::End, span: Span::new(file, end..end) });
-        let (classes, diagnostics) = (Classes::new(limits.grammar_bytes), Vec::new());
+        let (classes, diagnostics) = (Classes::new(), Vec::new());
         let ignore_case = false;
         let mut parser = Self {
             source,

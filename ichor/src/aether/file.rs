@@ -36,7 +36,7 @@ pub(super) fn parse(text: &str, file: FileId, limits: &Limits) -> (Grammar, Vec<
     while !parser.at(Symbol::End) && errors < MOST_ERRORS {
         let start = parser.position;
         let result = if parser.at_pragma() {
-            if !in_head {
+            if !in_head && parser.peek_text() != "@style" {
                 parser.misplaced_pragma();
             }
             parser.pragma(&mut pragmas, &mut grammar)
@@ -51,7 +51,8 @@ pub(super) fn parse(text: &str, file: FileId, limits: &Limits) -> (Grammar, Vec<
         }
     }
     let mut diagnostics = parser.diagnostics;
-    if head_is_clean {
+    // Any other file only supplies tokens to the main one.
+    if head_is_clean && file == FileId::MAIN {
         pragmas.require(&grammar, top, &mut diagnostics);
     }
     grammar.lexing = pragmas.lexing(top, &mut diagnostics);

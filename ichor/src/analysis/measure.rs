@@ -1,7 +1,7 @@
 //! The least size of each rule and pattern, by one measure or another.
 
 use super::least::{Costs, Term};
-use crate::model::{Expr, ExprKind, Matcher, Model, Pattern, PatternKind};
+use crate::model::{Definition, Expr, ExprKind, Matcher, Model, Pattern, PatternKind};
 use ichor_runtime::plan::{CallbackId, PatternId, RuleId};
 
 /// What is counted.
@@ -35,6 +35,13 @@ impl Smallest {
         let mut rules = equations.costs.solve();
         let patterns = rules.split_off(model.rules.len());
         Self { rules, patterns }
+    }
+
+    pub fn of(&self, definition: Definition) -> Option<u64> {
+        match definition {
+            Definition::Rule(id) => self.rules[id.index()],
+            Definition::Pattern(id) => self.patterns[id.index()],
+        }
     }
 }
 

@@ -1,13 +1,48 @@
 //! Finds what is wrong or suspect in a resolved grammar.
 
+mod alternatives;
 mod least;
+mod loops;
 mod measure;
 mod nullable;
+mod recursion;
+mod size;
+mod steps;
 
 pub(crate) use nullable::Nullable;
 
 use crate::model::Model;
-use ichor_ir::Diagnostic;
+use ichor_ir::{Diagnostic, Engine, Limits, Style};
+use std::collections::HashSet;
 
 /// Reports the errors and warnings that need no automaton. Later stages run only without errors.
-pub(crate) fn check(_model: &Model, _diagnostics: &mut Vec<Diagnostic>) {}
+pub(crate) fn check(model: &Model, limits: &Limits, diagnostics: &mut Vec<Diagnostic>) {
+    let nullable = Nullable::new(model);
+    let smallest = measure::Smallest::new(model, measure::Measure::Steps);
+    let mut found = Vec::new();
+    recursion::check(model, &nullable, &smallest, &mut found);
+    loops::check(model, &nullable, &mut found);
+    size::check(model, &smallest, limits, &mut found);
+    if model.style == Style::Aether {
+        alternatives::check(model, &mut found);
+    }
+    // Each labelled copy of a hidden rule has the problems of the original.
+    let mut seen = HashSet::new();
+    found.retain(|problem| seen.insert((problem.code, problem.span)));
+    found.sort_by_key(|problem| problem.span);
+    diagnostics.extend(found);
+}
+
+fn is_peg(model: &Model) -> bool {
+    model.engine == Some(Engine::Peg)
+}
+
+/// Whether a token's operators are a PEG's, and not those of a context-free grammar.
+fn has_ordered_tokens(model: &Model) -> bool {
+    is_peg(model) || !model.lexicon.vocabulary.scannerless
+}
+
+/// Whether a token may not be left-recursive or loop over nothing. Aether never allows it.
+fn has_strict_tokens(model: &Model) -> bool {
+    has_ordered_tokens(model) || model.style == Style::Aether
+}

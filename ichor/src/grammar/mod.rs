@@ -155,8 +155,8 @@ impl Grammar {
     }
 
     fn run_stages(&self, diagnostics: &mut Vec<Diagnostic>) -> Option<Compiled> {
-        let model = resolve::resolve(&self.ir, &self.limits, diagnostics)?;
-        analysis::check(&model, diagnostics);
+        let model = resolve::resolve(&self.ir, diagnostics)?;
+        analysis::check(&model, &self.limits, diagnostics);
         if has_errors(diagnostics) {
             return None;
         }

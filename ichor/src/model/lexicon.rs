@@ -20,6 +20,10 @@ impl Lexicon {
     pub fn pattern(&self, id: PatternId) -> &Pattern {
         &self.patterns[id.index()].body
     }
+
+    pub fn pattern_ids(&self) -> impl Iterator<Item = PatternId> + use<> {
+        (0..self.patterns.len()).map(PatternId::new)
+    }
 }
 
 /// A lexer mode.
@@ -105,7 +109,8 @@ impl Pattern {
     }
 }
 
-pub(super) fn preorder<T>(root: &T, children: fn(&T) -> &[T]) -> impl Iterator<Item = &T> {
+/// `root` and all that `children` leads to, parents first, in written order.
+pub(crate) fn preorder<T>(root: &T, children: fn(&T) -> &[T]) -> impl Iterator<Item = &T> {
     let mut pending = vec![root];
     std::iter::from_fn(move || {
         let next = pending.pop()?;

@@ -2,11 +2,13 @@
 //!
 //! All later stages read the model, and none reads the IR.
 
+mod definitions;
 mod lexicon;
 mod rules;
 
+pub(crate) use definitions::Definition;
 pub(crate) use lexicon::{
-    Competitor, Lexicon, Mode, Pattern, PatternDefinition, PatternKind, Source,
+    Competitor, Lexicon, Mode, Pattern, PatternDefinition, PatternKind, Source, preorder,
 };
 pub(crate) use rules::{Branch, Expr, ExprKind, Level, Matcher, Operand, Part, Rule, Terminal};
 

@@ -27,6 +27,11 @@ pub(crate) struct Rule {
 }
 
 impl Rule {
+    /// Every expression of every branch.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.branches.iter().flat_map(|branch| branch.body.descendants())
+    }
+
     /// The bound that allows every level.
     pub fn all_levels(&self) -> Level {
         Level::new(self.levels.len().max(1))
@@ -162,7 +167,11 @@ impl Expr {
 
     /// A part for each descendant. Expressions have the same parts if they differ only in spans.
     pub fn parts(&self) -> impl Iterator<Item = Part> {
-        self.descendants().map(|expr| match &expr.kind {
+        self.descendants().map(Self::part)
+    }
+
+    pub fn part(&self) -> Part {
+        match &self.kind {
             ExprKind::Sequence(items) => Part::Sequence(items.len()),
             ExprKind::Choice(items) => Part::Choice(items.len()),
             ExprKind::Repeat(_, count) => Part::Repeat(*count),
@@ -177,7 +186,7 @@ impl Expr {
             ExprKind::Bof => Part::Bof,
             ExprKind::Eof => Part::Eof,
             ExprKind::Native { callback, label, .. } => Part::Native(*callback, *label),
-        })
+        }
     }
 }
 
@@ -203,9 +212,6 @@ pub(crate) enum Part {
 impl Model {
     /// Every expression of every rule.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
-        self.rules
-            .iter()
-            .flat_map(|rule| &rule.branches)
-            .flat_map(|branch| branch.body.descendants())
+        self.rules.iter().flat_map(Rule::expressions)
     }
 }

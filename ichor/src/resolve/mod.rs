@@ -17,7 +17,7 @@ mod tables;
 mod usage;
 
 use crate::model::{Lexicon, Model};
-use ichor_ir::{Code, Diagnostic, Grammar, Lexing, Limits, Span, Style};
+use ichor_ir::{Code, Diagnostic, Grammar, Lexing, Span, Style};
 use ichor_runtime::plan::Vocabulary;
 use lexicon::TokenKinds;
 use symbols::Symbols;
@@ -30,11 +30,7 @@ const MOST_IDS: usize = 65_000;
 type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 /// Resolves `grammar`. It gives a model unless it reports an error.
-pub(crate) fn resolve(
-    grammar: &Grammar,
-    _limits: &Limits,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Option<Model> {
+pub(crate) fn resolve(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Model> {
     let earlier = diagnostics.len();
     let has_errors = |all: &[Diagnostic]| all[earlier..].iter().any(Diagnostic::is_error);
     let symbols = Symbols::new(grammar, diagnostics);

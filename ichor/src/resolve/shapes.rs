@@ -111,7 +111,7 @@ impl Shaper<'_> {
         let mut callers = vec![Vec::new(); rules.len()];
         for (index, rule) in rules.iter().enumerate().filter(|(_, rule)| rule.hidden) {
             calls.add_node(index);
-            for expr in rule.branches.iter().flat_map(|branch| branch.body.descendants()) {
+            for expr in rule.expressions() {
                 if let ExprKind::Call(callee, _) = expr.kind
                     && rules[callee.index()].hidden
                 {

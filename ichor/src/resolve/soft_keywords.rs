@@ -73,7 +73,7 @@ fn overlaps(key: &Literal, word: &Literal) -> bool {
 }
 
 fn covers(key: &Literal, word: &Literal) -> bool {
-    key.char_sets().zip(word.char_sets()).all(|(a, b)| b.difference(&a).is_empty())
+    key.char_sets().zip(word.char_sets()).all(|(a, b)| b.is_subset(&a))
 }
 
 fn same_length(one: &Literal, other: &Literal) -> bool {
@@ -119,7 +119,7 @@ impl Search<'_> {
             PatternKind::Sequence(items) => items,
             _ => std::slice::from_ref(body),
         };
-        let takes = |(step, cased): (&Pattern, &CharSet)| matches!(&step.kind, PatternKind::Class(set) if cased.difference(set).is_empty());
+        let takes = |(step, cased): (&Pattern, &CharSet)| matches!(&step.kind, PatternKind::Class(set) if cased.is_subset(set));
         steps.len() == self.text.len() && steps.iter().zip(&self.text).all(takes)
     }
 
