@@ -1,9 +1,12 @@
 //! Model to plan, and plan to either backend.
 
+use crate::fast::{Backend, FastPlan};
 use crate::model::Model;
+use crate::vm::Vm;
 use crate::{codegen, lexer, lr, peg};
 use ichor_ir::{Diagnostic, Limits};
 use ichor_runtime::Parser;
+use ichor_runtime::fast::FastPath;
 use ichor_runtime::lexer::DfaId;
 use ichor_runtime::plan::{Engine, Plan, Shared};
 use indexmap::IndexMap;
@@ -47,7 +50,10 @@ impl Compiled {
 
     /// The parser on the VM.
     pub fn parser(&self) -> Parser {
-        Parser::from_plan(Shared::Counted(Arc::clone(&self.plan)), None)
+        let vm =
+            FastPlan::new(self, Backend::Vm).map(|fast| Vm::new(Arc::clone(&self.plan), &fast));
+        let fast = vm.map(|vm| Shared::Counted(Arc::new(vm) as Arc<dyn FastPath>));
+        Parser::from_plan(Shared::Counted(Arc::clone(&self.plan)), fast)
     }
 
     /// The parser as the source of a Rust module.

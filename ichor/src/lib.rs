@@ -20,7 +20,9 @@ mod suggest;
 
 mod codegen;
 mod compile;
+mod fast;
 mod lexer;
+mod vm;
 
 mod peg;
 mod phrases;

@@ -5,9 +5,9 @@
 
 use super::{Mark, Tag, TreeBuilder};
 use crate::Options;
-use crate::lexer::{Dfa, Match, ModeTable, Winner, class_width};
-use crate::plan::{ModeId, ModeMove, NameId, Plan, Token, TokenKind};
 use crate::Span;
+use crate::lexer::{Automata, Dfa, Match, ModeTable, Winner, class_width};
+use crate::plan::{ModeId, ModeMove, NameId, Plan, Token, TokenKind};
 use alloc::vec::Vec;
 
 /// The offset after a match or, after a failure, how far the attempt got.
@@ -81,15 +81,28 @@ impl<'s> Machine<'s> {
         Self {
             source,
             tree: TreeBuilder::default(),
-            fuel: source.len().saturating_mul(REREADS).saturating_add(SPARE_FUEL).try_into().unwrap_or(isize::MAX),
+            fuel: source
+                .len()
+                .saturating_mul(REREADS)
+                .saturating_add(SPARE_FUEL)
+                .try_into()
+                .unwrap_or(isize::MAX),
             stack_top: stack_address(),
-            stack_bytes: Self::safe_depth(plan, options).saturating_mul(SMALLEST_FRAME).min(STACK_BYTES),
+            stack_bytes: Self::safe_depth(plan, options)
+                .saturating_mul(SMALLEST_FRAME)
+                .min(STACK_BYTES),
             origin,
             last_end: 0,
             token_end: origin as u32,
             token_kind: TokenKind::UNMATCHED,
             found: Winner { kind: TokenKind::UNMATCHED, rank: 0 },
-            context: Context { mode: plan.vocabulary.start_mode, below: 0, column: 0, edge: 0, trivia: 0 },
+            context: Context {
+                mode: plan.vocabulary.start_mode,
+                below: 0,
+                column: 0,
+                edge: 0,
+                trivia: 0,
+            },
             modes: Vec::new(),
         }
     }
@@ -149,7 +162,11 @@ impl<'s> Machine<'s> {
 
     /// Takes a character of the sorted `ranges`.
     pub fn class(&self, at: usize, ranges: &[(char, char)]) -> Outcome {
-        self.source.get(at..).and_then(|rest| class_width(ranges, rest)).map(|width| at + width).ok_or(at)
+        self.source
+            .get(at..)
+            .and_then(|rest| class_width(ranges, rest))
+            .map(|width| at + width)
+            .ok_or(at)
     }
 
     /// Takes the longest match of an automaton, and gives what it accepted with.
@@ -167,16 +184,16 @@ impl<'s> Machine<'s> {
 
     /// Takes the longest of a mode's regular tokens, and notes which it was.
     #[inline]
-    pub fn regular_token(&mut self, at: usize, dfa: &Dfa, mode: &ModeTable) -> Outcome {
-        let (value, end) = self.walk(at, dfa)?;
+    pub fn regular_token(&mut self, at: usize, automata: &Automata, mode: &ModeTable) -> Outcome {
+        let (value, end) = self.walk(at, automata.dfa(mode.regular))?;
         self.found = mode.winners[usize::from(value)];
         if end > at { Ok(end) } else { Err(at) }
     }
 
     /// Notes which token has matched.
     #[inline(always)]
-    pub fn accept(&mut self, winner: Winner) {
-        self.found = winner;
+    pub fn accept(&mut self, kind: u16, rank: u16) {
+        self.found = Winner { kind: TokenKind(kind), rank };
     }
 
     /// Keeps the better of `best` and a token that was tried at `start`.
@@ -212,7 +229,11 @@ impl<'s> Machine<'s> {
     /// Gives up if generated code has recursed too far.
     #[inline(always)]
     pub fn check_stack(&mut self, at: usize) -> Result<(), usize> {
-        if self.stack_top.abs_diff(stack_address()) < self.stack_bytes { Ok(()) } else { Err(self.give_up(at)) }
+        if self.stack_top.abs_diff(stack_address()) < self.stack_bytes {
+            Ok(())
+        } else {
+            Err(self.give_up(at))
+        }
     }
 
     /// The current state, to go back to.
@@ -227,7 +248,8 @@ impl<'s> Machine<'s> {
     pub fn rewind(&mut self, saved: Saved, reached: usize) -> Outcome {
         let reached = reached.max(self.token_end as usize);
         self.tree.truncate(saved.mark);
-        (self.last_end, self.token_end, self.token_kind) = (saved.last_end, saved.token_end, saved.token_kind);
+        (self.last_end, self.token_end, self.token_kind) =
+            (saved.last_end, saved.token_end, saved.token_kind);
         self.retreat(saved.at, reached)
     }
 
@@ -280,7 +302,8 @@ impl<'s> Machine<'s> {
     /// Does for the next token, which starts at `start`, all that is not in the lexer's code:
     /// renames it by its text, moves between modes, and notes it if it is trivia.
     pub fn apply_token(&mut self, plan: &Plan, start: usize) {
-        self.token_kind = plan.automata.classify(self.token_kind, &self.source[start..self.token_end()]);
+        self.token_kind =
+            plan.automata.classify(self.token_kind, &self.source[start..self.token_end()]);
         let (info, context) = (plan.vocabulary.kind(self.token_kind), &mut self.context);
         context.trivia |= u64::from(info.trivia) << (self.token_kind.0 % 64);
         for &change in info.moves.iter() {
@@ -290,7 +313,9 @@ impl<'s> Machine<'s> {
                     (context.mode, context.below) = (mode, self.modes.len() as u32);
                 }
                 ModeMove::Pop if context.below == 0 => {}
-                ModeMove::Pop => (context.mode, context.below) = self.modes[context.below as usize - 1],
+                ModeMove::Pop => {
+                    (context.mode, context.below) = self.modes[context.below as usize - 1]
+                }
             }
         }
     }
@@ -337,7 +362,13 @@ impl<'s> Machine<'s> {
 
     /// See [`TreeBuilder::close_solid`].
     #[inline(always)]
-    pub fn close_solid<const BUILD: bool>(&mut self, tag: Tag, first: Mark, start: usize, end: usize) {
+    pub fn close_solid<const BUILD: bool>(
+        &mut self,
+        tag: Tag,
+        first: Mark,
+        start: usize,
+        end: usize,
+    ) {
         if BUILD {
             self.tree.close_solid(tag, first, start as u32, end as u32);
         }

@@ -45,7 +45,7 @@ pub(crate) struct Record {
 
 /// A count of records: where a node's children begin, or where to go back to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Mark(pub(crate) u32);
+pub struct Mark(pub u32);
 
 /// A tree under construction.
 #[derive(Debug, Default)]

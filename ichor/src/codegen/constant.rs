@@ -3,12 +3,15 @@
 //! Types are written by their bare names. Generated code has in scope all that the runtime exports
 //! from `plan`, `fast`, `lexer` and the module of its engine.
 
-use ichor_runtime::fast::Tag;
+use crate::fast::Set;
+use ichor_runtime::fast::{ByteSet, Tag};
+use ichor_runtime::lexer::{Automata, Depends, Dfa, DfaId, ModeTable, PatternOp, Winner};
 use ichor_runtime::plan::{
     CallbackId, CallbackInfo, CallbackRole, CaptureInfo, KindClass, KindId, KindInfo, ModeId,
     ModeMove, NameId, PatternId, RuleId, RuleInfo, Schema, Shape, Table, Text, TokenInfo,
     TokenKind, Vocabulary,
 };
+use ichor_runtime::plan::{Engine, Plan};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -126,9 +129,25 @@ impl<A: Constant, B: Constant, C: Constant> Constant for (A, B, C) {
     }
 }
 
-constant_index!(CallbackId, KindId, ModeId, NameId, PatternId, RuleId, TokenKind);
+impl Constant for ByteSet {
+    fn constant(&self) -> TokenStream {
+        let members = (0..=u8::MAX).filter(|&byte| self.contains(byte)).map(usize::from);
+        let ranges = Set::bytes(members).byte_ranges().into_iter().map(|(low, high)| {
+            let (low, high) = (Literal::byte_character(low), Literal::byte_character(high));
+            quote!((#low, #high))
+        });
+        quote!(ByteSet::new(&[#(#ranges),*]))
+    }
+}
+
+constant_index!(DfaId, CallbackId, KindId, ModeId, NameId, PatternId, RuleId, TokenKind);
 
 constant_struct! {
+    Plan { schema, vocabulary, automata, engine, phrases, root }
+    Automata { dfas, modes, renames, code, entries }
+    ModeTable { regular, winners, irregular, native }
+    Winner { kind, rank }
+    Dfa { ascii, wide, classes, next, accepts, run_of, runs }
     Schema { name, fingerprint, kinds, names, rules }
     RuleInfo { name, display_name, hidden }
     KindInfo { name, class, capture, expected, fixed_text, captures }
@@ -140,6 +159,13 @@ constant_struct! {
 }
 
 constant_enum! {
+    Engine { Peg(program), Lr(tables) }
+    PatternOp {
+        Text(text), Class(ranges), Longest(dfa), Try(to), Commit(to), Rewind(to), Refute, Fail,
+        Repeat { min, max, exit, depends }, Again, Call(pattern), Return, Mark, Remember(slot),
+        Recall(slot), Bof, Eof,
+    }
+    Depends { Offset, Slots, More }
     KindClass { Rule, Group, TextGroup, Token, Anonymous, Reserved }
     Shape { One, Optional, List }
     ModeMove { Push(mode), Pop }

@@ -1,0 +1,170 @@
+//! Writes a fast plan as functions: one for each rule, each larger token and each lexer mode.
+
+use super::Constant;
+use super::steps::Writer;
+use super::symbols::Symbols;
+use crate::fast::{FastPlan, Input, ModePlan, Origin, ProcedureId, Step};
+use crate::model::Model;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// The size of a procedure that is worth copying into each caller.
+const INLINED_STEPS: usize = 40;
+
+/// The functions, and `Fast`: the `FastPath` under `peg`. With a lexer, also `Lexer`: a `TokenSource`.
+pub(super) fn items(model: &Model, fast: &FastPlan) -> TokenStream {
+    let mut symbols = Symbols::new(model);
+    let entry = (!fast.entries.is_empty()).then(|| entry(fast, &mut symbols));
+    let procedures: TokenStream =
+        fast.used.iter().rev().map(|&id| procedure(model, fast, id, &mut symbols)).collect();
+    let lexer = match &fast.input {
+        Input::Tokens { modes, applies } => Some(lexer(model, fast, modes, *applies, &mut symbols)),
+        Input::Bytes { .. } => None,
+    };
+    let constants = symbols.constants();
+    quote!(#entry #lexer #procedures #constants)
+}
+
+fn entry(fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
+    let (start, is_end) = match fast.input {
+        Input::Bytes { trivia } => {
+            let trivia = trivia.map(|trivia| symbols.procedure(fast, trivia));
+            (
+                trivia.map_or_else(|| quote!(m.origin()), |skip| quote!(#skip(m, m.origin())?)),
+                quote!(m.byte(end).is_none()),
+            )
+        }
+        Input::Tokens { .. } => (quote!(next_token(m)), quote!(m.kind() == TokenKind::END.0)),
+    };
+    let rules = fast.entries.iter().map(|entry| entry.0.0.constant());
+    let calls = fast.entries.iter().map(|entry| symbols.call(fast, entry.1, None));
+    quote! {
+        struct Fast;
+
+        impl FastPath for Fast {
+            fn parse(&self, source: &str, rule: RuleId, options: &Options, tree: &mut TreeBuilder) -> bool {
+                Machine::new(&PLAN, source, options).run(tree, |m| whole_input::<true>(m, rule))
+            }
+
+            fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool {
+                Machine::new(&PLAN, source, options).run(&mut TreeBuilder::default(), |m| whole_input::<false>(m, rule))
+            }
+        }
+
+        #[inline]
+        fn whole_input<const BUILD: bool>(m: &mut Machine<'_>, rule: RuleId) -> Outcome {
+            let at = #start;
+            let end = match rule.0 {
+                #(#rules => #calls?,)*
+                _ => return Err(at),
+            };
+            if #is_end { Ok(end) } else { Err(end) }
+        }
+    }
+}
+
+fn procedure(
+    model: &Model,
+    fast: &FastPlan,
+    id: ProcedureId,
+    symbols: &mut Symbols,
+) -> TokenStream {
+    let procedure = fast.procedure(id);
+    let name = symbols.procedure(fast, id);
+    let docs = match procedure.origin {
+        Origin::Rule(rule) => super::comment(&model.rule(rule).docs),
+        _ => TokenStream::new(),
+    };
+    let is_leaf = || {
+        !procedure.body.any(
+            &mut |step| matches!(step, Step::Call { procedure, .. } if fast.is_rule(*procedure)),
+        )
+    };
+    // Forced inlining would only slow a debug build down, and swell its frames.
+    let inline = match procedure.origin {
+        _ if procedure.checks_stack => quote!(#[inline(never)]),
+        Origin::Mode(_) => quote!(#[cfg_attr(not(debug_assertions), inline(always))]),
+        _ if procedure.body.fits(INLINED_STEPS) && is_leaf() => {
+            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+        }
+        _ => quote!(#[inline]),
+    };
+    let build = fast.is_rule(id).then(|| quote!(<const BUILD: bool>));
+    let bound = procedure.takes_bound.then(|| quote!(, bound: u16));
+    let check = procedure.checks_stack.then(|| quote!(m.check_stack(at)?;));
+    let body = Writer::new(fast, symbols, id).step(&procedure.body);
+    quote! {
+        #docs
+        #inline
+        fn #name #build(m: &mut Machine<'_>, mut at: usize #bound) -> Outcome {
+            #check
+            #body
+            Ok(at)
+        }
+    }
+}
+
+fn lexer(
+    model: &Model,
+    fast: &FastPlan,
+    modes: &[ModePlan],
+    applies: bool,
+    symbols: &mut Symbols,
+) -> TokenStream {
+    let mut lex = |mode: &ModePlan| {
+        let (blanks, lex) = (symbols.run(&mode.blanks), symbols.procedure(fast, mode.procedure));
+        quote! {
+            start = #blanks.skip_short(m.bytes(), m.token_end());
+            let outcome = #lex(m, start);
+            m.set_token(start, outcome);
+        }
+    };
+    let lex = match modes {
+        [only] => lex(only),
+        _ => {
+            let (numbers, modes) =
+                ((0..modes.len()).map(|mode| mode.constant()), modes.iter().map(lex));
+            quote!(match m.context.mode.0 { #(#numbers => { #modes })* _ => unreachable!() })
+        }
+    };
+    let kinds = model.lexicon.vocabulary.kinds.iter().enumerate();
+    let trivia: Vec<_> =
+        kinds.filter(|(_, kind)| kind.trivia).map(|(kind, _)| symbols.token(kind)).collect();
+    let is_trivia =
+        if trivia.is_empty() { quote!(false) } else { quote!(matches!(m.kind(), #(#trivia)|*)) };
+    let (clear, apply) = applies
+        .then(|| (quote!(m.context.trivia = 0;), quote!(m.apply_token(&PLAN, start);)))
+        .unzip();
+    quote! {
+        /// Lexes on from the current token to the next that is not trivia, and gives its start.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn next_token(m: &mut Machine<'_>) -> usize {
+            #clear
+            loop {
+                let start;
+                #lex
+                #apply
+                if !#is_trivia {
+                    return start;
+                }
+            }
+        }
+
+        /// Takes the current token.
+        #[inline(never)]
+        fn advance(m: &mut Machine<'_>) -> usize {
+            m.end_token(m.token_end());
+            next_token(m)
+        }
+
+        struct Lexer<'s>(Machine<'s>);
+
+        impl TokenSource for Lexer<'_> {
+            #[inline(always)]
+            fn next_token(&mut self) -> Token {
+                let start = next_token(&mut self.0);
+                self.0.token(start)
+            }
+        }
+    }
+}

@@ -1,0 +1,362 @@
+//! Writes steps as Rust statements.
+//!
+//! The statements see the machine as `m` and the offset as `at`. They fail by leaving, with how far
+//! they got: the function, or the block of the innermost attempt.
+
+use super::Constant;
+use super::symbols::Symbols;
+use crate::fast::{FastPlan, ProcedureId, RunLength, Set, Step, Test};
+use ichor_ir::Count;
+use ichor_runtime::plan::NameId;
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::Lifetime;
+
+/// Writes the body of one procedure.
+pub(super) struct Writer<'a, 'm> {
+    fast: &'a FastPlan,
+    symbols: &'a mut Symbols<'m>,
+    procedure: ProcedureId,
+    reads_bytes: bool,
+    /// The block that a failure leaves.
+    attempt: Option<Lifetime>,
+    /// The innermost loop.
+    repeat: Option<Lifetime>,
+    /// Whether the innermost node needs no empty children moved.
+    solid: bool,
+    labels: usize,
+}
+
+impl<'a, 'm> Writer<'a, 'm> {
+    pub fn new(fast: &'a FastPlan, symbols: &'a mut Symbols<'m>, procedure: ProcedureId) -> Self {
+        let reads_bytes = fast.reads_bytes(procedure);
+        Self {
+            fast,
+            symbols,
+            procedure,
+            reads_bytes,
+            attempt: None,
+            repeat: None,
+            solid: false,
+            labels: 0,
+        }
+    }
+
+    fn label(&mut self, stem: &str) -> Lifetime {
+        self.labels += 1;
+        Lifetime::new(&format!("'{stem}_{}", self.labels), Span::call_site())
+    }
+
+    fn fail(&self) -> TokenStream {
+        match &self.attempt {
+            Some(label) => quote!(break #label at;),
+            None => quote!(return Err(at);),
+        }
+    }
+
+    /// Goes on from the end of `outcome`, or fails.
+    fn take(&self, outcome: TokenStream) -> TokenStream {
+        match &self.attempt {
+            Some(label) => {
+                quote!(match #outcome { Ok(end) => at = end, Err(reached) => break #label reached })
+            }
+            None => quote!(at = #outcome?;),
+        }
+    }
+
+    fn look_ahead(&self) -> TokenStream {
+        if self.reads_bytes { quote!(m.byte(at)) } else { quote!(m.kind()) }
+    }
+
+    fn pattern(&mut self, set: &Set) -> TokenStream {
+        if !self.reads_bytes {
+            let kinds = set.members().map(|kind| self.symbols.token(kind));
+            return quote!(#(#kinds)|*);
+        }
+        let ranges: Vec<_> = set.byte_ranges().into_iter().map(byte_range).collect();
+        let bytes = (!ranges.is_empty()).then(|| quote!(Some(#(#ranges)|*)));
+        let alternatives =
+            bytes.into_iter().chain(set.contains(Set::END_OF_BYTES).then(|| quote!(None)));
+        quote!(#(#alternatives)|*)
+    }
+
+    /// Whether `test` holds or, if not `wanted`, whether it does not.
+    fn condition(&mut self, test: &Test, wanted: bool) -> TokenStream {
+        let (not, equals, differs) = if wanted {
+            (quote!(), quote!(==), quote!(!=))
+        } else {
+            (quote!(!), quote!(!=), quote!(==))
+        };
+        match test {
+            Test::Next(set) if set.is_all() || set.is_empty() => {
+                (set.is_all() == wanted).constant()
+            }
+            Test::Next(set) if set.count() * 2 > set.size() => {
+                self.condition(&Test::Next(set.clone().complement()), !wanted)
+            }
+            Test::Next(set) => {
+                let (look_ahead, pattern) = (self.look_ahead(), self.pattern(set));
+                if set.count() == 1 {
+                    quote!(#look_ahead #equals #pattern)
+                } else {
+                    quote!(#not matches!(#look_ahead, #pattern))
+                }
+            }
+            Test::Allows(level) => {
+                let level = level.0.constant();
+                if wanted { quote!(bound > #level) } else { quote!(bound <= #level) }
+            }
+            Test::EdgeLacks(bits) => {
+                let bits = bits.constant();
+                quote!(m.context.edge & #bits #equals 0)
+            }
+            Test::Trivia(bits) => {
+                let bits = bits.constant();
+                quote!(m.context.trivia & #bits #differs 0)
+            }
+            Test::SameColumn => quote!(#not m.at_same_column(at)),
+            Test::Bof => quote!(at #equals m.origin()),
+        }
+    }
+
+    fn steps(&mut self, steps: &[Step]) -> TokenStream {
+        steps.iter().map(|step| self.step(step)).collect()
+    }
+
+    pub fn step(&mut self, step: &Step) -> TokenStream {
+        let fail = self.fail();
+        match step {
+            Step::Sequence(steps) => self.steps(steps),
+            Step::Attempt(alternatives) => self.choice(alternatives),
+            Step::Switch(arms, otherwise) => self.switch(arms, otherwise),
+            Step::Loop(count, body) => self.repetition(*count, body),
+            Step::Break => {
+                let label = &self.repeat;
+                quote!(break #label;)
+            }
+            Step::Peek { wanted, body } => self.peek(*wanted, body),
+            Step::Call { procedure, bound, label } => {
+                let call = self.symbols.call(self.fast, *procedure, bound.map(|bound| bound.0));
+                self.take(call).into_iter().chain(self.label_last(*label)).collect()
+            }
+            Step::Test(test) => {
+                let missed = self.condition(test, false);
+                quote!(if #missed { #fail })
+            }
+            Step::Advance if self.reads_bytes => quote!(at += 1;),
+            Step::Advance => quote!(at = advance(m);),
+            Step::Text(text) => {
+                let text = Literal::byte_string(text);
+                self.take(quote!(m.text(at, #text)))
+            }
+            Step::Wide(None) => quote!(at = m.after_wide(at);),
+            Step::Wide(Some(set)) => {
+                let ranges = self.symbols.class(set);
+                self.take(quote!(m.class(at, &#ranges)))
+            }
+            Step::Run(set, length) => {
+                let set = self.symbols.run(set);
+                match length {
+                    RunLength::Short => quote!(at = #set.skip_short(m.bytes(), at);),
+                    RunLength::Medium => quote!(at = #set.skip(m.bytes(), at);),
+                    RunLength::Long => quote!(at = #set.skip_long(m.bytes(), at);),
+                }
+            }
+            Step::Longest(dfa) => {
+                let dfa = dfa.constant();
+                self.take(quote!(m.longest(at, PLAN.automata.dfa(#dfa))))
+            }
+            Step::Progress(body) => {
+                let body = self.step(body);
+                quote!({ let from = at; #body if at == from { #fail } })
+            }
+            Step::Slots(last, body) => {
+                let (count, body) = ((usize::from(*last) + 1).constant(), self.step(body));
+                quote!({ let mut slots = [(0, 0); #count]; #body })
+            }
+            Step::Remember(slot, body) => {
+                let (slot, body) = (slot.constant(), self.step(body));
+                quote!({ let from = at; #body slots[#slot] = (from, at); })
+            }
+            Step::Recall(slot) => {
+                let slot = slot.constant();
+                self.take(quote!(m.recall(at, slots[#slot])))
+            }
+            Step::RegularToken(mode) => {
+                let mode = mode.0.constant();
+                self.take(quote!(m.regular_token(at, &PLAN.automata, &PLAN.automata.modes[#mode])))
+            }
+            Step::Accept(winner) => {
+                let (kind, rank) =
+                    (self.symbols.token(winner.kind.index()), winner.rank.constant());
+                quote!(m.accept(#kind, #rank);)
+            }
+            Step::Contest(rivals) => self.contest(rivals),
+            Step::EndToken => quote!(m.end_token(at);),
+            Step::Node { solid, label, body } => {
+                let outer = std::mem::replace(&mut self.solid, *solid);
+                let (body, label) = (self.step(body), self.label_last(*label));
+                self.solid = outer;
+                quote!({ let (first, start) = (m.mark(), at); #body #label })
+            }
+            Step::Close { tag, first_label } => {
+                let label = (*first_label != NameId::NONE)
+                    .then(|| self.symbols.label(*first_label))
+                    .into_iter();
+                let close = format_ident!("{}", if self.solid { "close_solid" } else { "close" });
+                let end = if self.reads_bytes && !self.fast.has_trivia {
+                    quote!(at)
+                } else {
+                    quote!(m.last_end())
+                };
+                let tag = self.symbols.tag(*tag);
+                quote!(#(m.label_first::<BUILD>(first, #label);)* m.#close::<BUILD>(#tag, first, start, #end);)
+            }
+            Step::Leaf(tag, body) => {
+                let (tag, body) = (self.symbols.tag(*tag), self.step(body));
+                quote!({ let from = at; #body m.leaf::<BUILD>(#tag, from, at); })
+            }
+            Step::TokenLeaf(tag) => {
+                let tag = self.symbols.tag(*tag);
+                quote!(m.leaf::<BUILD>(#tag, at, m.token_end());)
+            }
+            Step::Adjacent(body) => {
+                let body = self.step(body);
+                quote!({ let (from, apart) = (at, m.last_end() != at); #body if apart && at != from { #fail } })
+            }
+            Step::Indent(body) => {
+                let body = self.step(body);
+                quote!({ let Some(outer) = m.indent(at) else { #fail }; #body m.context.column = outer; })
+            }
+            Step::Edge { keep, bits } => {
+                let bits = bits.constant();
+                if *keep {
+                    quote!(m.context.edge |= #bits;)
+                } else {
+                    quote!(m.context.edge = #bits;)
+                }
+            }
+        }
+    }
+
+    fn label_last(&mut self, label: NameId) -> TokenStream {
+        let label = (label != NameId::NONE).then(|| self.symbols.label(label)).into_iter();
+        quote!(#(m.label_last::<BUILD>(#label);)*)
+    }
+
+    fn switch(&mut self, arms: &[(Set, Step)], otherwise: &Step) -> TokenStream {
+        if let [(set, step)] = arms {
+            let (condition, step) =
+                (self.condition(&Test::Next(set.clone()), true), self.step(step));
+            let otherwise = (*otherwise != Step::SUCCEED).then(|| self.step(otherwise)).into_iter();
+            return quote!(if #condition { #step } #(else { #otherwise })*);
+        }
+        let (patterns, steps): (Vec<_>, Vec<_>) =
+            arms.iter().map(|(set, step)| (self.pattern(set), self.step(step))).unzip();
+        let (look_ahead, otherwise) = (self.look_ahead(), self.step(otherwise));
+        quote!(match #look_ahead { #(#patterns => { #steps })* _ => { #otherwise } })
+    }
+
+    fn repetition(&mut self, count: Count, body: &Step) -> TokenStream {
+        let label = self.label("repeat");
+        let outer = self.repeat.replace(label.clone());
+        let body = self.step(body);
+        self.repeat = outer;
+        if count == Count::STAR {
+            return quote!(#label: loop { #body });
+        }
+        let (min, fail) = (count.min.constant(), self.fail());
+        let head = count
+            .max
+            .map(|max| max.constant())
+            .map_or_else(|| quote!(loop), |max| quote!(while turns < #max));
+        let enough = (count.min > 0).then(|| quote!(if turns < #min { #fail }));
+        quote!({ let mut turns = 0u32; #label: #head { #body turns += 1; } #enough })
+    }
+
+    /// `steps` in a block of their own, which they leave on failure.
+    fn guarded(&mut self, steps: &[Step]) -> (Lifetime, TokenStream) {
+        let label = self.label("attempt");
+        let outer = self.attempt.replace(label.clone());
+        let steps = self.steps(steps);
+        self.attempt = outer;
+        (label, steps)
+    }
+
+    /// What saves the state before `steps`, and what goes back to it from the offset `reached`.
+    fn checkpoint(&self, steps: &[Step]) -> (TokenStream, TokenStream) {
+        if !self.fast.changes_state(self.procedure, steps) {
+            (quote!(let saved = at;), quote!(at = m.retreat(saved, reached)?;))
+        } else if self.fast.uses_context {
+            (
+                quote!(let (saved, context) = (m.save(at), m.context);),
+                quote!(m.context = context; at = m.rewind(saved, reached)?;),
+            )
+        } else {
+            (quote!(let saved = m.save(at);), quote!(at = m.rewind(saved, reached)?;))
+        }
+    }
+
+    fn choice(&mut self, alternatives: &[Step]) -> TokenStream {
+        let Some((last, earlier)) = alternatives.split_last() else { return self.fail() };
+        let choice = self.label("choice");
+        let mut attempts = TokenStream::new();
+        for alternative in earlier {
+            let (tests, rest) = alternative.split_tests();
+            let conditions: Vec<_> = tests.iter().map(|test| self.condition(test, true)).collect();
+            let guard = (!conditions.is_empty()).then(|| quote!(if #(#conditions)&&*));
+            let ((save, rewind), (label, steps)) = (self.checkpoint(rest), self.guarded(rest));
+            let (keep_slots, restore_slots) = slots_of(alternative);
+            attempts.extend(quote!(#guard {
+                #save #keep_slots
+                let reached = #label: { #steps break #choice; };
+                #rewind #restore_slots
+            }));
+        }
+        let last = self.step(last);
+        quote!(#choice: { #attempts #last })
+    }
+
+    fn peek(&mut self, wanted: bool, body: &Step) -> TokenStream {
+        let ((save, rewind), (label, steps)) =
+            (self.checkpoint(body.items()), self.guarded(body.items()));
+        let (keep_slots, restore_slots) = if wanted { Default::default() } else { slots_of(body) };
+        let (missed, fail) = (if wanted { quote!(!matched) } else { quote!(matched) }, self.fail());
+        quote!({
+            #save #keep_slots
+            let mut matched = false;
+            let reached = #label: { #steps matched = true; at };
+            #rewind #restore_slots
+            if #missed { #fail }
+        })
+    }
+
+    fn contest(&mut self, rivals: &[Step]) -> TokenStream {
+        let (labels, rivals): (Vec<_>, Vec<_>) =
+            rivals.iter().map(|rival| self.guarded(rival.items())).unzip();
+        let crown = self.take(quote!(m.crown(best, from)));
+        quote!({
+            let (from, mut best) = (at, Match::none(at));
+            #({
+                let (mut at, mut matched) = (from, false);
+                let reached = #labels: { #rivals matched = true; at };
+                m.challenge(&mut best, from, if matched { Ok(reached) } else { Err(reached) });
+            })*
+            #crown
+        })
+    }
+}
+
+/// What keeps and what restores the slots, if `step` sets one that was there before it.
+fn slots_of(step: &Step) -> (TokenStream, TokenStream) {
+    if step.sets_outer_slot() {
+        (quote!(let remembered = slots;), quote!(slots = remembered;))
+    } else {
+        Default::default()
+    }
+}
+
+fn byte_range((low, high): (u8, u8)) -> TokenStream {
+    let (first, last) = (Literal::byte_character(low), Literal::byte_character(high));
+    if low == high { quote!(#first) } else { quote!(#first..=#last) }
+}

@@ -1,0 +1,173 @@
+//! Plans the lexer: fused into the rules where the first byte names the token, else a procedure
+//! for each mode that dispatches on that byte.
+
+use super::patterns::{class, procedure_of, transitions, written_out};
+use super::{Input, ModePlan, Origin, Planner, Set, Step};
+use crate::model::{ExprKind, Source};
+use ichor_ir::Count;
+use ichor_runtime::lexer::{Dfa, Winner};
+use ichor_runtime::plan::{ModeId, TokenKind};
+use indexmap::IndexMap;
+
+/// A competitor of a mode.
+pub(super) struct Candidate {
+    pub winner: Winner,
+    /// Matches it, and fails on an empty match.
+    pub step: Step,
+    pub first: Set,
+    regular: bool,
+}
+
+impl Candidate {
+    fn accepting(&self) -> Step {
+        Step::sequence([self.step.clone(), Step::Accept(self.winner)])
+    }
+}
+
+impl Planner<'_> {
+    fn candidates(&self, mode: ModeId) -> Vec<Candidate> {
+        let irregular = &self.compiled.plan.automata.modes[mode.index()].irregular;
+        let ranked = (0..).zip(&self.model.lexicon.modes[mode.index()].competitors);
+        let candidates = ranked.filter_map(|(rank, competitor)| {
+            let Source::Pattern(pattern) = competitor.source else { return None };
+            let (winner, procedure) =
+                (Winner { kind: competitor.kind, rank }, procedure_of(pattern));
+            Some(Candidate {
+                winner,
+                step: Step::Progress(Box::new(Step::call(procedure))),
+                first: self
+                    .facts
+                    .procedure(procedure)
+                    .first
+                    .clone()
+                    .without(&Set::bytes([Set::END_OF_BYTES])),
+                regular: irregular.iter().all(|entry| entry.0 != winner),
+            })
+        });
+        candidates.collect()
+    }
+
+    fn is_renamed(&self, kind: TokenKind) -> bool {
+        self.model.lexicon.renames.get(kind.index()).is_some_and(|renames| !renames.is_empty())
+    }
+
+    fn tests_trivia(&self) -> bool {
+        self.model.expressions().any(|expr| matches!(expr.kind, ExprKind::Trivia(_)))
+    }
+
+    /// The tokens, if no two begin with the same byte. Then a rule can look at that byte, and scan
+    /// the token in place: if the scan fails, no token matches there and no parse can get past.
+    pub(super) fn fusable_tokens(&self) -> Option<Vec<Candidate>> {
+        if self.model.lexicon.modes.len() != 1 || self.tests_trivia() {
+            return None;
+        }
+        let candidates = self.candidates(ModeId(0));
+        let mut taken = Set::none(Set::BYTES);
+        for candidate in &candidates {
+            if candidate.first.meets(&taken) || self.is_renamed(candidate.winner.kind) {
+                return None;
+            }
+            taken = taken.or(&candidate.first);
+        }
+        Some(candidates)
+    }
+
+    /// Adds the procedure that skips the trivia among fused `tokens`.
+    pub(super) fn add_trivia(&mut self, tokens: &[Candidate]) -> Input {
+        let vocabulary = &self.model.lexicon.vocabulary;
+        let trivia = tokens.iter().filter(|token| vocabulary.kind(token.winner.kind).trivia);
+        let skip = Step::repeat(Step::attempt(trivia.map(|token| token.step.clone())), Count::STAR);
+        Input::Bytes {
+            trivia: vocabulary.has_trivia.then(|| self.add(Origin::Trivia, Set::BYTES, skip)),
+        }
+    }
+
+    /// Adds the procedure that finds the next token in each mode.
+    pub(super) fn add_modes(&mut self) -> Input {
+        let lexicon = &self.model.lexicon;
+        let (mut modes, mut applies) = (Vec::new(), lexicon.modes.len() > 1 || self.tests_trivia());
+        for mode in (0..lexicon.modes.len()).map(ModeId::new) {
+            let candidates = self.candidates(mode);
+            let irregular = || candidates.iter().filter(|candidate| !candidate.regular);
+            applies |= irregular().any(|candidate| self.is_renamed(candidate.winner.kind));
+            let procedure =
+                self.add(Origin::Mode(mode), Set::BYTES, self.dispatch(mode, &candidates));
+            let irregular =
+                irregular().fold(Set::none(Set::BYTES), |set, candidate| set.or(&candidate.first));
+            modes.push(ModePlan { blanks: self.blanks(&candidates), procedure, irregular });
+        }
+        Input::Tokens { modes, applies }
+    }
+
+    /// The bytes that are sure to be trivia with no effect, where a token begins.
+    fn blanks(&self, candidates: &[Candidate]) -> Set {
+        let is_plain_trivia = |candidate: &Candidate| {
+            let info = self.model.lexicon.vocabulary.kind(candidate.winner.kind);
+            info.trivia && info.moves.is_empty() && !self.is_renamed(candidate.winner.kind)
+        };
+        let mut blanks = Set::none(Set::BYTES);
+        for candidate in
+            candidates.iter().filter(|candidate| is_plain_trivia(candidate) && !self.tests_trivia())
+        {
+            let rivals = candidates.iter().filter(|rival| rival.winner != candidate.winner);
+            let own = rivals.fold(candidate.first.clone(), |own, rival| own.without(&rival.first));
+            let body = self.inlined(&candidate.step, super::inline::SMALL_PATTERN);
+            blanks = blanks.or(&super::runs::run_of(&self.facts, &body, own));
+        }
+        blanks
+    }
+
+    fn dispatch(&self, mode: ModeId, candidates: &[Candidate]) -> Step {
+        let automata = &self.compiled.plan.automata;
+        let table = &automata.modes[mode.index()];
+        let dfa = automata.dfa(table.regular);
+        let accept = |value| Step::Accept(table.winners[usize::from(value)]);
+        let starts = transitions(dfa, Dfa::START);
+
+        // Bytes go together if the same tokens begin with them, in the same state.
+        let mut groups: IndexMap<(Vec<usize>, Option<u16>), Vec<usize>> = IndexMap::new();
+        for byte in 0..=u8::MAX {
+            let rivals = (0..candidates.len())
+                .filter(|&index| candidates[index].first.contains(byte.into()));
+            let state =
+                starts.iter().find(|start| byte.is_ascii() && start.1.contains(byte.into()));
+            groups
+                .entry((rivals.collect(), state.map(|start| *start.0)))
+                .or_default()
+                .push(byte.into());
+        }
+
+        let mut arms: Vec<(Set, Step)> = Vec::new();
+        for ((rivals, state), bytes) in groups.into_iter().filter(|group| !group.0.0.is_empty()) {
+            let (regular, irregular): (Vec<_>, Vec<_>) = rivals
+                .iter()
+                .map(|&index| &candidates[index])
+                .partition(|candidate| candidate.regular);
+            let regular = match regular[..] {
+                [] => None,
+                [only] if !self.is_renamed(only.winner.kind) => Some(only.accepting()),
+                _ => {
+                    let written = |state| {
+                        Some(Step::sequence([
+                            class(&starts[&state]),
+                            written_out(dfa, state, &accept)?,
+                        ]))
+                    };
+                    Some(state.and_then(written).unwrap_or(Step::RegularToken(mode)))
+                }
+            };
+            let rivals: Vec<_> = regular
+                .into_iter()
+                .chain(irregular.iter().map(|rival| rival.accepting()))
+                .collect();
+            let step = <[Step; 1]>::try_from(rivals).map_or_else(Step::Contest, |[only]| only);
+            match arms.iter_mut().find(|arm| arm.1 == step) {
+                Some(arm) => arm.0 = Set::bytes(bytes).or(&arm.0),
+                None => arms.push((Set::bytes(bytes), step)),
+            }
+        }
+        Step::attempt(
+            arms.into_iter().map(|(bytes, step)| Step::sequence([Step::next_in(bytes), step])),
+        )
+    }
+}

@@ -1,0 +1,221 @@
+//! Plans the fast path, once, for both backends.
+//!
+//! The lexer and the `peg` rules are lowered to [`Step`]s that try and go back just as the grammar
+//! says. Passes then remove the trying that one look-ahead makes needless.
+
+mod dispatch;
+mod factor;
+mod facts;
+mod inline;
+mod lexing;
+mod patterns;
+mod rules;
+mod runs;
+mod set;
+mod step;
+
+pub(crate) use set::Set;
+pub(crate) use step::{ProcedureId, RunLength, Step, Test};
+
+use crate::compile::{Compiled, Optimise};
+use crate::model::{ExprKind, Model};
+use dispatch::Dispatch;
+use facts::FactTable;
+use ichor_ir::{Associativity, Engine};
+use ichor_runtime::plan::{ModeId, PatternId, RuleId};
+use ichor_toolkit::Graph;
+
+/// Who will carry the plan out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Backend {
+    Vm,
+    Rust,
+}
+
+/// A fast path.
+pub(crate) struct FastPlan {
+    pub input: Input,
+    /// By `ProcedureId`.
+    pub procedures: Vec<Procedure>,
+    /// Those that can be reached, in order.
+    pub used: Vec<ProcedureId>,
+    /// The rules that a parse can start from. None under `lr` and `glr`, which only need the lexer.
+    pub entries: Vec<(RuleId, ProcedureId)>,
+    /// Whether going back must restore the machine's `Context`.
+    pub uses_context: bool,
+    pub has_trivia: bool,
+}
+
+/// What the rules read.
+pub(crate) enum Input {
+    /// Bytes: the grammar has no lexer, or its tokens are scanned in place.
+    Bytes { trivia: Option<ProcedureId> },
+    /// Tokens, lexed one ahead. `applies` says whether each needs `Machine::apply_token`.
+    Tokens { modes: Vec<ModePlan>, applies: bool },
+}
+
+/// How one mode finds its next token.
+pub(crate) struct ModePlan {
+    /// Trivia that can be skipped as a run beforehand.
+    pub blanks: Set,
+    /// Takes the longest token, and accepts it.
+    pub procedure: ProcedureId,
+    /// The first bytes for which the mode's automaton alone is not enough.
+    pub irregular: Set,
+}
+
+/// A step that can be called.
+pub(crate) struct Procedure {
+    pub origin: Origin,
+    pub body: Step,
+    /// How many look-aheads there are.
+    look_aheads: usize,
+    /// Whether callers pass a bound on precedence levels.
+    pub takes_bound: bool,
+    /// Whether it checks the depth. Every cycle of calls and every long chain has one that does.
+    pub checks_stack: bool,
+}
+
+/// What a procedure matches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Pattern(PatternId),
+    Trivia,
+    Mode(ModeId),
+    Rule(RuleId),
+}
+
+struct Planner<'a> {
+    compiled: &'a Compiled,
+    model: &'a Model,
+    procedures: Vec<Procedure>,
+    facts: FactTable,
+}
+
+impl Planner<'_> {
+    fn add(&mut self, origin: Origin, look_aheads: usize, body: Step) -> ProcedureId {
+        self.procedures.push(Procedure {
+            origin,
+            body,
+            look_aheads,
+            takes_bound: false,
+            checks_stack: false,
+        });
+        ProcedureId::new(self.procedures.len() - 1)
+    }
+}
+
+impl FastPlan {
+    /// The plan for a grammar, unless only the runtime's engines can run it.
+    pub fn new(compiled: &Compiled, backend: Backend) -> Option<Self> {
+        let model = &compiled.model;
+        let vocabulary = &model.lexicon.vocabulary;
+        let is_peg = model.engine == Some(Engine::Peg);
+        if compiled.optimise == Optimise::No
+            || !fits_the_machine(model)
+            || (vocabulary.scannerless && !is_peg)
+        {
+            return None;
+        }
+        let mut planner =
+            Planner { compiled, model, procedures: Vec::new(), facts: FactTable::default() };
+        planner.add_patterns();
+        let fused = (is_peg && !vocabulary.scannerless).then(|| planner.fusable_tokens()).flatten();
+        let input = match &fused {
+            Some(tokens) => planner.add_trivia(tokens),
+            None if vocabulary.scannerless => Input::Bytes { trivia: None },
+            None => planner.add_modes(),
+        };
+        let entries = if is_peg { planner.add_rules(&input, fused.as_deref()) } else { Vec::new() };
+        planner.facts.extend(&planner.procedures);
+        planner.inline(backend);
+
+        let uses_context = matches!(input, Input::Tokens { applies: true, .. })
+            || model.rules.iter().any(|rule| rule.levels.contains(&Associativity::None))
+            || model.expressions().any(|expr| matches!(expr.kind, ExprKind::Layout(..)));
+        let (procedures, has_trivia) = (planner.procedures, vocabulary.has_trivia);
+        let mut plan =
+            Self { input, procedures, used: Vec::new(), entries, uses_context, has_trivia };
+        for id in plan.reachable() {
+            let procedure = plan.procedure(id);
+            let all = Set::all(procedure.look_aheads);
+            let narrow_runs = if procedure.origin == Origin::Trivia {
+                RunLength::Short
+            } else {
+                RunLength::Medium
+            };
+            let dispatch = Dispatch {
+                facts: &planner.facts,
+                reads_bytes: plan.reads_bytes(id),
+                has_trivia,
+                narrow_runs,
+                depth: 0,
+            };
+            plan.procedures[id.index()].body = dispatch.step(&procedure.body, &all, &all);
+        }
+        plan.used = plan.reachable();
+        Some(plan)
+    }
+
+    pub fn procedure(&self, id: ProcedureId) -> &Procedure {
+        &self.procedures[id.index()]
+    }
+
+    /// Whether a procedure's look-ahead is a byte, and not a kind of token.
+    pub fn reads_bytes(&self, id: ProcedureId) -> bool {
+        matches!(self.input, Input::Bytes { .. }) || !self.is_rule(id)
+    }
+
+    /// Whether a procedure may change more than the offset.
+    pub fn is_rule(&self, id: ProcedureId) -> bool {
+        matches!(self.procedure(id).origin, Origin::Rule(_))
+    }
+
+    /// Whether `steps`, within `procedure`, may change more than the offset and the slots.
+    pub fn changes_state(&self, procedure: ProcedureId, steps: &[Step]) -> bool {
+        let mut changes = |step: &Step| match step {
+            Step::Call { procedure, .. } => self.is_rule(*procedure),
+            Step::Node { .. }
+            | Step::Close { .. }
+            | Step::Leaf(..)
+            | Step::EndToken
+            | Step::Indent(_)
+            | Step::Edge { .. } => true,
+            _ => false,
+        };
+        !self.reads_bytes(procedure) || steps.iter().any(|step| step.any(&mut changes))
+    }
+
+    fn reachable(&self) -> Vec<ProcedureId> {
+        let mut roots: Vec<_> = self.entries.iter().map(|entry| entry.1).collect();
+        match &self.input {
+            Input::Bytes { trivia } => roots.extend(trivia),
+            Input::Tokens { modes, .. } => roots.extend(modes.iter().map(|mode| mode.procedure)),
+        }
+        let mut calls = Graph::new();
+        for (id, procedure) in (0..).map(ProcedureId).zip(&self.procedures) {
+            calls.add_node(id);
+            procedure.body.callees().into_iter().for_each(|callee| calls.add_edge(id, callee));
+        }
+        let mut used: Vec<_> = calls.reachable_from(roots).into_iter().collect();
+        used.sort_unstable();
+        used
+    }
+}
+
+/// Whether the grammar has no callback, and its `@nonassoc` levels and trivia fit their bit masks.
+fn fits_the_machine(model: &Model) -> bool {
+    let vocabulary = &model.lexicon.vocabulary;
+    let trivia: Vec<_> =
+        (0..vocabulary.kinds.len()).filter(|&kind| vocabulary.kinds[kind].trivia).collect();
+    let has_own_bits = trivia.iter().fold(0u64, |bits, kind| bits | 1 << (kind % 64)).count_ones()
+        as usize
+        == trivia.len();
+    let levels_fit = |levels: &[Associativity]| {
+        levels.iter().skip(32).all(|&level| level != Associativity::None)
+    };
+    vocabulary.callbacks.is_empty()
+        && model.rules.iter().all(|rule| levels_fit(&rule.levels))
+        && (has_own_bits
+            || !model.expressions().any(|expr| matches!(expr.kind, ExprKind::Trivia(_))))
+}

@@ -1,0 +1,203 @@
+//! Rules to steps.
+
+use super::lexing::Candidate;
+use super::patterns::procedure_of;
+use super::{Input, Origin, Planner, ProcedureId, Set, Step, Test};
+use crate::model::{Branch, Expr, ExprKind, Level, Matcher, Model, Rule, Terminal};
+use fixedbitset::FixedBitSet;
+use ichor_ir::{Associativity, Count, Layout};
+use ichor_runtime::fast::Tag;
+use ichor_runtime::plan::{NameId, RuleId, TokenKind};
+
+/// Whether some operand of `rule` allows fewer than all its operators.
+pub(super) fn takes_bound(rule: &Rule) -> bool {
+    let is_bounded =
+        |branch: &Branch| branch.right.is_some() && rule.right_bound(branch) != rule.all_levels();
+    rule.branches.iter().any(|branch| branch.left.is_some()) && rule.branches.iter().any(is_bounded)
+}
+
+impl Planner<'_> {
+    /// Adds a procedure for each rule, and gives those that a parse can start from.
+    pub(super) fn add_rules(
+        &mut self,
+        input: &Input,
+        fused: Option<&[Candidate]>,
+    ) -> Vec<(RuleId, ProcedureId)> {
+        let model = self.model;
+        let (size, end) = match input {
+            Input::Bytes { .. } => (Set::BYTES, Set::END_OF_BYTES),
+            Input::Tokens { .. } => (model.lexicon.vocabulary.kinds.len(), TokenKind::END.index()),
+        };
+        let trivia = if let Input::Bytes { trivia } = input { *trivia } else { None };
+        let lowering =
+            Lowering { model, first_rule: self.procedures.len(), size, end, fused, trivia };
+        for id in model.rule_ids() {
+            let procedure = self.add(Origin::Rule(id), size, lowering.rule(id));
+            self.procedures[procedure.index()].takes_bound = takes_bound(model.rule(id));
+        }
+        self.facts.extend(&self.procedures);
+        let visible = model.rule_ids().filter(|&id| !model.rule(id).hidden);
+        visible.map(|id| (id, lowering.procedure(id))).collect()
+    }
+}
+
+struct Lowering<'a> {
+    model: &'a Model,
+    first_rule: usize,
+    /// How many look-aheads there are, and which is the end.
+    size: usize,
+    end: usize,
+    fused: Option<&'a [Candidate]>,
+    trivia: Option<ProcedureId>,
+}
+
+impl Lowering<'_> {
+    fn procedure(&self, rule: RuleId) -> ProcedureId {
+        ProcedureId::new(self.first_rule + rule.index())
+    }
+
+    fn call(&self, id: RuleId, bound: Level, label: NameId) -> Step {
+        Step::Call {
+            procedure: self.procedure(id),
+            bound: takes_bound(self.model.rule(id)).then_some(bound),
+            label,
+        }
+    }
+
+    fn rule(&self, id: RuleId) -> Step {
+        let rule = self.model.rule(id);
+        let (tails, operands): (Vec<_>, Vec<_>) =
+            rule.branches.iter().partition(|branch| branch.left.is_some());
+        let choice = |branches: Vec<&Branch>| {
+            Step::attempt(branches.into_iter().map(|branch| self.branch(id, branch)))
+        };
+        let tails = (!tails.is_empty()).then(|| Step::repeat(choice(tails), Count::STAR));
+        let body = Step::sequence([choice(operands)].into_iter().chain(tails));
+        if rule.hidden { body } else { node(body) }
+    }
+
+    fn branch(&self, id: RuleId, branch: &Branch) -> Step {
+        let rule = self.model.rule(id);
+        let is_operator = branch.left.is_some() || branch.right.is_some();
+        let is_nonassoc = rule.levels.get(branch.level.index()) == Some(&Associativity::None);
+        let bits = if is_operator && is_nonassoc { 1 << branch.level.0 } else { 0 };
+        let mut steps = Vec::new();
+        if branch.left.is_some() {
+            steps.extend(takes_bound(rule).then_some(Step::Test(Test::Allows(branch.level))));
+            steps.extend(is_nonassoc.then_some(Step::Test(Test::EdgeLacks(bits))));
+        }
+        steps.push(self.expr(&branch.body));
+        steps.extend(
+            branch.right.map(|operand| self.call(id, rule.right_bound(branch), operand.label)),
+        );
+        let first_label = branch.left.map_or(NameId::NONE, |operand| operand.label);
+        steps.extend(branch.kind.map(|kind| Step::Close { tag: Tag::plain(kind), first_label }));
+        steps.extend(
+            rule.levels
+                .contains(&Associativity::None)
+                .then_some(Step::Edge { keep: branch.right.is_some(), bits }),
+        );
+        Step::sequence(steps)
+    }
+
+    fn expr(&self, expr: &Expr) -> Step {
+        let at_end = || Set::of(self.size, [self.end]);
+        match &expr.kind {
+            ExprKind::Sequence(items) => Step::sequence(items.iter().map(|item| self.expr(item))),
+            ExprKind::Choice(items) => Step::attempt(items.iter().map(|item| self.expr(item))),
+            ExprKind::Repeat(body, count) => Step::repeat(self.expr(body), *count),
+            ExprKind::And(body) => self.peek(body, true),
+            ExprKind::Not(body) => self.peek(body, false),
+            ExprKind::Terminal(terminal) => self.terminal(terminal),
+            ExprKind::Call(id, label) => self.call(*id, self.model.rule(*id).all_levels(), *label),
+            ExprKind::Group(tag, body) => node(Step::sequence([
+                self.expr(body),
+                Step::Close { tag: *tag, first_label: NameId::NONE },
+            ])),
+            ExprKind::Adjacent(body) if self.model.lexicon.vocabulary.has_trivia => {
+                Step::Adjacent(Box::new(self.expr(body)))
+            }
+            ExprKind::Adjacent(body) => self.expr(body),
+            ExprKind::Trivia(kinds) => {
+                Step::Test(Test::Trivia(kinds.ones().fold(0, |bits, kind| bits | 1 << (kind % 64))))
+            }
+            ExprKind::Layout(layout, body) => Step::sequence([
+                Step::next_in(at_end().complement()),
+                match layout {
+                    Layout::Indent => Step::Indent(Box::new(self.expr(body))),
+                    Layout::SameColumn => {
+                        Step::sequence([Step::Test(Test::SameColumn), self.expr(body)])
+                    }
+                },
+            ]),
+            ExprKind::Bof => Step::Test(Test::Bof),
+            ExprKind::Eof => Step::next_in(at_end()),
+            // A grammar with callbacks has no fast path.
+            ExprKind::Native { .. } => Step::FAIL,
+        }
+    }
+
+    fn peek(&self, body: &Expr, wanted: bool) -> Step {
+        match self.one_token(body) {
+            Some(set) => Step::next_in(if wanted { set } else { set.complement() }),
+            None => Step::Peek { wanted, body: Box::new(self.expr(body)) },
+        }
+    }
+
+    /// The look-aheads that `expr` matches, if it is one token or the end.
+    fn one_token(&self, expr: &Expr) -> Option<Set> {
+        match &expr.kind {
+            ExprKind::Terminal(Terminal { matcher: Matcher::Tokens(kinds), .. }) => {
+                Some(self.look_aheads(kinds))
+            }
+            ExprKind::Eof => Some(Set::of(self.size, [self.end])),
+            ExprKind::Choice(items) => items
+                .iter()
+                .try_fold(Set::none(self.size), |set, item| Some(set.or(&self.one_token(item)?))),
+            _ => None,
+        }
+    }
+
+    fn fused_tokens<'a>(tokens: &'a [Candidate], kinds: &FixedBitSet) -> Vec<&'a Candidate> {
+        tokens.iter().filter(|token| kinds.contains(token.winner.kind.index())).collect()
+    }
+
+    fn look_aheads(&self, kinds: &FixedBitSet) -> Set {
+        match self.fused {
+            Some(tokens) => Self::fused_tokens(tokens, kinds)
+                .iter()
+                .fold(Set::none(self.size), |set, token| set.or(&token.first)),
+            None => Set::of(self.size, kinds.ones()),
+        }
+    }
+
+    fn terminal(&self, terminal: &Terminal) -> Step {
+        let leaf =
+            |text| if terminal.captured { Step::Leaf(terminal.tag, Box::new(text)) } else { text };
+        match (&terminal.matcher, self.fused) {
+            (Matcher::Tokens(kinds), None) => {
+                let leaf = terminal.captured.then_some(Step::TokenLeaf(terminal.tag));
+                Step::sequence(
+                    [Step::next_in(self.look_aheads(kinds))]
+                        .into_iter()
+                        .chain(leaf)
+                        .chain([Step::Advance]),
+                )
+            }
+            (Matcher::Tokens(kinds), Some(tokens)) => {
+                let text = Step::attempt(
+                    Self::fused_tokens(tokens, kinds).iter().map(|token| token.step.clone()),
+                );
+                let trivia =
+                    self.trivia.into_iter().flat_map(|trivia| [Step::EndToken, Step::call(trivia)]);
+                Step::sequence([leaf(text)].into_iter().chain(trivia))
+            }
+            (Matcher::Text(pattern), _) => leaf(Step::call(procedure_of(*pattern))),
+            (Matcher::NativeText(_), _) => Step::FAIL,
+        }
+    }
+}
+
+fn node(body: Step) -> Step {
+    Step::Node { solid: false, label: NameId::NONE, body: Box::new(body) }
+}

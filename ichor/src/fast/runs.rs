@@ -1,0 +1,49 @@
+//! Finds the bytes that a loop can skip in bulk.
+
+use super::facts::FactTable;
+use super::{Set, Step, Test};
+
+/// The bytes among `next` whose runs are just what repeating `turn` would take, with no effect.
+pub(super) fn run_of(facts: &FactTable, turn: &Step, next: Set) -> Set {
+    let (bytes, leads) = (whole_turns(facts, turn.items(), next), Set::lead_bytes());
+    // The source is UTF-8, so if every wide character is a turn, their bytes need no decoding.
+    if leads.within(&bytes) {
+        bytes.or(&Set::bytes(0x80..=0xff))
+    } else {
+        bytes.and(&Set::bytes(0..0x80))
+    }
+}
+
+/// The look-aheads among `next` on which `steps` surely take one character, or one run of them.
+fn whole_turns(facts: &FactTable, steps: &[Step], next: Set) -> Set {
+    let none = Set::none(Set::BYTES);
+    match steps {
+        [Step::Advance] => next.and(&Set::bytes(0..0x80)),
+        [Step::Wide(None)] => next.and(&Set::lead_bytes()),
+        [test @ (Step::Test(Test::Next(_)) | Step::Peek { .. }), rest @ ..] => {
+            // A look-ahead that may succeed could set a slot, so only those that go unread count.
+            let passes = match test {
+                Step::Peek { wanted: true, .. } => none,
+                _ => facts.of(test, Set::BYTES).sure,
+            };
+            whole_turns(facts, rest, next.and(&passes))
+        }
+        [Step::Progress(body)] => whole_turns(facts, body.items(), next),
+        [Step::Attempt(alternatives)] => {
+            let (mut left, mut found) = (next, none);
+            for alternative in alternatives {
+                found = found.or(&whole_turns(facts, alternative.items(), left.clone()));
+                left = left.without(&facts.of(alternative, Set::BYTES).viable());
+            }
+            found
+        }
+        // An inner loop takes its whole run at once, so all of that must be skipped or none.
+        [Step::Loop(count, turn)] if count.min <= 1 && count.max.is_none() => {
+            let inner = whole_turns(facts, turn.items(), next);
+            let is_whole = facts.of(turn, Set::BYTES).viable().within(&inner);
+            let leads = Set::lead_bytes();
+            if is_whole && (leads.within(&inner) || !leads.meets(&inner)) { inner } else { none }
+        }
+        _ => none,
+    }
+}

@@ -1,0 +1,264 @@
+//! The steps that a fast path is made of. Generated code and the VM only carry them out.
+
+use super::Set;
+use crate::model::Level;
+use ichor_ir::{CharSet, Count};
+use ichor_runtime::fast::Tag;
+use ichor_runtime::lexer::{DfaId, Winner};
+use ichor_runtime::plan::{ModeId, NameId};
+
+ichor_runtime::index_types! {
+    /// An index into `FastPlan::procedures`.
+    pub(crate) struct ProcedureId(u32);
+}
+
+/// Something that succeeds or fails, and may take input and build tree on the way.
+///
+/// A failure leaves the state as it is. Only `Attempt` and `Peek` go back.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Step {
+    /// With no steps, success.
+    Sequence(Vec<Step>),
+    /// The first alternative that succeeds. With none, failure.
+    Attempt(Vec<Step>),
+    /// The step of the arm that holds the look-ahead, or else the last.
+    Switch(Vec<(Set, Step)>, Box<Step>),
+    /// Repeats its body until that breaks.
+    Loop(Count, Box<Step>),
+    /// Ends the innermost loop. It is never inside an alternative that has another after it.
+    Break,
+    /// Tries the body, goes back, and succeeds if the body's success was as wanted.
+    Peek {
+        wanted: bool,
+        body: Box<Step>,
+    },
+    Call {
+        procedure: ProcedureId,
+        bound: Option<Level>,
+        label: NameId,
+    },
+    Test(Test),
+
+    /// Takes the next token, or the next byte.
+    Advance,
+    /// Takes these bytes.
+    Text(Vec<u8>),
+    /// Takes a character that is not ASCII, if it is in the set, or whatever it is.
+    Wide(Option<CharSet>),
+    /// Takes bytes for as long as they are in the set.
+    Run(Set, RunLength),
+    /// Takes the longest match of a regex.
+    Longest(DfaId),
+    /// Fails if the body takes nothing.
+    Progress(Box<Step>),
+    /// Gives the body empty slots, up to this one.
+    Slots(u8, Box<Step>),
+    Remember(u8, Box<Step>),
+    Recall(u8),
+
+    /// Takes the longest regular token of a mode, and accepts it.
+    RegularToken(ModeId),
+    /// Notes which token has matched.
+    Accept(Winner),
+    /// The longest of several tokens, each of which accepts.
+    Contest(Vec<Step>),
+    /// Notes the end of a token, where there is no lexer to do so.
+    EndToken,
+
+    /// Marks where the nodes begin that the body closes, and labels the last of them.
+    Node {
+        solid: bool,
+        label: NameId,
+        body: Box<Step>,
+    },
+    /// Makes a node of all since the innermost `Node` began, and labels its first child.
+    Close {
+        tag: Tag,
+        first_label: NameId,
+    },
+    /// Makes a leaf of the text that the body takes.
+    Leaf(Tag, Box<Step>),
+    /// Makes a leaf of the next token.
+    TokenLeaf(Tag),
+
+    /// Fails if the body takes something and trivia precede it.
+    Adjacent(Box<Step>),
+    /// Runs the body with the next token's column, which must be greater, as the reference.
+    Indent(Box<Step>),
+    /// Adds `bits` to the `@nonassoc` levels on the right edge, or sets them to just those.
+    Edge {
+        keep: bool,
+        bits: u32,
+    },
+}
+
+/// A condition that changes nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Test {
+    /// The look-ahead is in the set.
+    Next(Set),
+    /// The procedure's bound allows the level.
+    Allows(Level),
+    /// None of these `@nonassoc` levels is on the right edge.
+    EdgeLacks(u32),
+    /// One of these bits of `Context::trivia` is set.
+    Trivia(u64),
+    SameColumn,
+    Bof,
+}
+
+/// How long a run is likely to be, which decides how it is best scanned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RunLength {
+    Short,
+    Medium,
+    Long,
+}
+
+impl Step {
+    pub const SUCCEED: Self = Self::Sequence(Vec::new());
+    pub const FAIL: Self = Self::Attempt(Vec::new());
+
+    pub fn next_in(set: Set) -> Self {
+        Self::Test(Test::Next(set))
+    }
+
+    pub fn call(procedure: ProcedureId) -> Self {
+        Self::Call { procedure, bound: None, label: NameId::NONE }
+    }
+
+    /// The steps in turn, with no sequence directly inside.
+    pub fn sequence(steps: impl IntoIterator<Item = Self>) -> Self {
+        let mut flat = Vec::new();
+        for step in steps {
+            match step {
+                Self::Sequence(inner) => flat.extend(inner),
+                step => flat.push(step),
+            }
+        }
+        <[Self; 1]>::try_from(flat).map_or_else(Self::Sequence, |[only]| only)
+    }
+
+    /// The first alternative that succeeds, with no attempt directly inside.
+    pub fn attempt(alternatives: impl IntoIterator<Item = Self>) -> Self {
+        let mut flat = Vec::new();
+        for step in alternatives {
+            match step {
+                Self::Attempt(inner) => flat.extend(inner),
+                step => flat.push(step),
+            }
+        }
+        <[Self; 1]>::try_from(flat).map_or_else(Self::Attempt, |[only]| only)
+    }
+
+    /// A greedy repetition.
+    pub fn repeat(turn: Self, count: Count) -> Self {
+        match count {
+            Count { max: Some(0), .. } => Self::SUCCEED,
+            Count { min: 1, max: Some(1) } => turn,
+            Count::OPTIONAL => Self::attempt([turn, Self::SUCCEED]),
+            _ => Self::Loop(count, Box::new(Self::attempt([turn, Self::Break]))),
+        }
+    }
+
+    /// This step as the items of a sequence.
+    pub fn items(&self) -> &[Self] {
+        match self {
+            Self::Sequence(items) => items,
+            step => std::slice::from_ref(step),
+        }
+    }
+
+    /// The tests that this step begins with, and the rest of it.
+    pub fn split_tests(&self) -> (Vec<&Test>, &[Self]) {
+        let tests = self
+            .items()
+            .iter()
+            .map_while(|item| if let Self::Test(test) = item { Some(test) } else { None });
+        let tests: Vec<_> = tests.collect();
+        let rest = &self.items()[tests.len()..];
+        (tests, rest)
+    }
+
+    /// Whether `holds` is true of this step or one inside it. Calls are not followed.
+    pub fn any(&self, holds: &mut impl FnMut(&Self) -> bool) -> bool {
+        holds(self)
+            || match self {
+                Self::Sequence(steps) | Self::Attempt(steps) | Self::Contest(steps) => {
+                    steps.iter().any(|step| step.any(holds))
+                }
+                Self::Switch(arms, otherwise) => {
+                    arms.iter().any(|arm| arm.1.any(holds)) || otherwise.any(holds)
+                }
+                Self::Loop(_, body)
+                | Self::Peek { body, .. }
+                | Self::Progress(body)
+                | Self::Slots(_, body)
+                | Self::Remember(_, body)
+                | Self::Node { body, .. }
+                | Self::Leaf(_, body)
+                | Self::Adjacent(body)
+                | Self::Indent(body) => body.any(holds),
+                _ => false,
+            }
+    }
+
+    /// This step with each step directly inside it replaced.
+    pub fn map(&self, mut replace: impl FnMut(&Self) -> Self) -> Self {
+        let mut boxed = |body: &Self| Box::new(replace(body));
+        match self {
+            Self::Loop(count, body) => Self::Loop(*count, boxed(body)),
+            Self::Peek { wanted, body } => Self::Peek { wanted: *wanted, body: boxed(body) },
+            Self::Progress(body) => Self::Progress(boxed(body)),
+            Self::Slots(count, body) => Self::Slots(*count, boxed(body)),
+            Self::Remember(slot, body) => Self::Remember(*slot, boxed(body)),
+            Self::Node { solid, label, body } => {
+                Self::Node { solid: *solid, label: *label, body: boxed(body) }
+            }
+            Self::Leaf(tag, body) => Self::Leaf(*tag, boxed(body)),
+            Self::Adjacent(body) => Self::Adjacent(boxed(body)),
+            Self::Indent(body) => Self::Indent(boxed(body)),
+            Self::Sequence(steps) => Self::sequence(steps.iter().map(replace)),
+            Self::Attempt(steps) => Self::attempt(steps.iter().map(replace)),
+            Self::Contest(steps) => Self::Contest(steps.iter().map(replace).collect()),
+            Self::Switch(arms, otherwise) => {
+                let otherwise = boxed(otherwise);
+                Self::Switch(
+                    arms.iter().map(|(set, step)| (set.clone(), replace(step))).collect(),
+                    otherwise,
+                )
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether it sets a slot that was there before it.
+    pub fn sets_outer_slot(&self) -> bool {
+        fn without_scopes(step: &Step) -> Step {
+            if matches!(step, Step::Slots(..)) { Step::SUCCEED } else { step.map(without_scopes) }
+        }
+        let sets_slot = |step: &Self| step.any(&mut |step| matches!(step, Self::Remember(..)));
+        sets_slot(self) && sets_slot(&without_scopes(self))
+    }
+
+    /// Whether it is made of at most `limit` steps.
+    pub fn fits(&self, limit: usize) -> bool {
+        let mut size = 0;
+        !self.any(&mut |_| {
+            size += 1;
+            size > limit
+        })
+    }
+
+    /// The procedures that it calls, with repeats.
+    pub fn callees(&self) -> Vec<ProcedureId> {
+        let mut callees = Vec::new();
+        self.any(&mut |step| {
+            if let Self::Call { procedure, .. } = step {
+                callees.push(*procedure);
+            }
+            false
+        });
+        callees
+    }
+}

@@ -1,0 +1,157 @@
+//! The VM's instructions.
+
+use crate::fast::Test;
+use crate::model::Level;
+use ichor_ir::CharSet;
+use ichor_runtime::fast::{ByteSet, Tag};
+use ichor_runtime::lexer::{DfaId, Winner};
+use ichor_runtime::plan::{ModeId, NameId, RuleId};
+use indexmap::IndexMap;
+
+ichor_runtime::index_types! {
+    /// An index into `Code::ops`.
+    pub(super) struct Address(u32);
+}
+
+impl Address {
+    /// Holds `Op::Fail`, so that a test can fail by jumping.
+    pub const FAIL: Self = Self(0);
+    /// Holds `Op::Halt`, to which the outermost call returns.
+    pub const HALT: Self = Self(1);
+}
+
+/// A program, and the tables that its instructions index.
+#[derive(Default)]
+pub(super) struct Code {
+    pub ops: Vec<Op>,
+    /// Rows with an entry for each look-ahead.
+    pub members: Vec<bool>,
+    pub targets: Vec<Address>,
+    pub runs: Vec<ByteSet>,
+    pub texts: Vec<Vec<u8>>,
+    pub classes: Vec<CharSet>,
+    pub tests: Vec<Test>,
+    /// The code that matches the whole input with a rule.
+    pub entries: IndexMap<RuleId, Address>,
+    /// By `ModeId`, unless the rules read bytes.
+    pub modes: Vec<ModeCode>,
+    /// Whether each token needs `Machine::apply_token`.
+    pub applies: bool,
+    /// By `TokenKind`.
+    pub is_trivia: Vec<bool>,
+}
+
+/// How one mode finds its next token.
+pub(super) struct ModeCode {
+    pub blanks: ByteSet,
+    /// The first bytes on which `entry` is run. For the rest, the mode's automaton is faster.
+    pub irregular: ByteSet,
+    pub entry: Address,
+}
+
+/// An instruction. Calls, nodes and counters share one stack, and attempts have another.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Op {
+    Fail,
+    Halt,
+    Jump(Address),
+    /// Jumps unless the look-ahead is in a row of `members`.
+    Next {
+        row: u32,
+        otherwise: Address,
+    },
+    Allows {
+        level: Level,
+        otherwise: Address,
+    },
+    /// Any other test.
+    Test {
+        test: u32,
+        otherwise: Address,
+    },
+    /// Jumps by a row of `targets`.
+    Switch {
+        row: u32,
+    },
+
+    /// Begins an attempt, whose failure goes on at the address.
+    Try(Address),
+    /// Ends an attempt that has succeeded.
+    Commit(Address),
+    /// Ends an attempt that has succeeded, and goes back all the same.
+    Rewind(Address),
+    Call {
+        target: Address,
+        bound: Level,
+    },
+    /// Drops so many entries, and returns.
+    Return {
+        drop: u16,
+    },
+
+    Advance,
+    /// Takes this byte, or fails.
+    Byte(u8),
+    /// Takes a byte of a row of `members`, or fails.
+    OneOf {
+        row: u32,
+    },
+    Text(u32),
+    AnyWide,
+    Class(u32),
+    Run(u32),
+    Longest(DfaId),
+    RegularToken(ModeId),
+    Accept(Winner),
+    EndToken,
+    /// `EndToken`, then a run of trivia.
+    EndTokenAndRun(u32),
+    /// `Advance` over a byte, then `EndTokenAndRun`.
+    LastByteAndRun(u32),
+
+    /// Pushes the offset and the tree's mark.
+    Open,
+    Drop,
+    Close {
+        tag: Tag,
+        solid: bool,
+    },
+    LabelFirst(NameId),
+    LabelLast(NameId),
+    /// Pops an `Open`, and makes a leaf of the text since.
+    Leaf(Tag),
+    TokenLeaf(Tag),
+    /// Pops an `Open`, and fails if nothing was taken since.
+    Progress,
+    /// Pops an `Open`, and keeps the text since in a slot.
+    Remember(u8),
+    Recall(u8),
+    /// Pushes the height of the slots, and adds empty ones up to this.
+    OpenSlots(u8),
+    CloseSlots,
+
+    /// Pushes a count of no turns.
+    OpenCount,
+    /// Counts a turn, and jumps to the next unless that was the last.
+    Turn {
+        max: u32,
+        next: Address,
+    },
+    /// Pops the count, and fails if it is too low.
+    CloseCount {
+        min: u32,
+    },
+
+    /// Pushes the offset, and whether trivia precede it.
+    OpenAdjacent,
+    CloseAdjacent,
+    /// Tests the column, and pushes the old reference.
+    OpenIndent,
+    CloseIndent,
+    Edge {
+        keep: bool,
+        bits: u32,
+    },
+    /// Runs each of the so many `Jump`s that follow as a token, and takes the best.
+    Contest(u16),
+}
