@@ -1,0 +1,22 @@
+//! The parsers that Ichor is measured against, each written as its own docs advise for speed.
+//! Nothing here depends on Ichor, so a change to Ichor does not rebuild them.
+
+pub mod calculator;
+pub mod json;
+pub mod lua;
+pub mod uri;
+
+pub use {full_moon, tree_sitter};
+
+fn tree_sitter_parser(language: tree_sitter::Language) -> tree_sitter::Parser {
+    let mut parser = tree_sitter::Parser::new();
+    parser.set_language(&language).expect("the grammar fits this tree-sitter");
+    parser
+}
+
+/// How many tokens logos finds, or `None` at an error.
+fn count_tokens<'s, T: logos::Logos<'s, Source = str, Extras = ()>>(
+    text: &'s str,
+) -> Option<usize> {
+    T::lexer(text).try_fold(0, |count, token| std::hint::black_box(token).ok().map(|_| count + 1))
+}

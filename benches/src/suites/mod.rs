@@ -1,0 +1,33 @@
+//! The suites. Each is a file with a `run` function, and a row here.
+
+#[cfg(feature = "json")]
+mod json;
+#[cfg(feature = "lua")]
+mod lua;
+#[cfg(feature = "json")]
+mod scale;
+#[cfg(feature = "small")]
+mod small;
+
+type Suite = fn(&mut harness::Bench) -> anyhow::Result<()>;
+
+pub const ALL: &[(&str, Suite)] = &[
+    #[cfg(feature = "json")]
+    ("json", json::run),
+    #[cfg(feature = "json")]
+    ("json-lex", json::lex),
+    #[cfg(feature = "json")]
+    ("json-walk", json::walk),
+    #[cfg(feature = "lua")]
+    ("lua", lua::run),
+    #[cfg(feature = "lua")]
+    ("lua-lex", lua::lex),
+    #[cfg(feature = "small")]
+    ("small", small::run),
+    #[cfg(feature = "json")]
+    ("scale", scale::run),
+];
+
+pub fn names() -> String {
+    ALL.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,85 @@
+//! What several suites need: their inputs, and Ichor's usual contestants.
+
+use anyhow::{Context, Result, ensure};
+use harness::{Bench, Input, Race};
+use ichor::{Engine, Grammar};
+use ichor_runtime::{Parser, Tree};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// A path from the root of the repository.
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
+}
+
+/// A grammar of the repository, on the VM.
+pub fn vm(path: &str, engine: Engine) -> Result<Parser> {
+    Ok(Grammar::loader().engine(engine).load(in_repository(path))?.compile()?)
+}
+
+/// The files that were given, or else the three of nativejson-benchmark.
+pub fn json_inputs(bench: &Bench) -> Result<Vec<Input>> {
+    if !bench.settings.files.is_empty() {
+        return bench.settings.files.iter().map(|path| Input::read(path)).collect();
+    }
+    let folder = in_repository("../shared/corpus/bench");
+    let inputs = ["twitter.json", "citm_catalog.json", "canada.json"].into_iter();
+    let inputs: Result<_> = inputs.map(|name| Input::read(&folder.join(name))).collect();
+    inputs.context("name the JSON files to parse, such as those of nativejson-benchmark")
+}
+
+/// All the Lua in the files and folders that were given, or else in two of Debian's packages.
+pub fn lua_input(bench: &Bench) -> Result<Input> {
+    let mut roots = bench.settings.files.clone();
+    if roots.is_empty() {
+        let fetch =
+            Command::new(in_repository(".ci/lua-corpus")).stderr(Stdio::inherit()).output()?;
+        ensure!(fetch.status.success(), "name the Lua files or folders to parse");
+        roots.push(String::from_utf8(fetch.stdout)?.trim_end().into());
+    }
+    let mut texts = Vec::new();
+    for entry in roots.iter().flat_map(|root| walkdir::WalkDir::new(root).sort_by_file_name()) {
+        let entry = entry?;
+        let is_lua = entry.path().extension().is_some_and(|end| end == "lua" || end == "nse");
+        if is_lua && entry.file_type().is_file() {
+            texts.extend(Input::read(entry.path())?.texts);
+        }
+    }
+    ensure!(!texts.is_empty(), "there is no .lua or .nse file to parse");
+    Ok(Input { name: format!("{} files", texts.len()), texts })
+}
+
+/// Enters `parser`, building each tree in the memory of the one before.
+pub fn enter_reusing<'a>(
+    race: &mut Race<'a>,
+    name: &str,
+    parser: &'a Parser,
+    tally: fn(&Tree) -> usize,
+) {
+    let mut setup = parser.setup();
+    race.enter(name, move |text, watch| {
+        let tree = watch.time(|| setup.parse(text)).ok()?;
+        let tally = watch.tally(|| tally(&tree));
+        setup.recycle(tree);
+        Some(tally)
+    });
+}
+
+/// Races the lexers of both backends against logos. The tally is the tokens that are not trivia.
+pub fn race_lexers(
+    bench: &mut Bench,
+    input: &Input,
+    [generated, vm]: [&Parser; 2],
+    logos: fn(&str) -> Option<usize>,
+) -> Result<()> {
+    let mut race = Race::new("Lexing alone", input);
+    for (name, parser) in [("ichor", generated), ("ichor VM", vm)] {
+        let tally =
+            |tokens: &Vec<ichor_runtime::Lexeme>| tokens.iter().filter(|t| !t.is_trivia).count();
+        race.builds(name, |text| parser.tokenize(text).ok(), tally);
+    }
+    race.builds("logos", logos, |&count| count);
+    race.note("ichor also gives the trivia, and keeps all the tokens in a vector");
+    race.target("ichor", 1.0, &["logos"]);
+    bench.run(race)
+}

@@ -1,0 +1,1 @@
+//! A parser for all of Lua 5.4.
