@@ -5,7 +5,6 @@ use crate::failure::Failure;
 use crate::fast::TreeBuilder;
 use crate::lexer::TokenStream;
 use crate::plan::{Engine, RuleId};
-use alloc::vec::Vec;
 
 /// Matches all of `stream` with `rule`, and adds its tree to the empty `tree`.
 pub(crate) fn parse(
@@ -17,7 +16,7 @@ pub(crate) fn parse(
     let outcome = match &stream.plan.engine {
         Engine::Peg(program) => crate::peg::parse(program, stream, rule, options, tree),
 
-        Engine::Lr(_) => Err(Failure::Unexpected { found: stream.get(0), expected: Vec::new() }),
+        Engine::Lr(tables) => crate::lr::parse(tables, stream, rule, options, tree),
     };
     stream.fault().map_or(outcome, Err)
 }

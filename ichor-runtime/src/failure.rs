@@ -1,7 +1,8 @@
 //! Why an engine stopped, before that is put into words.
 
 use crate::Span;
-use crate::plan::{KindId, Token};
+use crate::plan::{KindId, RuleId, Token};
+use alloc::string::String;
 use alloc::vec::Vec;
 
 /// Why an engine stopped.
@@ -15,6 +16,10 @@ pub(crate) enum Failure {
     },
     /// The same, where a test of spacing or layout has failed too.
     Misplaced { found: Token, expected: Vec<KindId>, test: Test },
+    /// The same, under `lr` or `glr` without a lexer, where no leaf names what could have stood there.
+    Characters { found: Token, expected: Vec<String> },
+    /// The tables of `lr` or `glr` have no start for this rule.
+    NoStart(RuleId),
     /// The input nests past `Options::max_depth`.
     TooDeep(Span),
     /// The source is too long for 32-bit offsets.

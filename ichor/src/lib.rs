@@ -28,3 +28,5 @@ mod peg;
 mod phrases;
 
 mod lr;
+#[cfg(test)]
+mod testing;

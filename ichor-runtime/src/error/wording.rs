@@ -43,6 +43,18 @@ impl Reporter<'_> {
                 error.0.expected = names;
                 error
             }
+            Failure::Characters { found, expected } => {
+                let mut error = self.report(Failure::Unexpected { found, expected: Vec::new() });
+                error.0.expected = expected;
+                error
+            }
+            Failure::NoStart(rule) => {
+                let name = &self.plan.schema.rules[rule.index()].name;
+                let message = format!("the parse tables have no start for the rule `{name}`");
+                let mut error = self.error(ErrorKind::Usage, Span::default(), message);
+                error.0.help = Some(format!("compile the grammar with `{name}` as its root"));
+                error
+            }
             Failure::TooDeep(span) => {
                 let limit = self.options.max_depth;
                 self.error(ErrorKind::Limit, span, format!("nesting deeper than {limit} levels"))

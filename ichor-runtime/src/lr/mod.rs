@@ -1,9 +1,14 @@
 //! The `lr` engine, and the tables that it shares with `glr`.
 
+mod driver;
 mod emit;
+mod input;
+mod log;
 mod tables;
 
+pub(crate) use driver::parse;
 pub(crate) use emit::Emitter;
+pub(crate) use log::{Event, replay};
 pub use tables::{
     Action, Nonterminal, NonterminalId, Production, ProductionId, Role, Slice, State, StateId,
     Step, Tables,

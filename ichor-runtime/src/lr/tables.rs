@@ -33,8 +33,8 @@ pub struct Tables {
     pub states: Table<State>,
     /// The rows of actions and gotos, laid over each other. See [`Action::pack`].
     pub cells: Table<u32>,
-    /// For each cell, the column that it stands in: a terminal, or `terminals` plus a nonterminal.
-    pub columns: Table<u32>,
+    /// For each cell, the terminal whose action it is, or `u16::MAX`.
+    pub columns: Table<u16>,
     /// Sets of terminals, one bit each.
     pub lookaheads: Table<u32>,
     /// For each conflict, the number of its actions and then each of them, packed.
@@ -127,7 +127,7 @@ impl Action {
     }
 }
 
-/// A rule, or a part of one.
+/// A rule, or a part of one. Productions that derive no text are left out.
 #[derive(Clone, Copy, Debug)]
 pub struct Nonterminal {
     /// What it stands for.
@@ -177,7 +177,7 @@ pub struct Production {
 }
 
 /// A piece of a production.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
     /// A terminal that is not captured.
     Skip,
@@ -203,7 +203,7 @@ impl Tables {
     pub fn action(&self, state: StateId, terminal: TokenKind) -> Action {
         let state = &self.states[state.index()];
         let cell = state.actions as usize + terminal.index();
-        if self.columns.get(cell) == Some(&u32::from(terminal.0)) {
+        if self.columns.get(cell) == Some(&terminal.0) {
             return Action::unpack(self.cells[cell]);
         }
         let word = self.lookaheads[state.lookahead as usize + terminal.index() / 32];

@@ -1,0 +1,38 @@
+//! What the crate's property tests share: seeded random grammars and inputs, and a way to run them.
+
+mod random;
+
+pub(crate) use random::{Features, RandomGrammar};
+
+use crate::compile::{Compiled, Optimise};
+use crate::model::Model;
+use ichor_ir::{Diagnostic, Limits, Sources};
+use ichor_runtime::Parser;
+
+/// The model of an Aether grammar that has passed the analysis, or its diagnostics.
+pub(crate) fn model(text: &str) -> Result<Model, Vec<Diagnostic>> {
+    let (mut sources, limits, mut diagnostics) =
+        (Sources::default(), Limits::default(), Vec::new());
+    let file = sources.add("test.aether", text);
+    let model = crate::aether::read(&sources, file, &limits, &mut diagnostics)
+        .and_then(|grammar| crate::resolve::resolve(&grammar, &mut diagnostics));
+    model.iter().for_each(|model| crate::analysis::check(model, &limits, &mut diagnostics));
+    model.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)).ok_or(diagnostics)
+}
+
+/// An Aether grammar compiled, or its diagnostics.
+pub(crate) fn compile(text: &str, optimise: Optimise) -> Result<Compiled, Vec<Diagnostic>> {
+    let mut diagnostics = Vec::new();
+    Compiled::new(model(text)?, &Limits::default(), optimise, &mut diagnostics).ok_or(diagnostics)
+}
+
+/// All that two parsers should agree on: the tree with its spans, or the error's place and set.
+pub(crate) fn outcome(parser: &Parser, input: &str) -> Result<String, String> {
+    match parser.parse(input) {
+        Ok(tree) => {
+            let spans: Vec<_> = tree.root().descendants().map(|node| node.span().range()).collect();
+            Ok(format!("{tree} {spans:?}"))
+        }
+        Err(error) => Err(format!("{:?} {:?}", error.span().range(), error.expected())),
+    }
+}
