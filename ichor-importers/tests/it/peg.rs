@@ -1,0 +1,51 @@
+//! Ford's notation, and Peggy's.
+
+use crate::{Files, file};
+
+#[test]
+fn ford() {
+    let text = "# a^n b^n c^n\nS <- &(A 'c') 'a'+ B !.\nA ← 'a' A? \"b\"\nB <- 'b' B? 'c'";
+    file("g.peg", text).decides(&["abc", "aabbcc"], &["aabbc", "abbcc"]);
+    file("g.peg", "S <- ('a' / 'ab') 'c'* 'c'?").decides(&["acc"], &["abc"]);
+    file("g.peg", r"S <- [^a-c\]] [\60-\071+-] '\t' / [^]").decides(&["d5\t", "^"], &["]-\t"]);
+    file("g.peg", r"S <- '\q'").refused(&["g.peg:1:8", "escape"]);
+}
+
+fn peggy(text: &str) -> Files<'_> {
+    file("g.peggy", text)
+}
+
+#[test]
+fn peggy_labels_text_and_plucks() {
+    let text = "{{ const x = {}; }}\npair = key:$letter+ _ '='i value:item { return {key}; };\n\
+        item = open @letter ')'\nopen = '('\nletter \"a letter\" = [a-z]i\n_ = ' '*";
+    assert_eq!(
+        peggy(text).tree("aB=(c)"),
+        r#"(pair key:(_ "aB") (_ "") value:(item (letter "c")))"#
+    );
+    peggy(text).decides(&["a =(C)"], &["a=(\u{212a})"]);
+    let report = peggy(text).parser().parse("a=(").unwrap_err().to_string();
+    assert!(report.contains("a letter"), "{report}");
+    assert_eq!(peggy(text).load().unwrap().check().unwrap().reports().count(), 1);
+}
+
+#[test]
+fn peggy_counts() {
+    peggy("a = 'x'|2| 'y'|..1| 'z'|1..|").decides(&["xxz", "xxyzz"], &["xz", "xxyyz", "xx"]);
+    let list = peggy("a = b|2..3, ',' _| _ b|.., _|\nb = 'x'\n_ = ' '?");
+    list.decides(&["x,x", "x, x,x x x"], &["x", "x,x,x,x", "x,x,"]);
+    peggy("a = n:'x' 'y'|n|").refused(&["g.peggy:1:15", "JavaScript"]);
+}
+
+#[test]
+fn peggy_matches_characters_where_javascript_matches_pairs() {
+    peggy(r"a = [\u0080-\uFFFF]+").decides(&["é😀"], &["e"]);
+    peggy(r"a = [\uD83D] [\uDE00-\uDE01] '\uD83D\uDE02'").decides(&["😁😂"], &["😂😂"]);
+    peggy(r"a = [\p{Lu}\u{1F600}]u").decides(&["É", "😀"], &["é"]);
+    peggy(r"a = [\uDC00-\uDFFF]").refused(&["half a character"]);
+}
+
+#[test]
+fn a_semantic_predicate_is_refused() {
+    peggy("a = 'x'\nb = 'y' &{ return true; }").refused(&["g.peggy:2:9", "predicate"]);
+}

@@ -1,0 +1,60 @@
+use crate::{Files, file};
+
+fn pest(text: &str) -> Files<'_> {
+    file("g.pest", text)
+}
+
+#[test]
+fn blanks_go_between_items_and_turns() {
+    let text = r##"WHITESPACE = _{ " " } COMMENT = { "#" ~ b }
+        a = { SOI ~ b* ~ ^"ask" ~ "c"{2} ~ EOI }  b = { "b" }"##;
+    pest(text).decides(&[" b b ASK c c ", "askcc"], &["a sk cc", "as\u{212a}cc", "# baskcc"]);
+    assert_eq!(pest(text).tree("b #b askcc"), r##"(a (b "b") (COMMENT "#b") (EOI ""))"##);
+}
+
+#[test]
+fn a_lone_turn_of_plus_takes_the_blanks_after_it() {
+    let text = r#"a = { b ~ "." } b = { "x"+ } WHITESPACE = _{ " " }"#;
+    assert_eq!(pest(text).tree("x ."), r#"(a (b "x "))"#);
+    assert_eq!(pest(text).tree("x x ."), r#"(a (b "x x"))"#);
+}
+
+#[test]
+fn atomicity_passes_down() {
+    let text = r#"a = { atomic ~ compound ~ pair }
+        atomic = @{ "@" ~ pair ~ free? }  compound = ${ "$" ~ pair }  free = !{ "!" ~ pair }
+        pair = { x ~ x }  x = { "x" }  WHITESPACE = _{ " " }"#;
+    pest(text).decides(&["@xx! x x $xx x x"], &["@x x$xxxx", "@xx$x xxx", "@xx !xx$xxxx"]);
+    let pair = r#"(pair (x "x") (x "x"))"#;
+    assert_eq!(
+        pest(text).tree("@xx!x x$xxxx"),
+        format!("(a (atomic (free {pair})) (compound {pair}) {pair})")
+    );
+}
+
+#[test]
+fn built_in_rules_and_tags() {
+    let text = "a = { #first = word ~ NEWLINE ~ #rest = word* }\n\
+        word = @{ UPPERCASE_LETTER ~ (GREEK | '0'..'9' | \"\\u{2e}\"){,2} }";
+    assert_eq!(pest(text).tree("Éα\r\nA1.B"), r#"(a first:(word "Éα") rest:(word "A1.") rest:(word "B"))"#);
+    pest(text).root("word").decides(&["A12"], &["A123"]);
+    pest("a = { NL }").refused(&["`NL` is not defined"]);
+}
+
+#[test]
+fn a_list_is_turned_as_pest_turns_it() {
+    pest(r#"a = { b ~ ","? } b = { ("x" ~ ",")* ~ "x" }"#).decides(&["x,x", "x,x,"], &[","]);
+}
+
+#[test]
+fn a_string_of_escapes_needs_no_stack() {
+    let text = r#"a = { inner } inner = @{ "x"* ~ ("\\" ~ inner)? }"#;
+    pest(text).decides_as_written(&[&"x\\".repeat(200_000)], &["y"]);
+}
+
+#[test]
+fn the_stack_is_refused_where_the_root_reaches_it() {
+    let text = "a = { \"a\" }\nb = { PUSH(a ~ a) ~ PEEK[1..] ~ POP }";
+    pest(text).decides(&["a"], &[]);
+    pest(text).root("b").refused(&["g.pest:2:7", "`PUSH`", "`PEEK`", "`POP`"]);
+}

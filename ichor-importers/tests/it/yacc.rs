@@ -1,0 +1,117 @@
+//! yacc, yecc and leex.
+
+use crate::{Files, file};
+
+const CALCULATOR: &str = r#"%{ /* "%}" */ int brace = '}'; %}
+%union { int value; }
+%define api.pure full
+%token <value> NUM "number"
+%nonassoc '<'
+%left '-'
+%right "**"
+%precedence NEG
+%%
+e : "number"              { $$ = '{'; /* } */ }
+  | e '<' e | e '-' e
+  | e[base] "**" e
+  | '-' e %prec NEG
+%%
+int main() { ' "#;
+
+const NUMBERS: &str = "NUM := [0-9]+";
+
+fn yacc(text: &str) -> Files<'_> {
+    file("g.y", text)
+}
+
+#[test]
+fn precedence_settles_conflicts() {
+    let calculator = yacc(CALCULATOR).with("t.aether", NUMBERS);
+    let tree = |text| calculator.tree(text).replace("(e (NUM \"", "").replace("\"))", "");
+    assert_eq!(tree("1 - 2 - 3"), "(e (e 1 2) 3)");
+    assert_eq!(tree("-1 ** 2 ** 3"), "(e base:(e 1) (e base:2 3))");
+    calculator.decides_as_written(&["1 < 2 - 3"], &["1 < 2 < 3"]);
+}
+
+#[test]
+fn the_callers_lexer_may_make_the_tokens() {
+    let parser = yacc(CALCULATOR).parser();
+    assert!(parser.parse_tokens("a-b", [("NUM", 0..1), ("\"-\"", 1..2), ("NUM", 2..3)]).is_ok());
+    assert!(parser.parse_tokens("ab", [("NUM", 0..1), ("NUM", 1..2)]).is_err());
+}
+
+#[test]
+fn other_conflicts_go_to_the_shift_and_the_earlier_rule() {
+    let dangling = "%%\ns : 'i' s | 'i' s 'e' s | 'x' ;";
+    assert_eq!(yacc(dangling).tree("iixex"), r#"(s (s (s "x") (s "x")))"#);
+    yacc(&format!("%expect 1\n{dangling}")).parser();
+    yacc(&format!("%expect 0\n{dangling}")).refused(&["conflict"]);
+    assert_eq!(yacc("%%\ns : a | b ; a : 'y' ; b : 'x' ; a : 'x' ;").tree("x"), r#"(s (b "x"))"#);
+}
+
+#[test]
+fn a_mid_rule_action_is_an_empty_rule() {
+    yacc("%%\ns : { f(); } 'a' 'b' | 'a' 'c' ;").decides_as_written(&["ac"], &["ab"]);
+    yacc("%%\ns : 'a' { f(); } 'b' { g(); } | 'a' 'c' | %empty").decides(&["ab", "ac", ""], &["a"]);
+}
+
+#[test]
+fn faults_point_into_the_file() {
+    yacc("%%\ns : t ;").refused(&["g.y:2:5", "%token"]);
+    yacc("%tokn A\n%%\ns : A ;").refused(&["g.y:1:1", "%tokn"]);
+    yacc("%%\ns : %?{ ok } 'a' ;").refused(&["g.y:2:5"]);
+}
+
+const LIST: &str = "Nonterminals list items item.\nTerminals '[' ']' ',' int word.\nRootsymbol list.\n\
+    items -> item : ['$1'].\nitems -> item ',' items : [$., 1.5, \". \" | '$3'].\n\
+    list -> '[' ']'.\nlist -> '[' items ']' : '$2'. % a note\n\
+    item -> int. item -> word. item -> list.\nErlang code.\nf() -> ok.";
+
+const LEXER: &str = r#"Definitions.
+D = [0-9]
+AB = a|b
+Rules.
+{D}+      : {token, {int, TokenLine, list_to_integer(TokenChars)}}.
+0x{D}+    : N = hex(TokenChars), {token, {int, TokenLine, N}}.
+if        : {token, {'if', TokenLine}}.
+i[a-z]|{AB}+ : {token, {word, TokenLine}}.
+\[        : {token, {'[', TokenLine}}.
+\]        : {token, {']', TokenLine}}.
+,         : {token, {',', TokenLine}}.
+[\s\n]+|%.* : skip_token.
+\?        : {error, "no questions"}.
+Erlang code.
+"#;
+
+#[test]
+fn leex_makes_the_tokens_of_yecc() {
+    let lists = file("g.yrl", LIST).with("l.xrl", LEXER);
+    lists.decides(&["[1, [0x2, is], bb] % note", "[a]"], &["[if]", "[aa]", "[1 2]", "[0x]"]);
+    assert!(lists.parser().parse("[?]").unwrap_err().to_string().contains("no questions"));
+    let words = "INT := [0-9]+\nWORD := [a-z]+";
+    file("g.yrl", LIST).with("t.aether", words).decides(&["[1, [if]]"], &["[1,]"]);
+}
+
+#[test]
+fn a_leex_rule_whose_code_decides_is_refused() {
+    for code in [
+        "{token, {list_to_atom(TokenChars), TokenLine}}",
+        "case f() of 1 -> skip_token; 2 -> g(), {token, {int, 1}} end",
+        "{token, {int, TokenLine}, \"pushed\"}",
+    ] {
+        let lexer = format!("Definitions.\nRules.\nx : {code}.\nErlang code.");
+        file("g.yrl", LIST).with("l.xrl", &lexer).refused(&["l.xrl:3:5", "decides"]);
+    }
+    file("l.xrl", LEXER).refused(&["--with"]);
+}
+
+#[test]
+fn yecc_gives_precedence_to_rules_too() {
+    let text = "Nonterminals e add mul. Terminals n '+' '*'. Rootsymbol e. Expect 0.\n\
+        Left 100 add. Left 200 mul.\ne -> e add e. e -> e mul e. e -> n. add -> '+'. mul -> '*'.";
+    let tree = file("g.yrl", text).with("t.aether", "N := [0-9]").tree("1+2*3+4");
+    assert_eq!(
+        tree.replace("(e (N \"", "").replace("\"))", ""),
+        r#"(e (e 1 (add "+") (e 2 (mul "*") 3)) (add "+") 4)"#
+    );
+}
