@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod convert;
 mod generate;
 mod parse;
 mod tokens;
@@ -41,6 +42,7 @@ enum Command {
     Parse(parse::Args),
     Tokens(tokens::Args),
     Gen(generate::Args),
+    Convert(convert::Args),
 
     Completions(completions::Args),
 }
@@ -51,6 +53,7 @@ fn main() -> ExitCode {
         Command::Parse(args) => parse::run(&args),
         Command::Tokens(args) => tokens::run(&args),
         Command::Gen(args) => generate::run(&args),
+        Command::Convert(args) => convert::run(&args),
 
         Command::Completions(args) => completions::run(&args),
     };

@@ -34,13 +34,9 @@ impl<'a> Files<'a> {
     }
 
     fn load(&self) -> Result<Grammar, ichor::Error> {
-        let folder = tempfile::tempdir().unwrap();
-        let mut loader = self.root.into_iter().fold(Grammar::loader(), ichor::Loader::root);
-        for (index, (name, text)) in self.files.iter().enumerate() {
-            std::fs::write(folder.path().join(name), text).unwrap();
-            loader = if index > 0 { loader.with(folder.path().join(name)) } else { loader };
-        }
-        loader.load(folder.path().join(self.files[0].0))
+        let loader = self.root.into_iter().fold(Grammar::loader(), ichor::Loader::root);
+        let loader = self.files[1..].iter().fold(loader, |it, (name, text)| it.with_text(name, text));
+        loader.load_text(self.files[0].0, self.files[0].1)
     }
 
     #[track_caller]

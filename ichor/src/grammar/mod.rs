@@ -1,5 +1,6 @@
 //! The public [`Grammar`]: it takes a grammar through every stage, to either backend.
 
+mod convert;
 mod loader;
 mod tokens;
 

@@ -1,0 +1,50 @@
+//! A grammar in any notation, as Aether.
+
+use super::{Grammar, with_stack};
+use crate::Error;
+use ichor_ir::{Code, Diagnostic};
+
+impl Grammar {
+    /// The grammar as Aether that accepts the same language, with its comments.
+    ///
+    /// ```
+    /// let grammar = ichor::Grammar::loader().load_text("bits.abnf", "Bits = 1*BIT")?;
+    /// assert!(grammar.to_aether()?.contains("bits := _bit+"));
+    /// # Ok::<(), ichor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Self::check`], or if the grammar holds something that Aether cannot say.
+    pub fn to_aether(&self) -> Result<String, Error> {
+        self.check()?;
+        let refuse = |refusals| Error::Grammar(self.diagnostics(refusals));
+        let text = with_stack(&self.limits, || {
+            ichor_importers::to_aether(&self.ir).map_err(|refusal| refuse(vec![refusal]))
+        })?;
+        // A conflict that yacc would settle is found only by building the tables without its help.
+        let loader = Self::loader().limits(self.limits.clone());
+        let loaded = loader.load_text("converted.aether", &text);
+        match loaded.and_then(|converted| converted.check().map(drop)) {
+            Err(Error::Grammar(problems)) => {
+                let first = problems.iter().find(|problem| problem.is_error());
+                Err(refuse(first.map(|problem| self.unsayable(problem)).into_iter().collect()))
+            }
+            other => other.map(|()| text),
+        }
+    }
+
+    fn unsayable(&self, problem: &Diagnostic) -> Diagnostic {
+        let levels = self.ir.yacc.iter().flat_map(|settings| &settings.levels);
+        let declared = levels.flat_map(|level| &level.tokens).next().map(|token| token.span);
+        let (message, help) = match problem.code {
+            Code::Conflict => (
+                "Aether does not settle conflicts as this notation does",
+                "keep the grammar as it is, or rewrite it with Aether's precedence levels",
+            ),
+            _ => ("Aether cannot say all of this grammar", "keep the grammar as it is"),
+        };
+        let span = declared.unwrap_or(self.ir.root.span);
+        Diagnostic::error(Code::Unsupported, span, message, help)
+            .note(format!("in Aether it would be refused: {}", problem.message))
+    }
+}
