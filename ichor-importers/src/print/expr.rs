@@ -180,7 +180,7 @@ fn regex(expr: &Expr, place: Place) -> String {
             (text.char_sets().map(character).collect(), Place::Item)
         }
         ExprKind::Literal(text) => (text.char_sets().map(character).collect(), Place::Primary),
-        ExprKind::Class(set) => (class(set), Place::Primary),
+        ExprKind::Class(set) => (character(set.clone()), Place::Primary),
         ExprKind::Any => (".".to_owned(), Place::Primary),
         ExprKind::And(body) => (format!("(?={})", regex(body, Place::Body)), Place::Primary),
         ExprKind::Not(body) => (format!("(?!{})", regex(body, Place::Body)), Place::Primary),

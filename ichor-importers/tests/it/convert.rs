@@ -60,7 +60,8 @@ fn what_aether_cannot_say_is_refused() {
     let refusal = |files: crate::Files| files.load().unwrap().to_aether().unwrap_err().to_string();
     assert!(refusal(file("g.y", "%token A\n%%\ns : A ;")).contains("--with"));
     assert!(refusal(file("g.y", "%%\ns : { f(); } 'a' 'b' | 'a' 'c' ;")).contains("conflict"));
-    let lexer = "Definitions.\nRules.\nx : {token, {a, 1}}.\ny : {token, {b, 1}}.\n. : {token, {a, 1}}.";
+    let lexer =
+        "Definitions.\nRules.\nx : {token, {a, 1}}.\ny : {token, {b, 1}}.\n. : {token, {a, 1}}.";
     let grammar = file("g.yrl", "Terminals a b. s -> a b.").with("l.xrl", lexer);
     assert!(refusal(grammar).contains("next to each other"));
 }

@@ -36,7 +36,8 @@ fn the_right_side_may_recur_at_either_end() {
 #[test]
 fn a_name_less_many_keywords() {
     let mut random = fastrand::Rng::with_seed(1);
-    let words: Vec<String> = (0..60).map(|_| (0..6).map(|_| random.lowercase()).collect()).collect();
+    let words: Vec<String> =
+        (0..60).map(|_| (0..6).map(|_| random.lowercase()).collect()).collect();
     let text = format!("a ::= n - ('{}')\nn ::= [a-z] [a-z0-9]*", words.join("' | '"));
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     w3c(&text).decides(&[&words[0][..5], &format!("{}1", words[1])], &words);
@@ -46,7 +47,8 @@ fn a_name_less_many_keywords() {
 fn expression(random: &mut fastrand::Rng, depth: u32, rules: &mut String) -> (String, Language) {
     let words = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
     if depth == 0 {
-        let leaves = [("'a'", &["a"][..]), ("'b'", &["b"]), ("[ab]", &["a", "b"]), ("'ab'", &["ab"])];
+        let leaves =
+            [("'a'", &["a"][..]), ("'b'", &["b"]), ("[ab]", &["a", "b"]), ("'ab'", &["ab"])];
         let (text, matched) = leaves[random.usize(..4)];
         return (text.to_owned(), words(matched));
     }

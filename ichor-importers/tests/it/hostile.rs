@@ -32,13 +32,31 @@ const SAMPLES: [(Style, &str); 10] = [
     (Style::Abnf, "; c\na = 1*2(b / %x41-5A) [%s\"é\" #b] <b>\nb = \"k\" DIGIT\nb =/ %d1.2"),
     (Style::Bnf, "; c\n<a> ::= <b c> \"x\" | y ; z\n<b c> ::= '' | < | ε;"),
     (Style::Ebnf, "(* c *) a = 2 * b c, {'x'}- | [b c - \"y\"]; b c = (/ ? z ? /) ! 'y'."),
-    (Style::EbnfW3c, "[1] a ::= (B* - 'xy')+ [^#x41a-z] [VC: x]\n@pass ' '\n@terminals\nB ::= [x-y] B?"),
+    (
+        Style::EbnfW3c,
+        "[1] a ::= (B* - 'xy')+ [^#x41a-z] [VC: x]\n@pass ' '\n@terminals\nB ::= [x-y] B?",
+    ),
     (Style::Peg, "# c\na <- &b !'\\n' [^a-z\\]]* / .\nb <- (\"é\" b)?"),
-    (Style::Pest, "a = { #t = b+ ~ ^\"k\"{1,2} | !'a'..'z' ~ EOI } b = @{ \"\\u{41}\" ~ (ANY ~ b)? } COMMENT = _{ \"#\" }"),
-    (Style::Peggy, "{ x } a \"A\" = l:$b|1..2, ','| @'k'i { y } / ![\\uD800][\\uDC00]\nb = [^\\p{L}a-z]i;"),
-    (Style::Yacc, "%{ c %}\n%token <t> A 0 \"a\" B\n%left '+'\n%%\ns[x] : s '+' { '}' } B %prec '+' | error \"a\" ;"),
-    (Style::Yecc, "Terminals a '+'. Left 1 '+'. Rootsymbol s.\ns -> s '+' a : $\\n. s -> '$empty'."),
-    (Style::Leex, "Definitions.\nD = [^]0-9]\nRules.\n({D}|\\x{41})+. : {token, {a, 1}}.\nb : skip_token."),
+    (
+        Style::Pest,
+        "a = { #t = b+ ~ ^\"k\"{1,2} | !'a'..'z' ~ EOI } b = @{ \"\\u{41}\" ~ (ANY ~ b)? } COMMENT = _{ \"#\" }",
+    ),
+    (
+        Style::Peggy,
+        "{ x } a \"A\" = l:$b|1..2, ','| @'k'i { y } / ![\\uD800][\\uDC00]\nb = [^\\p{L}a-z]i;",
+    ),
+    (
+        Style::Yacc,
+        "%{ c %}\n%token <t> A 0 \"a\" B\n%left '+'\n%%\ns[x] : s '+' { '}' } B %prec '+' | error \"a\" ;",
+    ),
+    (
+        Style::Yecc,
+        "Terminals a '+'. Left 1 '+'. Rootsymbol s.\ns -> s '+' a : $\\n. s -> '$empty'.",
+    ),
+    (
+        Style::Leex,
+        "Definitions.\nD = [^]0-9]\nRules.\n({D}|\\x{41})+. : {token, {a, 1}}.\nb : skip_token.",
+    ),
 ];
 
 #[test]
@@ -49,7 +67,8 @@ fn mutated_grammars() {
         for _ in 0..1500 {
             let mut text = sample.clone();
             for _ in 0..random.usize(1..4) {
-                let (at, other) = (random.usize(..text.len()), sample[random.usize(..sample.len())]);
+                let (at, other) =
+                    (random.usize(..text.len()), sample[random.usize(..sample.len())]);
                 match random.u8(..8) {
                     0 => text.truncate(at + 4),
                     1 => text.insert(at, ['\u{a0}', '“', '😀', '\r', '\0'][random.usize(..5)]),
@@ -67,14 +86,15 @@ fn nesting_is_taken_up_to_the_limit_and_refused_past_it() {
     let shapes = [
         (Style::Abnf, "a = ", "*(\"x\" / \"y\" ", "\"x\"", ")", ""),
         (Style::Ebnf, "a = ", "{'x' | 'y', ", "'x'", "}", ";"),
-        (Style::EbnfW3c, "a ::= ", "('x' | 'y' ", "'x'", ")*", " - 'x'"),
+        (Style::EbnfW3c, "a ::= 'z' - ", "('x' | 'y' ", "'x'", ")*", ""),
         (Style::Peg, "a <- ", "('x' / 'y' ", "'x'", ")?", ""),
         (Style::Pest, "COMMENT = { \"#\" } a = { ", "(\"x\" | \"y\" ~ ", "\"x\"", ")+", " }"),
         (Style::Peggy, "a = ", "l:('x' / 'y' ", "'x'", ")?", ""),
         (Style::Leex, "Definitions.\nRules.\n", "(x|y", "x", ")?", " : skip_token."),
     ];
     for (style, head, open, middle, close, foot) in shapes {
-        let nested = |depth| [head, &open.repeat(depth), middle, &close.repeat(depth), foot].concat();
+        let nested =
+            |depth| [head, &open.repeat(depth), middle, &close.repeat(depth), foot].concat();
         assert!(!problems(style, &nested(200)).iter().any(Diagnostic::is_error), "{style:?}");
         assert_eq!(problems(style, &nested(50_000))[0].code, Code::Limit, "{style:?}");
     }

@@ -35,7 +35,8 @@ impl<'a> Files<'a> {
 
     fn load(&self) -> Result<Grammar, ichor::Error> {
         let loader = self.root.into_iter().fold(Grammar::loader(), ichor::Loader::root);
-        let loader = self.files[1..].iter().fold(loader, |it, (name, text)| it.with_text(name, text));
+        let loader =
+            self.files[1..].iter().fold(loader, |it, (name, text)| it.with_text(name, text));
         loader.load_text(self.files[0].0, self.files[0].1)
     }
 

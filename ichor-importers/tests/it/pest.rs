@@ -36,7 +36,10 @@ fn atomicity_passes_down() {
 fn built_in_rules_and_tags() {
     let text = "a = { #first = word ~ NEWLINE ~ #rest = word* }\n\
         word = @{ UPPERCASE_LETTER ~ (GREEK | '0'..'9' | \"\\u{2e}\"){,2} }";
-    assert_eq!(pest(text).tree("Éα\r\nA1.B"), r#"(a first:(word "Éα") rest:(word "A1.") rest:(word "B"))"#);
+    assert_eq!(
+        pest(text).tree("Éα\r\nA1.B"),
+        r#"(a first:(word "Éα") rest:(word "A1.") rest:(word "B"))"#
+    );
     pest(text).root("word").decides(&["A12"], &["A123"]);
     pest("a = { NL }").refused(&["`NL` is not defined"]);
 }

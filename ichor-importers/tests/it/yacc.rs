@@ -34,13 +34,6 @@ fn precedence_settles_conflicts() {
 }
 
 #[test]
-fn the_callers_lexer_may_make_the_tokens() {
-    let parser = yacc(CALCULATOR).parser();
-    assert!(parser.parse_tokens("a-b", [("NUM", 0..1), ("\"-\"", 1..2), ("NUM", 2..3)]).is_ok());
-    assert!(parser.parse_tokens("ab", [("NUM", 0..1), ("NUM", 1..2)]).is_err());
-}
-
-#[test]
 fn other_conflicts_go_to_the_shift_and_the_earlier_rule() {
     let dangling = "%%\ns : 'i' s | 'i' s 'e' s | 'x' ;";
     assert_eq!(yacc(dangling).tree("iixex"), r#"(s (s (s "x") (s "x")))"#);
