@@ -13,6 +13,8 @@ mod rules;
 mod runs;
 mod set;
 mod step;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use set::Set;
 pub(crate) use step::{ProcedureId, RunLength, Step, Test};

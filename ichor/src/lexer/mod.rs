@@ -5,6 +5,8 @@ mod code;
 mod determinise;
 mod modes;
 mod regular;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use determinise::row;
 pub(crate) use regular::Regex;

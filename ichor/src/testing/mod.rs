@@ -1,8 +1,10 @@
 //! What the crate's property tests share: seeded random grammars and inputs, and a way to run them.
 
 mod random;
+mod tokens;
 
 pub(crate) use random::{Features, RandomGrammar};
+pub(crate) use tokens::RandomTokens;
 
 use crate::compile::{Compiled, Optimise};
 use crate::model::Model;
@@ -35,4 +37,10 @@ pub(crate) fn outcome(parser: &Parser, input: &str) -> Result<String, String> {
         }
         Err(error) => Err(format!("{:?} {:?}", error.span().range(), error.expected())),
     }
+}
+
+/// `count` seeds for a property test, or `ICHOR_SEED_FACTOR` times as many for a longer search.
+pub(crate) fn seeds(count: u64) -> std::ops::Range<u64> {
+    let factor = std::env::var("ICHOR_SEED_FACTOR").ok().and_then(|factor| factor.parse().ok());
+    0..count * factor.unwrap_or(1)
 }

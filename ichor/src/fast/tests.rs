@@ -1,0 +1,68 @@
+//! Holds every fast plan to the runtime's engine, which has none of its passes.
+
+use super::{Backend, FastPlan, Input, Set};
+use crate::compile::Optimise;
+use crate::testing::{Features, RandomGrammar, RandomTokens, compile, outcome, seeds};
+use crate::vm::Vm;
+use ichor_runtime::fast::FastPath;
+use ichor_runtime::plan::Shared;
+use ichor_runtime::{Options, Parser};
+use std::sync::Arc;
+
+/// Compares the plans of both backends, run on the VM, and gives how many inputs were valid.
+fn compare(grammar: &str, inputs: &[String]) -> usize {
+    let (Ok(plain), Ok(compiled)) =
+        (compile(grammar, Optimise::No), compile(grammar, Optimise::Yes))
+    else {
+        return 0;
+    };
+    let plain = plain.parser();
+    let wanted: Vec<_> = inputs.iter().map(|input| outcome(&plain, input)).collect();
+    for backend in [Backend::Vm, Backend::Rust] {
+        let mut plan = FastPlan::new(&compiled, backend).unwrap();
+        if let (Backend::Rust, Input::Tokens { modes, .. }) = (backend, &mut plan.input) {
+            // Generated code runs a mode's procedure on every byte.
+            modes.iter_mut().for_each(|mode| mode.irregular = Set::all(Set::BYTES));
+        }
+        let vm = Arc::new(Vm::new(Arc::clone(&compiled.plan), &plan));
+        let parser = Parser::from_plan(
+            Shared::Counted(Arc::clone(&compiled.plan)),
+            Some(Shared::Counted(vm.clone())),
+        );
+        for (input, wanted) in inputs.iter().zip(&wanted) {
+            assert_eq!(
+                &outcome(&parser, input),
+                wanted,
+                "{input:?} for {backend:?} with\n{grammar}"
+            );
+            // Giving up is always right, so it would hide a fault. No short input is hard enough for it.
+            let succeeds = vm.recognize(input, compiled.plan.root, &Options::new());
+            assert!(
+                succeeds == wanted.is_ok() || (!succeeds && input.len() > 12),
+                "{input:?} for {backend:?} with\n{grammar}"
+            );
+        }
+    }
+    wanted.iter().flatten().count()
+}
+
+#[test]
+fn tokens_match_as_in_the_engine() {
+    let valid = seeds(200).map(|seed| {
+        let mut random = RandomTokens::new(seed);
+        compare(&random.grammar(), &Vec::from_iter((0..30).map(|_| random.text())))
+    });
+    assert!(valid.sum::<usize>() > 500);
+}
+
+#[test]
+fn rules_match_as_in_the_engine() {
+    let valid = seeds(400).map(|seed| {
+        let mut random =
+            RandomGrammar::new(seed, Features { peg_only: seed % 3 > 0, ..Features::mixed(seed) });
+        // Two tokens with one first byte keep the lexer apart from the rules.
+        let rival = if seed % 2 == 0 { "spare := \"a\" \"a!\"" } else { "" };
+        compare(&(random.text("peg") + rival), &random.inputs(20))
+    });
+    assert!(valid.sum::<usize>() > 1000);
+}
