@@ -174,10 +174,17 @@ pub fn chooser<'t, 's>(capture: impl View<'t, 's>) -> Node<'t, 's> {
     capture.node().parent().unwrap_or(capture.node())
 }
 
-/// The view that a typed handler takes.
+/// Calls a typed handler with the view that it takes.
 #[inline]
-pub fn argument<'t, 's, V: View<'t, 's>, E>(node: Node<'t, 's>) -> Result<V, ActionError<E>> {
-    V::wrap(node).ok_or_else(|| ActionError::own(node, BROKEN_PROMISE.into()))
+pub fn dispatch<'t, 's, A, V: View<'t, 's>, T, E>(
+    actions: &mut A,
+    node: Node<'t, 's>,
+    handler: impl FnOnce(&mut A, V) -> Result<T, ActionError<E>>,
+) -> Result<T, ActionError<E>> {
+    match V::wrap(node) {
+        Some(view) => handler(actions, view),
+        None => Err(ActionError::own(node, BROKEN_PROMISE.into())),
+    }
 }
 
 /// The index of a node's kind, for typed actions of the grammar with this fingerprint.
@@ -189,7 +196,7 @@ pub fn checked_kind<E>(node: Node, grammar: u64) -> Result<u16, ActionError<E>> 
     }
 }
 
-/// Gives generated views what they all have. `GRAMMAR`, `Typed` and `TypedActions` are in scope.
+/// Gives generated views what they all have. 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! view_methods {
