@@ -35,6 +35,8 @@ mod actions;
 mod include;
 mod lines;
 mod report;
+#[cfg(feature = "serde")]
+mod serde;
 mod span;
 mod stack;
 mod tree;
@@ -48,6 +50,8 @@ pub use setup::{Setup, UnknownRule};
 pub use actions::{ActionError, Actions, Defaults, Generic, GenericNode, Outcome, RunError};
 pub use lines::{LineIndex, Position};
 pub use report::{Excerpt, Report, visible};
+#[cfg(feature = "serde")]
+pub use serde::{DeserializeError, Spanned};
 pub use span::Span;
 pub use tree::{Captures, Children, DetachedNode, Node, Quoted, Tree, Visit, Walk};
 pub use view::{List, Nested, View, ViewError};

@@ -73,7 +73,7 @@ impl<E> ActionError<E> {
 
     #[cold]
     #[inline(never)]
-    pub(super) fn placed(mut self, node: Node) -> Self {
+    pub(crate) fn placed(mut self, node: Node) -> Self {
         let span = *self.0.span.get_or_insert(node.span());
         self.0.excerpt.get_or_insert_with(|| node.tree().excerpt(span));
         self
@@ -86,7 +86,7 @@ impl<E> ActionError<E> {
     }
 
     #[cold]
-    pub(super) fn broken(node: Node) -> Self {
+    pub(crate) fn broken(node: Node) -> Self {
         let flaw = node.descendants().find(|inner| inner.is_error() || inner.is_missing());
         let message = format!("`{}` holds a syntax error, so it has no value", node.name());
         Self::own(flaw.unwrap_or(node), message)

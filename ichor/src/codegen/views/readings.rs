@@ -1,7 +1,6 @@
 //! What one kind of node can hold: the kinds under each capture name, and how many captures in all.
 
 use crate::model::{Branch, Expr, ExprKind, Model, Operand};
-use crate::stack;
 use ichor_runtime::plan::{KindId, NameId, RuleId, Shape};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::{BTreeSet, HashMap};
@@ -107,14 +106,16 @@ impl Surveyor<'_> {
         if !self.hidden.contains_key(&rule) {
             // Inside itself, it may give anything.
             self.hidden.insert(rule, (0..=MANY).flat_map(|count| only(count, false)).collect());
-            let readings = branches.iter().flat_map(|branch| self.branch(branch)).collect();
+            let readings = branches.iter().flat_map(|branch| self.branch(branch));
+            // A chain of hidden rules can be as long as the grammar.
+            let readings = stacker::maybe_grow(8 << 20, 32 << 20, || readings.collect());
             self.hidden.insert(rule, readings);
         }
         self.hidden[&rule].clone()
     }
 
     fn expr(&mut self, expr: &Expr) -> Readings {
-        stack::grow(|| match &expr.kind {
+        match &expr.kind {
             ExprKind::Sequence(items) => {
                 items.iter().fold(only(0, false), |before, item| then(&before, &self.expr(item)))
             }
@@ -140,6 +141,6 @@ impl Surveyor<'_> {
             ExprKind::And(_) | ExprKind::Not(_) | ExprKind::Trivia(_) | ExprKind::Bof | ExprKind::Eof => {
                 only(0, false)
             }
-        })
+        }
     }
 }
