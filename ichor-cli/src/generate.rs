@@ -19,12 +19,17 @@ pub struct Args {
     /// Write nothing, and exit with 1 if the file is stale
     #[arg(long, requires = "output")]
     check: bool,
+    /// Leave out typed views and typed actions
+    #[arg(long)]
+    no_views: bool,
     #[command(flatten)]
     options: GrammarOptions,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let grammar = args.options.load_checked(&args.grammar)?;
+    let loader = args.options.loader();
+    let grammar = if args.no_views { loader.without_views() } else { loader }.load(&args.grammar)?;
+    output::report(grammar.check()?.reports());
     match &args.output {
         Some(path) if args.check => grammar.check_rust(path)?,
         Some(path) => grammar.write_rust(path)?,

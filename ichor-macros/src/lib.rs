@@ -36,7 +36,9 @@ pub fn grammar(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     call.expand().unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
-syn::custom_keyword!(file);
+mod keyword {
+    syn::custom_keyword!(file);
+}
 
 struct Call {
     attributes: Vec<Attribute>,
@@ -54,7 +56,7 @@ impl Parse for Call {
         input.parse::<Token![mod]>()?;
         let name = input.parse()?;
         input.parse::<Token![=]>()?;
-        let (literal, other_files) = if input.parse::<Option<file>>()?.is_some() {
+        let (literal, other_files) = if input.parse::<Option<keyword::file>>()?.is_some() {
             let paths;
             syn::parenthesized!(paths in input);
             let first = paths.parse()?;

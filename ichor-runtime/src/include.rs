@@ -9,7 +9,6 @@ macro_rules! include_parser {
     ($(#[$attribute:meta])* $visibility:vis $name:ident) => {
         $(#[$attribute])*
         #[doc = concat!("The parser that Ichor generated from `", stringify!($name), "`.")]
-        #[allow(unused_imports)]
         $visibility mod $name {
             include!(concat!(
                 env!("OUT_DIR", "`include_parser!` needs a `build.rs` that calls `ichor::build()`"),

@@ -145,9 +145,7 @@ fn write_modules(
     for (name, (path, loader)) in modules {
         let written = loader.load(path).and_then(|grammar| {
             warnings.extend(grammar.check()?.reports().map(|report| format!("{report}\n")));
-            // `include!` takes no inner attributes, so they get a module to stand in.
-            let source = format!("pub use parser::*;\nmod parser {{\n{}}}\n", grammar.to_rust()?);
-            files::write_text(&folder.join(format!("{name}.rs")), &source)
+            grammar.write_rust(folder.join(format!("{name}.rs")))
         });
         errors.extend(written.err().iter().flat_map(Error::reports));
     }

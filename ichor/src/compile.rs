@@ -57,7 +57,7 @@ impl Compiled {
     }
 
     /// The parser as the source of a Rust module.
-    pub fn rust(&self) -> String {
-        codegen::module(self)
+    pub fn rust(&self, with_views: bool) -> String {
+        codegen::module(self, with_views)
     }
 }

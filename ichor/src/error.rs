@@ -81,6 +81,8 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
+const MOST_SHOWN: usize = 100;
+
 /// A grammar's problems, in the order of its text. `Display` shows each with its snippet.
 #[derive(Clone)]
 pub struct Diagnostics {
@@ -110,11 +112,17 @@ impl Diagnostics {
         &self.sources
     }
 
-    /// Each problem, ready to print.
+    /// The problems, ready to print. Of very many, the errors come first and the rest are counted.
     pub fn reports(&self) -> impl Iterator<Item = Report> {
         let lines: BTreeMap<FileId, _> =
             self.sources.iter().map(|(id, file)| (id, LineIndex::new(&file.text))).collect();
-        self.list.iter().map(move |diagnostic| {
+        let mut shown: Vec<_> = self.list.iter().collect();
+        if shown.len() > MOST_SHOWN {
+            shown.sort_by_key(|diagnostic| diagnostic.severity);
+        }
+        let left_out = shown.len().saturating_sub(MOST_SHOWN);
+        let count = (left_out > 0).then(|| Report::remark(format!("and {left_out} more")));
+        let reports = shown.into_iter().take(MOST_SHOWN).map(move |diagnostic| {
             let point = |report: Report, span: ichor_ir::Span, label: &str| {
                 let file = self.sources.file(span.file);
                 let position = lines[&span.file].position(&file.text, span.start);
@@ -132,7 +140,8 @@ impl Diagnostics {
             }
             report = diagnostic.notes.iter().fold(report, Report::note);
             if diagnostic.help.is_empty() { report } else { report.help(&diagnostic.help) }
-        })
+        });
+        reports.chain(count)
     }
 }
 

@@ -1,10 +1,13 @@
 //! Writes a compiled grammar as Rust.
 
+mod comment;
 mod constant;
 mod fast_path;
 mod steps;
 mod symbols;
+mod views;
 
+pub(crate) use comment::comment;
 pub(crate) use constant::{Constant, constant_enum, constant_index, constant_struct};
 
 use crate::compile::Compiled;
@@ -16,7 +19,8 @@ use quote::quote;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The source of the generated module. It serves as a file of its own and under `include!` alike.
-pub(crate) fn module(compiled: &Compiled) -> String {
+pub(crate) fn module(compiled: &Compiled, with_views: bool) -> String {
+    let views = with_views.then(|| views::items(&compiled.model));
     let (functions, machinery) = (functions(), machinery(compiled));
     let file = quote! {
         ::ichor_runtime::require_parser_format!(1, #VERSION);
@@ -28,6 +32,7 @@ pub(crate) fn module(compiled: &Compiled) -> String {
         #[allow(dead_code, clippy::all, clippy::pedantic, clippy::nursery)]
         mod generated {
             #functions
+            #views
 
             #[allow(unused, unreachable_code, unreachable_patterns)]
             mod machinery {
@@ -99,19 +104,4 @@ fn machinery(compiled: &Compiled) -> TokenStream {
         /// The tables from which the runtime reports errors, and parses what the code above leaves to it.
         pub(super) static PLAN: Plan = #plan;
     }
-}
-
-/// A grammar's comment as documentation that stays text: it can hold no code block, link or HTML.
-pub(crate) fn comment(docs: &str) -> TokenStream {
-    let lines = docs.lines().map(|line| {
-        let mut text = String::from(" ");
-        let line = ichor_runtime::visible(line.trim()).to_string();
-        // After a list marker or a quote mark, even a run of blanks would begin a code block.
-        for character in line.split_whitespace().collect::<Vec<_>>().join(" ").chars() {
-            text.extend(r"\`~[]<>*_#".contains(character).then_some('\\'));
-            text.push(character);
-        }
-        text.trim_end().to_owned()
-    });
-    quote!(#(#[doc = #lines])*)
 }

@@ -28,6 +28,7 @@ pub struct Loader {
     with: Vec<(PathBuf, Option<String>)>,
     limits: Limits,
     plain: bool,
+    no_views: bool,
 }
 
 impl Loader {
@@ -61,6 +62,11 @@ impl Loader {
     /// Sets the bounds past which a grammar is refused.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Leaves typed views and typed actions out of generated code, which then builds faster.
+    pub fn without_views(self) -> Self {
+        Self { no_views: true, ..self }
     }
 
     /// Turns every optimisation off, for tests that hold them to the plain result.
@@ -122,6 +128,7 @@ impl Loader {
             ir,
             limits: self.limits.clone(),
             optimise: if self.plain { Optimise::No } else { Optimise::Yes },
+            with_views: !self.no_views,
             reader_warnings: diagnostics,
             outcome: OnceLock::new(),
         })

@@ -36,6 +36,7 @@ pub struct Grammar {
     ir: ichor_ir::Grammar,
     limits: Limits,
     optimise: Optimise,
+    with_views: bool,
     reader_warnings: Vec<Diagnostic>,
     outcome: OnceLock<(Option<Compiled>, Diagnostics)>,
 }
@@ -98,7 +99,7 @@ impl Grammar {
     /// # Errors
     /// As [`Self::check`].
     pub fn to_rust(&self) -> Result<String, Error> {
-        self.with_compiled(Compiled::rust)
+        self.with_compiled(|compiled| compiled.rust(self.with_views))
     }
 
     /// Writes [`Self::to_rust`] to a file, all at once. A file that is fresh is not touched.

@@ -1,7 +1,7 @@
 //! Writes the trait `TypedActions`, and the adapter that makes it plain `Actions`.
 
 use super::design::{Design, Handler, ViewId};
-use super::docs::docs;
+use crate::codegen::comment;
 use super::types::pattern;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -108,7 +108,7 @@ fn handler(design: &Design, id: ViewId) -> TokenStream {
             (" The default calls the alternative's handler.", Some(quote!(match node { #(#arms)* })))
         }
     };
-    let (summary, outcome) = (docs(&format!("Evaluates {}.{remark}", view.subject)), outcome());
+    let (summary, outcome) = (comment(&format!("Evaluates {}.{remark}", view.subject)), outcome());
     let signature = quote!(fn #method(&mut self, node: views::#name<'_, 's>) -> #outcome);
     match body {
         Some(body) => quote!(#summary #[inline] #signature { #body }),

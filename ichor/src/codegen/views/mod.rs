@@ -6,7 +6,6 @@
 
 mod actions;
 mod design;
-mod docs;
 mod names;
 mod readings;
 mod types;
@@ -20,10 +19,8 @@ pub(crate) fn items(model: &Model) -> TokenStream {
     let design = design::Design::new(model);
     let (types, actions) = (types::items(&design), actions::items(&design));
     let fingerprint: TokenStream = format!("{:#018x}", model.schema.fingerprint).parse().expect("a number");
-    // Names and comments are the grammar author's, and most style lints are about those.
     let allow = quote! {
-        #[allow(dead_code, unused_imports, unreachable_pub, nonstandard_style)]
-        #[allow(clippy::all, clippy::pedantic, rustdoc::bare_urls)]
+        #[allow(unused_imports, unreachable_pub, nonstandard_style, rustdoc::bare_urls)]
     };
     quote! {
         #[allow(unused_imports)]

@@ -3,7 +3,7 @@
 //! A rule may be called `option` or `node`, so every other type is named through a module.
 
 use super::design::{Design, Form, Member, View};
-use super::docs::docs;
+use crate::codegen::comment;
 use crate::codegen::Constant;
 use ichor_runtime::plan::{KindId, Shape};
 use proc_macro2::{Ident, TokenStream};
@@ -12,7 +12,7 @@ use quote::quote;
 pub(super) fn items(design: &Design) -> TokenStream {
     let names = &design.types;
     let types = design.views.iter().zip(names).map(|(view, name)| {
-        let summary = docs(&format!("{}\n\nA view of {}.", view.comment, view.subject));
+        let summary = comment(&format!("{}\n\nA view of {}.", view.comment, view.subject));
         let (definition, wrap, node) = match view.form {
             Form::Struct => structure(design, view, name),
             Form::Choice => choice(design, view, name),
@@ -62,7 +62,7 @@ fn structure(design: &Design, view: &View, name: &Ident) -> Parts {
             }
             Shape::List => (format!("Each `{}`, in source order.", member.name), quote!(rt::List<'t, 's, #one>), quote!(list)),
         };
-        let summary = docs(&summary);
+        let summary = comment(&summary);
         quote! {
             #summary
             #[inline]
@@ -112,7 +112,7 @@ fn union(design: &Design, view: &View, name: &Ident) -> Parts {
 
 fn enumeration(design: &Design, view: &View, name: &Ident) -> TokenStream {
     let variants = view.members.iter().map(|member| {
-        let (summary, variant) = (docs(&format!("`{}`.", member.name)), &member.identifier);
+        let (summary, variant) = (comment(&format!("`{}`.", member.name)), &member.identifier);
         let held = type_of(design, member);
         quote!(#summary #variant(#held))
     });

@@ -6,7 +6,7 @@ use quote::quote;
 
 /// Doc attributes that show `text` as written. Only `code in backticks` keeps a meaning, so no
 /// comment becomes a doctest, a link or HTML.
-pub(crate) fn docs(text: &str) -> TokenStream {
+pub(crate) fn comment(text: &str) -> TokenStream {
     let lines = text.trim().lines().map(|line| format!(" {}", plain(line)).trim_end().to_owned());
     quote!(#(#[doc = #lines])*)
 }
