@@ -28,7 +28,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let loader = args.options.loader();
-    let grammar = if args.no_views { loader.without_views() } else { loader }.load(&args.grammar)?;
+    let grammar =
+        if args.no_views { loader.without_views() } else { loader }.load(&args.grammar)?;
     output::report(grammar.check()?.reports());
     match &args.output {
         Some(path) if args.check => grammar.check_rust(path)?,

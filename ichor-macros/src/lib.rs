@@ -111,10 +111,15 @@ impl Call {
                 true => (place.file(), place.line().saturating_sub(1)),
                 false => (format!("<{}>", self.name), 0),
             };
-            return Grammar::loader().load_text(&name, &("\n".repeat(lines_above) + &self.literal.value()));
+            return Grammar::loader()
+                .load_text(&name, &("\n".repeat(lines_above) + &self.literal.value()));
         };
         let folder = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
         let path = |literal: &LitStr| Path::new(&folder).join(literal.value());
-        other_files.iter().map(path).fold(Grammar::loader(), ichor::Loader::with).load(path(&self.literal))
+        other_files
+            .iter()
+            .map(path)
+            .fold(Grammar::loader(), ichor::Loader::with)
+            .load(path(&self.literal))
     }
 }

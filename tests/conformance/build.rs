@@ -35,5 +35,6 @@ fn main() {
         table += "],\n";
     }
     writeln!(source, "static GENERATED: &[&[Option<&Parser>]] = &[\n{table}];").unwrap();
-    std::fs::write(Path::new(&std::env::var_os("OUT_DIR").unwrap()).join("parsers.rs"), source).unwrap();
+    std::fs::write(Path::new(&std::env::var_os("OUT_DIR").unwrap()).join("parsers.rs"), source)
+        .unwrap();
 }

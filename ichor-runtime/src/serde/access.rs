@@ -3,9 +3,14 @@
 use super::DeserializeError;
 use super::deserializer::{Field, Part, Result};
 use serde::de::value::{StrDeserializer, U32Deserializer};
-use serde::de::{DeserializeSeed, Deserializer, EnumAccess, Error, MapAccess, SeqAccess, VariantAccess, Visitor};
+use serde::de::{
+    DeserializeSeed, Deserializer, EnumAccess, Error, MapAccess, SeqAccess, VariantAccess, Visitor,
+};
 
-fn give_value<'s, S: DeserializeSeed<'s>>(value: Option<Part<'_, 's>>, seed: S) -> Result<S::Value> {
+fn give_value<'s, S: DeserializeSeed<'s>>(
+    value: Option<Part<'_, 's>>,
+    seed: S,
+) -> Result<S::Value> {
     value.ok_or_else(|| Error::custom("a value was asked for before its key"))?.give(seed)
 }
 
@@ -127,7 +132,11 @@ impl<'s> VariantAccess<'s> for Part<'_, 's> {
         self.deserialize_tuple(length, visitor)
     }
 
-    fn struct_variant<V: Visitor<'s>>(self, fields: &'static [&'static str], visitor: V) -> Result<V::Value> {
+    fn struct_variant<V: Visitor<'s>>(
+        self,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
         self.deserialize_struct("", fields, visitor)
     }
 }

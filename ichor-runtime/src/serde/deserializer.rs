@@ -98,7 +98,8 @@ impl<'t, 's> Part<'t, 's> {
             return Ok(only);
         }
         let (name, count) = (matching::name_of(self.node, capture.name), self.nodes().count());
-        let message = format!("expected one `{name}` in this `{}`, found {count}", self.node.name());
+        let message =
+            format!("expected one `{name}` in this `{}`, found {count}", self.node.name());
         Err(DeserializeError::at(self.nodes().nth(1).unwrap_or(self.node), message))
     }
 
@@ -131,13 +132,19 @@ impl<'t, 's> Part<'t, 's> {
             own = Some(self.nodes());
         } else {
             let node = self.single()?;
-            if node.info().captures.is_empty() && !node.has_children() && !matching::is_alternative(node) {
+            if node.info().captures.is_empty()
+                && !node.has_children()
+                && !matching::is_alternative(node)
+            {
                 let message = format!("`{}` has no captures to make a list of", node.name());
                 return Err(DeserializeError::at(node, message));
             }
             // `"[" items? "]"` stands for the list inside it.
-            let inside = |node: &Node<'t, 's>| matching::wrapped(*node).filter(|_| node.info().captures.len() == 1);
-            let list = core::iter::successors(Some(node), inside).find(|&it| matching::has_list(it));
+            let inside = |node: &Node<'t, 's>| {
+                matching::wrapped(*node).filter(|_| node.info().captures.len() == 1)
+            };
+            let list =
+                core::iter::successors(Some(node), inside).find(|&it| matching::has_list(it));
             children = Some(list.unwrap_or(node).children());
         }
         let omissions = self.omissions;
@@ -155,14 +162,20 @@ impl<'t, 's> Part<'t, 's> {
         for layer in matching::layers(node) {
             let names = &layer.info().captures;
             if names.len() == length && (layer.only_child().is_none() || !is_choice(layer)) {
-                return Ok(names.iter().map(|it| self.other(layer, Role::Captures(it.clone()))).collect());
+                return Ok(names
+                    .iter()
+                    .map(|it| self.other(layer, Role::Captures(it.clone())))
+                    .collect());
             }
             if layer.children().count() == length {
                 return Ok(layer.children().map(whole).collect());
             }
         }
         let (name, count) = (node.name(), node.children().count());
-        Err(DeserializeError::at(node, format!("expected {length} captures in this `{name}`, found {count}")))
+        Err(DeserializeError::at(
+            node,
+            format!("expected {length} captures in this `{name}`, found {count}"),
+        ))
     }
 
     fn span(&self) -> Span {
@@ -250,7 +263,9 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
         match self.role {
             _ if self.is_absent() => visitor.visit_none(),
             // `"return" value? -> return`
-            Role::Contents if !node.has_children() && !node.info().captures.is_empty() => visitor.visit_none(),
+            Role::Contents if !node.has_children() && !node.info().captures.is_empty() => {
+                visitor.visit_none()
+            }
             _ => visitor.visit_some(self),
         }
     }
@@ -279,7 +294,12 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
         visitor.visit_seq(Elements(self.tuple(length)?.into_iter()))
     }
 
-    fn deserialize_tuple_struct<V: Visitor<'s>>(self, name: &str, length: usize, visitor: V) -> Result<V::Value> {
+    fn deserialize_tuple_struct<V: Visitor<'s>>(
+        self,
+        name: &str,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
         if name != spanned::NAME {
             return self.deserialize_tuple(length, visitor);
         }
@@ -287,7 +307,10 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
             Role::Contents => self.scalar()?.span(),
             _ => self.span(),
         };
-        visitor.visit_seq(SpannedParts { offsets: [span.start, span.end].into_iter(), value: Some(self) })
+        visitor.visit_seq(SpannedParts {
+            offsets: [span.start, span.end].into_iter(),
+            value: Some(self),
+        })
     }
 
     fn deserialize_map<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {
@@ -297,25 +320,45 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
                 // By capture name, as `#[serde(flatten)]` and self-describing types ask for it.
                 let node = if inner.has_children() { inner } else { self.single()? };
                 let captures = node.info().captures.iter();
-                let fields = captures.map(|it| (matching::name_of(node, it.name), self.other(node, Role::Captures(it.clone())), None));
-                visitor.visit_map(Fields::new(fields.filter(|(_, part, _)| part.is_list() || !part.is_absent())))
+                let fields = captures.map(|it| {
+                    (
+                        matching::name_of(node, it.name),
+                        self.other(node, Role::Captures(it.clone())),
+                        None,
+                    )
+                });
+                visitor.visit_map(Fields::new(
+                    fields.filter(|(_, part, _)| part.is_list() || !part.is_absent()),
+                ))
             }
             Some(inner) => visitor.visit_map(Entries::new(self.other(inner, Role::Whole).items()?)),
             None => visitor.visit_map(Entries::new(self.items()?)),
         }
     }
 
-    fn deserialize_struct<V: Visitor<'s>>(self, _: &str, names: &'static [&'static str], visitor: V) -> Result<V::Value> {
+    fn deserialize_struct<V: Visitor<'s>>(
+        self,
+        _: &str,
+        names: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
         let node = matching::holder(self.single()?, names)?;
         let fields = names.iter().filter_map(|&name| {
             let part = self.other(node, Role::Captures(matching::capture(node, name)?));
             let absent = part.is_absent().then_some((node.kind(), names, name));
-            absent.is_none_or(|field| !self.omissions.contains(&field)).then_some((name, part, absent))
+            absent
+                .is_none_or(|field| !self.omissions.contains(&field))
+                .then_some((name, part, absent))
         });
         visitor.visit_map(Fields::new(fields)).map_err(|error| error.placed(node))
     }
 
-    fn deserialize_enum<V: Visitor<'s>>(self, _: &str, variants: &'static [&'static str], visitor: V) -> Result<V::Value> {
+    fn deserialize_enum<V: Visitor<'s>>(
+        self,
+        _: &str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
         let name_is_used = matches!(self.role, Role::Contents);
         let (name, node) = matching::variant(self.single()?, name_is_used, variants);
         let variant = Variant { name, contents: self.other(node, Role::Contents) };

@@ -42,7 +42,8 @@ pub(super) fn capture(node: Node, field: &str) -> Option<CaptureInfo> {
     let own = node.info();
     let in_other_alternatives = || {
         let kinds = node.tree.plan.schema.kinds.iter();
-        let mut others = kinds.filter(|it| it.class == KindClass::Rule && it.capture == own.capture);
+        let mut others =
+            kinds.filter(|it| it.class == KindClass::Rule && it.capture == own.capture);
         others.find_map(among).map(|found| CaptureInfo { shape: Shape::Optional, ..found })
     };
     let from_callback = || {
@@ -53,7 +54,10 @@ pub(super) fn capture(node: Node, field: &str) -> Option<CaptureInfo> {
 }
 
 /// The outermost layer of `node` that has a capture for each field.
-pub(super) fn holder<'t, 's>(node: Node<'t, 's>, fields: &[&str]) -> Result<Node<'t, 's>, DeserializeError> {
+pub(super) fn holder<'t, 's>(
+    node: Node<'t, 's>,
+    fields: &[&str],
+) -> Result<Node<'t, 's>, DeserializeError> {
     let strays = |node| fields.iter().filter(move |field| capture(node, field).is_none());
     if let Some(holder) = layers(node).find(|&layer| strays(layer).next().is_none()) {
         return Ok(holder);

@@ -43,7 +43,9 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for SpannedVisitor<T> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Spanned<T>, A::Error> {
         match (parts.next_element()?, parts.next_element()?, parts.next_element()?) {
-            (Some(start), Some(end), Some(value)) => Ok(Spanned { value, span: Span::new(start, end) }),
+            (Some(start), Some(end), Some(value)) => {
+                Ok(Spanned { value, span: Span::new(start, end) })
+            }
             _ => Err(Error::invalid_length(0, &self)),
         }
     }

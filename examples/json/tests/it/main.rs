@@ -5,7 +5,9 @@ use example_json::{decode, json, lookup};
 
 fn convert(value: Value) -> serde_json::Value {
     match value {
-        Value::Object(object) => object.member().map(|it| (decode(it.key()), convert(it.value()))).collect(),
+        Value::Object(object) => {
+            object.member().map(|it| (decode(it.key()), convert(it.value()))).collect()
+        }
         Value::Array(array) => array.value().map(convert).collect(),
         Value::String(string) => decode(string.string()).into(),
         Value::Number(number) => serde_json::Value::Number(number.text().parse().unwrap()),
@@ -14,7 +16,8 @@ fn convert(value: Value) -> serde_json::Value {
     }
 }
 
-const DOCUMENT: &str = r#"{"a": [1, -0.5e+3, true, false, null, {}], "\u00e9\n": "\ud83e\udd80\\/\"", "": []}"#;
+const DOCUMENT: &str =
+    r#"{"a": [1, -0.5e+3, true, false, null, {}], "\u00e9\n": "\ud83e\udd80\\/\"", "": []}"#;
 
 #[test]
 fn agrees_with_serde_json_after_any_one_deletion() {

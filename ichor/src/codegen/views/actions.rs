@@ -1,8 +1,8 @@
 //! Writes the trait `TypedActions`, and the adapter that makes it plain `Actions`.
 
 use super::design::{Design, Handler, ViewId};
-use crate::codegen::comment;
 use super::types::pattern;
+use crate::codegen::comment;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -105,7 +105,10 @@ fn handler(design: &Design, id: ViewId) -> TokenStream {
                 let (variant, method) = (&member.identifier, &design.methods[member.view?]);
                 Some(quote!(views::#name::#variant(node) => Self::#method(self, node),))
             });
-            (" The default calls the alternative's handler.", Some(quote!(match node { #(#arms)* })))
+            (
+                " The default calls the alternative's handler.",
+                Some(quote!(match node { #(#arms)* })),
+            )
         }
     };
     let (summary, outcome) = (comment(&format!("Evaluates {}.{remark}", view.subject)), outcome());

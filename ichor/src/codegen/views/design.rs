@@ -79,7 +79,8 @@ pub(super) struct Member {
 impl Design {
     pub fn new(model: &Model) -> Self {
         let contents = readings::survey(model);
-        let mut designer = Designer { model, contents: &contents, views: Vec::new(), of_kind: HashMap::new() };
+        let mut designer =
+            Designer { model, contents: &contents, views: Vec::new(), of_kind: HashMap::new() };
         designer.declare_rules();
         // Filling in a view may declare those of tokens and groups.
         let mut next = 0;
@@ -90,7 +91,8 @@ impl Design {
         let mut views = designer.views;
         mark_nested(&mut views);
         let words = || views.iter().map(|view| &view.words);
-        let (types, methods) = (Case::Type.distinct(words(), &[]), Case::Method.distinct(words(), TRAIT_METHODS));
+        let (types, methods) =
+            (Case::Type.distinct(words(), &[]), Case::Method.distinct(words(), TRAIT_METHODS));
         Self { views, types, methods }
     }
 }
@@ -108,10 +110,25 @@ impl<'a> Designer<'a> {
         &self.model.schema.names[name.index()]
     }
 
-    fn declare(&mut self, words: String, subject: String, kinds: Vec<KindId>, form: Form) -> ViewId {
+    fn declare(
+        &mut self,
+        words: String,
+        subject: String,
+        kinds: Vec<KindId>,
+        form: Form,
+    ) -> ViewId {
         let comment = kinds.first().map(|kind| self.model.origins[kind.index()].docs.clone());
         let (comment, members, handler) = (comment.unwrap_or_default(), Vec::new(), Handler::None);
-        self.views.push(View { words, subject, comment, kinds, form, members, handler, is_alternative: false });
+        self.views.push(View {
+            words,
+            subject,
+            comment,
+            kinds,
+            form,
+            members,
+            handler,
+            is_alternative: false,
+        });
         self.views.len() - 1
     }
 
@@ -119,18 +136,31 @@ impl<'a> Designer<'a> {
     fn declare_rules(&mut self) {
         let schema = &self.model.schema;
         let mut rules: IndexMap<&str, IndexMap<&str, IndexSet<KindId>>> = IndexMap::new();
-        for kind in self.model.rules.iter().flat_map(|rule| &rule.branches).filter_map(|it| it.kind) {
+        for kind in self.model.rules.iter().flat_map(|rule| &rule.branches).filter_map(|it| it.kind)
+        {
             let info = schema.kind(kind);
-            rules.entry(self.name(info.capture)).or_default().entry(&info.name).or_default().insert(kind);
+            rules
+                .entry(self.name(info.capture))
+                .or_default()
+                .entry(&info.name)
+                .or_default()
+                .insert(kind);
         }
         for (&rule, alternatives) in &rules {
             let kinds: Vec<_> = alternatives.values().flatten().copied().collect();
-            let form = if alternatives.keys().all(|&name| name == rule) { Form::Struct } else { Form::Union };
+            let form = if alternatives.keys().all(|&name| name == rule) {
+                Form::Struct
+            } else {
+                Form::Union
+            };
             let view = self.declare(rule.into(), format!("the rule `{rule}`"), kinds.clone(), form);
             self.of_kind.extend(kinds.into_iter().map(|kind| (kind, view)));
         }
         let mut uses: HashMap<&str, usize> = HashMap::new();
-        rules.values().flat_map(IndexMap::keys).for_each(|name| *uses.entry(name).or_default() += 1);
+        rules
+            .values()
+            .flat_map(IndexMap::keys)
+            .for_each(|name| *uses.entry(name).or_default() += 1);
         for (union, (&rule, alternatives)) in rules.iter().enumerate() {
             if self.views[union].form != Form::Union {
                 continue;
@@ -143,7 +173,8 @@ impl<'a> Designer<'a> {
                 };
                 let is_unique = name != rule && uses[name] == 1;
                 let words = if is_unique { name.into() } else { format!("{rule} {variant}") };
-                let view = self.declare(words, subject, kinds.iter().copied().collect(), Form::Struct);
+                let view =
+                    self.declare(words, subject, kinds.iter().copied().collect(), Form::Struct);
                 (self.views[view].is_alternative, self.views[view].comment) = (true, String::new());
                 variants.push((variant.into(), Some(view)));
             }
@@ -161,12 +192,22 @@ impl<'a> Designer<'a> {
         let contents: Vec<_> = kinds.iter().filter_map(|kind| self.contents.get(kind)).collect();
         let shapes = self.shapes(&kinds);
         let is_choice = shapes.len() > 1 && contents.iter().all(|contents| contents.is_single());
-        let (case, reserved) = if is_choice { (Case::Type, &[][..]) } else { (Case::Method, VIEW_METHODS) };
+        let (case, reserved) =
+            if is_choice { (Case::Type, &[][..]) } else { (Case::Method, VIEW_METHODS) };
         let identifiers = case.distinct(self.capture_words(shapes.keys().copied(), case), reserved);
         for ((capture, shape), identifier) in shapes.into_iter().zip(identifiers) {
-            let held = contents.iter().filter_map(|contents| contents.kinds.get(&capture)).flatten();
-            let (view, name) = (self.view_of_capture(id, capture, held.copied()), self.name(capture).into());
-            self.views[id].members.push(Member { identifier, name, capture, shape, view, is_nested: false });
+            let held =
+                contents.iter().filter_map(|contents| contents.kinds.get(&capture)).flatten();
+            let (view, name) =
+                (self.view_of_capture(id, capture, held.copied()), self.name(capture).into());
+            self.views[id].members.push(Member {
+                identifier,
+                name,
+                capture,
+                shape,
+                view,
+                is_nested: false,
+            });
         }
         let view = &mut self.views[id];
         view.form = if is_choice { Form::Choice } else { Form::Struct };
@@ -180,11 +221,12 @@ impl<'a> Designer<'a> {
         for capture in kinds.iter().flat_map(|&kind| self.model.schema.kind(kind).captures.iter()) {
             all.entry(capture.name).or_default().push(capture.shape);
         }
-        let widest = |shapes: Vec<Shape>| match shapes.iter().filter(|&&it| it == Shape::One).count() {
-            _ if shapes.contains(&Shape::List) => Shape::List,
-            ones if ones == kinds.len() => Shape::One,
-            _ => Shape::Optional,
-        };
+        let widest =
+            |shapes: Vec<Shape>| match shapes.iter().filter(|&&it| it == Shape::One).count() {
+                _ if shapes.contains(&Shape::List) => Shape::List,
+                ones if ones == kinds.len() => Shape::One,
+                _ => Shape::Optional,
+            };
         all.into_iter().map(|(name, shapes)| (name, widest(shapes))).collect()
     }
 
@@ -192,7 +234,8 @@ impl<'a> Designer<'a> {
     fn capture_words(&self, captures: impl Iterator<Item = NameId>, case: Case) -> Vec<String> {
         let names: Vec<_> = captures.map(|capture| self.name(capture)).collect();
         let is_token = |name: &str| !name.contains(char::is_lowercase);
-        let others: HashSet<_> = names.iter().filter(|name| !is_token(name)).map(|name| case.spell(name)).collect();
+        let others: HashSet<_> =
+            names.iter().filter(|name| !is_token(name)).map(|name| case.spell(name)).collect();
         let words = |name: &str| match is_token(name) && others.contains(&case.spell(name)) {
             true => format!("{name} token"),
             false => name.into(),
@@ -201,10 +244,16 @@ impl<'a> Designer<'a> {
     }
 
     /// The view of a capture of `owner` that can be any of `kinds`.
-    fn view_of_capture(&mut self, owner: ViewId, capture: NameId, kinds: impl Iterator<Item = KindId>) -> Option<ViewId> {
+    fn view_of_capture(
+        &mut self,
+        owner: ViewId,
+        capture: NameId,
+        kinds: impl Iterator<Item = KindId>,
+    ) -> Option<ViewId> {
         let schema = &self.model.schema;
         let words = format!("{} {}", self.views[owner].words, self.name(capture));
-        let subject = format!("the capture `{}` of {}", self.name(capture), self.views[owner].subject);
+        let subject =
+            format!("the capture `{}` of {}", self.name(capture), self.views[owner].subject);
         let kinds: IndexSet<_> = kinds.collect();
         let group_words = if kinds.len() == 1 { words.clone() } else { format!("{words} group") };
         let mut variants = IndexMap::new();
@@ -212,7 +261,10 @@ impl<'a> Designer<'a> {
             let info = schema.kind(kind);
             let (name, new) = match info.class {
                 KindClass::Rule => (self.name(info.capture), None),
-                KindClass::Token => (&*info.name, Some((format!("{} token", info.name), format!("the token `{}`", info.name)))),
+                KindClass::Token => (
+                    &*info.name,
+                    Some((format!("{} token", info.name), format!("the token `{}`", info.name))),
+                ),
                 _ if info.captures.is_empty() => ("text", None),
                 _ => ("group", Some((group_words.clone(), format!("a group in {subject}")))),
             };
@@ -228,15 +280,21 @@ impl<'a> Designer<'a> {
         // A plain node takes whatever the others do not.
         variants.sort_by_key(|view, _| view.is_none());
         let union = self.declare(words, subject, Vec::new(), Form::Union);
-        self.views[union].members = union_members(variants.into_iter().map(|(view, name)| (name.into(), view)).collect());
+        self.views[union].members =
+            union_members(variants.into_iter().map(|(view, name)| (name.into(), view)).collect());
         Some(union)
     }
 }
 
 fn union_members(variants: Vec<(String, Option<ViewId>)>) -> Vec<Member> {
     let identifiers = Case::Type.distinct(variants.iter().map(|(name, _)| name), &[]);
-    let member = |((name, view), identifier)| {
-        Member { identifier, name, capture: NameId::NONE, shape: Shape::One, view, is_nested: false }
+    let member = |((name, view), identifier)| Member {
+        identifier,
+        name,
+        capture: NameId::NONE,
+        shape: Shape::One,
+        view,
+        is_nested: false,
     };
     variants.into_iter().zip(identifiers).map(member).collect()
 }
@@ -245,14 +303,17 @@ fn union_members(variants: Vec<(String, Option<ViewId>)>) -> Vec<Member> {
 fn mark_nested(views: &mut [View]) {
     let enums = views.iter().enumerate().filter(|(_, view)| view.form != Form::Struct);
     let holds: Graph<ViewId> = enums
-        .flat_map(|(id, view)| view.members.iter().filter_map(move |member| Some((id, member.view?))))
+        .flat_map(|(id, view)| {
+            view.members.iter().filter_map(move |member| Some((id, member.view?)))
+        })
         .collect();
     for cycle in holds.cyclic_components() {
         let cycle: HashSet<_> = cycle.into_iter().collect();
         for &id in &cycle {
             let is_choice = views[id].form == Form::Choice;
             for member in &mut views[id].members {
-                member.is_nested = is_choice && member.view.is_some_and(|view| cycle.contains(&view));
+                member.is_nested =
+                    is_choice && member.view.is_some_and(|view| cycle.contains(&view));
             }
         }
     }

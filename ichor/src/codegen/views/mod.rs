@@ -18,7 +18,8 @@ use quote::quote;
 pub(crate) fn items(model: &Model) -> TokenStream {
     let design = design::Design::new(model);
     let (types, actions) = (types::items(&design), actions::items(&design));
-    let fingerprint: TokenStream = format!("{:#018x}", model.schema.fingerprint).parse().expect("a number");
+    let fingerprint: TokenStream =
+        format!("{:#018x}", model.schema.fingerprint).parse().expect("a number");
     let allow = quote! {
         #[allow(unused_imports, unreachable_pub, nonstandard_style, rustdoc::bare_urls)]
     };

@@ -25,7 +25,9 @@ impl Case {
                 spaced.push(' ');
             }
             match character {
-                _ if character.is_ascii_alphanumeric() => spaced.push(character.to_ascii_lowercase()),
+                _ if character.is_ascii_alphanumeric() => {
+                    spaced.push(character.to_ascii_lowercase())
+                }
                 _ if character.is_ascii() => spaced.push(' '),
                 _ => spaced += &format!(" u{:x} ", character as u32),
             }
@@ -45,7 +47,11 @@ impl Case {
 
     /// A different identifier for each of `names`. A keyword or one of `reserved` gains a `_`, and
     /// each repeat a number from 2.
-    pub fn distinct(self, names: impl IntoIterator<Item: AsRef<str>>, reserved: &[&str]) -> Vec<Ident> {
+    pub fn distinct(
+        self,
+        names: impl IntoIterator<Item: AsRef<str>>,
+        reserved: &[&str],
+    ) -> Vec<Ident> {
         let barred: HashSet<&str> = KEYWORDS.split(' ').chain(reserved.iter().copied()).collect();
         let spellings: Vec<_> = names.into_iter().map(|name| self.spell(name.as_ref())).collect();
         let mut taken: HashSet<_> = spellings.iter().cloned().collect();
@@ -62,7 +68,10 @@ impl Case {
                 _ => {}
             }
         };
-        spellings.iter().map(|spelling| Ident::new(&identifier(spelling), Span::call_site())).collect()
+        spellings
+            .iter()
+            .map(|spelling| Ident::new(&identifier(spelling), Span::call_site()))
+            .collect()
     }
 }
 
@@ -82,6 +91,9 @@ mod tests {
             spelt(Case::Method, &names),
             "a_b a_b_3 a_b_2 type_ self_ text_ ipv6address _3d unnamed ue9"
         );
-        assert_eq!(spelt(Case::Type, &names), "AB AB3 AB2 Type Self_ Text Ipv6address _3d Unnamed Ue9");
+        assert_eq!(
+            spelt(Case::Type, &names),
+            "AB AB3 AB2 Type Self_ Text Ipv6address _3d Unnamed Ue9"
+        );
     }
 }

@@ -57,7 +57,12 @@ pub(super) fn survey(model: &Model) -> HashMap<KindId, Contents> {
     let mut add = |kind: KindId, read: &dyn Fn(&mut Surveyor) -> Readings| {
         let contents: &mut Contents = all.entry(kind).or_default();
         let kinds = &mut contents.kinds;
-        contents.readings.extend(read(&mut Surveyor { model, kind, kinds, hidden: HashMap::new() }));
+        contents.readings.extend(read(&mut Surveyor {
+            model,
+            kind,
+            kinds,
+            hidden: HashMap::new(),
+        }));
     };
     for branch in model.rules.iter().flat_map(|rule| &rule.branches) {
         if let Some(kind) = branch.kind {
@@ -123,7 +128,8 @@ impl Surveyor<'_> {
             ExprKind::Repeat(body, count) => {
                 // A third turn adds nothing that two have not shown.
                 let body = self.expr(body);
-                let turns = |count| (0..count).fold(only(0, false), |before, _| then(&before, &body));
+                let turns =
+                    |count| (0..count).fold(only(0, false), |before, _| then(&before, &body));
                 (count.min.min(2)..=count.max.unwrap_or(2).min(2)).flat_map(turns).collect()
             }
             ExprKind::Adjacent(body) | ExprKind::Layout(_, body) => self.expr(body),
@@ -138,9 +144,11 @@ impl Surveyor<'_> {
                 self.kinds.entry(*label).or_default().insert(KindId::ERROR);
                 only(MANY, false)
             }
-            ExprKind::And(_) | ExprKind::Not(_) | ExprKind::Trivia(_) | ExprKind::Bof | ExprKind::Eof => {
-                only(0, false)
-            }
+            ExprKind::And(_)
+            | ExprKind::Not(_)
+            | ExprKind::Trivia(_)
+            | ExprKind::Bof
+            | ExprKind::Eof => only(0, false),
         }
     }
 }

@@ -3,8 +3,8 @@
 //! A rule may be called `option` or `node`, so every other type is named through a module.
 
 use super::design::{Design, Form, Member, View};
-use crate::codegen::comment;
 use crate::codegen::Constant;
+use crate::codegen::comment;
 use ichor_runtime::plan::{KindId, Shape};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -57,10 +57,16 @@ fn structure(design: &Design, view: &View, name: &Ident) -> Parts {
         let one = type_of(design, member);
         let (summary, result, find) = match member.shape {
             Shape::One => (format!("Its `{}`.", member.name), one, quote!(one)),
-            Shape::Optional => {
-                (format!("Its `{}`, if it has one.", member.name), quote!(option::Option<#one>), quote!(optional))
-            }
-            Shape::List => (format!("Each `{}`, in source order.", member.name), quote!(rt::List<'t, 's, #one>), quote!(list)),
+            Shape::Optional => (
+                format!("Its `{}`, if it has one.", member.name),
+                quote!(option::Option<#one>),
+                quote!(optional),
+            ),
+            Shape::List => (
+                format!("Each `{}`, in source order.", member.name),
+                quote!(rt::List<'t, 's, #one>),
+                quote!(list),
+            ),
         };
         let summary = comment(&summary);
         quote! {
@@ -71,7 +77,8 @@ fn structure(design: &Design, view: &View, name: &Ident) -> Parts {
             }
         }
     });
-    let accessors = (!view.members.is_empty()).then(|| quote!(impl<'t, 's> #name<'t, 's> { #(#accessors)* }));
+    let accessors =
+        (!view.members.is_empty()).then(|| quote!(impl<'t, 's> #name<'t, 's> { #(#accessors)* }));
     let kinds = pattern(&view.kinds);
     (
         quote!(pub struct #name<'t, 's> { node: rt::Node<'t, 's> } #accessors),
@@ -97,7 +104,8 @@ fn choice(design: &Design, view: &View, name: &Ident) -> Parts {
 
 fn union(design: &Design, view: &View, name: &Ident) -> Parts {
     let arms = view.members.iter().map(|member| {
-        let kinds = member.view.map_or_else(|| quote!(_), |view| pattern(&design.views[view].kinds));
+        let kinds =
+            member.view.map_or_else(|| quote!(_), |view| pattern(&design.views[view].kinds));
         let variant = &member.identifier;
         quote!(#kinds => Some(Self::#variant(rt::View::wrap(node)?)),)
     });
