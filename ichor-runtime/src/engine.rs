@@ -16,6 +16,9 @@ pub(crate) fn parse(
     let outcome = match &stream.plan.engine {
         Engine::Peg(program) => crate::peg::parse(program, stream, rule, options, tree),
 
+        Engine::Lr(tables) if tables.has_conflicts => {
+            crate::glr::parse(tables, stream, rule, options, tree)
+        }
         Engine::Lr(tables) => crate::lr::parse(tables, stream, rule, options, tree),
     };
     stream.fault().map_or(outcome, Err)

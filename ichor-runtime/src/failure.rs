@@ -22,6 +22,8 @@ pub(crate) enum Failure {
     NoStart(RuleId),
     /// The input nests past `Options::max_depth`.
     TooDeep(Span),
+    /// `glr` passed `Options::max_work` at this token, mostly because of this rule.
+    TooAmbiguous { rule: RuleId, span: Span },
     /// The source is too long for 32-bit offsets.
     TooLong,
     /// The tree has far more nodes than the source could account for.

@@ -20,6 +20,9 @@ pub mod peg;
 #[doc(hidden)]
 pub mod lr;
 
+#[doc(hidden)]
+pub mod glr;
+
 mod engine;
 mod error;
 mod failure;
@@ -46,6 +49,8 @@ pub use lexeme::Lexeme;
 pub use options::Options;
 pub use parser::Parser;
 pub use setup::{Setup, UnknownRule};
+
+pub use glr::{Ambiguity, Forest, Part, Reading};
 
 pub use actions::{ActionError, Actions, Defaults, Generic, GenericNode, Outcome, RunError};
 pub use lines::{LineIndex, Position};

@@ -6,18 +6,28 @@
 pub struct Options {
     /// How deep the input may nest.
     pub max_depth: u32,
+    /// How much `glr` may spend between a split of its stack and the return to one stack. A step
+    /// costs 1, and a record that it keeps 8.
+    pub max_work: u64,
 }
 
 impl Options {
     /// The defaults.
     pub const fn new() -> Self {
-        Self { max_depth: 1_000_000 }
+        Self { max_depth: 1_000_000, max_work: 150_000_000 }
     }
 
     /// These options with another [`max_depth`](Self::max_depth).
     #[must_use]
     pub const fn with_max_depth(mut self, max_depth: u32) -> Self {
         self.max_depth = max_depth;
+        self
+    }
+
+    /// These options with another [`max_work`](Self::max_work).
+    #[must_use]
+    pub const fn with_max_work(mut self, max_work: u64) -> Self {
+        self.max_work = max_work;
         self
     }
 }

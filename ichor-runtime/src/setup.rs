@@ -133,7 +133,7 @@ impl<'a> Setup<'a> {
         }
     }
 
-    fn reporter<'r>(&'r self, source: &'r str) -> Reporter<'r> {
+    pub(crate) fn reporter<'r>(&'r self, source: &'r str) -> Reporter<'r> {
         Reporter { plan: &self.parser.plan, source, options: &self.options }
     }
 }

@@ -37,10 +37,13 @@ impl Compiled {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let lexer = lexer::build(&model, limits, optimise, diagnostics);
-        let engine = match model.engine {
+        let mut engine = match model.engine {
             Some(ichor_ir::Engine::Peg) => Engine::Peg(peg::build(&model, optimise, diagnostics)?),
             _ => Engine::Lr(lr::build(&model, limits, diagnostics)?),
         };
+        if optimise == Optimise::No {
+            crate::glr::remove_short_cuts(&mut engine);
+        }
         let lexer::Lexer { automata, regexes } = lexer?;
         let (schema, vocabulary) = (model.schema.clone(), model.lexicon.vocabulary.clone());
         let (phrases, root) = (crate::phrases::build(&model), model.root);

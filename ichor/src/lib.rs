@@ -28,5 +28,7 @@ mod peg;
 mod phrases;
 
 mod lr;
+
+mod glr;
 #[cfg(test)]
 mod testing;

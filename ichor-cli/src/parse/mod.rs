@@ -1,5 +1,6 @@
 //! `ichor parse`.
 
+mod ambiguities;
 mod batch;
 mod json;
 
@@ -31,6 +32,12 @@ pub struct Args {
     /// Refuse an input that nests deeper than this
     #[arg(long, value_name = "LEVELS", default_value_t = Options::new().max_depth)]
     max_depth: u32,
+    /// Refuse an input on which `glr` spends more than this before its readings merge
+    #[arg(long, value_name = "STEPS", default_value_t = Options::new().max_work)]
+    max_work: u64,
+    /// Show each span that has several readings, and count the trees
+    #[arg(long)]
+    ambiguities: bool,
     #[command(flatten)]
     options: GrammarOptions,
 }
@@ -77,12 +84,20 @@ impl Args {
                 return Outcome { status: Status::Trouble, printed, reports: error.reports() };
             }
         };
-        let mut setup = parser.setup().options(Options::new().with_max_depth(self.max_depth));
-        let errors = match setup.parse(&source) {
-            Ok(tree) => {
-                let printed = self.success(&name, &tree);
-                return Outcome { status: Status::Success, printed, reports: Vec::new() };
-            }
+        let options = Options::new().with_max_depth(self.max_depth).with_max_work(self.max_work);
+        let mut setup = parser.setup().options(options);
+        let parsed = if self.ambiguities {
+            setup.forest(&source).map(|forest| {
+                (
+                    self.success(&name, forest.picked()),
+                    ambiguities::reports(&forest, &source, &name),
+                )
+            })
+        } else {
+            setup.parse(&source).map(|tree| (self.success(&name, &tree), Vec::new()))
+        };
+        let errors = match parsed {
+            Ok((printed, reports)) => return Outcome { status: Status::Success, printed, reports },
             Err(error) => vec![error],
         };
         Outcome {

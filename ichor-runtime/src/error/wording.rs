@@ -59,6 +59,16 @@ impl Reporter<'_> {
                 let limit = self.options.max_depth;
                 self.error(ErrorKind::Limit, span, format!("nesting deeper than {limit} levels"))
             }
+            Failure::TooAmbiguous { rule, span } => {
+                let (name, limit) =
+                    (&self.plan.schema.rules[rule.index()].name, self.options.max_work);
+                let message =
+                    format!("`{name}` is too ambiguous: the work limit of {limit} is passed");
+                let mut error = self.error(ErrorKind::Limit, span, message);
+                let help = "give the rule precedence levels or a look-ahead, or raise `max_work`";
+                error.0.help = Some(help.into());
+                error
+            }
             Failure::TooManyNodes => {
                 self.error(ErrorKind::Limit, Span::default(), "too many empty nodes".into())
             }

@@ -49,6 +49,8 @@ pub struct Tables {
     pub steps: Table<Step>,
     /// What `Production::extends` points into.
     pub extended: Table<ProductionId>,
+    /// What `glr` needs besides.
+    pub glr: crate::glr::Extras,
 }
 
 /// A range of one of the flat tables.

@@ -9,7 +9,7 @@ use crate::plan::{KindId, NameId};
 use alloc::vec::Vec;
 
 /// What a record is, and the label that it is captured under.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[repr(C, align(4))]
 pub struct Tag {
     /// Its kind.

@@ -12,7 +12,7 @@ constant_index!(NonterminalId, ProductionId, StateId);
 constant_struct! {
     Tables {
         has_conflicts, terminals, ascii, ranges, starts, states, cells, columns, lookaheads,
-        conflicts, leaves, nonterminals, productions, steps, extended,
+        conflicts, leaves, nonterminals, productions, steps, extended, glr,
     }
     State { actions, gotos, reduction, lookahead, leaves, nests }
     Nonterminal { role, productions }

@@ -94,7 +94,11 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
         productions: productions.into(),
         steps: steps.items.into(),
         extended: extended.items.into(),
+        glr: Default::default(),
     };
+    if tables.has_conflicts {
+        tables.glr = crate::glr::build(grammar);
+    }
     if !tables.ranges.is_empty() {
         tables.ascii = ('\0'..='\x7f').map(|character| tables.classify(character)).collect();
     }

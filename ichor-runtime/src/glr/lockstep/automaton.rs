@@ -1,0 +1,220 @@
+//! Remembers steps, so that most characters cost one look-up.
+
+use super::program::Walks;
+use super::readings::{self, Frame, Readings};
+use super::step::{Edit, Step, Stop};
+use crate::plan::TokenKind;
+use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+
+/// The largest automaton that is kept for the next parse, in bytes.
+#[cfg(feature = "std")]
+const MAX_KEPT_BYTES: usize = 32 << 20;
+
+/// A set of readings: where its row begins in `Automaton::cells`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Row(pub u32);
+
+/// What a set of readings does with one terminal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Move {
+    Unknown,
+    /// No reading takes it.
+    Dead,
+    /// It depends on the context.
+    Return,
+    Overgrown,
+    /// It leads to these readings, whose `Automaton::links` begin here.
+    To(Row, u32),
+    /// The same, and the readings have a `Split`.
+    Deeper(Row, u32),
+}
+
+/// How a reading came about.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    /// Its place among the readings before.
+    pub source: u32,
+    /// An index into `Automaton::scripts`.
+    pub script: u32,
+}
+
+/// A context that can go on the stack, and the readings in each of its holes.
+#[derive(Clone, Copy)]
+pub(super) struct Split {
+    pub context: Row,
+    pub inner: Row,
+}
+
+/// What is known of a set of readings.
+pub(super) struct State {
+    readings: Arc<Readings>,
+    /// How many readings it has.
+    pub count: u32,
+    /// How deep the deepest is.
+    pub depth: u32,
+    pub split: Option<Split>,
+}
+
+/// The part of a grammar's automaton that inputs have reached so far.
+pub(super) struct Automaton {
+    terminals: u32,
+    pub cells: Vec<Move>,
+    pub links: Vec<Link>,
+    pub scripts: Vec<Arc<[Edit]>>,
+    states: Vec<State>,
+    rows: BTreeMap<Arc<Readings>, Row>,
+    script_ids: BTreeMap<Arc<[Edit]>, u32>,
+    filled: BTreeMap<(Row, Row), Row>,
+    /// About how much memory it holds.
+    pub bytes: usize,
+    /// How many calls its steps have entered.
+    pub work: u64,
+}
+
+impl Automaton {
+    fn new(terminals: u32) -> Self {
+        Self {
+            terminals,
+            cells: Vec::new(),
+            links: Vec::new(),
+            scripts: Vec::new(),
+            states: Vec::new(),
+            rows: BTreeMap::new(),
+            script_ids: BTreeMap::new(),
+            filled: BTreeMap::new(),
+            bytes: 0,
+            work: 0,
+        }
+    }
+
+    pub fn state(&self, row: Row) -> &State {
+        &self.states[(row.0 / self.terminals) as usize]
+    }
+
+    /// The row of `readings`.
+    pub fn row(&mut self, walks: &Walks, readings: &Readings) -> Row {
+        if let Some(&row) = self.rows.get(readings) {
+            return row;
+        }
+        // The innermost context stays, so that a short call costs no push and no pop.
+        let split = readings::cut(walks, readings)
+            .filter(|(_, inner)| readings::cut(walks, inner).is_some())
+            .map(|(context, inner)| Split {
+                context: self.row(walks, &context),
+                inner: self.row(walks, &inner),
+            });
+        let row = Row(self.cells.len() as u32);
+        self.cells.resize(self.cells.len() + self.terminals as usize, Move::Unknown);
+        self.bytes += size_of_val(readings) + self.terminals as usize * size_of::<Move>();
+        let readings: Arc<[Frame]> = readings.into();
+        self.rows.insert(Arc::clone(&readings), row);
+        let depth = readings.iter().map(|frame| frame.depth + 1).max().unwrap_or(0);
+        self.states.push(State { count: readings::count(&readings), depth, readings, split });
+        row
+    }
+
+    /// The readings of `context` with `inner` in its holes.
+    pub fn fill(&mut self, walks: &Walks, context: Row, inner: Row) -> Option<Row> {
+        if let Some(&row) = self.filled.get(&(context, inner)) {
+            return Some(row);
+        }
+        let (outside, inside) = (self.state(context), self.state(inner));
+        if outside.count as usize * inside.readings.len() > super::MAX_FRAMES {
+            return None;
+        }
+        let row = self.row(walks, &readings::fill(&outside.readings, &inside.readings));
+        self.filled.insert((context, inner), row);
+        Some(row)
+    }
+
+    /// What `row` does with `terminal`. It is never `Move::Unknown`.
+    pub fn get(&mut self, walks: &Walks, row: Row, terminal: TokenKind) -> Move {
+        let cell = row.0 as usize + terminal.index();
+        if self.cells[cell] == Move::Unknown {
+            self.cells[cell] = self.work_out(walks, row, terminal);
+        }
+        self.cells[cell]
+    }
+
+    fn work_out(&mut self, walks: &Walks, row: Row, terminal: TokenKind) -> Move {
+        let readings = Arc::clone(&self.state(row).readings);
+        let mut step = Step::new(walks, &readings, terminal);
+        let outcome = step.run();
+        self.work += u64::from(step.calls);
+        match outcome {
+            Err(Stop::Returned) => return Move::Return,
+            Err(Stop::Overgrown) => return Move::Overgrown,
+            Ok(()) if step.new.is_empty() => return Move::Dead,
+            Ok(()) => {}
+        }
+        let links = self.links.len() as u32;
+        for &trail in &step.trails {
+            let script = self.script_id(&step.script(trail));
+            self.links.push(Link { source: trail.source, script });
+            if self.bytes > super::MAX_BYTES {
+                return Move::Overgrown;
+            }
+        }
+        self.bytes += step.trails.len() * size_of::<Link>();
+        let next = self.row(walks, &step.new);
+        match self.state(next).split {
+            Some(_) => Move::Deeper(next, links),
+            None => Move::To(next, links),
+        }
+    }
+
+    fn script_id(&mut self, script: &[Edit]) -> u32 {
+        self.work += script.len() as u64 / 8;
+        if let Some(&id) = self.script_ids.get(script) {
+            return id;
+        }
+        let (id, script): (_, Arc<[Edit]>) = (self.scripts.len() as u32, script.into());
+        self.bytes += size_of_val(&*script);
+        self.script_ids.insert(Arc::clone(&script), id);
+        self.scripts.push(script);
+        id
+    }
+}
+
+/// The automata of one grammar that no parse is using. Without `std` none is kept.
+#[derive(Default)]
+pub struct AutomatonPool {
+    #[cfg(feature = "std")]
+    idle: std::sync::Mutex<Vec<Automaton>>,
+}
+
+impl AutomatonPool {
+    /// None yet.
+    pub const fn new() -> Self {
+        Self {
+            #[cfg(feature = "std")]
+            idle: std::sync::Mutex::new(Vec::new()),
+        }
+    }
+
+    /// Lends an automaton to `parse`.
+    pub(super) fn lend<T>(&self, terminals: u32, parse: impl FnOnce(&mut Automaton) -> T) -> T {
+        #[cfg(feature = "std")]
+        let idle = self.idle.lock().ok().and_then(|mut idle| idle.pop());
+        #[cfg(not(feature = "std"))]
+        let idle = None;
+        let mut automaton = idle.unwrap_or_else(|| Automaton::new(terminals));
+        let outcome = parse(&mut automaton);
+        #[cfg(feature = "std")]
+        if automaton.bytes <= MAX_KEPT_BYTES
+            && let Ok(mut idle) = self.idle.lock()
+        {
+            idle.push(automaton);
+        }
+        outcome
+    }
+}
+
+impl fmt::Debug for AutomatonPool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("AutomatonPool")
+    }
+}

@@ -1,0 +1,93 @@
+//! The grammar as the lockstep parser walks it: from the top down, with repetitions as loops.
+
+use super::automaton::AutomatonPool;
+use crate::fast::Tag;
+use crate::lr::Slice;
+use crate::plan::{NameId, RuleId, Shared, Table, TokenKind};
+
+crate::index_types! {
+    /// An index into `Walks::items`.
+    pub struct ItemId(u32);
+    /// An index into `Walks::units`.
+    pub struct UnitId(u32);
+    /// Where a set of terminals begins in `Walks::sets`.
+    pub struct TerminalSet(u32);
+}
+
+/// The grammar as the lockstep parser walks it.
+#[derive(Clone, Debug)]
+pub struct Walks {
+    /// For each rule that a parse may start from, an item that counts as taken. The call of the
+    /// rule follows, and then an item that takes the end of the input.
+    pub starts: Table<(RuleId, ItemId)>,
+    /// By `UnitId`.
+    pub units: Table<Unit>,
+    /// The first item of each alternative. Those of one unit are together, in written order.
+    pub alternatives: Table<ItemId>,
+    /// By `ItemId`. Those of one alternative are together.
+    pub items: Table<Item>,
+    /// What `Item::End::extends` points into: the `End`s of other alternatives.
+    pub shorter: Table<ItemId>,
+    /// Sets of terminals, one bit each.
+    pub sets: Table<u32>,
+    /// What earlier parses have worked out.
+    pub pool: Shared<AutomatonPool>,
+}
+
+impl Walks {
+    pub(super) fn item(&self, item: ItemId) -> Item {
+        self.items[item.index()]
+    }
+
+    pub(super) fn holds(&self, set: TerminalSet, terminal: TokenKind) -> bool {
+        self.sets[set.index() + terminal.index() / 32] >> (terminal.0 % 32) & 1 == 1
+    }
+}
+
+/// A rule, a group, a repetition, or one turn of a repetition.
+#[derive(Clone, Copy, Debug)]
+pub struct Unit {
+    /// Its part of `Walks::alternatives`. A repetition has one: a turn, and then `Item::Again`.
+    pub alternatives: Slice,
+    /// The terminals that it may begin with.
+    pub first: TerminalSet,
+    /// Whether it may match nothing, look-ahead aside.
+    pub nullable: bool,
+    /// Whether it is a repetition that needs no turn.
+    pub optional: bool,
+    /// Whether a call may go on the stack. Every cycle of calls has such a unit.
+    pub stacks: bool,
+}
+
+/// A step of an alternative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Item {
+    /// Begins a node. Only ever first in an alternative.
+    Open(Tag),
+    /// Takes a terminal, and perhaps makes a leaf of it.
+    Take(TerminalSet, Option<Tag>),
+    /// Looks at the next terminal.
+    Guard(TerminalSet),
+    /// Matches a unit, and labels its node.
+    Call(UnitId, NameId, Recursion),
+    /// Ends an alternative.
+    End {
+        /// Whether the alternative began a node.
+        closes: bool,
+        /// The alternatives that it repeats before it adds a tail.
+        extends: Slice,
+    },
+    /// Ends a turn, after which this one may follow.
+    Again(Option<ItemId>),
+}
+
+/// What a call has to do with right recursion, which runs as a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recursion {
+    /// Nothing.
+    No,
+    /// It enters a cycle of calls that each end their alternative.
+    Entry,
+    /// It is one of that cycle.
+    Tail,
+}

@@ -1,0 +1,286 @@
+//! Moves every live reading over one terminal, and drops those that cannot be the picked one.
+//!
+//! Two readings with the same stack have the same future, so whichever is ahead now stays ahead.
+//! Readings are visited best first, so it is enough to keep the first that reaches each stack.
+
+use super::program::{Item, ItemId, Recursion, UnitId, Walks};
+use super::readings::{Frame, Readings, is_leaf};
+use crate::fast::Tag;
+use crate::plan::{NameId, TokenKind};
+use alloc::vec::Vec;
+
+/// The deepest stack of one reading, not counting contexts. It bounds the recursion here, and is
+/// how left recursion is noticed.
+pub(super) const MAX_DEPTH: u32 = 200;
+
+/// The most calls that one step may enter.
+const MAX_CALLS: u32 = 50_000;
+
+const NONE: u32 = u32::MAX;
+
+/// What a reading does to the tree between two terminals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Edit {
+    Open(Tag),
+    Close,
+    /// Right recursion begins.
+    Enter,
+    /// Right recursion ends, and so do all the nodes that it left open.
+    Leave,
+}
+
+/// Why a step gave no readings.
+pub(super) enum Stop {
+    /// Some reading left the outermost call, so the context is needed.
+    Returned,
+    /// The readings are too many or too deep.
+    Overgrown,
+}
+
+/// The reading that a new one comes from, and the last of its edits since.
+#[derive(Clone, Copy)]
+pub(super) struct Trail {
+    pub source: u32,
+    last: u32,
+}
+
+/// A stack that has been reached in this step: a node of a trie.
+struct Stack {
+    item: ItemId,
+    first_child: u32,
+    sibling: u32,
+    begun: bool,
+}
+
+/// Where new frames go.
+#[derive(Clone, Copy)]
+struct Place {
+    stack: u32,
+    depth: u32,
+}
+
+/// A reading that has come to the end of an alternative or a turn.
+type Finish = (ItemId, Trail);
+
+/// One step.
+pub(super) struct Step<'a> {
+    walks: &'a Walks,
+    terminal: TokenKind,
+    old: &'a Readings,
+    /// The next frame of `old`, and how many leaves come before it.
+    cursor: usize,
+    sources: u32,
+    stacks: Vec<Stack>,
+    /// Each edit, and the one before it.
+    edits: Vec<(Edit, u32)>,
+    /// For the calls that are being visited, their finishes so far.
+    finishes: Vec<Finish>,
+    pub calls: u32,
+    pub new: Vec<Frame>,
+    /// For each reading of `new`.
+    pub trails: Vec<Trail>,
+}
+
+impl<'a> Step<'a> {
+    pub fn new(walks: &'a Walks, old: &'a Readings, terminal: TokenKind) -> Self {
+        let root = Stack { item: ItemId(NONE), first_child: NONE, sibling: NONE, begun: true };
+        Self {
+            walks,
+            terminal,
+            old,
+            cursor: 0,
+            sources: 0,
+            stacks: alloc::vec![root],
+            edits: Vec::new(),
+            finishes: Vec::new(),
+            calls: 0,
+            new: Vec::new(),
+            trails: Vec::new(),
+        }
+    }
+
+    pub fn run(&mut self) -> Result<(), Stop> {
+        self.resume(Place { stack: 0, depth: 0 })?.map_or(Ok(()), |_| Err(Stop::Returned))
+    }
+
+    /// The edits of `trail`, in order.
+    pub fn script(&self, trail: Trail) -> Vec<Edit> {
+        let edit = |index: u32| self.edits.get(index as usize);
+        let backward = core::iter::successors(edit(trail.last), |&&(_, before)| edit(before));
+        let mut script: Vec<Edit> = backward.map(|&(edit, _)| edit).collect();
+        script.reverse();
+        script
+    }
+
+    /// Moves on the readings of one call, which are next in `old`. Gives the best that ends it.
+    fn resume(&mut self, place: Place) -> Result<Option<Trail>, Stop> {
+        let (first_frame, first_finish) = (self.new.len(), self.finishes.len());
+        while let Some(&Frame { item, depth }) = self.old.get(self.cursor)
+            && depth == place.depth
+        {
+            self.cursor += 1;
+            let done = if is_leaf(self.old, self.cursor - 1) {
+                self.sources += 1;
+                Some(Trail { source: self.sources - 1, last: NONE })
+            } else {
+                self.inside(item, place, Self::resume)?
+            };
+            if let Some(trail) = done {
+                let trail = self.conclude(item, trail);
+                let finish = self.proceed(ItemId(item.0 + 1), place, trail)?;
+                if let Some((end, trail)) = finish
+                    && let Item::Again(Some(turn)) = self.walks.item(end)
+                {
+                    self.proceed(turn, place, trail)?;
+                }
+                self.finishes.extend(finish);
+            }
+        }
+        self.drop_tail_call(first_frame, place);
+        Ok(self.choose(first_finish))
+    }
+
+    /// Begins a call. Gives the best reading that takes no text.
+    fn begin(
+        &mut self,
+        (unit, label): (UnitId, NameId),
+        place: Place,
+        trail: Trail,
+    ) -> Result<Option<Trail>, Stop> {
+        let unit = self.walks.units[unit.index()];
+        let begun = core::mem::replace(&mut self.stacks[place.stack as usize].begun, true);
+        if begun && !unit.nullable {
+            return Ok(None);
+        }
+        let first_finish = self.finishes.len();
+        for &first in &self.walks.alternatives[unit.alternatives.range()] {
+            let mut trail = trail;
+            if let Item::Open(mut tag) = self.walks.item(first) {
+                tag.label = if label == NameId::NONE { tag.label } else { label };
+                trail = self.edit(trail, Edit::Open(tag));
+            }
+            let finish = self.proceed(first, place, trail)?;
+            self.finishes.extend(finish);
+        }
+        let empty = self.choose(first_finish);
+        Ok(if unit.optional { Some(trail) } else { empty })
+    }
+
+    /// Follows one reading along an alternative for as long as it takes no text.
+    fn proceed(
+        &mut self,
+        mut item: ItemId,
+        place: Place,
+        mut trail: Trail,
+    ) -> Result<Option<Finish>, Stop> {
+        loop {
+            match self.walks.item(item) {
+                Item::Open(_) => {}
+                Item::Guard(set) if self.walks.holds(set, self.terminal) => {}
+                Item::Take(set, leaf) if self.walks.holds(set, self.terminal) => {
+                    let stack = self.stack(place, item);
+                    if !core::mem::replace(&mut self.stacks[stack as usize].begun, true) {
+                        let trail = leaf.map_or(trail, |tag| self.edit(trail, Edit::Open(tag)));
+                        self.trails.push(trail);
+                        self.new.push(Frame { item, depth: place.depth });
+                    }
+                    return Ok(None);
+                }
+                Item::Guard(_) | Item::Take(..) => return Ok(None),
+                Item::Call(callee, label, recursion) => {
+                    let unit = &self.walks.units[callee.index()];
+                    if !unit.nullable && !self.walks.holds(unit.first, self.terminal) {
+                        return Ok(None);
+                    }
+                    if recursion == Recursion::Entry {
+                        trail = self.edit(trail, Edit::Enter);
+                    }
+                    let begin = |step: &mut Self, place| step.begin((callee, label), place, trail);
+                    let Some(empty) = self.inside(item, place, begin)? else { return Ok(None) };
+                    trail = self.conclude(item, empty);
+                }
+                Item::End { .. } | Item::Again(_) => return Ok(Some((item, trail))),
+            }
+            item.0 += 1;
+        }
+    }
+
+    /// Runs `visit` inside the call `item`, and keeps a frame for it if a reading is left there.
+    fn inside(
+        &mut self,
+        item: ItemId,
+        place: Place,
+        visit: impl FnOnce(&mut Self, Place) -> Result<Option<Trail>, Stop>,
+    ) -> Result<Option<Trail>, Stop> {
+        self.calls += 1;
+        if place.depth == MAX_DEPTH || self.calls > MAX_CALLS {
+            return Err(Stop::Overgrown);
+        }
+        self.new.push(Frame { item, depth: place.depth });
+        let length = self.new.len();
+        let below = Place { stack: self.stack(place, item), depth: place.depth + 1 };
+        let done = visit(self, below)?;
+        if self.new.len() == length {
+            self.new.pop();
+        }
+        Ok(done)
+    }
+
+    /// Adds the edit that follows the text of `item`.
+    fn conclude(&mut self, item: ItemId, trail: Trail) -> Trail {
+        match self.walks.item(item) {
+            Item::Take(_, Some(_)) => self.edit(trail, Edit::Close),
+            Item::Call(_, _, Recursion::Entry) => self.edit(trail, Edit::Leave),
+            _ => trail,
+        }
+    }
+
+    /// Takes the finishes from `first` on, and picks one: the earliest that does not just add a
+    /// tail to another.
+    fn choose(&mut self, first: usize) -> Option<Trail> {
+        let finishes = &self.finishes[first..];
+        let ends_at = |end: &ItemId| finishes.iter().any(|finish| finish.0 == *end);
+        let best = finishes.iter().copied().find(|&(end, _)| match self.walks.item(end) {
+            Item::End { extends, .. } => !self.walks.shorter[extends.range()].iter().any(ends_at),
+            _ => true,
+        });
+        self.finishes.truncate(first);
+        let (end, trail) = best?;
+        Some(match self.walks.item(end) {
+            Item::End { closes: true, .. } => self.edit(trail, Edit::Close),
+            _ => trail,
+        })
+    }
+
+    /// Where a call holds nothing but a tail call, lets the callee take its place.
+    fn drop_tail_call(&mut self, first: usize, place: Place) {
+        if let Some((frame, rest)) = self.new[first..].split_first_mut()
+            && matches!(self.walks.item(frame.item), Item::Call(_, _, Recursion::Tail))
+            && rest.iter().all(|below| below.depth > place.depth)
+        {
+            rest.iter_mut().for_each(|below| below.depth -= 1);
+            self.new.remove(first);
+        }
+    }
+
+    fn edit(&mut self, trail: Trail, edit: Edit) -> Trail {
+        self.edits.push((edit, trail.last));
+        Trail { last: self.edits.len() as u32 - 1, ..trail }
+    }
+
+    /// The stack of `place` with `item` on top.
+    fn stack(&mut self, place: Place, item: ItemId) -> u32 {
+        let sibling = self.stacks[place.stack as usize].first_child;
+        let mut child = sibling;
+        while let Some(stack) = self.stacks.get(child as usize) {
+            if stack.item == item {
+                return child;
+            }
+            child = stack.sibling;
+        }
+        let child = self.stacks.len() as u32;
+        self.stacks[place.stack as usize].first_child = child;
+        self.stacks.push(Stack { item, first_child: NONE, sibling, begun: false });
+        child
+    }
+}

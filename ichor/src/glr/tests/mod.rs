@@ -1,0 +1,134 @@
+//! Holds `glr` to a brute-force reference, and its short cuts to the plain run, on seeded random
+//! grammars.
+
+mod reference;
+
+use crate::compile::{Compiled, Optimise};
+use crate::testing::{self, Features, RandomGrammar};
+use ichor_runtime::plan::{Engine, TokenKind};
+use ichor_runtime::{ErrorKind, Node, Parser};
+use reference::{Reference, Symbol};
+
+/// A random grammar that has conflicts, and inputs for it.
+struct Case {
+    text: String,
+    compiled: Compiled,
+    inputs: Vec<String>,
+}
+
+/// With fewer letters, more texts have several readings.
+fn fewer_letters(text: &str, is_grammar: bool) -> String {
+    let quote = if is_grammar { "\"" } else { "" };
+    [('c', 'a'), ('d', 'b'), ('e', 'a')].iter().fold(
+        text.replace("/d+e?/", "/b+a?/"),
+        |text, pair| {
+            text.replace(&format!("{quote}{}{quote}", pair.0), &format!("{quote}{}{quote}", pair.1))
+        },
+    )
+}
+
+fn cases(seeds: u64, features: impl Fn(u64) -> Features) -> impl Iterator<Item = Case> {
+    let seeds = std::env::var("SEEDS").map_or(seeds, |seeds| seeds.parse().unwrap());
+    (0..seeds).filter_map(move |seed| {
+        let mut grammar = RandomGrammar::new(seed, features(seed));
+        let text = fewer_letters(&grammar.text("glr"), true);
+        let compiled = testing::compile(&text, Optimise::Yes).ok()?;
+        let inputs = grammar.inputs(8).iter().map(|input| fewer_letters(input, false)).collect();
+        matches!(&compiled.plan.engine, Engine::Lr(tables) if tables.has_conflicts)
+            .then_some(Case { text, compiled, inputs })
+    })
+}
+
+fn symbols(case: &Case, parser: &Parser, input: &str) -> Option<Vec<Symbol>> {
+    let plan = &case.compiled.plan;
+    if plan.vocabulary.scannerless {
+        let symbol = |offset| Symbol { kind: TokenKind::UNMATCHED, span: offset..offset + 1 };
+        return Some((0..input.len()).map(symbol).collect());
+    }
+    let mut scanner = ichor_runtime::lexer::Scanner::new(plan, input, 100);
+    let tokens = parser.tokenize(input).ok()?.into_iter().filter(|token| !token.is_trivia);
+    (tokens.map(|token| token.span.range()))
+        .map(|span| {
+            Some(Symbol {
+                kind: scanner.longest(plan.vocabulary.start_mode, span.start)?.kind,
+                span,
+            })
+        })
+        .collect()
+}
+
+/// A node as the reference writes it.
+fn written(node: Node) -> String {
+    let children: String = node.children().map(written).collect();
+    format!("{}:{}{:?}({children})", node.label().unwrap_or_default(), node.name(), node.text())
+}
+
+#[test]
+fn the_verdict_the_count_and_the_pick_are_those_of_the_reference() {
+    let (mut ambiguous, mut refused) = (0, 0);
+    for case in cases(400, Features::mixed) {
+        let parser = case.compiled.parser();
+        for input in &case.inputs {
+            let Some(symbols) = symbols(&case, &parser, input).filter(|all| all.len() <= 8) else {
+                continue;
+            };
+            let wanted = Reference::trees(&case.compiled.model, input, symbols);
+            let context = format!("{input:?} in\n{}", case.text);
+            let Ok(forest) = parser.forest(input) else {
+                assert_eq!(wanted.count, 0, "{context}");
+                refused += 1;
+                continue;
+            };
+            assert_eq!(forest.count().unwrap_or(u128::MAX), wanted.count, "{context}");
+            assert_eq!(written(forest.picked().root()), wanted.picked, "{context}");
+            assert_eq!(forest.ambiguities().next().is_some(), wanted.count > 1, "{context}");
+            if wanted.count <= 20 {
+                let trees: Vec<_> = forest.trees().collect();
+                assert_eq!(trees.len() as u128, wanted.count, "{context}");
+                assert!(trees.contains(forest.picked()), "{context}");
+            }
+            ambiguous += usize::from(wanted.count > 1);
+        }
+    }
+    assert!(ambiguous > 200 && refused > 100, "{ambiguous} ambiguous, {refused} refused");
+}
+
+#[test]
+fn short_cuts_change_no_tree_and_no_error() {
+    let mut compared = 0;
+    for case in cases(500, |seed| Features { scannerless: seed % 4 != 0, ..Features::mixed(seed) })
+    {
+        let plain = testing::compile(&case.text, Optimise::No).unwrap().parser();
+        let quick = case.compiled.parser();
+        let doubled = case.inputs.iter().map(|input| input.repeat(2));
+        for input in case.inputs.iter().cloned().chain(doubled) {
+            let wanted = testing::outcome(&plain, &input);
+            assert_eq!(testing::outcome(&quick, &input), wanted, "{input:?} in\n{}", case.text);
+            compared += 1;
+        }
+    }
+    assert!(compared > 2000, "only {compared} inputs were compared");
+}
+
+#[test]
+fn a_token_is_expected_exactly_if_the_parser_would_get_past_it() {
+    let mut checked = 0;
+    for case in cases(300, |seed| Features { scannerless: false, ..Features::mixed(seed) }) {
+        let parser = case.compiled.parser();
+        for input in &case.inputs {
+            let Err(error) = parser.parse(input) else { continue };
+            let before = &input[..error.span().range().start];
+            let is_expected = |name: &str| error.expected().iter().any(|listed| listed == name);
+            assert_ne!(error.kind(), ErrorKind::Limit);
+            assert_eq!(is_expected("end of input"), parser.parse(before).is_ok());
+            for letter in ["a", "b", "f"] {
+                let longer = format!("{before}{letter}");
+                let stop = parser.parse(&longer).err().map(|error| error.span().range().start);
+                let listed = is_expected(&format!("{letter:?}"));
+                assert_eq!(listed, stop != Some(before.len()), "{longer:?} in\n{}", case.text);
+                checked += usize::from(listed);
+            }
+        }
+    }
+    assert!(checked > 100, "only {checked} tokens were expected");
+}
