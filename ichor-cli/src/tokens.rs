@@ -58,7 +58,7 @@ fn of_file(grammar: &Grammar, path: &Path) -> anyhow::Result<Status> {
     let tokens = match parser.tokenize(&source) {
         Ok(tokens) => tokens,
         Err(error) => {
-            output::report([crate::parse::report(&error, &source).path(input::name(path))]);
+            output::report([error.report().path(input::name(path))]);
             return Ok(crate::parse::status_of(&error));
         }
     };

@@ -1,7 +1,8 @@
 //! Why an engine stopped, before that is put into words.
 
 use crate::Span;
-use crate::plan::{KindId, RuleId, Token};
+use crate::lexer::TokenStream;
+use crate::plan::{KindId, RuleId, Token, TokenKind};
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -16,18 +17,27 @@ pub(crate) enum Failure {
     },
     /// The same, where a test of spacing or layout has failed too.
     Misplaced { found: Token, expected: Vec<KindId>, test: Test },
-    /// The same, under `lr` or `glr` without a lexer, where no leaf names what could have stood there.
+    /// The same from tables without a lexer, which spell out what they expected.
     Characters { found: Token, expected: Vec<String> },
-    /// The tables of `lr` or `glr` have no start for this rule.
-    NoStart(RuleId),
+    /// A callback in a rule has failed with this message.
+    Refused(Span, String),
+    /// A callback of the lexer has.
+    Rejected(Span, String),
+
     /// The input nests past `Options::max_depth`.
     TooDeep(Span),
+    /// Callbacks nest past this many levels.
+    CallbacksTooDeep(Span, u32),
     /// `glr` passed `Options::max_work` at this token, mostly because of this rule.
     TooAmbiguous { rule: RuleId, span: Span },
     /// The source is too long for 32-bit offsets.
     TooLong,
     /// The tree has far more nodes than the source could account for.
     TooManyNodes,
+    /// The tables cannot start from this rule.
+    NoStart(RuleId),
+    /// The program is at fault, not the input.
+    Usage(Span, String),
 }
 
 /// What a token's place was tested for.
@@ -41,4 +51,44 @@ pub(crate) enum Test {
     Column(u32),
     /// A column past this one.
     Indent(u32),
+}
+
+impl Failure {
+    pub fn usage(span: Span, message: impl Into<String>) -> Self {
+        Self::Usage(span, message.into())
+    }
+
+    /// Where the input is wrong, unless this is about a limit or the program.
+    pub fn syntax_span(&mut self) -> Option<&mut Span> {
+        match self {
+            Self::Unexpected { found, .. }
+            | Self::Misplaced { found, .. }
+            | Self::Characters { found, .. } => Some(&mut found.span),
+            Self::Refused(span, _) | Self::Rejected(span, _) => Some(span),
+            _ => None,
+        }
+    }
+
+    /// Where it stands, if anywhere.
+    pub fn span(&mut self) -> Option<&mut Span> {
+        match self {
+            Self::TooDeep(span)
+            | Self::TooAmbiguous { span, .. }
+            | Self::CallbacksTooDeep(span, _)
+            | Self::Usage(span, _) => Some(span),
+            _ => self.syntax_span(),
+        }
+    }
+
+    /// In place of unmatched text, what a callback has said about it.
+    pub fn explained(self, stream: &TokenStream) -> Self {
+        match &self {
+            Self::Unexpected { found, .. } | Self::Misplaced { found, .. }
+                if found.kind == TokenKind::UNMATCHED =>
+            {
+                stream.findings.rejections.get(&found.span.start).cloned().unwrap_or(self)
+            }
+            _ => self,
+        }
+    }
 }

@@ -23,12 +23,15 @@ pub mod lr;
 #[doc(hidden)]
 pub mod glr;
 
+mod callbacks;
 mod engine;
 mod error;
 mod failure;
+mod forms;
 mod lexeme;
 mod options;
 mod parser;
+mod recovery;
 mod setup;
 
 #[doc(hidden)]
@@ -44,10 +47,15 @@ mod span;
 mod stack;
 mod tree;
 
+pub use callbacks::{
+    Built, Callbacks, Place, RefineInput, Refined, RuleInput, RuleMatch, TokenInput,
+};
 pub use error::{ErrorKind, Related, SyntaxError};
+pub use forms::Forms;
 pub use lexeme::Lexeme;
 pub use options::Options;
 pub use parser::Parser;
+pub use recovery::Recovered;
 pub use setup::{Setup, UnknownRule};
 
 pub use glr::{Ambiguity, Forest, Part, Reading};

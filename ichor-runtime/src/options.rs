@@ -9,12 +9,14 @@ pub struct Options {
     /// How much `glr` may spend between a split of its stack and the return to one stack. A step
     /// costs 1, and a record that it keeps 8.
     pub max_work: u64,
+    /// How many errors recovery reports before it skips the rest of the input. At least one is.
+    pub max_errors: u32,
 }
 
 impl Options {
     /// The defaults.
     pub const fn new() -> Self {
-        Self { max_depth: 1_000_000, max_work: 150_000_000 }
+        Self { max_depth: 1_000_000, max_work: 150_000_000, max_errors: 100 }
     }
 
     /// These options with another [`max_depth`](Self::max_depth).
@@ -28,6 +30,13 @@ impl Options {
     #[must_use]
     pub const fn with_max_work(mut self, max_work: u64) -> Self {
         self.max_work = max_work;
+        self
+    }
+
+    /// These options with another [`max_errors`](Self::max_errors).
+    #[must_use]
+    pub const fn with_max_errors(mut self, max_errors: u32) -> Self {
+        self.max_errors = max_errors;
         self
     }
 }

@@ -2,9 +2,10 @@
 
 use crate::fast::FastPath;
 use crate::plan::{Plan, Shared};
-use crate::{Lexeme, Setup, SyntaxError, Tree};
+use crate::{Lexeme, Recovered, Setup, SyntaxError, Tree};
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::Range;
 
 /// A compiled grammar, ready to parse.
 #[derive(Clone)]
@@ -41,6 +42,29 @@ impl Parser {
     #[inline]
     pub fn recognize(&self, source: &str) -> Result<(), SyntaxError> {
         self.setup().recognize(source)
+    }
+
+    /// A tree of `source`, however broken that is, and all its syntax errors.
+    ///
+    /// The first error is the one that [`Self::parse`] gives, and valid input costs no more.
+    #[inline]
+    pub fn parse_recovering<'s>(&self, source: &'s str) -> Recovered<'s> {
+        self.setup().parse_recovering(source)
+    }
+
+    /// The tree of `source`, as the caller's own lexer has cut it into `tokens`.
+    ///
+    /// Each is a kind and a range of bytes, in source order. A kind is the name of a token, or the
+    /// text of a string in a rule. A range may be empty, and what lies between ranges is trivia.
+    ///
+    /// # Errors
+    /// The first syntax error, or a token that is unknown or out of place.
+    pub fn parse_tokens<'s, K: AsRef<str>>(
+        &self,
+        source: &'s str,
+        tokens: impl IntoIterator<Item = (K, Range<usize>)>,
+    ) -> Result<Tree<'s>, SyntaxError> {
+        self.setup().parse_tokens(source, tokens)
     }
 
     /// The tokens of `source`, trivia included. A `@scannerless` grammar has none.

@@ -1,14 +1,17 @@
 //! A parser with the caller's choices, and the order in which the fast path and the engines run.
 
+use crate::callbacks::Supplied;
 use crate::error::Reporter;
 use crate::failure::Failure;
 use crate::fast::TreeBuilder;
-use crate::lexer::TokenStream;
+use crate::lexer::{TokenStream, given};
 use crate::plan::{RuleId, TokenKind};
 use crate::tree::builder::Record;
-use crate::{Lexeme, Options, Parser, SyntaxError, Tree, engine};
+use crate::{Callbacks, Forms, Lexeme, Options, Parser, Recovered, SyntaxError, Tree};
+use crate::{engine, recovery};
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 use core::{fmt, mem};
 
 /// The longest source, in bytes. Offsets have 32 bits, and the last value is kept as a sentinel.
@@ -22,13 +25,15 @@ pub struct Setup<'a> {
     pub(crate) parser: &'a Parser,
     pub(crate) rule: RuleId,
     pub(crate) options: Options,
+    callbacks: Option<&'a Callbacks<'a>>,
     memory: Vec<Record>,
 }
 
 impl<'a> Setup<'a> {
     #[inline]
     pub(crate) fn new(parser: &'a Parser) -> Self {
-        Self { parser, rule: parser.plan.root, options: Options::new(), memory: Vec::new() }
+        let (rule, options) = (parser.plan.root, Options::new());
+        Self { parser, rule, options, callbacks: None, memory: Vec::new() }
     }
 
     /// Starts from the rule of this name, in place of the grammar's root.
@@ -49,6 +54,13 @@ impl<'a> Setup<'a> {
         self
     }
 
+    /// Supplies the code for the grammar's `@native` and `@refine`.
+    #[must_use]
+    pub fn callbacks(mut self, callbacks: &'a Callbacks<'a>) -> Self {
+        self.callbacks = Some(callbacks);
+        self
+    }
+
     /// Takes back a tree that is no longer needed. The next parse builds in its memory.
     #[inline]
     pub fn recycle(&mut self, tree: Tree<'_>) {
@@ -61,14 +73,7 @@ impl<'a> Setup<'a> {
     /// The first syntax error.
     #[inline]
     pub fn parse<'s>(&mut self, source: &'s str) -> Result<Tree<'s>, SyntaxError> {
-        self.admit(source)?;
-        let mut tree = TreeBuilder::new(source.len(), mem::take(&mut self.memory));
-        match &self.parser.fast {
-            Some(fast) if fast.parse(source, self.rule, &self.options, &mut tree) => {
-                Ok(Tree::new(self.parser.plan.clone(), source, tree))
-            }
-            _ => self.parse_carefully(source, tree.records),
-        }
+        self.parse_with(source, None)
     }
 
     /// As [`Parser::recognize`].
@@ -77,11 +82,54 @@ impl<'a> Setup<'a> {
     /// The first syntax error.
     #[inline]
     pub fn recognize(&self, source: &str) -> Result<(), SyntaxError> {
-        self.admit(source)?;
         match &self.parser.fast {
-            Some(fast) if fast.recognize(source, self.rule, &self.options) => Ok(()),
-            _ => self.parse_carefully(source, Vec::new()).map(drop),
+            Some(fast)
+                if source.len() <= MAX_LENGTH
+                    && fast.recognize(source, self.rule, &self.options) =>
+            {
+                Ok(())
+            }
+            _ => self.clone_without_memory().parse_carefully(source, None).map(drop),
         }
+    }
+
+    /// As [`Parser::parse_recovering`].
+    pub fn parse_recovering<'s>(&mut self, source: &'s str) -> Recovered<'s> {
+        if let Some(tree) = self.parse_fast(source) {
+            return Recovered::sound(tree);
+        }
+        let plan = &self.parser.plan;
+        let mut stream = match self.stream(source, None) {
+            Ok(stream) => stream,
+            Err(error) if source.len() > MAX_LENGTH => {
+                return Recovered::ruined(plan, "", [error].into());
+            }
+            Err(error) => return Recovered::ruined(plan, source, [error].into()),
+        };
+        match self.match_all(&mut stream, source) {
+            Ok(tree) => Recovered::sound(tree),
+            Err(failure) => recovery::recover(plan, source, stream, self.rule, failure),
+        }
+    }
+
+    /// As [`Parser::parse_tokens`].
+    ///
+    /// # Errors
+    /// The first syntax error, or a token that is unknown or out of place.
+    pub fn parse_tokens<'s, K: AsRef<str>>(
+        &mut self,
+        source: &'s str,
+        tokens: impl IntoIterator<Item = (K, Range<usize>)>,
+    ) -> Result<Tree<'s>, SyntaxError> {
+        let mut stream = self.stream(source, None)?;
+        let (tokens, trivia) = given::check(&stream, tokens)
+            .map_err(|failure| Reporter::new(&stream).report(&mut stream, failure, None))?;
+        self.match_or_report(stream.with_tokens(tokens, trivia), source)
+    }
+
+    /// Takes `source` as the start rule repeated, and gives one tree at a time.
+    pub fn forms<'s>(&self, source: &'s str) -> Forms<'a, 's> {
+        Forms::new(self.clone_without_memory(), source)
     }
 
     /// As [`Parser::tokenize`].
@@ -92,12 +140,11 @@ impl<'a> Setup<'a> {
     where
         'a: 's,
     {
-        self.admit(source)?;
-        let plan = &*self.parser.plan;
+        let mut stream = self.stream(source, None)?;
+        let plan = stream.plan;
         if plan.vocabulary.scannerless {
             return Ok(Vec::new());
         }
-        let mut stream = TokenStream::new(plan, source, &self.options);
         stream.keep_trivia();
         let tokens = stream.all();
         let rejected = tokens.iter().find(|token| {
@@ -105,36 +152,86 @@ impl<'a> Setup<'a> {
         });
         let rejected = rejected.map(|&found| Failure::Unexpected { found, expected: Vec::new() });
         match stream.fault().or(rejected) {
-            Some(failure) => Err(self.reporter(source).report(failure)),
+            Some(failure) => Err(Reporter::new(&stream).report(&mut stream, failure, None)),
             None => Ok(tokens.into_iter().map(|token| Lexeme::new(plan, source, token)).collect()),
         }
     }
 
+    /// [`Self::parse`], with callbacks that come before the setup's.
     #[inline]
-    fn admit(&self, source: &str) -> Result<(), SyntaxError> {
-        if source.len() > MAX_LENGTH {
-            return Err(self.reporter("").report(Failure::TooLong));
+    pub(crate) fn parse_with<'s>(
+        &mut self,
+        source: &'s str,
+        callbacks: Option<&Callbacks>,
+    ) -> Result<Tree<'s>, SyntaxError> {
+        self.parse_fast(source).map_or_else(|| self.parse_carefully(source, callbacks), Ok)
+    }
+
+    /// The tokens of `source`, unless it is too long or a callback is missing.
+    pub(crate) fn stream<'r>(
+        &self,
+        source: &'r str,
+        current: Option<&'r Callbacks<'r>>,
+    ) -> Result<TokenStream<'r>, SyntaxError>
+    where
+        'a: 'r,
+    {
+        let (plan, callbacks) =
+            (&*self.parser.plan, Supplied { current, standing: self.callbacks });
+        let (source, admitted) = match source.len() {
+            ..=MAX_LENGTH => (source, callbacks.check(plan)),
+            _ => ("", Err(Failure::TooLong)),
+        };
+        let mut stream = TokenStream::new(plan, source, &self.options).with_callbacks(callbacks);
+        admitted.map_err(|failure| Reporter::new(&stream).report(&mut stream, failure, None))?;
+        Ok(stream)
+    }
+
+    fn clone_without_memory(&self) -> Self {
+        Self { options: self.options.clone(), memory: Vec::new(), ..*self }
+    }
+
+    #[inline]
+    fn parse_fast<'s>(&mut self, source: &'s str) -> Option<Tree<'s>> {
+        let fast = self.parser.fast.as_ref().filter(|_| source.len() <= MAX_LENGTH)?;
+        let mut tree = TreeBuilder::new(source.len(), mem::take(&mut self.memory));
+        if fast.parse(source, self.rule, &self.options, &mut tree) {
+            return Some(Tree::new(self.parser.plan.clone(), source, tree));
         }
-        Ok(())
+        self.memory = tree.records;
+        None
     }
 
     #[cold]
     fn parse_carefully<'s>(
-        &self,
+        &mut self,
         source: &'s str,
-        memory: Vec<Record>,
+        callbacks: Option<&Callbacks>,
     ) -> Result<Tree<'s>, SyntaxError> {
-        let plan = &self.parser.plan;
-        let mut stream = TokenStream::new(plan, source, &self.options);
-        let mut tree = TreeBuilder::new(source.len(), memory);
-        match engine::parse(&mut stream, self.rule, &self.options, &mut tree) {
-            Ok(()) => Ok(Tree::new(plan.clone(), source, tree)),
-            Err(failure) => Err(self.reporter(source).report(failure)),
-        }
+        let stream = self.stream(source, callbacks)?;
+        self.match_or_report(stream, source)
     }
 
-    pub(crate) fn reporter<'r>(&'r self, source: &'r str) -> Reporter<'r> {
-        Reporter { plan: &self.parser.plan, source, options: &self.options }
+    fn match_or_report<'s>(
+        &mut self,
+        mut stream: TokenStream,
+        source: &'s str,
+    ) -> Result<Tree<'s>, SyntaxError> {
+        let outcome = self.match_all(&mut stream, source);
+        outcome.map_err(|failure| recovery::first_error(stream, self.rule, failure))
+    }
+
+    fn match_all<'s>(
+        &mut self,
+        stream: &mut TokenStream,
+        source: &'s str,
+    ) -> Result<Tree<'s>, Failure> {
+        let mut tree = TreeBuilder::new(source.len(), mem::take(&mut self.memory));
+        engine::parse(stream, self.rule, &mut tree)?;
+        let mut tree = Tree::new(stream.findings.plan(&self.parser.plan), source, tree);
+        let lexes_alike = !stream.has_callbacks() && stream.buffer.originals.is_none();
+        tree.tokens = (!lexes_alike && !stream.is_scannerless()).then(|| stream.all());
+        Ok(tree)
     }
 }
 

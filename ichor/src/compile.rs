@@ -3,7 +3,7 @@
 use crate::fast::{Backend, FastPlan};
 use crate::model::Model;
 use crate::vm::Vm;
-use crate::{codegen, lexer, lr, peg};
+use crate::{codegen, hints, lexer, lr, peg};
 use ichor_ir::{Diagnostic, Limits};
 use ichor_runtime::Parser;
 use ichor_runtime::fast::FastPath;
@@ -46,8 +46,8 @@ impl Compiled {
         }
         let lexer::Lexer { automata, regexes } = lexer?;
         let (schema, vocabulary) = (model.schema.clone(), model.lexicon.vocabulary.clone());
-        let (phrases, root) = (crate::phrases::build(&model), model.root);
-        let plan = Plan { schema, vocabulary, automata, engine, phrases, root };
+        let (phrases, needs, root) = (hints::phrases(&model), hints::needs(&model), model.root);
+        let plan = Plan { schema, vocabulary, automata, engine, phrases, needs, root };
         Some(Self { model, plan: Arc::new(plan), regexes, optimise })
     }
 

@@ -24,8 +24,8 @@ mod fast;
 mod lexer;
 mod vm;
 
+mod hints;
 mod peg;
-mod phrases;
 
 mod lr;
 

@@ -7,7 +7,7 @@ mod json;
 use crate::input;
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
-use ichor_runtime::{ErrorKind, Options, Parser, Report, SyntaxError, Tree, visible};
+use ichor_runtime::{ErrorKind, Options, Parser, Recovered, Report, SyntaxError, Tree, visible};
 use std::path::{Path, PathBuf};
 
 /// Parse files, or standard input, and print their trees
@@ -38,6 +38,9 @@ pub struct Args {
     /// Show each span that has several readings, and count the trees
     #[arg(long)]
     ambiguities: bool,
+    /// Report at most this many errors in each input
+    #[arg(long, value_name = "COUNT", default_value_t = Options::new().max_errors)]
+    max_errors: u32,
     #[command(flatten)]
     options: GrammarOptions,
 }
@@ -85,25 +88,29 @@ impl Args {
             }
         };
         let options = Options::new().with_max_depth(self.max_depth).with_max_work(self.max_work);
-        let mut setup = parser.setup().options(options);
-        let parsed = if self.ambiguities {
-            setup.forest(&source).map(|forest| {
-                (
-                    self.success(&name, forest.picked()),
-                    ambiguities::reports(&forest, &source, &name),
-                )
-            })
-        } else {
-            setup.parse(&source).map(|tree| (self.success(&name, &tree), Vec::new()))
+        let mut setup = parser.setup().options(options.with_max_errors(self.max_errors));
+        let Recovered { tree, mut errors, is_truncated, .. } = setup.parse_recovering(&source);
+        let mut reports = Vec::new();
+        if self.ambiguities && errors.is_empty() {
+            match setup.forest(&source) {
+                Ok(forest) => reports = ambiguities::reports(&forest, &source, &name),
+                Err(error) => errors.push(error),
+            }
+        }
+        let Some(status) = errors.iter().map(status_of).max() else {
+            return Outcome {
+                status: Status::Success,
+                printed: self.success(&name, &tree),
+                reports,
+            };
         };
-        let errors = match parsed {
-            Ok((printed, reports)) => return Outcome { status: Status::Success, printed, reports },
-            Err(error) => vec![error],
-        };
+        let more = is_truncated.then(|| {
+            Report::remark(format!("{name} has more errors")).help("`--max-errors` shows more")
+        });
         Outcome {
-            status: errors.iter().map(status_of).max().unwrap_or(Status::Rejected),
+            status,
             printed: self.failure(&name, || errors.iter().map(json::Problem::syntax).collect()),
-            reports: errors.iter().map(|error| report(error, &source).path(&name)).collect(),
+            reports: errors.iter().map(|error| error.report().path(&name)).chain(more).collect(),
         }
     }
 
@@ -131,8 +138,4 @@ impl Args {
 /// A grammar that needs callbacks cannot run here, and that is no fault of the input.
 pub fn status_of(error: &SyntaxError) -> Status {
     if error.kind() == ErrorKind::Usage { Status::Trouble } else { Status::Rejected }
-}
-
-pub fn report(error: &SyntaxError, source: &str) -> Report {
-    Report::error(error.message()).label(ichor_runtime::Excerpt::new(source, error.span()), "")
 }

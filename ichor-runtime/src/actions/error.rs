@@ -182,7 +182,7 @@ impl<E: Display> RunError<E> {
     /// The error with its snippet, to which a path or colour can be added.
     pub fn report(&self) -> Report {
         match self {
-            Self::Syntax(error) => Report::error(error),
+            Self::Syntax(error) => error.report(),
             Self::Action(error) => error.report(),
         }
     }

@@ -62,6 +62,14 @@ pub trait Actions<'s> {
         self.text_value(node)
     }
 
+    /// The code for the grammar's `@native` and `@refine`, which may borrow these actions.
+    ///
+    /// It is asked for before each parse, and before each form of a sequence.
+    #[inline]
+    fn callbacks(&self) -> crate::Callbacks<'_> {
+        crate::Callbacks::new()
+    }
+
     /// Runs once on the value of each root.
     #[inline]
     fn finalize(&mut self, value: Self::Value) -> Outcome<'s, Self> {

@@ -1,28 +1,36 @@
 //! Syntax errors, as users get them.
 
+mod brackets;
+#[cfg(feature = "miette")]
+mod miette;
+mod names;
 mod wording;
 
-pub(crate) use wording::Reporter;
+pub(crate) use wording::{Advice, Remedy, Reporter};
 
-use crate::Span;
+use crate::{Excerpt, Report, Span};
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
 /// Why an input was not parsed, and where. It borrows nothing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// It prints with its line of source and a caret, and with `{:#}` as one line.
+#[derive(Clone, PartialEq, Eq)]
 pub struct SyntaxError(Box<Details>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct Details {
     kind: ErrorKind,
     span: Span,
-    line: u32,
-    column: u32,
+    excerpt: Excerpt,
     message: String,
+    /// What stands beside the caret.
+    label: String,
     expected: Vec<String>,
     related: Vec<Related>,
+    note: Option<String>,
     help: Option<String>,
 }
 
@@ -34,7 +42,7 @@ pub enum ErrorKind {
     Unexpected,
     /// No token matches the text, or an `@error` token or a `@refine` callback rejects it.
     Lexical,
-    /// The input is too long or too deeply nested, or has too many errors.
+    /// The input is too long or too deeply nested.
     Limit,
     /// The program is at fault: a callback is missing or misbehaves, or its own tokens do.
     Usage,
@@ -42,12 +50,12 @@ pub enum ErrorKind {
 
 /// A second place that explains an error, such as the bracket that was left open.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Related {
     /// The place.
     pub span: Span,
     /// What it has to do with the error.
     pub message: String,
+    excerpt: Excerpt,
 }
 
 impl SyntaxError {
@@ -63,12 +71,12 @@ impl SyntaxError {
 
     /// The line of the span's start, from 1.
     pub fn line(&self) -> u32 {
-        self.0.line
+        self.0.excerpt.position().line
     }
 
     /// The column of the span's start, in characters from 1.
     pub fn column(&self) -> u32 {
-        self.0.column
+        self.0.excerpt.position().column
     }
 
     /// What is wrong, in one line and without the place.
@@ -90,11 +98,37 @@ impl SyntaxError {
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
     }
+
+    /// The error with its snippet, to be given a path or colours and printed.
+    pub fn report(&self) -> Report {
+        let mut report = Report::error(&self.0.message);
+        // An error about the program or the whole input has no place to show.
+        if self.0.span != Span::default()
+            || !matches!(self.0.kind, ErrorKind::Limit | ErrorKind::Usage)
+        {
+            report = report.label(self.0.excerpt.clone(), &self.0.label);
+        }
+        for related in &self.0.related {
+            report = report.label(related.excerpt.clone(), &related.message);
+        }
+        let report = self.0.note.iter().fold(report, Report::note);
+        self.0.help.iter().fold(report, Report::help)
+    }
 }
 
 impl fmt::Display for SyntaxError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", self.0.line, self.0.column, self.0.message)
+        if f.alternate() {
+            return write!(f, "{}: {}", self.0.excerpt.position(), self.0.message);
+        }
+        self.report().fmt_without_level(f)
+    }
+}
+
+/// As `Display`, since this is what `main` and `unwrap` print.
+impl fmt::Debug for SyntaxError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.report().fmt_without_level(f)
     }
 }
 

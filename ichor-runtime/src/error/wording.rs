@@ -1,97 +1,274 @@
 //! Puts a failure into words.
 
-use super::{Details, ErrorKind, SyntaxError};
-use crate::failure::Failure;
-use crate::plan::{Plan, TokenKind};
-use crate::{Options, Span};
+use super::{Details, ErrorKind, Related, SyntaxError, brackets, names};
+use crate::failure::{Failure, Test};
+use crate::lexer::{BadString, TokenStream};
+use crate::plan::{KindId, Token, TokenKind};
+use crate::recovery::is_misspelling;
+use crate::{Excerpt, LineIndex, Span, visible};
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-/// Makes the errors of one source.
-pub(crate) struct Reporter<'a> {
-    pub plan: &'a Plan,
-    pub source: &'a str,
-    pub options: &'a Options,
+/// The most things that a message says were expected.
+const MAX_LISTED: usize = 5;
+
+/// A repair that lets the parse go on.
+pub(crate) struct Advice<'a> {
+    pub remedy: Remedy<'a>,
+    pub span: Span,
+    /// Whether it is before the error and not at it.
+    pub is_elsewhere: bool,
 }
 
-impl Reporter<'_> {
-    pub fn report(&self, failure: Failure) -> SyntaxError {
-        match failure {
-            Failure::Unexpected { found, mut expected }
-            | Failure::Misplaced { found, mut expected, .. } => {
-                expected.sort_unstable();
-                let mut names: Vec<String> = Vec::new();
-                for kind in expected {
-                    let name = &self.plan.schema.kind(kind).expected;
-                    if !names.iter().any(|known| known == name) {
-                        names.push(name.to_string());
-                    }
-                }
-                let (kind, message) = match &self.plan.vocabulary.kind(found.kind).error {
-                    Some(message) => (ErrorKind::Lexical, message.to_string()),
-                    None if found.kind == TokenKind::END => {
-                        (ErrorKind::Unexpected, "unexpected end of input".into())
-                    }
-                    None => (
-                        ErrorKind::Unexpected,
-                        format!("unexpected {:?}", &self.source[found.span.range()]),
-                    ),
-                };
-                let mut error = self.error(kind, found.span, message);
-                error.0.expected = names;
-                error
-            }
-            Failure::Characters { found, expected } => {
-                let mut error = self.report(Failure::Unexpected { found, expected: Vec::new() });
-                error.0.expected = expected;
-                error
-            }
-            Failure::NoStart(rule) => {
-                let name = &self.plan.schema.rules[rule.index()].name;
-                let message = format!("the parse tables have no start for the rule `{name}`");
-                let mut error = self.error(ErrorKind::Usage, Span::default(), message);
-                error.0.help = Some(format!("compile the grammar with `{name}` as its root"));
-                error
-            }
-            Failure::TooDeep(span) => {
-                let limit = self.options.max_depth;
-                self.error(ErrorKind::Limit, span, format!("nesting deeper than {limit} levels"))
-            }
-            Failure::TooAmbiguous { rule, span } => {
-                let (name, limit) =
-                    (&self.plan.schema.rules[rule.index()].name, self.options.max_work);
-                let message =
-                    format!("`{name}` is too ambiguous: the work limit of {limit} is passed");
-                let mut error = self.error(ErrorKind::Limit, span, message);
-                let help = "give the rule precedence levels or a look-ahead, or raise `max_work`";
-                error.0.help = Some(help.into());
-                error
-            }
-            Failure::TooManyNodes => {
-                self.error(ErrorKind::Limit, Span::default(), "too many empty nodes".into())
-            }
-            Failure::TooLong => {
-                self.error(ErrorKind::Limit, Span::default(), "the input is over 4 GiB".into())
-            }
-        }
+pub(crate) enum Remedy<'a> {
+    Insert(&'a str),
+    Remove,
+    Replace(&'a str),
+    Respell(&'a str),
+}
+
+/// Makes the errors of one source.
+pub(crate) struct Reporter {
+    lines: LineIndex,
+}
+
+impl Reporter {
+    pub fn new(stream: &TokenStream) -> Self {
+        Self { lines: LineIndex::with_mark(stream.source, stream.plan.vocabulary.has_trivia) }
     }
 
-    fn error(&self, kind: ErrorKind, span: Span, message: String) -> SyntaxError {
-        let before = &self.source[..span.start as usize];
-        let line = before.matches('\n').count() as u32 + 1;
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() as u32 + 1;
-        let (expected, related, help) = Default::default();
-        SyntaxError(Box::new(Details {
-            kind,
-            span,
-            line,
-            column,
-            message,
-            expected,
-            related,
-            help,
-        }))
+    pub fn report(
+        &self,
+        stream: &mut TokenStream,
+        failure: Failure,
+        advice: Option<Advice>,
+    ) -> SyntaxError {
+        let (source, nowhere) = (stream.source, Span::default());
+        let error = |kind, span, message: &str| self.error(source, kind, span, visible(message));
+        let mut details = match failure.explained(stream) {
+            Failure::Unexpected { found, expected } => {
+                self.unexpected_token(stream, found, expected)
+            }
+            Failure::Misplaced { found, expected, test } => {
+                let mut details = self.unexpected_token(stream, found, expected);
+                if details.kind == ErrorKind::Unexpected && found.kind != TokenKind::END {
+                    details.note =
+                        Some(describe(test, &names::of_text(&source[found.span.range()])));
+                }
+                details
+            }
+            Failure::Characters { found, expected } => {
+                let words = expected.iter().map(|text| visible(text)).collect();
+                self.unexpected(stream, found, expected, words)
+            }
+            Failure::Refused(span, message) => error(ErrorKind::Unexpected, span, &message),
+            Failure::Rejected(span, message) => error(ErrorKind::Lexical, span, &message),
+            Failure::TooDeep(span) => Details {
+                help: Some("`Options::max_depth` sets this limit".into()),
+                ..error(
+                    ErrorKind::Limit,
+                    span,
+                    &format!("nesting is deeper than {} levels", stream.options.max_depth),
+                )
+            },
+            Failure::CallbacksTooDeep(span, limit) => error(
+                ErrorKind::Limit,
+                span,
+                &format!("nesting of callbacks is deeper than {limit} levels"),
+            ),
+            Failure::TooAmbiguous { rule, span } => {
+                let (name, limit) =
+                    (&stream.plan.schema.rules[rule.index()].name, stream.options.max_work);
+                let message =
+                    format!("`{name}` is too ambiguous: the work limit of {limit} is passed");
+                let help = "give the rule precedence levels or a look-ahead, or raise `max_work`";
+                Details { help: Some(help.into()), ..error(ErrorKind::Limit, span, &message) }
+            }
+            Failure::TooLong => error(ErrorKind::Limit, nowhere, "the input is 4 GiB or longer"),
+            Failure::TooManyNodes => error(
+                ErrorKind::Limit,
+                nowhere,
+                "the grammar makes too many nodes that cover no text",
+            ),
+            Failure::NoStart(rule) => {
+                let name = &stream.plan.schema.rules[rule.index()].name;
+                error(
+                    ErrorKind::Usage,
+                    nowhere,
+                    &format!(
+                        "the tables cannot start from `{name}`: make it the root when the grammar is loaded"
+                    ),
+                )
+            }
+            Failure::Usage(span, message) => error(ErrorKind::Usage, span, &message),
+        };
+        if let Some(advice) = advice {
+            self.advise(source, &mut details, &advice);
+        }
+        SyntaxError(Box::new(details))
     }
+
+    fn unexpected_token(
+        &self,
+        stream: &mut TokenStream,
+        found: Token,
+        mut leaves: Vec<KindId>,
+    ) -> Details {
+        let (plan, text) = (stream.plan, &stream.source[found.span.range()]);
+        leaves.sort_unstable();
+        leaves.dedup();
+        let expected =
+            dedup(leaves.iter().map(|&leaf| plan.schema.kind(leaf).expected.to_string()));
+        let mut details =
+            self.unexpected(stream, found, expected, dedup(names::of_expected(plan, &leaves)));
+        let mut words =
+            leaves.iter().filter_map(|&leaf| plan.schema.kind(leaf).fixed_text.as_deref());
+        details.help = words.find(|word| is_misspelling(text, word)).map(did_you_mean);
+        details
+    }
+
+    /// `words` say what the message calls all that is `expected`.
+    fn unexpected(
+        &self,
+        stream: &mut TokenStream,
+        mut found: Token,
+        expected: Vec<String>,
+        words: Vec<String>,
+    ) -> Details {
+        let (plan, source) = (stream.plan, stream.source);
+        let is_unmatched = found.kind == TokenKind::UNMATCHED && !stream.is_scannerless();
+        if is_unmatched {
+            found = stream.character_at(found.span.start);
+        }
+        let lexical = |message| self.error(source, ErrorKind::Lexical, found.span, message);
+        if let Some(message) = &plan.vocabulary.kind(found.kind).error {
+            return Details { expected, ..lexical(visible(message)) };
+        }
+        let rest = &source[found.span.start as usize..];
+        if let Some(string) = is_unmatched.then(|| BadString::find(plan, rest)).flatten() {
+            let flaw = string.sound_part(plan).filter(|_| string.is_closed);
+            let flaw =
+                flaw.map(|offset| stream.character_at(found.span.start + offset as u32).span);
+            let mut details = lexical(
+                if string.is_closed { "malformed string" } else { "unterminated string" }.into(),
+            );
+            if let Some(span) = flaw {
+                let message = match &source[span.range()] {
+                    "\\" => "this escape is not valid".into(),
+                    text => format!("a string cannot hold {}", names::of_text(text)),
+                };
+                details.related.push(self.related(source, span, message));
+            }
+            details.label = if string.is_closed {
+                String::new()
+            } else {
+                format!("no closing `{}` follows", string.quote)
+            };
+            return Details { expected, ..details };
+        }
+
+        let name = match found.kind {
+            TokenKind::END => "end of input".into(),
+            _ if found.span.is_empty() => {
+                visible(&plan.schema.kind(plan.vocabulary.kind(found.kind).leaf).name)
+            }
+            _ => names::of_text(&source[found.span.range()]),
+        };
+        let unexpected =
+            format!("unexpected {}", name.trim_start_matches("a ").trim_start_matches("an "));
+        let (message, label) = match words.len() {
+            0 => (unexpected, String::new()),
+            1..=MAX_LISTED => (format!("expected {}, found {name}", either(&words)), String::new()),
+            count => {
+                let first = words[..MAX_LISTED - 1].join(", ");
+                (
+                    unexpected,
+                    format!("expected {first} or one of {} others", count + 1 - MAX_LISTED),
+                )
+            }
+        };
+        let kind = if is_unmatched { ErrorKind::Lexical } else { ErrorKind::Unexpected };
+        let mut details = self.error(source, kind, found.span, message);
+        // Tables without a lexer spell all that they expected as one class.
+        let is_expected = |closer| {
+            expected.iter().any(|text| {
+                let body = text.get(1..text.len().saturating_sub(1)).unwrap_or_default();
+                body.chars().eq([closer])
+                    || text.starts_with('[') && !body.starts_with('^') && body.contains(closer)
+            })
+        };
+        if let Some(span) = brackets::unclosed(stream, found.span.start, is_expected) {
+            let message = format!("this `{}` is not closed", &source[span.range()]);
+            details.related.push(self.related(source, span, message));
+        }
+        Details { expected, label, ..details }
+    }
+
+    fn advise(&self, source: &str, details: &mut Details, advice: &Advice) {
+        let old = names::of_text(&source[advice.span.range()]);
+        let help = match advice.remedy {
+            Remedy::Insert(new) => format!("insert {}", names::of_text(new)),
+            Remedy::Remove => format!("remove {old}"),
+            Remedy::Replace(new) => format!("replace {old} with {}", names::of_text(new)),
+            Remedy::Respell(word) => did_you_mean(word),
+        };
+        let is_on_its_line = || {
+            self.lines.position(source, advice.span.start).line == details.excerpt.position().line
+        };
+        if advice.is_elsewhere || !is_on_its_line() {
+            let message = match advice.remedy {
+                Remedy::Insert(new) => format!("{} may be missing here", names::of_text(new)),
+                _ => "the mistake may be here".into(),
+            };
+            details.related.push(self.related(source, advice.span, message));
+        }
+        details.help = Some(help);
+    }
+
+    fn error(&self, source: &str, kind: ErrorKind, span: Span, message: String) -> Details {
+        let excerpt = self.excerpt(source, span);
+        let (label, expected, related, note, help) = Default::default();
+        Details { kind, span, excerpt, message, label, expected, related, note, help }
+    }
+
+    fn related(&self, source: &str, span: Span, message: String) -> Related {
+        Related { span, message, excerpt: self.excerpt(source, span) }
+    }
+
+    fn excerpt(&self, source: &str, span: Span) -> Excerpt {
+        Excerpt::at(source, span, self.lines.position(source, span.start))
+    }
+}
+
+fn did_you_mean(word: &str) -> String {
+    format!("did you mean `{word}`?")
+}
+
+fn describe(test: Test, token: &str) -> String {
+    match test {
+        Test::Gap => format!("{token} may need a space or a line break before it"),
+        Test::NoGap => format!("{token} would fit here with no space before it"),
+        Test::Column(column) => {
+            format!("the indentation may be wrong: an item here starts in column {column}")
+        }
+        Test::Indent(column) => {
+            format!("the indentation may be wrong: a nested item starts past column {column}")
+        }
+    }
+}
+
+/// "a, b or c".
+fn either(words: &[String]) -> String {
+    match words {
+        [first @ .., last] if !first.is_empty() => format!("{} or {last}", first.join(", ")),
+        _ => words.concat(),
+    }
+}
+
+/// The texts without repeats, in their order.
+fn dedup(texts: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut seen = alloc::collections::BTreeSet::new();
+    texts.into_iter().filter(|text| seen.insert(text.clone())).collect()
 }

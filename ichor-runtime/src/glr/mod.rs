@@ -14,6 +14,7 @@ mod unfold;
 pub use ambiguity::{Ambiguity, Forest, Part, Reading};
 pub use lockstep::{AutomatonPool, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks};
 
+use crate::error::Reporter;
 use crate::failure::Failure;
 use crate::fast::TreeBuilder;
 use crate::lexer::TokenStream;
@@ -76,9 +77,9 @@ impl Setup<'_> {
     /// The first syntax error, or that the work limit is passed.
     pub fn forest<'s>(&mut self, source: &'s str) -> Result<Forest<'s>, SyntaxError> {
         let picked = self.parse(source)?;
-        let mut stream = TokenStream::new(&self.parser.plan, source, &self.options);
+        let mut stream = self.stream(source, None)?;
         forest(&mut stream, self.rule, &self.options, picked)
-            .map_err(|failure| self.reporter(source).report(failure))
+            .map_err(|failure| Reporter::new(&stream).report(&mut stream, failure, None))
     }
 }
 

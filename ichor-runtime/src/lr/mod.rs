@@ -4,11 +4,15 @@ mod driver;
 mod emit;
 mod input;
 mod log;
+mod prefix;
+mod recognizer;
 mod tables;
 
 pub(crate) use driver::parse;
 pub(crate) use emit::Emitter;
 pub(crate) use log::{Event, replay};
+pub(crate) use prefix::{Ends, cut};
+pub(crate) use recognizer::Recognizer;
 pub use tables::{
     Action, Nonterminal, NonterminalId, Production, ProductionId, Role, Slice, State, StateId,
     Step, Tables,

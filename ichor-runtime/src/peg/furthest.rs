@@ -1,9 +1,10 @@
 //! The furthest position at which something failed, and what was tried there.
 
-use super::{Program, SetId, cursor};
+use super::{Program, SetId};
 use crate::failure::{Failure, Test};
 use crate::lexer::TokenStream;
-use crate::plan::KindId;
+use crate::plan::{KindId, TokenKind};
+use alloc::string::String;
 use alloc::vec::Vec;
 
 /// Something that failed.
@@ -17,21 +18,24 @@ pub(super) enum Tried {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Furthest {
+pub(crate) struct Furthest {
     pub position: u32,
     tried: Vec<Tried>,
+    /// What a callback has said of it.
+    pub message: Option<String>,
 }
 
 impl Furthest {
     pub fn at(position: u32) -> Self {
-        Self { position, tried: Vec::new() }
+        Self { position, ..Self::default() }
     }
 
     #[inline]
-    pub fn note(&mut self, position: u32, tried: Tried) {
+    pub(super) fn note(&mut self, position: u32, tried: Tried) {
         if position > self.position {
             self.position = position;
             self.tried.clear();
+            self.message = None;
         }
         if position == self.position {
             self.tried.push(tried);
@@ -48,10 +52,18 @@ impl Furthest {
                 Tried::Other => {}
             }
         }
-        let found = cursor::next(stream, self.position);
-        match failed {
-            Some(test) => Failure::Misplaced { found, expected, test },
-            None => Failure::Unexpected { found, expected },
+        let found = stream.at(self.position);
+        match (&self.message, failed) {
+            (Some(message), _) => Failure::Refused(found.span, message.clone()),
+            (_, Some(test)) => Failure::Misplaced { found, expected, test },
+            _ => Failure::Unexpected { found, expected },
         }
+    }
+
+    /// Whether a token of this kind was tried.
+    pub fn has_tried(&self, program: &Program, kind: TokenKind) -> bool {
+        self.tried
+            .iter()
+            .any(|tried| matches!(tried, Tried::Set(set) if program.set(*set).contains(kind)))
     }
 }

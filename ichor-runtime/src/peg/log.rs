@@ -3,7 +3,6 @@
 //! A memo hit links to the events that it stands for. Events that the memo knows are therefore
 //! never removed: backtracking only marks them as dropped.
 
-use super::cursor;
 use crate::failure::Failure;
 use crate::fast::{Mark, Tag, TreeBuilder};
 use crate::lexer::TokenStream;
@@ -16,14 +15,14 @@ const MAX_UNFOLDING: usize = 256;
 
 /// A range of the log.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Events {
+pub(crate) struct Events {
     pub from: u32,
     pub to: u32,
 }
 
 /// The numbers are positions.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Event {
+pub(crate) enum Event {
     Open(u32),
     Wrap,
     Close(Tag, u32),
@@ -36,7 +35,7 @@ pub(super) enum Event {
 }
 
 #[derive(Default)]
-pub(super) struct Log {
+pub(crate) struct Log {
     events: Vec<Event>,
     /// How many events must stay.
     pinned: u32,
@@ -125,13 +124,13 @@ impl Replay<'_, '_> {
     fn apply(&mut self, event: Event) {
         match event {
             Event::Open(position) => {
-                self.open.push((self.tree.mark(), cursor::start(self.stream, position)));
+                self.open.push((self.tree.mark(), self.stream.at(position).span.start));
             }
             Event::Wrap => self.open.push(self.closed),
             Event::Close(tag, position) => {
                 self.closed = self.open.pop().expect("a node is open");
                 let (first, start) = self.closed;
-                self.tree.close(tag, first, start, cursor::end_before(self.stream, position));
+                self.tree.close(tag, first, start, self.stream.end_before(position));
             }
             Event::Token(tag, position) => {
                 let span = self.stream.get(position).span;

@@ -1,15 +1,16 @@
 //! Runs a program.
 
-use super::cursor::{self, Columns};
+use super::columns::Columns;
 use super::furthest::{Furthest, Tried};
-use super::log::{Event, Log};
+use super::log::{Event, Events, Log};
 use super::memo::{Audible, Key, Memo, Success};
 use super::stack::{Frame, Stack};
 use super::{Address, Instruction, Program, RoutineId};
-use crate::Options;
+use crate::callbacks;
 use crate::failure::{Failure, Test};
 use crate::lexer::TokenStream;
-use crate::plan::{KindId, NameId, RuleId, TokenKind};
+use crate::plan::{CallbackId, KindId, NameId, RuleId, TokenKind};
+use alloc::boxed::Box;
 
 /// The state that is not on the stack.
 #[derive(Clone, Copy)]
@@ -33,34 +34,43 @@ pub(super) enum Stop {
     /// Something failed. From `run`: and no choice is left.
     Failed,
     Accepted,
-    /// The input is past a limit.
-    Aborted(Failure),
+    /// The input is past a limit, or a callback has misbehaved.
+    Aborted(Box<Failure>),
+    /// The next instruction needs what lies at the horizon.
+    Paused,
+    /// It has run out of steps.
+    Tired,
 }
 
-pub(super) struct Machine<'a> {
-    pub program: &'a Program,
-    pub options: &'a Options,
-    pub registers: Registers,
-    pub stack: Stack,
-    pub memo: Memo,
+pub(crate) struct Machine {
+    pub(super) registers: Registers,
+    pub(super) stack: Stack,
+    pub(super) memo: Memo,
+    pub(super) columns: Columns,
     pub log: Log,
     pub furthest: Furthest,
-    columns: Columns,
+    /// The furthest position that it has been at.
+    pub(super) reached: u32,
+    pub(super) watch: Watch,
 }
 
-impl<'a> Machine<'a> {
+/// When to stop short of the end. Only recovery asks for that.
+pub(super) struct Watch {
+    /// The first position not to be looked at.
+    pub horizon: u32,
+    /// The instructions run so far.
+    pub steps: u64,
+    /// The value of `steps` at which to give up.
+    pub deadline: u64,
+    /// How many steps it gets whenever it reaches a new position.
+    pub patience: u64,
+}
+
+impl Machine {
     /// A machine that calls `rule` at `position`, and then goes on at `then`.
-    pub fn new(
-        program: &'a Program,
-        options: &'a Options,
-        rule: RuleId,
-        position: u32,
-        then: Address,
-    ) -> Self {
+    pub fn new(program: &Program, rule: RuleId, position: u32, then: Address) -> Self {
         let (bound, ceiling) = (Program::ALL_LEVELS, u32::MAX);
         let mut machine = Self {
-            program,
-            options,
             registers: Registers {
                 next: then,
                 position,
@@ -72,65 +82,110 @@ impl<'a> Machine<'a> {
             },
             stack: Stack::default(),
             memo: Memo::new(program.code.len(), position),
+            columns: Columns::default(),
             log: Log::default(),
             furthest: Furthest::at(position),
-            columns: Columns::default(),
+            reached: position,
+            watch: Watch { horizon: u32::MAX, steps: 0, deadline: u64::MAX, patience: u64::MAX },
         };
-        machine.call(RoutineId::new(rule.index()), bound);
+        machine.call(program, RoutineId::new(rule.index()), bound);
         machine
+    }
+
+    pub fn position(&self) -> u32 {
+        self.registers.position
     }
 
     /// Runs to the end, and gives the position there.
     pub fn finish(&mut self, stream: &mut TokenStream) -> Result<u32, Failure> {
         match self.run(stream) {
             Stop::Accepted => Ok(self.registers.position),
-            Stop::Aborted(failure) => Err(failure),
-            Stop::Failed => Err(self.furthest.failure(self.program, stream)),
+            Stop::Aborted(failure) => Err(*failure),
+            _ => Err(self.furthest.failure(Program::of(stream.plan), stream)),
         }
     }
 
-    /// Frees all but the log.
-    pub fn into_log(self) -> Log {
-        self.log
-    }
-
-    pub fn run(&mut self, stream: &mut TokenStream) -> Stop {
-        let code = &*self.program.code;
-        loop {
+    pub(super) fn run(&mut self, stream: &mut TokenStream) -> Stop {
+        let program = Program::of(stream.plan);
+        let code = &*program.code;
+        while self.watch.steps < self.watch.deadline {
             let instruction = code[self.registers.next.index()];
             self.registers.next.0 += 1;
-            match self.execute(instruction, stream) {
+            self.watch.steps += 1;
+            match self.execute(program, instruction, stream) {
                 Ok(()) => {}
                 Err(Stop::Failed) if self.backtrack() => {}
                 Err(stop) => return stop,
             }
         }
+        Stop::Tired
+    }
+
+    /// Matches `rule` at `position` for a callback, with the nodes going into this machine's log.
+    ///
+    /// Gives the end and the events of the match, if any, and the furthest position looked at.
+    pub fn nested(
+        &mut self,
+        stream: &mut TokenStream,
+        rule: RuleId,
+        position: u32,
+    ) -> (Result<Option<(u32, Events)>, Failure>, u32) {
+        let mut inner = Self::new(Program::of(stream.plan), rule, position, Program::PREFIX);
+        let Registers { depth, indent, ceiling, .. } = self.registers;
+        let depth = depth + inner.registers.depth;
+        inner.registers = Registers { depth, indent, ceiling, ..inner.registers };
+        let first = self.log.len();
+        self.trade(&mut inner);
+        let stop = inner.run(stream);
+        self.trade(&mut inner);
+        self.watch.steps += inner.watch.steps;
+        let outcome = match stop {
+            Stop::Accepted => Ok(Some((inner.position(), self.log.pin(first)))),
+            Stop::Aborted(failure) => Err(*failure),
+            _ => Ok(None),
+        };
+        (outcome, inner.reached)
+    }
+
+    fn trade(&mut self, other: &mut Self) {
+        core::mem::swap(&mut self.log, &mut other.log);
+        core::mem::swap(&mut self.furthest, &mut other.furthest);
     }
 
     #[inline(always)]
-    fn execute(&mut self, instruction: Instruction, stream: &mut TokenStream) -> Result<(), Stop> {
+    fn execute(
+        &mut self,
+        program: &Program,
+        instruction: Instruction,
+        stream: &mut TokenStream,
+    ) -> Result<(), Stop> {
         let Registers { position, edge, .. } = self.registers;
         match instruction {
             Instruction::Take(set) => {
                 let kind = stream.get(position).kind;
-                self.require(self.program.set(set).contains(kind), Tried::Set(set))?;
+                self.require(program.set(set).contains(kind), Tried::Set(set))?;
                 self.advance(stream, position + 1)?;
+                if position + 1 >= self.watch.horizon {
+                    return Err(Stop::Paused);
+                }
             }
             Instruction::Text(pattern, leaf) => {
                 let end = stream.scanner.matches(pattern, position as usize);
-                let end = end.ok_or_else(|| self.miss(Tried::Leaf(leaf)))?;
-                self.advance(stream, end as u32)?;
+                self.take_text(stream, end, leaf)?;
             }
-            Instruction::NativeText(_, leaf) => return Err(self.miss(Tried::Leaf(leaf))),
-            Instruction::Native(..) => return Err(self.miss(Tried::Other)),
+            Instruction::NativeText(callback, leaf) => {
+                let end = callbacks::measure(stream, callback, position as usize);
+                self.take_text(stream, end, leaf)?;
+            }
+            Instruction::Native(callback, label) => self.native(stream, callback, label)?,
 
             Instruction::Bof => self.require(position == 0, Tried::Other)?,
             Instruction::Eof => {
-                let kind = cursor::next(stream, position).kind;
+                let kind = stream.at(position).kind;
                 self.require(kind == TokenKind::END, Tried::Leaf(KindId::END))?;
             }
             Instruction::Trivia(set) => {
-                let set = self.program.set(set);
+                let set = program.set(set);
                 let found = stream.trivia_before(position).iter().any(|t| set.contains(t.kind));
                 self.require(found, Tried::Test(Test::Gap))?;
             }
@@ -143,7 +198,7 @@ impl<'a> Machine<'a> {
             Instruction::Fail => return Err(Stop::Failed),
 
             Instruction::Try(set, other)
-                if !self.program.set(set).contains(stream.get(position).kind) =>
+                if !program.set(set).contains(stream.get(position).kind) =>
             {
                 self.miss(Tried::Set(set));
                 self.registers.next = other;
@@ -161,7 +216,7 @@ impl<'a> Machine<'a> {
                 self.registers.next = next;
             }
             Instruction::Jump(to) => self.registers.next = to,
-            Instruction::Call(routine, bound) => self.call(routine, bound),
+            Instruction::Call(routine, bound) => self.call(program, routine, bound),
             Instruction::Return => {
                 self.store();
                 let Some(Frame::Call { back, bound, depth }) = self.stack.pop() else {
@@ -244,11 +299,66 @@ impl<'a> Machine<'a> {
     #[inline]
     fn advance(&mut self, stream: &mut TokenStream, end: u32) -> Result<(), Stop> {
         let Registers { position, depth, .. } = self.registers;
-        if depth > self.options.max_depth && end > position {
-            return Err(Stop::Aborted(Failure::TooDeep(cursor::next(stream, position).span)));
+        if depth > stream.options.max_depth && end > position {
+            return Err(Stop::Aborted(Failure::TooDeep(stream.at(position).span).into()));
         }
         self.registers.position = end;
+        if end > self.reached {
+            self.reached = end;
+            self.watch.deadline = self.watch.steps.saturating_add(self.watch.patience);
+        }
         Ok(())
+    }
+
+    #[inline]
+    fn take_text(
+        &mut self,
+        stream: &mut TokenStream,
+        end: Option<usize>,
+        leaf: KindId,
+    ) -> Result<(), Stop> {
+        let end = end.ok_or_else(|| self.miss(Tried::Leaf(leaf)))? as u32;
+        self.put_off_if_seen(end)?;
+        self.advance(stream, end)
+    }
+
+    #[cold]
+    fn native(
+        &mut self,
+        stream: &mut TokenStream,
+        id: CallbackId,
+        label: NameId,
+    ) -> Result<(), Stop> {
+        let before = (self.watch.horizon < u32::MAX).then(|| self.furthest.clone());
+        let outcome = callbacks::call_rule(self, stream, id, label);
+        if let Some(fault) = &stream.findings.fault {
+            return Err(Stop::Aborted(fault.clone().into()));
+        }
+        let seen = outcome.seen.max(*outcome.result.as_ref().unwrap_or(&0));
+        self.put_off_if_seen(seen).inspect_err(|_| self.furthest = before.unwrap_or_default())?;
+        let result = match outcome.result {
+            Ok(end) => self.advance(stream, end),
+            Err((position, message)) => {
+                self.registers.position = position;
+                let stop = self.miss(Tried::Other);
+                if position == self.furthest.position && position < self.registers.ceiling {
+                    self.furthest.message = self.furthest.message.take().or(message);
+                }
+                Err(stop)
+            }
+        };
+        self.reached = self.reached.max(seen);
+        result
+    }
+
+    /// Pauses before the current instruction if that has looked at the horizon.
+    #[inline]
+    fn put_off_if_seen(&mut self, seen: u32) -> Result<(), Stop> {
+        if seen < self.watch.horizon {
+            return Ok(());
+        }
+        self.registers.next.0 -= 1;
+        Err(Stop::Paused)
     }
 
     #[inline]
@@ -257,7 +367,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    pub fn miss(&mut self, tried: Tried) -> Stop {
+    fn miss(&mut self, tried: Tried) -> Stop {
         if self.registers.position < self.registers.ceiling {
             self.furthest.note(self.registers.position, tried);
         }
@@ -266,14 +376,14 @@ impl<'a> Machine<'a> {
 
     /// The column of the next token. The end has none.
     fn column(&mut self, stream: &mut TokenStream) -> Result<u32, Stop> {
-        let token = cursor::next(stream, self.registers.position);
+        let token = stream.at(self.registers.position);
         self.require(token.kind != TokenKind::END, Tried::Other)?;
         Ok(self.columns.at(stream, token.span.start as usize))
     }
 
     #[inline]
-    fn call(&mut self, routine: RoutineId, bound: u16) {
-        let (routine, caller) = (self.program.routines[routine.index()], self.registers);
+    fn call(&mut self, program: &Program, routine: RoutineId, bound: u16) {
+        let (routine, caller) = (program.routines[routine.index()], self.registers);
         self.stack.push(Frame::Call {
             back: caller.next,
             bound: caller.bound,

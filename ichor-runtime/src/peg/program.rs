@@ -4,7 +4,7 @@
 //! *fails* goes back to the latest open choice.
 
 use crate::fast::Tag;
-use crate::plan::{CallbackId, KindId, NameId, PatternId, Table, TokenKind};
+use crate::plan::{CallbackId, Engine, KindId, NameId, PatternId, Plan, Table, TokenKind};
 
 crate::index_types! {
     /// An index into `Program::code`.
@@ -38,6 +38,14 @@ impl Program {
     pub const FAIL: Address = Address(2);
     /// The bound that allows every precedence level.
     pub const ALL_LEVELS: u16 = u16::MAX;
+
+    /// The program of a plan for `peg`.
+    pub(super) fn of(plan: &Plan) -> &Self {
+        match &plan.engine {
+            Engine::Peg(program) => program,
+            Engine::Lr(_) => unreachable!("only `peg` runs the machine"),
+        }
+    }
 
     pub(crate) fn tests_trivia(&self) -> bool {
         self.code.iter().any(|instruction| matches!(instruction, Instruction::Trivia(_)))

@@ -53,6 +53,8 @@ pub struct Plan {
     pub engine: Engine,
     /// What errors call sets of tokens, the largest first.
     pub phrases: Table<Phrase>,
+    /// By `TokenKind`: how likely it is to be missing.
+    pub needs: Table<Need>,
     /// Where a parse starts by default.
     pub root: RuleId,
 }
@@ -64,6 +66,19 @@ pub struct Phrase {
     pub name: Text,
     /// In order.
     pub leaves: Table<KindId>,
+}
+
+/// Whether a kind of token finishes what has been begun, the likeliest to be missing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    /// Rules use it only to go on with something, as they do `)` and `then`.
+    Always,
+    /// Some do, and it has no fixed text, like a name.
+    AsName,
+    /// Some do, or it is a whole alternative.
+    Sometimes,
+    /// It only begins things.
+    Never,
 }
 
 /// An engine and its tables.

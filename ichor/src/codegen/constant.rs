@@ -143,7 +143,7 @@ impl Constant for ByteSet {
 constant_index!(DfaId, CallbackId, KindId, ModeId, NameId, PatternId, RuleId, TokenKind);
 
 constant_struct! {
-    Plan { schema, vocabulary, automata, engine, phrases, root }
+    Plan { schema, vocabulary, automata, engine, phrases, needs, root }
     Automata { dfas, modes, renames, code, entries }
     ModeTable { regular, winners, irregular, native }
     Winner { kind, rank }

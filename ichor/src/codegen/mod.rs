@@ -79,6 +79,29 @@ fn functions() -> TokenStream {
         ) -> ::core::result::Result<A::Value, ::ichor_runtime::RunError<A::Error>> {
             PARSER.run(source, actions)
         }
+
+        /// Takes `source` as the root repeated, and evaluates each form.
+        pub fn run_sequence<'s, A: ::ichor_runtime::Actions<'s> + ?::core::marker::Sized>(
+            source: &'s str,
+            actions: &mut A,
+        ) -> ::core::result::Result<::ichor_runtime::plan::Vec<A::Value>, ::ichor_runtime::RunError<A::Error>> {
+            PARSER.run_sequence(source, actions)
+        }
+
+        /// A tree of `source`, however broken that is, and all its syntax errors.
+        #[inline]
+        #[must_use]
+        pub fn parse_recovering(source: &str) -> ::ichor_runtime::Recovered<'_> {
+            PARSER.parse_recovering(source)
+        }
+
+        /// Parses `source` as the caller's own lexer has cut it: each token is a kind and a range of bytes.
+        pub fn parse_tokens<K: ::core::convert::AsRef<str>>(
+            source: &str,
+            tokens: impl ::core::iter::IntoIterator<Item = (K, ::core::ops::Range<usize>)>,
+        ) -> ::core::result::Result<::ichor_runtime::Tree<'_>, ::ichor_runtime::SyntaxError> {
+            PARSER.parse_tokens(source, tokens)
+        }
     }
 }
 

@@ -1,28 +1,6 @@
-//! What stands at a position, with a lexer or without.
+//! The columns of tokens, for layout.
 
 use crate::lexer::TokenStream;
-use crate::plan::Token;
-
-/// The token or character at `position`.
-pub(super) fn next(stream: &mut TokenStream, position: u32) -> Token {
-    if stream.plan.vocabulary.scannerless {
-        stream.character_at(position)
-    } else {
-        stream.get(position)
-    }
-}
-
-/// The offset of what stands at `position`.
-#[inline]
-pub(super) fn start(stream: &mut TokenStream, position: u32) -> u32 {
-    if stream.plan.vocabulary.scannerless { position } else { stream.get(position).span.start }
-}
-
-/// The offset after what stands before `position`.
-#[inline]
-pub(super) fn end_before(stream: &TokenStream, position: u32) -> u32 {
-    if stream.plan.vocabulary.scannerless { position } else { stream.end_before(position) }
-}
 
 /// Counts columns from the offset that was last asked for, so a long line is not read again.
 #[derive(Clone, Copy, Default)]

@@ -1,0 +1,118 @@
+//! What messages call tokens, rules and characters.
+
+use crate::plan::{KindClass, KindId, Plan};
+use crate::visible;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+/// The most characters of the input that a message quotes.
+const MAX_QUOTED: usize = 32;
+
+/// What is expected, in as few words as the grammar's phrases allow. `leaves` are in order.
+pub(super) fn of_expected(plan: &Plan, leaves: &[KindId]) -> Vec<String> {
+    let (mut names, mut left) = (Vec::new(), leaves.to_vec());
+    for phrase in plan.phrases.iter() {
+        let is_in_phrase = |leaf: &KindId| phrase.leaves.binary_search(leaf).is_ok();
+        if phrase.leaves.iter().all(|leaf| leaves.binary_search(leaf).is_ok())
+            && left.iter().filter(|leaf| is_in_phrase(leaf)).count() * 2 > phrase.leaves.len()
+        {
+            left.retain(|leaf| !is_in_phrase(leaf));
+            names.push(noun(&phrase.name));
+        }
+    }
+    // What closes a construct comes last, where a reader looks for it.
+    left.sort_by_key(|&leaf| {
+        let text = plan.schema.kind(leaf).fixed_text.as_deref();
+        (leaf == KindId::END, text.map(|text| matches!(text, ")" | "]" | "}")))
+    });
+    names.extend(left.into_iter().map(|leaf| {
+        let info = plan.schema.kind(leaf);
+        match &info.fixed_text {
+            Some(text) => of_text(text),
+            None if info.class == KindClass::Token => noun(&info.name),
+            None => visible(&info.expected),
+        }
+    }));
+    names
+}
+
+/// A rule's or token's name as a noun: `if_stmt` is "an if statement".
+fn noun(name: &str) -> String {
+    let lower = name.to_lowercase();
+    let words =
+        lower.split(['_', '-', ' ']).filter(|word| !word.is_empty()).map(|word| match word {
+            "arg" => "argument",
+            "args" => "arguments",
+            "decl" => "declaration",
+            "def" => "definition",
+            "exp" | "expr" => "expression",
+            "id" | "ident" => "identifier",
+            "int" => "integer",
+            "num" => "number",
+            "op" => "operator",
+            "stat" | "stmt" => "statement",
+            "str" => "string",
+            word => word,
+        });
+    let noun = visible(&words.collect::<Vec<_>>().join(" "));
+    match noun.as_bytes() {
+        [] | [_] => visible(name),
+        [.., before, b's'] if !b"sui".contains(before) => noun,
+        [b'u', b'n', b'a' | b'i', ..] | [b'u', b's' | b'r', ..] => format!("a {noun}"),
+        [b'a' | b'e' | b'i' | b'o' | b'u', ..] => format!("an {noun}"),
+        _ => format!("a {noun}"),
+    }
+}
+
+/// A piece of input: quoted and cut short, or by name if it cannot be seen.
+pub(super) fn of_text(text: &str) -> String {
+    let mut characters = text.chars();
+    match (characters.next(), characters.next()) {
+        _ if matches!(text, "\n" | "\r\n") => "a line break".into(),
+        (Some(' '), None) => "a space".into(),
+        (Some('\t'), None) => "a tab".into(),
+        (Some(only), None) if !only.is_ascii_graphic() => {
+            let code = format!("U+{:04X}", u32::from(only));
+            match invisible(only) {
+                Some(name) => format!("{name} ({code})"),
+                None => format!("`{only}` ({code})"),
+            }
+        }
+        _ if text.trim().is_empty() => "white space".into(),
+        _ => {
+            let shown: String =
+                text.chars().take(MAX_QUOTED).take_while(|c| !matches!(c, '\r' | '\n')).collect();
+            format!("`{}{}`", visible(&shown), if shown.len() < text.len() { "..." } else { "" })
+        }
+    }
+}
+
+fn invisible(character: char) -> Option<&'static str> {
+    Some(match character {
+        '\0' => "a null character",
+        '\r' => "a carriage return",
+        '\x0c' => "a form feed",
+        '\x1b' => "an escape character",
+        '\u{a0}' => "a no-break space",
+        '\u{ad}' => "a soft hyphen",
+        '\u{200b}' => "a zero-width space",
+        '\u{200c}' => "a zero-width non-joiner",
+        '\u{200d}' => "a zero-width joiner",
+        '\u{2028}' => "a line separator",
+        '\u{2029}' => "a paragraph separator",
+        '\u{202f}' => "a narrow no-break space",
+        '\u{2060}' => "a word joiner",
+        '\u{3000}' => "an ideographic space",
+        '\u{feff}' => "a byte-order mark",
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            "a text direction mark"
+        }
+        _ if character.is_control() => "a control character",
+        _ if character.is_whitespace() => "an unusual space",
+        _ if unicode_width::UnicodeWidthChar::width(character) == Some(0) => {
+            "a zero-width character"
+        }
+        _ => return None,
+    })
+}

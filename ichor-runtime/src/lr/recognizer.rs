@@ -1,0 +1,257 @@
+//! Runs any tables without building a tree, and keeps every earlier state of the stack.
+//!
+//! Recovery goes back to those states, and a sequence looks among them for the end of a form.
+//! The stack is a graph that only grows, so tables with conflicts need nothing more.
+
+use super::{Action, StateId, Tables};
+use crate::failure::Failure;
+use crate::lexer::TokenStream;
+use crate::plan::{RuleId, TokenKind};
+use crate::recovery::{Progress, Resumable};
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+
+/// No vertex, or no edge.
+const NONE: u32 = u32::MAX;
+
+/// An edge to the vertex below, and the next edge from the same vertex.
+#[derive(Clone, Copy)]
+struct Edge {
+    below: u32,
+    next: u32,
+}
+
+/// The tops of the stack at some position: a range of vertices.
+#[derive(Clone, Copy)]
+pub(crate) struct Tops {
+    pub position: u32,
+    from: u32,
+    to: u32,
+    /// How many further edges there were.
+    edges: u32,
+}
+
+pub(crate) struct Recognizer<'a> {
+    tables: &'a Tables,
+    vertices: Vec<(StateId, Edge)>,
+    /// The edges of each vertex after its first.
+    edges: Vec<Edge>,
+    pub tops: Tops,
+    saved: Tops,
+    steps: u64,
+    step: Step,
+}
+
+/// The work on one terminal.
+#[derive(Default)]
+struct Step {
+    /// A vertex and the one below it, along whose edge reductions are still to be made.
+    pending: Vec<(u32, u32)>,
+    /// The state that a vertex shifts to, and that vertex.
+    shifts: Vec<(StateId, u32)>,
+    accepted: bool,
+    /// Only with conflicts: the new vertices, and their edges.
+    by_state: BTreeMap<StateId, u32>,
+    edges: BTreeSet<(u32, u32)>,
+    /// Those of them that cover no text.
+    empty_edges: Vec<(u32, u32)>,
+    bases: Vec<u32>,
+}
+
+impl<'a> Recognizer<'a> {
+    pub fn new(tables: &'a Tables, rule: RuleId, position: u32) -> Result<Self, Failure> {
+        let start = tables.start(rule).ok_or(Failure::NoStart(rule))?;
+        let vertices = alloc::vec![(start, Edge { below: NONE, next: NONE })];
+        let tops = Tops { position, from: 0, to: 1, edges: 0 };
+        let (edges, step) = Default::default();
+        Ok(Self { tables, vertices, edges, tops, saved: tops, steps: 0, step })
+    }
+
+    /// Goes back to earlier tops, and forgets all later ones.
+    pub fn rewind(&mut self, tops: Tops) {
+        self.vertices.truncate(tops.to as usize);
+        self.edges.truncate(tops.edges as usize);
+        self.tops = tops;
+    }
+
+    /// Whether the input could end here.
+    pub fn accepts(&mut self, patience: u64) -> bool {
+        self.reduce(TokenKind::END, patience);
+        self.rewind(self.tops);
+        self.step.accepted
+    }
+
+    /// Takes the next terminal, if it can.
+    pub fn shift(&mut self, stream: &mut TokenStream, patience: u64) -> bool {
+        let (token, position) = self.tables.read(stream, self.tops.position);
+        if token.kind != TokenKind::END {
+            self.reduce(token.kind, patience);
+        }
+        if token.kind == TokenKind::END || self.step.shifts.is_empty() {
+            self.rewind(self.tops);
+            return false;
+        }
+        let from = self.vertices.len() as u32;
+        self.step.shifts.sort_unstable();
+        self.step.shifts.dedup();
+        for index in 0..self.step.shifts.len() {
+            let (state, below) = self.step.shifts[index];
+            if index > 0 && self.step.shifts[index - 1].0 == state {
+                self.add_edge(self.vertices.len() as u32 - 1, below);
+            } else {
+                self.vertices.push((state, Edge { below, next: NONE }));
+            }
+        }
+        let (to, edges) = (self.vertices.len() as u32, self.edges.len() as u32);
+        self.tops = Tops { position, from, to, edges };
+        true
+    }
+
+    /// Each terminal that could come next, and a state that it leads to.
+    fn possible_shifts(&mut self, patience: u64) -> Vec<(TokenKind, StateId)> {
+        let mut shifts = Vec::new();
+        for terminal in (0..self.tables.terminals as usize).map(TokenKind::new) {
+            self.reduce(terminal, patience);
+            self.rewind(self.tops);
+            shifts.extend(self.step.shifts.iter().map(|shift| (terminal, shift.0)));
+            shifts.extend(self.step.accepted.then_some((terminal, StateId(0))));
+        }
+        shifts
+    }
+
+    /// Makes every reduction before `terminal`, or as many as `patience` allows.
+    fn reduce(&mut self, terminal: TokenKind, patience: u64) {
+        let (tables, deadline) = (self.tables, self.steps.saturating_add(patience));
+        let step = &mut self.step;
+        (step.by_state, step.edges, step.accepted) = Default::default();
+        step.pending.clear();
+        step.shifts.clear();
+        step.empty_edges.clear();
+        for top in self.tops.from..self.tops.to {
+            step.pending.extend(below(&self.vertices, &self.edges, top).map(|below| (top, below)));
+        }
+        while let Some((vertex, below)) = self.step.pending.pop().filter(|_| self.steps < deadline)
+        {
+            match tables.action(self.vertices[vertex as usize].0, terminal) {
+                Action::Conflict(index) => {
+                    tables.conflict(index).for_each(|action| self.apply(action, vertex, below));
+                }
+                action => self.apply(action, vertex, below),
+            }
+        }
+    }
+
+    fn apply(&mut self, action: Action, vertex: u32, under: u32) {
+        self.steps += 1;
+        match action {
+            Action::Shift(state) => self.step.shifts.push((state, vertex)),
+            Action::Accept => self.step.accepted = true,
+            Action::Become(state) => self.push(state, under),
+            Action::Reduce(production) => {
+                let production = self.tables.production(production);
+                let mut bases = core::mem::take(&mut self.step.bases);
+                bases.push(if production.length == 0 { vertex } else { under });
+                for _ in 1..production.length {
+                    let count = bases.len();
+                    for index in 0..count {
+                        bases.extend(below(&self.vertices, &self.edges, bases[index]));
+                    }
+                    self.steps += bases.len() as u64;
+                    bases.drain(..count);
+                    bases.sort_unstable();
+                    bases.dedup();
+                }
+                for base in bases.drain(..) {
+                    let state = self.vertices[base as usize].0;
+                    self.push(self.tables.goto(state, production.nonterminal), base);
+                }
+                self.step.bases = bases;
+            }
+            Action::Error | Action::Conflict(_) => {}
+        }
+    }
+
+    fn push(&mut self, state: StateId, below: u32) {
+        let fresh = self.vertices.len() as u32;
+        let mut vertex = fresh;
+        if self.tables.has_conflicts {
+            vertex = *self.step.by_state.entry(state).or_insert(fresh);
+            if !self.step.edges.insert((vertex, below)) {
+                return;
+            }
+            if below != NONE && below >= self.tops.to {
+                self.step.empty_edges.push((vertex, below));
+            }
+        }
+        if vertex == fresh {
+            self.vertices.push((state, Edge { below, next: NONE }));
+        } else {
+            self.add_edge(vertex, below);
+            // Reductions that came down to this vertex from above have a new way to go on.
+            self.step.pending.extend(&self.step.empty_edges);
+        }
+        self.step.pending.push((vertex, below));
+    }
+
+    fn add_edge(&mut self, vertex: u32, below: u32) {
+        let first = &mut self.vertices[vertex as usize].1;
+        let next = core::mem::replace(&mut first.next, self.edges.len() as u32);
+        self.edges.push(Edge { below, next });
+    }
+}
+
+fn below(vertices: &[(StateId, Edge)], edges: &[Edge], vertex: u32) -> impl Iterator<Item = u32> {
+    let first = vertices[vertex as usize].1;
+    core::iter::successors(Some(first), |edge| edges.get(edge.next as usize).copied())
+        .map(|edge| edge.below)
+}
+
+impl Recognizer<'_> {
+    /// Steps enough for any one terminal on a stack of this size, unless the grammar is perverse.
+    pub fn ample_patience(&self) -> u64 {
+        (1 << 20) + 16 * self.vertices.len() as u64
+    }
+}
+
+impl Resumable for Recognizer<'_> {
+    fn advance(&mut self, stream: &mut TokenStream, horizon: u32, patience: u64) -> Progress {
+        while self.tops.position < horizon {
+            let patience = patience.min(self.ample_patience());
+            if !self.shift(stream, patience) {
+                let at_end = stream.at(self.tops.position).kind == TokenKind::END;
+                let accepted = at_end && self.accepts(patience);
+                return if accepted {
+                    Progress::Accepted
+                } else {
+                    Progress::Stuck(self.tops.position)
+                };
+            }
+        }
+        Progress::Paused
+    }
+
+    fn failure(&mut self, stream: &mut TokenStream) -> Failure {
+        let shifts = self.possible_shifts(self.ample_patience());
+        self.tables.unexpected(stream, self.tops.position, &shifts)
+    }
+
+    fn viable(&mut self, _: &mut TokenStream) -> Vec<TokenKind> {
+        let shifts = self.possible_shifts(crate::recovery::PATIENCE);
+        let mut kinds: Vec<_> = shifts.into_iter().map(|shift| shift.0).collect();
+        kinds.dedup();
+        kinds.retain(|&kind| kind != TokenKind::END);
+        kinds
+    }
+
+    fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    fn save(&mut self) {
+        self.saved = self.tops;
+    }
+
+    fn restore(&mut self) {
+        self.rewind(self.saved);
+    }
+}

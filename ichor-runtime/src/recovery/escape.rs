@@ -1,0 +1,102 @@
+//! The last resort: finish what is open, and skip input until some of it fits again.
+//!
+//! The *route* is a short way from the error to the end of the input. Any token that could stand
+//! somewhere along it is a place to go on from.
+
+use super::PATIENCE;
+use super::draft::Edit;
+use super::pieces::Piece;
+use super::search::Search;
+use crate::plan::Need;
+use alloc::vec::Vec;
+
+/// How much of the route is looked at for places to go on from.
+const NEAR_ROUTE: usize = 16;
+/// How long it may be at all.
+const WHOLE_ROUTE: usize = 400;
+/// The steps for trials, and more for each token that is skipped.
+const BASE_STEPS: u64 = 50_000;
+const STEPS_PER_TOKEN: u64 = 20;
+
+struct Route<'a> {
+    pieces: Vec<Piece<'a>>,
+    /// What could stand after each number of them, from none on.
+    exits: Vec<Vec<Piece<'a>>>,
+    is_complete: bool,
+}
+
+fn route<'a>(search: &mut Search<'_, 'a>, error: u32, limit: usize, patience: u64) -> Route<'a> {
+    let mut route = Route { pieces: Vec::new(), exits: Vec::new(), is_complete: false };
+    // Using a piece again costs more each time, so that the route cannot run in a circle.
+    let mut used: Vec<Piece> = Vec::new();
+    while used.len() <= limit {
+        match search.probe(error, &route.pieces, patience) {
+            Some((exits, may_end)) => {
+                route.exits.push(exits);
+                route.is_complete = may_end;
+            }
+            None => {
+                let Some(unfit) = route.pieces.pop() else { break };
+                route.exits[route.pieces.len()].retain(|exit| *exit != unfit);
+            }
+        }
+        let cost = |piece: &&Piece| match piece.need {
+            Need::Always => 0,
+            need => need as usize + used.iter().filter(|used| used == piece).count(),
+        };
+        let next = route.exits.last().and_then(|exits| exits.iter().min_by_key(cost));
+        let Some(&next) = next.filter(|_| !route.is_complete) else { break };
+        route.pieces.push(next);
+        used.push(next);
+    }
+    route
+}
+
+/// The edit that skips and supplies least, and lets the engine go on.
+pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<Edit<'a>> {
+    let route = route(search, error, NEAR_ROUTE, PATIENCE);
+    let mut deadline = search.steps() + BASE_STEPS;
+    let mut best: Option<(usize, Edit)> = None;
+    let (mut to, mut skipped) = (error, 0);
+    while let Some(token) = search.draft.original(to) {
+        for (supplied, exits) in route.exits.iter().enumerate() {
+            let cost = skipped + supplied;
+            if search.steps() > deadline || best.as_ref().is_some_and(|best| best.0 <= cost) {
+                break;
+            }
+            if cost > 0
+                && (search.draft.stream.is_scannerless()
+                    || exits.iter().any(|exit| exit.kind == token.kind))
+            {
+                let edit = Edit { from: error, to, pieces: route.pieces[..supplied].into() };
+                let reach = search.reach(&edit, search.enough(to), PATIENCE);
+                if search.is_enough(reach, to) {
+                    best = Some((cost, edit));
+                }
+            }
+        }
+        (to, skipped) = (search.draft.stream.after(to, token), skipped + 1);
+        deadline += STEPS_PER_TOKEN;
+        if let Some((_, edit)) = best.take_if(|best| best.0 <= skipped) {
+            return Some(edit);
+        }
+    }
+    best.map(|best| best.1).or_else(|| to_the_end(search, error))
+}
+
+/// The edit that skips all from the error on, and supplies what the input then lacks.
+pub(super) fn to_the_end<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<Edit<'a>> {
+    let to = core::iter::successors(Some(error), |&position| search.draft.next(position)).last()?;
+    // Ending may take a step for each level of a list that recurses to the right.
+    let patience = 16 * u64::from(error);
+    // Under `peg` the start of an alternative may lead nowhere, and has to be skipped as well.
+    let starts = [error, search.checkpoint.max(search.draft.back(error, 1)), search.checkpoint];
+    starts.into_iter().find_map(|from| {
+        let route = [PATIENCE, patience]
+            .into_iter()
+            .zip([WHOLE_ROUTE, NEAR_ROUTE])
+            .map(|(patience, limit)| route(search, from, limit, patience))
+            .find(|route| route.is_complete)?;
+        Some(Edit { from, to, pieces: route.pieces })
+    })
+}
