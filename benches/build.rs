@@ -1,6 +1,6 @@
 //! Generates the parsers that the suites race, for `generated!`.
 
-use ichor::Engine::{self, Peg};
+use ichor::Engine::{self, Glr, Lr, Peg};
 use std::{env, path::Path};
 
 const JSON: &str = "../examples/json/src/json.aether";
@@ -9,7 +9,10 @@ const LUA: &str = "../examples/lua/src/lua.aether";
 /// The feature that needs it, the module's name, its grammar and its engine.
 const PARSERS: &[(&str, &str, &str, Engine)] = &[
     ("json", "json_peg", JSON, Peg),
+    ("json", "json_lr", JSON, Lr),
+    ("json", "json_glr", JSON, Glr),
     ("lua", "lua_peg", LUA, Peg),
+    ("lua", "lua_lr", LUA, Lr),
     ("small", "uri", "grammars/uri.aether", Peg),
     ("small", "calculator", "../examples/calculator/src/calculator.aether", Peg),
 ];

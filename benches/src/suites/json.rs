@@ -7,7 +7,7 @@ use ichor::Engine;
 use ichor_runtime::{Node, Tree};
 use peers::json::{self, Json};
 
-generated!(json_peg);
+generated!(json_peg, json_lr, json_glr);
 
 pub const GRAMMAR: &str = "examples/json/src/json.aether";
 const LIBRARIES: &[&str] = &["winnow", "peg", "chumsky", "LALRPOP + logos"];
@@ -17,13 +17,16 @@ pub fn count_values(tree: &Tree) -> usize {
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let peg_vm = vm(GRAMMAR, Engine::Peg)?;
+    let (peg_vm, lr_vm) = (vm(GRAMMAR, Engine::Peg)?, vm(GRAMMAR, Engine::Lr)?);
     for input in &json_inputs(bench)? {
         let mut race = Race::new("JSON", input);
         race.builds("ichor peg", |text| json_peg::parse(text).ok(), count_values);
         enter_reusing(&mut race, "ichor peg, memory reused", &json_peg::PARSER, count_values);
         race.accepts("ichor recognize", |text| json_peg::recognize(text).is_ok());
+        race.builds("ichor lr", |text| json_lr::parse(text).ok(), count_values);
+        race.builds("ichor glr", |text| json_glr::parse(text).ok(), count_values);
         race.builds("ichor VM", |text| peg_vm.parse(text).ok(), count_values);
+        race.builds("ichor VM lr", |text| lr_vm.parse(text).ok(), count_values);
         enter_peers(&mut race);
 
         race.target("ichor peg", 4.0, LIBRARIES);

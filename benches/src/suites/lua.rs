@@ -9,7 +9,7 @@ use peers::lua;
 use std::io::Write;
 use std::process::Command;
 
-generated!(lua_peg);
+generated!(lua_peg, lua_lr);
 
 const GRAMMAR: &str = "examples/lua/src/lua.aether";
 const LUAC: &str = "luac5.4";
@@ -20,12 +20,14 @@ fn count_statements(tree: &Tree) -> usize {
 
 pub fn run(bench: &mut Bench) -> Result<()> {
     let input = lua_input(bench)?;
-    let peg_vm = vm(GRAMMAR, Engine::Peg)?;
+    let (peg_vm, lr_vm) = (vm(GRAMMAR, Engine::Peg)?, vm(GRAMMAR, Engine::Lr)?);
     let mut race = Race::new("Lua", &input);
     race.builds("ichor peg", |text| lua_peg::parse(text).ok(), count_statements);
     enter_reusing(&mut race, "ichor peg, memory reused", &lua_peg::PARSER, count_statements);
     race.accepts("ichor recognize", |text| lua_peg::recognize(text).is_ok());
+    race.builds("ichor lr", |text| lua_lr::parse(text).ok(), count_statements);
     race.builds("ichor VM", |text| peg_vm.parse(text).ok(), count_statements);
+    race.builds("ichor VM lr", |text| lr_vm.parse(text).ok(), count_statements);
     race.builds("full_moon", lua::full_moon, |ast| {
         ast.nodes().stmts().count() + usize::from(ast.nodes().last_stmt().is_some())
     });
