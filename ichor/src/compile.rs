@@ -2,7 +2,7 @@
 
 use crate::fast::{Backend, FastPlan};
 use crate::model::Model;
-use crate::vm::Vm;
+use crate::vm::{LrVm, Vm};
 use crate::{codegen, hints, lexer, lr, peg};
 use ichor_ir::{Diagnostic, Limits};
 use ichor_runtime::Parser;
@@ -53,10 +53,25 @@ impl Compiled {
 
     /// The parser on the VM.
     pub fn parser(&self) -> Parser {
+        let fast = self.fast_path().map(Shared::Counted);
+        Parser::from_plan(Shared::Counted(Arc::clone(&self.plan)), fast)
+    }
+
+    /// The VM's fast path, if the grammar has one.
+    pub fn fast_path(&self) -> Option<Arc<dyn FastPath>> {
         let vm =
             FastPlan::new(self, Backend::Vm).map(|fast| Vm::new(Arc::clone(&self.plan), &fast));
-        let fast = vm.map(|vm| Shared::Counted(Arc::new(vm) as Arc<dyn FastPath>));
-        Parser::from_plan(Shared::Counted(Arc::clone(&self.plan)), fast)
+        let plan = Arc::clone(&self.plan);
+        match plan.engine {
+            Engine::Peg(_) => vm.map(|vm| Arc::new(vm) as _),
+            Engine::Lr(_) => (vm.is_some() || self.drives_characters())
+                .then(|| Arc::new(LrVm { plan, lexer: vm }) as _),
+        }
+    }
+
+    /// Whether `lr` or `glr` has a fast path that needs no lexer.
+    pub fn drives_characters(&self) -> bool {
+        self.optimise == Optimise::Yes && self.plan.vocabulary.scannerless
     }
 
     /// The parser as the source of a Rust module.

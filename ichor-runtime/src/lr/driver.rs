@@ -27,11 +27,12 @@ pub(crate) fn parse(
     let mut events = Vec::new();
     let mut trial = Trial::default();
     let (mut position, mut fuel) = (0, FREE_REDUCTIONS);
+    let refill = tables.nonterminals.len().clamp(64, 256) * 2;
     loop {
         let (token, next) = tables.read(stream, position);
         // The stack stays as it is until the terminal is known to fit.
         trial.reset(stack.len());
-        fuel += tables.nonterminals.len().min(256) * 2;
+        fuel = (fuel + refill).min(FREE_REDUCTIONS + refill * stack.len());
         let target = loop {
             match tables.action(trial.top(&stack), token.kind) {
                 Action::Shift(target) => break target,

@@ -2,6 +2,7 @@
 
 mod driver;
 mod emit;
+mod fast;
 mod input;
 mod log;
 mod prefix;
@@ -10,10 +11,11 @@ mod tables;
 
 pub(crate) use driver::parse;
 pub(crate) use emit::Emitter;
+pub use fast::{Characters, run};
 pub(crate) use log::{Event, replay};
 pub(crate) use prefix::{Ends, cut};
 pub(crate) use recognizer::Recognizer;
 pub use tables::{
-    Action, Nonterminal, NonterminalId, Production, ProductionId, Role, Slice, State, StateId,
-    Step, Tables,
+    Action, Edit, Nonterminal, NonterminalId, Production, ProductionId, Role, Slice, State,
+    StateId, Step, Tables, Then,
 };

@@ -51,6 +51,10 @@ pub struct Tables {
     pub extended: Table<ProductionId>,
     /// What `glr` needs besides.
     pub glr: crate::glr::Extras,
+    /// What `State::groups` points into.
+    pub groups: Table<(u32, Tag)>,
+    /// What `Production::edits` points into.
+    pub edits: Table<Edit>,
 }
 
 /// A range of one of the flat tables.
@@ -80,6 +84,34 @@ pub struct State {
     pub leaves: Slice,
     /// Whether it counts as a level of nesting while it is on the stack.
     pub nests: bool,
+    /// For the fast path, the leaf of the token whose shift leads here.
+    pub leaf: Option<Tag>,
+    /// For the fast path, the groups that end here: how many symbols each covers, and its tag.
+    pub groups: Slice,
+    /// For the fast path, what follows on reaching it.
+    pub then: Then,
+}
+
+/// What the fast path does on reaching a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Then {
+    /// It pushes the state and looks at the next terminal.
+    Look,
+    /// It reduces at once, as nothing else can follow.
+    Reduce(ProductionId),
+    /// Nothing: the token was one more turn of a list, whose reduction leads back to where it was.
+    Return,
+}
+
+/// What a reduction on the fast path must do because the states on its way could not know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Edit {
+    /// Give the leaf of the symbol at this position its tag.
+    Tag(u32, Tag),
+    /// Label the node of the symbol at this position, which so many groups have closed over.
+    Label(u32, u32, NameId),
+    /// Go by the production's steps: it has leaves to drop, or groups to insert.
+    Reshape,
 }
 
 /// What to do in a state, given the next terminal.
@@ -176,6 +208,8 @@ pub struct Production {
     pub steps: Slice,
     /// The productions of its nonterminal that it repeats, as written, before it adds a tail.
     pub extends: Slice,
+    /// For the fast path, what its reduction must put right.
+    pub edits: Slice,
 }
 
 /// A piece of a production.

@@ -3,6 +3,7 @@
 mod comment;
 mod constant;
 mod fast_path;
+mod lr;
 mod steps;
 mod symbols;
 mod views;
@@ -111,8 +112,10 @@ fn machinery(compiled: &Compiled) -> TokenStream {
     let functions = fast.as_ref().map(|fast| fast_path::items(&compiled.model, fast));
     let (engine, has_fast_path) = match &compiled.plan.engine {
         Engine::Peg(_) => (quote!(peg), fast.is_some()),
-        Engine::Lr(_) => (quote!(lr), false),
+        Engine::Lr(_) => (quote!(lr), fast.is_some() || compiled.drives_characters()),
     };
+    let driver = (matches!(compiled.plan.engine, Engine::Lr(_)) && has_fast_path)
+        .then(|| lr::items(compiled.plan.vocabulary.scannerless));
     let fast_path = if has_fast_path { quote!(Some(Shared::Static(&Fast))) } else { quote!(None) };
     let plan = compiled.plan.constant();
     quote! {
@@ -122,6 +125,7 @@ fn machinery(compiled: &Compiled) -> TokenStream {
             Parser::from_plan(Shared::Static(&PLAN), #fast_path)
         }
 
+        #driver
         #functions
 
         /// The tables from which the runtime reports errors, and parses what the code above leaves to it.

@@ -16,6 +16,7 @@ mod pack;
 mod split;
 #[cfg(test)]
 mod tests;
+mod timing;
 mod write_out;
 mod yacc;
 

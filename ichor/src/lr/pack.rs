@@ -3,6 +3,7 @@
 use super::automaton::{Automaton, State};
 use super::grammar::PartKind;
 use super::items::{ItemId, Items};
+use super::timing::Timing;
 use crate::model::Model;
 use fixedbitset::FixedBitSet;
 use ichor_runtime::lr::{self, Action, ProductionId, Role, Slice, StateId, Step, Tables};
@@ -23,7 +24,9 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
     let mut rows = IndexSet::new();
     let mut states = Vec::new();
     let expected = leaves_by_item(items);
-    for state in &automaton.states {
+    let (timing, mut groups, mut edits) = (Timing::new(automaton), Pool::new(), Pool::new());
+    for (state, &then) in automaton.states.iter().zip(&timing.thens) {
+        let added = timing.added_by(state);
         let Actions { row, reduction, before } = actions(items, state, &mut conflicts);
         let gotos = state.gotos.iter().map(|(id, target)| (id.index(), target.0)).collect();
         let mut words = vec![0; grammar.terminals.div_ceil(32)];
@@ -43,6 +46,9 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
             lookahead: lookaheads.add(words).0,
             leaves: leaves.add(kinds),
             nests: state.closure.iter().any(nests),
+            leaf: added.leaf,
+            groups: groups.add(added.groups.clone()),
+            then,
         });
     }
     let (bases, cells, columns) = overlay(&rows);
@@ -62,6 +68,7 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
                 nonterminal: items.productions[productions.len()].0,
                 length: kinds.clone().filter(|kind| kind.is_symbol()).count() as u32,
                 node: production.node,
+                edits: edits.add(timing.edits[productions.len()].clone()),
                 steps: steps.add(kinds.filter_map(step).collect()),
                 extends: extended
                     .add(production.extends.iter().map(|at| ProductionId(first + at)).collect()),
@@ -95,6 +102,8 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
         steps: steps.items.into(),
         extended: extended.items.into(),
         glr: Default::default(),
+        groups: groups.items.into(),
+        edits: edits.items.into(),
     };
     if tables.has_conflicts {
         tables.glr = crate::glr::build(grammar);

@@ -3,9 +3,10 @@
 mod assemble;
 mod code;
 mod lexer;
+mod lr;
 mod run;
 
-pub(crate) use lexer::VmLexer;
+pub(crate) use lr::LrVm;
 
 use crate::fast::{FastPlan, Input};
 use code::Code;

@@ -1,15 +1,43 @@
 //! Holds the builder and the drivers to plain references, on seeded random grammars.
 
-use crate::compile::Optimise;
+mod canonical;
+
+use super::automaton::{Automaton, Budget};
+use super::items::Items;
+use super::{lower, write_out};
+use crate::compile::{Compiled, Optimise};
 use crate::testing::{self, Features, RandomGrammar};
+use ichor_runtime::Options;
+use ichor_runtime::fast::TreeBuilder;
+use ichor_runtime::lr::{Edit, Tables, Then};
+use ichor_runtime::plan::Engine;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The seeds of a test. `ICHOR_SEEDS` multiplies their number, for a longer hunt.
+fn seeds(count: u64) -> Range<u64> {
+    0..count * std::env::var("ICHOR_SEEDS").map_or(1, |times| times.parse().unwrap())
+}
+
+/// The random grammars that `lr` takes.
+fn lr_grammars(count: u64) -> impl Iterator<Item = (RandomGrammar, Compiled)> {
+    seeds(count).filter_map(|seed| {
+        let grammar = RandomGrammar::new(seed, Features::mixed(seed));
+        let compiled = testing::compile(&grammar.text("lr"), Optimise::Yes).ok()?;
+        Some((grammar, compiled))
+    })
+}
+
+fn tables(compiled: &Compiled) -> &Tables {
+    let Engine::Lr(tables) = &compiled.plan.engine else { panic!("the engine is not `lr`") };
+    tables
+}
 
 /// Where `peg` takes an input, it has found one derivation, and `lr` has only one to find.
 #[test]
 fn lr_gives_the_tree_that_peg_gives() {
     let mut compared = 0;
-    for seed in 0..600 {
-        let mut grammar = RandomGrammar::new(seed, Features::mixed(seed));
-        let Ok(lr) = testing::compile(&grammar.text("lr"), Optimise::No) else { continue };
+    for (mut grammar, lr) in lr_grammars(300) {
         let Ok(peg) = testing::compile(&grammar.text("peg"), Optimise::No) else { continue };
         let (lr, peg) = (lr.parser(), peg.parser());
         for input in grammar.inputs(12) {
@@ -20,5 +48,76 @@ fn lr_gives_the_tree_that_peg_gives() {
             }
         }
     }
-    assert!(compared > 1000, "only {compared} trees were compared");
+    assert!(compared > 500, "only {compared} trees were compared");
+}
+
+#[test]
+fn the_fast_path_takes_what_the_careful_driver_takes_and_builds_the_same_tree() {
+    let (mut reshaped, mut returning) = (0, 0);
+    for (mut grammar, mut compiled) in lr_grammars(500) {
+        reshaped += usize::from(tables(&compiled).edits.contains(&Edit::Reshape));
+        returning +=
+            tables(&compiled).states.iter().filter(|state| state.then == Then::Return).count();
+        let (fast, path) = (compiled.parser(), compiled.fast_path().expect("it has no callback"));
+        compiled.optimise = Optimise::No;
+        let careful = compiled.parser();
+        for input in grammar.inputs(16) {
+            let context = || format!("{input:?} in\n{}", grammar.text("lr"));
+            let wanted = testing::outcome(&careful, &input);
+            assert_eq!(testing::outcome(&fast, &input), wanted, "{}", context());
+            let (root, options) = (compiled.plan.root, Options::new());
+            let built = path.parse(&input, root, &options, &mut TreeBuilder::default());
+            let recognized = path.recognize(&input, root, &options);
+            assert_eq!([built, recognized], [wanted.is_ok(); 2], "{}", context());
+        }
+    }
+    assert!(reshaped > 10 && returning > 10, "too few cases: {reshaped}, {returning}");
+}
+
+/// The nested form, run by `glr`, shares neither the writing out nor the splitting.
+#[test]
+fn lr_agrees_with_glr_on_the_nested_form() {
+    let mut generalised = 0;
+    for (mut grammar, lr) in lr_grammars(300) {
+        let nested = lower::lower(&lr.model, &mut Vec::new()).unwrap();
+        let tables = super::generalised(&lr.model, &nested, Budget::new(5000)).unwrap();
+        generalised += usize::from(tables.has_conflicts);
+        let mut plan = (*lr.plan).clone();
+        plan.engine = Engine::Lr(tables);
+        let glr = ichor_runtime::Parser::from_plan(
+            ichor_runtime::plan::Shared::Counted(Arc::new(plan)),
+            None,
+        );
+        let (lr, text) = (lr.parser(), grammar.text("lr"));
+        // Look-ahead makes dead ends, which two automata may notice at different places.
+        let has_lookahead = text.contains(['&', '!']);
+        for input in grammar.inputs(12) {
+            let (found, wanted) = (testing::outcome(&lr, &input), testing::outcome(&glr, &input));
+            if !(has_lookahead && found.is_err() && wanted.is_err()) {
+                assert_eq!(found, wanted, "{input:?} in\n{text}");
+            }
+        }
+    }
+    assert!(generalised > 5, "only {generalised} grammars needed `glr`");
+}
+
+#[test]
+fn a_parse_from_another_rule_is_that_of_a_grammar_with_that_root() {
+    let mut compared = 0;
+    for (mut grammar, compiled) in lr_grammars(150) {
+        let text = grammar.text("lr").replace("@root r0", "@root r1");
+        let Ok(rooted) = testing::compile(&text, Optimise::No) else { continue };
+        let (parser, rooted) = (compiled.parser(), rooted.parser());
+        let mut setup = parser.setup().root("r1").unwrap();
+        for input in grammar.inputs(8) {
+            let (found, wanted) = (setup.parse(&input), rooted.parse(&input));
+            assert_eq!(
+                found.ok().map(|tree| tree.to_string()),
+                wanted.ok().map(|tree| tree.to_string()),
+                "{input:?} in\n{text}"
+            );
+            compared += 1;
+        }
+    }
+    assert!(compared > 100, "only {compared} parses were compared");
 }

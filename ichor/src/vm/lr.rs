@@ -1,0 +1,41 @@
+//! The fast path of `lr` and `glr` on the VM.
+
+use super::Vm;
+use ichor_runtime::Options;
+use ichor_runtime::fast::{FastPath, TreeBuilder};
+use ichor_runtime::lr::{self, Characters};
+use ichor_runtime::plan::{Engine, Plan, RuleId};
+use std::sync::Arc;
+
+/// The runtime's driver over a plan's tables.
+pub(crate) struct LrVm {
+    pub plan: Arc<Plan>,
+    /// `None` for a grammar without a lexer.
+    pub lexer: Option<Vm>,
+}
+
+impl LrVm {
+    fn run<const BUILD: bool>(
+        &self,
+        source: &str,
+        rule: RuleId,
+        options: &Options,
+        tree: &mut TreeBuilder,
+    ) -> bool {
+        let Engine::Lr(tables) = &self.plan.engine else { return false };
+        match &self.lexer {
+            Some(vm) => lr::run::<BUILD>(tables, vm.lexer(source, options), rule, options, tree),
+            None => lr::run::<BUILD>(tables, Characters::new(tables, source), rule, options, tree),
+        }
+    }
+}
+
+impl FastPath for LrVm {
+    fn parse(&self, source: &str, rule: RuleId, options: &Options, tree: &mut TreeBuilder) -> bool {
+        self.run::<true>(source, rule, options, tree)
+    }
+
+    fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool {
+        self.run::<false>(source, rule, options, &mut TreeBuilder::default())
+    }
+}
