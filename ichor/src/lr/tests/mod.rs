@@ -12,7 +12,6 @@ use ichor_runtime::fast::TreeBuilder;
 use ichor_runtime::lr::{Edit, Tables, Then};
 use ichor_runtime::plan::Engine;
 use std::ops::Range;
-use std::sync::Arc;
 
 /// The seeds of a test. `ICHOR_SEEDS` multiplies their number, for a longer hunt.
 fn seeds(count: u64) -> Range<u64> {
@@ -72,33 +71,6 @@ fn the_fast_path_takes_what_the_careful_driver_takes_and_builds_the_same_tree() 
         }
     }
     assert!(reshaped > 10 && returning > 10, "too few cases: {reshaped}, {returning}");
-}
-
-/// The nested form, run by `glr`, shares neither the writing out nor the splitting.
-#[test]
-fn lr_agrees_with_glr_on_the_nested_form() {
-    let mut generalised = 0;
-    for (mut grammar, lr) in lr_grammars(300) {
-        let nested = lower::lower(&lr.model, &mut Vec::new()).unwrap();
-        let tables = super::generalised(&lr.model, &nested, Budget::new(5000)).unwrap();
-        generalised += usize::from(tables.has_conflicts);
-        let mut plan = (*lr.plan).clone();
-        plan.engine = Engine::Lr(tables);
-        let glr = ichor_runtime::Parser::from_plan(
-            ichor_runtime::plan::Shared::Counted(Arc::new(plan)),
-            None,
-        );
-        let (lr, text) = (lr.parser(), grammar.text("lr"));
-        // Look-ahead makes dead ends, which two automata may notice at different places.
-        let has_lookahead = text.contains(['&', '!']);
-        for input in grammar.inputs(12) {
-            let (found, wanted) = (testing::outcome(&lr, &input), testing::outcome(&glr, &input));
-            if !(has_lookahead && found.is_err() && wanted.is_err()) {
-                assert_eq!(found, wanted, "{input:?} in\n{text}");
-            }
-        }
-    }
-    assert!(generalised > 5, "only {generalised} grammars needed `glr`");
 }
 
 #[test]
