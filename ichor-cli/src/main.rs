@@ -3,7 +3,9 @@
 mod check;
 mod completions;
 mod convert;
+mod format;
 mod generate;
+mod lsp;
 mod parse;
 mod tokens;
 
@@ -43,6 +45,8 @@ enum Command {
     Tokens(tokens::Args),
     Gen(generate::Args),
     Convert(convert::Args),
+    Fmt(format::Args),
+    Lsp(lsp::Args),
 
     Completions(completions::Args),
 }
@@ -54,6 +58,8 @@ fn main() -> ExitCode {
         Command::Tokens(args) => tokens::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Fmt(args) => format::run(&args),
+        Command::Lsp(args) => lsp::run(&args),
 
         Command::Completions(args) => completions::run(&args),
     };

@@ -4,6 +4,8 @@ mod build;
 mod error;
 pub mod files;
 mod grammar;
+#[cfg(feature = "workbench")]
+pub mod workbench;
 
 pub use build::{Build, build};
 pub use error::{Diagnostics, Error};
@@ -15,7 +17,7 @@ mod aether;
 mod analysis;
 mod model;
 mod resolve;
-mod stack;
+
 mod suggest;
 
 mod codegen;

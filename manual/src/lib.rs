@@ -1,1 +1,4 @@
 //! Runs the examples of the manual as tests.
+
+#[cfg(test)]
+mod grammar_pages;

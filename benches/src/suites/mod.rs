@@ -1,5 +1,6 @@
 //! The suites. Each is a file with a `run` function, and a row here.
 
+mod editor;
 #[cfg(feature = "json")]
 mod json;
 #[cfg(feature = "lua")]
@@ -26,6 +27,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("small", small::run),
     #[cfg(feature = "json")]
     ("scale", scale::run),
+    ("editor", editor::run),
 ];
 
 pub fn names() -> String {

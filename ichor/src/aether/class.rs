@@ -29,6 +29,12 @@ impl Predefined {
         Self::ALL.into_iter().find(|token| token.name() == name)
     }
 
+    /// Its definition, as an author would write it.
+    #[cfg(feature = "workbench")]
+    pub fn body(self) -> &'static str {
+        ["[0-9]", "[a-zA-Z]", "DIGIT | ALPHA", r"[ \t\r\n]", "[0-9a-fA-F]"][self as usize]
+    }
+
     /// What it matches when no predefined token is redefined.
     pub fn characters(self) -> CharSet {
         let ranges: &[_] = match self {

@@ -110,19 +110,25 @@ impl<'a> Parser<'a> {
 
     pub fn bump(&mut self) -> Lexeme {
         let lexeme = self.peek();
-        self.position += usize::from(lexeme.symbol != Symbol::End);
+        if lexeme.symbol != Symbol::End {
+            self.position += 1;
+        }
         lexeme
     }
 
     pub fn eat(&mut self, symbol: Symbol) -> bool {
         let found = self.at(symbol);
-        self.position += usize::from(found);
+        if found {
+            self.position += 1;
+        }
         found
     }
 
     pub fn eat_text(&mut self, text: &str) -> bool {
         let found = self.peek_text() == text;
-        self.position += usize::from(found);
+        if found {
+            self.position += 1;
+        }
         found
     }
 
@@ -291,15 +297,22 @@ fn unclosed(text: &str, span: Span) -> Diagnostic {
         b'[' => ("class", ']'),
         _ => ("regex", '/'),
     };
-    let help = if text.contains(['“', '”', '‘', '’']) {
-        format!("a curly quote does not close it: write a straight `{closing}`")
-    } else if closing == '/' {
+    let message = format!("this {what} is not closed on its line");
+    let curly =
+        text.match_indices(['“', '”', '‘', '’']).next().filter(|_| matches!(closing, '"' | '\''));
+    if let Some((offset, quote)) = curly {
+        let start = span.start as usize + offset;
+        let help = format!("a curly quote does not close it: write a straight `{closing}`");
+        return syntax_error(span, message, help)
+            .fix(Span::new(span.file, start..start + quote.len()), closing);
+    }
+    let help = if closing == '/' {
         r"close it with `/`, and any `[` in it with `]`; alternatives are separated by `|`"
             .to_owned()
     } else {
         format!(r"close it with `{closing}`; write `\n` for a line break and `\\` for a backslash")
     };
-    syntax_error(span, format!("this {what} is not closed on its line"), help)
+    syntax_error(span, message, help)
 }
 
 fn snake_case(word: &str) -> String {

@@ -52,7 +52,7 @@ impl Parser<'_> {
         }
         let test = self.peek();
         let is_test = self.eat(Symbol::Ampersand) || self.eat(Symbol::Bang);
-        let mut term = crate::stack::grow(|| self.primary(depth))?;
+        let mut term = self.primary(depth)?;
         // `~x*` is `(~x)*`, but in all else the quantifier binds first.
         if is_test || !adjacent {
             term = self.quantified(term)?;
@@ -197,7 +197,7 @@ impl Parser<'_> {
         if self.at(Symbol::OpenParen) {
             return Ok(ExprKind::Layout(layout, Box::new(self.primary(depth)?)));
         }
-        let operand = crate::stack::grow(|| self.primary(depth + 1))?;
+        let operand = self.primary(depth + 1)?;
         let operand = self.quantified(operand)?;
         if let (Layout::SameColumn, ExprKind::Repeat(item, count)) = (layout, &operand.kind)
             && count.max.is_none_or(|max| max > 1)

@@ -9,7 +9,7 @@ mod escape;
 mod expression;
 mod file;
 pub(crate) mod lexer;
-mod pragma;
+pub(crate) mod pragma;
 mod regex;
 
 pub(crate) use class::Predefined;

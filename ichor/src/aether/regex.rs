@@ -72,7 +72,7 @@ impl Reader<'_, '_> {
         let mut items = Vec::new();
         while !matches!(self.characters.peek(), None | Some('|' | ')')) {
             let atom = match self.characters.peek() {
-                Some('(') => crate::stack::grow(|| self.group(depth + 1))?,
+                Some('(') => self.group(depth + 1)?,
                 _ => self.class()?,
             };
             items.push(self.quantified(atom)?);

@@ -88,8 +88,7 @@ impl Equations<'_> {
     }
 
     fn expr(&mut self, expr: &Expr) -> Term {
-        let parts: Vec<_> =
-            crate::stack::grow(|| expr.children().iter().map(|it| self.expr(it)).collect());
+        let parts: Vec<_> = expr.children().iter().map(|it| self.expr(it)).collect();
         match &expr.kind {
             ExprKind::Choice(_) => self.choice(&parts),
             ExprKind::Repeat(_, count) => {
@@ -109,8 +108,7 @@ impl Equations<'_> {
     }
 
     fn pattern(&mut self, pattern: &Pattern) -> Term {
-        let parts: Vec<_> =
-            crate::stack::grow(|| pattern.children().iter().map(|it| self.pattern(it)).collect());
+        let parts: Vec<_> = pattern.children().iter().map(|it| self.pattern(it)).collect();
         match &pattern.kind {
             PatternKind::Class(_) => self.costs.constant(1),
             PatternKind::Choice(_) => self.choice(&parts),

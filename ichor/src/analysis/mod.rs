@@ -8,6 +8,8 @@ mod nullable;
 mod recursion;
 mod size;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use nullable::Nullable;
 

@@ -26,7 +26,7 @@ impl Nullable {
     }
 
     pub fn expr(&self, expr: &Expr) -> bool {
-        crate::stack::grow(|| match &expr.kind {
+        match &expr.kind {
             ExprKind::Choice(items) => items.iter().any(|item| self.expr(item)),
             ExprKind::Repeat(body, count) => count.min == 0 || self.expr(body),
             ExprKind::And(_) | ExprKind::Not(_) => true,
@@ -38,18 +38,18 @@ impl Nullable {
                 Matcher::NativeText(callback) => self.callbacks[callback.index()],
             },
             _ => expr.children().iter().all(|item| self.expr(item)),
-        })
+        }
     }
 
     pub fn pattern(&self, pattern: &Pattern) -> bool {
-        crate::stack::grow(|| match &pattern.kind {
+        match &pattern.kind {
             PatternKind::Class(_) => false,
             PatternKind::Choice(items) => items.iter().any(|item| self.pattern(item)),
             PatternKind::Repeat(body, count) => count.min == 0 || self.pattern(body),
             PatternKind::And(_) | PatternKind::Not(_) => true,
             PatternKind::Reference(id) => self.patterns[id.index()],
             _ => pattern.children().iter().all(|item| self.pattern(item)),
-        })
+        }
     }
 
     /// `expr` and all inside it that may be tried where it starts, in written order. What is inside

@@ -111,7 +111,7 @@ impl Sizer<'_> {
     }
 
     fn expr(&mut self, expr: &Expr) -> Size {
-        let size = crate::stack::grow(|| match &expr.kind {
+        let size = match &expr.kind {
             ExprKind::Choice(items) => {
                 items.iter().fold(Size::TAKES, |all, it| all.or(self.expr(it)))
             }
@@ -124,12 +124,12 @@ impl Sizer<'_> {
                 Matcher::NativeText(_) => Size::EMPTY,
             },
             _ => expr.children().iter().fold(Size::EMPTY, |all, it| all.then(self.expr(it))),
-        });
+        };
         self.noted(size)
     }
 
     fn pattern(&mut self, pattern: &Pattern) -> Size {
-        let size = crate::stack::grow(|| match &pattern.kind {
+        let size = match &pattern.kind {
             PatternKind::Class(_) => Size::TAKES,
             PatternKind::Choice(items) => {
                 items.iter().fold(Size::TAKES, |all, it| all.or(self.pattern(it)))
@@ -140,7 +140,7 @@ impl Sizer<'_> {
             PatternKind::And(body) | PatternKind::Not(body) => self.pattern(body).or(Size::EMPTY),
             PatternKind::Reference(id) => self.name(Definition::Pattern(*id)),
             _ => pattern.children().iter().fold(Size::EMPTY, |all, it| all.then(self.pattern(it))),
-        });
+        };
         self.noted(size)
     }
 }

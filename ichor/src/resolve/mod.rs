@@ -14,6 +14,8 @@ mod soft_keywords;
 mod spelling;
 mod symbols;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod usage;
 
 use crate::model::{Lexicon, Model};

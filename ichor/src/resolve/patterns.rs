@@ -106,11 +106,11 @@ impl<'a> Lowering<'a> {
     }
 
     fn inner(&mut self, expr: &'a Expr) -> Box<Pattern> {
-        Box::new(crate::stack::grow(|| self.pattern(expr)))
+        Box::new(self.pattern(expr))
     }
 
     fn list(&mut self, items: &'a [Expr]) -> Vec<Pattern> {
-        crate::stack::grow(|| items.iter().map(|item| self.pattern(item)).collect())
+        items.iter().map(|item| self.pattern(item)).collect()
     }
 
     fn slot(&mut self, label: &'a str) -> u8 {

@@ -160,7 +160,7 @@ impl<'g> Lowering<'_, '_, 'g> {
     /// `label:expr`, or without a label just `expr`.
     fn expr(&mut self, expr: &'g ir::Expr, label: NameId) -> Result<Expr> {
         self.spend(size_of::<Expr>(), expr.span)?;
-        let kind = crate::stack::grow(|| self.expr_kind(expr, label))?;
+        let kind = self.expr_kind(expr, label)?;
         Ok(Expr { kind, span: expr.span })
     }
 

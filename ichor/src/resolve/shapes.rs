@@ -157,11 +157,13 @@ impl Shaper<'_> {
         if self.steps > MOST_STEPS {
             return None;
         }
-        let captures = crate::stack::grow(|| match &expr.kind {
+        let captures = match &expr.kind {
             ExprKind::Sequence(items) => items
                 .iter()
                 .try_fold(Captures::default(), |all, item| Some(all.then(self.expr(item)?))),
-            ExprKind::Choice(items) => Captures::any_of(items.iter().map(|item| self.expr(item))),
+            ExprKind::Choice(items) if !items.is_empty() => {
+                Captures::any_of(items.iter().map(|item| self.expr(item)))
+            }
             ExprKind::Repeat(body, count) => {
                 let none = (count.min == 0).then(Captures::default);
                 self.expr(body).map(|body| body.repeated(*count)).or(none)
@@ -175,7 +177,7 @@ impl Shaper<'_> {
                 Some(Captures::one(*label, true).repeated(Count::STAR))
             }
             _ => Some(Captures::default()),
-        });
+        };
         self.steps += 1 + captures.as_ref().map_or(0, |captures| captures.shapes.len());
         captures
     }

@@ -131,7 +131,7 @@ impl Search<'_> {
         }
         let whole = Positions::MAX >> (LONGEST - self.text.len());
         let anywhere = whole & (Positions::MAX << starts.trailing_zeros());
-        crate::stack::grow(|| match &pattern.kind {
+        match &pattern.kind {
             PatternKind::Class(set) => (0..self.text.len())
                 .filter(|&at| starts >> at & 1 == 1 && meet(set, &self.text[at]))
                 .fold(0, |ends, at| ends | 2 << at),
@@ -159,7 +159,7 @@ impl Search<'_> {
                 self.ends.insert((id, starts), ends);
                 ends
             }
-        })
+        }
     }
 
     fn repeated(

@@ -17,29 +17,24 @@ pub(super) fn soft_keyword(literal: &Literal) -> String {
 
 /// A class, a regex or `.`, in full.
 pub(super) fn characters(expr: &Expr) -> String {
-    let inner = |body| crate::stack::grow(|| characters(body));
     let list = |items: &[Expr], separator| {
-        items
-            .iter()
-            .map(|item| crate::stack::grow(|| characters(item)))
-            .collect::<Vec<_>>()
-            .join(separator)
+        items.iter().map(characters).collect::<Vec<_>>().join(separator)
     };
     match &expr.kind {
         ExprKind::Class(set) => class(set),
         ExprKind::Literal(literal) => literal.char_sets().map(|set| class(&set)).collect(),
-        ExprKind::Regex(body) => format!("/{}/", inner(body)),
+        ExprKind::Regex(body) => format!("/{}/", characters(body)),
         ExprKind::Sequence(items) => list(items, ""),
         ExprKind::Choice(items) => format!("({})", list(items, "|")),
-        ExprKind::Group(body) if matches!(body.kind, ExprKind::Choice(_)) => inner(body),
-        ExprKind::Group(body) => format!("({})", inner(body)),
-        ExprKind::And(body) => format!("(?={})", inner(body)),
-        ExprKind::Not(body) => format!("(?!{})", inner(body)),
+        ExprKind::Group(body) if matches!(body.kind, ExprKind::Choice(_)) => characters(body),
+        ExprKind::Group(body) => format!("({})", characters(body)),
+        ExprKind::And(body) => format!("(?={})", characters(body)),
+        ExprKind::Not(body) => format!("(?!{})", characters(body)),
         ExprKind::Repeat(body, count) => match body.kind {
             ExprKind::Sequence(_) | ExprKind::Literal(_) | ExprKind::Repeat(..) => {
-                format!("({}){}", inner(body), quantifier(*count))
+                format!("({}){}", characters(body), quantifier(*count))
             }
-            _ => inner(body) + &quantifier(*count),
+            _ => characters(body) + &quantifier(*count),
         },
         _ => ".".to_owned(),
     }

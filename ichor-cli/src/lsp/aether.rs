@@ -1,0 +1,261 @@
+//! The service for `.aether` files.
+
+use super::job::{Job, Workers};
+use super::protocol::{self, Answer, Params, Refusal};
+use super::server::{File, Files, Service};
+use super::text::{Position, Range};
+use super::transport::Client;
+use ichor::workbench::{self, Document, Role};
+use ichor::{Diagnostic, Error, Loader, Severity, Style};
+use lsp_server::ErrorCode;
+use serde_json::{Value, json};
+use std::time::{Duration, Instant};
+
+/// How long the quick diagnostics wait for the full ones. If they never did, a conflict would
+/// vanish and come back at every key.
+const PATIENCE: Duration = Duration::from_millis(25);
+
+pub struct Aether {
+    loader: Loader,
+    workers: Workers,
+}
+
+/// What is known of one version of a file.
+pub struct Checked {
+    document: Document,
+    problems: Vec<Diagnostic>,
+    full_check: FullCheck,
+    /// When `problems` must be published, if they have not been.
+    due: Option<Instant>,
+}
+
+/// The check that builds the lexer and the tables, which may take seconds.
+enum FullCheck {
+    Waiting,
+    Running(Job<Vec<Diagnostic>>),
+    Over,
+}
+
+impl Checked {
+    fn new(text: &str) -> Self {
+        let started = Instant::now();
+        let document = Document::new(text);
+        let problems = document.problems().to_vec();
+        let (full_check, due) = match problems.iter().any(Diagnostic::is_error) {
+            true => (FullCheck::Over, started),
+            false => (FullCheck::Waiting, started + PATIENCE),
+        };
+        Self { document, problems, full_check, due: Some(due) }
+    }
+}
+
+impl Aether {
+    pub fn new(loader: Loader) -> Self {
+        Self { loader: loader.style(Style::Aether), workers: Workers::default() }
+    }
+
+    fn advance(&self, checked: &mut Checked, text: &str, client: &Client) {
+        match &checked.full_check {
+            FullCheck::Waiting if self.workers.has_room() => {
+                let (loader, text) = (self.loader.clone(), text.to_owned());
+                let job = self.workers.start(client, move || all_problems(&loader, &text));
+                checked.full_check = FullCheck::Running(job);
+            }
+            FullCheck::Running(job) => {
+                if let Some(problems) = job.finished() {
+                    if checked.due.is_some() || problems != checked.problems {
+                        checked.due = Some(Instant::now());
+                    }
+                    (checked.problems, checked.full_check) = (problems, FullCheck::Over);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn all_problems(loader: &Loader, text: &str) -> Vec<Diagnostic> {
+    let checked = loader.load_text("", text).and_then(|grammar| grammar.check().cloned());
+    let (Ok(problems) | Err(Error::Grammar(problems))) = checked else { return Vec::new() };
+    problems
+        .iter()
+        .filter(|problem| problem.span.file == ichor::ir::FileId::MAIN)
+        .cloned()
+        .collect()
+}
+
+impl Service for Aether {
+    type State = Option<Checked>;
+
+    fn initialize(&mut self, _editor: &Value) -> Value {
+        json!({
+            "codeActionProvider": true,
+            "completionProvider": { "triggerCharacters": ["@", "$"] },
+            "definitionProvider": true,
+            "documentFormattingProvider": true,
+            "documentSymbolProvider": true,
+            "hoverProvider": true,
+            "referencesProvider": true,
+            "renameProvider": { "prepareProvider": true },
+            "semanticTokensProvider": protocol::semantic_tokens_provider(),
+        })
+    }
+
+    fn update(&mut self, files: &mut Files<Self::State>, client: &Client) -> Duration {
+        let mut wait = Duration::MAX;
+        for file in files.values_mut() {
+            let checked = file.state.get_or_insert_with(|| Checked::new(file.text.content()));
+            self.advance(checked, file.text.content(), client);
+            if checked.due.take_if(|due| *due <= Instant::now()).is_some() {
+                let problems = file.state.iter().flat_map(|checked| &checked.problems);
+                file.publish(&problems.map(|it| diagnostic(it, file)).collect::<Vec<_>>(), client);
+            } else if let Some(due) = checked.due {
+                wait = wait.min(due.saturating_duration_since(Instant::now()));
+            }
+        }
+        wait
+    }
+
+    fn answer(&self, method: &str, params: &Params, file: &File<Self::State>) -> Answer {
+        let Some(Checked { document, problems, .. }) = &file.state else { return Ok(Value::Null) };
+        let text = &file.text;
+        let offset = || {
+            params.position.map(|it| text.offset(it)).ok_or_else(|| Refusal::missing("position"))
+        };
+        let name = || offset().map(|offset| document.name_at(offset).map(|name| text.range(name)));
+        Ok(match method {
+            "textDocument/hover" => match document.hover(offset()?) {
+                Some(value) => {
+                    json!({ "contents": { "kind": "markdown", "value": value }, "range": name()? })
+                }
+                None => Value::Null,
+            },
+            "textDocument/definition" => {
+                json!(document.definition(offset()?).map(|it| file.location(it)))
+            }
+            "textDocument/references" => {
+                let unwanted =
+                    document.definition(offset()?).filter(|_| !params.context.include_declaration);
+                let places = document.references(offset()?).into_iter();
+                places
+                    .filter(|it| Some(it) != unwanted.as_ref())
+                    .map(|it| file.location(it))
+                    .collect()
+            }
+            "textDocument/prepareRename" => json!(name()?),
+            "textDocument/rename" => {
+                let places = document.rename(offset()?, &params.new_name);
+                let places = places.map_err(|reason| Refusal(ErrorCode::RequestFailed, reason))?;
+                workspace_edit(file, places, &params.new_name)
+            }
+            "textDocument/codeAction" => {
+                quick_fixes(problems, params.range.ok_or_else(|| Refusal::missing("range"))?, file)
+            }
+            "textDocument/completion" => completion(document, offset()?, file),
+            "textDocument/documentSymbol" => symbols(document, file),
+            "textDocument/semanticTokens/full" => {
+                protocol::semantic_tokens(text, &document.highlights())
+            }
+            "textDocument/formatting" => match workbench::format("", text.content()) {
+                Ok(new) if new == text.content() => json!([]),
+                Ok(new) => {
+                    let whole = Range {
+                        start: Position::default(),
+                        end: text.position(text.content().len()),
+                    };
+                    json!([{ "range": whole, "newText": new }])
+                }
+                Err(_) => Value::Null,
+            },
+            _ => return Err(Refusal::unknown(method)),
+        })
+    }
+}
+
+fn diagnostic<S>(problem: &Diagnostic, file: &File<S>) -> Value {
+    const UNNECESSARY: u8 = 1;
+    let severity = match problem.severity {
+        Severity::Error => 1,
+        Severity::Warning => 2,
+        Severity::Note => 3,
+    };
+    let related = problem.related.iter();
+    let related = related
+        .map(|(span, label)| json!({ "location": file.location(span.range()), "message": label }));
+    json!({
+        "range": file.text.range(problem.span.range()),
+        "severity": severity,
+        "code": problem.code.name(),
+        "source": "ichor",
+        "message": protocol::message(&problem.message, &problem.notes, Some(&problem.help)),
+        "relatedInformation": related.collect::<Value>(),
+        "tags": if problem.code == ichor::Code::Unused { &[UNNECESSARY][..] } else { &[] },
+    })
+}
+
+fn workspace_edit<S>(file: &File<S>, places: Vec<std::ops::Range<usize>>, new: &str) -> Value {
+    let edits =
+        places.into_iter().map(|place| json!({ "range": file.text.range(place), "newText": new }));
+    json!({ "changes": { &file.uri: edits.collect::<Value>() } })
+}
+
+fn quick_fixes<S>(problems: &[Diagnostic], range: Range, file: &File<S>) -> Value {
+    let (start, end) = (file.text.offset(range.start), file.text.offset(range.end));
+    let touches = |it: &&Diagnostic| it.span.start as usize <= end && start <= it.span.end as usize;
+    let action = |problem: &Diagnostic| {
+        let fix = problem.fix.as_ref()?;
+        let (old, new) = (&file.text.content()[fix.span.range()], fix.replacement.trim_end());
+        let title = match (old, new) {
+            ("", _) => format!("Insert `{new}`"),
+            (_, "") => problem.help.clone(),
+            _ => format!("Replace with `{new}`"),
+        };
+        Some(json!({
+            "title": title,
+            "kind": "quickfix",
+            "diagnostics": [diagnostic(problem, file)],
+            "isPreferred": true,
+            "edit": workspace_edit(file, vec![fix.span.range()], &fix.replacement),
+        }))
+    };
+    problems.iter().filter(touches).filter_map(action).collect()
+}
+
+/// The protocol's `CompletionItemKind` and `SymbolKind`.
+fn kinds(role: Role) -> (u8, u8) {
+    const FUNCTION: (u8, u8) = (3, 12);
+    const CONSTANT: (u8, u8) = (21, 14);
+    const MODULE: (u8, u8) = (9, 2);
+    const FIELD: (u8, u8) = (5, 8);
+    const ENUM_MEMBER: (u8, u8) = (20, 22);
+    match role {
+        Role::Rule => FUNCTION,
+        Role::Token => CONSTANT,
+        Role::Mode => MODULE,
+        Role::Label => FIELD,
+        Role::Alternative => ENUM_MEMBER,
+    }
+}
+
+fn completion<S>(document: &Document, offset: usize, file: &File<S>) -> Value {
+    const KEYWORD: u8 = 14;
+    let completion = document.completion(offset);
+    let range = file.text.range(completion.typed);
+    let item = |(word, role): &(String, Option<Role>)| {
+        let kind = role.map_or(KEYWORD, |role| kinds(role).0);
+        json!({ "label": word, "kind": kind, "textEdit": { "range": range, "newText": word } })
+    };
+    completion.words.iter().map(item).collect()
+}
+
+fn symbols<S>(document: &Document, file: &File<S>) -> Value {
+    let symbol = |entry: workbench::Entry| {
+        json!({
+            "name": file.text.content()[entry.name.clone()],
+            "kind": kinds(entry.role).1,
+            "range": file.text.range(entry.extent),
+            "selectionRange": file.text.range(entry.name),
+        })
+    };
+    document.entries().into_iter().map(symbol).collect()
+}

@@ -1,0 +1,305 @@
+//! `ichor lsp`, as an editor talks to it.
+
+use lsp_server::{Message, Notification, Request};
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+const URI: &str = "file:///open";
+
+struct Editor {
+    server: Child,
+    messages: Receiver<Value>,
+    /// Those that came while another was awaited.
+    passed: Vec<Value>,
+    capabilities: Value,
+    version: i32,
+}
+
+impl Editor {
+    fn start(arguments: &[&str], text: &str) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ichor"));
+        command.arg("lsp").args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut server = command.spawn().unwrap();
+        let (mut output, (sender, messages)) =
+            (BufReader::new(server.stdout.take().unwrap()), mpsc::channel());
+        std::thread::spawn(move || {
+            let mut header = String::new();
+            while output.read_line(&mut header).unwrap() > 0 {
+                let length: usize =
+                    header.split_off(0)["Content-Length:".len()..].trim().parse().unwrap();
+                let mut body = vec![0; "\r\n".len() + length];
+                output.read_exact(&mut body).unwrap();
+                let _ = sender.send(serde_json::from_slice(&body).unwrap());
+            }
+        });
+        let mut editor =
+            Self { server, messages, passed: Vec::new(), capabilities: Value::Null, version: 1 };
+        let wishes = json!({ "workspace": { "semanticTokens": { "refreshSupport": true } } });
+        editor.capabilities =
+            editor.call("initialize", json!({ "capabilities": wishes }))["result"]["capabilities"]
+                .take();
+        editor.tell(
+            "textDocument/didOpen",
+            json!({ "textDocument": { "uri": URI, "version": 1, "text": text } }),
+        );
+        editor
+    }
+
+    fn tell(&mut self, method: &str, params: Value) {
+        let message = Message::from(Notification::new(method.into(), params));
+        message.write(self.server.stdin.as_mut().unwrap()).unwrap();
+    }
+
+    fn call(&mut self, method: &str, params: Value) -> Value {
+        let message = Message::from(Request::new("call".to_owned().into(), method.into(), params));
+        message.write(self.server.stdin.as_mut().unwrap()).unwrap();
+        self.receive(|message| message["id"] == "call")
+    }
+
+    /// The result of a request about the open file.
+    fn ask(&mut self, method: &str, mut params: Value) -> Value {
+        params["textDocument"] = json!({ "uri": URI });
+        let response = self.call(&format!("textDocument/{method}"), params);
+        response.get("result").unwrap_or_else(|| &response["error"]).clone()
+    }
+
+    fn receive(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            if let Some(index) = self.passed.iter().position(&wanted) {
+                return self.passed.remove(index);
+            }
+            self.passed.push(self.messages.recv_timeout(Duration::from_secs(60)).unwrap());
+        }
+    }
+
+    fn edit(&mut self, range: Value, text: &str) {
+        self.version += 1;
+        let (document, change) = (
+            json!({ "uri": URI, "version": self.version }),
+            json!({ "range": range, "text": text }),
+        );
+        self.tell(
+            "textDocument/didChange",
+            json!({ "textDocument": document, "contentChanges": [change] }),
+        );
+    }
+
+    /// The next diagnostics of the present version.
+    fn diagnostics(&mut self) -> Vec<Value> {
+        let version = self.version;
+        let message = self.receive(|message| message["params"]["version"] == version);
+        message["params"]["diagnostics"].as_array().unwrap().clone()
+    }
+
+    /// Each semantic token as `line:column+length type`.
+    fn colours(&mut self) -> Vec<String> {
+        let data: Vec<usize> =
+            serde_json::from_value(self.ask("semanticTokens/full", json!({}))["data"].take())
+                .unwrap();
+        let types = &self.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"];
+        let (mut line, mut column) = (0, 0);
+        let token = |token: &[usize]| {
+            (line, column) = (line + token[0], token[1] + if token[0] == 0 { column } else { 0 });
+            format!("{line}:{column}+{} {}", token[2], types[token[3]].as_str().unwrap())
+        };
+        data.chunks(5).map(token).collect()
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        let _ = self.server.kill();
+        let _ = self.server.wait();
+    }
+}
+
+fn position(line: u32, character: u32) -> Value {
+    json!({ "line": line, "character": character })
+}
+
+fn at(line: u32, character: u32) -> Value {
+    json!({ "position": position(line, character) })
+}
+
+fn range(line: u32, start: u32, end: u32) -> Value {
+    json!({ "start": position(line, start), "end": position(line, end) })
+}
+
+fn each(list: &Value, key: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
+}
+
+#[test]
+fn a_quick_fix_mends_a_name_after_emoji_and_crlf() {
+    let mut editor = Editor::start(
+        &[],
+        "\u{feff}@grammar \"g\" @root s\r\ns := \"😀é\" itme\r\nitem:=DIGIT\r\n",
+    );
+    let problems = editor.diagnostics();
+    assert_eq!(
+        (&problems[0]["code"], &problems[0]["range"]),
+        (&json!("undefined"), &range(1, 11, 15))
+    );
+    assert_eq!(editor.ask("prepareRename", at(0, 20)), range(0, 20, 21));
+
+    let actions = editor
+        .ask("codeAction", json!({ "range": range(1, 12, 12), "context": { "diagnostics": [] } }));
+    let edit = &actions[0]["edit"]["changes"][URI][0];
+    editor.edit(edit["range"].clone(), edit["newText"].as_str().unwrap());
+    assert!(editor.diagnostics().is_empty());
+    assert_eq!(
+        editor.ask("formatting", json!({}))[0]["newText"],
+        "@grammar \"g\"\r\n@root s\r\n\r\ns    := \"😀é\" item\r\nitem := DIGIT\r\n"
+    );
+}
+
+#[test]
+fn everything_works_in_a_file_with_errors() {
+    let text =
+        "@grammar \"g\" @root s\ns := item+ nope\n; One entry.\nitem := n:DIGIT\nhalf := (item | ";
+    let mut editor = Editor::start(&[], text);
+    assert_eq!(each(&editor.diagnostics().into(), "code"), json!(["undefined", "syntax"]));
+
+    let hover = editor.ask("hover", at(1, 6))["contents"]["value"].take();
+    assert_eq!(
+        hover,
+        "```aether\nitem := n:DIGIT\n```\n\nOne entry.\n\n`item` captures `n` (one).\n\nStarts with `DIGIT`."
+    );
+    assert_eq!(editor.ask("definition", at(4, 10))["range"], range(3, 0, 4));
+    let uses = editor.ask("references", at(3, 0));
+    assert_eq!(each(&uses, "range"), json!([range(1, 5, 9), range(4, 9, 13)]));
+    let renamed = editor.ask("rename", json!({ "position": position(3, 0), "newName": "entry" }));
+    assert_eq!(
+        each(&renamed["changes"][URI], "range"),
+        json!([range(1, 5, 9), range(3, 0, 4), range(4, 9, 13)])
+    );
+    let refused = editor.ask("rename", json!({ "position": position(3, 0), "newName": "half" }));
+    assert_eq!(refused["message"], "`half` is in use already");
+    assert_eq!(each(&editor.ask("completion", at(4, 16)), "label")[1], "item");
+    assert_eq!(
+        each(&editor.ask("documentSymbol", json!({})), "name"),
+        json!(["s", "item", "half"])
+    );
+    assert_eq!(
+        editor.colours()[9..14],
+        ["2:0+12 comment", "3:0+4 function", "3:5+2 operator", "3:8+1 property", "3:10+5 type"]
+    );
+    assert_eq!(editor.ask("formatting", json!({})), Value::Null);
+}
+
+#[test]
+fn edits_are_answered_while_tables_are_being_built() {
+    // Each rule waits for a word of its own, so the states are all the sets of rules.
+    let words: Vec<_> = (0..24).map(|n| format!("\"w{n}\"")).collect();
+    let rule = |n: usize| {
+        format!(
+            "r{n} := ({}) r{n} | \"end{n}\"\n",
+            [&words[..n], &words[n + 1..]].concat().join(" | ")
+        )
+    };
+    let names: Vec<_> = (0..24).map(|n| format!("r{n}")).collect();
+    let rules: String = (0..24).map(rule).collect();
+    let mut editor = Editor::start(
+        &[],
+        &format!("@grammar \"g\" @root s @engine lr\ns := {}\n{rules}", names.join(" | ")),
+    );
+    assert!(editor.diagnostics().is_empty());
+    assert_eq!(editor.ask("definition", at(1, 5))["range"], range(2, 0, 2));
+
+    editor
+        .edit(Value::Null, "@grammar \"g\" @root s @engine lr\ns := a | b  a := \"x\"  b := \"x\"");
+    while editor.diagnostics().iter().all(|problem| problem["code"] != "conflict") {}
+}
+
+#[test]
+fn bad_messages_get_errors_and_the_session_goes_on() {
+    let mut editor = Editor::start(&[], "s := \"a\"");
+    let frames: [(&[u8], i32); 3] = [
+        (b"Content-Length: 3\r\n\r\n{]\xff", -32700),
+        (b"noise\r\nContent-Length: x\r\n\r\n{}Content-Length: 2\r\n\r\n[]", -32600),
+        (b"content-length: 2\n\n{}", -32600),
+    ];
+    for (frame, code) in frames {
+        editor.server.stdin.as_mut().unwrap().write_all(frame).unwrap();
+        assert_eq!(editor.receive(|message| message.get("error").is_some())["error"]["code"], code);
+    }
+    assert_eq!(editor.ask("hover", json!({ "position": "here" }))["code"], -32602);
+    assert_eq!(editor.ask("hover", json!({}))["code"], -32602);
+    assert_eq!(editor.ask("nonesuch", json!({}))["code"], -32601);
+    assert_eq!(editor.ask("hover", at(99, 99)), Value::Null);
+    editor.edit(json!({ "start": position(9, 9), "end": position(0, 0) }), " s");
+    assert_eq!(editor.ask("definition", at(0, 99))["range"], range(0, 0, 1));
+
+    editor.tell("textDocument/didClose", json!({ "textDocument": { "uri": URI } }));
+    editor.edit(Value::Null, "t := s");
+    assert_eq!(editor.ask("documentSymbol", json!({})), Value::Null);
+    assert_eq!(editor.call("shutdown", Value::Null)["result"], Value::Null);
+    editor.tell("exit", Value::Null);
+    assert!(editor.server.wait().unwrap().success());
+}
+
+const BLOCKS: &str = r##"@grammar "blocks" @root file @skip SPACE, NOTE
+NOTE := "#" [^\n]*   NAME := [a-z]+   TEXT := /"[^"]*"/   COUNT := [0-9]+
+file := item*
+item := "let" NAME "=" (TEXT | COUNT) ";" | 'group' "{" item* "}""##;
+
+#[test]
+fn a_grammar_alone_gives_errors_colours_folds_and_selections() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("blocks.aether");
+    std::fs::write(&path, BLOCKS).unwrap();
+    let text =
+        "# 😀\r\n# b\r\ngroup {\r\n  let group = \"😀\r\nx\" ;\r\n  let b 2;\r\n}\r\nlet c = = 3;";
+    let mut editor = Editor::start(&["--grammar", path.to_str().unwrap()], text);
+
+    assert_eq!(
+        each(&editor.diagnostics().into(), "range"),
+        json!([range(5, 8, 9), range(7, 8, 9)])
+    );
+    let colours = [
+        "0:0+4 comment",
+        "1:0+3 comment",
+        "2:0+5 keyword",
+        "3:2+3 keyword",
+        "3:6+5 variable",
+        "3:12+1 operator",
+        "3:14+3 string",
+        "4:0+2 string",
+    ];
+    assert_eq!(editor.colours()[..8], colours);
+    let folds = editor.ask("foldingRange", json!({}));
+    assert_eq!(
+        (each(&folds, "startLine"), each(&folds, "endLine")),
+        (json!([0, 2, 3]), json!([1, 6, 4]))
+    );
+    let selections =
+        editor.ask("selectionRange", json!({ "positions": [position(3, 7), position(99, 0)] }));
+    assert_eq!(selections[0]["range"], range(3, 6, 11));
+    assert_eq!(
+        selections[0]["parent"]["range"],
+        json!({ "start": position(3, 2), "end": position(4, 4) })
+    );
+    assert_eq!(selections[1]["range"], range(7, 12, 12));
+}
+
+#[test]
+fn the_grammar_is_followed_as_it_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("blocks.aether");
+    std::fs::write(&path, BLOCKS).unwrap();
+    let mut editor = Editor::start(&["--grammar", path.to_str().unwrap()], "let a = b;");
+    assert_eq!(editor.diagnostics().len(), 1);
+
+    std::fs::write(&path, BLOCKS.replace("(TEXT", "(NAEM | TEXT")).unwrap();
+    editor.receive(|message| {
+        message["params"]["message"].to_string().contains("did you mean `NAME`")
+    });
+    assert_eq!(editor.colours()[0], "0:0+3 keyword");
+
+    std::fs::write(&path, BLOCKS.replace("(TEXT", "(NAME  | TEXT")).unwrap();
+    assert!(editor.diagnostics().is_empty());
+    editor.receive(|message| message["method"] == "workspace/semanticTokens/refresh");
+}

@@ -1,0 +1,199 @@
+//! What an editor asks of an Aether file, answered even while the file has errors.
+
+mod completion;
+mod hover;
+mod mend;
+mod names;
+#[cfg(test)]
+mod tests;
+
+pub use completion::Completion;
+pub use names::Role;
+
+use super::Highlight;
+use crate::aether::lexer::{self, Lexeme, Symbol};
+use crate::aether::{self, Predefined};
+use crate::grammar::with_stack;
+use crate::model::Model;
+use crate::{analysis, resolve};
+use ichor_ir::{Code, Diagnostic, FileId, Limits};
+use names::{Occurrence, Site};
+use std::cell::OnceCell;
+use std::collections::HashSet;
+use std::ops::Range;
+
+/// One version of an Aether file. All places are byte offsets.
+///
+/// ```
+/// let text = "@grammar \"g\" @root list\nlist := item+\nitem := (DIGIT";
+/// let document = ichor::workbench::Document::new(text);
+/// assert_eq!(document.problems().len(), 1);
+/// let definition = document.definition(text.find("item+").unwrap()).unwrap();
+/// assert!(text[definition.start..].starts_with("item :="));
+/// ```
+pub struct Document {
+    text: String,
+    lexemes: Vec<Lexeme>,
+    occurrences: Vec<Occurrence>,
+    /// As much as could be read.
+    grammar: ichor_ir::Grammar,
+    problems: Vec<Diagnostic>,
+    /// Of the grammar or, if that has errors, of what is sound in it.
+    model: OnceCell<Option<Model>>,
+}
+
+/// A rule, token or mode that a file defines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// What it is.
+    pub role: Role,
+    /// Its name.
+    pub name: Range<usize>,
+    /// All of the definition, or only the name of a mode.
+    pub extent: Range<usize>,
+}
+
+impl Document {
+    /// Reads `text`, which has no byte-order mark, and runs the checks that are quick on any grammar.
+    pub fn new(text: &str) -> Self {
+        let limits = Limits::default();
+        let readable = if text.len() <= limits.grammar_bytes { text } else { "" };
+        let lexemes = lexer::tokenize(readable, FileId::MAIN);
+        let occurrences = names::find(text, &lexemes);
+        with_stack(&limits, || {
+            let (grammar, problems) = aether::read_partial(text, FileId::MAIN, &limits);
+            let model = OnceCell::new();
+            let mut document =
+                Self { text: text.to_owned(), lexemes, occurrences, grammar, problems, model };
+            document.check(&limits);
+            document
+        })
+    }
+
+    fn check(&mut self, limits: &Limits) {
+        let mut found = Vec::new();
+        let model = resolve::resolve(&self.grammar, &mut found);
+        if self.problems.iter().any(Diagnostic::is_error) {
+            // Most of what the later stages say of a partly read grammar is false.
+            let definitions = self.occurrences.iter().filter(|it| it.site != Site::Use);
+            let defined: HashSet<_> = definitions.map(|it| self.name(it)).chain([""]).collect();
+            found.retain(|it| {
+                it.code == Code::Undefined && !defined.contains(&self.text[it.span.range()])
+            });
+        } else if let Some(model) = model {
+            analysis::check(&model, limits, &mut found);
+            self.model = Some(model).into();
+        }
+        self.problems.extend(found);
+        self.problems.sort_by_key(|problem| problem.span);
+    }
+
+    /// Its errors and warnings, but for those that take automata or tables to find.
+    /// [`Grammar::check`](crate::Grammar::check) gives them all.
+    pub fn problems(&self) -> &[Diagnostic] {
+        &self.problems
+    }
+
+    /// Its definitions, in file order.
+    pub fn entries(&self) -> Vec<Entry> {
+        let definitions = self.occurrences.iter().filter(|it| it.site == Site::Definition);
+        let entry = |it: &Occurrence| Entry {
+            role: it.role,
+            name: it.range(),
+            extent: it.start..it.item_end,
+        };
+        definitions.map(entry).collect()
+    }
+
+    /// The name at `offset`, which may be its end.
+    pub fn name_at(&self, offset: usize) -> Option<Range<usize>> {
+        self.occurrence_at(offset).map(Occurrence::range)
+    }
+
+    /// Where the name at `offset` is defined.
+    pub fn definition(&self, offset: usize) -> Option<Range<usize>> {
+        self.definition_of(self.occurrence_at(offset)?).map(Occurrence::range)
+    }
+
+    /// Every place that holds the name at `offset` with the same meaning.
+    pub fn references(&self, offset: usize) -> Vec<Range<usize>> {
+        let found = self.occurrence_at(offset).into_iter().flat_map(|it| self.namesakes(it));
+        found.map(Occurrence::range).collect()
+    }
+
+    /// The places to put `new` in order to rename what is at `offset`.
+    ///
+    /// # Errors
+    /// Says why not, if there is no name there, or the grammar would then mean something else.
+    pub fn rename(&self, offset: usize, new: &str) -> Result<Vec<Range<usize>>, String> {
+        let target = self.occurrence_at(offset).ok_or("there is no name here")?;
+        let (role, old) = (target.role, self.name(target));
+        let is_built_in = |name| match role {
+            Role::Token => Predefined::from_name(name).is_some(),
+            Role::Mode => name == "main",
+            _ => false,
+        };
+        let is_rival = |other: &Occurrence| match (role, other.role) {
+            (Role::Rule, Role::Alternative) | (Role::Alternative, Role::Rule) => true,
+            _ => other.role == role && other.scope == target.scope,
+        };
+        if let Some(name) = [old, new].into_iter().find(|&name| is_built_in(name)) {
+            Err(format!("`{name}` is built in"))
+        } else if role == Role::Token && !lexer::is_token_name(new) {
+            Err("a token's name has only A-Z, 0-9 and `_`".to_owned())
+        } else if role != Role::Token && !lexer::is_rule_name(new) {
+            Err("this name must start with a-z, and have only a-z, 0-9, `_` and `-`".to_owned())
+        } else if new != old
+            && self.occurrences.iter().any(|it| is_rival(it) && self.name(it) == new)
+        {
+            Err(format!("`{new}` is in use already"))
+        } else {
+            Ok(self.references(offset))
+        }
+    }
+
+    /// What to colour, in file order.
+    pub fn highlights(&self) -> Vec<(Range<usize>, Highlight)> {
+        let mut names = self.occurrences.iter().peekable();
+        let highlight = |lexeme: &Lexeme| {
+            let range = lexeme.span.range();
+            let highlight = match lexeme.symbol {
+                Symbol::RuleName | Symbol::TokenName => names
+                    .next_if(|it| it.start == range.start)
+                    .map_or(Highlight::Keyword, |it| it.role.highlight()),
+                Symbol::Directive => Highlight::Keyword,
+                Symbol::Number => Highlight::Number,
+                Symbol::String | Symbol::SoftKeyword | Symbol::Unclosed => Highlight::String,
+                Symbol::Class | Symbol::Regex | Symbol::Dot => Highlight::Regex,
+                Symbol::Comment => Highlight::Comment,
+                Symbol::OpenParen | Symbol::CloseParen | Symbol::OpenBrace | Symbol::CloseBrace => {
+                    return None;
+                }
+                Symbol::Comma | Symbol::Colon | Symbol::Stray => return None,
+                _ => Highlight::Operator,
+            };
+            Some((range, highlight))
+        };
+        self.lexemes.iter().filter_map(highlight).collect()
+    }
+
+    fn name(&self, occurrence: &Occurrence) -> &str {
+        &self.text[occurrence.range()]
+    }
+
+    fn occurrence_at(&self, offset: usize) -> Option<&Occurrence> {
+        let after = self.occurrences.partition_point(|it| it.start <= offset);
+        self.occurrences[..after].last().filter(|it| offset <= it.end)
+    }
+
+    fn namesakes(&self, of: &Occurrence) -> impl Iterator<Item = &Occurrence> {
+        let key = |it: &Occurrence| (it.role, it.scope, self.name(it));
+        let wanted = key(of);
+        self.occurrences.iter().filter(move |it| key(it) == wanted)
+    }
+
+    fn definition_of(&self, name: &Occurrence) -> Option<&Occurrence> {
+        self.namesakes(name).filter(|it| it.site != Site::Use).min_by_key(|it| it.site)
+    }
+}

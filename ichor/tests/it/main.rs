@@ -1,0 +1,3 @@
+//! The compiler, through its public interface.
+
+mod diagnostics;

@@ -1,0 +1,59 @@
+//! Runs the grammars on the pages about Aether and about diagnostics.
+
+use ichor::{Code, Error, Grammar, Severity};
+
+/// Each fenced block: its language and its text.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+}
+
+#[test]
+fn the_reference_shows_the_trees_that_its_grammars_give() {
+    let page = include_str!("../../docs/aether.md").replace("\r\n", "\n");
+    let (mut parser, mut inputs) = (None, 0);
+    for (language, text) in blocks(&page) {
+        if language == "aether" {
+            let grammar = Grammar::from_text(text).unwrap();
+            assert!(grammar.check().unwrap().is_empty(), "{:?}", grammar.check());
+            parser = Some(grammar.compile().unwrap());
+        } else if language == "trees" {
+            for pair in text.lines().collect::<Vec<_>>().chunks(2) {
+                let input = pair[0].strip_prefix("> ").unwrap().replace('⏎', "\n");
+                let outcome = match parser.as_ref().unwrap().parse(&input) {
+                    Ok(tree) => tree.to_string(),
+                    Err(error) => format!("error at {}", error.span().start),
+                };
+                assert_eq!(outcome, pair[1]);
+                inputs += 1;
+            }
+        }
+    }
+    assert_eq!(inputs, page.matches("\n> ").count());
+}
+
+#[test]
+fn every_code_has_an_example_that_gives_it() {
+    let page = include_str!("../../docs/diagnostics.md").replace("\r\n", "\n");
+    let mut shown = Vec::new();
+    let severities = [Severity::Error, Severity::Warning, Severity::Note];
+    for (part, severity) in page.split("\n## ").skip(1).zip(severities) {
+        for section in part.split("\n### `").skip(1) {
+            let (name, _) = section.split_once('`').unwrap();
+            let (_, example) = blocks(section).next().unwrap();
+            let is_whole = example.starts_with("@grammar") || example.starts_with("@style");
+            let head = if is_whole { "" } else { "@grammar \"g\"\n@root s\n" };
+            let grammar = Grammar::from_text(&format!("{head}{example}\n"));
+            let (Ok(problems) | Err(Error::Grammar(problems))) =
+                grammar.and_then(|grammar| grammar.check().cloned())
+            else {
+                panic!("{name}: the example was not read");
+            };
+            let found: Vec<_> = problems.iter().map(|it| (it.code.name(), it.severity)).collect();
+            assert_eq!(found, [(name, severity)], "{problems}");
+            assert!(problems.iter().all(|it| !it.help.is_empty()), "{name} has no remedy");
+            shown.push(name);
+        }
+    }
+    let missing: Vec<_> = Code::ALL.iter().filter(|code| !shown.contains(&code.name())).collect();
+    assert!(missing.is_empty(), "docs/diagnostics.md lacks {missing:?}");
+}
