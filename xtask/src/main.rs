@@ -1,3 +1,27 @@
 //! The tasks behind `cargo xtask`.
 
-fn main() {}
+mod bench;
+mod generate;
+
+use clap::Parser;
+use std::path::Path;
+
+/// The workspace's own tasks.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Gen(generate::Args),
+    Bench(bench::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Gen(args) => generate::run(&args),
+        Task::Bench(args) => bench::run(&args),
+    }
+}
+
+/// The folder of the workspace.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+}
