@@ -6,13 +6,15 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=../docs");
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
-    let mut pages = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut pages =
+        folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     pages.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
     pages.sort();
     let (mut modules, mut table) = (String::new(), String::new());
     for path in pages {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().replace('-', "_");
-        modules += &format!("#[cfg(doctest)]\n#[doc = include_str!({path:?})]\nmod page_{name} {{}}\n");
+        modules +=
+            &format!("#[cfg(doctest)]\n#[doc = include_str!({path:?})]\nmod page_{name} {{}}\n");
         table += &format!("({name:?}, include_str!({path:?})), ");
     }
     let source = format!("{modules}#[cfg(test)]\nconst PAGES: &[(&str, &str)] = &[{table}];\n");

@@ -10,11 +10,14 @@ fn every_aether_block_loads() {
     for (page, text) in PAGES {
         let mut lines = text.lines().enumerate();
         while let Some((fence, _)) = lines.find(|(_, line)| line.trim() == "```aether") {
-            let block = lines.by_ref().map(|(_, line)| line).take_while(|line| line.trim() != "```");
+            let block =
+                lines.by_ref().map(|(_, line)| line).take_while(|line| line.trim() != "```");
             // With blank lines in front, a diagnostic has the page's own line numbers.
             let grammar = "\n".repeat(fence + 1) + &block.collect::<Vec<_>>().join("\n");
             let loaded = ichor::Grammar::loader().load_text(&format!("docs/{page}.md"), &grammar);
-            refusals.extend(loaded.and_then(|it| it.compile()).err().map(|error| format!("{error}\n\n")));
+            refusals.extend(
+                loaded.and_then(|it| it.compile()).err().map(|error| format!("{error}\n\n")),
+            );
             blocks += 1;
         }
     }

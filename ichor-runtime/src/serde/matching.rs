@@ -84,8 +84,12 @@ pub(super) fn variant<'t, 's>(
     let by_name = |layer: Node<'t, 's>| {
         let is_named = matches!(layer.info().class, KindClass::Rule | KindClass::Token);
         let label = layer.label().filter(|_| layer != node);
-        let names = is_named.then(|| [layer.name(), name_of(layer, layer.info().capture)]);
-        Some((label.into_iter().chain(names.into_iter().flatten()).find_map(known)?, layer))
+        // In `atom := NUMBER | "-" atom`, the variant `Atom` is the second alternative, not each.
+        let rule = layer.info().capture;
+        let is_variant = layer != node || layer.info().captures.iter().all(|it| it.name != rule);
+        let rule = (is_named && is_variant).then(|| name_of(layer, rule));
+        let names = [label, is_alternative(layer).then(|| layer.name()), rule];
+        Some((names.into_iter().flatten().find_map(known)?, layer))
     };
     let candidates = layers(node).skip(name_is_used.into());
     candidates.clone().find_map(by_name).unwrap_or_else(|| {

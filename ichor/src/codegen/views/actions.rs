@@ -35,6 +35,12 @@ pub(super) fn items(design: &Design) -> TokenStream {
 
             #(#handlers)*
 
+            /// The code for the grammar's `@native` and `@refine`, which may borrow these actions.
+            #[inline]
+            fn callbacks(&self) -> Callbacks<'_> {
+                Callbacks::new()
+            }
+
             /// Runs once on the value of each root.
             #[inline]
             fn finalize(&mut self, value: Self::Value) -> #outcome {
@@ -72,6 +78,11 @@ pub(super) fn items(design: &Design) -> TokenStream {
             #[inline]
             fn token(&mut self, node: Node<'_, 's>) -> #outcome {
                 self.rule(node)
+            }
+
+            #[inline]
+            fn callbacks(&self) -> Callbacks<'_> {
+                self.0.callbacks()
             }
 
             #[inline]
