@@ -3,7 +3,7 @@
 use super::grammar::{Grammar, Nonterminal, PartKind, Production};
 use fixedbitset::FixedBitSet;
 use ichor_ir::Span;
-use ichor_runtime::lr::{NonterminalId, ProductionId};
+use ichor_runtime::lr::{NonterminalId, ProductionId, Role};
 use indexmap::IndexSet;
 use std::ops::Range;
 
@@ -99,6 +99,20 @@ impl Items {
         (first == item).then_some(nonterminal)
     }
 
+    /// How many symbols of its production come before `item`.
+    pub fn symbols_before(&self, item: ItemId) -> usize {
+        match self.item(item).production {
+            Some(production) => item.index() - self.productions[production.index()].1.index(),
+            None => item.index() % 2,
+        }
+    }
+
+    /// The role of the nonterminal that `item` is in.
+    pub fn role(&self, item: ItemId) -> Option<Role> {
+        let nonterminal = self.productions[self.item(item).production?.index()].0;
+        Some(self.grammar.nonterminal(nonterminal).role)
+    }
+
     pub fn production(&self, id: ProductionId) -> &Production {
         let nonterminal = self.productions[id.index()].0;
         let position = id.index() - self.ranges[nonterminal.index()].start;
@@ -114,15 +128,21 @@ impl Items {
         FixedBitSet::with_capacity(self.grammar.terminals)
     }
 
-    fn find_rests(&self) -> Vec<Option<First>> {
-        let none = First { terminals: self.no_terminals(), empty_before: self.no_terminals() };
-        let mut firsts = vec![none.clone(); self.ranges.len()];
-        let mut users = vec![Vec::new(); firsts.len()];
+    /// For each nonterminal, the productions that use it.
+    pub fn users(&self) -> Vec<Vec<usize>> {
+        let mut users = vec![Vec::new(); self.ranges.len()];
         for item in &self.items {
             if let (Next::Nonterminal(used), Some(user)) = (&item.next, item.production) {
                 users[used.index()].push(user.index());
             }
         }
+        users
+    }
+
+    fn find_rests(&self) -> Vec<Option<First>> {
+        let none = First { terminals: self.no_terminals(), empty_before: self.no_terminals() };
+        let mut firsts = vec![none.clone(); self.ranges.len()];
+        let users = self.users();
         // Nonterminals are numbered as they are reached, so the last tend to settle first.
         let mut pending: IndexSet<usize> = (0..self.productions.len()).collect();
         while let Some(production) = pending.pop() {

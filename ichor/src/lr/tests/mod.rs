@@ -93,3 +93,29 @@ fn a_parse_from_another_rule_is_that_of_a_grammar_with_that_root() {
     }
     assert!(compared > 100, "only {compared} parses were compared");
 }
+
+/// One ambiguous alternative, which no input reaches, makes `glr` run the nested form. That shares
+/// neither the writing out, nor the splitting, nor the driver.
+#[test]
+fn lr_agrees_with_glr() {
+    let mut compared = 0;
+    for seed in seeds(250) {
+        let mut grammar = RandomGrammar::new(seed, Features::mixed(seed));
+        let with = |engine, extra| grammar.text(engine).replacen("r0 :=", extra, 1);
+        let text = with("lr", r#"r0 := "z" "z" |"#);
+        let Ok(lr) = testing::compile(&text, Optimise::No) else { continue };
+        let glr = testing::compile(&with("glr", r#"r0 := "z" ("z" | "z") |"#), Optimise::No).unwrap();
+        assert!(tables(&glr).has_conflicts);
+        let (lr, glr) = (lr.parser(), glr.parser());
+        // Look-ahead makes dead ends, which two automata may notice at different places.
+        let has_dead_ends = text.contains(['&', '!']);
+        for input in grammar.inputs(12) {
+            let (found, wanted) = (testing::outcome(&lr, &input), testing::outcome(&glr, &input));
+            if !(has_dead_ends && found.is_err() && wanted.is_err()) {
+                assert_eq!(found, wanted, "{input:?} in\n{text}");
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 500, "only {compared} parses were compared");
+}
