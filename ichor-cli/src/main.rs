@@ -3,12 +3,16 @@
 mod check;
 mod completions;
 mod convert;
+mod diagram;
 mod format;
 mod generate;
 mod lsp;
 mod parse;
+mod sample;
+mod test;
 mod tokens;
 
+mod coverage;
 mod input;
 mod load;
 mod output;
@@ -44,6 +48,9 @@ enum Command {
     Parse(parse::Args),
     Tokens(tokens::Args),
     Gen(generate::Args),
+    Test(test::Args),
+    Sample(sample::Args),
+    Diagram(diagram::Args),
     Convert(convert::Args),
     Fmt(format::Args),
     Lsp(lsp::Args),
@@ -57,6 +64,9 @@ fn main() -> ExitCode {
         Command::Parse(args) => parse::run(&args),
         Command::Tokens(args) => tokens::run(&args),
         Command::Gen(args) => generate::run(&args),
+        Command::Test(args) => test::run(&args),
+        Command::Sample(args) => sample::run(&args),
+        Command::Diagram(args) => diagram::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Fmt(args) => format::run(&args),
         Command::Lsp(args) => lsp::run(&args),

@@ -1,4 +1,28 @@
 //! What an Ichor parser needs at run time: trees, errors, actions and engines.
+//!
+//! A [`Parser`] comes from the crate `ichor`: as generated code, which [`include_parser!`] takes in,
+//! or from a grammar loaded at run time. Either way it is used like this:
+//!
+//! ```
+//! use ichor_runtime::{Parser, SyntaxError};
+//!
+//! /// The text of each `NUMBER` in `source`.
+//! fn numbers<'s>(parser: &Parser, source: &'s str) -> Result<Vec<&'s str>, SyntaxError> {
+//!     let tree = parser.parse(source)?;
+//!     let nodes = tree.root().descendants();
+//!     Ok(nodes.filter(|node| node.name() == "NUMBER").map(|node| node.text()).collect())
+//! }
+//! ```
+//!
+//! | To | Start at |
+//! | --- | --- |
+//! | Parse from another rule, or with limits or callbacks | [`Setup`] |
+//! | Walk a tree | [`Tree`] and [`Node`], or a generated [`View`] |
+//! | Compute a value | [`Actions`] |
+//! | Show an error under its line | [`SyntaxError`], [`ActionError`], or your own [`Report`] |
+//!
+//! The crate is `no_std` and needs `alloc`. The default feature `std` lets evaluation grow the
+//! stack. With `serde`, trees serialize and nodes deserialize into your own types.
 #![no_std]
 
 extern crate alloc;

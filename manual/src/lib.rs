@@ -2,6 +2,9 @@
 //!
 //! Each page under `docs/` is a doctest, and each block marked `aether` must be a grammar that loads.
 
+#[cfg(test)]
+mod grammar_pages;
+
 include!(concat!(env!("OUT_DIR"), "/pages.rs"));
 
 #[test]

@@ -3,11 +3,14 @@
 mod ambiguities;
 mod batch;
 mod json;
+mod watch;
 
 use crate::input;
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
+use ichor::workbench::Tracer;
 use ichor_runtime::{ErrorKind, Options, Parser, Recovered, Report, SyntaxError, Tree, visible};
+use indicatif::ProgressBar;
 use std::path::{Path, PathBuf};
 
 /// Parse files, or standard input, and print their trees
@@ -16,7 +19,8 @@ use std::path::{Path, PathBuf};
 Examples:
   echo '2 + 3 * 4' | ichor parse calculator.aether
   ichor parse json.aether data/*.json --quiet
-  ichor parse uri.abnf link.txt --root URI --format json")]
+  ichor parse uri.abnf link.txt --root URI --format json
+  ichor parse lua.aether draft.lua --trace --watch")]
 pub struct Args {
     /// The grammar file
     grammar: PathBuf,
@@ -29,6 +33,12 @@ pub struct Args {
     /// Print only errors
     #[arg(short, long)]
     quiet: bool,
+    /// Show which rules were tried where, and why each failed
+    #[arg(long)]
+    trace: bool,
+    /// Run again whenever the grammar or an input is saved
+    #[arg(long)]
+    watch: bool,
     /// Refuse an input that nests deeper than this
     #[arg(long, value_name = "LEVELS", default_value_t = Options::new().max_depth)]
     max_depth: u32,
@@ -60,48 +70,95 @@ struct Outcome {
     status: Status,
     printed: String,
     reports: Vec<Report>,
+    trace: Option<String>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let parser = args.options.load(&args.grammar)?.compile()?;
-    let mut status = Status::Success;
-    batch::in_order(
-        &args.files,
-        |path| args.outcome(&parser, path),
-        |outcome| {
-            status = status.max(outcome.status);
+    if !args.watch {
+        return run_once(args);
+    }
+    let reads_standard_input = args.files.iter().any(|path| path == input::STANDARD);
+    anyhow::ensure!(
+        !reads_standard_input,
+        "`--watch` needs files: standard input cannot be read again"
+    );
+    let paths = args.files.iter().chain(&args.options.with).chain([&args.grammar]);
+    Ok(watch::watch(&paths.map(PathBuf::as_path).collect::<Vec<_>>(), || run_once(args)))
+}
+
+fn run_once(args: &Args) -> anyhow::Result<Status> {
+    let grammar = args.options.load(&args.grammar)?;
+    let (parser, tracer) =
+        (grammar.compile()?, args.trace.then(|| Tracer::new(&grammar)).transpose()?);
+    let (count, mut failed, mut status) = (args.files.len(), 0, Status::Success);
+    // It draws itself only on a terminal.
+    let progress = if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
+    let consume = |outcome: Outcome| {
+        status = status.max(outcome.status);
+        failed += usize::from(outcome.status != Status::Success);
+        progress.inc(1);
+        if outcome.printed.is_empty() && outcome.reports.is_empty() && outcome.trace.is_none() {
+            return Ok(());
+        }
+        progress.suspend(|| {
+            outcome.trace.iter().for_each(|trace| output::remark(trace));
             output::report(outcome.reports);
             output::print(&outcome.printed)
-        },
-    )?;
+        })
+    };
+    let done =
+        batch::in_order(&args.files, |path| args.outcome(&parser, tracer.as_ref(), path), consume);
+    progress.finish_and_clear();
+    done?;
+    if count > 1 && !args.quiet {
+        output::remark(&format!("{count} files: {} parsed, {failed} failed", count - failed));
+    }
     Ok(status)
 }
 
 impl Args {
-    fn outcome(&self, parser: &Parser, path: &Path) -> Outcome {
+    fn outcome(&self, parser: &Parser, tracer: Option<&Tracer>, path: &Path) -> Outcome {
         let name = input::name(path);
         let source = match input::read(path) {
             Ok(source) => source,
             Err(error) => {
                 let printed = self.failure(&name, || vec![json::Problem::unreadable(&error)]);
-                return Outcome { status: Status::Trouble, printed, reports: error.reports() };
+                return Outcome {
+                    status: Status::Trouble,
+                    printed,
+                    reports: error.reports(),
+                    trace: None,
+                };
             }
         };
+        let outcome = self.parse(parser, &name, &source);
+        let tracer = tracer.filter(|_| outcome.status != Status::Trouble);
+        let title =
+            if self.files.len() > 1 { format!("{}:\n", visible(&name)) } else { String::new() };
+        Outcome { trace: tracer.map(|it| title + &it.trace(&source, &self.limits())), ..outcome }
+    }
+
+    fn limits(&self) -> Options {
         let options = Options::new().with_max_depth(self.max_depth).with_max_work(self.max_work);
-        let mut setup = parser.setup().options(options.with_max_errors(self.max_errors));
-        let Recovered { tree, mut errors, is_truncated, .. } = setup.parse_recovering(&source);
+        options.with_max_errors(self.max_errors)
+    }
+
+    fn parse(&self, parser: &Parser, name: &str, source: &str) -> Outcome {
+        let mut setup = parser.setup().options(self.limits());
+        let Recovered { tree, mut errors, is_truncated, .. } = setup.parse_recovering(source);
         let mut reports = Vec::new();
         if self.ambiguities && errors.is_empty() {
-            match setup.forest(&source) {
-                Ok(forest) => reports = ambiguities::reports(&forest, &source, &name),
+            match setup.forest(source) {
+                Ok(forest) => reports = ambiguities::reports(&forest, source, name),
                 Err(error) => errors.push(error),
             }
         }
         let Some(status) = errors.iter().map(status_of).max() else {
             return Outcome {
                 status: Status::Success,
-                printed: self.success(&name, &tree),
+                printed: self.success(name, &tree),
                 reports,
+                trace: None,
             };
         };
         let more = is_truncated.then(|| {
@@ -109,8 +166,9 @@ impl Args {
         });
         Outcome {
             status,
-            printed: self.failure(&name, || errors.iter().map(json::Problem::syntax).collect()),
-            reports: errors.iter().map(|error| error.report().path(&name)).chain(more).collect(),
+            printed: self.failure(name, || errors.iter().map(json::Problem::syntax).collect()),
+            reports: errors.iter().map(|error| error.report().path(name)).chain(more).collect(),
+            trace: None,
         }
     }
 

@@ -1,4 +1,9 @@
 //! The `ichor` command, run as a user runs it.
 
+mod cases;
 mod fmt;
+mod grammars;
 mod lsp;
+mod parse;
+mod sample;
+mod sandbox;

@@ -153,7 +153,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn execute(
+    pub(super) fn execute(
         &mut self,
         program: &Program,
         instruction: Instruction,
@@ -431,7 +431,7 @@ impl Machine {
 
     /// Goes the other way of the latest choice, if there is one.
     #[inline]
-    fn backtrack(&mut self) -> bool {
+    pub(super) fn backtrack(&mut self) -> bool {
         while let Some(frame) = self.stack.pop() {
             if let Frame::Choice { other, position, events, edge } = frame {
                 self.log.rewind(events);

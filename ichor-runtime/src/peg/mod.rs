@@ -8,12 +8,14 @@ mod memo;
 mod program;
 mod recognizer;
 mod stack;
+mod trace;
 
 pub(crate) use furthest::Furthest;
 pub(crate) use log::{Event, Events, Log};
 pub(crate) use machine::Machine;
 pub use program::{Address, Instruction, Program, Routine, RoutineId, SetId, TokenSet};
 pub(crate) use recognizer::Recognizer;
+pub use trace::{Traced, trace};
 
 use crate::failure::Failure;
 use crate::fast::TreeBuilder;

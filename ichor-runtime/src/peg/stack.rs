@@ -66,6 +66,11 @@ impl Stack {
         Some(frame)
     }
 
+    #[inline]
+    pub fn height(&self) -> usize {
+        self.frames.len()
+    }
+
     pub fn save(&mut self) {
         self.intact = self.frames.len();
         self.popped.clear();

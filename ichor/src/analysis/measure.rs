@@ -6,7 +6,7 @@ use ichor_runtime::plan::{CallbackId, PatternId, RuleId};
 
 /// What is counted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Measure {
+pub(crate) enum Measure {
     /// The tokens or characters that are taken.
     Input,
     /// The expressions that are matched, those that match nothing included.
@@ -15,7 +15,7 @@ pub(super) enum Measure {
 
 /// The least size of any match. `None` is for recursion with no way out; a test is taken to pass,
 /// and `[]` to match.
-pub(super) struct Smallest {
+pub(crate) struct Smallest {
     pub rules: Vec<Option<u64>>,
     pub patterns: Vec<Option<u64>>,
 }

@@ -11,6 +11,8 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "workbench")]
+pub(crate) use measure::{Measure, Smallest};
 pub(crate) use nullable::Nullable;
 
 use crate::model::Model;

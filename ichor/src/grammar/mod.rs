@@ -78,6 +78,21 @@ impl Grammar {
         &self.sources
     }
 
+    /// The bounds that it is held to.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// Checks only that each name is defined, and each construct is in its place.
+    ///
+    /// # Errors
+    /// If that is not so.
+    pub fn check_names(&self) -> Result<(), Error> {
+        let mut list = Vec::new();
+        let model = with_stack(&self.limits, || resolve::resolve(&self.ir, &mut list).map(drop));
+        model.ok_or_else(|| Error::Grammar(self.diagnostics(list)))
+    }
+
     /// Runs every check, and gives the warnings.
     ///
     /// # Errors

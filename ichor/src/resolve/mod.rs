@@ -11,7 +11,7 @@ mod placement;
 mod rules;
 mod shapes;
 mod soft_keywords;
-mod spelling;
+pub(crate) mod spelling;
 mod symbols;
 mod tables;
 #[cfg(test)]

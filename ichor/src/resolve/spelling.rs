@@ -6,17 +6,17 @@ use ichor_runtime::Quoted;
 /// A longer class or regex is cut short.
 const LONGEST: usize = 40;
 
-pub(super) fn string(literal: &Literal) -> String {
+pub(crate) fn string(literal: &Literal) -> String {
     Quoted(&literal.text).to_string()
 }
 
-pub(super) fn soft_keyword(literal: &Literal) -> String {
+pub(crate) fn soft_keyword(literal: &Literal) -> String {
     let quoted = string(literal);
     format!("'{}'", &quoted[1..quoted.len() - 1])
 }
 
 /// A class, a regex or `.`, in full.
-pub(super) fn characters(expr: &Expr) -> String {
+pub(crate) fn characters(expr: &Expr) -> String {
     let list = |items: &[Expr], separator| {
         items.iter().map(characters).collect::<Vec<_>>().join(separator)
     };
@@ -40,7 +40,7 @@ pub(super) fn characters(expr: &Expr) -> String {
     }
 }
 
-pub(super) fn shortened(spelling: &str) -> String {
+pub(crate) fn shortened(spelling: &str) -> String {
     match (spelling.char_indices().nth(LONGEST), spelling.chars().next_back()) {
         (Some((end, _)), Some(closing)) => format!("{}…{closing}", &spelling[..end]),
         _ => spelling.to_owned(),

@@ -1,0 +1,32 @@
+//! Runs a command again whenever one of its files is saved.
+
+use crate::output::{self, Status};
+use std::path::Path;
+use std::time::Duration;
+
+/// Polling sees a file that an editor replaces by renaming, and works on any file system.
+const INTERVAL: Duration = Duration::from_millis(100);
+
+/// Ends only when standard output is closed.
+pub fn watch(paths: &[&Path], run: impl Fn() -> anyhow::Result<Status>) -> Status {
+    let stamp = |path: &&Path| path.metadata().ok().map(|it| (it.modified().ok(), it.len()));
+    let stamps = || paths.iter().map(stamp).collect::<Vec<_>>();
+    loop {
+        let mut seen = stamps();
+        let status = Status::of(run());
+        if output::is_closed() {
+            return status;
+        }
+        output::remark("watching for changes; press Ctrl-C to stop");
+        // Wait for a change, and then for the editor to finish writing.
+        let mut has_changed = false;
+        loop {
+            std::thread::sleep(INTERVAL);
+            let before = std::mem::replace(&mut seen, stamps());
+            if has_changed && before == seen {
+                break;
+            }
+            has_changed |= before != seen;
+        }
+    }
+}

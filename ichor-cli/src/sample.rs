@@ -1,0 +1,84 @@
+//! `ichor sample`.
+
+use crate::load::GrammarOptions;
+use crate::output::{self, Status};
+use anyhow::{Context, bail};
+use ichor::workbench::Sampler;
+use ichor_runtime::{Quoted, visible};
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+/// Print random sentences that a grammar accepts
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ichor sample calculator.aether -n 100 --seed 1
+  ichor sample lua.aether -n 1000 --max-bytes 2000 -o corpus/")]
+pub struct Args {
+    /// The grammar file
+    grammar: PathBuf,
+    /// How many sentences
+    #[arg(short = 'n', long, default_value_t = 10)]
+    count: usize,
+    /// The same seed gives the same sentences
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// The longest sentence
+    #[arg(long, value_name = "BYTES", default_value_t = 200)]
+    max_bytes: usize,
+    /// How to print each sentence
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Write each sentence to a numbered file in this folder
+    #[arg(short, long, value_name = "FOLDER", conflicts_with = "format")]
+    output: Option<PathBuf>,
+    /// List the alternatives that no sentence reached
+    #[arg(long)]
+    coverage: bool,
+    #[command(flatten)]
+    options: GrammarOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// As it is, and then a newline
+    Text,
+    /// As a JSON string, on one line
+    Json,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let grammar = args.options.load(&args.grammar)?;
+    let mut sampler = Sampler::new(&grammar, args.seed, args.max_bytes)?;
+    if let Some(error) = sampler.obstacle() {
+        bail!("{}", error.message());
+    }
+    for number in 1..=args.count {
+        let Some(sentence) = sampler.next() else {
+            bail!(
+                "found no sentence of at most {} bytes; `--max-bytes` allows more",
+                args.max_bytes
+            );
+        };
+        match (&args.output, args.format) {
+            (Some(folder), _) => {
+                std::fs::create_dir_all(folder)
+                    .with_context(|| format!("cannot make {}", folder.display()))?;
+                let width = args.count.to_string().len();
+                grammar.write(&folder.join(format!("sample-{number:0width$}.txt")), &sentence)?;
+            }
+            (None, Format::Json) => output::print(&format!("{}\n", Quoted(&sentence)))?,
+            (None, Format::Text) if std::io::stdout().is_terminal() => {
+                output::print(
+                    &sentence.split('\n').map(|line| visible(line) + "\n").collect::<String>(),
+                )?;
+            }
+            (None, Format::Text) => output::print(&(sentence + "\n"))?,
+        }
+        if output::is_closed() {
+            return Ok(Status::Success);
+        }
+    }
+    output::remark(&crate::coverage::summary(&grammar, sampler.coverage(), args.coverage));
+    Ok(Status::Success)
+}

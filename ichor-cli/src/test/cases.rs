@@ -1,0 +1,108 @@
+//! Reads and writes files of cases.
+//!
+//! A case is a header of three or more `=` and a name, the input, a line of as many `-`, and the
+//! expectation. An input that holds such lines itself takes a longer header.
+
+use anyhow::{bail, ensure};
+use std::path::Path;
+
+pub struct CaseFile {
+    /// What stands above the first case.
+    preamble: Vec<String>,
+    pub cases: Vec<Case>,
+    line_end: &'static str,
+}
+
+pub struct Case {
+    /// The line of its header.
+    pub line: usize,
+    header: String,
+    input: Vec<String>,
+    /// Whether the line of `-` is there.
+    is_closed: bool,
+    pub expected: String,
+}
+
+impl CaseFile {
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        let text = ichor::files::read_text(path)?;
+        let (mut preamble, mut cases) = (Vec::new(), Vec::<Case>::new());
+        for (line, text) in (1..).zip(text.lines()) {
+            let fence = fence(text)
+                .filter(|&it| cases.last().is_none_or(|last| last.is_closed || last.fence() == it));
+            match cases.last_mut() {
+                _ if fence.is_some() => {
+                    let (header, input, expected) = (text.into(), Vec::new(), String::new());
+                    cases.push(Case { line, header, input, is_closed: false, expected });
+                }
+                None if self::fence(text.trim_start()).is_some() => {
+                    bail!("{}:{line}: a case's `===` must start its line", path.display())
+                }
+                None => preamble.push(text.into()),
+                Some(case) if case.is_closed => case.expected += &format!("{text}\n"),
+                Some(case) if text.trim_end() == "-".repeat(case.fence()) => case.is_closed = true,
+                Some(case) => case.input.push(text.into()),
+            }
+        }
+        ensure!(
+            !cases.is_empty(),
+            "{} has no case: each begins with a line like `=== name`",
+            path.display()
+        );
+        for case in &mut cases {
+            case.expected = case.expected.trim().into();
+            // With no line of `-`, blank lines are the gap before the next case.
+            while case.input.pop_if(|line| !case.is_closed && line.is_empty()).is_some() {}
+            // Updating would delete it.
+            if case
+                .expected
+                .lines()
+                .any(|line| fence(line.trim_start()).is_some() || line.starts_with("---"))
+            {
+                let line = case.line;
+                bail!(
+                    "{}:{line}: this case's expectation holds a `===` or `---`; if that is input, give the case longer lines of `=` and `-`",
+                    path.display()
+                );
+            }
+        }
+        Ok(Self { preamble, cases, line_end: if text.contains("\r\n") { "\r\n" } else { "\n" } })
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut lines = self.preamble.clone();
+        for case in &self.cases {
+            lines.push(case.header.clone());
+            lines.extend(case.input.iter().cloned());
+            lines.push("-".repeat(case.fence()));
+            lines.extend(case.expected.lines().chain([""]).map(String::from));
+        }
+        lines.join(self.line_end)
+    }
+}
+
+impl Case {
+    fn fence(&self) -> usize {
+        fence(&self.header).unwrap_or_default()
+    }
+
+    pub fn name(&self) -> &str {
+        self.header[self.fence()..].trim()
+    }
+
+    /// The rule that a header such as `=== name @root rule` starts from.
+    pub fn root(&self) -> Option<&str> {
+        Some(self.header.rsplit_once(" @root ")?.1.trim())
+    }
+
+    /// Its lines, with a `\n` between each two.
+    pub fn input(&self) -> String {
+        self.input.join("\n")
+    }
+}
+
+/// How many `=` a header begins with.
+fn fence(line: &str) -> Option<usize> {
+    let name = line.trim_start_matches('=');
+    Some(line.len() - name.len()).filter(|&count| count >= 3)
+}

@@ -1,0 +1,126 @@
+//! `ichor test`.
+
+mod cases;
+mod expectation;
+
+use crate::load::GrammarOptions;
+use crate::output::{self, Status};
+use anyhow::bail;
+use cases::{Case, CaseFile};
+use ichor::workbench::Coverage;
+use ichor::{Style, files};
+use ichor_runtime::{Parser, visible};
+use similar::{ChangeTag, TextDiff};
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+/// Run the cases that are kept beside a grammar
+#[derive(clap::Args)]
+#[command(after_help = "\
+A file of cases looks like this. Leave out the part from `---` on, and `--update` writes it.
+
+  === a sum
+  1 + 2
+  ---
+  (sum (NUMBER \"1\") (NUMBER \"2\"))
+
+Examples:
+  ichor test calculator.aether
+  ichor test calculator.aether --update
+  ichor test lua.aether tests/*.cases --coverage")]
+pub struct Args {
+    /// The grammar file
+    grammar: PathBuf,
+    /// The files of cases, in place of the grammar's name with `.cases`
+    #[arg(value_name = "CASES")]
+    files: Vec<PathBuf>,
+    /// Rewrite the expectations that do not hold
+    #[arg(long)]
+    update: bool,
+    /// List the alternatives that no case reached
+    #[arg(long)]
+    coverage: bool,
+    #[command(flatten)]
+    options: GrammarOptions,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let grammar = args.options.load_checked(&args.grammar)?;
+    let parser = grammar.compile()?;
+    let mut coverage = args.coverage.then(|| Coverage::new(&grammar)).transpose()?;
+    let paths = if args.files.is_empty() { &[beside(&args.grammar)] } else { &args.files[..] };
+    let (mut passed, mut failed, mut updates) = (0, 0, Vec::new());
+    for path in paths {
+        let mut file = CaseFile::read(path)?;
+        let failed_before = failed;
+        for case in &mut file.cases {
+            let found = outcome(&parser, path, case)?;
+            coverage.iter_mut().for_each(|it| it.add(&case.input(), case.root()));
+            if expectation::holds(&case.expected, &found) {
+                passed += 1;
+                continue;
+            }
+            failed += 1;
+            let verdict = if args.update { "updated" } else { "FAILED" };
+            let title =
+                visible(&format!("{verdict} {}:{}: {}", path.display(), case.line, case.name()));
+            output::print_coloured(&format!("{title}\n{}\n", diff(&case.expected, &found)))?;
+            case.expected = found;
+        }
+        updates.extend((args.update && failed > failed_before).then_some((path, file)));
+    }
+    // Only now, so that trouble with a later file leaves all as they were.
+    for (path, file) in updates {
+        files::write_text(path, &file.to_text())?;
+    }
+    if let Some(coverage) = &coverage {
+        output::print(&(crate::coverage::summary(&grammar, coverage, true) + "\n"))?;
+    }
+    output::print(&format!(
+        "{passed} passed, {failed} {}\n",
+        if args.update { "updated" } else { "failed" }
+    ))?;
+    Ok(if failed == 0 || args.update { Status::Success } else { Status::Rejected })
+}
+
+fn beside(grammar: &Path) -> PathBuf {
+    match Style::from_file_name(&grammar.to_string_lossy()) {
+        Some((_, stem)) => format!("{stem}.cases").into(),
+        None => grammar.with_extension("cases"),
+    }
+}
+
+/// What the case's input gives, written as an expectation.
+fn outcome(parser: &Parser, path: &Path, case: &Case) -> anyhow::Result<String> {
+    let mut setup = match case.root().map_or(Ok(parser.setup()), |root| parser.setup().root(root)) {
+        Ok(setup) => setup,
+        Err(error) => bail!("{}:{}: {error}", path.display(), case.line),
+    };
+    match setup.parse(&case.input()) {
+        Ok(tree) => Ok(expectation::of_tree(&tree)),
+        Err(error) if crate::parse::status_of(&error) == Status::Trouble => {
+            bail!("{}", error.message())
+        }
+        Err(error) => Ok(expectation::of_error(&error)),
+    }
+}
+
+fn diff(expected: &str, found: &str) -> String {
+    let (expected, found) = (Vec::from_iter(expected.lines()), Vec::from_iter(found.lines()));
+    let diff = TextDiff::configure()
+        .timeout(std::time::Duration::from_secs(1))
+        .diff_slices(&expected, &found);
+    let mut out = String::new();
+    for (index, group) in diff.grouped_ops(3).iter().enumerate() {
+        out += if index > 0 { "  ...\n" } else { "" };
+        for change in group.iter().flat_map(|step| diff.iter_changes(step)) {
+            let line = visible(change.value());
+            let _ = match change.tag() {
+                ChangeTag::Equal => writeln!(out, "  {line}"),
+                ChangeTag::Delete => writeln!(out, "\x1b[31m- {line}\x1b[0m"),
+                ChangeTag::Insert => writeln!(out, "\x1b[32m+ {line}\x1b[0m"),
+            };
+        }
+    }
+    out
+}

@@ -1,0 +1,111 @@
+//! `check`, `tokens`, `gen`, `diagram` and `completions`.
+
+use crate::sandbox::{SUM, Sandbox};
+
+#[test]
+fn check_reports_every_grammar() {
+    let sandbox = Sandbox::new().with("bad.aether", SUM.replace("term)*", "trem)*"));
+    assert_eq!(sandbox.run("check sum.aether").exits(0).err, "");
+    let run = sandbox.run("check absent.aether bad.aether sum.aether").exits(2);
+    run.says("cannot read absent.aether")
+        .says("error[undefined]")
+        .says("--> bad.aether:3:30")
+        .says("^^^^");
+    sandbox.run("check sum.aether --root term --engine lr").exits(0);
+    sandbox.run("check sum.aether --root absent").exits(2).says("no rule `absent`");
+    sandbox
+        .with("idle.aether", format!("{SUM}idle := NUMBER"))
+        .run("check idle.aether")
+        .exits(0)
+        .says("warning[");
+}
+
+#[test]
+fn the_notation_comes_from_the_option_the_line_or_the_extension() {
+    let sandbox =
+        Sandbox::new().with("a.txt", "a = \"x\"\n").with("b.peg", "@style abnf\na = \"x\"\n");
+    sandbox.run("check a.txt").exits(2).says("--style");
+    sandbox.run("check a.txt --style abnf").exits(0);
+    sandbox.run("check b.peg").exits(0);
+    sandbox.run("check b.peg --style bnf").exits(2);
+}
+
+#[test]
+fn tokens_of_a_grammar_and_of_a_file() {
+    let sandbox = Sandbox::new();
+    let listed = sandbox.run("tokens sum.aether").exits(0).out;
+    assert!(
+        listed.ends_with("  5  NUMBER  DIGIT+\n  6  SPACE   [ \\t\\r\\n]  (skipped)\n"),
+        "{listed}"
+    );
+    let lexed = sandbox.feed("tokens sum.aether -", "12\n+").exits(0).out;
+    let words: Vec<_> = lexed.split_whitespace().collect();
+    assert_eq!(
+        words.join(" "),
+        r#"1:1 0..2 NUMBER "12" 1:3 2..3 SPACE "\n" (skipped) 2:1 3..4 "+" "+""#
+    );
+    sandbox.feed("tokens sum.aether -", "1 ?").exits(1).says("<stdin>:1:3");
+}
+
+#[test]
+fn gen_writes_and_checks() {
+    let sandbox = Sandbox::new();
+    sandbox.run("gen sum.aether -o sum.rs --check").exits(1);
+    sandbox.run("gen sum.aether -o sum.rs").exits(0);
+    let rust = sandbox.read("sum.rs");
+    assert_eq!(sandbox.run("gen sum.aether").out, rust);
+    assert!(
+        rust.contains("mod views")
+            && !sandbox.run("gen sum.aether --no-views").out.contains("mod views")
+    );
+    sandbox.write("crlf.rs", rust.replace('\n', "\r\n"));
+    sandbox.run("gen sum.aether -o crlf.rs --check").exits(0);
+    sandbox.run("gen sum.aether -o sum.rs --check --engine lr").exits(1).says("sum.rs is not what");
+    assert_eq!(sandbox.read("sum.rs"), rust);
+}
+
+#[test]
+fn a_failed_command_leaves_files_as_they_were() {
+    let sandbox = Sandbox::new().with("bad.aether", "@grammar").with("old", "old");
+    for command in ["gen", "diagram"] {
+        sandbox.run(&format!("{command} bad.aether -o old")).exits(2);
+        sandbox
+            .run(&format!("{command} sum.aether -o ./sum.aether"))
+            .exits(2)
+            .says("the grammar itself");
+    }
+    assert_eq!((sandbox.read("old"), sandbox.read("sum.aether")), ("old".into(), SUM.into()));
+    assert_eq!(sandbox.0.path().read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn a_diagram_links_its_rules_and_keeps_text_as_text() {
+    let grammar = "@grammar \"<i>\" @root a\n; <img src=x> & more\na := \"</script>\" b{2,3} B\nb := \"]]>\"\nB := [<&]";
+    let sandbox = Sandbox::new().with("odd.aether", grammar);
+    let page = sandbox.run("diagram odd.aether").exits(0).out;
+    for part in [
+        "&lt;/script&gt;",
+        "&lt;img src=x&gt; &amp; more",
+        "id=\"rule-b\"",
+        "href=\"#token-B\"",
+        "2 to 3 times",
+    ] {
+        assert!(page.contains(part), "{part} is not in {page}");
+    }
+    assert!(["<i>", "<img", "</script", "]]>"].iter().all(|markup| !page.contains(markup)));
+    sandbox.run("diagram odd.aether --root b -o b.svg").exits(0);
+    assert!(sandbox.read("b.svg").starts_with("<svg") && !sandbox.read("b.svg").contains("script"));
+    let page =
+        sandbox.with("a.abnf", "a = b / \"x\"\nb = \"y\"\n").run("diagram a.abnf").exits(0).out;
+    assert!(page.contains("Used by <a href=\"#rule-a\">"));
+}
+
+#[test]
+fn help_and_completions() {
+    let sandbox = Sandbox::new();
+    for command in ["check", "parse", "tokens", "gen", "test", "sample", "diagram", "completions"] {
+        assert!(sandbox.run(&format!("{command} --help")).exits(0).out.contains("Examples:"));
+    }
+    assert!(sandbox.run("completions bash").exits(0).out.contains("--engine"));
+    sandbox.run("parse sum.aether --engine ll").exits(2);
+}

@@ -1,0 +1,124 @@
+//! A grammar as railroad diagrams.
+
+mod track;
+
+use crate::Grammar;
+use crate::grammar::with_stack;
+use ichor_ir::TokenBody;
+use ichor_runtime::visible;
+use railroad::Diagram;
+use std::fmt::Write;
+use track::{Track, Tracks, anchor};
+
+const STYLE: &str = include_str!("diagram.css");
+const PAGE_STYLE: &str = include_str!("page.css");
+
+/// One rule or token.
+struct Section<'g> {
+    anchor: String,
+    name: &'g str,
+    docs: &'g str,
+    /// `None` for a token that has no pattern.
+    track: Option<Track>,
+    /// The anchors that it links to.
+    links: Vec<String>,
+}
+
+/// One self-contained HTML page, with a linked diagram and the comment of each rule and token.
+pub fn diagram_page(grammar: &Grammar) -> String {
+    with_stack(grammar.limits(), || {
+        let (ir, sections) = (grammar.ir(), sections(grammar));
+        let link = |it: &Section| format!(r##"<a href="#{}">{}</a>"##, it.anchor, escape(it.name));
+        let mut users = std::collections::HashMap::<_, Vec<_>>::new();
+        for section in &sections {
+            let others = section.links.iter().filter(|&anchor| *anchor != section.anchor);
+            others.for_each(|anchor| users.entry(anchor.clone()).or_default().push(link(section)));
+        }
+        let (name, index) =
+            (escape(&ir.name), sections.iter().map(link).collect::<Vec<_>>().join("\n"));
+        let mut page = format!(
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width\">\n<title>{name}</title>\n\
+             <style>\n{PAGE_STYLE}{STYLE}</style>\n<nav>\n{index}\n</nav>\n<main>\n<h1>{name}</h1>\n{}",
+            paragraph(&ir.docs)
+        );
+        for Section { anchor, name, docs, track, .. } in sections {
+            let picture = track
+                .map_or("<p>Another token, or the program, makes it.</p>".into(), |it| {
+                    svg(it, false)
+                });
+            let users = users
+                .get(&anchor)
+                .map(|it| format!("<p class=\"users\">Used by {}</p>\n", it.join(", ")));
+            let (name, docs, users) = (escape(name), paragraph(docs), users.unwrap_or_default());
+            let _ = write!(
+                page,
+                "<section id=\"{anchor}\">\n<h2>{name}</h2>\n{docs}<figure>{picture}</figure>\n{users}</section>\n"
+            );
+        }
+        page + "</main>\n</html>\n"
+    })
+}
+
+/// The diagram of the grammar's root alone, as an SVG file.
+pub fn diagram_svg(grammar: &Grammar) -> String {
+    with_stack(grammar.limits(), || {
+        let root = anchor("rule", &grammar.ir().root.text);
+        let section = sections(grammar).into_iter().find(|section| section.anchor == root);
+        section.and_then(|section| section.track).map(|track| svg(track, true)).unwrap_or_default()
+    })
+}
+
+fn sections(grammar: &Grammar) -> Vec<Section<'_>> {
+    let (ir, mut sections) = (grammar.ir(), Vec::new());
+    let mut tracks = Tracks::new(ir);
+    for rule in &ir.rules {
+        let (name, track) = (&*rule.name.text, Some(tracks.rule(rule)));
+        sections.push(Section {
+            anchor: anchor("rule", name),
+            name,
+            docs: &rule.docs,
+            track,
+            links: tracks.take_links(),
+        });
+    }
+    for token in &ir.tokens {
+        let track = match &token.body {
+            TokenBody::Pattern(body) => Some(tracks.token(body)),
+            TokenBody::External => None,
+        };
+        let name = &*token.name.text;
+        sections.push(Section {
+            anchor: anchor("token", name),
+            name,
+            docs: &token.docs,
+            track,
+            links: tracks.take_links(),
+        });
+    }
+    sections
+}
+
+fn svg(track: Track, stands_alone: bool) -> String {
+    let (width, height) = (track.width() + 20, track.height() + 20);
+    let mut diagram = Diagram::new(track);
+    diagram.attr("width".into()).or_insert(width.to_string());
+    diagram.attr("height".into()).or_insert(height.to_string());
+    if stands_alone {
+        diagram.add_css(STYLE);
+    }
+    diagram.to_string()
+}
+
+fn paragraph(docs: &str) -> String {
+    let lines: Vec<_> = docs.trim().lines().map(escape).collect();
+    if lines.is_empty() {
+        String::new()
+    } else {
+        format!("<p class=\"docs\">{}</p>\n", lines.join("\n"))
+    }
+}
+
+fn escape(text: &str) -> String {
+    railroad::svg::encode_minimal(&visible(text)).into_owned()
+}

@@ -1,0 +1,100 @@
+//! Random texts of patterns.
+
+use super::derive::total;
+use crate::analysis::Smallest;
+use crate::model::{Lexicon, Pattern, PatternKind};
+use fastrand::Rng;
+use ichor_ir::CharSet;
+use ichor_runtime::plan::PatternId;
+use std::collections::HashMap;
+
+/// The steps after which a token takes the shortest way out.
+const FREE_STEPS: usize = 40;
+/// The steps after which it is given up.
+const MOST_STEPS: usize = 20_000;
+
+pub(super) struct Speller<'a> {
+    pub lexicon: &'a Lexicon,
+    pub smallest: &'a Smallest,
+    pub random: &'a mut Rng,
+}
+
+#[derive(Default)]
+struct Spelling {
+    text: String,
+    steps: usize,
+}
+
+impl Speller<'_> {
+    /// A text that the pattern describes, look-ahead aside.
+    pub fn spell(&mut self, id: PatternId) -> Option<String> {
+        let mut spelling = Spelling::default();
+        self.pattern(self.lexicon.pattern(id), &mut spelling, &mut HashMap::new())?;
+        Some(spelling.text)
+    }
+
+    fn pattern(
+        &mut self,
+        pattern: &Pattern,
+        out: &mut Spelling,
+        slots: &mut HashMap<u8, String>,
+    ) -> Option<()> {
+        out.steps = Some(out.steps + 1).filter(|&steps| steps < MOST_STEPS)?;
+        match &pattern.kind {
+            PatternKind::Class(set) => out.text.push(self.character(set)?),
+            PatternKind::Choice(items) => {
+                let item = match out.steps < FREE_STEPS {
+                    true => self.random.choice(items),
+                    false => items.iter().min_by_key(|item| self.cost(item).unwrap_or(u64::MAX)),
+                };
+                self.pattern(item?, out, slots)?;
+            }
+            PatternKind::Repeat(body, count) => {
+                for turn in 0..count.max.unwrap_or(u32::MAX) {
+                    if turn >= count.min && (out.steps >= FREE_STEPS || self.random.bool()) {
+                        break;
+                    }
+                    self.pattern(body, out, slots)?;
+                }
+            }
+            PatternKind::Reference(id) => stacker::maybe_grow(4 << 20, 32 << 20, || {
+                self.pattern(self.lexicon.pattern(*id), out, &mut HashMap::new())
+            })?,
+            PatternKind::Remember(slot, body) => {
+                let start = out.text.len();
+                self.pattern(body, out, slots)?;
+                slots.insert(*slot, out.text[start..].into());
+            }
+            PatternKind::Recall(slot) => out.text.extend(slots.get(slot).map(String::as_str)),
+            PatternKind::And(_) | PatternKind::Not(_) | PatternKind::Bof | PatternKind::Eof => {}
+            PatternKind::Sequence(_) | PatternKind::Longest(_) => {
+                pattern.children().iter().try_for_each(|item| self.pattern(item, out, slots))?;
+            }
+        }
+        Some(())
+    }
+
+    /// Mostly one that is easy to read, and now and then any.
+    fn character(&mut self, set: &CharSet) -> Option<char> {
+        let readable: Vec<_> = (' '..='~').chain(['\n']).filter(|&it| set.contains(it)).collect();
+        if !readable.is_empty() && self.random.u8(..16) > 0 {
+            return self.random.choice(readable);
+        }
+        let &(low, high) = self.random.choice(set.ranges())?;
+        Some(self.random.char(low..=high))
+    }
+
+    fn cost(&self, pattern: &Pattern) -> Option<u64> {
+        let inner = pattern.children().iter().map(|child| self.cost(child));
+        match &pattern.kind {
+            PatternKind::Class(set) if set.is_empty() => None,
+            PatternKind::Choice(_) => inner.flatten().min(),
+            PatternKind::Repeat(_, count) if count.min > 0 => {
+                Some(total(inner)?.saturating_mul(count.min.into()))
+            }
+            PatternKind::Repeat(..) | PatternKind::And(_) | PatternKind::Not(_) => Some(1),
+            PatternKind::Reference(id) => self.smallest.patterns[id.index()],
+            _ => total(inner),
+        }
+    }
+}
