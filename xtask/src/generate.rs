@@ -1,7 +1,8 @@
 //! `cargo xtask gen`. A workspace of your own needs no more than this file.
 
 /// Each grammar whose parser is checked in, and the file of that parser.
-const PARSERS: &[(&str, &str)] = &[];
+const PARSERS: &[(&str, &str)] =
+    &[("examples/prolog/src/prolog.aether", "examples/prolog/src/parser.rs")];
 
 /// Write the parsers that are checked in
 #[derive(clap::Args)]

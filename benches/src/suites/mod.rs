@@ -5,6 +5,7 @@ mod editor;
 mod json;
 #[cfg(feature = "lua")]
 mod lua;
+mod prolog;
 #[cfg(feature = "json")]
 mod scale;
 #[cfg(feature = "small")]
@@ -25,6 +26,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("lua-lex", lua::lex),
     #[cfg(feature = "small")]
     ("small", small::run),
+    ("prolog", prolog::run),
     #[cfg(feature = "json")]
     ("scale", scale::run),
     ("editor", editor::run),

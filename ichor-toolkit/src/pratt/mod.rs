@@ -61,7 +61,8 @@ pub enum Fixity {
     Postfix,
 }
 
-/// How an operator groups with others of its own precedence.
+/// How an operator groups with others of its own precedence. Where a `Left` and a `Right` one
+/// meet, they group to the left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Assoc {
     /// `a - b - c` is `(a - b) - c`.
@@ -92,7 +93,7 @@ pub enum Operation<K, V> {
     Postfix(V, K),
 }
 
-/// What [`Pratt::parse_at`] reads from. Positions are the input's own, and rise as it is read.
+/// What [`Pratt::parse_at`] reads from.
 ///
 /// ```
 /// use ichor_toolkit::{Assoc, Operation, Pratt, PrattInput};
@@ -100,6 +101,7 @@ pub enum Operation<K, V> {
 /// struct Digits(&'static [u8]);
 ///
 /// impl PrattInput<u8> for Digits {
+///     type Position = usize;
 ///     type Value = u32;
 ///     fn operator(&mut self, at: usize) -> Option<(u8, usize)> {
 ///         Some((*self.0.get(at)?, at + 1))
@@ -121,24 +123,26 @@ pub enum Operation<K, V> {
 /// assert_eq!(table.parse_at(&mut Digits(b"1+2,4"), 0, 999), Ok((3, 3)));
 /// ```
 pub trait PrattInput<K> {
+    /// A place in the input, such as the index of a token. A later one is greater.
+    type Position: Copy + Ord;
     /// What an operand, and so an expression, amounts to.
     type Value;
 
     /// The key of what stands at `at`, if it could be an operator, and the position after it.
-    fn operator(&mut self, at: usize) -> Option<(K, usize)>;
+    fn operator(&mut self, at: Self::Position) -> Option<(K, Self::Position)>;
 
     /// [`operator`](Self::operator), where an operand is due. A language overrides it to prefer the
     /// operand, as Prolog does for `-1` and `-(a, b)`.
-    fn prefix_operator(&mut self, at: usize) -> Option<(K, usize)> {
+    fn prefix_operator(&mut self, at: Self::Position) -> Option<(K, Self::Position)> {
         self.operator(at)
     }
 
-    /// The operand at `at`, and the position after it. A value that it gives is always used. When
+    /// The operand at `at`, and the position after it. None is read twice. When
     /// nothing follows a prefix operator, it is asked whether that operator is itself an operand.
-    fn operand(&mut self, at: usize) -> Option<(Self::Value, usize)>;
+    fn operand(&mut self, at: Self::Position) -> Option<(Self::Value, Self::Position)>;
 
     /// The value of an operation, whose operator stands at `at`. Operands come before their users.
-    fn apply(&mut self, at: usize, operation: Operation<K, Self::Value>) -> Self::Value;
+    fn apply(&mut self, at: Self::Position, operation: Operation<K, Self::Value>) -> Self::Value;
 }
 
 impl<K> Default for Pratt<K> {
@@ -192,25 +196,25 @@ impl<K: Eq + Hash> Pratt<K> {
 
 /// Why operators and operands make no expression, and at which position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PrattError {
+pub enum PrattError<P = usize> {
     /// An operand is due here.
-    ExpectedOperand(usize),
+    ExpectedOperand(P),
     /// An infix or postfix operator is due here, or the end.
-    ExpectedOperator(usize),
+    ExpectedOperator(P),
     /// This operator is non-associative, and follows another of its precedence.
-    NonAssociative(usize),
+    NonAssociative(P),
 }
 
-impl PrattError {
+impl<P> PrattError<P> {
     /// The position in the input: for [`Pratt::parse`], the index of a piece, or their number.
-    pub fn position(self) -> usize {
+    pub fn position(self) -> P {
         let (Self::ExpectedOperand(at) | Self::ExpectedOperator(at) | Self::NonAssociative(at)) =
             self;
         at
     }
 }
 
-impl fmt::Display for PrattError {
+impl<P> fmt::Display for PrattError<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::ExpectedOperand(_) => "expected an operand",
@@ -220,4 +224,4 @@ impl fmt::Display for PrattError {
     }
 }
 
-impl std::error::Error for PrattError {}
+impl<P: fmt::Debug> std::error::Error for PrattError<P> {}

@@ -37,6 +37,7 @@ struct Pieces<K, V, F> {
 }
 
 impl<K: Clone, V, F: FnMut(Operation<K, V>) -> V> PrattInput<K> for Pieces<K, V, F> {
+    type Position = usize;
     type Value = V;
 
     fn operator(&mut self, at: usize) -> Option<(K, usize)> {

@@ -1,3 +1,4 @@
 //! The compiler, through its public interface.
 
 mod diagnostics;
+mod pratt_levels;

@@ -1,0 +1,5 @@
+//! Generates the parser.
+
+fn main() {
+    ichor::build();
+}
