@@ -138,7 +138,9 @@ impl<'a> Cursor<'a> {
 
     pub fn take(&mut self, text: &str) -> bool {
         let found = self.sees(text);
-        self.at += if found { text.len() } else { 0 };
+        if found {
+            self.at += text.len();
+        }
         found
     }
 

@@ -246,6 +246,8 @@ pub struct YaccSettings {
     pub expected_shift_reduce: Option<(u32, Span)>,
     /// The reduce/reduce conflicts that `%expect-rr` announces.
     pub expected_reduce_reduce: Option<(u32, Span)>,
+    /// Whether `%define lr.type` asks for more than LALR(1).
+    pub splits_states: bool,
 }
 
 /// One precedence declaration.

@@ -178,6 +178,10 @@ impl Reader {
             "glr-parser" => document.engine = Some(Engine::Glr),
             "default-prec" => self.no_default_precedence = false,
             "no-default-prec" => self.no_default_precedence = true,
+            "define" if cursor.eat("lr.type") => {
+                let kind = name(cursor).ok_or_else(|| cursor.expected("`lalr` or `ielr`"))?;
+                self.settings.splits_states = kind.text != "lalr";
+            }
             other if ONLY_FOR_CODE.split(' ').any(|known| known == other) => {
                 while type_tag(cursor)?
                     || !cursor.sees("%") && code(cursor, document)?.is_some()

@@ -34,6 +34,22 @@ fn precedence_settles_conflicts() {
 }
 
 #[test]
+fn the_callers_lexer_may_make_the_tokens() {
+    let parser = yacc(CALCULATOR).parser();
+    assert!(parser.parse_tokens("a-b", [("NUM", 0..1), ("-", 1..2), ("NUM", 2..3)]).is_ok());
+    assert!(parser.parse_tokens("ab", [("NUM", 0..1), ("NUM", 1..2)]).is_err());
+}
+
+#[test]
+fn declarations_may_ask_for_more_than_lalr() {
+    let rules = "%%\ns : 'a' e 'c' | 'a' f 'd' | 'b' f 'c' | 'b' e 'd' ; e : 'x' ; f : 'x' ;";
+    yacc(rules).decides_as_written(&["axc", "bxd"], &["axd", "bxc"]);
+    for declaration in ["%define lr.type ielr", "%glr-parser"] {
+        yacc(&format!("{declaration}\n{rules}")).decides(&["axc", "bxd", "axd", "bxc"], &["ax"]);
+    }
+}
+
+#[test]
 fn other_conflicts_go_to_the_shift_and_the_earlier_rule() {
     let dangling = "%%\ns : 'i' s | 'i' s 'e' s | 'x' ;";
     assert_eq!(yacc(dangling).tree("iixex"), r#"(s (s (s "x") (s "x")))"#);
@@ -96,6 +112,14 @@ fn a_leex_rule_whose_code_decides_is_refused() {
         file("g.yrl", LIST).with("l.xrl", &lexer).refused(&["l.xrl:3:5", "decides"]);
     }
     file("l.xrl", LEXER).refused(&["--with"]);
+}
+
+#[test]
+fn yecc_settles_between_reductions_only_by_precedence() {
+    let text = "Terminals 'x'. s -> a. s -> b. a -> 'x'. b -> 'x'.";
+    file("g.yrl", text).refused(&["1 reduce/reduce conflict"]);
+    let text = format!("{text} Left 1 b.");
+    assert_eq!(file("g.yrl", &text).with("t.aether", "").tree("x"), r#"(s (b "x"))"#);
 }
 
 #[test]

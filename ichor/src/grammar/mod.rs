@@ -101,6 +101,17 @@ impl Grammar {
         self.compiled().map(|_| &self.outcome().1)
     }
 
+    /// How many states its parse tables have. Under `peg` there are none.
+    ///
+    /// # Errors
+    /// As [`Self::check`].
+    pub fn table_states(&self) -> Result<Option<usize>, Error> {
+        Ok(match &self.compiled()?.plan.engine {
+            ichor_runtime::plan::Engine::Lr(tables) => Some(tables.states.len()),
+            ichor_runtime::plan::Engine::Peg(_) => None,
+        })
+    }
+
     /// The parser, on the VM.
     ///
     /// # Errors

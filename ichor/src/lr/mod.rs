@@ -54,6 +54,9 @@ fn tables(
     let written = write_out::write_out(nested).ok_or(TooLarge);
     if let Some(yacc) = &model.yacc {
         let mut automaton = Automaton::new(Items::new(&written?, &[0]), &mut budget)?;
+        if yacc.splits_states {
+            automaton.split(&mut budget)?;
+        }
         let found = yacc::settle(model, yacc, &mut automaton);
         let is_refused = found.iter().any(Diagnostic::is_error);
         diagnostics.extend(found);

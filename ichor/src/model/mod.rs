@@ -56,7 +56,18 @@ pub(crate) struct KindOrigin {
 #[derive(Clone, Debug)]
 pub(crate) struct Yacc {
     /// The precedence declarations, loosest first.
-    pub levels: Vec<(YaccAssociativity, Vec<TokenKind>)>,
+    pub levels: Vec<YaccLevel>,
     pub expected_shift_reduce: Option<(u32, Span)>,
     pub expected_reduce_reduce: Option<(u32, Span)>,
+    pub splits_states: bool,
+}
+
+/// One precedence declaration.
+#[derive(Clone, Debug)]
+pub(crate) struct YaccLevel {
+    pub associativity: YaccAssociativity,
+    pub rank: u32,
+    pub tokens: Vec<TokenKind>,
+    /// Only yecc gives rules a precedence.
+    pub rules: Vec<RuleId>,
 }

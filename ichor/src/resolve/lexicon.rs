@@ -3,9 +3,9 @@
 use super::symbols::Symbols;
 use super::tables::Tables;
 use super::{MOST_IDS, Result, at_most};
-use crate::model::{Competitor, Source, Yacc};
+use crate::model::{self, Competitor, Source, Yacc};
 use ichor_ir::{CharSet, Expr, ExprKind, Literal, Span, YaccLevel, YaccSettings};
-use ichor_runtime::plan::{CallbackRole, KindId, ModeId, ModeMove, TokenInfo, TokenKind};
+use ichor_runtime::plan::{CallbackRole, KindId, ModeId, ModeMove, RuleId, TokenInfo, TokenKind};
 use std::collections::{HashMap, HashSet};
 
 /// The kinds of token, and which of them each terminal takes.
@@ -230,12 +230,18 @@ impl TokenKinds {
         };
         let level = |level: &YaccLevel| {
             let kinds = level.tokens.iter().filter_map(leaf).flat_map(|&leaf| self.taken_by(leaf));
-            (level.associativity, kinds.collect())
+            let rules = level.tokens.iter().filter_map(|symbol| match &symbol.kind {
+                ExprKind::Rule(name) => symbols.rules.get_index_of(name.as_str()).map(RuleId::new),
+                _ => None,
+            });
+            let YaccLevel { associativity, rank, .. } = *level;
+            model::YaccLevel { associativity, rank, tokens: kinds.collect(), rules: rules.collect() }
         };
         Yacc {
             levels: settings.levels.iter().map(level).collect(),
             expected_shift_reduce: settings.expected_shift_reduce,
             expected_reduce_reduce: settings.expected_reduce_reduce,
+            splits_states: settings.splits_states,
         }
     }
 }
