@@ -315,7 +315,9 @@ impl<'a> Cursor<'a> {
 
     /// Checks an operand that is about to take one more of a chain of operators, as in `a???`.
     pub fn check_chain(&self, operand: &Expr) -> Fallible<()> {
-        match exprs::depth(operand) > 3 * self.limits.nesting {
+        let is_chain =
+            matches!(operand.kind, ExprKind::Repeat(..)) || exprs::as_exception(operand).is_some();
+        match is_chain && exprs::depth(operand) > 3 * self.limits.nesting {
             true => Err(self.too_deep(operand.span)),
             false => Ok(()),
         }

@@ -134,7 +134,7 @@ fn refusal(stop: Stop, span: Span, states: usize) -> Diagnostic {
             Diagnostic::error(Code::Unsupported, span, message, help).related(token, "the token")
         }
         Stop::TooLarge => {
-            let message = "what this exception leaves out is not regular, or is too large";
+            let message = "this exception is too large, or what it leaves out is not regular";
             let help = "write the right of the `-` with repetition in place of recursion";
             Diagnostic::error(Code::Limit, span, message, help)
                 .note(format!("it must fit an automaton of {states} states"))

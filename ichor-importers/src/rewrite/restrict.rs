@@ -3,7 +3,7 @@
 //! This is the product of a context-free grammar and an automaton, built only where it is needed:
 //! a part that cannot end in an unwanted state stays as it was written.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use ichor_ir::{CharSet, Count, Expr, ExprKind, Name, Rule, Span};
 use indexmap::{IndexMap, IndexSet};
@@ -31,6 +31,8 @@ struct Product<'a> {
     computing: Option<usize>,
     /// The rule for each call that must end in one of some states.
     variants: IndexMap<(Call, States), String>,
+    /// Each `x*` that has been narrowed, with the result. Nested ones are asked for again and again.
+    stars: HashMap<(Span, State, States), (Expr, Option<Expr>)>,
 }
 
 /// `kept`, without the texts that `excluded` accepts. Adds the rules that the result calls.
@@ -50,6 +52,7 @@ pub fn restrict(
         stale: IndexSet::new(),
         computing: None,
         variants: IndexMap::new(),
+        stars: HashMap::new(),
     };
     product.find_all_ends(kept)?;
     let wanted = (0..excluded.accepts.len()).filter(|&state| !excluded.accepts[state]).collect();
@@ -188,7 +191,15 @@ impl Product<'_> {
                 }
                 either(left, span)
             }
-            ExprKind::Repeat(body, Count::STAR) => self.narrow_star(expr, body, from, wanted)?,
+            ExprKind::Repeat(body, Count::STAR) => {
+                let key = (span, from, wanted.clone());
+                let result = match self.stars.remove(&key).filter(|known| known.0 == *expr) {
+                    Some((_, known)) => known.map(|known| self.shared(known)),
+                    None => self.narrow_star(expr, body, from, wanted)?,
+                };
+                self.stars.insert(key, (expr.clone(), result.clone()));
+                result
+            }
             ExprKind::Repeat(body, Count::OPTIONAL) => {
                 let absent = wanted.contains(&from).then(|| exprs::empty(span));
                 either(self.narrow(body, from, wanted)?.into_iter().chain(absent).collect(), span)

@@ -36,7 +36,7 @@ fn the_wrong_ebnf_is_named() {
 
 #[test]
 fn w3c_numbers_notes_and_classes() {
-    let text = "[1] a ::= b [01]\n[2a] b ::= #x41 [^#x41-#x5Aa-z-] [ WFC: Unique ]\n\
+    let text = "[1] a ::= b [01]\n[2a] b ::= #x41 [^a-z#x41-#x5A-] [ WFC: Unique ]\n\
         | '\\' [+-]? [VC: Other] /* note */\n  [12]\n[3] c ::= missing";
     w3c(text).decides(&["A_0", "\\11", "\\-20"], &["AB0", "A-0", "A_"]);
     w3c("a ::= b\n  [12]\nb ::= 'b'").decides(&["b2"], &["b"]);

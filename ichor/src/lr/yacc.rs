@@ -161,7 +161,8 @@ fn report(model: &Model, yacc: &Yacc, automaton: &Automaton) -> Vec<Diagnostic> 
             Some(Diagnostic { severity, ..Diagnostic::error(Code::Conflict, span, message, help) })
         }
         None if found > 0 => {
-            let fate = if is_glr { "left to `glr`".into() } else { format!("settled for {winner}") };
+            let fate =
+                if is_glr { "left to `glr`".into() } else { format!("settled for {winner}") };
             let message = format!("{}, {fate}", counted(found, kind));
             Some(Diagnostic::warning(Code::Conflict, root, message, help))
         }

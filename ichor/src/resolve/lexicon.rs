@@ -235,7 +235,12 @@ impl TokenKinds {
                 _ => None,
             });
             let YaccLevel { associativity, rank, .. } = *level;
-            model::YaccLevel { associativity, rank, tokens: kinds.collect(), rules: rules.collect() }
+            model::YaccLevel {
+                associativity,
+                rank,
+                tokens: kinds.collect(),
+                rules: rules.collect(),
+            }
         };
         Yacc {
             levels: settings.levels.iter().map(level).collect(),

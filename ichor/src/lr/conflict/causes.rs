@@ -76,7 +76,10 @@ pub(super) fn find(model: &Model, automaton: &Automaton, prefixes: &[u64]) -> Ve
                 places.insert_full((rule.map_or(items.item(item).span, |rule| rule.span), ends)).0
             };
             let cause = pairs.entry([first.reduction, rival].map(place));
-            cause.or_insert_with(|| Cause { first, terminals: items.no_terminals() }).terminals.insert(terminal);
+            cause
+                .or_insert_with(|| Cause { first, terminals: items.no_terminals() })
+                .terminals
+                .insert(terminal);
         }
     }
 

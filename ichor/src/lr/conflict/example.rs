@@ -31,8 +31,15 @@ pub(super) struct Reading {
 
 impl Reading {
     /// What `parser` made of the moves `apart`, and the only parser of the moves `together`.
-    pub fn new(items: &Items, shortest: &Shortest, apart: &[Move], together: &[Move], parser: usize) -> Option<Self> {
-        let mut reading = Self { terminals: Vec::new(), at: 0, phrases: Vec::new(), own: 0, taker: None };
+    pub fn new(
+        items: &Items,
+        shortest: &Shortest,
+        apart: &[Move],
+        together: &[Move],
+        parser: usize,
+    ) -> Option<Self> {
+        let mut reading =
+            Self { terminals: Vec::new(), at: 0, phrases: Vec::new(), own: 0, taker: None };
         // Where each symbol on the stack begins, and whether it is a terminal.
         let mut stack = Vec::new();
         let read = |terminals: &mut Vec<_>, stack: &mut Vec<_>, symbol| {
@@ -63,8 +70,11 @@ impl Reading {
                 for symbol in items.from(item).iter().filter_map(Symbol::after) {
                     read(&mut reading.terminals, &mut stack, symbol)?;
                 }
-                if let Some(offset) = stack[base..].iter().position(|&entry| entry == (reading.at, true)) {
-                    reading.taker = Some((ItemId::new(first.index() + offset), reading.phrases.len()));
+                if let Some(offset) =
+                    stack[base..].iter().position(|&entry| entry == (reading.at, true))
+                {
+                    reading.taker =
+                        Some((ItemId::new(first.index() + offset), reading.phrases.len()));
                 }
                 let end = reading.terminals.len();
                 let start = stack.get(base).map_or(end, |entry| entry.0);
@@ -77,18 +87,30 @@ impl Reading {
     }
 
     /// The first phrase from position `from` on that the author wrote and that `fits`.
-    pub fn written_phrase(&self, items: &Items, from: usize, fits: impl Fn(&Range<usize>) -> bool) -> Option<&Phrase> {
-        self.phrases[from..].iter().find(|phrase| role(items, phrase) != Role::Tail && fits(&phrase.range))
+    pub fn written_phrase(
+        &self,
+        items: &Items,
+        from: usize,
+        fits: impl Fn(&Range<usize>) -> bool,
+    ) -> Option<&Phrase> {
+        self.phrases[from..]
+            .iter()
+            .find(|phrase| role(items, phrase) != Role::Tail && fits(&phrase.range))
     }
 
     /// The phrases that `other`, a reading of the same input, lacks, and the rule around them all.
     pub fn differences(&self, items: &Items, other: &Self) -> Vec<&Phrase> {
         let count = |phrases: &[Phrase], phrase: &Phrase| {
-            let same = |one: &&Phrase| one.range == phrase.range && role(items, one) == role(items, phrase);
+            let same = |one: &&Phrase| {
+                one.range == phrase.range && role(items, one) == role(items, phrase)
+            };
             phrases.iter().filter(same).count()
         };
         let mut shown: Vec<_> = (0..self.own)
-            .filter(|&at| count(&self.phrases[at..], &self.phrases[at]) > count(&other.phrases, &self.phrases[at]))
+            .filter(|&at| {
+                count(&self.phrases[at..], &self.phrases[at])
+                    > count(&other.phrases, &self.phrases[at])
+            })
             .filter(|&at| role(items, &self.phrases[at]) != Role::Tail)
             .collect();
         let apart = self.phrases[..self.own].iter().chain(&other.phrases[..other.own]);
@@ -96,7 +118,9 @@ impl Reading {
         let end = apart.map(|phrase| phrase.range.end).max().unwrap_or(self.at);
         let is_around = |&at: &usize| {
             let phrase = &self.phrases[at];
-            matches!(role(items, phrase), Role::Rule(_)) && phrase.range.start <= start && end <= phrase.range.end
+            matches!(role(items, phrase), Role::Rule(_))
+                && phrase.range.start <= start
+                && end <= phrase.range.end
         };
         shown.extend((self.own.saturating_sub(1)..self.phrases.len()).find(is_around));
         shown.dedup();

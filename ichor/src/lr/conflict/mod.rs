@@ -26,9 +26,12 @@ const MAX_TERMINALS: usize = 6;
 pub(super) fn explain(model: &Model, automaton: &Automaton) -> Vec<Diagnostic> {
     let (items, search) = (&automaton.items, Search::new(automaton));
     let causes = causes::find(model, automaton, &search.shortest.prefixes);
-    let mut reporter = Reporter { model, automaton, items, search, spelling: Spelling { model, items } };
-    let mut reports: Vec<_> = causes.iter().take(MAX_REPORTS).map(|cause| reporter.report(cause)).collect();
-    if let (Some(last), more @ 1..) = (reports.last_mut(), causes.len().saturating_sub(MAX_REPORTS)) {
+    let mut reporter =
+        Reporter { model, automaton, items, search, spelling: Spelling { model, items } };
+    let mut reports: Vec<_> =
+        causes.iter().take(MAX_REPORTS).map(|cause| reporter.report(cause)).collect();
+    if let (Some(last), more @ 1..) = (reports.last_mut(), causes.len().saturating_sub(MAX_REPORTS))
+    {
         last.notes.push(format!("further causes of conflict are not shown: {more}"));
     }
     reports
@@ -53,14 +56,17 @@ impl Reporter<'_> {
         let mut conflict = cause.first;
         let is_shift = conflict.sides(self.automaton)[1] == Side::Shift;
         let example = self.one_input(conflict).or_else(|| self.two_inputs(conflict));
-        let takers = example.as_ref().map(|example| example.readings.each_ref().map(|one| one.taker));
+        let takers =
+            example.as_ref().map(|example| example.readings.each_ref().map(|one| one.taker));
         let (mut goes_on, mut outer) = (is_shift, None);
         match takers {
             Some([_, Some((taker, _))]) if is_shift => conflict.rival = taker,
             Some(takers) if self.is_about_an_operand(conflict) => {
                 // The author sees one rule that ends or takes an operator, and not its variants.
                 let rule = self.items.role(conflict.rival);
-                let is_own = |taker: &(ItemId, usize)| self.items.role(taker.0) == rule && self.items.begins(taker.0).is_none();
+                let is_own = |taker: &(ItemId, usize)| {
+                    self.items.role(taker.0) == rule && self.items.begins(taker.0).is_none()
+                };
                 if let Some((operator, _)) = takers.into_iter().flatten().find(is_own) {
                     (conflict.rival, goes_on) = (operator, true);
                     outer = takers.into_iter().flatten().find(|taker| taker.0 != operator);
@@ -92,11 +98,16 @@ impl Reporter<'_> {
         report.notes.extend(example.map(|example| self.show(&example, is_shift)));
 
         let others = cause.terminals.ones().filter(|&terminal| terminal != conflict.terminal);
-        let others: indexmap::IndexSet<_> = others.map(|other| self.spelling.terminal(other)).filter(|other| *other != next).collect();
+        let others: indexmap::IndexSet<_> = others
+            .map(|other| self.spelling.terminal(other))
+            .filter(|other| *other != next)
+            .collect();
         if !others.is_empty() {
             let shown: Vec<_> = others.iter().take(MAX_TERMINALS).map(String::as_str).collect();
             let more = if others.len() > shown.len() { ", …" } else { "" };
-            report.notes.push(format!("the same conflict arises before {}{more}", shown.join(", ")));
+            report
+                .notes
+                .push(format!("the same conflict arises before {}{more}", shown.join(", ")));
         }
         report
     }
@@ -107,7 +118,12 @@ impl Reporter<'_> {
             && self.items.item(conflict.reduction).span == self.items.item(conflict.rival).span
     }
 
-    fn start(&self, conflict: Conflict, stack: &[ichor_runtime::lr::StateId], sides: &[Side]) -> Position {
+    fn start(
+        &self,
+        conflict: Conflict,
+        stack: &[ichor_runtime::lr::StateId],
+        sides: &[Side],
+    ) -> Position {
         let mut next = self.items.no_terminals();
         next.insert(conflict.terminal);
         Position::new(stack, next, sides)
@@ -116,7 +132,8 @@ impl Reporter<'_> {
     fn one_input(&mut self, conflict: Conflict) -> Option<Example> {
         let start = self.start(conflict, &[conflict.state], &conflict.sides(self.automaton));
         let (apart, together) = self.search.ambiguity(start)?;
-        let read = |parser| Reading::new(self.items, &self.search.shortest, &apart, &together, parser);
+        let read =
+            |parser| Reading::new(self.items, &self.search.shortest, &apart, &together, parser);
         Some(Example { readings: [read(0)?, read(1)?], is_one_input: true })
     }
 
@@ -160,23 +177,31 @@ impl Reporter<'_> {
                     spelling.input(one, &phrases, false)
                 })
             };
-            let [a, b] = Some(written(false)).filter(|[a, b]| a != b).unwrap_or_else(|| written(true));
+            let [a, b] =
+                Some(written(false)).filter(|[a, b]| a != b).unwrap_or_else(|| written(true));
             let input = spelling.input(first, &[], false);
-            let input = if input.is_empty() { "the empty input".into() } else { format!("`{input}`") };
+            let input =
+                if input.is_empty() { "the empty input".into() } else { format!("`{input}`") };
             return match a == b {
-                true => format!("the grammar is ambiguous: there are two ways to match {input} as\n{a}"),
+                true => {
+                    format!("the grammar is ambiguous: there are two ways to match {input} as\n{a}")
+                }
                 false => format!("the grammar is ambiguous: {input} has two readings\n{a}\n{b}"),
             };
         }
         let [a, b] = [(first, false), (second, is_shift)].map(|(reading, is_shift)| {
             let at = reading.at;
             let phrase = match reading.taker.filter(|_| is_shift) {
-                Some((_, from)) => reading.written_phrase(self.items, from, |range| range.contains(&at)),
+                Some((_, from)) => {
+                    reading.written_phrase(self.items, from, |range| range.contains(&at))
+                }
                 None => reading.written_phrase(self.items, 0, |_| true),
             };
             spelling.input(reading, phrase.as_slice(), true)
         });
-        format!("the choice falls at •, but only what comes later tells these inputs apart\n{a}\n{b}")
+        format!(
+            "the choice falls at •, but only what comes later tells these inputs apart\n{a}\n{b}"
+        )
     }
 
     /// What ends at `item`, or goes on there.
@@ -193,7 +218,9 @@ impl Reporter<'_> {
     fn places(&self, conflict: Conflict) -> [Span; 2] {
         let pair = [conflict.reduction, conflict.rival].map(|item| self.items.item(item));
         let spans = pair.map(|item| item.span);
-        let (true, Some(a), Some(b)) = (spans[0] == spans[1], pair[0].production, pair[1].production) else {
+        let (true, Some(a), Some(b)) =
+            (spans[0] == spans[1], pair[0].production, pair[1].production)
+        else {
             return spans;
         };
         let parts = self.items.production(a).parts.iter().zip(&self.items.production(b).parts);
@@ -204,7 +231,8 @@ impl Reporter<'_> {
         if self.model.yacc.is_some() {
             return "declare the precedence of the token and the rule, or rewrite the rules".into();
         }
-        let glr = if self.model.style == Style::Aether { "`@engine glr`" } else { "the engine `glr`" };
+        let glr =
+            if self.model.style == Style::Aether { "`@engine glr`" } else { "the engine `glr`" };
         if self.model.style != Style::Aether {
             return format!("use {glr}, which takes every grammar");
         }
@@ -239,11 +267,17 @@ impl Reporter<'_> {
         let rule = self.model.rules.iter().find(|rule| {
             let branches = || rule.branches.iter();
             rule.levels.is_empty()
-                && branches().any(|branch| branch.right.is_some() && within(branch.span, conflict.reduction))
+                && branches()
+                    .any(|branch| branch.right.is_some() && within(branch.span, conflict.reduction))
                 && branches().any(|branch| {
                     // After a bare operand, the terminal may be that of any alternative.
-                    let is_juxtaposition = branch.right.is_some() && branch.body.children().is_empty();
-                    branch.left.is_some() && (within(branch.span, conflict.rival) || is_juxtaposition && !ends(conflict.rival) && self.items.begins(conflict.rival).is_some())
+                    let is_juxtaposition =
+                        branch.right.is_some() && branch.body.children().is_empty();
+                    branch.left.is_some()
+                        && (within(branch.span, conflict.rival)
+                            || is_juxtaposition
+                                && !ends(conflict.rival)
+                                && self.items.begins(conflict.rival).is_some())
                 })
         });
         rule.map(|rule| rule.name.as_str())

@@ -34,7 +34,10 @@ pub(super) enum Move {
     Prepend(StateId, Symbol),
     Shift(usize),
     /// One parser reads the shortest rest of this item's production, and reduces it.
-    Reduce { parser: usize, item: ItemId },
+    Reduce {
+        parser: usize,
+        item: ItemId,
+    },
     Become,
 }
 
@@ -64,7 +67,11 @@ impl Position {
     /// A parser for each side, all with `stack` and before one of the terminals `next`.
     pub fn new(stack: &[StateId], next: FixedBitSet, sides: &[Side]) -> Self {
         let parser = |&side| Parser { stack: stack.to_vec(), side: Some(side) };
-        Self { parsers: sides.iter().map(parser).collect(), next: Some(Rc::new(next)), accepted: false }
+        Self {
+            parsers: sides.iter().map(parser).collect(),
+            next: Some(Rc::new(next)),
+            accepted: false,
+        }
     }
 
     /// This position, with the next terminal also in `set`.
@@ -102,7 +109,11 @@ impl<'a> Search<'a> {
         self.run(start, |at| at.accepted).map(|found| found.0)
     }
 
-    fn run(&mut self, start: Position, is_goal: fn(&Position) -> bool) -> Option<(Vec<Move>, Position)> {
+    fn run(
+        &mut self,
+        start: Position,
+        is_goal: fn(&Position) -> bool,
+    ) -> Option<(Vec<Move>, Position)> {
         let floor = self.steps_left.saturating_sub(STEPS);
         // For each position its least cost, and the position and move that it came from.
         let mut seen = IndexMap::from([(start, (0, None))]);
@@ -110,7 +121,8 @@ impl<'a> Search<'a> {
         while let Some(Reverse((_, _, index))) = pending.pop() {
             let (position, &(cost, _)) = seen.get_index(index)?;
             if is_goal(position) {
-                let trail = std::iter::successors(seen[index].1, |came: &(usize, Move)| seen[came.0].1);
+                let trail =
+                    std::iter::successors(seen[index].1, |came: &(usize, Move)| seen[came.0].1);
                 let mut moves: Vec<_> = trail.map(|came| came.1).collect();
                 moves.reverse();
                 return Some((moves, position.clone()));
@@ -171,16 +183,26 @@ impl<'a> Search<'a> {
             self.shift(position, &mut found);
         }
         let bottom = position.parsers[0].stack[0];
-        for &(below, symbol) in self.shortest.below[bottom.index()].iter().filter(|_| reaches_down) {
+        for &(below, symbol) in self.shortest.below[bottom.index()].iter().filter(|_| reaches_down)
+        {
             let mut next = position.clone();
             next.parsers.iter_mut().for_each(|parser| parser.stack.insert(0, below));
-            found.push((Move::Prepend(below, symbol), self.shortest.length(symbol) * TERMINAL_COST, next));
+            found.push((
+                Move::Prepend(below, symbol),
+                self.shortest.length(symbol) * TERMINAL_COST,
+                next,
+            ));
         }
         found
     }
 
     /// `None` if the stack is not known far enough down.
-    fn reduce(&self, mut position: Position, index: usize, item: ItemId) -> Option<(Move, u64, Position)> {
+    fn reduce(
+        &self,
+        mut position: Position,
+        index: usize,
+        item: ItemId,
+    ) -> Option<(Move, u64, Position)> {
         let items = &self.automaton.items;
         let parser = &mut position.parsers[index];
         let (top, length) = (parser.top(), items.symbols_before(item));
@@ -206,7 +228,8 @@ impl<'a> Search<'a> {
     /// Adds a shift of each terminal that all the parsers take.
     fn shift(&self, position: &Position, found: &mut Vec<(Move, u64, Position)>) {
         let top = |parser: &Parser| self.automaton.state(parser.top());
-        let may_shift = |parser| !top(parser).becomes && !matches!(parser.side, Some(Side::Reduce(_)));
+        let may_shift =
+            |parser| !top(parser).becomes && !matches!(parser.side, Some(Side::Reduce(_)));
         if !position.parsers.iter().all(may_shift) {
             return;
         }

@@ -51,7 +51,8 @@ impl Shortest {
         shortest.find_texts(items);
         for (index, item) in items.items.iter().enumerate().rev() {
             if let Some(symbol) = Symbol::after(item) {
-                shortest.rests[index] = FAR.min(shortest.length(symbol) + shortest.rests[index + 1]);
+                shortest.rests[index] =
+                    FAR.min(shortest.length(symbol) + shortest.rests[index + 1]);
             }
         }
 
@@ -76,8 +77,10 @@ impl Shortest {
         // A state that another has become stands in its place.
         for index in (0..states.len()).filter(|&index| states[index].only.is_some()) {
             let parents = std::mem::take(&mut shortest.below[index]);
-            shortest.below[index] =
-                parents.iter().flat_map(|parent| shortest.below[parent.0.index()].clone()).collect();
+            shortest.below[index] = parents
+                .iter()
+                .flat_map(|parent| shortest.below[parent.0.index()].clone())
+                .collect();
         }
         shortest
     }
@@ -111,7 +114,8 @@ impl Shortest {
         let mut pending: IndexSet<usize> = (0..items.productions.len()).collect();
         while let Some(production) = pending.pop() {
             let (id, first) = items.productions[production];
-            let lengths = items.from(first).iter().filter_map(Symbol::after).map(|next| self.length(next));
+            let lengths =
+                items.from(first).iter().filter_map(Symbol::after).map(|next| self.length(next));
             if lengths.clone().all(|length| length <= FAR) {
                 let length = FAR.min(lengths.sum());
                 if length < self.texts[id.index()].0 {

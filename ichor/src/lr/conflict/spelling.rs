@@ -40,7 +40,8 @@ impl Spelling<'_> {
             text += word;
         };
         for at in 0..=reading.terminals.len() {
-            let (empty, solid): (Vec<&Phrase>, Vec<_>) = phrases.iter().partition(|phrase| phrase.range.is_empty());
+            let (empty, solid): (Vec<&Phrase>, Vec<_>) =
+                phrases.iter().partition(|phrase| phrase.range.is_empty());
             solid.iter().filter(|phrase| phrase.range.end == at).for_each(|_| add("»"));
             for phrase in solid.iter().rev().filter(|phrase| phrase.range.start == at) {
                 add(&format!("«{}: ", self.name(phrase)));
@@ -92,6 +93,8 @@ impl Spelling<'_> {
     fn character(&self, terminal: usize) -> Option<char> {
         let class = self.items.grammar.alphabet.get(terminal)?;
         let mut plain = ('a'..='z').chain('0'..='~').chain(' '..'0');
-        plain.find(|&character| class.contains(character)).or(class.ranges().first().map(|range| range.0))
+        plain
+            .find(|&character| class.contains(character))
+            .or(class.ranges().first().map(|range| range.0))
     }
 }

@@ -104,7 +104,8 @@ fn lr_agrees_with_glr() {
         let with = |engine, extra| grammar.text(engine).replacen("r0 :=", extra, 1);
         let text = with("lr", r#"r0 := "z" "z" |"#);
         let Ok(lr) = testing::compile(&text, Optimise::No) else { continue };
-        let glr = testing::compile(&with("glr", r#"r0 := "z" ("z" | "z") |"#), Optimise::No).unwrap();
+        let glr =
+            testing::compile(&with("glr", r#"r0 := "z" ("z" | "z") |"#), Optimise::No).unwrap();
         assert!(tables(&glr).has_conflicts);
         let (lr, glr) = (lr.parser(), glr.parser());
         // Look-ahead makes dead ends, which two automata may notice at different places.
