@@ -43,42 +43,60 @@ impl ByteSet {
     }
 
     /// The offset of the first byte from `at` on that is not in the set, or the length.
+    ///
+    /// All that follows a vector scan must wait for it, while the processor guesses its way
+    /// through branches. So short runs go byte by byte.
     #[inline(always)]
     pub fn skip(&self, bytes: &[u8], at: usize) -> usize {
-        match bytes.get(at) {
-            Some(&byte) if self.contains(byte) => self.skip_long(bytes, at + 1),
-            _ => at,
-        }
-    }
-
-    /// [`Self::skip`] for runs that are mostly of no byte or one, as blanks are.
-    #[inline(always)]
-    pub fn skip_short(&self, bytes: &[u8], at: usize) -> usize {
-        match bytes.get(at) {
-            Some(&byte) if self.contains(byte) => self.skip(bytes, at + 1),
-            _ => at,
-        }
-    }
-
-    /// [`Self::skip`] for runs that are seldom empty, as the bodies of strings are.
-    #[inline(always)]
-    pub fn skip_long(&self, bytes: &[u8], mut at: usize) -> usize {
-        if vector::AVAILABLE && self.range_count <= VECTOR_RANGES {
-            while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-                let run =
-                    vector::run_length(chunk, &self.ranges[..self.range_count], self.ranges_stop);
-                if run < chunk.len() {
-                    return at + run;
-                }
-                at += chunk.len();
+        for at in [at, at + 1, at + 2] {
+            if !self.holds(bytes, at) {
+                return at;
             }
         }
+        self.skip_long(bytes, at + 3)
+    }
+
+    /// [`Self::skip`] for blanks: mostly none, one, or a line break and an indentation, whose
+    /// width is easy to guess.
+    #[inline(always)]
+    pub fn skip_short(&self, bytes: &[u8], mut at: usize) -> usize {
+        while self.holds(bytes, at) {
+            at += 1;
+            while self.contains(b' ') && bytes.get(at..at + 4) == Some(b"    ") {
+                at += 4;
+            }
+        }
+        at
+    }
+
+    /// [`Self::skip`] for runs that are seldom empty, as names and the bodies of strings are.
+    #[inline(always)]
+    pub fn skip_long(&self, bytes: &[u8], at: usize) -> usize {
+        self.skip_blocks::<1>(bytes, at)
+    }
+
+    #[inline(always)]
+    fn holds(&self, bytes: &[u8], at: usize) -> bool {
+        bytes.get(at).is_some_and(|&byte| self.contains(byte))
+    }
+
+    #[inline(always)]
+    fn skip_blocks<const VECTORS: usize>(&self, bytes: &[u8], at: usize) -> usize {
+        match self.ranges.get(..self.range_count).filter(|_| vector::AVAILABLE) {
+            Some(ranges) => vector::run_end::<VECTORS>(bytes, at, ranges, self.ranges_stop).unwrap_or_else(|at| self.skip_tail(bytes, at)),
+            None => self.skip_scalar(bytes, at),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn skip_tail(&self, bytes: &[u8], at: usize) -> usize {
         self.skip_scalar(bytes, at)
     }
 
     #[inline(always)]
     fn skip_scalar(&self, bytes: &[u8], mut at: usize) -> usize {
-        while bytes.get(at).is_some_and(|&byte| self.contains(byte)) {
+        while self.holds(bytes, at) {
             at += 1;
         }
         at

@@ -3,10 +3,10 @@
 //! The current offset is not part of it: callers keep that in a register, as `at`. With a lexer,
 //! `at` is the start of the next token. Trivia before `at` have always been skipped.
 
-use super::{Mark, Tag, TreeBuilder};
+use super::{Mark, Tag, TreeBuilder, Words};
 use crate::Options;
 use crate::Span;
-use crate::lexer::{Automata, Dfa, Match, ModeTable, Winner, class_width};
+use crate::lexer::{Automata, Dfa, Match, Winner, class_width};
 use crate::plan::{ModeId, ModeMove, NameId, Plan, Token, TokenKind};
 use alloc::vec::Vec;
 
@@ -28,8 +28,8 @@ pub struct Machine<'s> {
     tree: TreeBuilder,
     /// What may still be read twice. Once it is negative, every rewind fails and so does the parse.
     fuel: isize,
-    stack_top: usize,
-    stack_bytes: usize,
+    /// The lowest address that generated code may use. Stacks grow down on all of Rust's targets.
+stack_floor: usize,
     origin: usize,
     last_end: u32,
     token_end: u32,
@@ -78,6 +78,7 @@ impl<'s> Machine<'s> {
     #[inline]
     pub fn new(plan: &Plan, source: &'s str, options: &Options) -> Self {
         let origin = super::origin(source, plan.vocabulary.has_trivia);
+let stack_bytes = Self::safe_depth(plan, options).saturating_mul(SMALLEST_FRAME).min(STACK_BYTES);
         Self {
             source,
             tree: TreeBuilder::default(),
@@ -87,10 +88,7 @@ impl<'s> Machine<'s> {
                 .saturating_add(SPARE_FUEL)
                 .try_into()
                 .unwrap_or(isize::MAX),
-            stack_top: stack_address(),
-            stack_bytes: Self::safe_depth(plan, options)
-                .saturating_mul(SMALLEST_FRAME)
-                .min(STACK_BYTES),
+stack_floor: stack_address().saturating_sub(stack_bytes),
             origin,
             last_end: 0,
             token_end: origin as u32,
@@ -169,25 +167,43 @@ impl<'s> Machine<'s> {
             .ok_or(at)
     }
 
-    /// Takes the longest match of an automaton, and gives what it accepted with.
+    /// Takes the longest match of an automaton from `state`, and gives what it accepted with.
     #[inline(always)]
-    fn walk(&mut self, at: usize, dfa: &Dfa) -> Result<(u16, usize), usize> {
-        let walk = dfa.walk(self.source, at);
+    fn walk(&mut self, at: usize, dfa: &Dfa, state: u16) -> Result<(u16, usize), usize> {
+        let walk = dfa.walk(state, self.source, at);
         let (value, end) = walk.accepted.ok_or(walk.reached)?;
         self.spend(walk.reached - end).then_some((value, end)).ok_or(end)
     }
 
-    /// Takes the longest match of a regex.
-    pub fn longest(&mut self, at: usize, dfa: &Dfa) -> Outcome {
-        self.walk(at, dfa).map(|(_, end)| end)
+    /// Takes the longest match of a regex, from a state of its automaton.
+    pub fn longest(&mut self, at: usize, dfa: &Dfa, state: u16) -> Outcome {
+        self.walk(at, dfa, state).map(|(_, end)| end)
     }
 
-    /// Takes the longest of a mode's regular tokens, and notes which it was.
-    #[inline]
-    pub fn regular_token(&mut self, at: usize, automata: &Automata, mode: &ModeTable) -> Outcome {
-        let (value, end) = self.walk(at, automata.dfa(mode.regular))?;
+    /// Takes the longest of a mode's regular tokens, from a state of its automaton, and notes
+    /// which it was.
+    #[inline(never)]
+    pub fn regular_token(
+        &mut self,
+        at: usize,
+        automata: &Automata,
+        mode: ModeId,
+        state: u16,
+    ) -> Outcome {
+        let mode = &automata.modes[mode.index()];
+        let (value, end) = self.walk(at, automata.dfa(mode.regular), state)?;
         self.found = mode.winners[usize::from(value)];
-        if end > at { Ok(end) } else { Err(at) }
+        Ok(end)
+    }
+
+    /// [`Self::regular_token`] where the byte at `at` begins one of `words`.
+    #[inline(always)]
+    pub fn word(&mut self, at: usize, automata: &Automata, mode: ModeId, words: &Words) -> Outcome {
+        let Some((winner, end)) = words.token(self.bytes(), at) else {
+            return self.regular_token(at, automata, mode, Dfa::START);
+        };
+        self.found = winner;
+        Ok(end)
     }
 
     /// Notes which token has matched.
@@ -229,7 +245,7 @@ impl<'s> Machine<'s> {
     /// Gives up if generated code has recursed too far.
     #[inline(always)]
     pub fn check_stack(&mut self, at: usize) -> Result<(), usize> {
-        if self.stack_top.abs_diff(stack_address()) < self.stack_bytes {
+        if stack_address() > self.stack_floor {
             Ok(())
         } else {
             Err(self.give_up(at))

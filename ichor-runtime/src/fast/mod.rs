@@ -7,9 +7,11 @@
 mod byte_set;
 mod machine;
 mod vector;
+mod words;
 
 pub use byte_set::ByteSet;
 pub use machine::{Context, Machine, Outcome, Saved};
+pub use words::{Keyword, Words};
 
 use crate::Options;
 use crate::plan::{RuleId, Token};

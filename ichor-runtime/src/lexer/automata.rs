@@ -86,7 +86,7 @@ impl Automata {
     /// What `kind` becomes when it has this text: by `@keywords`, and for soft keywords.
     pub fn classify(&self, mut kind: TokenKind, text: &str) -> TokenKind {
         while let Some(&Some(renames)) = self.renames.get(kind.index()) {
-            match self.dfa(renames).walk(text, 0).accepted {
+            match self.dfa(renames).walk(Dfa::START, text, 0).accepted {
                 Some((renamed, end)) if end == text.len() => kind = TokenKind(renamed),
                 _ => break,
             }

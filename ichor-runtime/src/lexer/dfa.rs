@@ -43,11 +43,11 @@ impl Dfa {
     /// In `run_of`: every step from the state is dead.
     pub const LAST: u8 = u8::MAX - 1;
 
-    /// Reads from `at` until the automaton dies.
+    /// Reads from `at`, in `state`, until the automaton dies.
     #[inline(always)]
-    pub fn walk(&self, source: &str, mut at: usize) -> Walk {
+    pub fn walk(&self, mut state: u16, source: &str, mut at: usize) -> Walk {
         let (accepts, run_of, runs) = (&*self.accepts, &*self.run_of, &*self.runs);
-        let mut state = Self::START;
+
         let (mut value, mut end) = (accepts[usize::from(state)], at);
         while let Some(next) = self.step(state, source, at) {
             (state, at) = next;

@@ -110,7 +110,7 @@ impl<'a> Scanner<'a> {
         if self.is_careful() {
             return self.walk_carefully(id, at);
         }
-        let walk = self.plan.automata.dfa(id).walk(self.source, at);
+        let walk = self.plan.automata.dfa(id).walk(Dfa::START, self.source, at);
         self.work += walk.reached - at;
         walk.accepted
     }

@@ -78,8 +78,8 @@ impl TreeBuilder {
     }
 
     /// Adds a captured token.
-    #[inline]
-    pub fn leaf(&mut self, tag: Tag, start: u32, end: u32) {
+    #[inline(always)]
+pub fn leaf(&mut self, tag: Tag, start: u32, end: u32) {
         self.push(Record { start, end, link: self.mark().0, tag });
     }
 
@@ -101,8 +101,8 @@ impl TreeBuilder {
     }
 
     /// [`Self::close`] for a node that is known to take a token before any empty node.
-    #[inline]
-    pub fn close_solid(&mut self, tag: Tag, first: Mark, start: u32, end: u32) {
+    #[inline(always)]
+pub fn close_solid(&mut self, tag: Tag, first: Mark, start: u32, end: u32) {
         let index = self.mark().0;
         let link = match self.records.get_mut(first.0 as usize) {
             Some(leftmost) => core::mem::replace(&mut leftmost.link, index),
@@ -126,22 +126,26 @@ impl TreeBuilder {
         self.records[top as usize].tag.label = label;
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, record: Record) {
         if self.records.len() == self.records.capacity() {
-            self.grow(record.end as usize);
+            self.grow(record.start, record.end, record.link, record.tag);
+        } else {
+            self.records.push(record);
         }
-        self.records.push(record);
     }
 
-    /// Grows toward the size that the text so far predicts, where doubling would waste up to half.
+    /// Grows toward the size that the text so far predicts, where doubling would waste up to half,
+/// and adds a record. That comes in pieces so that it stays in the caller's registers.
     #[cold]
     #[inline(never)]
-    fn grow(&mut self, reached: usize) {
+    fn grow(&mut self, start: u32, end: u32, link: u32, tag: Tag) {
+let reached = end as usize;
         let length = self.records.len() as u64;
         let predicted =
             length * self.source_length.saturating_sub(reached) as u64 / (reached as u64 + 1);
         let more = (predicted + predicted / 8).clamp(length / 8, length * 7) + 16;
         self.records.reserve_exact(more as usize);
+self.records.push(Record { start, end, link, tag });
     }
 }

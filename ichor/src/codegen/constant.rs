@@ -4,7 +4,7 @@
 //! from `plan`, `fast`, `lexer` and the module of its engine.
 
 use crate::fast::Set;
-use ichor_runtime::fast::{ByteSet, Tag};
+use ichor_runtime::fast::{ByteSet, Keyword, Tag, Words};
 use ichor_runtime::lexer::{Automata, Depends, Dfa, DfaId, ModeTable, PatternOp, Winner};
 use ichor_runtime::plan::{
     CallbackId, CallbackInfo, CallbackRole, CaptureInfo, KindClass, KindId, KindInfo, ModeId,
@@ -74,7 +74,7 @@ macro_rules! constant_integer {
     )*};
 }
 
-constant_integer!(u8, u16, u32, u64, usize, i16, i32);
+constant_integer!(u8, u16, u32, u64, u128, usize, i16, i32);
 
 impl Constant for bool {
     fn constant(&self) -> TokenStream {
@@ -147,6 +147,8 @@ constant_struct! {
     Automata { dfas, modes, renames, code, entries }
     ModeTable { regular, winners, irregular, native }
     Winner { kind, rank }
+    Words { rest, escapes, name, multiplier, buckets, keywords }
+    Keyword { text, fold, winner, next }
     Dfa { ascii, wide, classes, next, accepts, run_of, runs }
     Schema { name, fingerprint, kinds, names, rules }
     RuleInfo { name, display_name, hidden }

@@ -5,6 +5,7 @@ use super::steps::Writer;
 use super::symbols::Symbols;
 use crate::fast::{FastPlan, Input, ModePlan, Origin, ProcedureId, Step};
 use crate::model::Model;
+use ichor_runtime::plan::ModeId;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -111,6 +112,13 @@ fn lexer(
     applies: bool,
     symbols: &mut Symbols,
 ) -> TokenStream {
+    let mut words = TokenStream::new();
+    for (mode, table) in
+        (0..).map(ModeId).zip(modes).filter_map(|(id, mode)| Some((id, mode.words.as_ref()?)))
+    {
+        let (name, table) = (symbols.words(mode), table.constant());
+        words.extend(quote!(static #name: Words = #table;));
+    }
     let mut lex = |mode: &ModePlan| {
         let (blanks, lex) = (symbols.run(&mode.blanks), symbols.procedure(fast, mode.procedure));
         quote! {
@@ -156,6 +164,8 @@ fn lexer(
             m.end_token(m.token_end());
             next_token(m)
         }
+
+        #words
 
         struct Lexer<'s>(Machine<'s>);
 

@@ -162,9 +162,9 @@ impl<'a, 'm> Writer<'a, 'm> {
                     RunLength::Long => quote!(at = #set.skip_long(m.bytes(), at);),
                 }
             }
-            Step::Longest(dfa) => {
-                let dfa = dfa.constant();
-                self.take(quote!(m.longest(at, PLAN.automata.dfa(#dfa))))
+            Step::Longest(dfa, state) => {
+                let (dfa, state) = (dfa.constant(), state.constant());
+                self.take(quote!(m.longest(at, PLAN.automata.dfa(#dfa), #state)))
             }
             Step::Progress(body) => {
                 let body = self.step(body);
@@ -182,9 +182,13 @@ impl<'a, 'm> Writer<'a, 'm> {
                 let slot = slot.constant();
                 self.take(quote!(m.recall(at, slots[#slot])))
             }
-            Step::RegularToken(mode) => {
-                let mode = mode.0.constant();
-                self.take(quote!(m.regular_token(at, &PLAN.automata, &PLAN.automata.modes[#mode])))
+            Step::RegularToken(mode, state) => {
+                let (mode, state) = (mode.constant(), state.constant());
+                self.take(quote!(m.regular_token(at, &PLAN.automata, #mode, #state)))
+            }
+            Step::Word(mode) => {
+                let (words, mode) = (self.symbols.words(*mode), mode.constant());
+                self.take(quote!(m.word(at, &PLAN.automata, #mode, &#words)))
             }
             Step::Accept(winner) => {
                 let (kind, rank) =

@@ -5,7 +5,7 @@ use crate::fast::{FastPlan, Origin, ProcedureId, Set};
 use crate::model::Model;
 use ichor_ir::CharSet;
 use ichor_runtime::fast::Tag;
-use ichor_runtime::plan::{KindId, NameId, TokenKind};
+use ichor_runtime::plan::{KindId, ModeId, NameId, TokenKind};
 use indexmap::{IndexMap, IndexSet};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -19,6 +19,7 @@ enum Meaning {
     Label(NameId),
     Run(Set),
     Class(CharSet),
+    Words(ModeId),
 }
 
 /// Each name has a prefix by its sort, so none is a Rust keyword or one of the runtime's.
@@ -156,12 +157,18 @@ impl<'m> Symbols<'m> {
         self.name(Meaning::Class(set.clone()), |_| format!("class {number}"))
     }
 
+    pub fn words(&mut self, mode: ModeId) -> Ident {
+        self.name(Meaning::Words(mode), |model| {
+            format!("words {}", model.lexicon.modes[mode.index()].name)
+        })
+    }
+
     /// The definitions of the constants that were named.
     pub fn constants(&self) -> TokenStream {
         let mut names: Vec<_> = self.names.iter().collect();
         names.sort_by_cached_key(|(_, name)| name.to_string());
         let define = |(meaning, name): (&Meaning, &Ident)| match meaning {
-            Meaning::Procedure(_) => TokenStream::new(),
+            Meaning::Procedure(_) | Meaning::Words(_) => TokenStream::new(),
             Meaning::Token(kind) => {
                 let kind = kind.constant();
                 quote!(const #name: u16 = #kind;)

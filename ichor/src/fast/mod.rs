@@ -3,6 +3,7 @@
 //! The lexer and the `peg` rules are lowered to [`Step`]s that try and go back just as the grammar
 //! says. Passes then remove the trying that one look-ahead makes needless.
 
+mod automata;
 mod dispatch;
 mod factor;
 mod facts;
@@ -15,6 +16,7 @@ mod set;
 mod step;
 #[cfg(test)]
 mod tests;
+mod words;
 
 pub(crate) use set::Set;
 pub(crate) use step::{ProcedureId, RunLength, Step, Test};
@@ -24,6 +26,8 @@ use crate::model::{ExprKind, Model};
 use dispatch::Dispatch;
 use facts::FactTable;
 use ichor_ir::{Associativity, Engine};
+use ichor_runtime::fast::Words;
+use ichor_runtime::lexer::Winner;
 use ichor_runtime::plan::{ModeId, PatternId, RuleId};
 use ichor_toolkit::Graph;
 
@@ -62,8 +66,22 @@ pub(crate) struct ModePlan {
     pub blanks: Set,
     /// Takes the longest token, and accepts it.
     pub procedure: ProcedureId,
-    /// The first bytes for which the mode's automaton alone is not enough.
-    pub irregular: Set,
+    /// Shorter ways than `procedure`, by first byte, for where running steps is slow.
+    pub starts: Vec<(Set, Start)>,
+    pub words: Option<Words>,
+}
+
+/// What a first byte says about its token.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Start {
+    /// The byte is all of it.
+    Whole(Winner),
+    /// It is one of the mode's `words`.
+    Word,
+    /// The mode's automaton finds it.
+    Regular,
+    /// Only the mode's procedure finds it.
+    Irregular,
 }
 
 /// A step that can be called.

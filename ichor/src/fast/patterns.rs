@@ -1,15 +1,12 @@
-//! Patterns and automata to steps over bytes.
+//! Patterns to steps over bytes.
 
+use super::automata::Unroller;
 use super::{Origin, Planner, ProcedureId, Set, Step, Test};
-use crate::lexer::{Regex, row};
+use crate::lexer::Regex;
 use crate::model::{Pattern, PatternKind};
-use ichor_ir::{CharSet, Count};
+use ichor_ir::CharSet;
 use ichor_runtime::lexer::Dfa;
 use ichor_runtime::plan::PatternId;
-use indexmap::IndexMap;
-
-/// The most states, each counted as often as it is reached, that are written out as code.
-const MAX_WRITTEN_STATES: usize = 48;
 
 impl Planner<'_> {
     /// Adds a procedure for each pattern, under the same index.
@@ -46,16 +43,9 @@ impl Planner<'_> {
                 match self.compiled.regexes.get(&regex) {
                     Some(&id) if !regex.is_deterministic() => {
                         let dfa = self.compiled.plan.automata.dfa(id);
-                        written_out(dfa, Dfa::START, &|_| Step::SUCCEED).unwrap_or_else(|| {
-                            let (first, nullable) = regex.start();
-                            let first = if nullable {
-                                Set::all(Set::BYTES)
-                            } else {
-                                Set::first_bytes(&first)
-                            };
-                            let longest = Step::sequence([Step::next_in(first), Step::Longest(id)]);
-                            if nullable { longest } else { Step::Progress(Box::new(longest)) }
-                        })
+                        let by_table = |state| Step::Longest(id, state);
+                        Unroller { dfa, accept: &|_| Step::SUCCEED, by_table: &by_table }
+                            .from(Dfa::START)
                     }
                     // It reads the same as a PEG, or else nothing uses it.
                     _ => self.pattern(body),
@@ -90,45 +80,4 @@ pub(super) fn class(set: &CharSet) -> Step {
         Step::sequence([first, Step::Wide(Some(wide).filter(|wide| *wide != non_ascii))])
     });
     Step::attempt(narrow.into_iter().chain(wide))
-}
-
-/// The characters that lead from `state` to each other live state.
-pub(super) fn transitions(dfa: &Dfa, state: u16) -> IndexMap<u16, CharSet> {
-    let ascii = (0..128u8)
-        .map(|byte| (char::from(byte), char::from(byte), u16::from(dfa.ascii[usize::from(byte)])));
-    let ends =
-        dfa.wide.iter().skip(1).filter_map(|next| ('\0'..next.0).next_back()).chain([char::MAX]);
-    let wide = dfa.wide.iter().zip(ends).map(|(&(low, class), high)| (low, high, class));
-    let mut ranges: IndexMap<u16, Vec<_>> = IndexMap::new();
-    for (low, high, class) in ascii.chain(wide) {
-        let next = row(dfa, state)[usize::from(class)];
-        if next != Dfa::DEAD {
-            ranges.entry(next).or_default().push((low, high));
-        }
-    }
-    ranges.into_iter().map(|(next, ranges)| (next, CharSet::from_ranges(ranges))).collect()
-}
-
-/// The longest match from `state` as nested steps, if the automaton is small from there on and
-/// its only cycles are states that loop on themselves.
-pub(super) fn written_out(dfa: &Dfa, state: u16, accept: &dyn Fn(u16) -> Step) -> Option<Step> {
-    fn write(
-        dfa: &Dfa,
-        state: u16,
-        accept: &dyn Fn(u16) -> Step,
-        budget: &mut usize,
-    ) -> Option<Step> {
-        // A longer cycle is written out again and again, and so runs out of budget too.
-        *budget = budget.checked_sub(1)?;
-        let mut moves = transitions(dfa, state);
-        let stay = moves.shift_remove(&state).map(|set| Step::repeat(class(&set), Count::STAR));
-        let mut alternatives = Vec::new();
-        for (next, set) in moves {
-            alternatives.push(Step::sequence([class(&set), write(dfa, next, accept, budget)?]));
-        }
-        let value = dfa.accepts[usize::from(state)];
-        alternatives.extend((value != Dfa::NO_ACCEPT).then(|| accept(value)));
-        Some(Step::sequence(stay.into_iter().chain([Step::attempt(alternatives)])))
-    }
-    write(dfa, state, accept, &mut MAX_WRITTEN_STATES.clone())
 }

@@ -47,8 +47,8 @@ pub(crate) enum Step {
     Wide(Option<CharSet>),
     /// Takes bytes for as long as they are in the set.
     Run(Set, RunLength),
-    /// Takes the longest match of a regex.
-    Longest(DfaId),
+    /// Takes the longest match of a regex, from a state of its automaton.
+    Longest(DfaId, u16),
     /// Fails if the body takes nothing.
     Progress(Box<Step>),
     /// Gives the body empty slots, up to this one.
@@ -56,8 +56,10 @@ pub(crate) enum Step {
     Remember(u8, Box<Step>),
     Recall(u8),
 
-    /// Takes the longest regular token of a mode, and accepts it.
-    RegularToken(ModeId),
+    /// Takes the longest regular token of a mode, from a state of its automaton, and accepts it.
+    RegularToken(ModeId, u16),
+    /// Takes a regular token that begins as one of the mode's words does, and accepts it.
+    Word(ModeId),
     /// Notes which token has matched.
     Accept(Winner),
     /// The longest of several tokens, each of which accepts.

@@ -1,6 +1,6 @@
 //! Holds every fast plan to the runtime's engine, which has none of its passes.
 
-use super::{Backend, FastPlan, Input, Set};
+use super::{Backend, FastPlan, Input, Set, Start};
 use crate::compile::Optimise;
 use crate::testing::{Features, RandomGrammar, RandomTokens, compile, outcome, seeds};
 use crate::vm::Vm;
@@ -22,7 +22,9 @@ fn compare(grammar: &str, inputs: &[String]) -> usize {
         let mut plan = FastPlan::new(&compiled, backend).unwrap();
         if let (Backend::Rust, Input::Tokens { modes, .. }) = (backend, &mut plan.input) {
             // Generated code runs a mode's procedure on every byte.
-            modes.iter_mut().for_each(|mode| mode.irregular = Set::all(Set::BYTES));
+            modes
+                .iter_mut()
+                .for_each(|mode| mode.starts = vec![(Set::all(Set::BYTES), Start::Irregular)]);
         }
         let vm = Arc::new(Vm::new(Arc::clone(&compiled.plan), &plan));
         let parser = Parser::from_plan(

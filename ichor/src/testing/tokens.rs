@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-const CHARACTERS: [char; 8] = ['a', 'a', 'b', 'b', 'c', ' ', 'é', '界'];
+const CHARACTERS: [char; 9] = ['a', 'a', 'b', 'b', 'B', 'c', ' ', 'é', '界'];
 const CLASSES: [&str; 8] = ["[ab]", "[a-c]", "[^a]", "[^b界]", "[cé]", ".", "[ ]", "[\\p{L}]"];
 const COUNTS: [&str; 8] = ["*", "*", "+", "+", "?", "?", "{2}", "{1,3}"];
 
@@ -39,6 +39,15 @@ impl RandomTokens {
         let mut names: Vec<_> =
             (usize::from(head == "@skip T0")..count).map(|index| format!("T{index}")).collect();
         names.push(self.pick(&["x:\"ab\"", "x:\"界\"", "x:\"é\"i"]).into());
+        if self.0.u8(..3) == 0 {
+            text += &format!(
+                "NAME := {}\n",
+                self.pick(&["[a-cB]+", "[ab] [a-cB界]*", "[a-c]+ \"é\"?"])
+            );
+            names.push(
+                self.pick(&["NAME | k:\"bb\"i | l:\"a\"", "NAME | k:\"ac\" | l:\"bé\""]).into(),
+            );
+        }
         if has_modes {
             text += &format!("@mode inner (T0) {{ INNER := {} @pop }}\n", self.peg(1, 0));
             names.push("INNER".into());
@@ -52,7 +61,8 @@ impl RandomTokens {
     /// A text with runs in it, at times long enough to cross the scanner's checkpoints.
     pub fn text(&mut self) -> String {
         let longest_run = if self.0.u8(..5) == 0 { 40 } else { 3 };
-        (0..self.0.usize(..5))
+        let most_runs = if self.0.u8(..4) == 0 { 30 } else { 5 };
+        (0..self.0.usize(..most_runs))
             .map(|_| self.pick(&CHARACTERS).to_string().repeat(self.0.usize(1..longest_run)))
             .collect()
     }

@@ -1,7 +1,7 @@
 //! Steps to bytecode.
 
 use super::code::{Address, Code, ModeCode, Op};
-use crate::fast::{FastPlan, Input, ProcedureId, Set, Step, Test};
+use crate::fast::{FastPlan, Input, ProcedureId, Set, Start, Step, Test};
 use crate::model::Level;
 use ichor_ir::Count;
 use ichor_runtime::plan::{NameId, Plan, TokenKind};
@@ -53,10 +53,18 @@ pub(super) fn assemble(fast: &FastPlan, plan: &Plan) -> Code {
         code.applies = *applies;
         code.is_trivia = plan.vocabulary.kinds.iter().map(|kind| kind.trivia).collect();
         for mode in modes {
-            let (blanks, irregular) = (mode.blanks.byte_set(), mode.irregular.byte_set());
+            let start = |byte| {
+                mode.starts
+                    .iter()
+                    .find(|arm| arm.0.contains(byte))
+                    .map_or(Start::Irregular, |arm| arm.1)
+            };
+            let (blanks, starts, words) =
+                (mode.blanks.byte_set(), std::array::from_fn(start), mode.words.clone());
             code.modes.push(ModeCode {
                 blanks,
-                irregular,
+                starts,
+                words,
                 entry: addresses[mode.procedure.index()],
             });
         }
@@ -208,9 +216,10 @@ impl Assembler {
             Step::Wide(None) => Op::AnyWide,
             Step::Wide(Some(set)) => Op::Class(push(&mut self.code.classes, set.clone())),
             Step::Run(set, _) => Op::Run(self.run(set)),
-            Step::Longest(dfa) => Op::Longest(*dfa),
+            Step::Longest(dfa, state) => Op::Longest(*dfa, *state),
             Step::Recall(slot) => Op::Recall(*slot),
-            Step::RegularToken(mode) => Op::RegularToken(*mode),
+            Step::RegularToken(mode, state) => Op::RegularToken(*mode, *state),
+            Step::Word(mode) => Op::Word(*mode),
             Step::Accept(winner) => Op::Accept(*winner),
             Step::EndToken => Op::EndToken,
             Step::TokenLeaf(tag) => Op::TokenLeaf(*tag),

@@ -1,9 +1,9 @@
 //! The VM's instructions.
 
-use crate::fast::Test;
+use crate::fast::{Start, Test};
 use crate::model::Level;
 use ichor_ir::CharSet;
-use ichor_runtime::fast::{ByteSet, Tag};
+use ichor_runtime::fast::{ByteSet, Tag, Words};
 use ichor_runtime::lexer::{DfaId, Winner};
 use ichor_runtime::plan::{ModeId, NameId, RuleId};
 use indexmap::IndexMap;
@@ -44,8 +44,9 @@ pub(super) struct Code {
 /// How one mode finds its next token.
 pub(super) struct ModeCode {
     pub blanks: ByteSet,
-    /// The first bytes on which `entry` is run. For the rest, the mode's automaton is faster.
-    pub irregular: ByteSet,
+    /// By first byte.
+    pub starts: [Start; 256],
+    pub words: Option<Words>,
     pub entry: Address,
 }
 
@@ -100,8 +101,9 @@ pub(super) enum Op {
     AnyWide,
     Class(u32),
     Run(u32),
-    Longest(DfaId),
-    RegularToken(ModeId),
+    Longest(DfaId, u16),
+    RegularToken(ModeId, u16),
+    Word(ModeId),
     Accept(Winner),
     EndToken,
     /// `EndToken`, then a run of trivia.

@@ -2,9 +2,11 @@
 
 use super::Vm;
 use super::run::Thread;
+use crate::fast::Start;
 use ichor_runtime::Options;
-use ichor_runtime::fast::{Machine, TokenSource};
-use ichor_runtime::plan::Token;
+use ichor_runtime::fast::{Machine, Outcome, TokenSource};
+use ichor_runtime::lexer::Dfa;
+use ichor_runtime::plan::{ModeId, Token};
 
 impl Thread<'_> {
     /// Lexes on from the current token to the next that is not trivia, and gives its start.
@@ -13,14 +15,20 @@ impl Thread<'_> {
         let (code, plan) = (&self.vm.code, &*self.vm.plan);
         m.context.trivia = 0;
         loop {
-            let mode = m.context.mode.index();
-            let (own, table) = (&code.modes[mode], &plan.automata.modes[mode]);
+            let mode = m.context.mode;
+            let own = &code.modes[mode.index()];
             let start = own.blanks.skip_short(m.bytes(), m.token_end());
-            let outcome = match m.byte(start) {
-                Some(byte) if own.irregular.contains(byte) => {
-                    self.run::<true, false>(m, own.entry, start)
+            let outcome = match m.byte(start).map(|byte| own.starts[usize::from(byte)]) {
+                Some(Start::Whole(winner)) => {
+                    m.accept(winner.kind.0, winner.rank);
+                    Ok(start + 1)
                 }
-                _ => m.regular_token(start, &plan.automata, table),
+                Some(Start::Word) => self.word(m, mode, start),
+                Some(Start::Regular) => m
+                    .regular_token(start, &plan.automata, mode, Dfa::START)
+                    .and_then(|end| if end > start { Ok(end) } else { Err(end) }),
+                Some(Start::Irregular) => self.run::<true, false>(m, own.entry, start),
+                None => Err(start),
             };
             m.set_token(start, outcome);
             if code.applies {
@@ -30,6 +38,12 @@ impl Thread<'_> {
                 return start;
             }
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn word(&self, m: &mut Machine, mode: ModeId, at: usize) -> Outcome {
+        let words = self.vm.code.modes[mode.index()].words.as_ref().ok_or(at)?;
+        m.word(at, &self.vm.plan.automata, mode, words)
     }
 }
 

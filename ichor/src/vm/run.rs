@@ -183,10 +183,8 @@ impl<'v> Thread<'v> {
                 Op::AnyWide => at = m.after_wide(at),
                 Op::Class(class) => take!(m.class(at, code.classes[class as usize].ranges())),
                 Op::Run(run) => at = code.runs[run as usize].skip(bytes, at),
-                Op::Longest(dfa) => take!(m.longest(at, automata.dfa(dfa))),
-                Op::RegularToken(mode) => {
-                    take!(m.regular_token(at, automata, &automata.modes[mode.index()]))
-                }
+                Op::Longest(dfa, state) => take!(m.longest(at, automata.dfa(dfa), state)),
+                Op::RegularToken(mode, state) => take!(m.regular_token(at, automata, mode, state)),
                 Op::Accept(winner) => m.accept(winner.kind.0, winner.rank),
                 Op::EndToken => m.end_token(at),
                 Op::EndTokenAndRun(run) => {
@@ -244,6 +242,7 @@ impl<'v> Thread<'v> {
     fn run_rare(&mut self, op: Op, m: &mut Machine, at: usize) -> Outcome {
         let mut holds = true;
         match op {
+            Op::Word(mode) => return self.word(m, mode, at),
             Op::Progress => holds = self.pop().value as usize != at,
             Op::Remember(slot) => {
                 let start = self.pop().value as usize;

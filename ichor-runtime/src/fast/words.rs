@@ -1,0 +1,85 @@
+//! Tells keywords from names with one scan and one look in a hash table.
+
+use super::ByteSet;
+use crate::lexer::Winner;
+use crate::plan::Table;
+
+/// The tokens that are a run of ASCII characters, such as names and keywords.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Words {
+    /// The bytes after the first.
+    pub rest: ByteSet,
+    /// The bytes after the run with which a longer token might go on.
+    pub escapes: ByteSet,
+    /// What any word is that is not a keyword.
+    pub name: Winner,
+    /// Spreads the keywords over the buckets.
+    pub multiplier: u64,
+    /// By the top bits of the hash: an index into `keywords`. Its length is a power of two.
+    pub buckets: Table<u16>,
+    /// The first matches nothing.
+    pub keywords: Table<Keyword>,
+}
+
+/// A word with a kind of its own.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Keyword {
+    /// Its bytes, the first lowest, padded with zeros.
+    pub text: u128,
+    /// The bits that tell a letter's case, where that does not matter. They are set in `text`.
+    pub fold: u128,
+    /// What it is.
+    pub winner: Winner,
+    /// The next keyword of its bucket, or 0.
+    pub next: u16,
+}
+
+impl Words {
+    /// Every keyword is shorter than this.
+    pub const WIDTH: usize = 16;
+
+    /// The bucket of a text among `count`, whatever the case of its letters.
+    #[inline(always)]
+    pub fn bucket(text: u128, multiplier: u64, count: usize) -> usize {
+        let text = text | u128::from_ne_bytes([0x20; Self::WIDTH]);
+        let hash = (text as u64)
+            .wrapping_add(((text >> 64) as u64).rotate_left(5))
+            .wrapping_mul(multiplier);
+        (hash >> (64 - count.trailing_zeros())) as usize
+    }
+
+    /// The token that begins with the word byte at `start`, and its end. `None` if the automaton
+    /// must decide: near the end of the input, or where the token might be longer.
+    #[inline(always)]
+    pub(super) fn token(&self, bytes: &[u8], start: usize) -> Option<(Winner, usize)> {
+        let chunk = u128::from_le_bytes(*bytes.get(start..)?.first_chunk()?);
+        let end = self.rest.skip_long(bytes, start + 1);
+        if self.escapes.contains(*bytes.get(end)?) {
+            return None;
+        }
+        let text = chunk & PREFIXES[(end - start).min(Self::WIDTH)];
+        let mut index = self.buckets[Self::bucket(text, self.multiplier, self.buckets.len())];
+        loop {
+            let keyword = &self.keywords[usize::from(index)];
+            let is_hit = text | keyword.fold == keyword.text;
+            // Buckets seldom hold two, so this branch is predictable where one on `is_hit` is not.
+            if keyword.next == 0 || is_hit {
+                return Some((
+                    core::hint::select_unpredictable(is_hit, keyword.winner, self.name),
+                    end,
+                ));
+            }
+            index = keyword.next;
+        }
+    }
+}
+
+/// By length: the mask of so many bytes.
+static PREFIXES: [u128; Words::WIDTH + 1] = {
+    let (mut masks, mut length) = ([u128::MAX; Words::WIDTH + 1], 0);
+    while length < Words::WIDTH {
+        masks[length] = (1 << (8 * length)) - 1;
+        length += 1;
+    }
+    masks
+};

@@ -1,0 +1,172 @@
+//! Finds the part of a mode's automaton that only tells keywords from names.
+
+use super::Set;
+use crate::lexer::row;
+use ichor_runtime::fast::{Keyword, Words};
+use ichor_runtime::lexer::{Dfa, Winner};
+use ichor_runtime::plan::TokenKind;
+use indexmap::IndexMap;
+
+/// The most paths that are followed from one first byte.
+const MAX_PATHS: usize = 4096;
+/// How many multipliers are tried for one that gives each keyword a bucket of its own.
+const HASH_TRIALS: usize = 64;
+/// The bit by which ASCII letters differ in case.
+const CASE_BIT: u8 = 0x20;
+
+/// The words of a mode, and the bytes that begin them, if it has keywords.
+pub(super) fn find(dfa: &Dfa, winners: &[Winner]) -> Option<(Set, Words)> {
+    let states = Dfa::START..dfa.accepts.len() as u16;
+    let searches = states.filter_map(|state| Search::new(dfa, winners, state));
+    searches.filter_map(Search::run).max_by_key(|(_, words)| words.keywords.len())
+}
+
+fn step(dfa: &Dfa, state: u16, byte: u8) -> u16 {
+    row(dfa, state)[usize::from(dfa.ascii[usize::from(byte)])]
+}
+
+/// Each state that `bytes` lead to from `state`, with those bytes.
+fn branches(dfa: &Dfa, state: u16, bytes: impl Iterator<Item = u8>) -> IndexMap<u16, Vec<u8>> {
+    let mut branches: IndexMap<_, Vec<_>> = IndexMap::new();
+    bytes.for_each(|byte| branches.entry(step(dfa, state, byte)).or_default().push(byte));
+    branches
+}
+
+/// The search for the words whose plain names end in the state `name`.
+#[derive(Clone)]
+struct Search<'a> {
+    dfa: &'a Dfa,
+    winners: &'a [Winner],
+    name: u16,
+    rest: Vec<u8>,
+    escapes: Set,
+    keywords: Vec<Keyword>,
+}
+
+impl<'a> Search<'a> {
+    fn new(dfa: &'a Dfa, winners: &'a [Winner], name: u16) -> Option<Self> {
+        dfa.runs.get(usize::from(dfa.run_of[usize::from(name)]))?;
+        // A zero byte could not be told from the padding.
+        let rest: Vec<_> = (1..0x80).filter(|&byte| step(dfa, name, byte) == name).collect();
+        let mut search = Self {
+            dfa,
+            winners,
+            name,
+            rest,
+            escapes: Set::bytes(0x80..=0xff),
+            keywords: Vec::new(),
+        };
+        search.winner(name)?;
+        search.note_escapes(name);
+        Some(search)
+    }
+
+    fn winner(&self, state: u16) -> Option<Winner> {
+        self.winners.get(usize::from(self.dfa.accepts[usize::from(state)])).copied()
+    }
+
+    fn note_escapes(&mut self, state: u16) {
+        let leaves = |byte: &u8| {
+            step(self.dfa, state, *byte) != Dfa::DEAD && self.rest.binary_search(byte).is_err()
+        };
+        self.escapes = Set::bytes((0..0x80).filter(leaves).map(usize::from)).or(&self.escapes);
+    }
+
+    fn run(mut self) -> Option<(Set, Words)> {
+        let mut first = Set::none(Set::BYTES);
+        for (state, bytes) in branches(self.dfa, Dfa::START, 1..0x80) {
+            let (escapes, keywords) = (self.escapes.clone(), self.keywords.len());
+            match self.follow(
+                state,
+                &bytes,
+                Keyword { text: 0, fold: 0, winner: NOTHING, next: 0 },
+                0,
+                &mut MAX_PATHS.clone(),
+            ) {
+                Some(()) => first = first.or(&Set::bytes(bytes.into_iter().map(usize::from))),
+                None => {
+                    self.escapes = escapes;
+                    self.keywords.truncate(keywords);
+                }
+            }
+        }
+        let (name, count) = (self.winner(self.name)?, self.keywords.len());
+        let (rest, escapes) = (
+            Set::bytes(self.rest.iter().map(|&byte| byte.into())).byte_set(),
+            self.escapes.byte_set(),
+        );
+        let (multiplier, buckets, keywords) = hash_table(self.keywords);
+        let words = Words {
+            rest,
+            escapes,
+            name,
+            multiplier,
+            buckets: buckets.into(),
+            keywords: keywords.into(),
+        };
+        (1..usize::from(u16::MAX)).contains(&count).then_some((first, words))
+    }
+
+    /// Collects the keywords that go on from `prefix` with one of `bytes`, into `state`. It fails
+    /// unless every longer run of word bytes is a token too.
+    fn follow(
+        &mut self,
+        state: u16,
+        bytes: &[u8],
+        prefix: Keyword,
+        length: usize,
+        paths: &mut usize,
+    ) -> Option<()> {
+        if state == self.name {
+            return Some(());
+        }
+        *paths = paths.checked_sub(1).filter(|_| length + 1 < Words::WIDTH)?;
+        let winner = self.winner(state)?;
+        self.note_escapes(state);
+        let spellings = match *bytes {
+            [upper, lower] if lower.is_ascii_lowercase() && upper == lower ^ CASE_BIT => {
+                vec![(lower, CASE_BIT)]
+            }
+            _ => bytes.iter().map(|&byte| (byte, 0)).collect(),
+        };
+        for (byte, fold) in spellings {
+            let (text, fold) = (
+                prefix.text | u128::from(byte) << (8 * length),
+                prefix.fold | u128::from(fold) << (8 * length),
+            );
+            let word = Keyword { text, fold, winner, next: 0 };
+            if Some(winner) != self.winner(self.name) {
+                self.keywords.push(word.clone());
+            }
+            for (next, bytes) in branches(self.dfa, state, self.rest.clone().into_iter()) {
+                self.follow(next, &bytes, word.clone(), length + 1, paths)?;
+            }
+        }
+        Some(())
+    }
+}
+
+const NOTHING: Winner = Winner { kind: TokenKind::UNMATCHED, rank: 0 };
+
+/// A multiplier with few collisions, its buckets, and the keywords chained after the empty one.
+fn hash_table(mut keywords: Vec<Keyword>) -> (u64, Vec<u16>, Vec<Keyword>) {
+    let count = (keywords.len().max(1) * 4).next_power_of_two();
+    let filled = |&multiplier: &u64| {
+        Set::of(
+            count,
+            keywords.iter().map(|keyword| Words::bucket(keyword.text, multiplier, count)),
+        )
+        .count()
+    };
+    let odd_numbers = std::iter::successors(Some(0x9e37_79b9_7f4a_7c15u64), |number| {
+        Some(number.wrapping_mul(0xd134_2543_de82_ef95))
+    });
+    let multiplier = odd_numbers.take(HASH_TRIALS).max_by_key(filled).unwrap_or(1);
+    keywords.insert(0, Keyword { text: 0, fold: 0, winner: NOTHING, next: 0 });
+    let mut buckets = vec![0; count];
+    for (index, keyword) in (0..=u16::MAX).zip(&mut keywords).skip(1) {
+        keyword.next =
+            std::mem::replace(&mut buckets[Words::bucket(keyword.text, multiplier, count)], index);
+    }
+    (multiplier, buckets, keywords)
+}
