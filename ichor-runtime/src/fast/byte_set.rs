@@ -10,7 +10,7 @@ const VECTOR_RANGES: usize = 4;
 #[derive(Clone, PartialEq, Eq)]
 pub struct ByteSet {
     members: [bool; 256],
-    /// The set or its complement, whichever takes fewer ranges, if that is few enough.
+    /// The set or its complement, whichever is quicker to test for, if that has few enough ranges.
     ranges: [(u8, u8); VECTOR_RANGES],
     range_count: usize,
     /// Whether `ranges` holds the bytes that end a run.
@@ -31,7 +31,7 @@ impl ByteSet {
             index += 1;
         }
         let (inside, outside) = (ranges_where(&members, true), ranges_where(&members, false));
-        let ranges_stop = outside.1 < inside.1;
+        let ranges_stop = cost(&outside) < cost(&inside);
         let (ranges, range_count) = if ranges_stop { outside } else { inside };
         Self { members, ranges, range_count, ranges_stop }
     }
@@ -56,14 +56,16 @@ impl ByteSet {
         self.skip_long(bytes, at + 3)
     }
 
-    /// [`Self::skip`] for blanks: mostly none, one, or a line break and an indentation, whose
-    /// width is easy to guess.
+    /// [`Self::skip`] for blanks: mostly none, one, or a line break and an indentation.
     #[inline(always)]
     pub fn skip_short(&self, bytes: &[u8], mut at: usize) -> usize {
         while self.holds(bytes, at) {
             at += 1;
-            while self.contains(b' ') && bytes.get(at..at + 4) == Some(b"    ") {
-                at += 4;
+            if !self.holds(bytes, at) {
+                break;
+            }
+            if self.contains(b' ') {
+                at = skip_spaces(bytes, at);
             }
         }
         at
@@ -83,7 +85,8 @@ impl ByteSet {
     #[inline(always)]
     fn skip_blocks<const VECTORS: usize>(&self, bytes: &[u8], at: usize) -> usize {
         match self.ranges.get(..self.range_count).filter(|_| vector::AVAILABLE) {
-            Some(ranges) => vector::run_end::<VECTORS>(bytes, at, ranges, self.ranges_stop).unwrap_or_else(|at| self.skip_tail(bytes, at)),
+            Some(ranges) => vector::run_end::<VECTORS>(bytes, at, ranges, self.ranges_stop)
+                .unwrap_or_else(|at| self.skip_tail(bytes, at)),
             None => self.skip_scalar(bytes, at),
         }
     }
@@ -101,6 +104,36 @@ impl ByteSet {
         }
         at
     }
+}
+
+/// Skips spaces eight at a time, but for the last few of the input.
+#[inline(always)]
+fn skip_spaces(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(word) = vector::word(bytes, at) {
+        let others = word ^ u64::from_le_bytes([b' '; 8]);
+        if others != 0 {
+            return at + others.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    at
+}
+
+/// The vector instructions that it takes to test for the first `count` of `ranges`.
+const fn cost(&(ranges, count): &([(u8, u8); VECTOR_RANGES], usize)) -> usize {
+    let (mut cost, mut index) = (0, 0);
+    while index < count && index < VECTOR_RANGES {
+        let (low, high) = ranges[index];
+        cost += if low == high {
+            2
+        } else if low == 0 {
+            3
+        } else {
+            4
+        };
+        index += 1;
+    }
+    if count > VECTOR_RANGES { usize::MAX } else { cost }
 }
 
 /// The first ranges of the bytes whose membership is `wanted`, and how many there are in all.
@@ -141,10 +174,13 @@ mod tests {
                 let low = random.u8(..);
                 (low, if random.bool() { low } else { random.u8(low..) })
             };
-            let ranges = [range(), range(), range(), (0, 0), (0x80, 0xff)];
+            let ranges = [range(), range(), (b' ', b' '), range(), (0, 0), (0x80, 0xff)];
             let set = ByteSet::new(&ranges[..random.usize(1..=ranges.len())]);
-            let (inside, outside): (Vec<u8>, Vec<u8>) =
+            let (mut inside, outside): (Vec<u8>, Vec<u8>) =
                 (0..=u8::MAX).partition(|&byte| set.contains(byte));
+            if set.contains(b' ') {
+                inside.extend([b' '; 1000]);
+            }
             for start in 0..17 {
                 for run in 0..50 {
                     let mut bytes: Vec<u8> =

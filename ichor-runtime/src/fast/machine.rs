@@ -13,6 +13,13 @@ use alloc::vec::Vec;
 /// The offset after a match or, after a failure, how far the attempt got.
 pub type Outcome = Result<usize, usize>;
 
+/// A failure, which is laid out as the unlikely way.
+#[inline(always)]
+pub fn fail(reached: usize) -> Outcome {
+    core::hint::cold_path();
+    Err(reached)
+}
+
 /// How many times over the input may be read again before the fast path gives up.
 const REREADS: usize = 24;
 /// Fuel for short inputs, where a grammar's fixed backtracking outweighs their length.
@@ -29,7 +36,7 @@ pub struct Machine<'s> {
     /// What may still be read twice. Once it is negative, every rewind fails and so does the parse.
     fuel: isize,
     /// The lowest address that generated code may use. Stacks grow down on all of Rust's targets.
-stack_floor: usize,
+    stack_floor: usize,
     origin: usize,
     last_end: u32,
     token_end: u32,
@@ -78,7 +85,8 @@ impl<'s> Machine<'s> {
     #[inline]
     pub fn new(plan: &Plan, source: &'s str, options: &Options) -> Self {
         let origin = super::origin(source, plan.vocabulary.has_trivia);
-let stack_bytes = Self::safe_depth(plan, options).saturating_mul(SMALLEST_FRAME).min(STACK_BYTES);
+        let stack_bytes =
+            Self::safe_depth(plan, options).saturating_mul(SMALLEST_FRAME).min(STACK_BYTES);
         Self {
             source,
             tree: TreeBuilder::default(),
@@ -88,7 +96,7 @@ let stack_bytes = Self::safe_depth(plan, options).saturating_mul(SMALLEST_FRAME)
                 .saturating_add(SPARE_FUEL)
                 .try_into()
                 .unwrap_or(isize::MAX),
-stack_floor: stack_address().saturating_sub(stack_bytes),
+            stack_floor: stack_address().saturating_sub(stack_bytes),
             origin,
             last_end: 0,
             token_end: origin as u32,
@@ -245,11 +253,7 @@ stack_floor: stack_address().saturating_sub(stack_bytes),
     /// Gives up if generated code has recursed too far.
     #[inline(always)]
     pub fn check_stack(&mut self, at: usize) -> Result<(), usize> {
-        if stack_address() > self.stack_floor {
-            Ok(())
-        } else {
-            Err(self.give_up(at))
-        }
+        if stack_address() > self.stack_floor { Ok(()) } else { Err(self.give_up(at)) }
     }
 
     /// The current state, to go back to.

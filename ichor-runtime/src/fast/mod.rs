@@ -10,7 +10,7 @@ mod vector;
 mod words;
 
 pub use byte_set::ByteSet;
-pub use machine::{Context, Machine, Outcome, Saved};
+pub use machine::{Context, Machine, Outcome, Saved, fail};
 pub use words::{Keyword, Words};
 
 use crate::Options;

@@ -7,10 +7,23 @@ pub(super) use arch::AVAILABLE;
 
 const WIDTH: usize = 16;
 
+/// The eight bytes from `at` on, the first lowest, for one comparison of bounds.
+#[inline(always)]
+pub(super) fn word(bytes: &[u8], at: usize) -> Option<u64> {
+    // SAFETY: the eight bytes from `at` on are inside `bytes`, and an array needs no alignment.
+    (at < bytes.len().saturating_sub(7))
+        .then(|| u64::from_le_bytes(unsafe { *bytes.as_ptr().add(at).cast() }))
+}
+
 /// Where a run of bytes inside `ranges` or, if `stop`, outside them ends. It takes `VECTORS`
 /// vectors at a time, and gives `Err` with how far it got once fewer bytes than that are left.
 #[inline(always)]
-pub(super) fn run_end<const VECTORS: usize>(bytes: &[u8], mut at: usize, ranges: &[(u8, u8)], stop: bool) -> Result<usize, usize> {
+pub(super) fn run_end<const VECTORS: usize>(
+    bytes: &[u8],
+    mut at: usize,
+    ranges: &[(u8, u8)],
+    stop: bool,
+) -> Result<usize, usize> {
     // A mask must fit 64 bits.
     let vectors = VECTORS.min(64 / (WIDTH * arch::BITS_FOR_A_BYTE));
     let limit = bytes.len().saturating_sub(vectors * WIDTH - 1);

@@ -79,7 +79,7 @@ impl TreeBuilder {
 
     /// Adds a captured token.
     #[inline(always)]
-pub fn leaf(&mut self, tag: Tag, start: u32, end: u32) {
+    pub fn leaf(&mut self, tag: Tag, start: u32, end: u32) {
         self.push(Record { start, end, link: self.mark().0, tag });
     }
 
@@ -102,7 +102,7 @@ pub fn leaf(&mut self, tag: Tag, start: u32, end: u32) {
 
     /// [`Self::close`] for a node that is known to take a token before any empty node.
     #[inline(always)]
-pub fn close_solid(&mut self, tag: Tag, first: Mark, start: u32, end: u32) {
+    pub fn close_solid(&mut self, tag: Tag, first: Mark, start: u32, end: u32) {
         let index = self.mark().0;
         let link = match self.records.get_mut(first.0 as usize) {
             Some(leftmost) => core::mem::replace(&mut leftmost.link, index),
@@ -136,16 +136,16 @@ pub fn close_solid(&mut self, tag: Tag, first: Mark, start: u32, end: u32) {
     }
 
     /// Grows toward the size that the text so far predicts, where doubling would waste up to half,
-/// and adds a record. That comes in pieces so that it stays in the caller's registers.
+    /// and adds a record. That comes in pieces so that it stays in the caller's registers.
     #[cold]
     #[inline(never)]
     fn grow(&mut self, start: u32, end: u32, link: u32, tag: Tag) {
-let reached = end as usize;
+        let reached = end as usize;
         let length = self.records.len() as u64;
         let predicted =
             length * self.source_length.saturating_sub(reached) as u64 / (reached as u64 + 1);
         let more = (predicted + predicted / 8).clamp(length / 8, length * 7) + 16;
         self.records.reserve_exact(more as usize);
-self.records.push(Record { start, end, link, tag });
+        self.records.push(Record { start, end, link, tag });
     }
 }

@@ -3,14 +3,11 @@
 use super::Constant;
 use super::steps::Writer;
 use super::symbols::Symbols;
-use crate::fast::{FastPlan, Input, ModePlan, Origin, ProcedureId, Step};
+use crate::fast::{FastPlan, Input, ModePlan, Origin, ProcedureId};
 use crate::model::Model;
 use ichor_runtime::plan::ModeId;
 use proc_macro2::TokenStream;
 use quote::quote;
-
-/// The size of a procedure that is worth copying into each caller.
-const INLINED_STEPS: usize = 40;
 
 /// The functions, and `Fast`: the `FastPath` under `peg`. With a lexer, also `Lexer`: a `TokenSource`.
 pub(super) fn items(model: &Model, fast: &FastPlan) -> TokenStream {
@@ -76,20 +73,10 @@ fn procedure(
         Origin::Rule(rule) => super::comment(&model.rule(rule).docs),
         _ => TokenStream::new(),
     };
-    let is_leaf = || {
-        !procedure.body.any(
-            &mut |step| matches!(step, Step::Call { procedure, .. } if fast.is_rule(*procedure)),
-        )
-    };
     // Forced inlining would only slow a debug build down, and swell its frames.
-    let inline = match procedure.origin {
-        _ if procedure.checks_stack => quote!(#[inline(never)]),
-        Origin::Mode(_) => quote!(#[cfg_attr(not(debug_assertions), inline(always))]),
-        _ if procedure.body.fits(INLINED_STEPS) && is_leaf() => {
-            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
-        }
-        _ => quote!(#[inline]),
-    };
+    let inline =
+        procedure.inlined.then(|| quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
+    let inline = if procedure.checks_stack { Some(quote!(#[inline(never)])) } else { inline };
     let build = fast.is_rule(id).then(|| quote!(<const BUILD: bool>));
     let bound = procedure.takes_bound.then(|| quote!(, bound: u16));
     let check = procedure.checks_stack.then(|| quote!(m.check_stack(at)?;));

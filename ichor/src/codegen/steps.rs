@@ -50,7 +50,7 @@ impl<'a, 'm> Writer<'a, 'm> {
     fn fail(&self) -> TokenStream {
         match &self.attempt {
             Some(label) => quote!(break #label at;),
-            None => quote!(return Err(at);),
+            None => quote!(return fail(at);),
         }
     }
 

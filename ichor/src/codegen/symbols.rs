@@ -101,6 +101,7 @@ impl<'m> Symbols<'m> {
     pub fn procedure(&mut self, fast: &FastPlan, id: ProcedureId) -> Ident {
         self.name(Meaning::Procedure(id), |model| match fast.procedure(id).origin {
             Origin::Rule(rule) => format!("rule {}", model.rule(rule).name),
+            Origin::Nested(rule) => format!("nested {}", model.rule(rule).name),
             Origin::Pattern(pattern) => format!(
                 "scan {}",
                 model.lexicon.patterns[pattern.index()].name.as_deref().unwrap_or("text")

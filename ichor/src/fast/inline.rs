@@ -1,6 +1,6 @@
 //! Writes small procedures into their callers, where runs and common prefixes can be seen.
 
-use super::{Backend, Origin, Planner, ProcedureId, Step};
+use super::{Backend, Origin, Planner, Procedure, ProcedureId, Step};
 use ichor_runtime::plan::NameId;
 use ichor_toolkit::Graph;
 
@@ -11,37 +11,41 @@ const VM_PROCEDURE: usize = 200;
 /// How many calls may go by without a look at the stack.
 const UNCHECKED_CALLS: usize = 16;
 
+/// The calls whose callee is `wanted`.
+pub(super) fn call_graph(
+    procedures: &[Procedure],
+    wanted: fn(&Procedure) -> bool,
+) -> Graph<ProcedureId> {
+    let mut calls = Graph::new();
+    for (caller, procedure) in (0..).map(ProcedureId).zip(procedures) {
+        calls.add_node(caller);
+        let callees = procedure
+            .body
+            .callees()
+            .into_iter()
+            .filter(|callee| wanted(&procedures[callee.index()]));
+        callees.for_each(|callee| calls.add_edge(caller, callee));
+    }
+    calls
+}
+
+/// Every procedure, after those that it calls and that do not check the stack.
+pub(super) fn callees_first(procedures: &[Procedure]) -> Vec<ProcedureId> {
+    call_graph(procedures, |callee| !callee.checks_stack).components().concat()
+}
+
 impl Planner<'_> {
     /// Inlines bottom-up, and marks the procedures that must look at the stack.
     pub(super) fn inline(&mut self, backend: Backend) {
-        let mut calls = Graph::new();
-        for (index, procedure) in self.procedures.iter().enumerate() {
-            calls.add_node(ProcedureId::new(index));
-            procedure
-                .body
-                .callees()
-                .into_iter()
-                .for_each(|callee| calls.add_edge(ProcedureId::new(index), callee));
-        }
-        for id in calls.cyclic_components().into_iter().flatten() {
+        for id in call_graph(&self.procedures, |_| true).cyclic_components().into_iter().flatten() {
             let procedure = &mut self.procedures[id.index()];
             procedure.checks_stack = match procedure.origin {
                 Origin::Rule(rule) => self.model.rule(rule).nests,
                 _ => true,
             };
         }
-        let mut unbroken = Graph::new();
-        for (index, procedure) in self.procedures.iter().enumerate() {
-            unbroken.add_node(ProcedureId::new(index));
-            let callees = procedure
-                .body
-                .callees()
-                .into_iter()
-                .filter(|callee| !self.procedures[callee.index()].checks_stack);
-            callees.for_each(|callee| unbroken.add_edge(ProcedureId::new(index), callee));
-        }
         let mut heights = vec![0; self.procedures.len()];
-        for id in unbroken.components().into_iter().flatten() {
+        for id in callees_first(&self.procedures) {
             let limit = if backend == Backend::Vm { VM_PROCEDURE } else { SMALL_PATTERN };
             let body = self.inline_calls(&self.procedures[id.index()].body, limit, backend);
             let height =

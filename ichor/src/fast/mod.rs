@@ -4,6 +4,7 @@
 //! says. Passes then remove the trying that one look-ahead makes needless.
 
 mod automata;
+mod calls;
 mod dispatch;
 mod factor;
 mod facts;
@@ -29,7 +30,6 @@ use ichor_ir::{Associativity, Engine};
 use ichor_runtime::fast::Words;
 use ichor_runtime::lexer::Winner;
 use ichor_runtime::plan::{ModeId, PatternId, RuleId};
-use ichor_toolkit::Graph;
 
 /// Who will carry the plan out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +94,8 @@ pub(crate) struct Procedure {
     pub takes_bound: bool,
     /// Whether it checks the depth. Every cycle of calls and every long chain has one that does.
     pub checks_stack: bool,
+    /// Whether generated code copies it into its callers.
+    pub inlined: bool,
 }
 
 /// What a procedure matches.
@@ -103,6 +105,8 @@ pub(crate) enum Origin {
     Trivia,
     Mode(ModeId),
     Rule(RuleId),
+    /// The alternatives of a rule that were left when those without calls were peeled off.
+    Nested(RuleId),
 }
 
 struct Planner<'a> {
@@ -120,6 +124,7 @@ impl Planner<'_> {
             look_aheads,
             takes_bound: false,
             checks_stack: false,
+            inlined: false,
         });
         ProcedureId::new(self.procedures.len() - 1)
     }
@@ -174,6 +179,11 @@ impl FastPlan {
             plan.procedures[id.index()].body = dispatch.step(&procedure.body, &all, &all);
         }
         plan.used = plan.reachable();
+        if backend == Backend::Rust {
+            plan.peel_recursion();
+            plan.used = plan.reachable();
+            plan.choose_inlined();
+        }
         Some(plan)
     }
 
@@ -188,7 +198,7 @@ impl FastPlan {
 
     /// Whether a procedure may change more than the offset.
     pub fn is_rule(&self, id: ProcedureId) -> bool {
-        matches!(self.procedure(id).origin, Origin::Rule(_))
+        matches!(self.procedure(id).origin, Origin::Rule(_) | Origin::Nested(_))
     }
 
     /// Whether `steps`, within `procedure`, may change more than the offset and the slots.
@@ -212,11 +222,7 @@ impl FastPlan {
             Input::Bytes { trivia } => roots.extend(trivia),
             Input::Tokens { modes, .. } => roots.extend(modes.iter().map(|mode| mode.procedure)),
         }
-        let mut calls = Graph::new();
-        for (id, procedure) in (0..).map(ProcedureId).zip(&self.procedures) {
-            calls.add_node(id);
-            procedure.body.callees().into_iter().for_each(|callee| calls.add_edge(id, callee));
-        }
+        let calls = inline::call_graph(&self.procedures, |_| true);
         let mut used: Vec<_> = calls.reachable_from(roots).into_iter().collect();
         used.sort_unstable();
         used

@@ -243,6 +243,16 @@ impl Step {
         sets_slot(self) && sets_slot(&without_scopes(self))
     }
 
+    /// How many steps it is made of.
+    pub fn size(&self) -> usize {
+        let mut size = 0;
+        self.any(&mut |_| {
+            size += 1;
+            false
+        });
+        size
+    }
+
     /// Whether it is made of at most `limit` steps.
     pub fn fits(&self, limit: usize) -> bool {
         let mut size = 0;
