@@ -58,12 +58,13 @@ impl Style {
         Self::all().find(|style| style.name() == name)
     }
 
-    /// The notation that a file name's extension stands for, and the name without it.
+    /// The notation that a file name's extension stands for, in any case, and the name without it.
     pub fn from_file_name(file_name: &str) -> Option<(Self, &str)> {
+        let lower_case = file_name.to_ascii_lowercase();
         STYLES.iter().find_map(|&(style, _, extensions)| {
-            extensions
-                .iter()
-                .find_map(|extension| Some((style, file_name.strip_suffix(extension)?)))
+            let stem =
+                extensions.iter().find_map(|extension| lower_case.strip_suffix(extension))?;
+            Some((style, &file_name[..stem.len()]))
         })
     }
 }

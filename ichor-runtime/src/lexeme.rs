@@ -18,13 +18,17 @@ pub struct Lexeme<'a> {
 }
 
 impl<'a> Lexeme<'a> {
+    #[inline]
     pub(crate) fn new(plan: &'a Plan, source: &'a str, token: Token) -> Self {
-        let info = plan.vocabulary.kind(token.kind);
+        let info = plan.vocabulary.kinds.get(token.kind.index());
         Self {
-            kind: &plan.schema.kind(info.leaf).name,
-            text: &source[token.span.range()],
+            // Nothing here can panic, so what the caller does not read costs nothing.
+            kind: info
+                .and_then(|info| plan.schema.kinds.get(info.leaf.index()))
+                .map_or("", |leaf| &leaf.name),
+            text: source.get(token.span.range()).unwrap_or_default(),
             span: token.span,
-            is_trivia: info.trivia,
+            is_trivia: info.is_some_and(|info| info.trivia),
         }
     }
 }

@@ -57,6 +57,7 @@ mod options;
 mod parser;
 mod recovery;
 mod setup;
+mod tokens;
 
 #[doc(hidden)]
 pub mod view;
@@ -81,6 +82,7 @@ pub use options::Options;
 pub use parser::Parser;
 pub use recovery::Recovered;
 pub use setup::{Setup, UnknownRule};
+pub use tokens::Tokens;
 
 pub use glr::{Ambiguity, Forest, Part, Reading};
 

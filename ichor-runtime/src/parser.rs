@@ -2,7 +2,7 @@
 
 use crate::fast::FastPath;
 use crate::plan::{Plan, Shared};
-use crate::{Lexeme, Recovered, Setup, SyntaxError, Tree};
+use crate::{Lexeme, Recovered, Setup, SyntaxError, Tokens, Tree};
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
@@ -73,6 +73,11 @@ impl Parser {
     /// The first text that no token matches, or the first `@error` token.
     pub fn tokenize<'s>(&'s self, source: &'s str) -> Result<Vec<Lexeme<'s>>, SyntaxError> {
         self.setup().tokenize(source)
+    }
+
+    /// The tokens of `source` without its trivia, one at a time: the lexer by itself, at full speed.
+    pub fn tokens<'s>(&'s self, source: &'s str) -> Tokens<'s> {
+        self.setup().tokens(source)
     }
 }
 

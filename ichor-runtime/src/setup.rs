@@ -5,9 +5,9 @@ use crate::error::Reporter;
 use crate::failure::Failure;
 use crate::fast::TreeBuilder;
 use crate::lexer::{TokenStream, given};
-use crate::plan::{RuleId, TokenKind};
+use crate::plan::RuleId;
 use crate::tree::builder::Record;
-use crate::{Callbacks, Forms, Lexeme, Options, Parser, Recovered, SyntaxError, Tree};
+use crate::{Callbacks, Forms, Lexeme, Options, Parser, Recovered, SyntaxError, Tokens, Tree};
 use crate::{engine, recovery};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -140,21 +140,19 @@ impl<'a> Setup<'a> {
     where
         'a: 's,
     {
-        let mut stream = self.stream(source, None)?;
-        let plan = stream.plan;
-        if plan.vocabulary.scannerless {
-            return Ok(Vec::new());
-        }
-        stream.keep_trivia();
-        let tokens = stream.all();
-        let rejected = tokens.iter().find(|token| {
-            token.kind == TokenKind::UNMATCHED || plan.vocabulary.kind(token.kind).error.is_some()
-        });
-        let rejected = rejected.map(|&found| Failure::Unexpected { found, expected: Vec::new() });
-        match stream.fault().or(rejected) {
-            Some(failure) => Err(Reporter::new(&stream).report(&mut stream, failure, None)),
-            None => Ok(tokens.into_iter().map(|token| Lexeme::new(plan, source, token)).collect()),
-        }
+        Tokens::new(self.without_memory(), source, true).collect()
+    }
+
+    /// As [`Parser::tokens`].
+    pub fn tokens<'s>(&self, source: &'s str) -> Tokens<'s>
+    where
+        'a: 's,
+    {
+        Tokens::new(self.without_memory(), source, false)
+    }
+
+    fn without_memory(&self) -> Self {
+        Self { options: self.options.clone(), memory: Vec::new(), ..*self }
     }
 
     /// [`Self::parse`], with callbacks that come before the setup's.

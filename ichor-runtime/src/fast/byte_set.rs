@@ -11,7 +11,8 @@ const VECTOR_RANGES: usize = 4;
 pub struct ByteSet {
     members: [bool; 256],
     /// The set or its complement, whichever is quicker to test for, if that has few enough ranges.
-    ranges: [(u8, u8); VECTOR_RANGES],
+    /// The first is repeated to fill the array.
+    ranges: [vector::Range; VECTOR_RANGES],
     range_count: usize,
     /// Whether `ranges` holds the bytes that end a run.
     ranges_stop: bool,
@@ -32,7 +33,13 @@ impl ByteSet {
         }
         let (inside, outside) = (ranges_where(&members, true), ranges_where(&members, false));
         let ranges_stop = cost(&outside) < cost(&inside);
-        let (ranges, range_count) = if ranges_stop { outside } else { inside };
+        let (bounds, range_count) = if ranges_stop { outside } else { inside };
+        let mut ranges = [vector::Range::new(bounds[0]); VECTOR_RANGES];
+        let mut index = 1;
+        while index < range_count && index < VECTOR_RANGES {
+            ranges[index] = vector::Range::new(bounds[index]);
+            index += 1;
+        }
         Self { members, ranges, range_count, ranges_stop }
     }
 
@@ -43,17 +50,22 @@ impl ByteSet {
     }
 
     /// The offset of the first byte from `at` on that is not in the set, or the length.
-    ///
-    /// All that follows a vector scan must wait for it, while the processor guesses its way
-    /// through branches. So short runs go byte by byte.
     #[inline(always)]
     pub fn skip(&self, bytes: &[u8], at: usize) -> usize {
-        for at in [at, at + 1, at + 2] {
-            if !self.holds(bytes, at) {
-                return at;
-            }
-        }
-        self.skip_long(bytes, at + 3)
+        self.short_run(bytes, at).unwrap_or_else(|at| self.skip_long(bytes, at))
+    }
+
+    /// [`Self::skip`] for a set that is not a constant.
+    #[inline(always)]
+    pub fn skip_variable(&self, bytes: &[u8], at: usize) -> usize {
+        self.short_run(bytes, at).unwrap_or_else(|at| self.skip_long_variable(bytes, at))
+    }
+
+    /// All that follows a vector scan must wait for it, while the processor guesses its way through
+    /// branches. So a run's first bytes go one by one.
+    #[inline(always)]
+    fn short_run(&self, bytes: &[u8], at: usize) -> Result<usize, usize> {
+        [at, at + 1, at + 2].into_iter().find(|&at| !self.holds(bytes, at)).ok_or(at + 3)
     }
 
     /// [`Self::skip`] for blanks: mostly none, one, or a line break and an indentation.
@@ -74,7 +86,13 @@ impl ByteSet {
     /// [`Self::skip`] for runs that are seldom empty, as names and the bodies of strings are.
     #[inline(always)]
     pub fn skip_long(&self, bytes: &[u8], at: usize) -> usize {
-        self.skip_blocks::<1>(bytes, at)
+        self.skip_vectors::<true>(bytes, at, &self.ranges[..self.range_count.min(VECTOR_RANGES)])
+    }
+
+    /// [`Self::skip_long`] for a set that is not a constant: testing every range beats branching on how many there are.
+    #[inline(always)]
+    pub fn skip_long_variable(&self, bytes: &[u8], at: usize) -> usize {
+        self.skip_vectors::<false>(bytes, at, &self.ranges)
     }
 
     #[inline(always)]
@@ -83,12 +101,17 @@ impl ByteSet {
     }
 
     #[inline(always)]
-    fn skip_blocks<const VECTORS: usize>(&self, bytes: &[u8], at: usize) -> usize {
-        match self.ranges.get(..self.range_count).filter(|_| vector::AVAILABLE) {
-            Some(ranges) => vector::run_end::<VECTORS>(bytes, at, ranges, self.ranges_stop)
-                .unwrap_or_else(|at| self.skip_tail(bytes, at)),
-            None => self.skip_scalar(bytes, at),
+    fn skip_vectors<const CONSTANT: bool>(
+        &self,
+        bytes: &[u8],
+        at: usize,
+        ranges: &[vector::Range],
+    ) -> usize {
+        if !vector::AVAILABLE || !(1..=VECTOR_RANGES).contains(&self.range_count) {
+            return self.skip_scalar(bytes, at);
         }
+        vector::run_end::<CONSTANT>(bytes, at, ranges, self.ranges_stop)
+            .unwrap_or_else(|at| self.skip_tail(bytes, at))
     }
 
     #[cold]
@@ -190,7 +213,13 @@ mod tests {
                         bytes.extend((0..random.usize(..20)).map(|_| random.u8(..)));
                     }
                     assert_eq!(set.skip_scalar(&bytes, start), start + run);
-                    for skip in [ByteSet::skip, ByteSet::skip_short, ByteSet::skip_long] {
+                    for skip in [
+                        ByteSet::skip,
+                        ByteSet::skip_short,
+                        ByteSet::skip_long,
+                        ByteSet::skip_variable,
+                        ByteSet::skip_long_variable,
+                    ] {
                         assert_eq!(skip(&set, &bytes, start), start + run, "{set:?} on {bytes:?}");
                     }
                 }

@@ -3,7 +3,7 @@
 //! The current offset is not part of it: callers keep that in a register, as `at`. With a lexer,
 //! `at` is the start of the next token. Trivia before `at` have always been skipped.
 
-use super::{Mark, Tag, TreeBuilder, Words};
+use super::{Mark, QuickTokens, Tag, TreeBuilder};
 use crate::Options;
 use crate::Span;
 use crate::lexer::{Automata, Dfa, Match, Winner, class_width};
@@ -204,16 +204,6 @@ impl<'s> Machine<'s> {
         Ok(end)
     }
 
-    /// [`Self::regular_token`] where the byte at `at` begins one of `words`.
-    #[inline(always)]
-    pub fn word(&mut self, at: usize, automata: &Automata, mode: ModeId, words: &Words) -> Outcome {
-        let Some((winner, end)) = words.token(self.bytes(), at) else {
-            return self.regular_token(at, automata, mode, Dfa::START);
-        };
-        self.found = winner;
-        Ok(end)
-    }
-
     /// Notes which token has matched.
     #[inline(always)]
     pub fn accept(&mut self, kind: u16, rank: u16) {
@@ -317,6 +307,40 @@ impl<'s> Machine<'s> {
             Err(_) if start == self.source.len() => (TokenKind::END, start as u32),
             Err(_) => (TokenKind::UNMATCHED, self.give_up(start) as u32),
         };
+    }
+
+    /// Makes the token at `start` the next one, if `quick` can tell what it is.
+    #[inline(always)]
+    pub fn quick_token(&mut self, start: usize, quick: &QuickTokens) -> bool {
+        let found = match self
+            .byte(start)
+            .map_or(QuickTokens::OTHER, |byte| quick.kinds[usize::from(byte)])
+        {
+            QuickTokens::WORD => {
+                quick.words.as_ref().and_then(|words| words.token(self.bytes(), start))
+            }
+            QuickTokens::OTHER => None,
+            kind => Some((TokenKind(kind), start + 1)),
+        };
+        found.map(|(kind, end)| (self.token_kind, self.token_end) = (kind, end as u32)).is_some()
+    }
+
+    /// Fills `batch` as [`FastPath::lex`](super::FastPath::lex) does. `next` lexes one token and gives its start.
+    #[inline(always)]
+    pub fn fill(
+        &mut self,
+        batch: &mut [Token],
+        is_error: impl Fn(u16) -> bool,
+        mut next: impl FnMut(&mut Self) -> usize,
+    ) -> usize {
+        for (index, slot) in batch.iter_mut().enumerate() {
+            let start = next(self);
+            *slot = self.token(start);
+            if slot.kind <= TokenKind::UNMATCHED || is_error(slot.kind.0) {
+                return index + 1;
+            }
+        }
+        batch.len()
     }
 
     /// Does for the next token, which starts at `start`, all that is not in the lexer's code:

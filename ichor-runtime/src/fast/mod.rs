@@ -6,11 +6,13 @@
 
 mod byte_set;
 mod machine;
+mod quick;
 mod vector;
 mod words;
 
 pub use byte_set::ByteSet;
 pub use machine::{Context, Machine, Outcome, Saved, fail};
+pub use quick::QuickTokens;
 pub use words::{Keyword, Words};
 
 use crate::Options;
@@ -24,6 +26,18 @@ pub trait FastPath: Send + Sync {
 
     /// Matches all of `source` with `rule`.
     fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool;
+
+    /// Lexes on into `batch`, and gives how many tokens it holds. An `END`, `UNMATCHED` or `@error`
+    /// token is the last. With none, there is no lexer here.
+    fn lex(
+        &self,
+        _machine: &mut Machine,
+        _options: &Options,
+        _keeps_trivia: bool,
+        _batch: &mut [Token],
+    ) -> usize {
+        0
+    }
 }
 
 /// A fast path's lexer, as a table-driven parser pulls from it.

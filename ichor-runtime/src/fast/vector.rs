@@ -15,32 +15,40 @@ pub(super) fn word(bytes: &[u8], at: usize) -> Option<u64> {
         .then(|| u64::from_le_bytes(unsafe { *bytes.as_ptr().add(at).cast() }))
 }
 
-/// Where a run of bytes inside `ranges` or, if `stop`, outside them ends. It takes `VECTORS`
-/// vectors at a time, and gives `Err` with how far it got once fewer bytes than that are left.
+/// An inclusive range of bytes, once for each lane.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(align(16))]
+pub(super) struct Range {
+    low: [u8; WIDTH],
+    /// From the lowest byte to the highest.
+    span: [u8; WIDTH],
+}
+
+impl Range {
+    pub(super) const fn new((low, high): (u8, u8)) -> Self {
+        Self { low: [low; WIDTH], span: [high - low; WIDTH] }
+    }
+}
+
+/// Where a run of bytes inside `ranges` or, if `stop`, outside them ends, or else `Err` with how far
+/// it got before too few bytes were left. `CONSTANT` says that the compiler can see the ranges.
 #[inline(always)]
-pub(super) fn run_end<const VECTORS: usize>(
+pub(super) fn run_end<const CONSTANT: bool>(
     bytes: &[u8],
     mut at: usize,
-    ranges: &[(u8, u8)],
+    ranges: &[Range],
     stop: bool,
 ) -> Result<usize, usize> {
-    // A mask must fit 64 bits.
-    let vectors = VECTORS.min(64 / (WIDTH * arch::BITS_FOR_A_BYTE));
-    let limit = bytes.len().saturating_sub(vectors * WIDTH - 1);
+    let limit = bytes.len().saturating_sub(WIDTH - 1);
+    let flip = if stop { 0 } else { u64::MAX >> (64 - WIDTH * arch::BITS_FOR_A_BYTE) };
     while at < limit {
-        let mut ends = 0;
-        for vector in 0..vectors {
-            // SAFETY: `at < limit`, so `vectors * WIDTH` bytes from `at` on are inside `bytes`.
-            let chunk = unsafe { &*bytes.as_ptr().add(at + vector * WIDTH).cast::<[u8; WIDTH]>() };
-            ends |= arch::inside(chunk, ranges) << (vector * WIDTH * arch::BITS_FOR_A_BYTE);
-        }
-        if !stop {
-            ends ^= u64::MAX >> (64 - vectors * WIDTH * arch::BITS_FOR_A_BYTE);
-        }
+        // SAFETY: `at < limit`, so `WIDTH` bytes from `at` on are inside `bytes`.
+        let chunk = unsafe { &*bytes.as_ptr().add(at).cast::<[u8; WIDTH]>() };
+        let ends = arch::inside::<CONSTANT>(chunk, ranges) ^ flip;
         if ends != 0 {
             return Ok(at + ends.trailing_zeros() as usize / arch::BITS_FOR_A_BYTE);
         }
-        at += vectors * WIDTH;
+        at += WIDTH;
     }
     Err(at)
 }
@@ -49,7 +57,7 @@ pub(super) fn run_end<const VECTORS: usize>(
 mod arch {
     use core::arch::x86_64::{
         _mm_cmpeq_epi8, _mm_loadu_si128, _mm_min_epu8, _mm_movemask_epi8, _mm_or_si128,
-        _mm_set1_epi8, _mm_setzero_si128, _mm_sub_epi8,
+        _mm_setzero_si128, _mm_sub_epi8,
     };
 
     pub const BITS_FOR_A_BYTE: usize = 1;
@@ -57,20 +65,21 @@ mod arch {
 
     /// A mask of the bytes that are inside `ranges`, the first lowest.
     #[inline(always)]
-    pub fn inside(chunk: &[u8; 16], ranges: &[(u8, u8)]) -> u64 {
-        // SAFETY: SSE2 is enabled for the target, and the unaligned load reads exactly `chunk`.
+    pub fn inside<const CONSTANT: bool>(chunk: &[u8; 16], ranges: &[super::Range]) -> u64 {
+        // SAFETY: SSE2 is enabled for the target, and each unaligned load reads one array of sixteen bytes.
         unsafe {
             let bytes = _mm_loadu_si128(chunk.as_ptr().cast());
             let mut inside = _mm_setzero_si128();
-            for &(low, high) in ranges {
-                let found = if low == high {
-                    _mm_cmpeq_epi8(bytes, _mm_set1_epi8(low.cast_signed()))
+            for range in ranges {
+                let (low, span) = (
+                    _mm_loadu_si128(range.low.as_ptr().cast()),
+                    _mm_loadu_si128(range.span.as_ptr().cast()),
+                );
+                let offset = _mm_sub_epi8(bytes, low);
+                let found = if CONSTANT && range.span[0] == 0 {
+                    _mm_cmpeq_epi8(bytes, low)
                 } else {
-                    let offset = _mm_sub_epi8(bytes, _mm_set1_epi8(low.cast_signed()));
-                    _mm_cmpeq_epi8(
-                        _mm_min_epu8(offset, _mm_set1_epi8((high - low).cast_signed())),
-                        offset,
-                    )
+                    _mm_cmpeq_epi8(_mm_min_epu8(offset, span), offset)
                 };
                 inside = _mm_or_si128(inside, found);
             }
@@ -91,16 +100,14 @@ mod arch {
 
     /// A mask of the bytes that are inside `ranges`, the first lowest.
     #[inline(always)]
-    pub fn inside(chunk: &[u8; 16], ranges: &[(u8, u8)]) -> u64 {
-        // SAFETY: NEON is enabled for the target, and the load reads exactly `chunk`.
+    pub fn inside<const CONSTANT: bool>(chunk: &[u8; 16], ranges: &[super::Range]) -> u64 {
+        // SAFETY: NEON is enabled for the target, and each load reads one array of sixteen bytes.
         unsafe {
             let bytes = vld1q_u8(chunk.as_ptr());
             let mut inside = vdupq_n_u8(0);
-            for &(low, high) in ranges {
-                inside = vorrq_u8(
-                    inside,
-                    vcleq_u8(vsubq_u8(bytes, vdupq_n_u8(low)), vdupq_n_u8(high - low)),
-                );
+            for range in ranges {
+                let offset = vsubq_u8(bytes, vld1q_u8(range.low.as_ptr()));
+                inside = vorrq_u8(inside, vcleq_u8(offset, vld1q_u8(range.span.as_ptr())));
             }
             // NEON has no mask of one bit a byte; a narrowing shift gives four.
             vget_lane_u64::<0>(vreinterpret_u64_u8(vshrn_n_u16::<4>(vreinterpretq_u16_u8(inside))))
@@ -117,7 +124,7 @@ mod arch {
     pub const AVAILABLE: bool = false;
 
     /// Never called: without vectors, runs are skipped by table.
-    pub fn inside(_: &[u8; 16], _: &[(u8, u8)]) -> u64 {
+    pub fn inside<const CONSTANT: bool>(_: &[u8; 16], _: &[super::Range]) -> u64 {
         0
     }
 }

@@ -1,8 +1,8 @@
 //! Tells keywords from names with one scan and one look in a hash table.
 
 use super::ByteSet;
-use crate::lexer::Winner;
-use crate::plan::Table;
+
+use crate::plan::{Table, TokenKind};
 
 /// The tokens that are a run of ASCII characters, such as names and keywords.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,7 +12,7 @@ pub struct Words {
     /// The bytes after the run with which a longer token might go on.
     pub escapes: ByteSet,
     /// What any word is that is not a keyword.
-    pub name: Winner,
+    pub name: TokenKind,
     /// Spreads the keywords over the buckets.
     pub multiplier: u64,
     /// By the top bits of the hash: an index into `keywords`. Its length is a power of two.
@@ -29,7 +29,7 @@ pub struct Keyword {
     /// The bits that tell a letter's case, where that does not matter. They are set in `text`.
     pub fold: u128,
     /// What it is.
-    pub winner: Winner,
+    pub kind: TokenKind,
     /// The next keyword of its bucket, or 0.
     pub next: u16,
 }
@@ -51,7 +51,7 @@ impl Words {
     /// The token that begins with the word byte at `start`, and its end. `None` if the automaton
     /// must decide: near the end of the input, or where the token might be longer.
     #[inline(always)]
-    pub(super) fn token(&self, bytes: &[u8], start: usize) -> Option<(Winner, usize)> {
+    pub(super) fn token(&self, bytes: &[u8], start: usize) -> Option<(TokenKind, usize)> {
         let chunk = u128::from_le_bytes(*bytes.get(start..)?.first_chunk()?);
         let end = self.rest.skip_long(bytes, start + 1);
         if self.escapes.contains(*bytes.get(end)?) {
@@ -65,7 +65,7 @@ impl Words {
             // Buckets seldom hold two, so this branch is predictable where one on `is_hit` is not.
             if keyword.next == 0 || is_hit {
                 return Some((
-                    core::hint::select_unpredictable(is_hit, keyword.winner, self.name),
+                    core::hint::select_unpredictable(is_hit, keyword.kind, self.name),
                     end,
                 ));
             }

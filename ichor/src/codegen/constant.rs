@@ -4,7 +4,7 @@
 //! from `plan`, `fast`, `lexer` and the module of its engine.
 
 use crate::fast::Set;
-use ichor_runtime::fast::{ByteSet, Keyword, Tag, Words};
+use ichor_runtime::fast::{ByteSet, Keyword, QuickTokens, Tag, Words};
 use ichor_runtime::lexer::{Automata, Depends, Dfa, DfaId, ModeTable, PatternOp, Winner};
 use ichor_runtime::plan::{
     CallbackId, CallbackInfo, CallbackRole, CaptureInfo, KindClass, KindId, KindInfo, ModeId,
@@ -148,7 +148,8 @@ constant_struct! {
     ModeTable { regular, winners, irregular, native }
     Winner { kind, rank }
     Words { rest, escapes, name, multiplier, buckets, keywords }
-    Keyword { text, fold, winner, next }
+    Keyword { text, fold, kind, next }
+    QuickTokens { kinds, words }
     Dfa { ascii, wide, classes, next, accepts, run_of, runs }
     Schema { name, fingerprint, kinds, names, rules }
     RuleInfo { name, display_name, hidden }

@@ -3,9 +3,9 @@
 use super::Constant;
 use super::steps::Writer;
 use super::symbols::Symbols;
-use crate::fast::{FastPlan, Input, ModePlan, Origin, ProcedureId};
+use crate::fast::{FastPlan, Input, Origin, ProcedureId};
 use crate::model::Model;
-use ichor_runtime::plan::ModeId;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -15,10 +15,8 @@ pub(super) fn items(model: &Model, fast: &FastPlan) -> TokenStream {
     let entry = (!fast.entries.is_empty()).then(|| entry(fast, &mut symbols));
     let procedures: TokenStream =
         fast.used.iter().rev().map(|&id| procedure(model, fast, id, &mut symbols)).collect();
-    let lexer = match &fast.input {
-        Input::Tokens { modes, applies } => Some(lexer(model, fast, modes, *applies, &mut symbols)),
-        Input::Bytes { .. } => None,
-    };
+    let lexer =
+        (!fast.lexing.modes.is_empty()).then(|| super::lexer::items(model, fast, &mut symbols));
     let constants = symbols.constants();
     quote!(#entry #lexer #procedures #constants)
 }
@@ -32,8 +30,9 @@ fn entry(fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
                 quote!(m.byte(end).is_none()),
             )
         }
-        Input::Tokens { .. } => (quote!(next_token(m)), quote!(m.kind() == TokenKind::END.0)),
+        Input::Tokens => (quote!(next_token::<false>(m)), quote!(m.kind() == TokenKind::END.0)),
     };
+    let lex = (!fast.lexing.modes.is_empty()).then(super::lexer::method);
     let rules = fast.entries.iter().map(|entry| entry.0.0.constant());
     let calls = fast.entries.iter().map(|entry| symbols.call(fast, entry.1, None));
     quote! {
@@ -47,6 +46,8 @@ fn entry(fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
             fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool {
                 Machine::new(&PLAN, source, options).run(&mut TreeBuilder::default(), |m| whole_input::<false>(m, rule))
             }
+
+            #lex
         }
 
         #[inline]
@@ -88,80 +89,6 @@ fn procedure(
             #check
             #body
             Ok(at)
-        }
-    }
-}
-
-fn lexer(
-    model: &Model,
-    fast: &FastPlan,
-    modes: &[ModePlan],
-    applies: bool,
-    symbols: &mut Symbols,
-) -> TokenStream {
-    let mut words = TokenStream::new();
-    for (mode, table) in
-        (0..).map(ModeId).zip(modes).filter_map(|(id, mode)| Some((id, mode.words.as_ref()?)))
-    {
-        let (name, table) = (symbols.words(mode), table.constant());
-        words.extend(quote!(static #name: Words = #table;));
-    }
-    let mut lex = |mode: &ModePlan| {
-        let (blanks, lex) = (symbols.run(&mode.blanks), symbols.procedure(fast, mode.procedure));
-        quote! {
-            start = #blanks.skip_short(m.bytes(), m.token_end());
-            let outcome = #lex(m, start);
-            m.set_token(start, outcome);
-        }
-    };
-    let lex = match modes {
-        [only] => lex(only),
-        _ => {
-            let (numbers, modes) =
-                ((0..modes.len()).map(|mode| mode.constant()), modes.iter().map(lex));
-            quote!(match m.context.mode.0 { #(#numbers => { #modes })* _ => unreachable!() })
-        }
-    };
-    let kinds = model.lexicon.vocabulary.kinds.iter().enumerate();
-    let trivia: Vec<_> =
-        kinds.filter(|(_, kind)| kind.trivia).map(|(kind, _)| symbols.token(kind)).collect();
-    let is_trivia =
-        if trivia.is_empty() { quote!(false) } else { quote!(matches!(m.kind(), #(#trivia)|*)) };
-    let (clear, apply) = applies
-        .then(|| (quote!(m.context.trivia = 0;), quote!(m.apply_token(&PLAN, start);)))
-        .unzip();
-    quote! {
-        /// Lexes on from the current token to the next that is not trivia, and gives its start.
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn next_token(m: &mut Machine<'_>) -> usize {
-            #clear
-            loop {
-                let start;
-                #lex
-                #apply
-                if !#is_trivia {
-                    return start;
-                }
-            }
-        }
-
-        /// Takes the current token.
-        #[inline(never)]
-        fn advance(m: &mut Machine<'_>) -> usize {
-            m.end_token(m.token_end());
-            next_token(m)
-        }
-
-        #words
-
-        struct Lexer<'s>(Machine<'s>);
-
-        impl TokenSource for Lexer<'_> {
-            #[inline(always)]
-            fn next_token(&mut self) -> Token {
-                let start = next_token(&mut self.0);
-                self.0.token(start)
-            }
         }
     }
 }

@@ -3,6 +3,7 @@
 mod comment;
 mod constant;
 mod fast_path;
+mod lexer;
 mod lr;
 mod steps;
 mod symbols;

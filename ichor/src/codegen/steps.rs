@@ -186,10 +186,6 @@ impl<'a, 'm> Writer<'a, 'm> {
                 let (mode, state) = (mode.constant(), state.constant());
                 self.take(quote!(m.regular_token(at, &PLAN.automata, #mode, #state)))
             }
-            Step::Word(mode) => {
-                let (words, mode) = (self.symbols.words(*mode), mode.constant());
-                self.take(quote!(m.word(at, &PLAN.automata, #mode, &#words)))
-            }
             Step::Accept(winner) => {
                 let (kind, rank) =
                     (self.symbols.token(winner.kind.index()), winner.rank.constant());

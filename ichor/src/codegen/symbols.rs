@@ -19,7 +19,7 @@ enum Meaning {
     Label(NameId),
     Run(Set),
     Class(CharSet),
-    Words(ModeId),
+    Quick(ModeId),
 }
 
 /// Each name has a prefix by its sort, so none is a Rust keyword or one of the runtime's.
@@ -158,9 +158,9 @@ impl<'m> Symbols<'m> {
         self.name(Meaning::Class(set.clone()), |_| format!("class {number}"))
     }
 
-    pub fn words(&mut self, mode: ModeId) -> Ident {
-        self.name(Meaning::Words(mode), |model| {
-            format!("words {}", model.lexicon.modes[mode.index()].name)
+    pub fn quick(&mut self, mode: ModeId) -> Ident {
+        self.name(Meaning::Quick(mode), |model| {
+            format!("quick {}", model.lexicon.modes[mode.index()].name)
         })
     }
 
@@ -169,7 +169,7 @@ impl<'m> Symbols<'m> {
         let mut names: Vec<_> = self.names.iter().collect();
         names.sort_by_cached_key(|(_, name)| name.to_string());
         let define = |(meaning, name): (&Meaning, &Ident)| match meaning {
-            Meaning::Procedure(_) | Meaning::Words(_) => TokenStream::new(),
+            Meaning::Procedure(_) | Meaning::Quick(_) => TokenStream::new(),
             Meaning::Token(kind) => {
                 let kind = kind.constant();
                 quote!(const #name: u16 = #kind;)

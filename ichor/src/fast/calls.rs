@@ -67,8 +67,7 @@ impl FastPlan {
                     .map(|callee| sizes[callee.index()])
                     .sum::<usize>();
             let is_cheap = size <= SMALL || size * sites[id.index()].max(1) <= COPIES;
-            procedure.inlined = !procedure.checks_stack
-                && (is_cheap || matches!(procedure.origin, Origin::Mode(_)));
+            procedure.inlined = !procedure.checks_stack && is_cheap;
             sizes[id.index()] = if procedure.inlined { size } else { 0 };
         }
     }

@@ -143,9 +143,7 @@ impl FactTable {
             Step::Test(Test::Next(set)) => Facts::test(set.clone(), set.clone()),
             Step::Test(_) => Facts::test(all(), none()),
             Step::Advance | Step::Wide(None) => taking(all(), all()),
-            Step::Text(_) | Step::Wide(Some(_)) | Step::Word(_) | Step::Contest(_) => {
-                taking(all(), none())
-            }
+            Step::Text(_) | Step::Wide(Some(_)) | Step::Contest(_) => taking(all(), none()),
             Step::Run(set, _) => {
                 Facts { empty: set.clone().complement(), ..taking(set.clone(), all()) }
             }

@@ -3,9 +3,10 @@
 
 use super::automata::{Unroller, transitions};
 use super::patterns::{class, procedure_of};
-use super::{Input, ModePlan, Origin, Planner, Set, Start, Step};
+use super::{Input, Lexing, ModePlan, Origin, Planner, Set, Step};
 use crate::model::{ExprKind, Source};
 use ichor_ir::Count;
+use ichor_runtime::fast::QuickTokens;
 use ichor_runtime::lexer::{Dfa, Winner};
 use ichor_runtime::plan::{ModeId, TokenKind};
 use indexmap::IndexMap;
@@ -17,13 +18,6 @@ pub(super) struct Candidate {
     pub step: Step,
     pub first: Set,
     regular: bool,
-}
-
-/// How the token is found that begins with some byte.
-#[derive(PartialEq)]
-struct Arm {
-    step: Step,
-    start: Start,
 }
 
 impl Candidate {
@@ -91,7 +85,7 @@ impl Planner<'_> {
     }
 
     /// Adds the procedure that finds the next token in each mode.
-    pub(super) fn add_modes(&mut self) -> Input {
+    pub(super) fn add_modes(&mut self) -> Lexing {
         let (lexicon, automata) = (&self.model.lexicon, &self.compiled.plan.automata);
         let (mut modes, mut applies) = (Vec::new(), lexicon.modes.len() > 1 || self.tests_trivia());
         for mode in (0..lexicon.modes.len()).map(ModeId::new) {
@@ -100,19 +94,17 @@ impl Planner<'_> {
                 .iter()
                 .any(|candidate| !candidate.regular && self.is_renamed(candidate.winner.kind));
             let table = &automata.modes[mode.index()];
-            let (word_starts, words) =
-                super::words::find(automata.dfa(table.regular), &table.winners).unzip();
-            let word_starts = word_starts.unwrap_or(Set::none(Set::BYTES));
-            let arms = self.arms(mode, &candidates, &word_starts);
-            let starts = arms.iter().map(|(bytes, arm)| (bytes.clone(), arm.start)).collect();
-            let body = Step::attempt(
-                arms.into_iter()
-                    .map(|(bytes, arm)| Step::sequence([Step::next_in(bytes), arm.step])),
-            );
-            let procedure = self.add(Origin::Mode(mode), Set::BYTES, body);
-            modes.push(ModePlan { blanks: self.blanks(&candidates), procedure, starts, words });
+            let dfa = automata.dfa(table.regular);
+            let irregular = candidates
+                .iter()
+                .filter(|candidate| !candidate.regular)
+                .fold(Set::none(Set::BYTES), |set, candidate| set.or(&candidate.first));
+            let quick = super::words::quick_tokens(dfa, &table.winners, &irregular);
+            let procedure =
+                self.add(Origin::Mode(mode), Set::BYTES, self.dispatch(mode, &candidates, &quick));
+            modes.push(ModePlan { blanks: self.blanks(&candidates), quick, procedure, irregular });
         }
-        Input::Tokens { modes, applies }
+        Lexing { modes, applies }
     }
 
     /// The bytes that are sure to be trivia with no effect, where a token begins.
@@ -133,8 +125,8 @@ impl Planner<'_> {
         blanks
     }
 
-    /// What to do on each first byte.
-    fn arms(&self, mode: ModeId, candidates: &[Candidate], word_starts: &Set) -> Vec<(Set, Arm)> {
+    /// The step that finds any token of a mode.
+    fn dispatch(&self, mode: ModeId, candidates: &[Candidate], quick: &QuickTokens) -> Step {
         let automata = &self.compiled.plan.automata;
         let table = &automata.modes[mode.index()];
         let dfa = automata.dfa(table.regular);
@@ -156,42 +148,36 @@ impl Planner<'_> {
                 .push(byte.into());
         }
 
-        let mut arms: Vec<(Set, Arm)> = Vec::new();
+        let mut arms: Vec<(Set, Step)> = Vec::new();
         for ((rivals, state), bytes) in groups.into_iter().filter(|group| !group.0.0.is_empty()) {
             let (regular, irregular): (Vec<_>, Vec<_>) = rivals
                 .iter()
                 .map(|&index| &candidates[index])
                 .partition(|candidate| candidate.regular);
-            let is_word = word_starts.contains(bytes[0]);
-            let regular = match (&regular[..], state) {
+            // What the quick table has seldom gets here, and is not worth code of its own.
+            let is_quick = quick.kinds[bytes[0]] != QuickTokens::OTHER;
+            let regular = match (&regular[..], state.filter(|_| !is_quick)) {
                 ([], _) => None,
-                _ if is_word => Some(Step::Word(mode)),
-                ([only], _) if !self.is_renamed(only.winner.kind) => Some(only.accepting()),
+                ([only], _) if !is_quick && !self.is_renamed(only.winner.kind) => {
+                    Some(only.accepting())
+                }
                 (_, Some(state)) => {
                     Some(Step::sequence([class(&starts[&state]), unroller.from(state)]))
                 }
                 (_, None) => Some(Step::Progress(Box::new(by_table(Dfa::START)))),
-            };
-            let start = match state.map(usize::from) {
-                _ if !irregular.is_empty() => Start::Irregular,
-                _ if is_word => Start::Word,
-                Some(state) if dfa.run_of[state] == Dfa::LAST => table
-                    .winners
-                    .get(usize::from(dfa.accepts[state]))
-                    .map_or(Start::Regular, |&winner| Start::Whole(winner)),
-                _ => Start::Regular,
             };
             let rivals: Vec<_> = regular
                 .into_iter()
                 .chain(irregular.iter().map(|rival| rival.accepting()))
                 .collect();
             let step = <[Step; 1]>::try_from(rivals).map_or_else(Step::Contest, |[only]| only);
-            let (bytes, arm) = (Set::bytes(bytes), Arm { step, start });
-            match arms.iter_mut().find(|same| same.1 == arm) {
-                Some(same) => same.0 = bytes.or(&same.0),
-                None => arms.push((bytes, arm)),
+            match arms.iter_mut().find(|arm| arm.1 == step) {
+                Some(arm) => arm.0 = Set::bytes(bytes).or(&arm.0),
+                None => arms.push((Set::bytes(bytes), step)),
             }
         }
-        arms
+        Step::attempt(
+            arms.into_iter().map(|(bytes, step)| Step::sequence([Step::next_in(bytes), step])),
+        )
     }
 }

@@ -27,8 +27,8 @@ use crate::model::{ExprKind, Model};
 use dispatch::Dispatch;
 use facts::FactTable;
 use ichor_ir::{Associativity, Engine};
-use ichor_runtime::fast::Words;
-use ichor_runtime::lexer::Winner;
+use ichor_runtime::fast::QuickTokens;
+
 use ichor_runtime::plan::{ModeId, PatternId, RuleId};
 
 /// Who will carry the plan out.
@@ -41,6 +41,7 @@ pub(crate) enum Backend {
 /// A fast path.
 pub(crate) struct FastPlan {
     pub input: Input,
+    pub lexing: Lexing,
     /// By `ProcedureId`.
     pub procedures: Vec<Procedure>,
     /// Those that can be reached, in order.
@@ -56,32 +57,28 @@ pub(crate) struct FastPlan {
 pub(crate) enum Input {
     /// Bytes: the grammar has no lexer, or its tokens are scanned in place.
     Bytes { trivia: Option<ProcedureId> },
-    /// Tokens, lexed one ahead. `applies` says whether each needs `Machine::apply_token`.
-    Tokens { modes: Vec<ModePlan>, applies: bool },
+    /// Tokens, lexed one ahead.
+    Tokens,
 }
 
-/// How one mode finds its next token.
+/// The lexer by itself.
+#[derive(Default)]
+pub(crate) struct Lexing {
+    /// By `ModeId`. Empty if the grammar has no lexer.
+    pub modes: Vec<ModePlan>,
+    /// Whether each token needs `Machine::apply_token`.
+    pub applies: bool,
+}
+
+/// How one mode finds its next token: each field is tried in turn.
 pub(crate) struct ModePlan {
-    /// Trivia that can be skipped as a run beforehand.
+    /// Trivia that can be skipped as a run.
     pub blanks: Set,
+    pub quick: QuickTokens,
     /// Takes the longest token, and accepts it.
     pub procedure: ProcedureId,
-    /// Shorter ways than `procedure`, by first byte, for where running steps is slow.
-    pub starts: Vec<(Set, Start)>,
-    pub words: Option<Words>,
-}
-
-/// What a first byte says about its token.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Start {
-    /// The byte is all of it.
-    Whole(Winner),
-    /// It is one of the mode's `words`.
-    Word,
-    /// The mode's automaton finds it.
-    Regular,
-    /// Only the mode's procedure finds it.
-    Irregular,
+    /// The first bytes for which the mode's automaton cannot stand in for `procedure`.
+    pub irregular: Set,
 }
 
 /// A step that can be called.
@@ -149,18 +146,19 @@ impl FastPlan {
         let input = match &fused {
             Some(tokens) => planner.add_trivia(tokens),
             None if vocabulary.scannerless => Input::Bytes { trivia: None },
-            None => planner.add_modes(),
+            None => Input::Tokens,
         };
+        let lexing = if vocabulary.scannerless { Lexing::default() } else { planner.add_modes() };
         let entries = if is_peg { planner.add_rules(&input, fused.as_deref()) } else { Vec::new() };
         planner.facts.extend(&planner.procedures);
         planner.inline(backend);
 
-        let uses_context = matches!(input, Input::Tokens { applies: true, .. })
+        let uses_context = lexing.applies
             || model.rules.iter().any(|rule| rule.levels.contains(&Associativity::None))
             || model.expressions().any(|expr| matches!(expr.kind, ExprKind::Layout(..)));
         let (procedures, has_trivia) = (planner.procedures, vocabulary.has_trivia);
         let mut plan =
-            Self { input, procedures, used: Vec::new(), entries, uses_context, has_trivia };
+            Self { input, lexing, procedures, used: Vec::new(), entries, uses_context, has_trivia };
         for id in plan.reachable() {
             let procedure = plan.procedure(id);
             let all = Set::all(procedure.look_aheads);
@@ -218,9 +216,9 @@ impl FastPlan {
 
     fn reachable(&self) -> Vec<ProcedureId> {
         let mut roots: Vec<_> = self.entries.iter().map(|entry| entry.1).collect();
-        match &self.input {
-            Input::Bytes { trivia } => roots.extend(trivia),
-            Input::Tokens { modes, .. } => roots.extend(modes.iter().map(|mode| mode.procedure)),
+        roots.extend(self.lexing.modes.iter().map(|mode| mode.procedure));
+        if let Input::Bytes { trivia } = self.input {
+            roots.extend(trivia);
         }
         let calls = inline::call_graph(&self.procedures, |_| true);
         let mut used: Vec<_> = calls.reachable_from(roots).into_iter().collect();

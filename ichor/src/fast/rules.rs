@@ -26,7 +26,7 @@ impl Planner<'_> {
         let model = self.model;
         let (size, end) = match input {
             Input::Bytes { .. } => (Set::BYTES, Set::END_OF_BYTES),
-            Input::Tokens { .. } => (model.lexicon.vocabulary.kinds.len(), TokenKind::END.index()),
+            Input::Tokens => (model.lexicon.vocabulary.kinds.len(), TokenKind::END.index()),
         };
         let trivia = if let Input::Bytes { trivia } = input { *trivia } else { None };
         let lowering =

@@ -58,8 +58,6 @@ pub(crate) enum Step {
 
     /// Takes the longest regular token of a mode, from a state of its automaton, and accepts it.
     RegularToken(ModeId, u16),
-    /// Takes a regular token that begins as one of the mode's words does, and accepts it.
-    Word(ModeId),
     /// Notes which token has matched.
     Accept(Winner),
     /// The longest of several tokens, each of which accepts.

@@ -1,6 +1,6 @@
 //! Holds every fast plan to the runtime's engine, which has none of its passes.
 
-use super::{Backend, FastPlan, Input, Set, Start};
+use super::{Backend, FastPlan, Set};
 use crate::compile::Optimise;
 use crate::testing::{Features, RandomGrammar, RandomTokens, compile, outcome, seeds};
 use crate::vm::Vm;
@@ -20,11 +20,9 @@ fn compare(grammar: &str, inputs: &[String]) -> usize {
     let wanted: Vec<_> = inputs.iter().map(|input| outcome(&plain, input)).collect();
     for backend in [Backend::Vm, Backend::Rust] {
         let mut plan = FastPlan::new(&compiled, backend).unwrap();
-        if let (Backend::Rust, Input::Tokens { modes, .. }) = (backend, &mut plan.input) {
-            // Generated code runs a mode's procedure on every byte.
-            modes
-                .iter_mut()
-                .for_each(|mode| mode.starts = vec![(Set::all(Set::BYTES), Start::Irregular)]);
+        if backend == Backend::Rust {
+            // Generated code has no automaton standing in for a mode's procedure.
+            plan.lexing.modes.iter_mut().for_each(|mode| mode.irregular = Set::all(Set::BYTES));
         }
         let vm = Arc::new(Vm::new(Arc::clone(&compiled.plan), &plan));
         let parser = Parser::from_plan(
@@ -37,6 +35,8 @@ fn compare(grammar: &str, inputs: &[String]) -> usize {
                 wanted,
                 "{input:?} for {backend:?} with\n{grammar}"
             );
+            assert_eq!(parser.tokenize(input), plain.tokenize(input), "{input:?} with\n{grammar}");
+            assert!(parser.tokens(input).eq(plain.tokens(input)), "{input:?} with\n{grammar}");
             // Giving up is always right, so it would hide a fault. No short input is hard enough for it.
             let succeeds = vm.recognize(input, compiled.plan.root, &Options::new());
             assert!(

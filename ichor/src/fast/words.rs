@@ -1,8 +1,9 @@
-//! Finds the part of a mode's automaton that only tells keywords from names.
+//! Finds the parts of a mode's automaton that a table can stand for: tokens of one byte, and the
+//! states that only tell keywords from names.
 
 use super::Set;
 use crate::lexer::row;
-use ichor_runtime::fast::{Keyword, Words};
+use ichor_runtime::fast::{Keyword, QuickTokens, Words};
 use ichor_runtime::lexer::{Dfa, Winner};
 use ichor_runtime::plan::TokenKind;
 use indexmap::IndexMap;
@@ -14,8 +15,26 @@ const HASH_TRIALS: usize = 64;
 /// The bit by which ASCII letters differ in case.
 const CASE_BIT: u8 = 0x20;
 
+/// The quick table of a mode. It has nothing for the first bytes of `irregular` tokens.
+pub(super) fn quick_tokens(dfa: &Dfa, winners: &[Winner], irregular: &Set) -> QuickTokens {
+    let (starts, words) = words(dfa, winners).unzip();
+    let kind = |byte: usize| {
+        let state =
+            usize::from(step(dfa, Dfa::START, u8::try_from(byte).ok().filter(u8::is_ascii)?));
+        let whole =
+            winners.get(usize::from(dfa.accepts[state])).filter(|_| dfa.run_of[state] == Dfa::LAST);
+        let word =
+            starts.as_ref().filter(|starts| starts.contains(byte)).map(|_| QuickTokens::WORD);
+        whole.map(|winner| winner.kind.0).or(word).filter(|_| !irregular.contains(byte))
+    };
+    QuickTokens {
+        kinds: std::array::from_fn(|byte| kind(byte).unwrap_or(QuickTokens::OTHER)),
+        words,
+    }
+}
+
 /// The words of a mode, and the bytes that begin them, if it has keywords.
-pub(super) fn find(dfa: &Dfa, winners: &[Winner]) -> Option<(Set, Words)> {
+fn words(dfa: &Dfa, winners: &[Winner]) -> Option<(Set, Words)> {
     let states = Dfa::START..dfa.accepts.len() as u16;
     let searches = states.filter_map(|state| Search::new(dfa, winners, state));
     searches.filter_map(Search::run).max_by_key(|(_, words)| words.keywords.len())
@@ -56,13 +75,15 @@ impl<'a> Search<'a> {
             escapes: Set::bytes(0x80..=0xff),
             keywords: Vec::new(),
         };
-        search.winner(name)?;
+        search.kind(name)?;
         search.note_escapes(name);
         Some(search)
     }
 
-    fn winner(&self, state: u16) -> Option<Winner> {
-        self.winners.get(usize::from(self.dfa.accepts[usize::from(state)])).copied()
+    fn kind(&self, state: u16) -> Option<TokenKind> {
+        self.winners
+            .get(usize::from(self.dfa.accepts[usize::from(state)]))
+            .map(|winner| winner.kind)
     }
 
     fn note_escapes(&mut self, state: u16) {
@@ -79,7 +100,7 @@ impl<'a> Search<'a> {
             match self.follow(
                 state,
                 &bytes,
-                Keyword { text: 0, fold: 0, winner: NOTHING, next: 0 },
+                Keyword { text: 0, fold: 0, kind: TokenKind::UNMATCHED, next: 0 },
                 0,
                 &mut MAX_PATHS.clone(),
             ) {
@@ -90,7 +111,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        let (name, count) = (self.winner(self.name)?, self.keywords.len());
+        let (name, count) = (self.kind(self.name)?, self.keywords.len());
         let (rest, escapes) = (
             Set::bytes(self.rest.iter().map(|&byte| byte.into())).byte_set(),
             self.escapes.byte_set(),
@@ -121,7 +142,7 @@ impl<'a> Search<'a> {
             return Some(());
         }
         *paths = paths.checked_sub(1).filter(|_| length + 1 < Words::WIDTH)?;
-        let winner = self.winner(state)?;
+        let kind = self.kind(state)?;
         self.note_escapes(state);
         let spellings = match *bytes {
             [upper, lower] if lower.is_ascii_lowercase() && upper == lower ^ CASE_BIT => {
@@ -134,8 +155,8 @@ impl<'a> Search<'a> {
                 prefix.text | u128::from(byte) << (8 * length),
                 prefix.fold | u128::from(fold) << (8 * length),
             );
-            let word = Keyword { text, fold, winner, next: 0 };
-            if Some(winner) != self.winner(self.name) {
+            let word = Keyword { text, fold, kind, next: 0 };
+            if Some(kind) != self.kind(self.name) {
                 self.keywords.push(word.clone());
             }
             for (next, bytes) in branches(self.dfa, state, self.rest.clone().into_iter()) {
@@ -145,8 +166,6 @@ impl<'a> Search<'a> {
         Some(())
     }
 }
-
-const NOTHING: Winner = Winner { kind: TokenKind::UNMATCHED, rank: 0 };
 
 /// A multiplier with few collisions, its buckets, and the keywords chained after the empty one.
 fn hash_table(mut keywords: Vec<Keyword>) -> (u64, Vec<u16>, Vec<Keyword>) {
@@ -162,7 +181,7 @@ fn hash_table(mut keywords: Vec<Keyword>) -> (u64, Vec<u16>, Vec<Keyword>) {
         Some(number.wrapping_mul(0xd134_2543_de82_ef95))
     });
     let multiplier = odd_numbers.take(HASH_TRIALS).max_by_key(filled).unwrap_or(1);
-    keywords.insert(0, Keyword { text: 0, fold: 0, winner: NOTHING, next: 0 });
+    keywords.insert(0, Keyword { text: 0, fold: 0, kind: TokenKind::UNMATCHED, next: 0 });
     let mut buckets = vec![0; count];
     for (index, keyword) in (0..=u16::MAX).zip(&mut keywords).skip(1) {
         keyword.next =

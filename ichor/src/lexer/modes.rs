@@ -102,7 +102,20 @@ pub(super) fn warn_of_losers(
     let name = |competitor: &Competitor| {
         &model.schema.kind(model.lexicon.vocabulary.kind(competitor.kind).leaf).name
     };
-    for (loser, winner) in standings.into_values().flatten() {
+    // A token that loses every tie can still be what another is renamed to.
+    let vocabulary = &model.lexicon.vocabulary;
+    let leaf = |kind: TokenKind| vocabulary.kind(kind).leaf;
+    let renames = (0..)
+        .map(TokenKind)
+        .zip(&model.lexicon.renames)
+        .flat_map(|(from, renames)| renames.iter().map(move |rename| (leaf(from), leaf(rename.1))));
+    let mut made: IndexSet<_> = renames.filter(|(from, to)| from != to).map(|(_, to)| to).collect();
+    made.extend(
+        vocabulary.callbacks.iter().flat_map(|callback| callback.kinds.iter().copied().map(leaf)),
+    );
+    for (loser, winner) in
+        standings.into_values().flatten().filter(|(loser, _)| !made.contains(&leaf(loser.kind)))
+    {
         let (lost, won) = (name(&loser), name(&winner));
         let message = format!(
             "the token `{lost}` can never win: `{won}` matches the same text and comes first"

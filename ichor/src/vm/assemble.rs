@@ -1,7 +1,7 @@
 //! Steps to bytecode.
 
 use super::code::{Address, Code, ModeCode, Op};
-use crate::fast::{FastPlan, Input, ProcedureId, Set, Start, Step, Test};
+use crate::fast::{FastPlan, Input, ProcedureId, RunLength, Set, Step, Test};
 use crate::model::Level;
 use ichor_ir::Count;
 use ichor_runtime::plan::{NameId, Plan, TokenKind};
@@ -35,7 +35,7 @@ pub(super) fn assemble(fast: &FastPlan, plan: &Plan) -> Code {
             Input::Bytes { trivia } => {
                 (trivia.map_or(Step::SUCCEED, Step::call), Set::bytes([Set::END_OF_BYTES]))
             }
-            Input::Tokens { .. } => {
+            Input::Tokens => {
                 (Step::SUCCEED, Set::of(plan.vocabulary.kinds.len(), [TokenKind::END.index()]))
             }
         };
@@ -49,31 +49,23 @@ pub(super) fn assemble(fast: &FastPlan, plan: &Plan) -> Code {
             *target = addresses[procedure.index()];
         }
     }
-    if let Input::Tokens { modes, applies } = &fast.input {
-        code.applies = *applies;
-        code.is_trivia = plan.vocabulary.kinds.iter().map(|kind| kind.trivia).collect();
-        for mode in modes {
-            let start = |byte| {
-                mode.starts
-                    .iter()
-                    .find(|arm| arm.0.contains(byte))
-                    .map_or(Start::Irregular, |arm| arm.1)
-            };
-            let (blanks, starts, words) =
-                (mode.blanks.byte_set(), std::array::from_fn(start), mode.words.clone());
-            code.modes.push(ModeCode {
-                blanks,
-                starts,
-                words,
-                entry: addresses[mode.procedure.index()],
-            });
-        }
+    code.applies = fast.lexing.applies;
+    code.is_trivia = plan.vocabulary.kinds.iter().map(|kind| kind.trivia).collect();
+    for mode in &fast.lexing.modes {
+        let (blanks, quick, irregular) =
+            (mode.blanks.byte_set(), mode.quick.clone(), mode.irregular.byte_set());
+        code.modes.push(ModeCode {
+            blanks,
+            quick,
+            irregular,
+            entry: addresses[mode.procedure.index()],
+        });
     }
     shorten_jumps(&mut code);
     code
 }
 
-/// Sends each jump straight to where it ends up, and lets a return do the drops before it.
+/// Sends each jump straight to where it ends up, and joins calls and returns with their neighbours.
 fn shorten_jumps(code: &mut Code) {
     let follow = |ops: &[Op], target: &mut Address| {
         if let Op::Jump(further) = ops[target.index()] {
@@ -88,11 +80,20 @@ fn shorten_jumps(code: &mut Code) {
         }
         code.ops[index] = match (op, code.ops.get(index + 1)) {
             (Op::Jump(target), _)
-                if matches!(code.ops[target.index()], Op::Return { .. } | Op::Switch { .. }) =>
+                if matches!(
+                    code.ops[target.index()],
+                    Op::Return { .. } | Op::CloseAndReturn { .. } | Op::Switch { .. }
+                ) =>
             {
                 code.ops[target.index()]
             }
             (Op::Drop, Some(&Op::Return { drop })) => Op::Return { drop: drop + 1 },
+            (Op::Close { tag, solid }, Some(Op::Return { drop: 1 })) => {
+                Op::CloseAndReturn { tag, solid }
+            }
+            (Op::Call { target, bound }, _) if matches!(code.ops[target.index()], Op::Open) => {
+                Op::CallAndOpen { target: Address(target.0 + 1), bound }
+            }
             _ => op,
         };
     }
@@ -126,6 +127,7 @@ impl Assembler {
             | Op::Commit(target)
             | Op::Rewind(target)
             | Op::Next { otherwise: target, .. }
+            | Op::Second { otherwise: target, .. }
             | Op::Allows { otherwise: target, .. }
             | Op::Test { otherwise: target, .. } = &mut self.code.ops[site.index()]
             {
@@ -146,6 +148,11 @@ impl Assembler {
         *self.runs.entry(set.clone()).or_insert_with(|| push(&mut self.code.runs, set.byte_set()))
     }
 
+    fn run_after(&mut self, skip: u8, set: &Set, length: RunLength) -> Op {
+        let run = self.run(set);
+        if length == RunLength::Long { Op::LongRun { skip, run } } else { Op::Run { skip, run } }
+    }
+
     fn test(&mut self, test: &Test) -> Op {
         let otherwise = Address::FAIL;
         match test {
@@ -162,6 +169,16 @@ impl Assembler {
                 [] => return,
                 [Step::Advance, Step::EndToken, Step::Run(set, _), rest @ ..] => {
                     (Op::LastByteAndRun(self.run(set)), rest)
+                }
+                [Step::Leaf(tag, body), Step::EndToken, Step::Run(set, _), rest @ ..] => {
+                    self.after(Op::Open, body);
+                    (Op::LeafAndRun(*tag, self.run(set)), rest)
+                }
+                [Step::Advance, Step::Run(set, length), rest @ ..] => {
+                    (self.run_after(1, set, *length), rest)
+                }
+                [Step::Advance, Step::Advance, Step::Run(set, length), rest @ ..] => {
+                    (self.run_after(2, set, *length), rest)
                 }
                 [Step::EndToken, Step::Run(set, _), rest @ ..] => {
                     (Op::EndTokenAndRun(self.run(set)), rest)
@@ -215,11 +232,11 @@ impl Assembler {
             Step::Text(text) => Op::Text(push(&mut self.code.texts, text.clone())),
             Step::Wide(None) => Op::AnyWide,
             Step::Wide(Some(set)) => Op::Class(push(&mut self.code.classes, set.clone())),
-            Step::Run(set, _) => Op::Run(self.run(set)),
+            Step::Run(set, length) => self.run_after(0, set, *length),
             Step::Longest(dfa, state) => Op::Longest(*dfa, *state),
             Step::Recall(slot) => Op::Recall(*slot),
             Step::RegularToken(mode, state) => Op::RegularToken(*mode, *state),
-            Step::Word(mode) => Op::Word(*mode),
+
             Step::Accept(winner) => Op::Accept(*winner),
             Step::EndToken => Op::EndToken,
             Step::TokenLeaf(tag) => Op::TokenLeaf(*tag),
@@ -263,9 +280,25 @@ impl Assembler {
                 let op = self.test(test);
                 misses.push(self.emit(op));
             }
-            misses.push(self.emit(Op::Try(Address::FAIL)));
-            self.steps(rest);
-            commits.push(self.emit(Op::Commit(Address::FAIL)));
+            match rest {
+                // Only the second byte can fail, as in the fraction of a number, so a look at it will do.
+                [Step::Advance, Step::Test(Test::Next(set)), sure @ ..]
+                    if self.reads_bytes
+                        && sure
+                            .iter()
+                            .all(|step| matches!(step, Step::Advance | Step::Run(..))) =>
+                {
+                    let row = self.row(set);
+                    misses.push(self.emit(Op::Second { row, otherwise: Address::FAIL }));
+                    self.steps(&[&[Step::Advance], sure].concat());
+                    commits.push(self.emit(Op::Jump(Address::FAIL)));
+                }
+                _ => {
+                    misses.push(self.emit(Op::Try(Address::FAIL)));
+                    self.steps(rest);
+                    commits.push(self.emit(Op::Commit(Address::FAIL)));
+                }
+            }
             self.land(misses);
         }
         self.step(last);

@@ -1,9 +1,9 @@
 //! The VM's instructions.
 
-use crate::fast::{Start, Test};
+use crate::fast::Test;
 use crate::model::Level;
 use ichor_ir::CharSet;
-use ichor_runtime::fast::{ByteSet, Tag, Words};
+use ichor_runtime::fast::{ByteSet, QuickTokens, Tag};
 use ichor_runtime::lexer::{DfaId, Winner};
 use ichor_runtime::plan::{ModeId, NameId, RuleId};
 use indexmap::IndexMap;
@@ -33,7 +33,7 @@ pub(super) struct Code {
     pub tests: Vec<Test>,
     /// The code that matches the whole input with a rule.
     pub entries: IndexMap<RuleId, Address>,
-    /// By `ModeId`, unless the rules read bytes.
+    /// By `ModeId`.
     pub modes: Vec<ModeCode>,
     /// Whether each token needs `Machine::apply_token`.
     pub applies: bool,
@@ -44,9 +44,9 @@ pub(super) struct Code {
 /// How one mode finds its next token.
 pub(super) struct ModeCode {
     pub blanks: ByteSet,
-    /// By first byte.
-    pub starts: [Start; 256],
-    pub words: Option<Words>,
+    pub quick: QuickTokens,
+    /// The first bytes on which `entry` is run. For the rest, the mode's automaton is faster.
+    pub irregular: ByteSet,
     pub entry: Address,
 }
 
@@ -63,6 +63,11 @@ pub(super) enum Op {
     },
     Allows {
         level: Level,
+        otherwise: Address,
+    },
+    /// Jumps unless the byte after the next is in a row of `members`.
+    Second {
+        row: u32,
         otherwise: Address,
     },
     /// Any other test.
@@ -85,6 +90,11 @@ pub(super) enum Op {
         target: Address,
         bound: Level,
     },
+    /// `Call`, then the `Open` before `target`.
+    CallAndOpen {
+        target: Address,
+        bound: Level,
+    },
     /// Drops so many entries, and returns.
     Return {
         drop: u16,
@@ -100,10 +110,19 @@ pub(super) enum Op {
     Text(u32),
     AnyWide,
     Class(u32),
-    Run(u32),
+    /// Takes so many bytes, then a run.
+    Run {
+        skip: u8,
+        run: u32,
+    },
+    /// `Run` where that is seldom short.
+    LongRun {
+        skip: u8,
+        run: u32,
+    },
     Longest(DfaId, u16),
     RegularToken(ModeId, u16),
-    Word(ModeId),
+
     Accept(Winner),
     EndToken,
     /// `EndToken`, then a run of trivia.
@@ -118,10 +137,17 @@ pub(super) enum Op {
         tag: Tag,
         solid: bool,
     },
+    /// `Close`, `Drop` and `Return`.
+    CloseAndReturn {
+        tag: Tag,
+        solid: bool,
+    },
     LabelFirst(NameId),
     LabelLast(NameId),
     /// Pops an `Open`, and makes a leaf of the text since.
     Leaf(Tag),
+    /// `Leaf`, then `EndTokenAndRun`.
+    LeafAndRun(Tag, u32),
     TokenLeaf(Tag),
     /// Pops an `Open`, and fails if nothing was taken since.
     Progress,

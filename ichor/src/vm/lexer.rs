@@ -2,48 +2,44 @@
 
 use super::Vm;
 use super::run::Thread;
-use crate::fast::Start;
+
 use ichor_runtime::Options;
-use ichor_runtime::fast::{Machine, Outcome, TokenSource};
+use ichor_runtime::fast::{Machine, TokenSource};
 use ichor_runtime::lexer::Dfa;
-use ichor_runtime::plan::{ModeId, Token};
+use ichor_runtime::plan::{Token, TokenKind};
 
 impl Thread<'_> {
-    /// Lexes on from the current token to the next that is not trivia, and gives its start.
+    /// Lexes on from the current token to the next, which is trivia only if `TRIVIA`, and gives its start.
     #[inline]
-    pub(super) fn next_token(&mut self, m: &mut Machine) -> usize {
+    pub(super) fn next_token<const TRIVIA: bool>(&mut self, m: &mut Machine) -> usize {
         let (code, plan) = (&self.vm.code, &*self.vm.plan);
         m.context.trivia = 0;
         loop {
             let mode = m.context.mode;
             let own = &code.modes[mode.index()];
-            let start = own.blanks.skip_short(m.bytes(), m.token_end());
-            let outcome = match m.byte(start).map(|byte| own.starts[usize::from(byte)]) {
-                Some(Start::Whole(winner)) => {
-                    m.accept(winner.kind.0, winner.rank);
-                    Ok(start + 1)
-                }
-                Some(Start::Word) => self.word(m, mode, start),
-                Some(Start::Regular) => m
-                    .regular_token(start, &plan.automata, mode, Dfa::START)
-                    .and_then(|end| if end > start { Ok(end) } else { Err(end) }),
-                Some(Start::Irregular) => self.run::<true, false>(m, own.entry, start),
-                None => Err(start),
+            let start = if TRIVIA {
+                m.token_end()
+            } else {
+                own.blanks.skip_short(m.bytes(), m.token_end())
             };
-            m.set_token(start, outcome);
+            if !m.quick_token(start, &own.quick) {
+                let outcome = match m.byte(start) {
+                    Some(byte) if own.irregular.contains(byte) => {
+                        self.run::<true, false>(m, own.entry, start)
+                    }
+                    _ => m
+                        .regular_token(start, &plan.automata, mode, Dfa::START)
+                        .and_then(|end| if end > start { Ok(end) } else { Err(end) }),
+                };
+                m.set_token(start, outcome);
+            }
             if code.applies {
                 m.apply_token(plan, start);
             }
-            if !code.is_trivia[usize::from(m.kind())] {
+            if TRIVIA || !code.is_trivia[usize::from(m.kind())] {
                 return start;
             }
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn word(&self, m: &mut Machine, mode: ModeId, at: usize) -> Outcome {
-        let words = self.vm.code.modes[mode.index()].words.as_ref().ok_or(at)?;
-        m.word(at, &self.vm.plan.automata, mode, words)
     }
 }
 
@@ -54,7 +50,22 @@ pub(crate) struct VmLexer<'v, 's> {
 }
 
 impl Vm {
-    /// A lexer of `source`. The grammar must not be one whose rules read bytes.
+    /// See `FastPath::lex`.
+    pub fn fill(
+        &self,
+        m: &mut Machine,
+        options: &Options,
+        keeps_trivia: bool,
+        batch: &mut [Token],
+    ) -> usize {
+        let mut thread = Thread::new(self, options);
+        let is_error = |kind| self.plan.vocabulary.kind(TokenKind(kind)).error.is_some();
+        m.fill(batch, is_error, |m| {
+            if keeps_trivia { thread.next_token::<true>(m) } else { thread.next_token::<false>(m) }
+        })
+    }
+
+    /// A lexer of `source`.
     pub fn lexer<'s>(&self, source: &'s str, options: &Options) -> VmLexer<'_, 's> {
         VmLexer {
             thread: Thread::new(self, options),
@@ -66,7 +77,7 @@ impl Vm {
 impl TokenSource for VmLexer<'_, '_> {
     #[inline]
     fn next_token(&mut self) -> Token {
-        let start = self.thread.next_token(&mut self.machine);
+        let start = self.thread.next_token::<false>(&mut self.machine);
         self.machine.token(start)
     }
 }

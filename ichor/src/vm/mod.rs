@@ -12,7 +12,7 @@ use crate::fast::{FastPlan, Input};
 use code::Code;
 use ichor_runtime::Options;
 use ichor_runtime::fast::{FastPath, Machine, TreeBuilder};
-use ichor_runtime::plan::{Plan, RuleId};
+use ichor_runtime::plan::{Plan, RuleId, Token};
 use run::Thread;
 use std::sync::Arc;
 
@@ -55,5 +55,15 @@ impl FastPath for Vm {
 
     fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool {
         self.run::<false>(source, rule, options, &mut TreeBuilder::default())
+    }
+
+    fn lex(
+        &self,
+        m: &mut Machine,
+        options: &Options,
+        keeps_trivia: bool,
+        batch: &mut [Token],
+    ) -> usize {
+        self.fill(m, options, keeps_trivia, batch)
     }
 }

@@ -5,7 +5,7 @@ use super::code::{Address, Op};
 use crate::fast::{Set, Test};
 use crate::model::Level;
 use ichor_runtime::Options;
-use ichor_runtime::fast::{Context, Machine, Mark, Outcome, Saved};
+use ichor_runtime::fast::{Context, Machine, Mark, Outcome, Saved, Tag};
 use ichor_runtime::lexer::Match;
 
 /// The most entries on the stack. Deeper input is left to the engine, whose limit is an option.
@@ -76,7 +76,7 @@ impl<'v> Thread<'v> {
         let (mut next, mut bound) = (entry, Level(0));
         self.push(Address::HALT.index(), 0);
         if !BYTES {
-            at = self.next_token(m);
+            at = self.next_token::<false>(m);
         }
         let look = |m: &Machine, at: usize| match BYTES {
             true => bytes.get(at).map_or(Set::END_OF_BYTES, |&byte| byte.into()),
@@ -104,6 +104,23 @@ impl<'v> Thread<'v> {
                     }
                 };
             }
+            macro_rules! call {
+                ($target:expr, $bound:expr) => {{
+                    self.push(next.index(), bound.0.into());
+                    (next, bound) = ($target, $bound);
+                    if self.stack.len() > self.max_entries {
+                        (at, next) = (m.give_up(at), Address::FAIL);
+                    }
+                }};
+            }
+            macro_rules! leave {
+                ($drop:expr) => {{
+                    let height = self.stack.len() - 1 - $drop;
+                    let call = self.stack[height];
+                    self.stack.truncate(height);
+                    (next, bound) = (Address(call.value), Level(call.extra as u16));
+                }};
+            }
             match *op {
                 Op::Fail => {
                     let attempt = if self.attempts.len() > outer_attempts {
@@ -125,6 +142,9 @@ impl<'v> Thread<'v> {
                 Op::Jump(target) => next = target,
                 Op::Next { row, otherwise } => {
                     unless!(code.members[row as usize + look(m, at)], otherwise)
+                }
+                Op::Second { row, otherwise } => {
+                    unless!(code.members[row as usize + look(m, at + 1)], otherwise)
                 }
                 Op::Allows { level, otherwise } => unless!(level < bound, otherwise),
                 Op::Test { test, otherwise } => {
@@ -152,24 +172,17 @@ impl<'v> Thread<'v> {
                     (next, m.context) = (target, attempt.context);
                     take!(m.rewind(attempt.saved, at));
                 }
-                Op::Call { target, bound: inner } => {
-                    self.push(next.index(), bound.0.into());
-                    (next, bound) = (target, inner);
-                    if self.stack.len() > self.max_entries {
-                        (at, next) = (m.give_up(at), Address::FAIL);
-                    }
+                Op::Call { target, bound: inner } => call!(target, inner),
+                Op::CallAndOpen { target, bound: inner } => {
+                    call!(target, inner);
+                    self.push(at, m.mark().0);
                 }
-                Op::Return { drop } => {
-                    let height = self.stack.len() - 1 - usize::from(drop);
-                    let call = self.stack[height];
-                    self.stack.truncate(height);
-                    (next, bound) = (Address(call.value), Level(call.extra as u16));
-                }
+                Op::Return { drop } => leave!(usize::from(drop)),
 
                 Op::Advance if BYTES => at += 1,
                 Op::Advance => {
                     m.end_token(m.token_end());
-                    at = self.next_token(m);
+                    at = self.next_token::<false>(m);
                 }
                 Op::Byte(byte) => {
                     at += 1;
@@ -182,7 +195,12 @@ impl<'v> Thread<'v> {
                 Op::Text(text) => take!(m.text(at, &code.texts[text as usize])),
                 Op::AnyWide => at = m.after_wide(at),
                 Op::Class(class) => take!(m.class(at, code.classes[class as usize].ranges())),
-                Op::Run(run) => at = code.runs[run as usize].skip(bytes, at),
+                Op::Run { skip, run } => {
+                    at = code.runs[run as usize].skip_variable(bytes, at + usize::from(skip))
+                }
+                Op::LongRun { skip, run } => {
+                    at = code.runs[run as usize].skip_long_variable(bytes, at + usize::from(skip))
+                }
                 Op::Longest(dfa, state) => take!(m.longest(at, automata.dfa(dfa), state)),
                 Op::RegularToken(mode, state) => take!(m.regular_token(at, automata, mode, state)),
                 Op::Accept(winner) => m.accept(winner.kind.0, winner.rank),
@@ -198,28 +216,21 @@ impl<'v> Thread<'v> {
 
                 Op::Open => self.push(at, m.mark().0),
                 Op::Drop => _ = self.pop(),
-                Op::Close { tag, solid } => {
-                    let node = self.stack[self.stack.len() - 1];
-                    match solid {
-                        true => m.close_solid::<BUILD>(
-                            tag,
-                            Mark(node.extra),
-                            node.value as usize,
-                            last_end(m, at),
-                        ),
-                        false => m.close::<BUILD>(
-                            tag,
-                            Mark(node.extra),
-                            node.value as usize,
-                            last_end(m, at),
-                        ),
-                    }
+                Op::Close { tag, solid } => self.close::<BUILD>(m, tag, solid, last_end(m, at)),
+                Op::CloseAndReturn { tag, solid } => {
+                    self.close::<BUILD>(m, tag, solid, last_end(m, at));
+                    leave!(1);
                 }
                 Op::LabelFirst(label) => {
                     m.label_first::<BUILD>(Mark(self.stack[self.stack.len() - 1].extra), label)
                 }
                 Op::LabelLast(label) => m.label_last::<BUILD>(label),
                 Op::Leaf(tag) => m.leaf::<BUILD>(tag, self.pop().value as usize, at),
+                Op::LeafAndRun(tag, run) => {
+                    m.leaf::<BUILD>(tag, self.pop().value as usize, at);
+                    m.end_token(at);
+                    at = code.runs[run as usize].skip_short(bytes, at);
+                }
                 Op::TokenLeaf(tag) => m.leaf::<BUILD>(tag, at, m.token_end()),
                 Op::OpenCount => self.push(0, 0),
                 Op::Turn { max, next: again } => {
@@ -237,12 +248,20 @@ impl<'v> Thread<'v> {
         }
     }
 
+    #[inline(always)]
+    fn close<const BUILD: bool>(&self, m: &mut Machine, tag: Tag, solid: bool, end: usize) {
+        let node = self.stack[self.stack.len() - 1];
+        match solid {
+            true => m.close_solid::<BUILD>(tag, Mark(node.extra), node.value as usize, end),
+            false => m.close::<BUILD>(tag, Mark(node.extra), node.value as usize, end),
+        }
+    }
+
     /// Runs an instruction that only some grammars have.
     #[inline(never)]
     fn run_rare(&mut self, op: Op, m: &mut Machine, at: usize) -> Outcome {
         let mut holds = true;
         match op {
-            Op::Word(mode) => return self.word(m, mode, at),
             Op::Progress => holds = self.pop().value as usize != at,
             Op::Remember(slot) => {
                 let start = self.pop().value as usize;
