@@ -14,12 +14,8 @@ const URI: &str = "file:///lua.aether";
 
 pub fn run(bench: &mut Bench) -> Result<()> {
     let grammar = std::fs::read_to_string(in_repository("examples/lua/src/lua.aether"))?;
-    let mut server = Command::new(env!("CARGO"))
-        .args(["run", "--release", "--quiet", "--package", "ichor-cli", "--", "lsp"])
-        .current_dir(in_repository(""))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()?;
+    let mut server =
+        ichor_command().arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (input, output) = server.stdin.take().zip(server.stdout.take()).context("no pipes")?;
     let mut editor = Editor { input, output: BufReader::new(output), version: 0 };
     editor.ask("initialize", json!({ "capabilities": {} }))?;
@@ -47,6 +43,16 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     editor.tell("exit", Value::Null)?;
     ensure!(server.wait()?.success(), "the server failed");
     Ok(())
+}
+
+/// The command that `ICHOR` names, or else the repository's, built if need be.
+fn ichor_command() -> Command {
+    std::env::var_os("ICHOR").map(Command::new).unwrap_or_else(|| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["run", "--release", "--quiet", "--package", "ichor-cli", "--"]);
+        cargo.current_dir(in_repository(""));
+        cargo
+    })
 }
 
 struct Editor {

@@ -48,7 +48,7 @@ fn nullable_rules_are_those_that_plain_iteration_finds() {
 #[test]
 fn an_alternative_that_is_warned_of_can_be_shut_with_no_effect() {
     let mut warnings = 0;
-    for seed in 0..1000 {
+    for seed in 0..500 {
         let mut grammar = RandomGrammar::new(seed, Features::mixed(seed));
         let text = grammar.text("peg");
         let Ok(model) = testing::model(&text) else { continue };

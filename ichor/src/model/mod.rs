@@ -19,7 +19,6 @@ use ichor_runtime::plan::{RuleId, Schema, TokenKind};
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
     pub style: Style,
-    pub docs: String,
     /// `None` means `lr` if there is no conflict, and else `glr`.
     pub engine: Option<Engine>,
     /// Never a hidden rule.

@@ -131,33 +131,28 @@ pub(crate) enum Matcher {
     NativeText(CallbackId),
 }
 
+macro_rules! children {
+    ($kind:expr, $one:path, $none:expr) => {
+        match $kind {
+            ExprKind::Sequence(items) | ExprKind::Choice(items) => items,
+            ExprKind::Repeat(body, _) | ExprKind::And(body) | ExprKind::Not(body) => $one(body),
+            ExprKind::Group(_, body) | ExprKind::Adjacent(body) | ExprKind::Layout(_, body) => {
+                $one(body)
+            }
+            _ => $none,
+        }
+    };
+}
+
 impl Expr {
     /// The expressions directly inside this one.
     pub fn children(&self) -> &[Expr] {
-        match &self.kind {
-            ExprKind::Sequence(items) | ExprKind::Choice(items) => items,
-            ExprKind::Repeat(body, _)
-            | ExprKind::And(body)
-            | ExprKind::Not(body)
-            | ExprKind::Group(_, body)
-            | ExprKind::Adjacent(body)
-            | ExprKind::Layout(_, body) => std::slice::from_ref(body),
-            _ => &[],
-        }
+        children!(&self.kind, std::slice::from_ref, &[])
     }
 
     /// The expressions directly inside this one, for rewriting.
     pub fn children_mut(&mut self) -> &mut [Expr] {
-        match &mut self.kind {
-            ExprKind::Sequence(items) | ExprKind::Choice(items) => items,
-            ExprKind::Repeat(body, _)
-            | ExprKind::And(body)
-            | ExprKind::Not(body)
-            | ExprKind::Group(_, body)
-            | ExprKind::Adjacent(body)
-            | ExprKind::Layout(_, body) => std::slice::from_mut(body),
-            _ => &mut [],
-        }
+        children!(&mut self.kind, std::slice::from_mut, &mut [])
     }
 
     /// This expression and all inside it, parents first, in written order.

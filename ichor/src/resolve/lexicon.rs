@@ -201,17 +201,15 @@ impl TokenKinds {
         }
         let leaf = tables.token_leaf(name)?;
         let mut info = plain(leaf, symbols.tokens[name].is_trivia);
-        if let Some(token) = definition {
-            let step = |step: &ichor_ir::ModeMove| match step {
-                ichor_ir::ModeMove::Push(mode) => ModeMove::Push(symbols.mode(Some(&mode.text))),
-                ichor_ir::ModeMove::Pop => ModeMove::Pop,
-            };
-            info.moves = token.moves.iter().map(step).collect();
-            // An `@error` token may have keywords: they are its exceptions.
-            let is_exception =
-                renamed == Renamed::Yes && name != origin && token.renamed_to.is_none();
-            info.error = token.error.clone().filter(|_| !is_exception).map(Into::into);
-        }
+        let target = symbols.tokens[name].definition.filter(|_| name != origin);
+        let step = |step: &ichor_ir::ModeMove| match step {
+            ichor_ir::ModeMove::Push(mode) => ModeMove::Push(symbols.mode(Some(&mode.text))),
+            ichor_ir::ModeMove::Pop => ModeMove::Pop,
+        };
+        info.moves = definition.iter().chain(&target).flat_map(|it| &it.moves).map(step).collect();
+        // The keywords of an `@error` token are its exceptions.
+        let erring = definition.filter(|it| name == origin || it.renamed_to.is_some());
+        info.error = erring.iter().chain(&target).find_map(|it| it.error.clone()).map(Into::into);
         let span = symbols.tokens[origin].span.unwrap_or_default();
         at_most(MOST_MOVES, info.moves.len(), "changes of mode on one token", span)?;
         let kind = self.add(info, span)?;

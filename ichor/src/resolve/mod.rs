@@ -72,9 +72,8 @@ fn build(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) -> Result<Model> 
         callbacks: tables.callbacks.into(),
     };
     let lexicon = Lexicon { vocabulary, patterns: tables.patterns, modes, renames: kinds.renames };
-    let (style, docs, engine) = (grammar.style, grammar.docs.clone(), grammar.engine);
-    let origins = tables.origins;
-    let mut model = Model { style, docs, engine, root, rules, lexicon, schema, origins, yacc };
+    let (style, engine, origins) = (grammar.style, grammar.engine, tables.origins);
+    let mut model = Model { style, engine, root, rules, lexicon, schema, origins, yacc };
     calls::drop_idle_adjacency(&mut model);
     Ok(model)
 }

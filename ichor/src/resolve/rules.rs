@@ -14,7 +14,7 @@ use indexmap::IndexSet;
 
 /// The copies of hidden rules multiply expressions, and each terminal has a bit for each kind of
 /// token, so the size of the file alone does not bound memory.
-const MOST_BYTES: usize = 256 << 20;
+const MOST_BYTES: usize = 128 << 20;
 const MOST_LEVELS: usize = 1000;
 
 /// The rules by `RuleId`, and the root.

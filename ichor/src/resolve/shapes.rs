@@ -9,7 +9,7 @@ use ichor_toolkit::{Fixpoint, Graph};
 use indexmap::IndexMap;
 
 /// A chain of hidden rules hands each capture up through every link.
-const MOST_STEPS: usize = 10_000_000;
+const MOST_STEPS: usize = 3_000_000;
 
 /// What an expression captures. Where one is wrapped in an `Option`, `None` is for an expression
 /// that is not known to finish, and so has no say.

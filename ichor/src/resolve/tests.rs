@@ -100,3 +100,17 @@ fn the_fingerprint_follows_the_trees_and_not_the_layout() {
     assert_ne!(fingerprint("s := A B?"), fingerprint("s := A B*"));
     assert_ne!(fingerprint("s := A B?"), fingerprint("s := A n:B?"));
 }
+
+#[test]
+fn a_renamed_token_does_what_its_new_name_does() {
+    let text = r#"@grammar "g" @root s
+        WORD := [a-z]+  @keywords WORD { "raw" -> RAW, "goto" -> GOTO }
+        RAW := "raw" @push(rest)  GOTO := "goto" @error("not yet")  @mode rest { REST := .+ }
+        s := WORD* RAW REST"#;
+    let parser = testing::compile(text, Optimise::Yes).unwrap().parser();
+    assert_eq!(
+        parser.parse("a raw b!").unwrap().to_string(),
+        r#"(s (WORD "a") (RAW "raw") (REST " b!"))"#
+    );
+    assert_eq!(parser.parse("a goto").unwrap_err().message(), "not yet");
+}
