@@ -48,6 +48,7 @@ pub(crate) struct KindOrigin {
     pub span: Span,
     pub docs: String,
     /// The rule that makes a node, or that holds a group.
+    #[cfg_attr(not(feature = "workbench"), allow(dead_code, reason = "only tools read it"))]
     pub rule: Option<RuleId>,
 }
 
