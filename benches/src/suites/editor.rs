@@ -6,7 +6,8 @@ use harness::Bench;
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 use std::io::BufReader;
-use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 const TARGET: Duration = Duration::from_millis(50);
@@ -17,7 +18,13 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let mut server =
         ichor_command().arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (input, output) = server.stdin.take().zip(server.stdout.take()).context("no pipes")?;
-    let mut editor = Editor { input, output: BufReader::new(output), version: 0 };
+    let (mut output, (sender, messages)) = (BufReader::new(output), mpsc::channel());
+    std::thread::spawn(move || {
+        while let Ok(Some(message)) = Message::read(&mut output) {
+            let _ = sender.send(message);
+        }
+    });
+    let mut editor = Editor { input, messages, version: 0 };
     editor.ask("initialize", json!({ "capabilities": {} }))?;
     let document = json!({ "uri": URI, "languageId": "aether", "version": 0, "text": "" });
     editor.tell("textDocument/didOpen", json!({ "textDocument": document }))?;
@@ -57,7 +64,7 @@ fn ichor_command() -> Command {
 
 struct Editor {
     input: ChildStdin,
-    output: BufReader<ChildStdout>,
+    messages: Receiver<Message>,
     version: i32,
 }
 
@@ -68,32 +75,27 @@ impl Editor {
 
     fn ask(&mut self, method: &str, params: Value) -> Result<()> {
         Message::from(Request::new(0.into(), method.into(), params)).write(&mut self.input)?;
-        self.wait_for(|message| matches!(message, Message::Response(_)))
-    }
-
-    fn wait_for(&mut self, wanted: impl Fn(&Message) -> bool) -> Result<()> {
-        while !wanted(&Message::read(&mut self.output)?.context("the server has ended")?) {}
+        while !matches!(self.messages.recv().context("the server has ended")?, Message::Response(_))
+        {
+        }
         Ok(())
     }
 
     /// The time from sending `text` to receiving a diagnostic with `code` for it.
     fn time(&mut self, text: &str, code: &str) -> Result<Duration> {
-        let (Ok(problems) | Err(ichor::Error::Grammar(problems))) =
-            ichor::Grammar::from_text(text).and_then(|grammar| grammar.check().cloned())
-        else {
-            anyhow::bail!("the grammar could not be read");
-        };
-        ensure!(problems.iter().any(|it| it.code.name() == code), "the edit gives no `{code}`");
         self.version += 1;
         let (version, started) = (self.version, Instant::now());
         let document = json!({ "uri": URI, "version": version });
         let change = json!({ "textDocument": document, "contentChanges": [{ "text": text }] });
         self.tell("textDocument/didChange", change)?;
-        self.wait_for(|message| {
-            let Message::Notification(Notification { params, .. }) = message else { return false };
+        loop {
+            let message = self.messages.recv_timeout(Duration::from_secs(30));
+            let message = message.with_context(|| format!("the edit gives no `{code}`"))?;
+            let Message::Notification(Notification { params, .. }) = message else { continue };
             let mut diagnostics = params["diagnostics"].as_array().into_iter().flatten();
-            params["version"] == version && diagnostics.any(|it| it["code"] == code)
-        })?;
-        Ok(started.elapsed())
+            if params["version"] == version && diagnostics.any(|it| it["code"] == code) {
+                return Ok(started.elapsed());
+            }
+        }
     }
 }
