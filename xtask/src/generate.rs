@@ -9,7 +9,7 @@ const PARSERS: &[(&str, &str)] =
 pub struct Args {
     /// Write nothing, and fail if one is stale
     #[arg(long)]
-    check: bool,
+    pub check: bool,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {

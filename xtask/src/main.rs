@@ -2,6 +2,7 @@
 
 mod bench;
 mod generate;
+mod release;
 
 use clap::Parser;
 use std::path::Path;
@@ -12,12 +13,14 @@ use std::path::Path;
 enum Task {
     Gen(generate::Args),
     Bench(bench::Args),
+    Release(release::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Gen(args) => generate::run(&args),
         Task::Bench(args) => bench::run(&args),
+        Task::Release(args) => release::run(&args),
     }
 }
 

@@ -8,6 +8,8 @@ use ichor_toolkit::Graph;
 pub(super) const SMALL_PATTERN: usize = 16;
 /// On the VM a call costs several instructions, and nobody has to read or compile the code.
 const VM_PROCEDURE: usize = 200;
+/// In a grammar of more calls than this, copies of that size would add up to too much.
+const VM_CALLS: usize = 4000;
 /// How many calls may go by without a look at the stack.
 const UNCHECKED_CALLS: usize = 16;
 
@@ -44,9 +46,11 @@ impl Planner<'_> {
                 _ => true,
             };
         }
-        let mut heights = vec![0; self.procedures.len()];
+        let calls: usize = self.procedures.iter().map(|procedure| procedure.body.callees().len()).sum();
+let limit = if backend == Backend::Vm && calls <= VM_CALLS { VM_PROCEDURE } else { SMALL_PATTERN };
+let mut heights = vec![0; self.procedures.len()];
         for id in callees_first(&self.procedures) {
-            let limit = if backend == Backend::Vm { VM_PROCEDURE } else { SMALL_PATTERN };
+            
             let body = self.inline_calls(&self.procedures[id.index()].body, limit, backend);
             let height =
                 body.callees().iter().map(|callee| heights[callee.index()] + 1).max().unwrap_or(0);

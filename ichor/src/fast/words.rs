@@ -8,8 +8,9 @@ use ichor_runtime::lexer::{Dfa, Winner};
 use ichor_runtime::plan::TokenKind;
 use indexmap::IndexMap;
 
-/// The most paths that are followed from one first byte.
+/// The most paths that are followed from one first byte, and in a whole mode.
 const MAX_PATHS: usize = 4096;
+const MAX_PATHS_IN_ALL: usize = 1 << 16;
 /// How many multipliers are tried for one that gives each keyword a bucket of its own.
 const HASH_TRIALS: usize = 64;
 /// The bit by which ASCII letters differ in case.
@@ -37,7 +38,8 @@ pub(super) fn quick_tokens(dfa: &Dfa, winners: &[Winner], irregular: &Set) -> Qu
 fn words(dfa: &Dfa, winners: &[Winner]) -> Option<(Set, Words)> {
     let states = Dfa::START..dfa.accepts.len() as u16;
     let searches = states.filter_map(|state| Search::new(dfa, winners, state));
-    searches.filter_map(Search::run).max_by_key(|(_, words)| words.keywords.len())
+    let mut budget = MAX_PATHS_IN_ALL;
+searches.filter_map(|search| search.run(&mut budget)).max_by_key(|(_, words)| words.keywords.len())
 }
 
 fn step(dfa: &Dfa, state: u16, byte: u8) -> u16 {
@@ -93,23 +95,24 @@ impl<'a> Search<'a> {
         self.escapes = Set::bytes((0..0x80).filter(leaves).map(usize::from)).or(&self.escapes);
     }
 
-    fn run(mut self) -> Option<(Set, Words)> {
+    fn run(mut self, budget: &mut usize) -> Option<(Set, Words)> {
         let mut first = Set::none(Set::BYTES);
         for (state, bytes) in branches(self.dfa, Dfa::START, 1..0x80) {
             let (escapes, keywords) = (self.escapes.clone(), self.keywords.len());
+let mut paths = MAX_PATHS.min(*budget);
+*budget -= paths;
             match self.follow(
                 state,
                 &bytes,
                 Keyword { text: 0, fold: 0, kind: TokenKind::UNMATCHED, next: 0 },
                 0,
-                &mut MAX_PATHS.clone(),
+                &mut paths,
             ) {
                 Some(()) => first = first.or(&Set::bytes(bytes.into_iter().map(usize::from))),
                 None => {
                     self.escapes = escapes;
-                    self.keywords.truncate(keywords);
-                }
-            }
+                    self.keywords.truncate(keywords); } }
+*budget += paths;
         }
         let (name, count) = (self.kind(self.name)?, self.keywords.len());
         let (rest, escapes) = (
