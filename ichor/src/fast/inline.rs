@@ -46,11 +46,12 @@ impl Planner<'_> {
                 _ => true,
             };
         }
-        let calls: usize = self.procedures.iter().map(|procedure| procedure.body.callees().len()).sum();
-let limit = if backend == Backend::Vm && calls <= VM_CALLS { VM_PROCEDURE } else { SMALL_PATTERN };
-let mut heights = vec![0; self.procedures.len()];
+        let calls: usize =
+            self.procedures.iter().map(|procedure| procedure.body.callees().len()).sum();
+        let limit =
+            if backend == Backend::Vm && calls <= VM_CALLS { VM_PROCEDURE } else { SMALL_PATTERN };
+        let mut heights = vec![0; self.procedures.len()];
         for id in callees_first(&self.procedures) {
-            
             let body = self.inline_calls(&self.procedures[id.index()].body, limit, backend);
             let height =
                 body.callees().iter().map(|callee| heights[callee.index()] + 1).max().unwrap_or(0);

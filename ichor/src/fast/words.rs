@@ -39,7 +39,9 @@ fn words(dfa: &Dfa, winners: &[Winner]) -> Option<(Set, Words)> {
     let states = Dfa::START..dfa.accepts.len() as u16;
     let searches = states.filter_map(|state| Search::new(dfa, winners, state));
     let mut budget = MAX_PATHS_IN_ALL;
-searches.filter_map(|search| search.run(&mut budget)).max_by_key(|(_, words)| words.keywords.len())
+    searches
+        .filter_map(|search| search.run(&mut budget))
+        .max_by_key(|(_, words)| words.keywords.len())
 }
 
 fn step(dfa: &Dfa, state: u16, byte: u8) -> u16 {
@@ -99,8 +101,8 @@ impl<'a> Search<'a> {
         let mut first = Set::none(Set::BYTES);
         for (state, bytes) in branches(self.dfa, Dfa::START, 1..0x80) {
             let (escapes, keywords) = (self.escapes.clone(), self.keywords.len());
-let mut paths = MAX_PATHS.min(*budget);
-*budget -= paths;
+            let mut paths = MAX_PATHS.min(*budget);
+            *budget -= paths;
             match self.follow(
                 state,
                 &bytes,
@@ -111,8 +113,10 @@ let mut paths = MAX_PATHS.min(*budget);
                 Some(()) => first = first.or(&Set::bytes(bytes.into_iter().map(usize::from))),
                 None => {
                     self.escapes = escapes;
-                    self.keywords.truncate(keywords); } }
-*budget += paths;
+                    self.keywords.truncate(keywords);
+                }
+            }
+            *budget += paths;
         }
         let (name, count) = (self.kind(self.name)?, self.keywords.len());
         let (rest, escapes) = (

@@ -47,8 +47,12 @@ pub fn check_grammar(text: &str) {
     for input in &inputs {
         let found = check_parser(&parser, input);
         for (twin, same_tree) in [(plain.as_ref().ok(), true), (converted.as_ref(), false)] {
-            if let (Some(found), Some(other)) = (&found, twin.and_then(|twin| outcome(twin, input))) {
-                assert!(if same_tree { *found == other } else { found.is_ok() == other.is_ok() }, "{input:?}: {found:?} but {other:?}");
+            if let (Some(found), Some(other)) = (&found, twin.and_then(|twin| outcome(twin, input)))
+            {
+                assert!(
+                    if same_tree { *found == other } else { found.is_ok() == other.is_ok() },
+                    "{input:?}: {found:?} but {other:?}"
+                );
             }
         }
     }
@@ -60,7 +64,8 @@ pub fn check_engines(seed: u64, input: &str) {
         let mut random = RandomTokens::new(seed);
         (random.grammar(), vec![random.text(), random.text()])
     } else {
-        let mut random = RandomGrammar::new(seed, Features { peg_only: seed % 4 == 1, ..Features::mixed(seed) });
+        let mut random =
+            RandomGrammar::new(seed, Features { peg_only: seed % 4 == 1, ..Features::mixed(seed) });
         (random.text("peg"), random.inputs(4))
     };
     inputs.push(input.to_owned());
@@ -76,7 +81,10 @@ pub fn check_engines(seed: u64, input: &str) {
         Some(fast)
     });
     let Some(lr) = lr else { return };
-    assert!(glr.as_ref().is_none_or(|glr| *glr == lr), "{lr:?} but {glr:?} on {inputs:?} with\n{text}");
+    assert!(
+        glr.as_ref().is_none_or(|glr| *glr == lr),
+        "{lr:?} but {glr:?} on {inputs:?} with\n{text}"
+    );
     // The grammar is unambiguous, so a tree that `peg` finds is the only one.
     for (peg, lr) in peg.iter().flatten().zip(&lr).filter(|(peg, _)| peg.is_ok()) {
         assert_eq!(peg, lr, "on {inputs:?} with\n{text}");
@@ -90,10 +98,12 @@ const OPTIONS: Options = Options::new().with_max_work(200_000);
 
 /// `None` if the parse met a limit, which twins may meet at different points.
 fn outcome(parser: &Parser, input: &str) -> Option<Outcome> {
-    let spans = |tree: &Tree| Vec::from_iter(tree.root().descendants().map(|node| node.span().range()));
+    let spans =
+        |tree: &Tree| Vec::from_iter(tree.root().descendants().map(|node| node.span().range()));
     match parser.setup().options(OPTIONS).parse(input) {
         Ok(tree) => Some(Ok(format!("{tree} {:?}", spans(&tree)))),
-        Err(error) => matches!(error.kind(), ErrorKind::Unexpected | ErrorKind::Lexical).then(|| Err(format!("{:?} {:?}", error.span(), error.expected()))),
+        Err(error) => matches!(error.kind(), ErrorKind::Unexpected | ErrorKind::Lexical)
+            .then(|| Err(format!("{:?} {:?}", error.span(), error.expected()))),
     }
 }
 
@@ -103,7 +113,11 @@ fn check_parser(parser: &Parser, input: &str) -> Option<Outcome> {
     let mut setup = parser.setup().options(OPTIONS);
     assert_eq!(setup.recognize(input).is_ok(), found.is_ok(), "{input:?}");
     let recovered = setup.parse_recovering(input);
-    assert_eq!(recovered.errors.first().map(SyntaxError::span), setup.parse(input).err().map(|error| error.span()), "{input:?}");
+    assert_eq!(
+        recovered.errors.first().map(SyntaxError::span),
+        setup.parse(input).err().map(|error| error.span()),
+        "{input:?}"
+    );
     assert!(recovered.errors.iter().all(|error| !error.to_string().is_empty()));
     assert_eq!(recovered.tree.tokens().map(|token| token.text).collect::<String>(), input);
     Some(found)

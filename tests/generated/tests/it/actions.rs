@@ -24,7 +24,8 @@ impl<'s> Actions<'s> for Interpreter<'s> {
                 Ok(value)
             }
             "if" => {
-                let branch = if node.require("test")?.eval(self)? != 0 { "then" } else { "otherwise" };
+                let branch =
+                    if node.require("test")?.eval(self)? != 0 { "then" } else { "otherwise" };
                 node.require(branch)?.eval(self)
             }
             "move" => Err(ActionError::from("no way".to_owned()).at(Span::new(0, 1))),
@@ -70,7 +71,9 @@ fn an_error_takes_the_innermost_span_unless_it_names_its_own() {
     assert_eq!(failure("let x = 1 + (y);"), ("unbound".into(), "y"));
     assert_eq!(failure("move 1;"), ("no way".into(), "m"));
     assert_eq!(failure("if 0 {}"), ("`if` has no capture `otherwise`".into(), "if 0 {}"));
-    assert!(failure("wait 99999999999999999999;").0.starts_with("cannot read `99999999999999999999`: "));
+    assert!(
+        failure("wait 99999999999999999999;").0.starts_with("cannot read `99999999999999999999`: ")
+    );
     let boxed: Box<dyn std::error::Error + Send + Sync> = run("turn x;").unwrap_err().into();
     assert_eq!(boxed.to_string(), "unbound\n --> 1:6\n  |\n1 | turn x;\n  |      ^");
 }

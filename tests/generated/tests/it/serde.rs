@@ -49,11 +49,18 @@ fn read<T: DeserializeOwned>(definitions: &str, source: &str) -> Result<T, Strin
 
 #[test]
 fn a_script_becomes_the_users_own_types() {
-    let expr = vec![Atom::Number(1), Atom::Negated(Atom::Expr(vec![Atom::Name("y".into())]).into())];
-    assert_eq!(statements("let mut x = 1 + -(y);"), [Statement::Let { mutable: true, name: "x", expr }]);
+    let expr =
+        vec![Atom::Number(1), Atom::Negated(Atom::Expr(vec![Atom::Name("y".into())]).into())];
+    assert_eq!(
+        statements("let mut x = 1 + -(y);"),
+        [Statement::Let { mutable: true, name: "x", expr }]
+    );
     assert!(matches!(statements("let x = 1;")[..], [Statement::Let { mutable: false, .. }]));
     let (test, then) = (vec![Atom::Number(1)], vec![Statement::Wait(10), Statement::Stop]);
-    assert_eq!(statements("if 1 { wait 10; stop; }"), [Statement::If { test, then, otherwise: None }]);
+    assert_eq!(
+        statements("if 1 { wait 10; stop; }"),
+        [Statement::If { test, then, otherwise: None }]
+    );
     let settings = [Statement::Set([("a", 1.0), ("b", 2.0)].into()), Statement::Set([].into())];
     assert_eq!(statements("set { a: 1, b: 2 } set {}"), settings);
     let [Statement::Turn(turn)] = &statements("turn left;")[..] else { panic!() };
@@ -62,7 +69,10 @@ fn a_script_becomes_the_users_own_types() {
 
 #[test]
 fn errors_point_at_the_source() {
-    assert_eq!(failure("stop; turn up;"), ("unknown variant `up`, expected `Left` or `Right`".into(), "up"));
+    assert_eq!(
+        failure("stop; turn up;"),
+        ("unknown variant `up`, expected `Left` or `Right`".into(), "up")
+    );
     assert_eq!(failure("wait 300;").1, "300");
     assert_eq!(statements("move 5;"), [Statement::Move(5)]);
     assert!(failure("move -5;").0.contains("would be lost"));
@@ -77,7 +87,10 @@ fn a_field_must_name_a_capture() {
     }
 
     let message = "the field `vlaue` names no capture of `pair`, which has `key`, `value`";
-    assert_eq!(read::<Pair>("root := pair  pair := key:ALPHA value:DIGIT?", "a"), Err(message.into()));
+    assert_eq!(
+        read::<Pair>("root := pair  pair := key:ALPHA value:DIGIT?", "a"),
+        Err(message.into())
+    );
     let in_another_alternative = "root := key:ALPHA vlaue:DIGIT -> long | key:ALPHA -> short";
     assert_eq!(read(in_another_alternative, "a"), Ok(Pair { key: 'a', vlaue: None }));
 }

@@ -7,11 +7,17 @@ use ichor_runtime::{DetachedNode, Node, Tree, Visit};
 fn nodes_tell_what_and_where_they_are() {
     let tree = script("stop;\r\n\tlet mut x = 1;");
     let statement = tree.root().captures("statement").nth(1).unwrap();
-    assert_eq!((statement.name(), statement.capture_name(), statement.label()), ("let", "statement", None));
+    assert_eq!(
+        (statement.name(), statement.capture_name(), statement.label()),
+        ("let", "statement", None)
+    );
     assert_eq!((statement.text(), statement.span().range()), ("let mut x = 1;", 8..22));
     assert_eq!(statement.position().to_string(), "2:2");
     let mutable = statement.capture("mutable").unwrap();
-    assert_eq!((mutable.name(), mutable.label(), mutable.is_token()), ("\"mut\"", Some("mutable"), true));
+    assert_eq!(
+        (mutable.name(), mutable.label(), mutable.is_token()),
+        ("\"mut\"", Some("mutable"), true)
+    );
     assert_eq!((statement.capture("absent"), mutable.parent()), (None, Some(statement)));
     assert_eq!(tree.root().parent(), None);
 }

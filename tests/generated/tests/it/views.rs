@@ -9,10 +9,14 @@ use ichor_runtime::ActionError;
 fn accessors_have_the_shape_of_their_capture() {
     let tree = script("let x = 1 + -(2); if x {} stop;");
     let statements: Vec<_> = tree.view::<Script>().unwrap().statement().collect();
-    let [Statement::Let(binding), Statement::If(branch), Statement::Stop(stop)] = statements[..] else {
+    let [Statement::Let(binding), Statement::If(branch), Statement::Stop(stop)] = statements[..]
+    else {
         panic!("{statements:?}")
     };
-    assert_eq!((binding.name().text(), binding.mutable(), stop.span().range()), ("x", None, 26..31));
+    assert_eq!(
+        (binding.name().text(), binding.mutable(), stop.span().range()),
+        ("x", None, 26..31)
+    );
     assert_eq!((branch.then().statement().count(), branch.otherwise().is_some()), (0, false));
 
     let Some(outer @ Atom::Atom(inner)) = binding.expr().atom().nth(1) else { panic!() };
@@ -25,7 +29,9 @@ fn another_kind_or_grammar_is_refused() {
     let refusal = script("stop;").view::<Let>().unwrap_err().to_string();
     assert!(refusal.ends_with("Let` is no view of a `script` node"), "{refusal}");
     let other = parser("root := DIGIT").parse("1").unwrap();
-    assert!(other.view::<Script>().unwrap_err().to_string().contains("this tree's grammar, `test`"));
+    assert!(
+        other.view::<Script>().unwrap_err().to_string().contains("this tree's grammar, `test`")
+    );
     assert!(other.eval(&mut Sum.typed()).unwrap_err().message().contains("this tree's grammar"));
 }
 
@@ -37,13 +43,15 @@ fn awkward_names_get_predictable_spellings() {
     let tree = generated::awkward_names::parse(source).unwrap();
     let root: Self_ = tree.view().unwrap();
     let first = root.type_().next().unwrap();
-    let texts = [first.type_().text(), first.self_().unwrap().text(), first.fn_().unwrap().super_().text()];
+    let texts =
+        [first.type_().text(), first.self_().unwrap().text(), first.fn_().unwrap().super_().text()];
     assert_eq!((texts, first.crate_().count()), (["1", "Self", "3"], 1));
     let options: Vec<_> = root.option().collect();
     let [Option::None(none), Option::Ok(ok), Option::Other(_)] = options[..] else { panic!() };
     let _: (OptionNone, NumberToken) = (none, none.number_token());
     assert_eq!([none.number().unwrap().text(), ok.text_().text()], ["#5", "6"]);
-    let (hyphen, underscore): (AB, AB2) = (root.a_b().next().unwrap(), root.a_b_2().next().unwrap());
+    let (hyphen, underscore): (AB, AB2) =
+        (root.a_b().next().unwrap(), root.a_b_2().next().unwrap());
     assert_eq!([hyphen.a_b().text(), hyphen.a_b_2().text()], ["10", "11"]);
     assert!(matches!(underscore.x(), ABX::Group(group) if group.number().count() == 2));
     assert!(matches!(root.node_().next(), Some(Node::Number(_))));
