@@ -71,7 +71,8 @@ impl Compiled {
 
     /// Whether `lr` or `glr` has a fast path that needs no lexer.
     pub fn drives_characters(&self) -> bool {
-        self.optimise == Optimise::Yes && self.plan.vocabulary.scannerless
+        let is_lr = matches!(self.plan.engine, Engine::Lr(_));
+        is_lr && self.optimise == Optimise::Yes && self.plan.vocabulary.scannerless
     }
 
     /// The parser as the source of a Rust module.

@@ -11,7 +11,7 @@ mod tables;
 
 pub(crate) use driver::parse;
 pub(crate) use emit::Emitter;
-pub use fast::{Characters, run};
+pub use fast::{Characters, Entry, Stack, run};
 pub(crate) use log::{Event, replay};
 pub(crate) use prefix::{Ends, cut};
 pub(crate) use recognizer::Recognizer;

@@ -10,15 +10,12 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 /// The functions, and `Fast`: the `FastPath` under `peg`. With a lexer, also `Lexer`: a `TokenSource`.
-pub(super) fn items(model: &Model, fast: &FastPlan) -> TokenStream {
-    let mut symbols = Symbols::new(model);
-    let entry = (!fast.entries.is_empty()).then(|| entry(fast, &mut symbols));
+pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
+    let entry = (!fast.entries.is_empty()).then(|| entry(fast, symbols));
     let procedures: TokenStream =
-        fast.used.iter().rev().map(|&id| procedure(model, fast, id, &mut symbols)).collect();
-    let lexer =
-        (!fast.lexing.modes.is_empty()).then(|| super::lexer::items(model, fast, &mut symbols));
-    let constants = symbols.constants();
-    quote!(#entry #lexer #procedures #constants)
+        fast.used.iter().rev().map(|&id| procedure(model, fast, id, symbols)).collect();
+    let lexer = (!fast.lexing.modes.is_empty()).then(|| super::lexer::items(model, fast, symbols));
+    quote!(#entry #lexer #procedures)
 }
 
 fn entry(fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {

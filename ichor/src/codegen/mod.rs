@@ -123,13 +123,14 @@ fn functions() -> TokenStream {
 /// The fast path and the plan.
 fn machinery(compiled: &Compiled) -> TokenStream {
     let fast = FastPlan::new(compiled, Backend::Rust);
-    let functions = fast.as_ref().map(|fast| fast_path::items(&compiled.model, fast));
-    let (engine, has_fast_path) = match &compiled.plan.engine {
-        Engine::Peg(_) => (quote!(peg), fast.is_some()),
-        Engine::Lr(_) => (quote!(lr), fast.is_some() || compiled.drives_characters()),
+    let mut symbols = symbols::Symbols::new(&compiled.model);
+    let functions = fast.as_ref().map(|fast| fast_path::items(&compiled.model, fast, &mut symbols));
+    let has_fast_path = fast.is_some() || compiled.drives_characters();
+    let (engine, driver) = match &compiled.plan.engine {
+        Engine::Peg(_) => (quote!(peg), None),
+        Engine::Lr(tables) => (quote!(lr), has_fast_path.then(|| lr::items(tables, &mut symbols))),
     };
-    let driver = (matches!(compiled.plan.engine, Engine::Lr(_)) && has_fast_path)
-        .then(|| lr::items(compiled.plan.vocabulary.scannerless));
+    let constants = symbols.constants();
     let fast_path = if has_fast_path { quote!(Some(Shared::Static(&Fast))) } else { quote!(None) };
     let plan = compiled.plan.constant();
     quote! {
@@ -141,6 +142,7 @@ fn machinery(compiled: &Compiled) -> TokenStream {
 
         #driver
         #functions
+        #constants
 
         /// The tables from which the runtime reports errors, and parses what the code above leaves to it.
         pub(super) static PLAN: Plan = #plan;

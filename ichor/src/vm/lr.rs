@@ -3,7 +3,7 @@
 use super::Vm;
 use ichor_runtime::Options;
 use ichor_runtime::fast::{FastPath, TreeBuilder};
-use ichor_runtime::lr::{self, Characters};
+use ichor_runtime::lr::{self, Characters, Stack};
 use ichor_runtime::plan::{Engine, Plan, RuleId};
 use std::sync::Arc;
 
@@ -21,21 +21,22 @@ impl LrVm {
         rule: RuleId,
         options: &Options,
         tree: &mut TreeBuilder,
-    ) -> bool {
-        let Engine::Lr(tables) = &self.plan.engine else { return false };
+    ) -> Option<()> {
+        let Engine::Lr(tables) = &self.plan.engine else { return None };
+        let stack = Stack::<BUILD>::new(source, options, 1, tree)?;
         match &self.lexer {
-            Some(vm) => lr::run::<BUILD>(tables, vm.lexer(source, options), rule, options, tree),
-            None => lr::run::<BUILD>(tables, Characters::new(tables, source), rule, options, tree),
+            Some(vm) => lr::run(tables, vm.lexer(source, options), rule, stack),
+            None => lr::run(tables, Characters::new(tables, source), rule, stack),
         }
     }
 }
 
 impl FastPath for LrVm {
     fn parse(&self, source: &str, rule: RuleId, options: &Options, tree: &mut TreeBuilder) -> bool {
-        self.run::<true>(source, rule, options, tree)
+        self.run::<true>(source, rule, options, tree).is_some()
     }
 
     fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool {
-        self.run::<false>(source, rule, options, &mut TreeBuilder::default())
+        self.run::<false>(source, rule, options, &mut TreeBuilder::default()).is_some()
     }
 }
