@@ -1,7 +1,7 @@
 //! What generated typed views are made of.
 
 use crate::plan::NameId;
-use crate::{ActionError, Captures, Tree};
+use crate::{ActionError, Actions, Captures, Outcome, Tree};
 use alloc::format;
 use alloc::string::String;
 use core::fmt;
@@ -156,9 +156,35 @@ pub fn optional<'t, 's, V: View<'t, 's>>(node: Node<'t, 's>, name: u16) -> Optio
 }
 
 /// The capture of one name that every such node has.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn one<'t, 's, V: View<'t, 's>>(node: Node<'t, 's>, name: u16) -> V {
-    optional(node, name).expect(BROKEN_PROMISE)
+    // Most are the first or the last, which take no search.
+    let (first, name) = (Node { index: node.record().link, ..node }, NameId(name));
+    let child = match (node.has_children() && !node.tree.recovered).then_some(first) {
+        Some(first) if first.capture_id() == name => first,
+        Some(_) if node.last_child().capture_id() == name => node.last_child(),
+        _ => search(node, name),
+    };
+    V::wrap(child).expect(BROKEN_PROMISE)
+}
+
+#[inline(never)]
+fn search<'t, 's>(node: Node<'t, 's>, name: NameId) -> Node<'t, 's> {
+    optional(node, name.0).expect(BROKEN_PROMISE)
+}
+
+/// [`Node::eval`] of a view, whose handler is known.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn eval<'s, A: Actions<'s>>(
+    node: Node<'_, 's>,
+    mut actions: A,
+    handler: impl FnOnce(A) -> Outcome<'s, A>,
+) -> Outcome<'s, A> {
+    if node.is_plain_to_eval() {
+        node.place(handler(actions))
+    } else {
+        node.eval_carefully(&mut actions)
+    }
 }
 
 /// The sole capture of a choice of single captures, and the index of its name.
@@ -200,7 +226,13 @@ pub fn checked_kind<E>(node: Node, grammar: u64) -> Result<u16, ActionError<E>> 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! view_methods {
-    ($($name:ident)*) => {$(
+    (@typed $view:ident $actions:ident) => {
+        $view.node().eval(&mut $actions.typed())
+    };
+    (@$handler:ident $view:ident $actions:ident) => {
+        $crate::view::eval($view.node(), $actions.typed(), |typed| T::$handler(typed.0, $view))
+    };
+    ($($name:ident $handler:ident)*) => {$(
         impl<'t, 's> $name<'t, 's> {
             /// The plain node.
             #[inline]
@@ -224,12 +256,12 @@ macro_rules! view_methods {
             ///
             /// # Errors
             /// Those of the handler.
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn eval<T: super::TypedActions<'s>>(
                 self,
                 actions: &mut T,
             ) -> ::core::result::Result<T::Value, $crate::ActionError<T::Error>> {
-                self.node().eval(&mut actions.typed())
+                $crate::view_methods!(@$handler self actions)
             }
         }
     )*};

@@ -97,15 +97,44 @@ impl<'s> Node<'_, 's> {
     /// # Errors
     /// The handler's error, placed at this node unless it has a place. A node that
     /// [has errors](Self::has_errors) is refused.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn eval<A: Actions<'s> + ?Sized>(self, actions: &mut A) -> Outcome<'s, A> {
+        if !self.is_plain_to_eval() {
+            return self.eval_carefully(actions);
+        }
+        self.place(self.handle(actions))
+    }
+
+    /// Whether its handler can be called with no more ado.
+    #[inline]
+    pub(crate) fn is_plain_to_eval(self) -> bool {
+        !self.tree.recovered && stack::has_room()
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn eval_carefully<A: Actions<'s> + ?Sized>(self, actions: &mut A) -> Outcome<'s, A> {
         if self.has_errors() {
             return Err(ActionError::broken(self));
         }
-        let handle = move || if self.is_token() { actions.token(self) } else { actions.rule(self) };
-        match stack::with_room(A::MAX_STACK, handle) {
-            Some(outcome) => outcome.map_err(|error| error.placed(self)),
-            None => Err(ActionError::too_deep(self)),
+        let outcome = stack::find_room(A::MAX_STACK, || self.handle(actions));
+        outcome.map_or_else(|| Err(ActionError::too_deep(self)), |outcome| self.place(outcome))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn handle<A: Actions<'s> + ?Sized>(self, actions: &mut A) -> Outcome<'s, A> {
+        if self.is_token() { actions.token(self) } else { actions.rule(self) }
+    }
+
+    /// Gives an error this node's place, unless it has one.
+    #[inline]
+    pub(crate) fn place<T, E>(
+        self,
+        outcome: Result<T, ActionError<E>>,
+    ) -> Result<T, ActionError<E>> {
+        match outcome {
+            Ok(value) => Ok(value),
+            Err(error) => Err(error.placed(self)),
         }
     }
 

@@ -65,6 +65,12 @@ impl<'t, 's> Node<'t, 's> {
         self.record().link < self.index
     }
 
+    /// Its last capture. It must have one.
+    #[inline]
+    pub(crate) fn last_child(self) -> Self {
+        Node { index: self.index - 1, ..self }
+    }
+
     /// Its capture, if it has exactly one.
     #[inline]
     pub(crate) fn only_child(self) -> Option<Self> {

@@ -1,6 +1,6 @@
 //! Writes the trait `TypedActions`, and the adapter that makes it plain `Actions`.
 
-use super::design::{Design, Handler, ViewId};
+use super::design::{Design, Form, Handler, ViewId};
 use super::types::pattern;
 use crate::codegen::comment;
 use proc_macro2::TokenStream;
@@ -60,7 +60,7 @@ pub(super) fn items(design: &Design) -> TokenStream {
 
         /// [`TypedActions`] as plain `Actions`.
         #[derive(Debug)]
-        pub struct Typed<'a, T>(&'a mut T);
+        pub struct Typed<'a, T>(pub(super) &'a mut T);
 
         impl<'s, T: TypedActions<'s>> Actions<'s> for Typed<'_, T> {
             type Value = T::Value;
@@ -110,6 +110,18 @@ fn handler(design: &Design, id: ViewId) -> TokenStream {
     let (remark, body) = match view.handler {
         Handler::None => return TokenStream::new(),
         Handler::Provided => ("", Some(quote!(node.node().eval_default(&mut Typed(self))))),
+        Handler::PassesOn => {
+            let variants = view.members.iter().map(|member| {
+                let (variant, open) =
+                    (&member.identifier, member.is_nested.then(|| quote!(.get())));
+                quote!(views::#name::#variant(capture) => capture #open.eval(self),)
+            });
+            let accessor = &view.members[0].identifier;
+            match view.form {
+                Form::Choice => ("", Some(quote!(match node { #(#variants)* }))),
+                _ => ("", Some(quote!(node.#accessor().eval(self)))),
+            }
+        }
         Handler::Required => (" Passing its capture's value on would lose an operator.", None),
         Handler::Dispatch => {
             let arms = view.members.iter().filter_map(|member| {

@@ -57,6 +57,8 @@ pub(super) enum Handler {
     None,
     /// It has the default of plain actions.
     Provided,
+    /// That default is always the value of the sole capture, which has a view.
+    PassesOn,
     /// That default would lose an operator.
     Required,
     /// It calls the handler of each variant.
@@ -212,7 +214,16 @@ impl<'a> Designer<'a> {
         let view = &mut self.views[id];
         view.form = if is_choice { Form::Choice } else { Form::Struct };
         let drops_operator = contents.iter().any(|contents| contents.drops_operator());
-        view.handler = if drops_operator { Handler::Required } else { Handler::Provided };
+        let passes_on = (is_choice
+            || matches!(view.members[..], [Member { shape: Shape::One, .. }]))
+            && contents.iter().all(|contents| contents.is_single())
+            && view.members.iter().all(|member| member.view.is_some())
+            && kinds.iter().all(|&kind| self.model.schema.kind(kind).class == KindClass::Rule);
+        view.handler = match passes_on {
+            _ if drops_operator => Handler::Required,
+            true => Handler::PassesOn,
+            false => Handler::Provided,
+        };
     }
 
     /// The shape that covers each capture of these kinds.

@@ -2,7 +2,7 @@
 //!
 //! A rule may be called `option` or `node`, so every other type is named through a module.
 
-use super::design::{Design, Form, Member, View};
+use super::design::{Design, Form, Handler, Member, View};
 use crate::codegen::Constant;
 use crate::codegen::comment;
 use ichor_runtime::plan::{KindId, Shape};
@@ -36,9 +36,16 @@ pub(super) fn items(design: &Design) -> TokenStream {
             }
         }
     });
+    let handlers =
+        design.views.iter().zip(&design.methods).map(|(view, method)| match view.handler {
+            // An alternative is evaluated through the handler of its rule.
+            _ if view.is_alternative => quote!(typed),
+            Handler::None => quote!(typed),
+            _ => quote!(#method),
+        });
     quote! {
         #(#types)*
-        ::ichor_runtime::view_methods!(#(#names)*);
+        ::ichor_runtime::view_methods!(#(#names #handlers)*);
     }
 }
 

@@ -111,12 +111,23 @@ fn svg(track: Track, stands_alone: bool) -> String {
 }
 
 fn paragraph(docs: &str) -> String {
-    let lines: Vec<_> = docs.trim().lines().map(escape).collect();
+    let lines: Vec<_> = docs.trim().lines().map(with_code).collect();
     if lines.is_empty() {
         String::new()
     } else {
         format!("<p class=\"docs\">{}</p>\n", lines.join("\n"))
     }
+}
+
+/// A line of a comment, with what stands between backticks set as code.
+fn with_code(line: &str) -> String {
+    if !line.matches('`').count().is_multiple_of(2) {
+        return escape(line);
+    }
+    let parts = line.split('`').map(escape).zip([false, true].into_iter().cycle());
+    parts
+        .map(|(part, is_code)| if is_code { format!("<code>{part}</code>") } else { part })
+        .collect()
 }
 
 fn escape(text: &str) -> String {

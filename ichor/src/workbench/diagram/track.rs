@@ -71,7 +71,9 @@ impl<'g> Tracks<'g> {
     }
 
     fn expr(&mut self, expr: &Expr) -> Track {
-        let terminal = |text: &str| Box::new(Terminal::new(visible(text))) as Track;
+        // SVG would show a run of plain spaces as one.
+        let terminal =
+            |text: &str| Box::new(Terminal::new(visible(text).replace(' ', "\u{a0}"))) as Track;
         match &expr.kind {
             ExprKind::Sequence(items) => folded(items.iter().map(|item| self.expr(item)).collect()),
             ExprKind::Choice(items) => choice(items.iter().map(|item| self.expr(item)).collect()),
