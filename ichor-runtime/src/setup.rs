@@ -73,7 +73,7 @@ impl<'a> Setup<'a> {
     /// The first syntax error.
     #[inline]
     pub fn parse<'s>(&mut self, source: &'s str) -> Result<Tree<'s>, SyntaxError> {
-        self.parse_with(source, None)
+        self.parse_fast(source).map_or_else(|| self.parse_carefully(source, None), Ok)
     }
 
     /// As [`Parser::recognize`].
@@ -155,16 +155,6 @@ impl<'a> Setup<'a> {
         Self { options: self.options.clone(), memory: Vec::new(), ..*self }
     }
 
-    /// [`Self::parse`], with callbacks that come before the setup's.
-    #[inline]
-    pub(crate) fn parse_with<'s>(
-        &mut self,
-        source: &'s str,
-        callbacks: Option<&Callbacks>,
-    ) -> Result<Tree<'s>, SyntaxError> {
-        self.parse_fast(source).map_or_else(|| self.parse_carefully(source, callbacks), Ok)
-    }
-
     /// The tokens of `source`, unless it is too long or a callback is missing.
     pub(crate) fn stream<'r>(
         &self,
@@ -190,7 +180,7 @@ impl<'a> Setup<'a> {
     }
 
     #[inline]
-    fn parse_fast<'s>(&mut self, source: &'s str) -> Option<Tree<'s>> {
+    pub(crate) fn parse_fast<'s>(&mut self, source: &'s str) -> Option<Tree<'s>> {
         let fast = self.parser.fast.as_ref().filter(|_| source.len() <= MAX_LENGTH)?;
         let mut tree = TreeBuilder::new(source.len(), mem::take(&mut self.memory));
         if fast.parse(source, self.rule, &self.options, &mut tree) {
@@ -200,8 +190,9 @@ impl<'a> Setup<'a> {
         None
     }
 
+    /// `callbacks` come before the setup's.
     #[cold]
-    fn parse_carefully<'s>(
+    pub(crate) fn parse_carefully<'s>(
         &mut self,
         source: &'s str,
         callbacks: Option<&Callbacks>,

@@ -222,7 +222,7 @@ pub fn checked_kind<E>(node: Node, grammar: u64) -> Result<u16, ActionError<E>> 
     }
 }
 
-/// Gives generated views what they all have.
+/// Gives generated views what they all have. Each comes with its handler, or `typed` for none.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! view_methods {

@@ -46,7 +46,10 @@ impl Setup<'_> {
         source: &'s str,
         actions: &mut A,
     ) -> Result<A::Value, RunError<A::Error>> {
-        let tree = self.parse_with(source, Some(&actions.callbacks()))?;
+        let tree = match self.parse_fast(source) {
+            Some(tree) => tree,
+            None => self.parse_carefully(source, Some(&actions.callbacks()))?,
+        };
         let value = tree.eval(actions);
         self.recycle(tree);
         Ok(value?)

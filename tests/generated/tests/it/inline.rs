@@ -1,10 +1,43 @@
 //! `grammar!`.
 
+use ichor_runtime::{ActionError, Callbacks, Refined};
+
 ichor_macros::grammar!(mod digits = r#"@grammar "digits" @root digits  digits := DIGIT+"#);
 ichor_macros::grammar!(mod letters = "@style abnf\nletters = 1*ALPHA\n");
 ichor_macros::grammar! {
     /// From a file.
     pub(crate) mod script = file("src/script.aether");
+}
+
+ichor_macros::grammar!(mod words = r#"
+    @grammar "words" @root word
+    WORD := ALPHA+ @refine("words", "known", KNOWN)
+    word := KNOWN | WORD
+"#);
+
+/// Tells whether each word has been seen before.
+struct Memory(Vec<String>);
+
+impl words::TypedActions<'_> for Memory {
+    type Value = bool;
+    type Error = String;
+
+    fn callbacks(&self) -> Callbacks<'_> {
+        Callbacks::new().refine("words", "known", |input| {
+            if self.0.iter().any(|word| word == input.text()) { Refined::Into("KNOWN") } else { Refined::Keep }
+        })
+    }
+
+    fn word(&mut self, word: words::views::Word) -> Result<bool, ActionError<String>> {
+        self.0.push(word.text().into());
+        Ok(matches!(word, words::views::Word::Known(_)))
+    }
+}
+
+#[test]
+fn typed_actions_supply_callbacks() {
+    let seen = words::run_sequence("a b a", &mut words::TypedActions::typed(&mut Memory(Vec::new())));
+    assert_eq!(seen, Ok(vec![false, false, true]));
 }
 
 #[test]

@@ -35,6 +35,62 @@ fn another_kind_or_grammar_is_refused() {
     assert!(other.eval(&mut Sum.typed()).unwrap_err().message().contains("this tree's grammar"));
 }
 
+/// Calls every accessor below `statement`, and counts the statements.
+fn visit(statement: Statement) -> usize {
+    fn visit_atom(atom: Atom) {
+        match atom {
+            Atom::Expr(expr) => expr.atom().for_each(visit_atom),
+            Atom::Atom(inner) => visit_atom(inner.get()),
+            Atom::Number(_) | Atom::Name(_) => assert!(!atom.text().is_empty()),
+        }
+    }
+    let leaf = match statement {
+        Statement::If(it) => {
+            it.test().atom().for_each(visit_atom);
+            let blocks = it.otherwise().into_iter().chain([it.then()]);
+            return 1 + blocks.flat_map(|block| block.statement()).map(visit).sum::<usize>();
+        }
+        Statement::Let(it) => {
+            it.expr().atom().for_each(visit_atom);
+            it.name().text()
+        }
+        Statement::Wait(it) => it.number().text(),
+        Statement::Move(it) => it.number().text(),
+        Statement::Turn(it) => it.direction().name().text(),
+        Statement::Set(it) => it.setting().map(|it| it.key().text().min(it.number().text())).min().unwrap_or("{}"),
+        Statement::Stop(it) => it.text(),
+    };
+    assert!(!leaf.is_empty());
+    1
+}
+
+#[test]
+fn views_of_a_recovered_tree_do_not_panic_and_actions_refuse_it() {
+    let source = "let x = 1 + - ( y ) ; if x { wait 2 ; } else { turn left ; } set { a : 1 , b : 2 } stop ;";
+    let words: Vec<_> = source.split(' ').collect();
+    let (mut broken, mut seen) = (0, 0);
+    for engine in ichor::Engine::ALL {
+        let grammar = ichor::Grammar::loader().engine(engine).load("src/script.aether").unwrap();
+        let parser = grammar.compile().unwrap();
+        for (index, replacement) in (0..words.len()).flat_map(|at| [(at, ""), (at, "?"), (at, ") 7")]) {
+            let mutant = [&words[..index], &[replacement], &words[index + 1..]].concat().join(" ");
+            let recovered = parser.parse_recovering(&mutant);
+            seen += recovered.tree.view::<Script>().unwrap().statement().map(visit).sum::<usize>();
+            if !recovered.errors.is_empty() {
+                broken += 1;
+                let error = recovered.tree.eval(&mut Sum.typed()).unwrap_err();
+                assert!(error.message().contains("holds a syntax error"), "{mutant}: {error}");
+            }
+        }
+    }
+    assert!(broken > 6 * words.len() && seen > 4 * broken, "{broken} {seen}");
+
+    let recovered = generated::script::parse_recovering("let x = 1 + 2; wait ;");
+    let statements: Vec<_> = recovered.tree.view::<Script>().unwrap().statement().collect();
+    let Some(Statement::Let(intact)) = statements.first() else { panic!("{statements:?}") };
+    assert_eq!(intact.expr().eval(&mut Sum), Ok(3));
+}
+
 #[test]
 fn awkward_names_get_predictable_spellings() {
     use generated::awkward_names::views::*;
