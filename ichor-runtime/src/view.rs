@@ -11,8 +11,8 @@ pub use crate::Node;
 
 /// A typed wrapper around a [`Node`] of one grammar. Generated modules hold them in `views`.
 ///
-/// [`Tree::view`] and [`Node::view`] give one. In a recovered tree, a node that lacks a capture it
-/// must have has no view: lists pass over it, and an optional capture is `None`.
+/// [`Tree::view`] and [`Node::view`] give one. A recovered tree has every capture that views promise:
+/// a token that recovery supplied is there, empty, and [has errors](Node::has_errors).
 pub trait View<'t, 's>: Copy {
     /// The fingerprint of its grammar, if it has one.
     #[doc(hidden)]
@@ -44,11 +44,11 @@ impl<'t, 's> Node<'t, 's> {
     /// The node as a typed view, whichever backend made the tree.
     ///
     /// # Errors
-    /// If the node is of another grammar or another kind, or recovery has left too little of it.
+    /// If the node is of another grammar or another kind.
     #[inline]
     pub fn view<V: View<'t, 's>>(self) -> Result<V, ViewError> {
         let fits = V::GRAMMAR.is_none_or(|own| own == self.tree.plan.schema.fingerprint);
-        let view = if fits { usable(self) } else { None };
+        let view = if fits { V::wrap(self) } else { None };
         view.ok_or_else(|| ViewError::new(self, fits, core::any::type_name::<V>()))
     }
 }
@@ -75,9 +75,7 @@ impl ViewError {
         let view = view.split('<').next().unwrap_or(view);
         Self(match same_grammar {
             false => format!("`{view}` was not generated from this tree's grammar, `{grammar}`"),
-            true if node.is_ruined() => {
-                format!("a syntax error has left too little of `{name}` for `{view}`")
-            }
+            true if node.is_error() => format!("the text did not parse, so it is no `{view}`"),
             true => format!("`{view}` is no view of a `{name}` node"),
         })
     }
@@ -100,7 +98,7 @@ impl<'t, 's, V: View<'t, 's>> Iterator for List<'t, 's, V> {
 
     #[inline]
     fn next(&mut self) -> Option<V> {
-        self.0.find_map(usable)
+        self.0.find_map(V::wrap)
     }
 }
 
@@ -132,11 +130,6 @@ impl<'t, 's, V: View<'t, 's>> View<'t, 's> for Nested<'t, 's, V> {
 
 const BROKEN_PROMISE: &str = "a callback built a node that contradicts its rule";
 
-#[inline]
-fn usable<'t, 's, V: View<'t, 's>>(node: Node<'t, 's>) -> Option<V> {
-    if node.is_ruined() { None } else { V::wrap(node) }
-}
-
 /// The index of a node's kind.
 #[inline]
 pub fn kind(node: Node) -> u16 {
@@ -160,7 +153,7 @@ pub fn optional<'t, 's, V: View<'t, 's>>(node: Node<'t, 's>, name: u16) -> Optio
 pub fn one<'t, 's, V: View<'t, 's>>(node: Node<'t, 's>, name: u16) -> V {
     // Most are the first or the last, which take no search.
     let (first, name) = (Node { index: node.record().link, ..node }, NameId(name));
-    let child = match (node.has_children() && !node.tree.recovered).then_some(first) {
+    let child = match node.has_children().then_some(first) {
         Some(first) if first.capture_id() == name => first,
         Some(_) if node.last_child().capture_id() == name => node.last_child(),
         _ => search(node, name),
@@ -190,7 +183,7 @@ pub fn eval<'s, A: Actions<'s>>(
 /// The sole capture of a choice of single captures, and the index of its name.
 #[inline]
 pub fn choice<'t, 's>(node: Node<'t, 's>) -> Option<(u16, Node<'t, 's>)> {
-    let child = node.children().find(|child| !child.is_ruined())?;
+    let child = node.children().find(|child| !child.is_error() && !child.is_missing())?;
     Some((child.capture_id().0, child))
 }
 

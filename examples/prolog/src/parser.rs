@@ -510,9 +510,11 @@ mod generated {
             }
         }
         ::ichor_runtime::view_methods!(
-            Clause Term Argument Primary Negative Compound List Nil Braces PrimaryOther
-            FullStopToken IntegerToken FloatToken CharacterToken AtomToken VariableToken
-            StringToken
+            Clause clause Term term Argument argument Primary primary Negative typed
+            Compound typed List typed Nil typed Braces typed PrimaryOther typed
+            FullStopToken full_stop_token IntegerToken integer_token FloatToken
+            float_token CharacterToken character_token AtomToken atom_token VariableToken
+            variable_token StringToken string_token
         );
     }
     #[allow(unused_imports, unreachable_pub, nonstandard_style, rustdoc::bare_urls)]
@@ -615,7 +617,15 @@ mod generated {
                 &mut self,
                 node: views::PrimaryOther<'_, 's>,
             ) -> Result<Self::Value, ActionError<Self::Error>> {
-                node.node().eval_default(&mut Typed(self))
+                match node {
+                    views::PrimaryOther::Term(capture) => capture.eval(self),
+                    views::PrimaryOther::Integer(capture) => capture.eval(self),
+                    views::PrimaryOther::Float(capture) => capture.eval(self),
+                    views::PrimaryOther::Character(capture) => capture.eval(self),
+                    views::PrimaryOther::Atom(capture) => capture.eval(self),
+                    views::PrimaryOther::Variable(capture) => capture.eval(self),
+                    views::PrimaryOther::String(capture) => capture.eval(self),
+                }
             }
             /// Evaluates the token `FULL_STOP`.
             #[inline]
@@ -703,7 +713,7 @@ mod generated {
         }
         /// [`TypedActions`] as plain `Actions`.
         #[derive(Debug)]
-        pub struct Typed<'a, T>(&'a mut T);
+        pub struct Typed<'a, T>(pub(super) &'a mut T);
         impl<'s, T: TypedActions<'s>> Actions<'s> for Typed<'_, T> {
             type Value = T::Value;
             type Error = T::Error;

@@ -43,7 +43,7 @@ pub struct Tree<'s> {
 struct Cache {
     source: Arc<SourceCache>,
     tokens: OnceBox<Vec<Token>>,
-    conditions: OnceBox<Vec<flaws::Condition>>,
+    flawed: OnceBox<Vec<bool>>,
     owner: OnceBox<detached::Owner>,
 }
 

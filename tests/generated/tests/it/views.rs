@@ -41,7 +41,7 @@ fn visit(statement: Statement) -> usize {
         match atom {
             Atom::Expr(expr) => expr.atom().for_each(visit_atom),
             Atom::Atom(inner) => visit_atom(inner.get()),
-            Atom::Number(_) | Atom::Name(_) => assert!(!atom.text().is_empty()),
+            Atom::Number(_) | Atom::Name(_) => assert!(!atom.text().is_empty() || atom.node().has_errors()),
         }
     }
     let leaf = match statement {
@@ -60,7 +60,7 @@ fn visit(statement: Statement) -> usize {
         Statement::Set(it) => it.setting().map(|it| it.key().text().min(it.number().text())).min().unwrap_or("{}"),
         Statement::Stop(it) => it.text(),
     };
-    assert!(!leaf.is_empty());
+    assert!(!leaf.is_empty() || statement.node().has_errors());
     1
 }
 
