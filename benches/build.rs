@@ -1,7 +1,9 @@
 //! Generates the parsers that the suites race, for `generated!`.
 
 use ichor::Engine::{self, Glr, Lr, Peg};
-use std::{env, path::Path};
+use ichor::{Grammar, Loader};
+use std::path::{Path, PathBuf};
+use std::{env, process::Command};
 
 const JSON: &str = "../examples/json/src/json.aether";
 const LUA: &str = "../examples/lua/src/lua.aether";
@@ -19,15 +21,42 @@ const PARSERS: &[(&str, &str, &str, Engine)] = &[
 
 fn main() {
     let features = env::var("CARGO_CFG_FEATURE").unwrap_or_default();
-    let folder = env::var("OUT_DIR").expect("Cargo runs this script");
+    let is_enabled = |feature| features.split(',').any(|enabled| enabled == feature);
     for &(feature, module, path, engine) in PARSERS {
-        if features.split(',').any(|enabled| enabled == feature) {
-            println!("cargo::rerun-if-changed={path}");
-            let grammar = ichor::Grammar::loader().engine(engine).load(path);
-            let source = grammar.and_then(|grammar| grammar.to_rust());
-            let source = source.unwrap_or_else(|error| panic!("{module}: {error}"));
-            let file = Path::new(&folder).join(module).with_extension("rs");
-            std::fs::write(file, format!("pub mod {module} {{\n{source}}}\n")).expect("OUT_DIR");
+        if is_enabled(feature) {
+            generate(module, path.as_ref(), Grammar::loader().engine(engine));
         }
     }
+    println!("cargo::rustc-check-cfg=cfg(has_corpus)");
+    if is_enabled("imported") {
+        let pest = source_of("pest_grammars");
+        println!("cargo::rustc-env=PEST_GRAMMARS={}", pest.display());
+        generate("pest_json", &pest.join("src/grammars/json.pest"), Grammar::loader());
+        generate("pest_toml", &pest.join("src/grammars/toml.pest"), Grammar::loader());
+        let abnf = Path::new("../../shared/corpus/grammars/abnf");
+        if abnf.exists() {
+            println!("cargo::rustc-cfg=has_corpus");
+            generate("abnf_json", &abnf.join("rfc8259-json.abnf"), Grammar::loader());
+            generate("abnf_toml", &abnf.join("toml-1.1.0.abnf"), Grammar::loader());
+        }
+    }
+}
+
+fn generate(module: &str, path: &Path, loader: Loader) {
+    println!("cargo::rerun-if-changed={}", path.display());
+    let source = loader.load(path).and_then(|grammar| grammar.to_rust());
+    let source = source.unwrap_or_else(|error| panic!("{module}: {error}"));
+    let folder = env::var("OUT_DIR").expect("Cargo runs this script");
+    let file = Path::new(&folder).join(module).with_extension("rs");
+    std::fs::write(file, format!("pub mod {module} {{\n{source}}}\n")).expect("OUT_DIR");
+}
+
+/// The folder into which Cargo has unpacked a dependency.
+fn source_of(package: &str) -> PathBuf {
+    let metadata = Command::new(env!("CARGO")).args(["metadata", "--format-version=1"]).output();
+    let metadata: serde_json::Value =
+        serde_json::from_slice(&metadata.expect("Cargo").stdout).expect("Cargo's metadata");
+    let mut packages = metadata["packages"].as_array().into_iter().flatten();
+    let manifest = packages.find(|it| it["name"] == package).map(|it| &it["manifest_path"]);
+    Path::new(manifest.and_then(|path| path.as_str()).expect("a dependency")).with_file_name("")
 }

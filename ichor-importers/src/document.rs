@@ -60,6 +60,11 @@ impl Document {
         }
     }
 
+    /// What to call the text that may come where a definition could start.
+    pub fn expected_next(&self) -> &'static str {
+        if self.definitions.is_empty() { "a definition" } else { "an expression or a definition" }
+    }
+
     /// Adds the definition that `cursor` has just passed.
     pub fn define(&mut self, name: Name, body: Expr, cursor: &Cursor) -> &mut Definition {
         let rule = Rule::new(name, exprs::alternatives_of(body));

@@ -119,6 +119,15 @@ pub fn class(set: CharSet, span: Span) -> Expr {
     }
 }
 
+/// The set of a [`class`].
+pub fn as_class(expr: &Expr) -> Option<CharSet> {
+    match &expr.kind {
+        ExprKind::Class(set) => Some(set.clone()),
+        ExprKind::Literal(text) if text.text.chars().nth(1).is_none() => text.char_sets().next(),
+        _ => None,
+    }
+}
+
 /// The characters among some ranges of numbers. Surrogates and numbers past Unicode are none.
 pub fn code_points(ranges: &[(u32, u32)], span: Span) -> Fallible<CharSet> {
     if ranges.iter().any(|(low, high)| low > high) {

@@ -3,7 +3,7 @@
 use crate::codegen::{constant_enum, constant_struct};
 use crate::model::{Expr, ExprKind, Matcher, Model};
 use crate::peg::Guards;
-use ichor_runtime::plan::{KindId, Need, Phrase, Table};
+use ichor_runtime::plan::{KindId, Need, Phrase, RuleId, Table};
 use indexmap::IndexMap;
 use std::cmp::Reverse;
 
@@ -21,15 +21,16 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
     }
     // Of rules that begin alike, such as `expression` and `term`, the commonest gives the name.
     // The name of a hidden rule means nothing to the author of an input.
-    let mut rules: Vec<_> = model.rule_ids().filter(|&id| !model.rule(id).hidden).collect();
-    rules.sort_by_key(|&id| Reverse(uses[id.index()]));
+    let display_name = |id: RuleId| model.schema.rules.get(id.index())?.display_name.as_deref();
+    let has_name = |&id: &RuleId| !model.rule(id).hidden || display_name(id).is_some();
+    let mut rules: Vec<_> = model.rule_ids().filter(has_name).collect();
+    rules.sort_by_key(|&id| (display_name(id).is_none(), Reverse(uses[id.index()])));
 
     let mut guards = Guards::ignoring_tests(model);
     let mut names: IndexMap<Vec<KindId>, &str> = IndexMap::new();
     for id in rules {
         let rule = model.rule(id);
-        let info = model.schema.rules.get(id.index());
-        let name = info.and_then(|info| info.display_name.as_deref()).unwrap_or(&rule.name);
+        let (name, fewest) = display_name(id).map_or((&*rule.name, MIN_LEAVES), |name| (name, 1));
         let starts: Vec<_> = guards.of_rule(id).into_iter().flatten().collect();
         let tails = rule.branches.iter().filter(|branch| branch.left.is_some());
         let operators = tails.filter_map(|tail| guards.of_expression(&tail.body)).flatten();
@@ -37,7 +38,7 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
             let mut leaves: Vec<_> = terminals.iter().map(|terminal| terminal.tag.kind).collect();
             leaves.sort_unstable();
             leaves.dedup();
-            if leaves.len() >= MIN_LEAVES {
+            if leaves.len() >= fewest {
                 names.entry(leaves).or_insert(name);
             }
         }

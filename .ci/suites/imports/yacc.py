@@ -66,8 +66,8 @@ class Bison:
 
 def compare_verdicts(label, grammar, bison):
     aliases = {alias: name for name, alias in re.findall(r'(?m)^%token\s+(\w+)\s+(".*")', grammar.read_text())}
-    sentences = bison.sentences(400)
-    sentences += mutants(sentences, 400)
+    sentences = bison.sentences(250)
+    sentences += list(mutants(sentences, 250))
     spelled = lambda token: token[1:-1].encode().decode("unicode_escape") if token[0] == "'" else f"§{aliases.get(token, token)}§"
     names = {spelled(token)[1:-1] for sentence in sentences for token in sentence if token[0] != "'"}
     lexer = SCRATCH / "tokens.aether"

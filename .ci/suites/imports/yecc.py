@@ -5,17 +5,17 @@ import re
 from common import *
 
 LIBRARY = Path("/usr/lib/erlang/lib")
-if not (any(LIBRARY.glob("stdlib-*/src/erl_parse.yrl")) and any(LIBRARY.glob("parsetools-*/ebin"))):
+if not (any(LIBRARY.glob("stdlib-*/src/erl_parse.yrl")) and any(LIBRARY.glob("parsetools-*/include/yeccpre.hrl"))):
     run("apt-get", "update")
-    run("apt-get", "install", "-y", "--no-install-recommends", "erlang-src", "erlang-parsetools")
+    run("apt-get", "install", "-y", "--no-install-recommends", "erlang-src", "erlang-parsetools", "erlang-dev")
 
 # Each of these announces with `Expect` the conflicts that yecc finds, or has none.
 for grammar in sorted(LIBRARY.rglob("*.yrl")):
     check("[conflict]" not in run(ICHOR, "check", grammar).stderr, f"{grammar.name} has the conflicts that it expects")
 
 [grammar] = LIBRARY.glob("stdlib-*/src/erl_parse.yrl")
-rules = re.sub(r"(?m)^%.*", "", grammar.read_text().split("\nHeader")[0])
-(SCRATCH / "bare.yrl").write_text(re.sub(r"(?s)(?<!'):\s.*?\.(?=\s)|(?<='):\n.*?\.(?=\s)", ".", rules))
+rules = re.sub(r"%.*", "", grammar.read_text().split("\nHeader")[0])
+(SCRATCH / "bare.yrl").write_text(re.sub(r"(?s)('[^']*')|:.*?\.(?=\s)", lambda it: it[1] or ".", rules))
 files = [grammar.with_name(f"{name}.erl") for name in "lists maps gen_server erl_eval base64 uri_string ets qlc".split()]
 answers = [line.split() for line in lines(run("escript", HERE / "forms.escript", SCRATCH / "bare.yrl", *files))]
 

@@ -1,6 +1,8 @@
 //! The suites. Each is a file with a `run` function, and a row here.
 
 mod editor;
+#[cfg(feature = "imported")]
+mod imported;
 #[cfg(feature = "json")]
 mod json;
 #[cfg(feature = "lua")]
@@ -29,6 +31,12 @@ pub const ALL: &[(&str, Suite)] = &[
     ("prolog", prolog::run),
     #[cfg(feature = "json")]
     ("scale", scale::run),
+    #[cfg(feature = "imported")]
+    ("pest", imported::pest),
+    #[cfg(all(feature = "imported", has_corpus))]
+    ("abnf", imported::abnf::run),
+    #[cfg(feature = "imported")]
+    ("yacc", imported::yacc),
     ("editor", editor::run),
 ];
 

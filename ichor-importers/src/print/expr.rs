@@ -57,7 +57,10 @@ impl Names {
             ExprKind::Class(set) => class(set),
             ExprKind::Any => ".".to_owned(),
             ExprKind::Regex(body) => format!("/{}/", regex(body, Place::Body)),
-            ExprKind::Rule(name) => self.rule(name).to_owned(),
+            ExprKind::Rule(name) => match self.classes.get(name) {
+                Some(class) => self.primary(class),
+                None => self.rule(name).to_owned(),
+            },
             ExprKind::Token(name) => self.token(name).to_owned(),
             ExprKind::BackReference(label) => format!("${}", lowercase(label)),
             ExprKind::Layout(Layout::Indent, body) => format!("@indent{}", self.enclosed(body)),

@@ -28,7 +28,9 @@ pub fn to_aether(grammar: &Grammar) -> Result<String, Diagnostic> {
     let mut printer = Printer { names: Names::new(grammar, &tokens), out: String::new() };
     printer.pragmas(grammar);
     for rule in &grammar.rules {
-        printer.rule(rule);
+        if !printer.names.classes.contains_key(&rule.name.text) {
+            printer.rule(rule);
+        }
     }
     printer.blank_line();
     for token in tokens.iter().filter(|token| token.mode.is_none()) {

@@ -2,15 +2,19 @@
 
 use std::collections::HashMap;
 
-use ichor_ir::{Grammar, Style, Token};
+use ichor_ir::{Expr, Grammar, Style, Token};
 
-use crate::rule_graph::{Namer, call_graph};
+use crate::exprs;
+use crate::rule_graph::{Namer, body_of, call_graph};
 
 /// The Aether spelling of each rule and token.
 #[derive(Default)]
 pub struct Names {
     rules: HashMap<String, String>,
     tokens: HashMap<String, String>,
+    /// Rules that are printed as their one class. They are copies, such as `Char` less a
+    /// character, that kept a node's name, and in Aether they could not.
+    pub classes: HashMap<String, Expr>,
 }
 
 impl Names {
@@ -31,6 +35,12 @@ impl Names {
         }
         let mut namer = Namer::default();
         for (rule, may_hide) in grammar.rules.iter().zip(may_hide) {
+            let is_copy = rule.node_name.is_some() && rule.docs.is_empty();
+            let class = is_copy.then(|| body_of(rule)).filter(|it| exprs::as_class(it).is_some());
+            if let Some(class) = class.filter(|_| rule.name.text != grammar.root.text) {
+                names.classes.insert(rule.name.text.clone(), class);
+                continue;
+            }
             let hidden = rule.hidden && may_hide && rule.name.text != grammar.root.text;
             let wanted = format!("{}{}", if hidden { "_" } else { "" }, lowercase(&rule.name.text));
             names.rules.insert(rule.name.text.clone(), namer.fresh(&wanted));

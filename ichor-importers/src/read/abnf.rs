@@ -13,7 +13,7 @@ pub fn read(input: Input) -> Fallible<Document> {
 
 fn definitions(cursor: &mut Cursor, document: &mut Document) -> Fallible<()> {
     while !cursor.is_done() {
-        let name = rule_name(cursor).ok_or_else(|| stray(cursor, "a rule's name"))?;
+        let name = rule_name(cursor).ok_or_else(|| stray(cursor, document.expected_next()))?;
         let extends = cursor.eat("=/");
         if !extends {
             cursor.expect("=")?;

@@ -126,7 +126,7 @@ impl Reader {
         }
         if let Some(quote) = self.opening_quote(cursor) {
             let (text, span) = cursor.quoted(quote)?;
-            self.seen.quotes_terminals |= !holds_name(text, |_| true);
+            self.seen.quotes_terminals |= !holds_name(text, |_| true) && !text.starts_with(" | ");
             return Ok(exprs::text(text, span));
         }
         let (start, rest) = (cursor.at(), cursor.rest());
@@ -161,7 +161,9 @@ impl Reader {
         let end = rest.find([quote, '\n']).filter(|&end| rest[end..].starts_with(quote));
         let is_string = match (&self.known, end) {
             (None, end) => end.is_some(),
-            (Some(habits), _) if habits.quotes_terminals && !habits.has_bare_terminals => true,
+            (Some(habits), _) if habits.quotes_terminals != habits.has_bare_terminals => {
+                habits.quotes_terminals
+            }
             (Some(habits), Some(end)) => {
                 !holds_name(&rest[..end], |name| habits.defined.contains(name))
             }

@@ -13,8 +13,9 @@ pub fn read(input: Input) -> Fallible<Document> {
 
 fn definitions(cursor: &mut Cursor, document: &mut Document) -> Fallible<()> {
     while !cursor.is_done() {
-        let name =
-            cursor.name(is_word_character).ok_or_else(|| cursor.expected("a rule's name"))?;
+        let name = cursor
+            .name(is_word_character)
+            .ok_or_else(|| cursor.expected(document.expected_next()))?;
         if !arrow(cursor) {
             return Err(cursor.expected("`<-`"));
         }

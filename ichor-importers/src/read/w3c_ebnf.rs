@@ -42,7 +42,10 @@ fn comment(text: &str) -> Option<CommentShape> {
         return ["WFC:", "VC:", "NSC:"].iter().any(has_tag).then_some(Block("[", "]"));
     }
     let shapes = [Block("/*", "*/"), Block("(*", "*)"), Line("//"), Line(";"), Line("#")];
-    comment_among(text, &shapes).filter(|_| !starts_code_point(text))
+    // `#9` and `#X9` are slips for a character, and must not hide the rest of the line.
+    let number = text.strip_prefix('#').map(|rest| rest.strip_prefix('X').unwrap_or(rest));
+    let is_slip = number.is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
+    comment_among(text, &shapes).filter(|_| !starts_code_point(text) && !is_slip)
 }
 
 fn starts_code_point(text: &str) -> bool {
@@ -93,7 +96,7 @@ impl Reader {
                 pass = Some((name, self.alternatives(cursor)?));
             } else {
                 number(cursor);
-                let name = name(cursor).ok_or_else(|| cursor.expected("a rule's name"))?;
+                let name = name(cursor).ok_or_else(|| cursor.expected(document.expected_next()))?;
                 cursor.expect("::=")?;
                 let body = self.alternatives(cursor)?;
                 document.define(name, body, cursor);
@@ -161,6 +164,16 @@ impl Reader {
                 let (text, span) = cursor.quoted(quote)?;
                 exprs::text(text, span)
             }
+            Some('[') if cursor.sees("[http://") || cursor.sees("[https://") => {
+                // XPath and XQuery borrow rules as `[http://…#NT-Name]XML`.
+                let address = cursor.take_while(|next| next != ']' && !next.is_whitespace());
+                if !cursor.take("]") {
+                    return Err(cursor.unclosed(open, ']'));
+                }
+                cursor.take_while(is_word_character);
+                let name = address.rsplit_once("#NT-").map_or(&address[1..], |(_, name)| name);
+                exprs::prose(&format!("{name}, see {address}]"), cursor.end_item(start))
+            }
             Some('[') => {
                 cursor.bump();
                 let negated = cursor.take("^");
@@ -168,6 +181,9 @@ impl Reader {
                 let span = cursor.end_item(start);
                 let set = exprs::code_points(&ranges, span)?;
                 exprs::class(if negated { set.negated() } else { set }, span)
+            }
+            Some('#') if !starts_code_point(cursor.rest()) => {
+                return Err(cursor.expected("a character's number, as in `#x9`"));
             }
             Some('#') => {
                 let number = character(cursor).unwrap_or(0);

@@ -333,12 +333,17 @@ impl Product<'_> {
     }
 }
 
-/// One of `ways`, if there are any. An empty way makes the others optional.
+/// One of `ways`, if there are any. Classes are joined, and an empty way makes the others optional.
 fn either(mut ways: Vec<Expr>, span: Span) -> Option<Expr> {
+    if let Some(sets) = ways.iter().map(exprs::as_class).collect::<Option<Vec<_>>>() {
+        return sets
+            .into_iter()
+            .reduce(|all, set| all.union(&set))
+            .map(|set| exprs::class(set, span));
+    }
     let count = ways.len();
     ways.retain(|way| !exprs::is_empty(way));
     match (count, ways.len()) {
-        (0, _) => None,
         (_, 0) => Some(exprs::empty(span)),
         (all, left) if all == left => Some(exprs::choice(ways, span)),
         _ => Some(exprs::repeat(exprs::choice(ways, span), Count::OPTIONAL, span)),

@@ -11,7 +11,8 @@ fn bare_terminals() {
         <a statement> ::= <empty> | x := (<digit>) | x<relation><digit>\n\
         <relation> ::= < | <= | >\n<digit> ::= 0|1\n<empty> ::=");
     block.decides(&["beginend", "beginx:=(1);x<=0;end"], &["begin end", "beginx:=1end"]);
-    bnf("<s> ::= \" <d> \" | a || b | ε\n<d> ::= 0").decides(&["\"0\"", "a||b", ""], &["a"]);
+    bnf("<s> ::= \" <d> \" | a || b | ε\n<d> ::= 0\n<q> ::= ' | ( | '")
+        .decides(&["\"0\"", "a||b", ""], &["a"]);
 }
 
 #[test]

@@ -24,6 +24,13 @@ _digit := [0-9]
 }
 
 #[test]
+fn an_exception_becomes_loops_over_classes() {
+    let text = "Body ::= Char* - (Char* '?>' Char*)\nChar ::= #x9 | [#x20-#x7E]";
+    let expected = r#"body := ([\t ->@-~] | "?" "?"* [\t -=@-~])* ("?" "?"*)?"#;
+    assert_eq!(file("g.w3c.ebnf", text).aether().lines().nth(5), Some(expected));
+}
+
+#[test]
 fn names_that_meet_stay_apart() {
     file("g.w3c.ebnf", "A ::= a É _\na ::= 'x'\nÉ ::= 'y'\n_ ::= 'z'").decides(&["xyz"], &["x"]);
 }

@@ -41,7 +41,15 @@ fn w3c_numbers_notes_and_classes() {
     w3c(text).decides(&["A_0", "\\11", "\\-20"], &["AB0", "A-0", "A_"]);
     w3c("a ::= b\n  [12]\nb ::= 'b'").decides(&["b2"], &["b"]);
     w3c("a\u{a0}::=\u{a0}'x\u{a0}'").refused(&["no-break space"]);
+    w3c("a ::= 'x' #9 'y'").refused(&["g.w3c.ebnf:1:11", "#x9"]);
     w3c("a ::= 'x' /* open").refused(&["g.w3c.ebnf:1:11", "not closed"]);
+}
+
+#[test]
+fn a_link_to_another_specification_is_no_class() {
+    let text = "a ::= [http://www.w3.org/TR/REC-xml#NT-Name]XML '!'";
+    w3c(text).refused(&["`Name`", "--with"]);
+    w3c(text).with("xml.w3c.ebnf", "Name ::= [a-z]+").decides(&["ab!"], &["!"]);
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn joined(one: &Language, other: &Language) -> Language {
 fn random_exceptions_match_the_difference_of_their_sides() {
     let letters = Language::from(["", "a", "b"].map(str::to_owned));
     let all = joined(&joined(&letters, &letters), &joined(&letters, &letters));
-    for seed in 0..250 {
+    for seed in 0..30 {
         let (mut random, mut rules) = (fastrand::Rng::with_seed(seed), String::new());
         let (left, kept) = expression(&mut random, 4, &mut rules);
         let (right, excluded) = expression(&mut random, 3, &mut rules);

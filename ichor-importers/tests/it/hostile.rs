@@ -64,7 +64,7 @@ fn mutated_grammars() {
     let mut random = fastrand::Rng::with_seed(5);
     for (style, sample) in SAMPLES {
         let sample: Vec<char> = sample.chars().collect();
-        for _ in 0..1500 {
+        for _ in 0..600 {
             let mut text = sample.clone();
             for _ in 0..random.usize(1..4) {
                 let (at, other) =

@@ -25,7 +25,7 @@ fn peggy_labels_text_and_plucks() {
     );
     peggy(text).decides(&["a =(C)"], &["a=(\u{212a})"]);
     let report = peggy(text).parser().parse("a=(").unwrap_err().to_string();
-    assert!(report.contains("a letter"), "{report}");
+    assert!(report.contains("expected a letter,"), "{report}");
     assert_eq!(peggy(text).load().unwrap().check().unwrap().reports().count(), 1);
 }
 

@@ -18,7 +18,9 @@ pub(super) fn of_expected(plan: &Plan, leaves: &[KindId]) -> Vec<String> {
             && left.iter().filter(|leaf| is_in_phrase(leaf)).count() * 2 > phrase.leaves.len()
         {
             left.retain(|leaf| !is_in_phrase(leaf));
-            names.push(noun(&phrase.name));
+            let mut given = plan.schema.rules.iter().filter_map(|it| it.display_name.as_deref());
+            let is_given = given.any(|name| *name == *phrase.name);
+            names.push(if is_given { visible(&phrase.name) } else { noun(&phrase.name) });
         }
     }
     // What closes a construct comes last, where a reader looks for it.
