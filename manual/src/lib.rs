@@ -7,6 +7,10 @@ mod grammar_pages;
 
 include!(concat!(env!("OUT_DIR"), "/pages.rs"));
 
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
 #[test]
 fn every_aether_block_loads() {
     let (mut blocks, mut refusals) = (0, String::new());
