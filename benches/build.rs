@@ -16,7 +16,6 @@ const PARSERS: &[(&str, &str, &str, Engine)] = &[
     ("lua", "lua_peg", LUA, Peg),
     ("lua", "lua_lr", LUA, Lr),
     ("small", "uri", "grammars/uri.aether", Peg),
-    ("small", "calculator", "../examples/calculator/src/calculator.aether", Peg),
 ];
 
 fn main() {

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use harness::{Bench, Input, Race};
 use ichor::{Engine, Grammar};
 use ichor_runtime::{Parser, Tree};
+use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -74,12 +75,16 @@ pub fn race_lexers(
 ) -> Result<()> {
     let mut race = Race::new("Lexing alone", input);
     for (name, parser) in [("ichor", generated), ("ichor VM", vm)] {
-        let tally =
-            |tokens: &Vec<ichor_runtime::Lexeme>| tokens.iter().filter(|t| !t.is_trivia).count();
-        race.builds(name, |text| parser.tokenize(text).ok(), tally);
+        let count = |text| {
+            let mut tokens = parser.tokens(text);
+            tokens.try_fold(0, |count, token| {
+                black_box(token.ok()?.kind);
+                Some(count + 1)
+            })
+        };
+        race.builds(name, count, |&count| count);
     }
     race.builds("logos", logos, |&count| count);
-    race.note("ichor also gives the trivia, and keeps all the tokens in a vector");
     race.target("ichor", 1.0, &["logos"]);
     bench.run(race)
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 /// Adds up the processor time, the kernel's included, of the calls that it is given. Other work on
 /// the machine disturbs that far less than it does the time on the wall.
+#[derive(Default)]
 pub struct Watch {
     pub(crate) elapsed: Duration,
     /// The sum of the calls' peaks, in the one turn that counts heap instead of time.
@@ -45,6 +46,11 @@ impl Watch {
         let succeeded = command.status().is_ok_and(|status| status.success());
         self.elapsed += children_time() - start;
         succeeded
+    }
+
+    /// The time so far.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
     }
 
     /// Works out `tally` only in the turn whose results are compared.

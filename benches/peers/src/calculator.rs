@@ -10,6 +10,7 @@ type Result<T> = winnow::Result<T, EmptyError>;
 
 pub enum Expr<'s> {
     Number(&'s str),
+    Negation(Box<Expr<'s>>),
     Binary(Box<(Expr<'s>, char, Expr<'s>)>),
 }
 
@@ -23,12 +24,17 @@ pub fn evaluate(text: &str) -> Option<f64> {
 
 trait Meaning<'s>: Sized {
     fn number(text: &'s str) -> Option<Self>;
+    fn negate(self) -> Self;
     fn binary(self, operator: char, right: Self) -> Self;
 }
 
 impl<'s> Meaning<'s> for Expr<'s> {
     fn number(text: &'s str) -> Option<Self> {
         Some(Self::Number(text))
+    }
+
+    fn negate(self) -> Self {
+        Self::Negation(Box::new(self))
     }
 
     fn binary(self, operator: char, right: Self) -> Self {
@@ -41,12 +47,17 @@ impl Meaning<'_> for f64 {
         text.parse().ok()
     }
 
+    fn negate(self) -> Self {
+        -self
+    }
+
     fn binary(self, operator: char, right: Self) -> Self {
         match operator {
             '+' => self + right,
             '-' => self - right,
             '*' => self * right,
-            _ => self / right,
+            '/' => self / right,
+            _ => self.powf(right),
         }
     }
 }
@@ -70,7 +81,12 @@ fn chain<'s, M: Meaning<'s>>(
 fn factor<'s, M: Meaning<'s>>(input: &mut &'s str) -> Result<M> {
     let bare = dispatch! { peek(any);
         '(' => delimited(('(', blanks), expr, ')'),
+        '-' => preceded(('-', blanks), factor).map(M::negate),
         _ => (digit1, opt(('.', digit1))).take().verify_map(M::number),
     };
-    terminated(bare, blanks).parse_next(input)
+    let base: M = terminated(bare, blanks).parse_next(input)?;
+    Ok(match opt(preceded(('^', blanks), factor)).parse_next(input)? {
+        Some(exponent) => base.binary('^', exponent),
+        None => base,
+    })
 }

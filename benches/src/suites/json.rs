@@ -5,6 +5,7 @@ use anyhow::Result;
 use harness::{Bench, Race};
 use ichor::Engine;
 use ichor_runtime::{Node, Tree};
+use json_peg::views::Value;
 use peers::json::{self, Json};
 
 generated!(json_peg, json_lr, json_glr);
@@ -77,15 +78,28 @@ pub fn lex(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
-/// Each contestant adds up the lengths of all keys and scalars.
+/// Each contestant adds up the lengths of all keys, strings and numbers.
 pub fn walk(bench: &mut Bench) -> Result<()> {
     fn plain(node: Node) -> usize {
         if node.is_token() { node.text().len() } else { node.children().map(plain).sum() }
     }
+    fn typed(value: Value) -> usize {
+        match value {
+            Value::Object(object) => {
+                object.member().map(|it| it.key().text().len() + typed(it.value())).sum()
+            }
+            Value::Array(array) => array.value().map(typed).sum(),
+            Value::String(string) => string.string().text().len(),
+            Value::Number(number) => number.number().text().len(),
+            Value::Boolean(_) | Value::Null(_) => 0,
+        }
+    }
     for input in &json_inputs(bench)? {
         let tree = json_peg::parse(&input.texts[0])?;
         let mut race = Race::new("Walking JSON", input);
+        race.builds("typed views", |_| tree.view().ok().map(typed), |&length| length);
         race.builds("plain tree", |_| Some(plain(tree.root())), |&length| length);
+        race.target("typed views", 1.0, &["plain tree"]);
         bench.run(race)?;
     }
     Ok(())

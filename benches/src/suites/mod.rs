@@ -1,5 +1,6 @@
 //! The suites. Each is a file with a `run` function, and a row here.
 
+mod build_time;
 mod editor;
 #[cfg(feature = "imported")]
 mod imported;
@@ -38,6 +39,7 @@ pub const ALL: &[(&str, Suite)] = &[
     #[cfg(feature = "imported")]
     ("yacc", imported::yacc),
     ("editor", editor::run),
+    ("build-time", build_time::run),
 ];
 
 pub fn names() -> String {

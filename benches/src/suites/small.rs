@@ -1,11 +1,13 @@
 //! Inputs so small that only the fixed cost of a call shows, and the calculator.
 
 use anyhow::Result;
+use example_calculator::Calc;
+use example_calculator::calculator::{self, TypedActions};
 use harness::{Bench, Input, Race};
-use ichor_runtime::{ActionError, Actions, Node, Tree};
+use ichor_runtime::Tree;
 use peers::calculator::Expr;
 
-generated!(uri, calculator);
+generated!(uri);
 
 const URI: &str = "https://example.com:8042/over/there%20now?name=ferret&page=2#nose";
 const EXPRESSION: &str = "(12.5 + 7) * 3 - 480 / (6 * 4.25) + 1024";
@@ -39,6 +41,7 @@ fn race_trees(bench: &mut Bench, input: &Input) -> Result<()> {
     fn numbers(expr: &Expr) -> usize {
         match expr {
             Expr::Number(_) => 1,
+            Expr::Negation(operand) => numbers(operand),
             Expr::Binary(parts) => numbers(&parts.0) + numbers(&parts.2),
         }
     }
@@ -57,36 +60,10 @@ fn race_trees(bench: &mut Bench, input: &Input) -> Result<()> {
 fn race_values(bench: &mut Bench, input: &Input, calls: u32) -> Result<()> {
     let bits = |value: &f64| value.to_bits() as usize;
     let mut race = Race::new("Parse and evaluate", input);
-    race.builds("ichor", |text| calculator::run(text, &mut ByName).ok(), bits);
+    race.builds("ichor", |text| calculator::run(text, &mut Calc.typed()).ok(), bits);
     race.builds("winnow", peers::calculator::evaluate, bits);
     race.note("winnow evaluates as it parses, and makes no tree");
     race.target("ichor", 1.0 / 1.5, &["winnow"]);
     race.batch(calls);
     bench.run(race)
-}
-
-struct ByName;
-
-impl Actions<'_> for ByName {
-    type Value = f64;
-    type Error = String;
-
-    fn rule(&mut self, node: Node) -> Result<f64, ActionError<String>> {
-        let mut children = node.children();
-        let mut value = children.next().map_or(Ok(0.0), |first| first.eval(self))?;
-        while let (Some(operator), Some(operand)) = (children.next(), children.next()) {
-            let operand = operand.eval(self)?;
-            match operator.text() {
-                "+" => value += operand,
-                "-" => value -= operand,
-                "*" => value *= operand,
-                _ => value /= operand,
-            }
-        }
-        Ok(value)
-    }
-
-    fn token(&mut self, node: Node) -> Result<f64, ActionError<String>> {
-        node.parse_text()
-    }
 }
