@@ -39,7 +39,8 @@ fn report(ambiguity: &Ambiguity, source: &str) -> Report {
     let count = readings.len();
     let shown = readings.take(MAX_READINGS).map(|reading| line(&reading, rule, source));
     let more = (count > MAX_READINGS).then(|| format!("and {} more", count - MAX_READINGS));
-    let report = Report::warning(format!("`{rule}` can read this in {count} ways"));
+    let part = if ambiguity.is_whole() { "" } else { "a part of " };
+    let report = Report::warning(format!("{part}`{rule}` can read this in {count} ways"));
     shown.chain(more).fold(report, Report::note)
 }
 

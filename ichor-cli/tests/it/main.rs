@@ -1,5 +1,6 @@
 //! The `ichor` command, run as a user runs it.
 
+mod ambiguities;
 mod cases;
 mod fmt;
 mod grammars;

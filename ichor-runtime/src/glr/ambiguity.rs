@@ -212,6 +212,12 @@ impl<'f, 's> Ambiguity<'f, 's> {
         self.forest.rule_name(self.rule)
     }
 
+    /// Whether the text is all that the rule takes there, and not that of only some elements.
+    pub fn is_whole(&self) -> bool {
+        let symbol = self.forest.packed.node(self.node).symbol;
+        symbol == Symbol::Nonterminal && self.forest.role(self.node) == Some(Role::Rule(self.rule))
+    }
+
     /// Where the text is.
     pub fn span(&self) -> Span {
         self.forest.span(self.node)

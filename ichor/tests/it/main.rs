@@ -3,3 +3,4 @@
 mod build_script;
 mod diagnostics;
 mod pratt_levels;
+mod glr;

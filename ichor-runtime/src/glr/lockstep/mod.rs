@@ -35,8 +35,10 @@ const MAX_FRAMES: usize = 50_000;
 /// The most memory for one automaton.
 const MAX_BYTES: usize = 192 << 20;
 
-/// How many calls one parse may enter while it adds to the automaton.
-const MAX_WORK: u64 = 60_000_000;
+/// How many calls a parse may enter while it adds to the automaton: at first, and for each
+/// character taken. Past that its readings do not repeat, and the graph is the cheaper way.
+const FREE_WORK: u64 = 1_000_000;
+const WORK_PER_CHARACTER: u64 = 200;
 
 /// What a sweep found out.
 pub(super) enum Outcome {
@@ -112,11 +114,11 @@ impl Sweep<'_> {
             offset += self.run_known(&source.as_bytes()[offset..]);
             let next = source[offset..].chars().next();
             let terminal = next.map_or(TokenKind::END, |next| self.tables.classify(next));
-            let (row, popped, found) = self.look_up(terminal)?;
+            let (popped, found) = self.look_up(terminal)?;
             let (Move::To(to, links) | Move::Deeper(to, links)) = found else {
                 return Some(Outcome::Stuck(offset as u32, self.expected()?));
             };
-            self.pop(popped, row)?;
+            self.pop(popped)?;
             self.moves.push(links);
             self.push(to)?;
             match next {
@@ -140,12 +142,12 @@ impl Sweep<'_> {
         self.moves.len() - before
     }
 
-    /// The move for `terminal`, after the readings that it starts from and how many contexts those
-    /// take in.
-    fn look_up(&mut self, terminal: TokenKind) -> Option<(Row, usize, Move)> {
+    /// The move for `terminal`, after how many contexts it needs from the stack.
+    fn look_up(&mut self, terminal: TokenKind) -> Option<(usize, Move)> {
         let (walks, mut row, mut popped) = (self.walks, self.row, 0);
         loop {
-            if self.automaton.work > MAX_WORK || self.automaton.bytes > MAX_BYTES {
+            let allowed = FREE_WORK + WORK_PER_CHARACTER * self.moves.len() as u64;
+            if self.automaton.work > allowed || self.automaton.bytes > MAX_BYTES {
                 return None;
             }
             match self.automaton.get(walks, row, terminal) {
@@ -155,12 +157,12 @@ impl Sweep<'_> {
                     popped += 1;
                 }
                 Move::Overgrown => return None,
-                found => return Some((row, popped, found)),
+                found => return Some((popped, found)),
             }
         }
     }
 
-    fn pop(&mut self, count: usize, filled: Row) -> Option<()> {
+    fn pop(&mut self, count: usize) -> Option<()> {
         let mut inner = self.automaton.state(self.row).count;
         for _ in 0..count {
             let context = self.automaton.state(self.contexts.pop()?);
@@ -168,7 +170,6 @@ impl Sweep<'_> {
             self.room += context.depth;
             inner *= context.count;
         }
-        self.row = filled;
         Some(())
     }
 
@@ -187,7 +188,7 @@ impl Sweep<'_> {
     fn expected(&mut self) -> Option<Vec<TokenKind>> {
         let mut expected = Vec::new();
         for terminal in (0..self.tables.terminals as usize).map(TokenKind::new) {
-            expected.extend((self.look_up(terminal)?.2 != Move::Dead).then_some(terminal));
+            expected.extend((self.look_up(terminal)?.1 != Move::Dead).then_some(terminal));
         }
         Some(expected)
     }
