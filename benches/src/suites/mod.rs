@@ -1,5 +1,6 @@
 //! The suites. Each is a file with a `run` function, and a row here.
 
+mod ambiguous;
 mod build_time;
 mod editor;
 #[cfg(feature = "imported")]
@@ -38,6 +39,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("abnf", imported::abnf::run),
     #[cfg(feature = "imported")]
     ("yacc", imported::yacc),
+    ("ambiguous", ambiguous::run),
     ("editor", editor::run),
     ("build-time", build_time::run),
 ];

@@ -12,6 +12,7 @@ mod pick;
 mod unfold;
 
 pub use ambiguity::{Ambiguity, Forest, Part, Reading};
+pub(crate) use lockstep::recognizer;
 pub use lockstep::{AutomatonPool, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks};
 
 use crate::error::Reporter;
@@ -23,7 +24,6 @@ use crate::plan::{Engine, RuleId, Table, TokenKind};
 use crate::{Options, Parser, Setup, SyntaxError, Tree};
 use alloc::vec::Vec;
 use driver::Driver;
-use lockstep::Outcome;
 
 /// What `glr` needs besides the tables. Tables without conflicts have the default.
 #[derive(Clone, Debug, Default)]
@@ -45,19 +45,11 @@ pub(crate) fn parse(
     tree: &mut TreeBuilder,
 ) -> Result<(), Failure> {
     let start = tables.start(rule).ok_or(Failure::NoStart(rule))?;
-    match lockstep::parse(tables, stream.source, rule, options, tree) {
-        Outcome::Accepted => {}
-        Outcome::Stuck(offset, terminals) => {
-            let shifts: Vec<_> = terminals.into_iter().map(|terminal| (terminal, start)).collect();
-            return Err(tables.unexpected(stream, offset, &shifts));
-        }
-        Outcome::GaveUp => {
-            let events =
-                Driver::new(tables, stream, start, options, tables.glr.plain).derivation()?;
-            lr::replay(tables, &events, tree);
-        }
-    }
-    Ok(())
+    lockstep::parse(tables, stream, rule, options, tree).unwrap_or_else(|| {
+        let events = Driver::new(tables, stream, start, options, tables.glr.plain).derivation()?;
+        lr::replay(tables, &events, tree);
+        Ok(())
+    })
 }
 
 impl Parser {

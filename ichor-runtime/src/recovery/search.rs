@@ -6,7 +6,7 @@ use super::{PATIENCE, Progress, Resumable};
 use crate::failure::Failure;
 use crate::lexer::TokenStream;
 use crate::plan::{Engine, RuleId};
-use crate::{Span, lr, peg};
+use crate::{Span, glr, peg};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
@@ -41,7 +41,7 @@ impl<'d, 'a> Search<'d, 'a> {
         };
         let engine: Box<dyn Resumable> = match &stream.plan.engine {
             Engine::Peg(program) => Box::new(peg::Recognizer::new(program, rule)),
-            Engine::Lr(tables) => Box::new(lr::Recognizer::new(tables, rule, 0).ok()?),
+            Engine::Lr(tables) => glr::recognizer(tables, rule, &stream.options)?,
         };
         let mut search = Self { draft: Draft::new(stream), engine, checkpoint: 0, trials: 0 };
         search.draft.apply(&Edit::none(0), u32::MAX);

@@ -17,8 +17,8 @@ constant_struct! {
 
 constant_enum! {
     Item {
-        Open(tag), Take(set, leaf), Guard(set), Call(unit, label, recursion),
-        End { closes, extends }, Again(turn),
+        Open(tag), Wrap(tag, label), Take(set, leaf), Guard(set), Call(unit, label, recursion),
+        End { closes, extends, wrappers }, Again(turn),
     }
     Recursion { No, Entry, Tail }
 }

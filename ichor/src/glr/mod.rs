@@ -17,8 +17,9 @@ use starts::Starts;
 /// The extras of tables that have conflicts.
 pub(crate) fn build(grammar: &Grammar) -> Extras {
     let starts = Starts::new(grammar);
-    let walks = (!grammar.alphabet.is_empty()).then(|| walks::build(grammar, &starts));
-    Extras { cyclic: cyclic_rules(grammar, &starts).into(), plain: false, walks }
+    let cyclic = cyclic_rules(grammar, &starts);
+    let walks = (!grammar.alphabet.is_empty()).then(|| walks::build(grammar, &starts, &cyclic));
+    Extras { cyclic: cyclic.into(), plain: false, walks }
 }
 
 /// Makes the plain twin of `engine`, if that is `glr`.

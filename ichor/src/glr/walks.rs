@@ -5,7 +5,7 @@ use crate::lr::grammar::{Grammar, Nonterminal, Part, PartKind, Production};
 use fixedbitset::FixedBitSet;
 use ichor_runtime::glr::{Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks};
 use ichor_runtime::lr::{NonterminalId, Role, Slice};
-use ichor_runtime::plan::{NameId, Shared, TokenKind};
+use ichor_runtime::plan::{NameId, RuleId, Shared, TokenKind};
 use ichor_toolkit::Graph;
 use indexmap::IndexMap;
 use std::collections::HashMap;
@@ -13,7 +13,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 /// The walks of a grammar in its nested form. Each nonterminal is the unit of the same number.
-pub(super) fn build(grammar: &Grammar, starts: &Starts) -> Walks {
+pub(super) fn build(grammar: &Grammar, starts: &Starts, cyclic: &[RuleId]) -> Walks {
     let mut layout = Layout {
         grammar,
         units: Vec::new(),
@@ -25,12 +25,14 @@ pub(super) fn build(grammar: &Grammar, starts: &Starts) -> Walks {
         turns: Vec::new(),
         later_turns: Vec::new(),
     };
-    for (nonterminal, start) in grammar.nonterminals.iter().zip(&starts.0) {
-        layout.nonterminal(nonterminal, start);
+    for (index, (nonterminal, start)) in grammar.nonterminals.iter().zip(&starts.0).enumerate() {
+        let may_loop =
+            matches!(nonterminal.role, Role::Rule(rule) if cyclic.binary_search(&rule).is_err());
+        layout.nonterminal(nonterminal, start, may_loop.then_some(NonterminalId::new(index)));
     }
     for parts in std::mem::take(&mut layout.turns) {
         let turn = Production { parts: parts.to_vec(), ..Production::default() };
-        layout.unit(&starts.of(grammar, parts), false, |layout| layout.choice(&[turn]));
+        layout.unit(&starts.of(grammar, parts), false, |layout| layout.choice(&[turn], None));
     }
     for (again, later) in std::mem::take(&mut layout.later_turns) {
         let first = layout.units[later.index()].alternatives.0;
@@ -72,7 +74,13 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn nonterminal(&mut self, nonterminal: &'a Nonterminal, start: &Start) {
+    /// `looping` is its own number, if its left recursion may run as a loop.
+    fn nonterminal(
+        &mut self,
+        nonterminal: &'a Nonterminal,
+        start: &Start,
+        looping: Option<NonterminalId>,
+    ) {
         match (nonterminal.role, &nonterminal.productions[..]) {
             (Role::Optional, [turn, _]) => self.unit(start, true, |layout| {
                 layout.turn(&turn.parts);
@@ -91,33 +99,52 @@ impl<'a> Layout<'a> {
                 let turn = layout.turn(&further.parts[1..]);
                 layout.items.push(Item::Again(Some(turn)));
             }),
-            (_, productions) => self.unit(start, false, |layout| layout.choice(productions)),
+            (_, productions) => {
+                self.unit(start, false, |layout| layout.choice(productions, looping))
+            }
         }
     }
 
     fn unit(&mut self, start: &Start, optional: bool, fill: impl FnOnce(&mut Self)) {
         let (first_alternative, first_item) = (self.alternatives.len() as u32, self.items.len());
         fill(self);
-        let alternatives = Slice(first_alternative, self.alternatives.len() as u32);
+        let wraps = |first: &&ItemId| matches!(self.items[first.index()], Item::Wrap(..));
+        let wrappers = self.alternatives[first_alternative as usize..].iter().filter(wraps).count();
+        let alternatives = Slice(first_alternative, (self.alternatives.len() - wrappers) as u32);
         let (first, nullable) = (self.set(&start.first), start.nullable);
         self.units.push(Unit { alternatives, first, nullable, optional, stacks: false });
         self.spans.push(first_item..self.items.len());
     }
 
-    fn choice(&mut self, productions: &[Production]) {
-        let mut ends = Vec::new();
+    fn choice(&mut self, productions: &[Production], looping: Option<NonterminalId>) {
+        let (mut ends, mut wrapping) = (Vec::new(), Vec::new());
         for production in productions {
-            self.alternatives.push(ItemId::new(self.items.len()));
-            self.items.extend(production.node.map(Item::Open));
-            production.parts.iter().for_each(|part| self.part(part.kind));
+            let (first, mut parts) = (ItemId::new(self.items.len()), production.parts.iter());
+            match (production.node, production.parts.first().map(|part| part.kind)) {
+                (Some(tag), Some(PartKind::Call(callee, label))) if Some(callee) == looping => {
+                    parts.next();
+                    wrapping.push(first);
+                    self.items.push(Item::Wrap(tag, label));
+                }
+                (node, _) => {
+                    self.alternatives.push(first);
+                    self.items.extend(node.map(Item::Open));
+                }
+            }
+            parts.for_each(|part| self.part(part.kind));
             ends.push(ItemId::new(self.items.len()));
+            // This holds the place of the end, which must know where the other ends are.
             self.items.push(Item::Again(None));
         }
+        let first_wrapper = self.alternatives.len() as u32;
+        self.alternatives.extend(wrapping);
+        let wrappers = Slice(first_wrapper, self.alternatives.len() as u32);
         for (production, end) in productions.iter().zip(&ends) {
             let first = self.shorter.len() as u32;
             self.shorter.extend(production.extends.iter().map(|&other| ends[other as usize]));
             let extends = Slice(first, self.shorter.len() as u32);
-            self.items[end.index()] = Item::End { closes: production.node.is_some(), extends };
+            self.items[end.index()] =
+                Item::End { closes: production.node.is_some(), extends, wrappers };
         }
     }
 
@@ -158,7 +185,7 @@ impl<'a> Layout<'a> {
         end.insert(TokenKind::END.index());
         let (first, take_end) = (ItemId::new(self.items.len()), Item::Take(self.set(&end), None));
         let call = Item::Call(UnitId(root.0), NameId::NONE, Recursion::Entry);
-        self.items.extend([take_end, call, take_end]);
+        self.items.extend([take_end, call, take_end, Item::Again(None)]);
         first
     }
 
@@ -173,8 +200,10 @@ impl<'a> Layout<'a> {
     }
 
     fn mark_right_recursion(&mut self) {
-        let is_last =
-            |item: usize| matches!(self.items[item + 1], Item::End { .. } | Item::Again(None));
+        let is_last = |item: usize| match self.items[item + 1] {
+            Item::End { wrappers, .. } => wrappers.range().is_empty(),
+            next => next == Item::Again(None),
+        };
         let calls: Vec<_> = self.calls().map(|call| (call, is_last(call.1))).collect();
         let tail_calls = calls.iter().filter(|call| call.1).map(|((from, _, to), _)| (*from, *to));
         let cycles = Graph::from_iter(tail_calls).cyclic_components().into_iter().enumerate();

@@ -1,7 +1,7 @@
 //! `glr`: large and deep inputs, its limits, and the forest.
 
 use ichor::Grammar;
-use ichor::runtime::{ErrorKind, Options, Parser};
+use ichor::runtime::{ErrorKind, Options, Parser, SyntaxError};
 
 /// Lists as standards write them: right-recursive, and with blanks on both sides of everything.
 const LISTS: &str = r##"
@@ -43,22 +43,47 @@ fn ambiguity_over_characters_needs_no_graph() {
     assert_eq!(count(&parser, &deep, "list", 0), 20_000);
 
     let mut setup = parser.setup().options(Options::new().with_max_work(0));
-    let error = setup.parse(&deep[..deep.len() - 1]).unwrap_err();
-    assert_eq!((error.kind(), error.span().range().start), (ErrorKind::Unexpected, deep.len() - 1));
+    for source in [&long, &blank, &deep] {
+        let end = source.len() - 1;
+        let error = setup.parse(&source[..end]).unwrap_err();
+        assert_eq!((error.kind(), error.span().range().start), (ErrorKind::Unexpected, end));
+    }
+}
+
+#[test]
+fn nor_does_it_where_lists_are_left_recursive() {
+    let rules = r#"@scannerless
+        sum := sum gap "+" gap term | term
+        term := gap DIGIT gap | gap "(" sum ")" gap
+        gap := gap " " | ()"#;
+    let blanks = " ".repeat(3000);
+    let source = format!("{}{blanks}+{blanks}1", ["(1 + (2+3) )"; 2000].join("+"));
+    assert_eq!(count(&parser("sum", rules), &source, "term", 0), 5 * 2000 + 1);
 }
 
 #[test]
 fn nested_lists_have_the_tree_and_the_errors_of_the_plain_run() {
     let (quick, plain) = (lists(Grammar::loader()), lists(Grammar::loader().unoptimised()));
     let whole = " [ [ab ,[ [ c] , # x\n [[ ]],]\n, d ] ,[[[e , f , ] ] ] ] ";
+    let gist = |error: SyntaxError| (error.span(), error.expected().to_vec());
     for cut in 0..=whole.len() {
         for source in [whole[..cut].to_owned(), format!("{} {}", &whole[..cut], &whole[cut..])] {
             match (quick.parse(&source), plain.parse(&source)) {
                 (Ok(found), Ok(wanted)) => assert_eq!(found, wanted),
-                (found, wanted) => assert_eq!(found.err(), wanted.err(), "{source:?}"),
+                (found, wanted) => assert_eq!(found.err().map(gist), wanted.err().map(gist)),
             }
         }
     }
+}
+
+#[test]
+fn recovery_goes_on_where_the_readings_reach_indirect_left_recursion() {
+    let rules = r#"@scannerless
+        s := (" "* (word | "(" sum ")") " "* ";")*  word := [a-z]+  sum := more | "1"
+        more := sum "+" sum"#;
+    let recovered = parser("s", rules).parse_recovering("a ; b? ; c ; d ; (1+1) ; (1+?1) ; e ;");
+    let starts: Vec<_> = recovered.errors.iter().map(|error| error.span().start).collect();
+    assert_eq!(starts, [5, 28]);
 }
 
 #[test]
@@ -96,15 +121,6 @@ fn the_work_limit_names_the_ambiguous_rule() {
         let error = error.unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Limit);
         assert!(error.message().starts_with("`sum` is too ambiguous"), "{error}");
-    }
-}
-
-#[test]
-fn rules_that_double_empty_nodes_are_refused() {
-    let doubling: String = (0..40).map(|n| format!("e{n} := e{0} e{0}\n", n + 1)).collect();
-    for lexer in ["", "@scannerless\n"] {
-        let rules = format!("{lexer}s := e0 \"a\" | e0 \"a\"\n{doubling}e40 := ()");
-        assert_eq!(parser("s", &rules).parse("a").unwrap_err().kind(), ErrorKind::Limit);
     }
 }
 

@@ -2,5 +2,5 @@
 
 mod build_script;
 mod diagnostics;
-mod pratt_levels;
 mod glr;
+mod pratt_levels;

@@ -8,6 +8,7 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::{Deref, DerefMut};
 
 /// The largest automaton that is kept for the next parse, in bytes.
 #[cfg(feature = "std")]
@@ -59,6 +60,7 @@ pub(super) struct State {
 }
 
 /// The part of a grammar's automaton that inputs have reached so far.
+#[derive(Default)]
 pub(super) struct Automaton {
     terminals: u32,
     pub cells: Vec<Move>,
@@ -70,26 +72,11 @@ pub(super) struct Automaton {
     filled: BTreeMap<(Row, Row), Row>,
     /// About how much memory it holds.
     pub bytes: usize,
-    /// How many calls its steps have entered.
+    /// How many calls its steps have entered since it was lent.
     pub work: u64,
 }
 
 impl Automaton {
-    fn new(terminals: u32) -> Self {
-        Self {
-            terminals,
-            cells: Vec::new(),
-            links: Vec::new(),
-            scripts: Vec::new(),
-            states: Vec::new(),
-            rows: BTreeMap::new(),
-            script_ids: BTreeMap::new(),
-            filled: BTreeMap::new(),
-            bytes: 0,
-            work: 0,
-        }
-    }
-
     pub fn state(&self, row: Row) -> &State {
         &self.states[(row.0 / self.terminals) as usize]
     }
@@ -195,21 +182,48 @@ impl AutomatonPool {
         }
     }
 
-    /// Lends an automaton to `parse`.
-    pub(super) fn lend<T>(&self, terminals: u32, parse: impl FnOnce(&mut Automaton) -> T) -> T {
+    /// An idle automaton, or else a new one.
+    pub(super) fn lend(&self, terminals: u32) -> Loan<'_> {
         #[cfg(feature = "std")]
-        let idle = self.idle.lock().ok().and_then(|mut idle| idle.pop());
-        #[cfg(not(feature = "std"))]
-        let idle = None;
-        let mut automaton = idle.unwrap_or_else(|| Automaton::new(terminals));
-        let outcome = parse(&mut automaton);
-        #[cfg(feature = "std")]
+        if let Some(idle) = self.idle.lock().ok().and_then(|mut idle| idle.pop()) {
+            return Loan(Automaton { work: 0, ..idle }, self);
+        }
+        Loan(Automaton { terminals, ..Automaton::default() }, self)
+    }
+
+    #[cfg(feature = "std")]
+    fn take_back(&self, automaton: Automaton) {
         if automaton.bytes <= MAX_KEPT_BYTES
             && let Ok(mut idle) = self.idle.lock()
         {
             idle.push(automaton);
         }
-        outcome
+    }
+
+    #[cfg(not(feature = "std"))]
+    fn take_back(&self, _: Automaton) {}
+}
+
+/// An automaton that goes back to its pool when it is dropped.
+pub(super) struct Loan<'a>(Automaton, &'a AutomatonPool);
+
+impl Deref for Loan<'_> {
+    type Target = Automaton;
+
+    fn deref(&self) -> &Automaton {
+        &self.0
+    }
+}
+
+impl DerefMut for Loan<'_> {
+    fn deref_mut(&mut self) -> &mut Automaton {
+        &mut self.0
+    }
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        self.1.take_back(core::mem::take(&mut self.0));
     }
 }
 

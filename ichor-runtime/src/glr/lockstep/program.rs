@@ -22,9 +22,9 @@ pub struct Walks {
     pub starts: Table<(RuleId, ItemId)>,
     /// By `UnitId`.
     pub units: Table<Unit>,
-    /// The first item of each alternative. Those of one unit are together, in written order.
+    /// The first item of each alternative. Those of one unit are together.
     pub alternatives: Table<ItemId>,
-    /// By `ItemId`. Those of one alternative are together.
+    /// By `ItemId`. Alternatives are in written order.
     pub items: Table<Item>,
     /// What `Item::End::extends` points into: the `End`s of other alternatives.
     pub shorter: Table<ItemId>,
@@ -39,6 +39,16 @@ impl Walks {
         self.items[item.index()]
     }
 
+    /// The alternatives that may wrap the node of the alternative that holds `item`.
+    pub(super) fn wrappers(&self, item: ItemId) -> &[ItemId] {
+        let end = self.items[item.index()..].iter().find_map(|item| match *item {
+            Item::End { wrappers, .. } => Some(wrappers),
+            Item::Again(_) => Some(Slice::default()),
+            _ => None,
+        });
+        &self.alternatives[end.unwrap_or_default().range()]
+    }
+
     pub(super) fn holds(&self, set: TerminalSet, terminal: TokenKind) -> bool {
         self.sets[set.index() + terminal.index() / 32] >> (terminal.0 % 32) & 1 == 1
     }
@@ -47,7 +57,8 @@ impl Walks {
 /// A rule, a group, a repetition, or one turn of a repetition.
 #[derive(Clone, Copy, Debug)]
 pub struct Unit {
-    /// Its part of `Walks::alternatives`. A repetition has one: a turn, and then `Item::Again`.
+    /// Its part of `Walks::alternatives`, without those that wrap. A repetition has one: a turn,
+    /// and then `Item::Again`.
     pub alternatives: Slice,
     /// The terminals that it may begin with.
     pub first: TerminalSet,
@@ -64,6 +75,9 @@ pub struct Unit {
 pub enum Item {
     /// Begins a node. Only ever first in an alternative.
     Open(Tag),
+    /// In place of `Open` and of the rule's call of itself at the start of an alternative: begins
+    /// a node around the one that has just ended, and gives that one the label.
+    Wrap(Tag, NameId),
     /// Takes a terminal, and perhaps makes a leaf of it.
     Take(TerminalSet, Option<Tag>),
     /// Looks at the next terminal.
@@ -76,6 +90,8 @@ pub enum Item {
         closes: bool,
         /// The alternatives that it repeats before it adds a tail.
         extends: Slice,
+        /// The part of `Walks::alternatives` that may wrap its node.
+        wrappers: Slice,
     },
     /// Ends a turn, after which this one may follow.
     Again(Option<ItemId>),

@@ -10,7 +10,7 @@ use crate::plan::{NameId, TokenKind};
 use alloc::vec::Vec;
 
 /// The deepest stack of one reading, not counting contexts. It bounds the recursion here, and is
-/// how left recursion is noticed.
+/// how indirect left recursion is noticed.
 pub(super) const MAX_DEPTH: u32 = 200;
 
 /// The most calls that one step may enter.
@@ -22,6 +22,8 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Edit {
     Open(Tag),
+    /// See `Item::Wrap`.
+    Wrap(Tag, NameId),
     Close,
     /// Right recursion begins.
     Enter,
@@ -70,6 +72,8 @@ pub(super) struct Step<'a> {
     /// The next frame of `old`, and how many leaves come before it.
     cursor: usize,
     sources: u32,
+    /// Whether it only looks for readings that end their call, and keeps no others.
+    is_scouting: bool,
     stacks: Vec<Stack>,
     /// Each edit, and the one before it.
     edits: Vec<(Edit, u32)>,
@@ -90,6 +94,7 @@ impl<'a> Step<'a> {
             old,
             cursor: 0,
             sources: 0,
+            is_scouting: false,
             stacks: alloc::vec![root],
             edits: Vec::new(),
             finishes: Vec::new(),
@@ -115,6 +120,15 @@ impl<'a> Step<'a> {
     /// Moves on the readings of one call, which are next in `old`. Gives the best that ends it.
     fn resume(&mut self, place: Place) -> Result<Option<Trail>, Stop> {
         let (first_frame, first_finish) = (self.new.len(), self.finishes.len());
+        let wrappers = self.walks.wrappers(self.old[self.cursor].item);
+        // A node that ends here is the longest left operand yet, so what wraps it must come first.
+        if !wrappers.is_empty() && !self.is_scouting {
+            let (cursor, sources) = (self.cursor, self.sources);
+            self.is_scouting = true;
+            let operand = self.resume(place)?;
+            (self.cursor, self.sources, self.is_scouting) = (cursor, sources, false);
+            self.wrap(operand, wrappers, place)?;
+        }
         while let Some(&Frame { item, depth }) = self.old.get(self.cursor)
             && depth == place.depth
         {
@@ -148,12 +162,12 @@ impl<'a> Step<'a> {
         trail: Trail,
     ) -> Result<Option<Trail>, Stop> {
         let unit = self.walks.units[unit.index()];
-        let begun = core::mem::replace(&mut self.stacks[place.stack as usize].begun, true);
-        if begun && !unit.nullable {
+        if !self.claim(place.stack) && !unit.nullable {
             return Ok(None);
         }
         let first_finish = self.finishes.len();
-        for &first in &self.walks.alternatives[unit.alternatives.range()] {
+        let alternatives = &self.walks.alternatives[unit.alternatives.range()];
+        for &first in alternatives {
             let mut trail = trail;
             if let Item::Open(mut tag) = self.walks.item(first) {
                 tag.label = if label == NameId::NONE { tag.label } else { label };
@@ -163,7 +177,26 @@ impl<'a> Step<'a> {
             self.finishes.extend(finish);
         }
         let empty = self.choose(first_finish);
+        if let (Some(_), Some(&first)) = (empty, alternatives.first()) {
+            self.wrap(empty, self.walks.wrappers(first), place)?;
+        }
         Ok(if unit.optional { Some(trail) } else { empty })
+    }
+
+    /// Begins the alternatives that have `operand` on their left. None of them can end at once.
+    fn wrap(
+        &mut self,
+        operand: Option<Trail>,
+        wrappers: &[ItemId],
+        place: Place,
+    ) -> Result<(), Stop> {
+        let Some(operand) = operand else { return Ok(()) };
+        wrappers.iter().try_for_each(|&first| self.proceed(first, place, operand).map(drop))
+    }
+
+    /// Whether a reading that has come to `stack` is the first to do so, and is to be kept.
+    fn claim(&mut self, stack: u32) -> bool {
+        !self.is_scouting && !core::mem::replace(&mut self.stacks[stack as usize].begun, true)
     }
 
     /// Follows one reading along an alternative for as long as it takes no text.
@@ -176,10 +209,11 @@ impl<'a> Step<'a> {
         loop {
             match self.walks.item(item) {
                 Item::Open(_) => {}
+                Item::Wrap(tag, label) => trail = self.edit(trail, Edit::Wrap(tag, label)),
                 Item::Guard(set) if self.walks.holds(set, self.terminal) => {}
                 Item::Take(set, leaf) if self.walks.holds(set, self.terminal) => {
                     let stack = self.stack(place, item);
-                    if !core::mem::replace(&mut self.stacks[stack as usize].begun, true) {
+                    if self.claim(stack) {
                         let trail = leaf.map_or(trail, |tag| self.edit(trail, Edit::Open(tag)));
                         self.trails.push(trail);
                         self.new.push(Frame { item, depth: place.depth });
@@ -240,10 +274,14 @@ impl<'a> Step<'a> {
     fn choose(&mut self, first: usize) -> Option<Trail> {
         let finishes = &self.finishes[first..];
         let ends_at = |end: &ItemId| finishes.iter().any(|finish| finish.0 == *end);
-        let best = finishes.iter().copied().find(|&(end, _)| match self.walks.item(end) {
-            Item::End { extends, .. } => !self.walks.shorter[extends.range()].iter().any(ends_at),
-            _ => true,
-        });
+        let rank = |&(end, _): &Finish| match self.walks.item(end) {
+            Item::End { extends, .. } => {
+                (self.walks.shorter[extends.range()].iter().any(ends_at), end.0)
+            }
+            _ => (false, 0),
+        };
+        // Among equals this gives the first, whose elements or turns took the most.
+        let best = finishes.iter().copied().min_by_key(rank);
         self.finishes.truncate(first);
         let (end, trail) = best?;
         Some(match self.walks.item(end) {

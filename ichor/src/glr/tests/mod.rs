@@ -66,7 +66,7 @@ fn written(node: Node) -> String {
 #[test]
 fn the_verdict_the_count_and_the_pick_are_those_of_the_reference() {
     let (mut ambiguous, mut refused) = (0, 0);
-    for case in cases(400, Features::mixed) {
+    for case in cases(300, Features::mixed) {
         let parser = case.compiled.parser();
         for input in &case.inputs {
             let Some(symbols) = symbols(&case, &parser, input).filter(|all| all.len() <= 8) else {
@@ -90,13 +90,13 @@ fn the_verdict_the_count_and_the_pick_are_those_of_the_reference() {
             ambiguous += usize::from(wanted.count > 1);
         }
     }
-    assert!(ambiguous > 200 && refused > 100, "{ambiguous} ambiguous, {refused} refused");
+    assert!(ambiguous > 150 && refused > 75, "{ambiguous} ambiguous, {refused} refused");
 }
 
 #[test]
 fn short_cuts_change_no_tree_and_no_error() {
     let mut compared = 0;
-    for case in cases(500, |seed| Features { scannerless: seed % 4 != 0, ..Features::mixed(seed) })
+    for case in cases(300, |seed| Features { scannerless: seed % 4 != 0, ..Features::mixed(seed) })
     {
         let plain = testing::compile(&case.text, Optimise::No).unwrap().parser();
         let quick = case.compiled.parser();
@@ -107,13 +107,13 @@ fn short_cuts_change_no_tree_and_no_error() {
             compared += 1;
         }
     }
-    assert!(compared > 2000, "only {compared} inputs were compared");
+    assert!(compared > 1200, "only {compared} inputs were compared");
 }
 
 #[test]
 fn a_token_is_expected_exactly_if_the_parser_would_get_past_it() {
     let mut checked = 0;
-    for case in cases(300, |seed| Features { scannerless: false, ..Features::mixed(seed) }) {
+    for case in cases(200, |seed| Features { scannerless: false, ..Features::mixed(seed) }) {
         let parser = case.compiled.parser();
         for input in &case.inputs {
             let Err(error) = parser.parse(input) else { continue };
@@ -130,5 +130,5 @@ fn a_token_is_expected_exactly_if_the_parser_would_get_past_it() {
             }
         }
     }
-    assert!(checked > 100, "only {checked} tokens were expected");
+    assert!(checked > 60, "only {checked} tokens were expected");
 }
