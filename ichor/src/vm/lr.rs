@@ -2,9 +2,9 @@
 
 use super::Vm;
 use ichor_runtime::Options;
-use ichor_runtime::fast::{FastPath, TreeBuilder};
+use ichor_runtime::fast::{FastPath, Machine, TreeBuilder};
 use ichor_runtime::lr::{self, Characters, Stack};
-use ichor_runtime::plan::{Engine, Plan, RuleId};
+use ichor_runtime::plan::{Engine, Plan, RuleId, Token};
 use std::sync::Arc;
 
 /// The runtime's driver over a plan's tables.
@@ -38,5 +38,15 @@ impl FastPath for LrVm {
 
     fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool {
         self.run::<false>(source, rule, options, &mut TreeBuilder::default()).is_some()
+    }
+
+    fn lex(
+        &self,
+        m: &mut Machine,
+        options: &Options,
+        keeps_trivia: bool,
+        batch: &mut [Token],
+    ) -> usize {
+        self.lexer.as_ref().map_or(0, |vm| vm.lex(m, options, keeps_trivia, batch))
     }
 }

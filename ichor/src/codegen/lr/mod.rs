@@ -17,6 +17,7 @@ pub(super) fn items(tables: &Tables, symbols: &mut Symbols) -> TokenStream {
     } else {
         quote!(Characters::new(tables(), source))
     };
+    let lex = tables.ranges.is_empty().then(super::lexer::method);
     let (drive, call) = match direct::drive(tables, symbols) {
         Some((drive, states)) => {
             let (root, states) = (tables.starts[0].0.constant(), states.constant());
@@ -44,6 +45,8 @@ pub(super) fn items(tables: &Tables, symbols: &mut Symbols) -> TokenStream {
             fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool {
                 whole_input::<false>(source, rule, options, &mut TreeBuilder::default()).is_some()
             }
+
+            #lex
         }
 
         #[inline]

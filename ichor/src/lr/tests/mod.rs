@@ -6,17 +6,11 @@ use super::automaton::{Automaton, Budget};
 use super::items::Items;
 use super::{lower, write_out};
 use crate::compile::{Compiled, Optimise};
-use crate::testing::{self, Features, RandomGrammar};
+use crate::testing::{self, Features, RandomGrammar, seeds};
 use ichor_runtime::Options;
 use ichor_runtime::fast::TreeBuilder;
 use ichor_runtime::lr::{Edit, Tables, Then};
 use ichor_runtime::plan::Engine;
-use std::ops::Range;
-
-/// The seeds of a test. `ICHOR_SEEDS` multiplies their number, for a longer hunt.
-fn seeds(count: u64) -> Range<u64> {
-    0..count * std::env::var("ICHOR_SEEDS").map_or(1, |times| times.parse().unwrap())
-}
 
 /// The random grammars that `lr` takes.
 fn lr_grammars(count: u64) -> impl Iterator<Item = (RandomGrammar, Compiled)> {
@@ -119,4 +113,35 @@ fn lr_agrees_with_glr() {
         }
     }
     assert!(compared > 500, "only {compared} parses were compared");
+}
+
+/// Without a lexer an example is plain text, so `glr` can say whether it has two trees.
+#[test]
+fn the_input_that_a_conflict_calls_ambiguous_is_so() {
+    let mut checked = 0;
+    for seed in seeds(1200) {
+        let features = Features { scannerless: true, levels: seed % 2 == 0, ..Features::PLAIN };
+        let grammar = RandomGrammar::new(seed, features);
+        let text = grammar.text("lr");
+        // `glr` counts no tree that goes round a cycle. Where each alternative takes text, none does.
+        let mut alternatives = text.split_once("r0 :=").unwrap().1.trim().split(['|', '>', '\n']);
+        if !alternatives.all(|alternative| alternative.contains(['"', '[', '/', 'N', 'W'])) {
+            continue;
+        }
+        let Err(problems) = testing::compile(&text, Optimise::No) else { continue };
+        let Ok(glr) = testing::compile(&grammar.text("glr"), Optimise::No) else { continue };
+        for conflict in problems.iter().filter(|problem| problem.code == ichor_ir::Code::Conflict) {
+            let context = format!("{conflict:#?} in\n{text}");
+            let note = conflict.notes.first().unwrap_or_else(|| panic!("no example: {context}"));
+            if note.starts_with("the grammar is ambiguous") {
+                let input = note.split('`').nth(1).unwrap();
+                assert!(glr.parser().forest(input).unwrap().is_ambiguous(), "{context}");
+                checked += 1;
+            }
+        }
+        if checked > seeds(20).end {
+            return;
+        }
+    }
+    panic!("only {checked} examples were checked");
 }

@@ -1,0 +1,87 @@
+//! How conflicts are explained.
+
+use ichor::{Code, Diagnostic, Error};
+
+/// Each conflict of a grammar, with the text of its places.
+fn conflicts(rules: &str) -> Vec<(Diagnostic, Vec<String>)> {
+    let Err(Error::Grammar(problems)) = crate::lr::grammar(rules).compile() else {
+        panic!("the grammar was taken");
+    };
+    let with_places = |problem: &Diagnostic| {
+        let spans = [problem.span].into_iter().chain(problem.related.iter().map(|place| place.0));
+        (problem.clone(), spans.map(|span| problems.sources().text(span).to_owned()).collect())
+    };
+    problems.iter().filter(|problem| problem.code == Code::Conflict).map(with_places).collect()
+}
+
+/// Asserts that a grammar has one conflict, with these places, readings and words in its remedy.
+#[track_caller]
+fn assert_conflict(rules: &str, places: [&str; 2], readings: [&str; 2], remedy: &str) {
+    let [(conflict, found)] = &conflicts(rules)[..] else { panic!("{:#?}", conflicts(rules)) };
+    assert_eq!(found, &places);
+    assert_eq!(Vec::from_iter(conflict.notes[0].lines().skip(1)), readings);
+    assert!(conflict.help.contains(remedy), "{}", conflict.help);
+}
+
+#[test]
+fn operators_without_levels_are_one_cause() {
+    let readings = ["«s: «s: - n» + n»", "«s: - «s: n + n»»"];
+    let rules = r#"s := s "+" s | s "*" s | "-" s | "n""#;
+    assert_conflict(rules, [r#""-" s"#, r#""+""#], readings, "precedence levels");
+}
+
+#[test]
+fn a_dangling_else_gets_one_input_and_a_look_ahead() {
+    let readings = ["«s: if «s: if x» else x»", "«s: if «s: if x else x»»"];
+    let rules = r#"s := "if" s | "if" s "else" s | "x""#;
+    assert_conflict(rules, [r#""if" s"#, r#""else""#], readings, r#"`!"else"`"#);
+}
+
+#[test]
+fn an_example_is_a_whole_input() {
+    let rules = r#"s := "(" "(" t ")" ")"  t := a | b  a := "x"  b := "x" | "y""#;
+    let readings = ["( ( «t: «a: x»» ) )", "( ( «t: «b: x»» ) )"];
+    assert_conflict(rules, [r#""x""#, r#""x""#], readings, "overlap");
+}
+
+#[test]
+fn too_little_look_ahead_gets_two_inputs_and_glr() {
+    let rules = r#"s := a "," "1" | b "," "2"  a := "x"  b := "x""#;
+    assert_conflict(rules, [r#""x""#, r#""x""#], ["«a: x» • , 1", "«b: x» • , 2"], "`@engine glr`");
+}
+
+#[test]
+fn an_operator_that_may_also_begin_what_follows_is_one_cause() {
+    let rules = r#"s := line*  line := e  e := "n" | "(" e ")" > e "(" ")" > e "+" e"#;
+    let [(conflict, places)] = &conflicts(rules)[..] else { panic!("{:#?}", conflicts(rules)) };
+    assert_eq!(
+        conflict.message,
+        "before `\"(\"`, the parser cannot tell whether `e` ends or goes on"
+    );
+    assert_eq!(places, &[r#""(""#; 2]);
+}
+
+#[test]
+fn without_a_lexer_the_input_is_characters() {
+    let readings = ["«s: «w: a»«w: a»»", "«s: «w: aa»»"];
+    assert_conflict(
+        "@scannerless s := w*  w := [a-z]+",
+        ["[a-z]+", "[a-z]"],
+        readings,
+        "look-ahead",
+    );
+}
+
+#[test]
+fn a_merged_state_is_not_blamed() {
+    let rules = r#"s := "(" x ")" | "(" y "]" | "[" y ")" | "[" x "]" | "if" s ("else" s)?
+        x := "o"  y := "o""#;
+    let [(conflict, _)] = &conflicts(rules)[..] else { panic!("{:#?}", conflicts(rules)) };
+    assert!(conflict.message.contains("else"), "{}", conflict.message);
+}
+
+#[test]
+fn each_cause_has_a_report() {
+    let rules = r#"s := "if" s ("else" s)? | e  e := e "+" e | "n""#;
+    assert_eq!(conflicts(rules).len(), 2);
+}
