@@ -15,6 +15,8 @@ pub struct Document {
     pub root: Option<Name>,
     /// The rule for blanks that may come before the root.
     pub leading: Option<String>,
+    /// yecc's `Endsymbol`.
+    pub end_symbol: Option<Name>,
     pub engine: Option<Engine>,
     /// The first piece of a programming language that was passed over.
     pub first_code: Option<Span>,
@@ -53,6 +55,7 @@ impl Document {
             definitions: Vec::new(),
             root: None,
             leading: None,
+            end_symbol: None,
             engine: crate::engine_of(style),
             first_code: None,
             yacc: None,
@@ -78,8 +81,11 @@ impl Document {
     /// parts from the first definition is about the whole file.
     pub fn attach_comments(&mut self, cursor: &Cursor) {
         let text = cursor.text;
-        let breaks = |from: usize, to: usize| text[from..to.max(from)].matches('\n').count();
-        let column = |at: usize| text[..at].bytes().rev().take_while(|&byte| byte != b'\n').count();
+        let breaks =
+            |from: usize, to: usize| text[from..to.max(from)].matches('\n').take(2).count();
+        let column = |at: usize| {
+            text[..at].bytes().rev().take(200).position(|byte| byte == b'\n').unwrap_or(at)
+        };
         let mut written: Vec<_> = self.definitions.iter_mut().collect();
         written.sort_by_key(|definition| definition.rule.name.span.start);
         let start_of = |definition: &Definition| definition.rule.name.span.range().start;
@@ -92,12 +98,14 @@ impl Document {
             below = cursor.comments[head].range.start;
         }
 
-        let mut previous_end = 0;
+        // Once a comment is about the next definition, so are all those after it.
+        let (mut previous_end, mut previous_owner) = (0, 0);
         for (index, comment) in cursor.comments.iter().enumerate() {
             let start = comment.range.start;
             let mut next = written.partition_point(|definition| start_of(definition) < start);
             let is_last = next == written.len();
-            if let Some(above) = next.checked_sub(1).map(|above| &mut written[above]) {
+            if next > previous_owner {
+                let above = &mut written[next - 1];
                 let trails = match breaks(above.end, start) {
                     0 => true,
                     1 => column(start) > column(start_of(above)),
@@ -116,7 +124,7 @@ impl Document {
                 docs.extend((breaks(previous_end, start) > 1).then_some('\n'));
             }
             append_comment(docs, &text[comment.inner.clone()]);
-            previous_end = comment.range.end;
+            (previous_end, previous_owner) = (comment.range.end, next);
         }
         for docs in written.into_iter().map(|it| &mut it.rule.docs).chain([&mut self.docs]) {
             *docs = docs.trim().to_owned();

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ichor_ir::{Code, Diagnostic, Expr, ExprKind, Grammar, Lexing, Name, Style, Token, TokenBody};
+use ichor_ir::{
+    Code, Diagnostic, Expr, ExprKind, Grammar, Lexing, Name, Rule, Style, Token, TokenBody,
+};
 
 use crate::document::Document;
 use crate::exprs;
@@ -40,6 +42,11 @@ pub fn supply_tokens(
     if !aether.is_empty() {
         adopt_aether_names(grammar, &mut terminals);
     }
+    let categories = documents.iter().flat_map(|file| &file.tokens).flat_map(|it| &it.renamed_to);
+    let is_made = |end: &&Name| categories.clone().any(|category| category.text == end.text);
+    if let Some(end) = documents[0].end_symbol.as_ref().filter(is_made) {
+        end_with(grammar, end);
+    }
     documents.retain(|document| document.style == Style::Leex);
     let has_lexer = !aether.is_empty() || !documents.is_empty();
     add_leex_rules(grammar, documents, &mut terminals, &mut skip);
@@ -59,6 +66,14 @@ pub fn supply_tokens(
         }
     }
     grammar.tokens.append(&mut terminals);
+}
+
+/// Gives the grammar a new root: the old one, and then yecc's end symbol or the end of the input.
+fn end_with(grammar: &mut Grammar, end: &Name) {
+    let (root, span) = (exprs::rule(&grammar.root.text, end.span), end.span);
+    let ended = exprs::sequence([root.clone(), ExprKind::Token(end.text.clone()).at(span)], span);
+    grammar.root = Name { text: "$input".to_owned(), span };
+    grammar.rules.push(Rule::new(grammar.root.clone(), [root, ended]));
 }
 
 /// The tokens that the rules name.

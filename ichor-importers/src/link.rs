@@ -67,10 +67,6 @@ pub fn link(documents: &[Document], request: &Request) -> Fallible<(Rules, Vec<F
     linker.replace_described_rules();
     let root = linker.root(&documents[0], request.root)?;
     let mut wanted: Vec<RuleId> = linker.scopes[0].by_key.values().copied().collect();
-    // pest calls `WHITESPACE` and `COMMENT` without naming them, whichever file they are in.
-    if documents[0].style == Style::Pest {
-        wanted = (0..linker.rules.len()).collect();
-    }
     wanted.retain(|id| !linker.replacements.contains_key(id));
     let root = match &documents[0].leading {
         Some(blanks) => linker.lead_with(blanks, root),
@@ -83,7 +79,11 @@ pub fn link(documents: &[Document], request: &Request) -> Fallible<(Rules, Vec<F
 
     let by_name = linker.rules.into_iter().map(|rule| (rule.name.text.clone(), rule));
     let by_name: IndexMap<String, Rule> = by_name.collect();
-    let mut rules = Rules { root: by_name[root].name.clone(), by_name, namer: linker.namer };
+    let is_implied = |name: &&String| documents[0].style == Style::Pest && read::is_skipped(name);
+    let implied: Vec<String> = by_name.keys().filter(is_implied).cloned().collect();
+    wanted.extend(implied.iter().filter_map(|name| by_name.get_index_of(name)));
+    let root = by_name[root].name.clone();
+    let mut rules = Rules { root, implied, by_name, namer: linker.namer };
     rules.retain(rules.reached_from(wanted));
     Ok((rules, linker.faults))
 }

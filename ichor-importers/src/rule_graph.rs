@@ -33,6 +33,8 @@ impl Namer {
 /// The rules of a grammar, by name and in file order.
 pub struct Rules {
     pub root: Name,
+    /// The rules that the notation calls without their being named.
+    pub implied: Vec<String>,
     pub by_name: IndexMap<String, Rule>,
     pub namer: Namer,
 }
@@ -75,7 +77,8 @@ impl Rules {
     /// Reports the faults that the root reaches, and gives `None` if there are any. Otherwise
     /// drops the rules beyond the root's reach that lead to a fault or have no way out.
     pub fn drop_faulty(&mut self, faults: Vec<Fault>, report: &mut Vec<Diagnostic>) -> Option<()> {
-        let reached = self.reached_from(self.by_name.get_index_of(&self.root.text));
+        let starts = self.implied.iter().chain([&self.root.text]);
+        let reached = self.reached_from(starts.filter_map(|name| self.by_name.get_index_of(name)));
         let mut unusable = self.without_way_out();
         unusable.retain(|&index| !reached[index]);
         let (mut errors, mut told) = (Vec::new(), HashSet::new());

@@ -16,10 +16,16 @@ forms(File) ->
 
 forms_from(Epp) ->
     case epp:scan_erl_form(Epp) of
-        {ok, Tokens} -> [Tokens | forms_from(Epp)];
+        {ok, Tokens} -> [retagged(Tokens) | forms_from(Epp)];
         {eof, _} -> [];
         _ -> forms_from(Epp)
     end.
+
+%% erl_parse:parse_form does this before it calls the parser.
+retagged([{'-', _} = Dash, {atom, At, Name} | Rest]) when Name == spec; Name == callback ->
+    [Dash, {Name, At} | Rest];
+retagged(Tokens) ->
+    Tokens.
 
 print(Module, Form) ->
     line(erl_parse:parse_form(Form), Form),

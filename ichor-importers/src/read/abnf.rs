@@ -127,8 +127,8 @@ fn element(cursor: &mut Cursor) -> Fallible<Expr> {
             next == '>' && !in_quotes
         };
         let rest = cursor.rest();
-        let line_end = || rest.lines().next()?.find('>');
-        let length = match (rest.find(is_end), line_end()) {
+        let on_this_line = || rest.find(['>', '\n']).filter(|&end| rest[end..].starts_with('>'));
+        let length = match (rest.find(is_end), on_this_line()) {
             (Some(end), Some(early)) if rest[..end].contains('\n') => early,
             (end, early) => end.or(early).ok_or_else(|| cursor.unclosed(open, '>'))?,
         };

@@ -116,8 +116,8 @@ impl Reader {
                 let tokens = symbols.iter().map(call).collect::<Fallible<_>>()?;
                 self.settings.levels.push(YaccLevel { associativity, rank: *rank, tokens });
             }
-            // The end symbol is the end of the input, which no rule may name.
-            ("Nonterminals" | "Endsymbol" | "Header" | "States", _) => {}
+            ("Endsymbol", [end]) => document.end_symbol = Some(symbol(end)?),
+            ("Nonterminals" | "Header" | "States", _) => {}
             _ => return Err(unknown_form(span)),
         }
         Ok(())

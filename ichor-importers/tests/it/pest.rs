@@ -59,5 +59,6 @@ fn a_string_of_escapes_needs_no_stack() {
 fn the_stack_is_refused_where_the_root_reaches_it() {
     let text = "a = { \"a\" }\nb = { PUSH(a ~ a) ~ PEEK[1..] ~ POP }";
     pest(text).decides(&["a"], &[]);
+    pest("a = { ANY ~ ANY } COMMENT = { POP }").refused(&["`POP`"]);
     pest(text).root("b").refused(&["g.pest:2:7", "`PUSH`", "`PEEK`", "`POP`"]);
 }

@@ -102,6 +102,13 @@ fn leex_makes_the_tokens_of_yecc() {
 }
 
 #[test]
+fn the_end_symbol_may_come_from_the_lexer() {
+    let lexer = "Definitions.\nRules.\nx : {token, {x, 1}}.\n\\. : {end_token, {dot, 1}}.";
+    let grammar = file("g.yrl", "Terminals x. Endsymbol dot. s -> x.").with("l.xrl", lexer);
+    grammar.decides(&["x.", "x"], &["x..", "."]);
+}
+
+#[test]
 fn a_leex_rule_whose_code_decides_is_refused() {
     for code in [
         "{token, {list_to_atom(TokenChars), TokenLine}}",
