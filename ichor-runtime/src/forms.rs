@@ -42,7 +42,7 @@ struct Cursor {
 enum State {
     #[default]
     Going,
-    /// With the offset of the error, if it is one of syntax.
+    /// With the offset of the error, if the input is at fault.
     Failed(Option<u32>),
     /// From this offset through the next token of this kind.
     Skipping(u32, String),
@@ -78,7 +78,9 @@ impl<'a, 's> Forms<'a, 's> {
                 Some(Ok(tree))
             }
             Err(mut failure) => {
-                self.cursor.state = State::Failed(failure.syntax_span().map(|span| span.start));
+                let is_the_inputs = !matches!(failure, Failure::Usage(..));
+                let offset = failure.span().filter(|_| is_the_inputs).map(|span| span.start);
+                self.cursor.state = State::Failed(offset);
                 let reporter = self.reporter.get_or_insert_with(|| Reporter::new(&stream));
                 Some(Err(reporter.report(&mut stream, failure, None)))
             }
@@ -87,7 +89,7 @@ impl<'a, 's> Forms<'a, 's> {
         form
     }
 
-    /// After a syntax error, goes on behind the next token of this kind, at the error or later.
+    /// After an error in the input, goes on behind the next token of this kind, at the error or later.
     ///
     /// A kind is the name of a token or the text of a string. Without a lexer, it is any text.
     pub fn skip_past(&mut self, kind: &str) {
@@ -118,6 +120,7 @@ impl Cursor {
         setup: &Setup,
     ) -> Result<Option<(TreeBuilder, Span)>, Failure> {
         if let State::Skipping(offset, kind) = mem::take(&mut self.state) {
+            stream.findings.fault = None;
             let position = skip(stream, self.bookmark.position, offset, &kind)?;
             *self = Self { bookmark: self.bookmark, ..Self::default() };
             self.move_to(stream, position);

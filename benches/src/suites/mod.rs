@@ -10,6 +10,7 @@ mod json;
 #[cfg(feature = "lua")]
 mod lua;
 mod prolog;
+mod recovery;
 #[cfg(feature = "json")]
 mod scale;
 #[cfg(feature = "small")]
@@ -28,6 +29,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("lua", lua::run),
     #[cfg(feature = "lua")]
     ("lua-lex", lua::lex),
+    ("recovery", recovery::run),
     #[cfg(feature = "small")]
     ("small", small::run),
     ("prolog", prolog::run),

@@ -28,6 +28,13 @@ fn each_format_has_a_result_for_each_input() {
 }
 
 #[test]
+fn every_error_is_reported_up_to_a_limit() {
+    let (sandbox, input) = (Sandbox::new(), "1 + + 2 + 3 + 4 5 + 6");
+    sandbox.feed("parse sum.aether", input).exits(1).says(":1:5").says(":1:17");
+    sandbox.feed("parse sum.aether --max-errors 1", input).exits(1).says("has more errors");
+}
+
+#[test]
 fn many_files_come_out_in_order() {
     let sandbox = Sandbox::new();
     let names: Vec<_> = (0..60).map(|number| number.to_string()).collect();

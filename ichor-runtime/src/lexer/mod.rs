@@ -13,5 +13,5 @@ pub use automata::{Automata, DfaId, Match, ModeTable, Winner};
 pub use dfa::{Dfa, Walk};
 pub use pattern::{Depends, PatternOp, class_width};
 pub use scanner::Scanner;
-pub(crate) use stream::{Bookmark, Lexed, TokenStream};
+pub(crate) use stream::{Bookmark, Buffer, Lexed, TokenStream};
 pub(crate) use unmatched::BadString;

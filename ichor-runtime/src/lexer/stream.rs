@@ -212,9 +212,21 @@ impl<'a> TokenStream<'a> {
 
     /// Goes back to the start, ready for recovery's edits.
     pub fn restart_for_edits(&mut self) {
-        if self.buffer.originals.is_none() {
-            let trivia = self.buffer.trivia.is_some().then(Vec::new);
-            self.buffer = Buffer { trivia, originals: Some(Vec::new()), ..Buffer::default() };
+        let buffer = &mut self.buffer;
+        if buffer.originals.is_none() {
+            // Unmatched text has to be lexed again, since it is now taken in larger pieces.
+            let is_unmatched = |token: &Token| token.kind == TokenKind::UNMATCHED;
+            let offset = buffer.offset as u32;
+            if let Some(last) =
+                buffer.tokens.pop_if(|last| is_unmatched(last) && last.span.end == offset)
+            {
+                buffer.offset = last.span.start as usize;
+            }
+            if buffer.tokens.iter().any(is_unmatched) {
+                *buffer =
+                    Buffer { trivia: buffer.trivia.is_some().then(Vec::new), ..Buffer::default() };
+            }
+            buffer.originals = Some(core::mem::take(&mut buffer.tokens));
         }
         self.buffer.tokens.clear();
         self.buffer.next_original = Some(0);
@@ -244,7 +256,9 @@ impl<'a> TokenStream<'a> {
             let next = if self.buffer.originals.is_some() {
                 let next = self.buffer.next_original;
                 let token = next.and_then(|index| self.original(index));
-                self.buffer.next_original = next.map(|index| index + u32::from(token.is_some()));
+                if token.is_some() {
+                    self.buffer.next_original = next.map(|index| index + 1);
+                }
                 token
             } else {
                 self.lex_past_trivia()

@@ -1,7 +1,7 @@
-//! Runs any tables without building a tree, and keeps every earlier state of the stack.
+//! Runs any tables without building a tree, and can go back to an earlier state of the stack.
 //!
 //! Recovery goes back to those states, and a sequence looks among them for the end of a form.
-//! The stack is a graph that only grows, so tables with conflicts need nothing more.
+//! The stack is a graph, so tables with conflicts need nothing more.
 
 use super::{Action, StateId, Tables};
 use crate::failure::Failure;
@@ -13,6 +13,11 @@ use alloc::vec::Vec;
 
 /// No vertex, or no edge.
 const NONE: u32 = u32::MAX;
+
+/// How many vertices there may be before those that no top leads to are dropped.
+const MIN_COLLECTED: usize = 1 << 14;
+/// The steps that recovery may spend on a terminal, on average.
+const STEPS_PER_TERMINAL: u64 = 250;
 
 /// An edge to the vertex below, and the next edge from the same vertex.
 #[derive(Clone, Copy)]
@@ -72,6 +77,11 @@ impl<'a> Recognizer<'a> {
         self.vertices.truncate(tops.to as usize);
         self.edges.truncate(tops.edges as usize);
         self.tops = tops;
+    }
+
+    /// Steps enough for any one terminal on a stack of this size, unless the grammar is perverse.
+    pub fn ample_patience(&self) -> u64 {
+        (1 << 20) + 16 * self.vertices.len() as u64
     }
 
     /// Whether the input could end here.
@@ -193,6 +203,40 @@ impl<'a> Recognizer<'a> {
         self.step.pending.push((vertex, below));
     }
 
+    /// Drops the vertices since the checkpoint that no top leads to.
+    fn collect(&mut self) {
+        let (first, first_edge) = (self.saved.to, self.saved.edges as usize);
+        let mut numbers = alloc::vec![NONE; self.vertices.len() - first as usize];
+        let mut pending: Vec<_> = (self.tops.from..self.tops.to).collect();
+        while let Some(vertex) = pending.pop() {
+            let number =
+                vertex.checked_sub(first).and_then(|index| numbers.get_mut(index as usize));
+            if number.is_some_and(|number| core::mem::replace(number, 0) == NONE) {
+                pending.extend(below(&self.vertices, &self.edges, vertex));
+            }
+        }
+        let mut end = first;
+        for number in numbers.iter_mut().filter(|number| **number != NONE) {
+            (*number, end) = (end, end + 1);
+        }
+        let renumbered = |vertex: u32| {
+            let number = vertex.checked_sub(first).and_then(|index| numbers.get(index as usize));
+            number.copied().unwrap_or(vertex)
+        };
+        let (vertices, edges) = (self.vertices.clone(), self.edges.clone());
+        self.vertices.truncate(first as usize);
+        self.edges.truncate(first_edge);
+        for old in (first..vertices.len() as u32).filter(|&old| renumbered(old) != NONE) {
+            let (state, edge) = vertices[old as usize];
+            self.vertices.push((state, Edge { below: renumbered(edge.below), next: NONE }));
+            for other in below(&vertices, &edges, old).skip(1) {
+                self.add_edge(renumbered(old), renumbered(other));
+            }
+        }
+        let (from, edges) = (renumbered(self.tops.from), self.edges.len() as u32);
+        self.tops = Tops { from, to: end, edges, ..self.tops };
+    }
+
     fn add_edge(&mut self, vertex: u32, below: u32) {
         let first = &mut self.vertices[vertex as usize].1;
         let next = core::mem::replace(&mut first.next, self.edges.len() as u32);
@@ -206,16 +250,19 @@ fn below(vertices: &[(StateId, Edge)], edges: &[Edge], vertex: u32) -> impl Iter
         .map(|edge| edge.below)
 }
 
-impl Recognizer<'_> {
-    /// Steps enough for any one terminal on a stack of this size, unless the grammar is perverse.
-    pub fn ample_patience(&self) -> u64 {
-        (1 << 20) + 16 * self.vertices.len() as u64
-    }
-}
-
 impl Resumable for Recognizer<'_> {
     fn advance(&mut self, stream: &mut TokenStream, horizon: u32, patience: u64) -> Progress {
+        let mut deadline = self.steps + self.ample_patience();
+        let mut crowded = (self.vertices.len() * 2).max(MIN_COLLECTED);
         while self.tops.position < horizon {
+            deadline += STEPS_PER_TERMINAL;
+            if self.steps > deadline {
+                return Progress::Tired;
+            }
+            if self.vertices.len() > crowded {
+                self.collect();
+                crowded = crowded.max(self.vertices.len() * 2);
+            }
             let patience = patience.min(self.ample_patience());
             if !self.shift(stream, patience) {
                 let at_end = stream.at(self.tops.position).kind == TokenKind::END;

@@ -87,6 +87,8 @@ pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<Edi
 /// The edit that skips all from the error on, and supplies what the input then lacks.
 pub(super) fn to_the_end<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<Edit<'a>> {
     let to = core::iter::successors(Some(error), |&position| search.draft.next(position)).last()?;
+    // Each token can have begun only so much.
+    let whole = (NEAR_ROUTE + 2 * error as usize).min(WHOLE_ROUTE);
     // Ending may take a step for each level of a list that recurses to the right.
     let patience = 16 * u64::from(error);
     // Under `peg` the start of an alternative may lead nowhere, and has to be skipped as well.
@@ -94,7 +96,7 @@ pub(super) fn to_the_end<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<
     starts.into_iter().find_map(|from| {
         let route = [PATIENCE, patience]
             .into_iter()
-            .zip([WHOLE_ROUTE, NEAR_ROUTE])
+            .zip([whole, NEAR_ROUTE])
             .map(|(patience, limit)| route(search, from, limit, patience))
             .find(|route| route.is_complete)?;
         Some(Edit { from, to, pieces: route.pieces })

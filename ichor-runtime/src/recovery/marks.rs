@@ -6,8 +6,8 @@
 use super::draft::{Draft, Edit};
 use crate::failure::Failure;
 use crate::fast::{Tag, TreeBuilder};
-use crate::lexer::TokenStream;
-use crate::plan::{KindId, Plan, RuleId, Shared};
+use crate::lexer::{Buffer, TokenStream};
+use crate::plan::{Engine, KindId, Plan, RuleId, Shared, Token};
 use crate::{Span, Tree, Visit, engine};
 use alloc::vec::Vec;
 
@@ -50,9 +50,18 @@ pub(super) fn tree<'s>(
     draft.stream.findings.graft(&plan, &mut marked);
     let mut tree = Tree::new(plan, source, marked);
     tree.recovered = true;
-    tree.tokens =
-        (!scannerless && draft.stream.buffer.trivia.is_some()).then(|| draft.stream.all());
+    tree.tokens = (!scannerless).then(|| all_tokens(draft.stream));
     Ok(tree)
+}
+
+/// The tokens that the tree was made of, which differ from a plain lexer's after a bad string.
+fn all_tokens(stream: &mut TokenStream) -> Vec<Token> {
+    if stream.buffer.trivia.is_none() {
+        stream.buffer = Buffer::default();
+        stream.keep_trivia();
+        stream.restart_for_edits();
+    }
+    stream.all()
 }
 
 /// The span that stands for the token at `index`.
@@ -81,7 +90,7 @@ impl Offsets<'_, '_> {
 
     /// `peg` fails while the spans are still true, and the tables after that.
     fn of_failure(&self, span: Span) -> Span {
-        let is_true = matches!(self.draft.stream.plan.engine, crate::plan::Engine::Peg(_));
+        let is_true = matches!(self.draft.stream.plan.engine, Engine::Peg(_));
         if is_true && !self.draft.stream.is_scannerless() { span } else { self.span(span) }
     }
 

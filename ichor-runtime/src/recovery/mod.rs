@@ -17,13 +17,17 @@ use crate::error::Reporter;
 use crate::failure::Failure;
 use crate::fast::{Tag, TreeBuilder};
 use crate::lexer::TokenStream;
-use crate::plan::{KindId, Plan, RuleId, Shared, TokenKind};
+use crate::plan::{Engine, KindId, Plan, RuleId, Shared, TokenKind};
 use crate::{SyntaxError, Tree};
 use alloc::vec::Vec;
 use search::Search;
 
 /// The steps that an engine may take on trial without getting any further.
 pub(crate) const PATIENCE: u64 = 2_000;
+
+/// With conflicts, the offset past which the first error gets no advice. Getting there takes the
+/// search far longer than it took `glr`, and a plain parse should not pay that for one line of help.
+const MAX_ADVISED_WITH_CONFLICTS: u32 = 1 << 16;
 
 /// An engine that builds no tree, and can stop and go back.
 pub(crate) trait Resumable {
@@ -49,6 +53,8 @@ pub(crate) enum Progress {
     Stuck(u32),
     /// At a limit.
     Aborted(Failure),
+    /// Too slowly to be worth going on.
+    Tired,
 }
 
 /// What [`Parser::parse_recovering`](crate::Parser::parse_recovering) gives.
@@ -89,12 +95,19 @@ pub(crate) fn first_error(
     mut failure: Failure,
 ) -> SyntaxError {
     let reporter = Reporter::new(&stream);
-    let advice = Search::new(&mut stream, rule, &mut failure).and_then(|mut search| {
+    let search =
+        is_advised(&stream, &mut failure).then(|| Search::new(&mut stream, rule, &mut failure));
+    let advice = search.flatten().and_then(|mut search| {
         let error = search.next_error().ok()??;
         let edit = single::best(&mut search, error.position)?;
         single::advice(&mut search.draft, &edit, error.position)
     });
     reporter.report(&mut stream, failure, advice)
+}
+
+fn is_advised(stream: &TokenStream, first: &mut Failure) -> bool {
+    let has_conflicts = matches!(&stream.plan.engine, Engine::Lr(tables) if tables.has_conflicts);
+    !has_conflicts || first.span().is_some_and(|span| span.start < MAX_ADVISED_WITH_CONFLICTS)
 }
 
 /// The tree and errors of `source`, on whose `stream` the engine has met `first`.
@@ -108,6 +121,7 @@ pub(crate) fn recover<'s>(
     let reporter = Reporter::new(&stream);
     let max_errors = stream.options.max_errors.max(1) as usize;
     let (mut errors, mut is_truncated) = (Vec::new(), false);
+    let advises_first = is_advised(&stream, &mut first);
     let search = Search::new(&mut stream, rule, &mut first);
     let mut first = Some(first);
     // `Err` holds what is still to be reported, if anything is.
@@ -118,8 +132,8 @@ pub(crate) fn recover<'s>(
                 escape::to_the_end(&mut search, error.position)
             } else {
                 let edit = single::best(&mut search, error.position);
-                let advice = edit
-                    .as_ref()
+                let advised = edit.as_ref().filter(|_| advises_first || first.is_none());
+                let advice = advised
                     .and_then(|edit| single::advice(&mut search.draft, edit, error.position));
                 errors.push(reporter.report(
                     search.draft.stream,

@@ -58,6 +58,7 @@ impl<'d, 'a> Search<'d, 'a> {
             Progress::Stuck(at) => {
                 (Some(at), self.draft.read(|stream| self.engine.failure(stream)))
             }
+            Progress::Tired => return Err(None),
             Progress::Aborted(failure) => (None, failure),
         };
         if let Some(span) = failure.span().filter(|_| self.draft.stream.is_scannerless()) {

@@ -45,6 +45,8 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<Edit<'
 }
 
 /// Every edit between the checkpoint and the error, the likeliest first.
+///
+/// The costs only break ties. They were set by the `recovery` benchmark.
 fn candidates<'a>(search: &mut Search<'_, 'a>, error: u32) -> Vec<(u32, Edit<'a>)> {
     let mut candidates = Vec::new();
     let mut position = Some(search.checkpoint);
@@ -53,6 +55,10 @@ fn candidates<'a>(search: &mut Search<'_, 'a>, error: u32) -> Vec<(u32, Edit<'a>
         let (found, source) = (search.draft.original(from), search.draft.stream.source);
         let is_bad = found.is_some_and(|found| is_bad(&search.draft, found));
         let text = found.map_or("", |found| &source[found.span.range()]);
+        // A closer or an operand is mostly missing from the end of a line.
+        let gap = search.draft.span(from, from).end as usize
+            ..found.map_or(0, |found| found.span.start as usize);
+        let ends_a_line = source.get(gap).is_some_and(|gap| gap.contains('\n'));
         let distance = (error - from) * 3;
         let mut add =
             |cost, to, pieces| candidates.push((cost + distance, Edit { from, to, pieces }));
@@ -64,7 +70,8 @@ fn candidates<'a>(search: &mut Search<'_, 'a>, error: u32) -> Vec<(u32, Edit<'a>
         pieces.dedup_by_key(|piece| (leaf(piece), piece.text));
         for piece in pieces {
             let insertion = insertion_cost(piece);
-            add(insertion, from, vec![piece]);
+            let finishes = ends_a_line && (piece.need == Need::Always || piece.text.is_none());
+            add(if finishes { insertion - 8 } else { insertion }, from, vec![piece]);
             let replacement = match piece.text {
                 Some(word) if is_misspelling(text, word) => 0,
                 None if is_bad => 5,

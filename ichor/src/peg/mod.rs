@@ -2,6 +2,10 @@
 
 mod assembler;
 mod guards;
+#[cfg(test)]
+mod reference;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use guards::Guards;
 

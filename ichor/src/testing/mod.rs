@@ -1,8 +1,11 @@
 //! What the crate's property tests share: seeded random grammars and inputs, and a way to run them.
 
+mod peg;
 mod random;
+mod recovery;
 mod tokens;
 
+pub(crate) use peg::random_peg;
 pub(crate) use random::{Features, RandomGrammar};
 pub(crate) use tokens::RandomTokens;
 

@@ -1,8 +1,13 @@
 //! The compiler, through its public interface.
 
 mod build_script;
+mod callbacks;
 mod conflicts;
 mod diagnostics;
+mod errors;
 mod glr;
 mod lr;
+mod peg;
 mod pratt_levels;
+mod recovery;
+mod support;

@@ -1,0 +1,110 @@
+//! What syntax errors say.
+
+use crate::support::{ENGINES, JSON, parser, peg};
+use ichor::runtime::{ErrorKind, SyntaxError};
+
+const LANGUAGE: &str = r#"
+    NAME := [a-z]+
+    NUMBER := [0-9]+
+    s := stmt*
+    stmt := NAME "=" expr ";" | "while" expr "{" stmt* "}" | "print" expr ";"
+    expr := NAME | NUMBER | "(" expr ")" | "-" expr > expr ("*" | "/") expr > expr ("+" | "-") expr
+"#;
+
+/// The first error, which every engine must word alike.
+fn errors<const N: usize>(grammar: &str, sources: [&str; N]) -> [SyntaxError; N] {
+    let [peg, lr, _] = ENGINES.map(|engine| parser(engine, grammar));
+    sources.map(|source| {
+        let error = peg.parse(source).unwrap_err();
+        assert_eq!(lr.parse(source).unwrap_err(), error);
+        assert_eq!(peg.recognize(source).unwrap_err(), error);
+        error
+    })
+}
+
+#[test]
+fn sets_of_tokens_are_named_after_rules() {
+    let errors = errors(LANGUAGE, ["x = ;", "x = 1 2", "}"]);
+    assert_eq!(
+        errors.each_ref().map(SyntaxError::message),
+        [
+            "expected an expression, found `;`",
+            "expected an operator or `;`, found `2`",
+            "expected a statement or end of input, found `}`",
+        ]
+    );
+    assert_eq!(errors[0].expected().len(), 4);
+}
+
+#[test]
+fn an_unclosed_bracket_is_a_second_span() {
+    let [open, closed] = errors(LANGUAGE, ["x = (1 + (2);", "x = (1 2);"]);
+    assert_eq!(
+        open.to_string(),
+        "\
+expected an operator or `)`, found `;`
+ --> 1:13
+  |
+1 | x = (1 + (2);
+  |     -       ^
+  |     |
+  |     this `(` is not closed
+  |
+  = help: insert `)`"
+    );
+    assert_eq!(format!("{open:#}"), "1:13: expected an operator or `)`, found `;`");
+    assert_eq!(closed.related(), []);
+}
+
+#[test]
+fn the_likely_repair_is_suggested() {
+    let json = errors(JSON, [r#"{"a" 1}"#, "[1,, 2]", "[1, 2}", "[ture]"]);
+    let helps = json.each_ref().map(|error| error.help().unwrap());
+    assert_eq!(helps, ["insert `:`", "remove `,`", "replace `}` with `]`", "did you mean `true`?"]);
+
+    let [typo] = errors(LANGUAGE, ["whlie x { }"]);
+    assert_eq!((typo.span().start, typo.help()), (6, Some("did you mean `while`?")));
+    assert_eq!(typo.related()[0].span.range(), 0..5);
+}
+
+#[test]
+fn a_bad_string_is_reported_at_its_opening_quote() {
+    let [open, crlf, escape, tab] =
+        errors(JSON, ["[\"abc]", "[\"a,\r\n\"b\"]", r#"["a\qb"]"#, "[\"a\tb\"]"]);
+    for error in [open, crlf] {
+        assert_eq!((error.message(), error.span().range()), ("unterminated string", 1..2));
+        assert_eq!(error.kind(), ErrorKind::Lexical);
+    }
+    assert_eq!((escape.message(), escape.related()[0].span.start), ("malformed string", 3));
+    assert_eq!(tab.related()[0].message, "a string cannot hold a tab");
+}
+
+#[test]
+fn an_invisible_character_is_named() {
+    let errors = errors(JSON, ["\u{a0}1", "\u{200b}1", "\x1b[2J", "“a”"]);
+    assert_eq!(
+        errors.each_ref().map(|error| &error.message()["expected a value, found ".len()..]),
+        [
+            "a no-break space (U+00A0)",
+            "a zero-width space (U+200B)",
+            "an escape character (U+001B)",
+            "`“` (U+201C)",
+        ]
+    );
+    assert!(!errors[2].to_string().contains('\x1b'));
+}
+
+#[test]
+fn a_failed_test_of_layout_or_spacing_is_explained() {
+    let parser = peg(r#"s := @samecol("a" ~"!")+"#);
+    let shown = |source| parser.parse(source).unwrap_err().to_string();
+    assert!(shown("a!\n a!").contains("an item here starts in column 1"));
+    assert!(shown("a !").contains("`!` would fit here with no space before it"));
+}
+
+#[test]
+fn an_error_is_small_and_can_be_boxed() {
+    let boxed: Box<dyn std::error::Error + Send + Sync> = peg(JSON).parse("?").unwrap_err().into();
+    assert!(boxed.to_string().starts_with("expected a value, found `?`"));
+    assert_eq!(size_of::<Result<(), SyntaxError>>(), size_of::<usize>());
+}

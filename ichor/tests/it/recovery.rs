@@ -1,0 +1,121 @@
+//! `parse_recovering`, on every engine.
+
+use crate::support::{ENGINES, JSON, parser, peg};
+use ichor::Engine;
+use ichor::runtime::{Defaults, ErrorKind, Options, Parser};
+
+const SCANNERLESS: &str = r#"@scannerless
+    s := "[" (item ("," item)*)? "]"
+    item := s | n:([0-9]+)
+"#;
+
+/// The tree, and the offset of each error.
+fn recover(parser: &Parser, source: &str) -> (String, Vec<u32>) {
+    let recovered = parser.parse_recovering(source);
+    assert_eq!(recovered.errors.first(), parser.parse(source).err().as_ref());
+    assert_eq!(recovered.tree.tokens().map(|token| token.text).collect::<String>(), source);
+    (recovered.tree.to_string(), recovered.errors.iter().map(|error| error.span().start).collect())
+}
+
+#[test]
+fn each_mistake_is_one_error_and_one_mark() {
+    for engine in ENGINES {
+        let json = parser(engine, JSON);
+        assert_eq!(recover(&json, r#"{"a": [1, 2,, 3], "b" 4}"#).1, [12, 22]);
+        for (source, tree, offset) in [
+            ("[null null]", r#"(array (null "null") (missing "") (null "null"))"#, 6),
+            ("[null,, null]", r#"(array (null "null") (error ",") (null "null"))"#, 6),
+            ("[[null", r#"(array (array (null "null") (missing "")) (missing ""))"#, 6),
+            ("[null ?!? : :]", r#"(array (null "null") (error "?!? : :"))"#, 6),
+            (
+                r#"["a\q", null]"#,
+                r#"(array (string (STRING (error "\"a\\q\""))) (null "null"))"#,
+                1,
+            ),
+            ("null ] ]", r#"(null (error "] ]"))"#, 5),
+        ] {
+            assert_eq!(recover(&json, source), (tree.into(), vec![offset]), "{source}");
+        }
+    }
+}
+
+#[test]
+fn recovery_needs_no_lexer() {
+    for engine in ENGINES {
+        let (tree, errors) = recover(&parser(engine, SCANNERLESS), "[1,,2,[3,4,5é],6,7,8");
+        assert_eq!(errors, [3, 12, 21], "{engine:?} {tree}");
+        assert!(tree.contains(r#"n:(_ "7")"#) && tree.ends_with(r#"(missing ""))"#), "{tree}");
+    }
+}
+
+#[test]
+fn recovery_works_with_conflicts_modes_and_layout() {
+    let sums = parser(Engine::Glr, r#"s := s "+" s | DIGIT"#);
+    assert_eq!(recover(&sums, &format!("{0}+{0}{0}1 2+3+4+5", "1+".repeat(8))).1, [16, 51]);
+
+    let template = peg(r#"QUOTE := "'" @push(text)
+        @mode text { TEXT := [^']+   END := "'" @pop }
+        s := (QUOTE TEXT END ";")*"#);
+    assert_eq!(recover(&template, "'a' 'b;'; 'c'; 'd").1, [4, 17]);
+
+    let outline = peg(r#"s := @samecol(item)+
+        item := ALPHA ":" (DIGIT | @indent(@samecol(item)+))"#);
+    assert_eq!(recover(&outline, "a:\n  b 1\n  c: 2\nd: 3\ne: ?\n").1, [7, 24]);
+}
+
+#[test]
+fn actions_refuse_a_broken_node_but_not_its_neighbours() {
+    let recovered = peg(JSON).parse_recovering("[[1], [2 3], [4]]");
+    let evaluates = recovered.tree.root().children().map(|child| child.eval(&mut Defaults).is_ok());
+    assert_eq!(evaluates.collect::<Vec<_>>(), [true, false, true]);
+}
+
+#[test]
+fn a_megabyte_of_garbage_ends_with_a_capped_list() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let pieces = [
+        "[",
+        "]",
+        "{",
+        "}",
+        ",",
+        ":",
+        "1",
+        "\"a\"",
+        "\"",
+        "\n",
+        "null",
+        "é?",
+        "                    ",
+    ];
+    let garbage: String = (0..350_000).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+    let source = "[".repeat(30) + &garbage;
+    for engine in [Engine::Peg, Engine::Lr] {
+        let json = parser(engine, JSON);
+        let recovered =
+            json.setup().options(Options::new().with_max_errors(5)).parse_recovering(&source);
+        assert_eq!((recovered.errors.len(), recovered.is_truncated), (5, true));
+        assert_eq!(recovered.tree.root().text().len(), source.trim_end().len());
+    }
+}
+
+#[test]
+fn errors_far_apart_in_a_long_input_are_all_found() {
+    let part = "[1, {\"a\": 2}],\n".repeat(700);
+    let source = format!("[{part} 1 {part} ,{part} 1]");
+    for engine in [Engine::Peg, Engine::Lr] {
+        assert_eq!(recover(&parser(engine, JSON), &source).1.len(), 2);
+    }
+}
+
+#[test]
+fn past_a_limit_the_root_is_the_error() {
+    let json = peg(JSON);
+    let recovered = json
+        .setup()
+        .options(Options::new().with_max_depth(3))
+        .parse_recovering("[1 2, 3, 4, [[[5]]]]");
+    let kinds: Vec<_> = recovered.errors.iter().map(|error| error.kind()).collect();
+    assert_eq!(kinds, [ErrorKind::Unexpected, ErrorKind::Limit]);
+    assert!(recovered.tree.root().is_error());
+}
