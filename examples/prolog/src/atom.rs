@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 /// A name, which compares as a number does. Its text lives as long as the program.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Atom(u32);
+pub struct Atom(usize);
 
 /// The atoms that the code below matches on. Their constants follow this order.
 const KNOWN: [&str; 10] = ["[]", "[|]", "{}", ",", ";", "->", ":-", "!", "true", "-"];
@@ -39,7 +39,7 @@ impl Atom {
     }
 
     pub fn index(self) -> usize {
-        self.0 as usize
+        self.0
     }
 }
 
@@ -47,7 +47,7 @@ impl From<&str> for Atom {
     fn from(name: &str) -> Self {
         TABLE.with_borrow_mut(|table| {
             table.atoms.get(name).copied().unwrap_or_else(|| {
-                let (atom, name) = (Self(table.names.len() as u32), &*name.to_owned().leak());
+                let (atom, name) = (Self(table.names.len()), &*name.to_owned().leak());
                 table.names.push(name);
                 table.atoms.insert(name, atom);
                 atom

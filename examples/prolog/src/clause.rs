@@ -11,14 +11,15 @@ use crate::template::Template;
 use crate::term::{Bindings, Term};
 
 /// The most subterms that a clause may have and be left to the recursion of `Instance`.
-const SMALL: usize = 300;
+pub const SMALL: usize = 300;
 /// The most goals and connectives in a body. A cyclic one would have no end of them.
 const MAX_BODY: usize = 1 << 22;
 
 pub struct Clause {
-    /// `Head :- Body`. The next two fields are parts of it.
+    /// `Head :- Body`. The next three fields are parts of it.
     pub template: Template,
     pub head: Term,
+    first_argument: Option<Term>,
     pub goals: Vec<Term>,
     pub is_small: bool,
     pub cuts: bool,
@@ -34,13 +35,23 @@ impl Clause {
         let (mut goals, last) = body.chain(Atom::COMMA);
         goals.extend((!matches!(last, Term::Atom(Atom::TRUE))).then_some(last));
         let goals = goals.into_iter().cloned().collect();
+        let first_argument = head.child(0).cloned();
         let is_small = template.term.subterms().nth(SMALL).is_none();
-        Ok(Self { template, head, goals, is_small, cuts, retracted: Cell::new(false) })
+        Ok(Self {
+            template,
+            head,
+            first_argument,
+            goals,
+            is_small,
+            cuts,
+            retracted: Cell::new(false),
+        })
     }
 
     /// A quick test on the first argument, which spares most calls a choice to come back to.
-    pub fn may_match(&self, first_argument: Option<&Term>) -> bool {
-        match (self.head.child(0), first_argument) {
+    #[inline]
+    pub fn may_match(&self, given: Option<&Term>) -> bool {
+        match (&self.first_argument, given) {
             (Some(Term::Var(_)), _) | (_, Some(Term::Var(_))) | (None, _) | (_, None) => true,
             (Some(own), Some(given)) => own.same_head(given),
         }

@@ -28,17 +28,22 @@ pub struct Predicate {
 }
 
 impl Predicate {
+    #[inline]
     pub fn clauses(&mut self) -> Clauses {
         if self.retracted > 0 {
-            let clauses = Rc::make_mut(&mut self.clauses);
-            while clauses.pop_front_if(|clause| clause.retracted.get()).is_some() {
-                self.retracted = self.retracted.saturating_sub(1);
-            }
-            if std::mem::take(&mut self.retracted) > 0 {
-                clauses.retain(|clause| !clause.retracted.get());
-            }
+            self.purge();
         }
         Rc::clone(&self.clauses)
+    }
+
+    fn purge(&mut self) {
+        let clauses = Rc::make_mut(&mut self.clauses);
+        while clauses.pop_front_if(|clause| clause.retracted.get()).is_some() {
+            self.retracted = self.retracted.saturating_sub(1);
+        }
+        if std::mem::take(&mut self.retracted) > 0 {
+            clauses.retain(|clause| !clause.retracted.get());
+        }
     }
 
     pub fn clauses_mut(&mut self) -> &mut VecDeque<Rc<Clause>> {
@@ -53,6 +58,7 @@ pub struct Database {
 }
 
 impl Database {
+    #[inline]
     pub fn get(&mut self, name: Atom, arity: usize) -> Option<&mut Procedure> {
         let procedures = self.by_name.get_mut(name.index())?;
         procedures.iter_mut().find(|entry| entry.0 == arity).map(|entry| &mut entry.1)

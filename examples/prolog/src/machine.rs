@@ -7,15 +7,15 @@ use ichor_backtrack::{Backtrack, Mark, Structure};
 
 use crate::atom::Atom;
 use crate::builtins;
-use crate::clause::{Clause, prepare_body};
+use crate::clause::{Clause, SMALL, head_and_body, prepare_body};
 use crate::database::{Clauses, Database, Procedure};
 use crate::fault::{Fault, Result};
 use crate::operators::{self, Operators};
 use crate::template::{Instance, Template};
 use crate::term::{Bindings, Term};
 
-/// Only backtracking frees bindings, so this bounds the calls and variables of one branch.
-pub const MAX_BRANCH: usize = 1 << 25;
+/// Only backtracking frees bindings, so this bounds the calls, and the variables, of one branch.
+pub const MAX_BRANCH: usize = 1 << 24;
 
 pub type Goal = ichor_backtrack::Goal<Machine>;
 
@@ -27,6 +27,16 @@ pub struct Machine {
     calls_on_branch: usize,
     /// Room for `Instance::values`, kept from one call to the next.
     values: Vec<Option<Term>>,
+    tail_arguments: Vec<Term>,
+    /// Takes turns with `tail_arguments`, so that a tail call allocates nothing.
+    spare_arguments: Vec<Term>,
+}
+
+/// What a call leaves to be done.
+enum Next {
+    Goal(Goal),
+    /// A body of one goal, whose arguments are in `tail_arguments`. It need not pass the search.
+    TailCall(Atom),
 }
 
 #[derive(Clone)]
@@ -49,12 +59,15 @@ impl Backtrack for Machine {
     }
 }
 
-/// The goal that a term stands for. A cut in it reaches the clause around it.
+/// The goal of a part of a prepared body. A cut in it reaches the clause around it.
+#[inline]
 pub fn prove(goal: Term) -> Goal {
     match goal {
         Term::Atom(Atom::CUT) => Goal::cut(),
         _ => Goal::delay(move |machine: &mut Machine| {
-            machine.step(&goal).unwrap_or_else(|fault| machine.throw_fault(fault, &goal))
+            let (name, arguments) = goal.parts().expect("`prepare_body` has checked the goal");
+            let next = machine.step(name, arguments);
+            machine.follow(next)
         }),
     }
 }
@@ -71,74 +84,139 @@ impl Machine {
             database.insert(name.into(), arity, Procedure::Builtin(builtin));
         }
         let (bindings, operators) = (Bindings::new(), operators::standard());
-        Self { bindings, database, operators, output, calls_on_branch: 0, values: Vec::new() }
+        Self {
+            bindings,
+            database,
+            operators,
+            output,
+            calls_on_branch: 0,
+            values: vec![None; SMALL],
+            tail_arguments: Vec::new(),
+            spare_arguments: Vec::new(),
+        }
     }
 
-    fn step(&mut self, goal: &Term) -> Result<Goal> {
-        let (name, arguments) = goal.parts().ok_or_else(|| Fault::of_type("callable", goal))?;
-        match self.database.get(name, arguments.len()) {
-            Some(Procedure::Builtin(builtin)) => builtin(self, arguments),
+    /// Calls a procedure, and turns its fault into an exception.
+    #[inline]
+    fn step(&mut self, name: Atom, arguments: &[Term]) -> Next {
+        let next = match self.database.get(name, arguments.len()) {
+            Some(Procedure::Builtin(builtin)) => builtin(self, arguments).map(Next::Goal),
             Some(Procedure::Defined(predicate)) => {
                 let clauses = predicate.clauses();
                 self.calls_on_branch += 1;
-                if self.calls_on_branch + self.bindings.variable_count() > MAX_BRANCH {
-                    return Err(Fault::memory());
+                if self.calls_on_branch.max(self.bindings.variable_count()) <= MAX_BRANCH {
+                    return self.call_predicate(name, arguments, &clauses);
                 }
-                let (goal, cuts) = self.try_clauses(goal, &clauses, 0, Self::enter);
-                Ok(if cuts { goal.scope() } else { goal })
+                Err(Fault::memory())
             }
             None => {
                 let culprit = Term::indicator(name, arguments.len());
                 Err(Fault(Term::new("existence_error", [Term::atom("procedure"), culprit])))
             }
+        };
+        next.unwrap_or_else(|fault| Next::Goal(self.throw_fault(fault, name, arguments.len())))
+    }
+
+    /// Makes tail calls until there is a goal for the search.
+    #[inline]
+    fn follow(&mut self, mut next: Next) -> Goal {
+        let mut arguments = std::mem::take(&mut self.spare_arguments);
+        let goal = loop {
+            match next {
+                Next::Goal(goal) => break goal,
+                Next::TailCall(name) => {
+                    std::mem::swap(&mut arguments, &mut self.tail_arguments);
+                    next = self.step(name, &arguments);
+                    arguments.clear();
+                }
+            }
+        };
+        self.spare_arguments = arguments;
+        goal
+    }
+
+    #[inline]
+    fn call_predicate(&mut self, name: Atom, arguments: &[Term], clauses: &Clauses) -> Next {
+        match self.candidates(arguments.first(), clauses, 0) {
+            (None, _) => Next::Goal(Goal::fail()),
+            (Some(only), None) if !clauses[only].cuts => self.enter(arguments, &clauses[only]),
+            (Some(first), _) => {
+                let goal = Term::new(name, arguments.iter().cloned());
+                let attempt = |machine: &mut Self, goal: &Term, clause: &Clause| {
+                    let next = machine.enter(goal.arguments(), clause);
+                    machine.follow(next)
+                };
+                Next::Goal(self.try_clauses(&goal, clauses, first, attempt).scope())
+            }
         }
     }
 
+    /// The first two clauses from `start` on that may match.
+    #[inline]
+    fn candidates(
+        &self,
+        first_argument: Option<&Term>,
+        clauses: &Clauses,
+        start: usize,
+    ) -> (Option<usize>, Option<usize>) {
+        let key = first_argument.map(|argument| self.resolve(argument));
+        let mut found = (start..clauses.len()).filter(|&index| clauses[index].may_match(key));
+        (found.next(), found.next())
+    }
+
     /// The disjunction of `attempt` on each clause, from the one at `start`, whose head may match
-    /// `goal`; and whether it might cut.
+    /// `goal`. The last leaves no choice behind.
     pub fn try_clauses(
         &mut self,
         goal: &Term,
         clauses: &Clauses,
         start: usize,
         attempt: impl Fn(&mut Self, &Term, &Clause) -> Goal + Clone + 'static,
-    ) -> (Goal, bool) {
-        let first_argument = goal.child(0).map(|argument| self.bindings.resolve(argument));
-        let mut candidates =
-            (start..clauses.len()).filter(|&i| clauses[i].may_match(first_argument));
-        let Some(clause) = candidates.next().map(|index| &clauses[index]) else {
-            return (Goal::fail(), false);
+    ) -> Goal {
+        let (first, next) = match self.candidates(goal.child(0), clauses, start) {
+            (None, _) => return Goal::fail(),
+            (Some(only), None) => return attempt(self, goal, &clauses[only]),
+            (Some(first), Some(next)) => (first, next),
         };
-        let Some(next) = candidates.next() else {
-            return (attempt(self, goal, clause), clause.cuts);
+        let now = {
+            let (goal, clause, attempt) =
+                (goal.clone(), Rc::clone(&clauses[first]), attempt.clone());
+            Goal::delay(move |machine| attempt(machine, &goal, &clause))
         };
-        let now = (goal.clone(), Rc::clone(clause), attempt.clone());
         let (goal, clauses) = (goal.clone(), Rc::clone(clauses));
-        let first = Goal::delay(move |machine| (now.2)(machine, &now.0, &now.1));
-        let others = Goal::delay(move |machine: &mut Self| {
-            machine.try_clauses(&goal, &clauses, next, attempt.clone()).0
-        });
-        (first.or(others), true)
+        now.or(Goal::delay(move |machine: &mut Self| {
+            machine.try_clauses(&goal, &clauses, next, attempt.clone())
+        }))
     }
 
-    /// Unifies the head of `clause` with `goal`, and returns its body.
-    fn enter(&mut self, goal: &Term, clause: &Clause) -> Goal {
+    /// Unifies the head of `clause` with a call's arguments, and gives its body.
+    #[inline]
+    fn enter(&mut self, arguments: &[Term], clause: &Clause) -> Next {
         if !clause.is_small {
-            let body = self.bindings.fresh();
-            let instance = clause.template.instantiate(&mut self.bindings);
-            let wanted = Term::new(Atom::NECK, [goal.clone(), body.clone()]);
-            let matches = self.bindings.unify(&instance, &wanted);
-            return if matches { prove(self.resolve(&body).clone()) } else { Goal::fail() };
+            return Next::Goal(self.enter_large(arguments, clause));
         }
-        self.values.clear();
-        self.values.resize_with(clause.template.variables, || None);
-        let mut instance = Instance { bindings: &mut self.bindings, values: &mut self.values };
-        if let (Term::Compound(_, parts), Term::Compound(_, arguments)) = (&clause.head, goal)
-            && !instance.unify(parts, arguments)
+        let values = &mut self.values[..clause.template.variables];
+        values.fill_with(|| None);
+        let mut instance = Instance { bindings: &mut self.bindings, values };
+        if !instance.unify(clause.head.arguments(), arguments) {
+            return Next::Goal(Goal::fail());
+        }
+        if let [only] = &clause.goals[..]
+            && let Some((name, parts)) = only.parts()
         {
-            return Goal::fail();
+            for part in parts {
+                self.tail_arguments.push(instance.build(part));
+            }
+            return Next::TailCall(name);
         }
-        Goal::all(clause.goals.iter().map(|goal| prove(instance.build(goal))))
+        Next::Goal(Goal::all(clause.goals.iter().map(|goal| prove(instance.build(goal)))))
+    }
+
+    fn enter_large(&mut self, arguments: &[Term], clause: &Clause) -> Goal {
+        let instance = clause.template.instantiate(&mut self.bindings);
+        let (head, body) = head_and_body(&instance, &self.bindings);
+        let call = head.with_children(arguments.to_vec());
+        if self.bindings.unify(&head, &call) { prove(body) } else { Goal::fail() }
     }
 
     /// `goal`, with its cuts confined to it.
@@ -150,13 +228,11 @@ impl Machine {
         Ok(Goal::raise(Exception::Thrown(Template::new(ball, &self.bindings)?)))
     }
 
-    /// Throws `error(Fault, Name/Arity)`, which names the predicate of `goal`.
+    /// Throws `error(Fault, Name/Arity)`.
     #[cold]
-    pub fn throw_fault(&self, Fault(formal): Fault, goal: &Term) -> Goal {
-        let context =
-            goal.parts().map_or(goal.clone(), |(name, all)| Term::indicator(name, all.len()));
-        self.throw(&Term::new("error", [formal, context]))
-            .unwrap_or_else(|cyclic| self.throw_fault(cyclic, goal))
+    pub fn throw_fault(&self, Fault(formal): Fault, name: Atom, arity: usize) -> Goal {
+        self.throw(&Term::new("error", [formal, Term::indicator(name, arity)]))
+            .unwrap_or_else(|cyclic| self.throw_fault(cyclic, name, arity))
     }
 
     pub fn resolve<'a>(&'a self, term: &'a Term) -> &'a Term {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use ichor_backtrack::{Cyclic, Term as _};
 
-use crate::term::{Bindings, Term};
+use crate::term::{Bindings, Compound, Term};
 
 /// A copy of a term, with variables of its own that are numbered from 0.
 #[derive(Clone)]
@@ -45,39 +45,46 @@ pub struct Instance<'a> {
 impl Instance<'_> {
     /// Unifies parts of the template with `terms`.
     pub fn unify(&mut self, parts: &[Term], terms: &[Term]) -> bool {
+        for (part, term) in parts.iter().zip(terms) {
+            if !self.unify_part(part, term) {
+                return false;
+            }
+        }
         parts.len() == terms.len()
-            && parts.iter().zip(terms).all(|(part, term)| self.unify_part(part, term))
     }
 
+    #[inline]
     fn unify_part(&mut self, part: &Term, term: &Term) -> bool {
-        match (part, self.bindings.resolve(term)) {
-            (Term::Var(var), resolved) => match &mut self.values[var.index()] {
+        if let Term::Var(var) = part {
+            return match &mut self.values[var.index()] {
                 Some(value) => self.bindings.unify(value, term),
-                unknown => {
-                    *unknown = Some(resolved.clone());
-                    true
-                }
-            },
+                unknown => unknown.replace(self.bindings.resolve(term).clone()).is_none(),
+            };
+        }
+        match (part, self.bindings.resolve(term)) {
             (_, &Term::Var(var)) => {
                 let value = self.build(part);
                 self.bindings.bind(var, value)
             }
-            (Term::Compound(name, parts), Term::Compound(other, terms)) => {
-                name == other && self.unify(parts, &terms.clone())
+            (Term::Compound(part), Term::Compound(term)) => {
+                part.name == term.name && self.unify(part.arguments(), term.clone().arguments())
             }
             (_, resolved) => part.same_head(resolved),
         }
     }
 
+    #[inline(always)]
     pub fn build(&mut self, part: &Term) -> Term {
         match part {
             Term::Var(var) => {
                 self.values[var.index()].get_or_insert_with(|| self.bindings.fresh()).clone()
             }
-            Term::Compound(name, parts) => {
-                Term::Compound(*name, parts.iter().map(|part| self.build(part)).collect())
-            }
+            Term::Compound(compound) => self.build_compound(compound),
             _ => part.clone(),
         }
+    }
+
+    fn build_compound(&mut self, compound: &Compound) -> Term {
+        Term::new(compound.name, compound.arguments().iter().map(|part| self.build(part)))
     }
 }

@@ -9,22 +9,59 @@ use crate::atom::Atom;
 
 pub type Bindings = ichor_backtrack::Bindings<Term>;
 
+/// Each variant holds one whole word, so that a term travels in two registers.
 #[derive(Clone)]
 pub enum Term {
     Var(Var),
     Int(i64),
-    Float(f64),
+    Float(FloatBits),
     Atom(Atom),
-    Compound(Atom, Shared<[Term]>),
+    Compound(Shared<Compound>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct FloatBits(u64);
+
+impl FloatBits {
+    pub fn value(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+pub struct Compound {
+    pub name: Atom,
+    arguments: Arguments,
+}
+
+/// A few arguments need no allocation of their own.
+#[repr(usize)]
+enum Arguments {
+    Many(Box<[Term]>),
+    One([Term; 1]),
+    Two([Term; 2]),
+    Three([Term; 3]),
+}
+
+impl Compound {
+    #[inline]
+    pub fn arguments(&self) -> &[Term] {
+        match &self.arguments {
+            Arguments::Many(all) => all,
+            Arguments::One(all) => all,
+            Arguments::Two(all) => all,
+            Arguments::Three(all) => all,
+        }
+    }
 }
 
 impl Structure for Term {
+    #[inline]
     fn child(&self, index: usize) -> Option<&Self> {
-        if let Self::Compound(_, arguments) = self { arguments.get(index) } else { None }
+        self.arguments().get(index)
     }
 
     fn with_children(&self, children: Vec<Self>) -> Self {
-        if let Self::Compound(name, _) = self { Self::new(*name, children) } else { self.clone() }
+        self.parts().map_or_else(|| self.clone(), |(name, _)| Self::new(name, children))
     }
 }
 
@@ -33,15 +70,18 @@ impl ichor_backtrack::Term for Term {
         Self::Var(var)
     }
 
+    #[inline]
     fn as_var(&self) -> Option<Var> {
         if let Self::Var(var) = self { Some(*var) } else { None }
     }
 
+    #[inline]
     fn same_head(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => a == b,
-            (Self::Float(a), Self::Float(b)) => a.to_bits() == b.to_bits(),
-            (Self::Atom(a), Self::Atom(b)) | (Self::Compound(a, _), Self::Compound(b, _)) => a == b,
+            (Self::Float(a), Self::Float(b)) => a == b,
+            (Self::Atom(a), Self::Atom(b)) => a == b,
+            (Self::Compound(a), Self::Compound(b)) => a.name == b.name,
             _ => false,
         }
     }
@@ -49,9 +89,26 @@ impl ichor_backtrack::Term for Term {
 
 impl Term {
     /// A compound term or, with no arguments, an atom.
-    pub fn new(name: impl Into<Atom>, arguments: impl Into<Shared<[Term]>>) -> Self {
-        let (name, arguments) = (name.into(), arguments.into());
-        if arguments.is_empty() { Self::Atom(name) } else { Self::Compound(name, arguments) }
+    #[inline]
+    pub fn new(
+        name: impl Into<Atom>,
+        arguments: impl IntoIterator<Item = Term, IntoIter: ExactSizeIterator>,
+    ) -> Self {
+        let (name, mut all) = (name.into(), arguments.into_iter());
+        let arity = all.len();
+        let mut next = || all.next().expect("the iterator knows its length");
+        let compound = |arguments| Self::Compound(Shared::new(Compound { name, arguments }));
+        match arity {
+            0 => Self::Atom(name),
+            1 => compound(Arguments::One([next()])),
+            2 => compound(Arguments::Two([next(), next()])),
+            3 => compound(Arguments::Three([next(), next(), next()])),
+            _ => compound(Arguments::Many(all.collect())),
+        }
+    }
+
+    pub fn float(value: f64) -> Self {
+        Self::Float(FloatBits(value.to_bits()))
     }
 
     pub fn atom(name: &str) -> Self {
@@ -77,12 +134,18 @@ impl Term {
     }
 
     /// The name and arguments of an atom or a compound term.
+    #[inline]
     pub fn parts(&self) -> Option<(Atom, &[Term])> {
         match self {
             Self::Atom(name) => Some((*name, &[])),
-            Self::Compound(name, arguments) => Some((*name, arguments)),
+            Self::Compound(compound) => Some((compound.name, compound.arguments())),
             _ => None,
         }
+    }
+
+    #[inline]
+    pub fn arguments(&self) -> &[Term] {
+        if let Self::Compound(compound) = self { compound.arguments() } else { &[] }
     }
 
     /// The operands of a chain `a op (b op c)`, and the last of them apart: for a list, its items
@@ -110,8 +173,10 @@ impl Term {
             (Self::Var(_), _) => Ordering::Less,
             (_, Self::Var(_)) => Ordering::Greater,
             (Self::Int(a), Self::Int(b)) => a.cmp(b),
-            (Self::Float(a), Self::Float(b)) => a.total_cmp(b),
-            (Self::Float(a), Self::Int(b)) => a.total_cmp(&(*b as f64)).then(Ordering::Less),
+            (Self::Float(a), Self::Float(b)) => a.value().total_cmp(&b.value()),
+            (Self::Float(a), Self::Int(b)) => {
+                a.value().total_cmp(&(*b as f64)).then(Ordering::Less)
+            }
             (Self::Int(_), Self::Float(_)) => other.compare_head(self).reverse(),
             _ => key(self).cmp(&key(other)),
         }

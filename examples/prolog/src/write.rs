@@ -67,10 +67,11 @@ impl Writer<'_> {
         match term {
             Term::Var(var) => self.token(&format!("_G{}", var.index())),
             Term::Int(value) => self.token(&value.to_string()),
-            Term::Float(value) => self.token(&float_text(*value)),
+            Term::Float(value) => self.token(&float_text(value.value())),
             Term::Atom(name) => self.name(*name),
-            Term::Compound(name, arguments) => {
-                return match (*name, &**arguments) {
+            Term::Compound(compound) => {
+                let (name, arguments) = (compound.name, compound.arguments());
+                return match (name, arguments) {
                     (_, [Term::Atom(variable)])
                         if self.style == Style::Answer && name.name() == "$VAR" =>
                     {
@@ -80,11 +81,12 @@ impl Writer<'_> {
                     (Atom::BRACES, [inner]) if self.style != Style::Canonical => {
                         enclose("{", vec![Part::Term(inner, TERM)], "}")
                     }
-                    _ => match self.operation(*name, arguments) {
+                    _ => match self.operation(name, arguments) {
                         Some((priority, parts)) if priority > ceiling => enclose("(", parts, ")"),
                         Some((_, parts)) => parts,
-                        None => [vec![Part::Name(*name)], enclose("(", commas(&**arguments), ")")]
-                            .concat(),
+                        None => {
+                            [vec![Part::Name(name)], enclose("(", commas(arguments), ")")].concat()
+                        }
                     },
                 };
             }

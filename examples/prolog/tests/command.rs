@@ -112,6 +112,26 @@ fn deep_terms_and_goals_take_no_stack() {
 }
 
 #[test]
+fn loading_goes_on_after_a_clause_that_nests_too_deep() {
+    let program = format!("p({}a{}).\np(b).", "[".repeat(20_000), "]".repeat(20_000));
+    let (output, errors, _) = run("nested", &program, "p(X), write(X)");
+    assert!(output == "b" && errors.contains("nested.pl:1:"), "{errors}");
+}
+
+#[test]
+fn a_clause_too_large_for_the_quick_way_gives_the_same_answers() {
+    let answers = |padding: &str| {
+        let program = format!(
+            "p(X, f(X, Y), Z) :- member(Y, [1, 2]), _ = [{padding}], ( Y = 2, ! ; Z = X ).
+             p(_, f(_, 3), last)."
+        );
+        run("large", &program, "findall(Y-Z, (p(a, f(_, Y), Z), ignore(Z = open)), L), write(L)")
+    };
+    assert_eq!(answers("x"), printed("[1-a,2-open]"));
+    assert_eq!(answers(&["x"; 500].join(",")), printed("[1-a,2-open]"));
+}
+
+#[test]
 fn cyclic_terms_are_an_error_where_they_must_be_finite() {
     for goal in ["write(X)", "_ is X", "assertz(p(X))", "throw(X)", "findall(X, true, _)", "X @< a"]
     {

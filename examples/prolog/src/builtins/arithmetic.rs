@@ -17,7 +17,7 @@ const SHALLOW: u32 = 32;
 pub const TABLE: Table = &[
     ("is", 2, |m, a| match evaluate(&a[1], &m.bindings, 0)? {
         Int(value) => m.unify(&a[0], &Term::Int(value)),
-        Float(value) => m.unify(&a[0], &Term::Float(value)),
+        Float(value) => m.unify(&a[0], &Term::float(value)),
     }),
     ("=:=", 2, |m, a| Ok(order(m, a)?.is_eq().into())),
     ("=\\=", 2, |m, a| Ok(order(m, a)?.is_ne().into())),
@@ -68,9 +68,10 @@ fn evaluate(term: &Term, bindings: &Bindings, depth: u32) -> Result<Number> {
 fn apply(term: &Term, operands: &[Number]) -> Result<Number> {
     let name = match *term {
         Term::Int(value) => return Ok(Int(value)),
-        Term::Float(value) => return Ok(Float(value)),
+        Term::Float(bits) => return Ok(Float(bits.value())),
         Term::Var(_) => return Err(Fault::of_type("evaluable", term)),
-        Term::Atom(name) | Term::Compound(name, _) => name,
+        Term::Atom(name) => name,
+        Term::Compound(ref compound) => compound.name,
     };
     let result = match *operands {
         [] if name.name() == "pi" => Some(Ok(Float(std::f64::consts::PI))),
@@ -91,7 +92,7 @@ fn unary(name: &str, a: Number) -> Option<Result<Number>> {
         ("abs", Int(a)) => int(a.checked_abs()),
         ("sign", Int(a)) => Ok(Int(a.signum())),
         ("\\", Int(a)) => Ok(Int(!a)),
-        ("\\", Float(a)) => Err(Fault::of_type("integer", &Term::Float(a))),
+        ("\\", Float(a)) => Err(Fault::of_type("integer", &Term::float(a))),
         ("-", Float(a)) => float(-a),
         ("abs", Float(a)) => float(a.abs()),
         ("sign", Float(a)) => float(if a == 0.0 { a } else { a.signum() }),
@@ -131,7 +132,7 @@ fn binary(name: &str, a: Number, b: Number) -> Option<Result<Number>> {
         ("**" | "^", ..) => float(a.float().powf(b.float())),
         (_, Int(a), Int(b)) => return on_integers(name, a, b),
         (_, Float(culprit), _) | (_, _, Float(culprit)) => {
-            on_integers(name, 1, 1)?.and(Err(Fault::of_type("integer", &Term::Float(culprit))))
+            on_integers(name, 1, 1)?.and(Err(Fault::of_type("integer", &Term::float(culprit))))
         }
     })
 }

@@ -59,7 +59,7 @@ fn find(
         let instance = clause.template.instantiate(&mut machine.bindings);
         Goal::from(machine.bindings.unify(&instance, &wanted) && accept(machine, clause))
     };
-    Ok(machine.try_clauses(&head, &clauses, 0, attempt).0)
+    Ok(machine.try_clauses(&head, &clauses, 0, attempt))
 }
 
 fn retract(machine: &mut Machine, clause: &Clause) -> bool {

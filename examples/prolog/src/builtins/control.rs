@@ -53,14 +53,14 @@ fn findall(machine: &mut Machine, arguments: &[Term]) -> Result<Goal> {
     let so_far = Rc::clone(&found);
     let collect = Goal::delay(move |machine: &mut Machine| {
         let fault = match Template::new(&wanted, &machine.bindings) {
-            Ok(_) if so_far.borrow().len() >= MAX_BRANCH / 4 => Fault::memory(),
+            Ok(_) if so_far.borrow().len() >= MAX_BRANCH / 2 => Fault::memory(),
             Ok(copy) => {
                 so_far.borrow_mut().push(copy);
                 return Goal::fail();
             }
             Err(cyclic) => cyclic.into(),
         };
-        machine.throw_fault(fault, &Term::new("findall", vec![wanted.clone(); 3]))
+        machine.throw_fault(fault, "findall".into(), 3)
     });
     let finish = Goal::test(move |machine: &mut Machine| {
         let items = found.take().into_iter().map(|copy| copy.instantiate(&mut machine.bindings));

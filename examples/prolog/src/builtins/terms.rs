@@ -101,7 +101,7 @@ fn univ(machine: &mut Machine, arguments: &[Term]) -> Result<Goal> {
 fn take_apart(term: &Term) -> Option<(Term, &[Term])> {
     match term {
         Term::Var(_) => None,
-        Term::Compound(name, arguments) => Some((Term::Atom(*name), arguments)),
+        Term::Compound(compound) => Some((Term::Atom(compound.name), compound.arguments())),
         atomic => Some((atomic.clone(), &[])),
     }
 }

@@ -18,7 +18,7 @@ pub fn number(text: &str, sign: i8) -> Option<Term> {
         Some(("0b", digits)) => i128::from_str_radix(digits, 2).ok()?,
         _ if text.contains(['.', 'e', 'E']) => {
             let size = text.parse::<f64>().ok().filter(|size| size.is_finite())?;
-            return Some(Term::Float(size * f64::from(sign)));
+            return Some(Term::float(size * f64::from(sign)));
         }
         _ => text.parse().ok()?,
     };
