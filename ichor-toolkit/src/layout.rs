@@ -56,7 +56,7 @@ impl<'a> Layout<'a> {
     pub fn before(&mut self, token: Range<usize>) -> Result<Vec<Marker>, LayoutError> {
         let gap_start = std::mem::replace(&mut self.previous_end, token.end);
         let gap = self.source.get(gap_start..token.start).unwrap_or_default();
-        let line = match gap.rsplit_once('\n') {
+        let line = match gap.rsplit_once(['\n', '\r']) {
             Some((_, line)) if self.open_brackets == 0 => line,
             None if self.levels.is_empty() => gap.trim_start_matches('\u{feff}'),
             _ => return Ok(Vec::new()),

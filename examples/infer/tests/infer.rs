@@ -16,6 +16,7 @@ fn infers_the_most_general_types_however_the_file_is_saved() {
     for source in [
         LISTS.to_owned(),
         LISTS.replace('\n', "\r\n"),
+        LISTS.replace('\n', "\r"),
         LISTS.replace("    ", "\t"),
         LISTS.replace('\n', "\n  "),
         format!("\u{feff}{}", LISTS.trim_end()),

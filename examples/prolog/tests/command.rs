@@ -42,6 +42,7 @@ fn the_way_a_file_is_saved_changes_nothing() {
     let program = include_str!("programs/operators.pl").to_owned() + "t('one \\\nline').";
     let saved = format!("\u{feff}{}", program.replace('\n', "\r\n\t"));
     let expected = include_str!("programs/operators.out").to_owned();
+    assert_eq!(run("cr", "% one line\rp.\r", "p"), printed(""));
     assert_eq!(
         run("saved", &saved, "main"),
         printed(&(expected + "'one \\tline'    'one \\tline'\n"))

@@ -34,6 +34,7 @@ fn the_way_a_text_is_saved_changes_nothing() {
     for source in [
         clean.to_owned(),
         clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
         clean.replace("  ", "\t"),
         clean.trim_end().to_owned(),
         format!("\u{feff}{clean}"),
