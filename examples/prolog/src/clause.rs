@@ -2,28 +2,34 @@
 
 use std::cell::Cell;
 
-use ichor_backtrack::{Structure, Term as _};
 use ichor_toolkit::TermWalk;
 
 use crate::atom::Atom;
 use crate::fault::{Fault, Result};
+use crate::pattern::Pattern;
 use crate::template::Template;
 use crate::term::{Bindings, Term};
 
-/// The most subterms that a clause may have and be left to the recursion of `Instance`.
-pub const SMALL: usize = 300;
+/// The most subterms that a clause may have and be left to the recursion over a `Pattern`.
+const SMALL: usize = 300;
 /// The most goals and connectives in a body. A cyclic one would have no end of them.
 const MAX_BODY: usize = 1 << 22;
 
 pub struct Clause {
-    /// `Head :- Body`. The next three fields are parts of it.
+    /// `Head :- Body`
     pub template: Template,
     pub head: Term,
-    first_argument: Option<Term>,
-    pub goals: Vec<Term>,
-    pub is_small: bool,
+    pub key: Key,
+    /// Only a small clause has them.
+    pub patterns: Option<Patterns>,
     pub cuts: bool,
     pub retracted: Cell<bool>,
+}
+
+pub struct Patterns {
+    pub parameters: Box<[Pattern]>,
+    /// The name and arguments of each goal of the body's conjunction.
+    pub goals: Vec<(Atom, Box<[Pattern]>)>,
 }
 
 impl Clause {
@@ -32,29 +38,45 @@ impl Clause {
         let (body, cuts) = prepare_body(&body, bindings)?;
         let template = Template::new(&Term::new(Atom::NECK, [head, body]), bindings)?;
         let (head, body) = head_and_body(&template.term, &Bindings::new());
+        let is_small = template.term.subterms().nth(SMALL).is_none();
+        let patterns = is_small.then(|| Patterns::new(&head, &body));
+        let key = Key::of(head.arguments().first());
+        Ok(Self { template, head, key, patterns, cuts, retracted: Cell::new(false) })
+    }
+}
+
+impl Patterns {
+    fn new(head: &Term, body: &Term) -> Self {
         let (mut goals, last) = body.chain(Atom::COMMA);
         goals.extend((!matches!(last, Term::Atom(Atom::TRUE))).then_some(last));
-        let goals = goals.into_iter().cloned().collect();
-        let first_argument = head.child(0).cloned();
-        let is_small = template.term.subterms().nth(SMALL).is_none();
-        Ok(Self {
-            template,
-            head,
-            first_argument,
-            goals,
-            is_small,
-            cuts,
-            retracted: Cell::new(false),
-        })
+        let mut seen = 0;
+        let parameters = Pattern::of_each(head.arguments(), &mut seen);
+        let goals = goals.into_iter().filter_map(Term::parts);
+        let goals = goals.map(|(name, arguments)| (name, Pattern::of_each(arguments, &mut seen)));
+        Self { parameters, goals: goals.collect() }
+    }
+}
+
+/// A digest of a first argument. Comparing two spares most calls a choice to come back to.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Key(u64);
+
+impl Key {
+    const ANY: Self = Self(0);
+
+    #[inline]
+    pub fn of(first_argument: Option<&Term>) -> Self {
+        match first_argument {
+            Some(Term::Atom(name)) => Self((name.index() as u64) << 2 | 1),
+            Some(Term::Compound(whole)) => Self((whole.name.index() as u64) << 2 | 2),
+            Some(Term::Int(value)) => Self((*value as u64) << 2 | 3),
+            _ => Self::ANY,
+        }
     }
 
-    /// A quick test on the first argument, which spares most calls a choice to come back to.
     #[inline]
-    pub fn may_match(&self, given: Option<&Term>) -> bool {
-        match (&self.first_argument, given) {
-            (Some(Term::Var(_)), _) | (_, Some(Term::Var(_))) | (None, _) | (_, None) => true,
-            (Some(own), Some(given)) => own.same_head(given),
-        }
+    pub fn may_match(self, other: Self) -> bool {
+        self == other || self == Self::ANY || other == Self::ANY
     }
 }
 

@@ -25,6 +25,7 @@ mod machine;
 mod operators;
 #[rustfmt::skip]
 mod parser;
+mod pattern;
 mod read;
 mod session;
 mod template;

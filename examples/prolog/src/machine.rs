@@ -7,11 +7,12 @@ use ichor_backtrack::{Backtrack, Mark, Structure};
 
 use crate::atom::Atom;
 use crate::builtins;
-use crate::clause::{Clause, SMALL, head_and_body, prepare_body};
+use crate::clause::{Clause, Key, Patterns, head_and_body, prepare_body};
 use crate::database::{Clauses, Database, Procedure};
 use crate::fault::{Fault, Result};
 use crate::operators::{self, Operators};
-use crate::template::{Instance, Template};
+use crate::pattern::Instance;
+use crate::template::Template;
 use crate::term::{Bindings, Term};
 
 /// Only backtracking frees bindings, so this bounds the calls, and the variables, of one branch.
@@ -26,7 +27,7 @@ pub struct Machine {
     pub output: Box<dyn Write>,
     calls_on_branch: usize,
     /// Room for `Instance::values`, kept from one call to the next.
-    values: Vec<Option<Term>>,
+    values: Vec<Term>,
     tail_arguments: Vec<Term>,
     /// Takes turns with `tail_arguments`, so that a tail call allocates nothing.
     spare_arguments: Vec<Term>,
@@ -77,6 +78,16 @@ pub fn call(goal: &Term) -> Goal {
     prove(Term::new("call", [goal.clone()]))
 }
 
+/// `Vec::clear`, but with no call to drop a term that owns nothing.
+#[inline(always)]
+fn clear(terms: &mut Vec<Term>) {
+    while let Some(term) = terms.pop() {
+        if let Term::Compound(owned) = term {
+            drop(owned);
+        }
+    }
+}
+
 impl Machine {
     pub fn new(output: Box<dyn Write>) -> Self {
         let mut database = Database::default();
@@ -90,14 +101,14 @@ impl Machine {
             operators,
             output,
             calls_on_branch: 0,
-            values: vec![None; SMALL],
+            values: Vec::new(),
             tail_arguments: Vec::new(),
             spare_arguments: Vec::new(),
         }
     }
 
     /// Calls a procedure, and turns its fault into an exception.
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, name: Atom, arguments: &[Term]) -> Next {
         let next = match self.database.get(name, arguments.len()) {
             Some(Procedure::Builtin(builtin)) => builtin(self, arguments).map(Next::Goal),
@@ -127,7 +138,7 @@ impl Machine {
                 Next::TailCall(name) => {
                     std::mem::swap(&mut arguments, &mut self.tail_arguments);
                     next = self.step(name, &arguments);
-                    arguments.clear();
+                    clear(&mut arguments);
                 }
             }
         };
@@ -135,7 +146,7 @@ impl Machine {
         goal
     }
 
-    #[inline]
+    #[inline(always)]
     fn call_predicate(&mut self, name: Atom, arguments: &[Term], clauses: &Clauses) -> Next {
         match self.candidates(arguments.first(), clauses, 0) {
             (None, _) => Next::Goal(Goal::fail()),
@@ -152,16 +163,24 @@ impl Machine {
     }
 
     /// The first two clauses from `start` on that may match.
-    #[inline]
+    #[inline(always)]
     fn candidates(
         &self,
         first_argument: Option<&Term>,
         clauses: &Clauses,
         start: usize,
     ) -> (Option<usize>, Option<usize>) {
-        let key = first_argument.map(|argument| self.resolve(argument));
-        let mut found = (start..clauses.len()).filter(|&index| clauses[index].may_match(key));
-        (found.next(), found.next())
+        let key = Key::of(first_argument.map(|argument| self.resolve(argument)));
+        let mut first = None;
+        for index in start..clauses.len() {
+            if clauses[index].key.may_match(key) {
+                if first.is_some() {
+                    return (first, Some(index));
+                }
+                first = Some(index);
+            }
+        }
+        (first, None)
     }
 
     /// The disjunction of `attempt` on each clause, from the one at `start`, whose head may match
@@ -190,26 +209,24 @@ impl Machine {
     }
 
     /// Unifies the head of `clause` with a call's arguments, and gives its body.
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, arguments: &[Term], clause: &Clause) -> Next {
-        if !clause.is_small {
+        let Some(Patterns { parameters, goals }) = &clause.patterns else {
             return Next::Goal(self.enter_large(arguments, clause));
-        }
-        let values = &mut self.values[..clause.template.variables];
-        values.fill_with(|| None);
-        let mut instance = Instance { bindings: &mut self.bindings, values };
-        if !instance.unify(clause.head.arguments(), arguments) {
+        };
+        clear(&mut self.values);
+        let mut instance = Instance { bindings: &mut self.bindings, values: &mut self.values };
+        if !instance.unify(parameters, arguments) {
             return Next::Goal(Goal::fail());
         }
-        if let [only] = &clause.goals[..]
-            && let Some((name, parts)) = only.parts()
-        {
+        if let [(name, parts)] = &goals[..] {
             for part in parts {
                 self.tail_arguments.push(instance.build(part));
             }
-            return Next::TailCall(name);
+            return Next::TailCall(*name);
         }
-        Next::Goal(Goal::all(clause.goals.iter().map(|goal| prove(instance.build(goal)))))
+        let goals = goals.iter().map(|(name, parts)| prove(instance.build_compound(*name, parts)));
+        Next::Goal(Goal::all(goals.collect::<Vec<_>>()))
     }
 
     fn enter_large(&mut self, arguments: &[Term], clause: &Clause) -> Goal {

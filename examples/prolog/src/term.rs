@@ -89,7 +89,7 @@ impl ichor_backtrack::Term for Term {
 
 impl Term {
     /// A compound term or, with no arguments, an atom.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         name: impl Into<Atom>,
         arguments: impl IntoIterator<Item = Term, IntoIter: ExactSizeIterator>,
