@@ -7169,7 +7169,9 @@ mod generated {
                             depends: Depends::Offset,
                         },
                         PatternOp::Class(
-                            Borrowed(&[('\0', '\t'), ('\u{b}', '\u{10ffff}')]),
+                            Borrowed(
+                                &[('\0', '\t'), ('\u{b}', '\u{c}'), ('\u{e}', '\u{10ffff}')],
+                            ),
                         ),
                         PatternOp::Again,
                         PatternOp::Commit(116),
