@@ -892,7 +892,7 @@ mod generated {
         }
     }
 
-    #[allow(unused, unreachable_code, unreachable_patterns)]
+    #[allow(unused, unreachable_code, unreachable_patterns, elided_lifetimes_in_paths)]
     mod machinery {
         use ::ichor_runtime::{fast::*, lexer::*, plan::*, peg::*, Options, Parser};
 

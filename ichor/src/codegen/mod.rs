@@ -36,7 +36,7 @@ pub(crate) fn module(compiled: &Compiled, with_views: bool) -> String {
             #functions
             #views
 
-            #[allow(unused, unreachable_code, unreachable_patterns)]
+            #[allow(unused, unreachable_code, unreachable_patterns, elided_lifetimes_in_paths)]
             mod machinery {
                 #machinery
             }

@@ -24,7 +24,11 @@ impl words::TypedActions<'_> for Memory {
 
     fn callbacks(&self) -> Callbacks<'_> {
         Callbacks::new().refine("words", "known", |input| {
-            if self.0.iter().any(|word| word == input.text()) { Refined::Into("KNOWN") } else { Refined::Keep }
+            if self.0.iter().any(|word| word == input.text()) {
+                Refined::Into("KNOWN")
+            } else {
+                Refined::Keep
+            }
         })
     }
 
@@ -36,7 +40,8 @@ impl words::TypedActions<'_> for Memory {
 
 #[test]
 fn typed_actions_supply_callbacks() {
-    let seen = words::run_sequence("a b a", &mut words::TypedActions::typed(&mut Memory(Vec::new())));
+    let seen =
+        words::run_sequence("a b a", &mut words::TypedActions::typed(&mut Memory(Vec::new())));
     assert_eq!(seen, Ok(vec![false, false, true]));
 }
 

@@ -41,7 +41,9 @@ fn visit(statement: Statement) -> usize {
         match atom {
             Atom::Expr(expr) => expr.atom().for_each(visit_atom),
             Atom::Atom(inner) => visit_atom(inner.get()),
-            Atom::Number(_) | Atom::Name(_) => assert!(!atom.text().is_empty() || atom.node().has_errors()),
+            Atom::Number(_) | Atom::Name(_) => {
+                assert!(!atom.text().is_empty() || atom.node().has_errors())
+            }
         }
     }
     let leaf = match statement {
@@ -57,7 +59,9 @@ fn visit(statement: Statement) -> usize {
         Statement::Wait(it) => it.number().text(),
         Statement::Move(it) => it.number().text(),
         Statement::Turn(it) => it.direction().name().text(),
-        Statement::Set(it) => it.setting().map(|it| it.key().text().min(it.number().text())).min().unwrap_or("{}"),
+        Statement::Set(it) => {
+            it.setting().map(|it| it.key().text().min(it.number().text())).min().unwrap_or("{}")
+        }
         Statement::Stop(it) => it.text(),
     };
     assert!(!leaf.is_empty() || statement.node().has_errors());
@@ -66,13 +70,16 @@ fn visit(statement: Statement) -> usize {
 
 #[test]
 fn views_of_a_recovered_tree_do_not_panic_and_actions_refuse_it() {
-    let source = "let x = 1 + - ( y ) ; if x { wait 2 ; } else { turn left ; } set { a : 1 , b : 2 } stop ;";
+    let source =
+        "let x = 1 + - ( y ) ; if x { wait 2 ; } else { turn left ; } set { a : 1 , b : 2 } stop ;";
     let words: Vec<_> = source.split(' ').collect();
     let (mut broken, mut seen) = (0, 0);
     for engine in ichor::Engine::ALL {
         let grammar = ichor::Grammar::loader().engine(engine).load("src/script.aether").unwrap();
         let parser = grammar.compile().unwrap();
-        for (index, replacement) in (0..words.len()).flat_map(|at| [(at, ""), (at, "?"), (at, ") 7")]) {
+        for (index, replacement) in
+            (0..words.len()).flat_map(|at| [(at, ""), (at, "?"), (at, ") 7")])
+        {
             let mutant = [&words[..index], &[replacement], &words[index + 1..]].concat().join(" ");
             let recovered = parser.parse_recovering(&mutant);
             seen += recovered.tree.view::<Script>().unwrap().statement().map(visit).sum::<usize>();
