@@ -113,6 +113,13 @@ fn deep_terms_and_goals_take_no_stack() {
 }
 
 #[test]
+fn loading_goes_on_after_a_clause_that_nests_too_deep() {
+    let program = format!("p({}a{}).\np(b).", "[".repeat(20_000), "]".repeat(20_000));
+    let (output, errors, _) = run("nested", &program, "p(X), write(X)");
+    assert!(output == "b" && errors.contains("nested.pl:1:"), "{errors}");
+}
+
+#[test]
 fn a_clause_too_large_for_the_quick_way_gives_the_same_answers() {
     let answers = |padding: &str| {
         let program = format!(
