@@ -73,8 +73,10 @@ pub fn split(text: &str) -> Result<Parts<'_>, Box<dyn std::error::Error>> {
 }
 
 fn host<'s>(host: views::Host<'_, 's>) -> Host<'s> {
-    match host.name() {
-        Some(name) => Host::Name(name.text()),
-        None => Host::Address(host.text().trim_matches(['[', ']'])),
+    match host {
+        views::Host::Ipv4(address) => Host::Address(address.text()),
+        views::Host::Ipv6(address) => Host::Address(address.text()),
+        views::Host::IpFuture(address) => Host::Address(address.text()),
+        views::Host::Name(name) => Host::Name(name.text()),
     }
 }
