@@ -65,7 +65,8 @@ pub(super) struct Automaton {
     terminals: u32,
     pub cells: Vec<Move>,
     pub links: Vec<Link>,
-    pub scripts: Vec<Arc<[Edit]>>,
+    /// Each list of edits, and how many nodes it begins.
+    pub scripts: Vec<(Arc<[Edit]>, usize)>,
     states: Vec<State>,
     rows: BTreeMap<Arc<Readings>, Row>,
     script_ids: BTreeMap<Arc<[Edit]>, u32>,
@@ -161,7 +162,9 @@ impl Automaton {
         let (id, script): (_, Arc<[Edit]>) = (self.scripts.len() as u32, script.into());
         self.bytes += size_of_val(&*script);
         self.script_ids.insert(Arc::clone(&script), id);
-        self.scripts.push(script);
+        let begins = |edit: &&Edit| matches!(edit, Edit::Open(_) | Edit::Wrap(..));
+        let nodes = script.iter().filter(begins).count();
+        self.scripts.push((script, nodes));
         id
     }
 }

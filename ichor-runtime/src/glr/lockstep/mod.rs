@@ -146,9 +146,10 @@ impl Sweep<'_> {
         // The label, first record and start of the node that ended last.
         let mut closed = (NameId::NONE, Mark::default(), 0);
         let (mut entered, scripts) = (Vec::new(), &*self.machine.automaton.scripts);
+        tree.records.reserve_exact(self.moves.iter().map(|&id| scripts[id as usize].1).sum());
         let offsets = source.char_indices().map(|(offset, _)| offset).chain([source.len()]);
         for (offset, &script) in offsets.map(|offset| offset as u32).zip(&self.moves) {
-            for &edit in &*scripts[script as usize] {
+            for &edit in &*scripts[script as usize].0 {
                 match edit {
                     Edit::Open(tag) => open.push((tag, tree.mark(), offset)),
                     Edit::Close => {
