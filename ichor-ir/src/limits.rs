@@ -10,8 +10,8 @@ pub struct Limits {
     pub nesting: usize,
     /// The largest number in a counted repetition.
     pub repeat_count: u32,
-    /// The parts of one definition with its counts written out, of its smallest match, and of any
-    /// match that takes no input.
+    /// The parts of one definition with its counts written out, and of its smallest match. A match
+    /// that takes no input may have a 500th as many.
     pub expanded_size: u64,
     /// The states of one automaton over characters.
     pub automaton_states: usize,

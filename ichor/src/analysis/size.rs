@@ -7,6 +7,9 @@ use ichor_ir::{Code, Count, Diagnostic, Limits};
 use ichor_toolkit::Graph;
 use std::collections::HashMap;
 
+/// An empty match may recur at every token, so it gets only this fraction of the limit.
+const EMPTY_SHARE: u64 = 500;
+
 pub(super) fn check(
     model: &Model,
     smallest: &Smallest,
@@ -18,7 +21,7 @@ pub(super) fn check(
         uses.add_node(user);
         uses.extend(model.uses(user).into_iter().map(|(used, _)| (user, used)));
     }
-    let limit = limits.expanded_size;
+    let (limit, empty_limit) = (limits.expanded_size, limits.expanded_size.div_ceil(EMPTY_SHARE));
     let mut sizer = Sizer { model, empty: HashMap::new(), largest_empty: 0 };
     // What a definition uses comes first, so the first that is too large is the cause.
     for definition in uses.components().into_iter().flatten() {
@@ -28,8 +31,8 @@ pub(super) fn check(
             format!("with its counts written out, `{name}` has more than {limit} parts")
         } else if smallest.of(definition).is_some_and(|steps| steps > limit) {
             format!("even the smallest match of `{name}` has more than {limit} parts")
-        } else if sizer.largest_empty > limit {
-            format!("`{name}` may go through more than {limit} parts without taking anything")
+        } else if sizer.largest_empty > empty_limit {
+            format!("`{name}` may go through more than {empty_limit} parts without taking anything")
         } else {
             continue;
         };

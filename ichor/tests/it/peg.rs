@@ -83,9 +83,10 @@ fn a_grammar_cannot_multiply_work_or_nodes_without_bound() {
     };
     let choices = peg(&format!("s := r0\n{}r40 := \"a\"", doubling("\"!\" |", 40)));
     assert_eq!(choices.parse("b").unwrap_err().expected(), ["\"a\""]);
-    let empty_nodes = peg(&format!("s := (r0 \"a\")*\n{}r16 := ()", doubling("", 16)));
-    let error = empty_nodes.parse_tokens("", vec![("a", 0..0); 50]).err();
-    assert_eq!(error.map(|error| error.kind()), Some(ErrorKind::Limit));
+    let empty_nodes =
+        format!("@grammar \"g\" @root s s := (r0 \"a\")*\n{}r16 := ()", doubling("", 16));
+    let refusal = ichor::Grammar::from_text(&empty_nodes).unwrap().compile().unwrap_err();
+    assert!(refusal.to_string().contains("without taking anything"), "{refusal}");
 }
 
 /// The zeros are never written, so they take no memory.

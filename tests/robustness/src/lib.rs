@@ -15,7 +15,7 @@ use tokens::RandomTokens;
 /// Low limits, so that a fuzzer meets them often and spends little time below them.
 fn loader() -> Loader {
     let mut limits = Limits::default();
-    (limits.repeat_count, limits.expanded_size) = (40, 3000);
+    (limits.repeat_count, limits.expanded_size) = (40, 20_000);
     (limits.automaton_states, limits.table_states) = (500, 500);
     Grammar::loader().limits(limits)
 }
