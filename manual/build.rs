@@ -17,6 +17,19 @@ fn main() -> io::Result<()> {
             &format!("#[cfg(doctest)]\n#[doc = include_str!({path:?})]\nmod page_{name} {{}}\n");
         table += &format!("({name:?}, include_str!({path:?})), ");
     }
+    modules += &tutorial_program(&fs::read_to_string(folder.join("tutorial.md"))?);
     let source = format!("{modules}#[cfg(test)]\nconst PAGES: &[(&str, &str)] = &[{table}];\n");
     fs::write(Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("pages.rs"), source)
+}
+
+/// The tutorial's grammar and its `main.rs`, which are separate blocks, as one doctest.
+fn tutorial_program(page: &str) -> String {
+    let block = |fence| {
+        page.split_once(fence)
+            .and_then(|(_, rest)| rest.split("```").next())
+            .expect("the tutorial has this block")
+    };
+    let (grammar, program) = (block("```aether"), block("```rust,ignore"));
+    let test = format!("```\nichor_macros::grammar!(mod calc = {grammar:?});{program}```");
+    format!("#[cfg(doctest)]\n#[doc = {test:?}]\nmod tutorial_program {{}}\n")
 }
