@@ -16,8 +16,10 @@ local function differ(case, ours, theirs)
   print(("%s: Ember gives %s, Lua %s"):format(case, ours, theirs))
   differences = differences + 1
 end
+-- Operands go through a call, since Lua compiles `x - 0` as `x + 0`, which loses the sign of -0.0.
+function same(value) return value end
 for _, case in ipairs(cases) do
-  local ok, value = pcall(assert(load("return " .. case)))
+  local ok, value = pcall(assert(load("return " .. case:gsub("%(", "same("))))
   if ok then
     valid[#valid + 1], expected[#expected + 1] = case, tostring(value)
   else
