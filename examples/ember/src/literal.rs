@@ -6,7 +6,9 @@ use std::ops::Range;
 /// Fails with the place of a bad escape in `literal`.
 pub(crate) fn decode(literal: &str) -> Result<Vec<u8>, Range<usize>> {
     if let Some((level, _)) = literal.strip_prefix('[').and_then(|rest| rest.split_once('[')) {
-        let text = literal[level.len() + 2..literal.len() - level.len() - 2].replace("\r\n", "\n");
+        let text = literal[level.len() + 2..literal.len() - level.len() - 2]
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
         return Ok(text.strip_prefix('\n').unwrap_or(&text).into());
     }
     let end = literal.len() - 1;
@@ -34,6 +36,7 @@ fn unescape(text: &str) -> (usize, Option<Vec<u8>>) {
     match text.as_bytes() {
         [b'z', ..] => (text.len() - text[1..].trim_start_matches(is_blank).len(), Some(Vec::new())),
         [b'\r', b'\n', ..] => (2, Some(vec![b'\n'])),
+        [b'\r', ..] => (1, Some(vec![b'\n'])),
         [b'0'..=b'9', ..] => byte(digits(0, 3, 10)),
         [b'x', ..] if digits(1, 2, 16).0 == 3 => byte(digits(1, 2, 16)),
         [b'u', b'{', ..] => match digits(2, usize::MAX, 16) {

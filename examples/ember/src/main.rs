@@ -46,14 +46,13 @@ fn output(stage: Stage, source: &str) -> Result<Vec<u8>, RunError<String>> {
 fn main() -> ExitCode {
     let Arguments { stage, file, text } = Arguments::parse();
     let path = file.unwrap_or_else(|| "-e".into());
-    let outcome = (text.map_or_else(|| std::fs::read_to_string(&path), Ok))
-        .map_err(|error| Report::error(format_args!("cannot read {}: {error}", path.display())))
-        .and_then(|source| {
-            output(stage, &source).map_err(|error| error.report().path(path.display()))
-        });
+    let outcome = match text.map_or_else(|| std::fs::read_to_string(&path), Ok) {
+        Ok(source) => output(stage, &source).map_err(|error| error.report()),
+        Err(error) => Err(Report::error(format_args!("cannot read {}: {error}", path.display()))),
+    };
     match outcome.map(|bytes| io::stdout().write_all(&bytes)) {
         Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => eprintln!("error: {error}"),
-        Err(report) => eprintln!("{report}"),
+        Err(report) => eprintln!("{}", report.path(path.display())),
         Ok(_) => return ExitCode::SUCCESS,
     }
     ExitCode::FAILURE

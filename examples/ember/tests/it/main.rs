@@ -21,7 +21,8 @@ fn golden_programs_print_what_lua_prints() {
     for path in programs {
         let source = std::fs::read_to_string(&path).unwrap();
         let expected = std::fs::read_to_string(path.with_extension("out")).unwrap();
-        for saved in [format!("\u{feff}{}", source.trim_end().replace('\n', "\r\n")), source] {
+        let windows = format!("\u{feff}{}", source.trim_end().replace('\n', "\r\n"));
+        for saved in [windows, source.replace('\n', "\r"), source] {
             assert_eq!(String::from_utf8(run(&saved).unwrap()).unwrap(), expected, "{saved}");
         }
     }
