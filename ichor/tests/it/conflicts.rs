@@ -85,3 +85,16 @@ fn each_cause_has_a_report() {
     let rules = r#"s := "if" s ("else" s)? | e  e := e "+" e | "n""#;
     assert_eq!(conflicts(rules).len(), 2);
 }
+
+#[test]
+fn an_ambiguity_too_far_for_the_search_is_found_in_the_plain_examples() {
+    let words = (0..40).map(|n| format!(" | \"w{n}\" \"!\"")).collect::<String>();
+    let rules = format!(
+        r#"s := a "," v v v v v v | b "," v v v v v v  a := "x"  b := "x"  v := "(" v ")" {words}"#
+    );
+    let found = conflicts(&rules);
+    assert!(
+        found.iter().all(|(conflict, _)| conflict.notes[0].contains("ambiguous")),
+        "{found:#?}"
+    );
+}

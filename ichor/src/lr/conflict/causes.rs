@@ -9,6 +9,9 @@ use ichor_runtime::lr::{Role, StateId};
 use indexmap::{IndexMap, IndexSet};
 use petgraph::unionfind::UnionFind;
 
+/// How many conflicts of one cause compete to be its example.
+const SAMPLES: usize = 8;
+
 /// A reduction, and another action that the same terminal calls for.
 #[derive(Clone, Copy)]
 pub(super) struct Conflict {
@@ -31,9 +34,18 @@ impl Conflict {
 
 /// The conflicts that have one cause.
 pub(super) struct Cause {
-    /// The one that the shortest input reaches.
-    pub first: Conflict,
+    /// A few of them, in different states. The first is reached by the shortest input.
+    pub samples: Vec<Conflict>,
     pub terminals: FixedBitSet,
+}
+
+impl Cause {
+    fn offer(&mut self, conflict: Conflict) {
+        let is_new = self.samples.iter().all(|sample| sample.state != conflict.state);
+        if is_new && self.samples.len() < SAMPLES {
+            self.samples.push(conflict);
+        }
+    }
 }
 
 /// The causes, in the order of the file. `prefixes` has the length of the input before each state.
@@ -75,11 +87,10 @@ pub(super) fn find(model: &Model, automaton: &Automaton, prefixes: &[u64]) -> Ve
                 let rule = levelled_rule(model, items, item).filter(|_| ends);
                 places.insert_full((rule.map_or(items.item(item).span, |rule| rule.span), ends)).0
             };
-            let cause = pairs.entry([first.reduction, rival].map(place));
-            cause
-                .or_insert_with(|| Cause { first, terminals: items.no_terminals() })
-                .terminals
-                .insert(terminal);
+            let cause = (pairs.entry([first.reduction, rival].map(place)))
+                .or_insert_with(|| Cause { samples: Vec::new(), terminals: items.no_terminals() });
+            cause.terminals.insert(terminal);
+            cause.offer(first);
         }
     }
 
@@ -89,11 +100,14 @@ pub(super) fn find(model: &Model, automaton: &Automaton, prefixes: &[u64]) -> Ve
     }
     let mut causes: IndexMap<usize, Cause> = IndexMap::new();
     for ([place, _], pair) in pairs {
-        let known = causes.entry(linked.find(place));
-        known.and_modify(|cause| cause.terminals.union_with(&pair.terminals)).or_insert(pair);
+        let merge = |cause: &mut Cause| {
+            cause.terminals.union_with(&pair.terminals);
+            pair.samples.iter().for_each(|&sample| cause.offer(sample));
+        };
+        causes.entry(linked.find(place)).and_modify(merge).or_insert(pair);
     }
     let mut causes: Vec<_> = causes.into_values().collect();
-    causes.sort_by_key(|cause| items.item(cause.first.reduction).span);
+    causes.sort_by_key(|cause| items.item(cause.samples[0].reduction).span);
     causes
 }
 

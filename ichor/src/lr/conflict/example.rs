@@ -14,6 +14,8 @@ const MAX_LENGTH: u64 = 300;
 pub(super) struct Phrase {
     pub nonterminal: NonterminalId,
     pub range: Range<usize>,
+    /// How many symbols were under it on the stack.
+    pub base: usize,
 }
 
 /// An input, as one parser read it.
@@ -80,7 +82,7 @@ impl Reading {
                 let start = stack.get(base).map_or(end, |entry| entry.0);
                 stack.truncate(base);
                 stack.push((start, false));
-                reading.phrases.push(Phrase { nonterminal, range: start..end });
+                reading.phrases.push(Phrase { nonterminal, range: start..end, base });
             }
         }
         Some(reading)

@@ -6,7 +6,7 @@
 
 use super::shortest::{Shortest, Symbol};
 use crate::lr::automaton::Automaton;
-use crate::lr::items::ItemId;
+use crate::lr::items::{ItemId, Items};
 use fixedbitset::FixedBitSet;
 use ichor_runtime::lr::StateId;
 use indexmap::IndexMap;
@@ -15,7 +15,7 @@ use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 /// The most work for one search, and for all of a grammar. A unit is about one state on a stack.
-const STEPS: usize = 150_000;
+pub(super) const STEPS: usize = 150_000;
 const ALL_STEPS: usize = 4_000_000;
 /// The cost of a terminal, where an empty reduction costs one. So even those cannot go on for ever.
 const TERMINAL_COST: u64 = 16;
@@ -60,18 +60,26 @@ pub(super) struct Position {
     parsers: Vec<Parser>,
     /// What the next terminal may be, if not anything.
     next: Option<Rc<FixedBitSet>>,
+    /// The terminals that must come after that one, if the input is fixed.
+    script: Option<Rc<[usize]>>,
     accepted: bool,
 }
 
 impl Position {
-    /// A parser for each side, all with `stack` and before one of the terminals `next`.
-    pub fn new(stack: &[StateId], next: FixedBitSet, sides: &[Side]) -> Self {
+    /// A parser for each side, all with `stack`. They read `input`, and then anything.
+    pub fn new(items: &Items, stack: &[StateId], input: &[usize], sides: &[Side]) -> Self {
         let parser = |&side| Parser { stack: stack.to_vec(), side: Some(side) };
-        Self {
-            parsers: sides.iter().map(parser).collect(),
-            next: Some(Rc::new(next)),
-            accepted: false,
-        }
+        Self::reading(items, sides.iter().map(parser).collect(), input)
+    }
+
+    fn reading(items: &Items, parsers: Vec<Parser>, input: &[usize]) -> Self {
+        let next = input.first().map(|&terminal| {
+            let mut next = items.no_terminals();
+            next.insert(terminal);
+            Rc::new(next)
+        });
+        let script = input.get(1..).filter(|rest| !rest.is_empty()).map(Rc::from);
+        Self { parsers, next, script, accepted: false }
     }
 
     /// This position, with the next terminal also in `set`.
@@ -93,28 +101,29 @@ impl<'a> Search<'a> {
     }
 
     /// The moves that bring two parsers together, and those that then finish the input.
-    pub fn ambiguity(&mut self, start: Position) -> Option<(Vec<Move>, Vec<Move>)> {
-        // Half of the steps are kept for the plainer examples, which nearly always succeed.
-        if self.steps_left < ALL_STEPS / 2 {
+    pub fn ambiguity(&mut self, start: Position, steps: usize) -> Option<(Vec<Move>, Vec<Move>)> {
+        // Half of the steps are kept for the searches that are cheap or nearly always succeed.
+        if self.steps_left < ALL_STEPS / 2 && start.script.is_none() {
             return None;
         }
         let have_met = |at: &Position| at.parsers[0] == at.parsers[1];
-        let (moves, mut met) = self.run(start, have_met)?;
+        let (moves, mut met) = self.run(start, steps, have_met)?;
         met.parsers.pop();
         Some((moves, self.finish(met)?))
     }
 
     /// The moves that take one parser to the end of an input.
     pub fn finish(&mut self, start: Position) -> Option<Vec<Move>> {
-        self.run(start, |at| at.accepted).map(|found| found.0)
+        self.run(start, STEPS, |at| at.accepted).map(|found| found.0)
     }
 
     fn run(
         &mut self,
         start: Position,
+        steps: usize,
         is_goal: fn(&Position) -> bool,
     ) -> Option<(Vec<Move>, Position)> {
-        let floor = self.steps_left.saturating_sub(STEPS);
+        let floor = self.steps_left.saturating_sub(steps);
         // For each position its least cost, and the position and move that it came from.
         let mut seen = IndexMap::from([(start, (0, None))]);
         let mut pending = BinaryHeap::from([Reverse((0, 0, 0))]);
@@ -241,7 +250,8 @@ impl<'a> Search<'a> {
             if position.next.as_ref().is_none_or(|next| next[terminal])
                 && let Some(parsers) = position.parsers.iter().map(shifted).collect()
             {
-                let next = Position { parsers, next: None, accepted: false };
+                let script = position.script.as_deref().unwrap_or_default();
+                let next = Position::reading(&self.automaton.items, parsers, script);
                 found.push((Move::Shift(terminal), TERMINAL_COST, next));
             }
         }

@@ -40,14 +40,17 @@ impl Spelling<'_> {
             text += word;
         };
         for at in 0..=reading.terminals.len() {
-            let (empty, solid): (Vec<&Phrase>, Vec<_>) =
-                phrases.iter().partition(|phrase| phrase.range.is_empty());
-            solid.iter().filter(|phrase| phrase.range.end == at).for_each(|_| add("»"));
-            for phrase in solid.iter().rev().filter(|phrase| phrase.range.start == at) {
-                add(&format!("«{}: ", self.name(phrase)));
-            }
-            for phrase in empty.iter().filter(|phrase| phrase.range.start == at) {
-                add(&format!("«{}»", self.name(phrase)));
+            let ends = |phrase: &&&Phrase| phrase.range.start < at && phrase.range.end == at;
+            phrases.iter().filter(ends).for_each(|_| add("»"));
+            let mut begun: Vec<_> =
+                phrases.iter().rev().filter(|phrase| phrase.range.start == at).collect();
+            begun.sort_by_key(|phrase| phrase.base);
+            for phrase in begun {
+                add(&format!(
+                    "«{}{}",
+                    self.name(phrase),
+                    if phrase.range.is_empty() { "»" } else { ": " }
+                ));
             }
             if marks_conflict && at == reading.at {
                 add("•");
