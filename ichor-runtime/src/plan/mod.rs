@@ -83,6 +83,7 @@ pub enum Need {
 
 /// An engine and its tables.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "there is one in a plan, which may be a `static`")]
 pub enum Engine {
     /// Ordered choice.
     Peg(crate::peg::Program),
