@@ -24,12 +24,14 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let grammar = args.options.load(&args.grammar)?;
     grammar.check_names()?;
-    match &args.output {
-        Some(path) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg")) => {
-            grammar.write(path, &diagram_svg(&grammar))?;
-        }
-        Some(path) => grammar.write(path, &diagram_page(&grammar))?,
-        None => output::print(&diagram_page(&grammar))?,
+    let Some(path) = &args.output else {
+        return output::print(&diagram_page(&grammar)).map(|()| Status::Success);
+    };
+    let extension = path.extension().map(|it| it.to_string_lossy().to_ascii_lowercase());
+    match extension.as_deref() {
+        Some("svg") => grammar.write(path, &diagram_svg(&grammar))?,
+        Some("html" | "htm") | None => grammar.write(path, &diagram_page(&grammar))?,
+        Some(other) => anyhow::bail!("cannot draw a `.{other}` file; write `.html` or `.svg`"),
     }
     Ok(Status::Success)
 }

@@ -2,6 +2,7 @@
 
 use crate::output;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ichor::ir::TokenBody;
 use ichor::{Engine, Grammar, Style};
 use std::path::{Path, PathBuf};
 
@@ -41,6 +42,23 @@ impl GrammarOptions {
         let grammar = self.load(path)?;
         output::report(grammar.check()?.reports());
         Ok(grammar)
+    }
+}
+
+/// Refuses to run on text a yacc grammar that was given no lexer.
+pub fn require_lexer(grammar: &Grammar) -> anyhow::Result<()> {
+    let ir = grammar.ir();
+    if ir.yacc.is_none() || ir.tokens.iter().any(|it| !matches!(it.body, TokenBody::External)) {
+        return Ok(());
+    }
+    let names = ir.tokens.iter().map(|token| &token.name.text).filter(|&name| name != "error");
+    // A name says more than a quoted character does.
+    match names.min_by_key(|name| !name.starts_with(char::is_alphabetic)) {
+        Some(name) => anyhow::bail!(
+            "the token `{name}` has no definition, as the grammar has no lexer; \
+             supply one with `--with tokens.aether`"
+        ),
+        None => Ok(()),
     }
 }
 

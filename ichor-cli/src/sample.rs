@@ -50,11 +50,13 @@ enum Format {
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let grammar = args.options.load(&args.grammar)?;
     let mut sampler = Sampler::new(&grammar, args.seed, args.max_bytes)?;
+    crate::load::require_lexer(&grammar)?;
     if let Some(error) = sampler.obstacle() {
         bail!("{}", error.message());
     }
     for number in 1..=args.count {
         let Some(sentence) = sampler.next() else {
+            output::report(grammar.check()?.reports());
             bail!(
                 "found no sentence of at most {} bytes; `--max-bytes` allows more",
                 args.max_bytes

@@ -136,6 +136,7 @@ codes! {
     NoLevels "no-levels" "An operator has no declared precedence.",
     FirstTurnOnly "first-turn-only" "`@samecol` tests only the first turn of a repetition.",
     BareClassName "bare-class-name" "`[:alpha:]` or its kin stands outside a class.",
+    OtherNotation "other-notation" "What another notation would write means something else in Aether.",
 
     NeverWins "never-wins" "Another token always beats this one.",
 

@@ -51,6 +51,11 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Result<String, Error> {
     Err(Error::Encoding { path: path.into(), offset, position })
 }
 
+/// Whether a text that should start in ASCII was UTF-16 without a byte-order mark.
+pub fn is_unmarked_utf16(text: &str) -> bool {
+    text.bytes().take(2).any(|byte| byte == 0)
+}
+
 /// Replaces a file's contents in one step, unless it holds `text` already, line ends aside.
 ///
 /// A link is followed, and permissions are kept.

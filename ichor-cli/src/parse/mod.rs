@@ -2,12 +2,14 @@
 
 mod ambiguities;
 mod batch;
+mod hints;
 mod json;
 mod watch;
 
 use crate::input;
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
+use ichor::Grammar;
 use ichor::workbench::Tracer;
 use ichor_runtime::{ErrorKind, Options, Parser, Recovered, Report, SyntaxError, Tree, visible};
 use indicatif::ProgressBar;
@@ -90,6 +92,7 @@ fn run_once(args: &Args) -> anyhow::Result<Status> {
     let grammar = args.options.load(&args.grammar)?;
     let (parser, tracer) =
         (grammar.compile()?, args.trace.then(|| Tracer::new(&grammar)).transpose()?);
+    crate::load::require_lexer(&grammar)?;
     let (count, mut failed, mut status) = (args.files.len(), 0, Status::Success);
     // It draws itself only on a terminal.
     let progress = if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
@@ -106,10 +109,16 @@ fn run_once(args: &Args) -> anyhow::Result<Status> {
             output::print(&outcome.printed)
         })
     };
-    let done =
-        batch::in_order(&args.files, |path| args.outcome(&parser, tracer.as_ref(), path), consume);
+    let done = batch::in_order(
+        &args.files,
+        |path| args.outcome(&grammar, &parser, tracer.as_ref(), path),
+        consume,
+    );
     progress.finish_and_clear();
     done?;
+    if status == Status::Rejected && !args.quiet {
+        output::report(hints::warnings(&grammar));
+    }
     if count > 1 && !args.quiet {
         output::remark(&format!("{count} files: {} parsed, {failed} failed", count - failed));
     }
@@ -117,7 +126,13 @@ fn run_once(args: &Args) -> anyhow::Result<Status> {
 }
 
 impl Args {
-    fn outcome(&self, parser: &Parser, tracer: Option<&Tracer>, path: &Path) -> Outcome {
+    fn outcome(
+        &self,
+        grammar: &Grammar,
+        parser: &Parser,
+        tracer: Option<&Tracer>,
+        path: &Path,
+    ) -> Outcome {
         let name = input::name(path);
         let source = match input::read(path) {
             Ok(source) => source,
@@ -131,7 +146,7 @@ impl Args {
                 };
             }
         };
-        let outcome = self.parse(parser, &name, &source);
+        let outcome = self.parse(grammar, parser, &name, &source);
         let tracer = tracer.filter(|_| outcome.status != Status::Trouble);
         let title =
             if self.files.len() > 1 { format!("{}:\n", visible(&name)) } else { String::new() };
@@ -143,12 +158,16 @@ impl Args {
         options.with_max_errors(self.max_errors)
     }
 
-    fn parse(&self, parser: &Parser, name: &str, source: &str) -> Outcome {
+    fn parse(&self, grammar: &Grammar, parser: &Parser, name: &str, source: &str) -> Outcome {
         let mut setup = parser.setup().options(self.limits());
         let Recovered { tree, mut errors, is_truncated, .. } = setup.parse_recovering(source);
         let mut reports = Vec::new();
         if self.ambiguities && errors.is_empty() {
             match setup.forest(source) {
+                Ok(_) if matches!(grammar.table_states(), Ok(None)) => {
+                    let message = format!("`peg` cannot tell whether {name} has other readings");
+                    reports.push(Report::remark(message).help("`--engine glr` finds them all"));
+                }
                 Ok(forest) => reports = ambiguities::reports(&forest, source, name),
                 Err(error) => errors.push(error),
             }
@@ -164,10 +183,11 @@ impl Args {
         let more = is_truncated.then(|| {
             Report::remark(format!("{name} has more errors")).help("`--max-errors` shows more")
         });
+        let reports = errors.iter().map(|error| hints::report(grammar, error, source).path(name));
         Outcome {
             status,
             printed: self.failure(name, || errors.iter().map(json::Problem::syntax).collect()),
-            reports: errors.iter().map(|error| error.report().path(name)).chain(more).collect(),
+            reports: reports.chain(more).collect(),
             trace: None,
         }
     }

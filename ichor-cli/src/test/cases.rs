@@ -26,6 +26,16 @@ pub struct Case {
 impl CaseFile {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
         let text = ichor::files::read_text(path)?;
+        ensure!(
+            !ichor::files::is_unmarked_utf16(&text),
+            "{} has NUL bytes, as UTF-16 without a byte-order mark does; save it as UTF-8",
+            path.display()
+        );
+        ensure!(
+            !text.lines().next().is_some_and(|line| line.trim_end().contains('\r')),
+            "{} ends its lines with CR alone; save it with LF or CRLF",
+            path.display()
+        );
         let (mut preamble, mut cases) = (Vec::new(), Vec::<Case>::new());
         for (line, text) in (1..).zip(text.lines()) {
             let fence = fence(text)

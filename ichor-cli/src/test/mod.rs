@@ -47,6 +47,7 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let grammar = args.options.load_checked(&args.grammar)?;
     let parser = grammar.compile()?;
+    crate::load::require_lexer(&grammar)?;
     let mut coverage = args.coverage.then(|| Coverage::new(&grammar)).transpose()?;
     let paths = if args.files.is_empty() { &[beside(&args.grammar)] } else { &args.files[..] };
     let (mut passed, mut failed, mut updates) = (0, 0, Vec::new());

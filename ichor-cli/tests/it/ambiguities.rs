@@ -16,7 +16,9 @@ fn each_ambiguous_span_is_shown_with_its_readings() {
         .says(r#"e("1*2") "-" e("3") -> sub"#)
         .says(r#"e("1") "*" e("2-3") -> mul"#)
         .says("has 2 trees");
-    sandbox.feed("parse sum.aether --ambiguities", "1+2").exits(0).says("has one tree");
+    sandbox.feed("parse e.aether --ambiguities", "1-2").exits(0).says("has one tree");
+    let run = sandbox.feed("parse sum.aether --ambiguities", "1+2").exits(0);
+    run.says("`peg` cannot tell").says("--engine glr");
 }
 
 #[test]

@@ -67,15 +67,16 @@ fn gen_writes_and_checks() {
 #[test]
 fn a_failed_command_leaves_files_as_they_were() {
     let sandbox = Sandbox::new().with("bad.aether", "@grammar").with("old", "old");
+    sandbox.write("own", SUM);
     for command in ["gen", "diagram"] {
         sandbox.run(&format!("{command} bad.aether -o old")).exits(2);
         sandbox
-            .run(&format!("{command} sum.aether -o ./sum.aether"))
+            .run(&format!("{command} own --style aether -o ./own"))
             .exits(2)
             .says("the grammar itself");
     }
-    assert_eq!((sandbox.read("old"), sandbox.read("sum.aether")), ("old".into(), SUM.into()));
-    assert_eq!(sandbox.0.path().read_dir().unwrap().count(), 3);
+    assert_eq!((sandbox.read("old"), sandbox.read("own")), ("old".into(), SUM.into()));
+    assert_eq!(sandbox.0.path().read_dir().unwrap().count(), 4);
 }
 
 #[test]

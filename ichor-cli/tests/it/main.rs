@@ -4,6 +4,7 @@ mod ambiguities;
 mod cases;
 mod fmt;
 mod grammars;
+mod hints;
 mod lsp;
 mod parse;
 mod sample;

@@ -12,6 +12,8 @@ use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error};
 use crate::document::Document;
 use crate::{Fallible, exprs};
 
+const NO_RANGES: &str = "classical BNF has no ranges";
+
 /// How a file writes.
 #[derive(Clone, Default)]
 struct Habits {
@@ -64,7 +66,18 @@ impl Reader {
             cursor.expect("::=")?;
             self.after_semicolon = false;
             let bar = |cursor: &mut Cursor| cursor.eat("|");
-            let body = cursor.alternatives(bar, |cursor| self.sequence(cursor))?;
+            let mut is_first = true;
+            let body = cursor.alternatives(bar, |cursor| {
+                let alternative = self.sequence(cursor)?;
+                let is_inner = !std::mem::take(&mut is_first) && cursor.sees("|");
+                let is_ellipsis = matches!(&cursor.text[alternative.span.range()], "..." | "…");
+                if is_inner && is_ellipsis && self.known.is_some() {
+                    let help = "write out each alternative; if the dots are a terminal, make them \
+                                the first or the last";
+                    return Err(syntax_error(alternative.span, NO_RANGES, help));
+                }
+                Ok(alternative)
+            })?;
             self.seen.omits_semicolons |= !self.after_semicolon;
             self.seen.defined.insert(name.text.clone());
             document.define(name, body, cursor);
@@ -178,6 +191,10 @@ impl Reader {
         let is_operator = word.starts_with(['[', ']', '{', '}', '(', ')', '*', '+', '?'])
             || word.starts_with("..");
         if is_operator && self.known.as_ref().is_some_and(|habits| habits.quotes_terminals) {
+            if word.starts_with("..") {
+                let help = "write out each alternative; if the dots are a terminal, quote them";
+                return Err(syntax_error(span, NO_RANGES, help));
+            }
             let message = format!("`{word}` is not quoted, and classical BNF has no such operator");
             let help = "quote it if it is a terminal; for groups and repetition, use `ebnf-w3c`";
             return Err(syntax_error(span, message, help));

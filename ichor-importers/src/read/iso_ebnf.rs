@@ -3,7 +3,7 @@
 use ichor_ir::{Count, Expr, ExprKind, Name};
 
 use super::{Input, is_word_character};
-use crate::cursor::{CommentShape, Cursor, comment_among};
+use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error};
 use crate::document::Document;
 use crate::{Fallible, exprs};
 
@@ -86,6 +86,11 @@ impl Reader {
         while cursor.eat("-") {
             cursor.check_chain(&term)?;
             term = exprs::exception(term, self.factor(cursor)?);
+        }
+        if cursor.sees("..") || cursor.sees("…") {
+            let help = "write out each alternative, or take the rule from a file in a notation \
+                        that has ranges, with `--with`";
+            return Err(syntax_error(cursor.here(), "ISO EBNF has no ranges", help));
         }
         Ok(term)
     }

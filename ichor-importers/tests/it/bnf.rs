@@ -35,3 +35,12 @@ fn what_might_be_an_extension_is_not_guessed_at() {
     bnf("<a> ::= \"x\" | \"y\n").refused(&["g.bnf:1:15", "not closed"]);
     bnf("<a> ::= “x”").refused(&["curly quote"]);
 }
+
+#[test]
+fn an_ellipsis_is_no_range() {
+    for body in ["a | b | ... | z", "a|…|z", "'a' | ... | 'z'", "'a' | … | 'z'"] {
+        bnf(&format!("<s> ::= {body}")).refused(&["has no ranges"]);
+    }
+    bnf("<s> ::= a | b , ... | ...").decides(&["b,...", "..."], &["b"]);
+    bnf("<s> ::= 'a' | '...' | 'z'").decides(&["..."], &["b"]);
+}

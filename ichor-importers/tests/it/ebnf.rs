@@ -65,3 +65,10 @@ fn aether_tokens_fill_the_gaps() {
     let grammar = iso("sum = integer-constant, {'+', integer-constant}; a-b = 'x';");
     grammar.with("t.aether", "INTEGER_CONSTANT := [0-9]+").decides(&["1+23"], &["1+"]);
 }
+
+#[test]
+fn an_ellipsis_is_no_range_in_iso() {
+    for body in ["'a' | ... | 'z'", "'0' … '9'", "{ 'a'..'z' }"] {
+        iso(&format!("s = {body};")).refused(&["has no ranges"]);
+    }
+}

@@ -9,7 +9,7 @@ use ichor_ir::{Diagnostic, FileId, Limits, Name, Span};
 pub(super) struct Parser<'a> {
     source: &'a str,
     /// Without comments. The last is `End`.
-    lexemes: Vec<Lexeme>,
+    pub lexemes: Vec<Lexeme>,
     comments: Vec<Lexeme>,
     pub position: usize,
     pub limits: &'a Limits,
@@ -206,6 +206,12 @@ impl<'a> Parser<'a> {
     /// The error for the next token, where `expected` should stand.
     pub fn unexpected(&self, expected: &str, help: &str) -> Box<Diagnostic> {
         let (lexeme, text) = (self.peek(), self.peek_text());
+        let rest = &self.source[lexeme.span.start as usize..];
+        if let Some(mark) = ["//", "/*", "(*", "--"].into_iter().find(|it| rest.starts_with(it)) {
+            let message = format!("`{mark}` starts no comment in Aether");
+            let help = "a comment starts with `;`, and ends with its line";
+            return syntax_error(lexeme.span, message, help).into();
+        }
         let found = match lexeme.symbol {
             Symbol::Stray => return self.stray().into(),
             Symbol::Unclosed => return unclosed(text, lexeme.span).into(),

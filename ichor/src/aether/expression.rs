@@ -74,6 +74,10 @@ impl Parser<'_> {
     fn quantified(&mut self, operand: Expr) -> Result<Expr> {
         let start = self.peek().span;
         let Some(count) = self.quantifier()? else { return Ok(operand) };
+        if self.eat(Symbol::Question) {
+            let help = r#"say what the repetition may not cross, as in `(!"\"" .)*`; to make it optional, write `(x+)?`"#;
+            return fail(self.since(start), "Aether has no lazy quantifiers", help);
+        }
         if self.quantifier()?.is_some() {
             let help = "put the first in parentheses, as in `(x+)?`";
             return fail(self.since(start), "one quantifier follows another", help);
@@ -143,7 +147,17 @@ impl Parser<'_> {
     pub(super) fn literal(&mut self) -> Result<Literal> {
         let lexeme = self.bump();
         let mut characters = Characters::new(self.text(lexeme), lexeme.span);
-        let text = characters.quoted()?;
+        let text = characters.quoted().map_err(|mut problem| {
+            let escape = self.source_text(problem.span);
+            if matches!(&*escape.to_ascii_lowercase(), r"\d" | r"\w" | r"\s" | r"\h" | r"\p") {
+                let quoted = self.text(lexeme).trim_end_matches(char::is_alphabetic);
+                let regex = quoted[1..quoted.len() - 1].replace('/', r"\/");
+                problem.help = format!(
+                    r"a string is plain text: write the regex `/{regex}/`, or `\\` for a backslash"
+                );
+            }
+            problem
+        })?;
         if text.is_empty() {
             let help = r#"write `()` to match nothing, or `"\""` for a quote"#;
             return fail(lexeme.span, "a string may not be empty", help);

@@ -50,6 +50,9 @@ pub(super) fn parse(text: &str, file: FileId, limits: &Limits) -> (Grammar, Vec<
             parser.recover(*problem, start, Parser::at_item);
         }
     }
+    if !parser.diagnostics.iter().any(Diagnostic::is_error) {
+        parser.diagnostics.extend(super::habits::find(text, &parser.lexemes));
+    }
     let mut diagnostics = parser.diagnostics;
     // Any other file only supplies tokens to the main one.
     if head_is_clean && file == FileId::MAIN {

@@ -8,6 +8,7 @@ mod cursor;
 mod escape;
 mod expression;
 mod file;
+mod habits;
 pub(crate) mod lexer;
 pub(crate) mod pragma;
 mod regex;
@@ -43,6 +44,11 @@ pub(crate) fn read_partial(
         let message = format!("the grammar has {size} bytes, and the limit is {limit}");
         let help = "check that this file is a grammar, or raise `Limits::grammar_bytes`";
         let problem = Diagnostic::error(Code::Limit, Span::new(file, 0..0), message, help);
+        return (file::parse("", file, limits).0, vec![problem]);
+    }
+    if crate::files::is_unmarked_utf16(text) {
+        let message = "the file has NUL bytes, as UTF-16 without a byte-order mark does";
+        let problem = syntax_error(Span::new(file, 0..0), message, "save it as UTF-8");
         return (file::parse("", file, limits).0, vec![problem]);
     }
     file::parse(text, file, limits)

@@ -88,7 +88,7 @@ impl Grammar {
     /// # Errors
     /// If that is not so.
     pub fn check_names(&self) -> Result<(), Error> {
-        let mut list = Vec::new();
+        let mut list = self.reader_warnings.clone();
         let model = with_stack(&self.limits, || resolve::resolve(&self.ir, &mut list).map(drop));
         model.ok_or_else(|| Error::Grammar(self.diagnostics(list)))
     }

@@ -6,7 +6,7 @@ use ichor_ir::{
     TokenBody,
 };
 use indexmap::IndexMap;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub(super) fn check(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) {
     let grammar = symbols.grammar;
@@ -21,6 +21,19 @@ pub(super) fn check(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) {
     for mode in &grammar.modes {
         checker.needs_lexer(mode.name.span, "a mode");
     }
+    explain_habits(diagnostics);
+}
+
+/// Where a class or regex in a rule is a habit from another notation, a token is no remedy.
+fn explain_habits(diagnostics: &mut Vec<Diagnostic>) {
+    let habits = diagnostics.extract_if(.., |it| it.code == Code::OtherNotation);
+    let mut habits: BTreeMap<_, _> = habits.map(|it| (it.span, it)).collect();
+    for problem in diagnostics.iter_mut().filter(|it| it.code == Code::NeedsToken) {
+        if let Some(Diagnostic { message, help, fix, .. }) = habits.remove(&problem.span) {
+            (problem.message, problem.help, problem.fix) = (message, help, fix);
+        }
+    }
+    diagnostics.extend(habits.into_values());
 }
 
 struct Checker<'c, 'g> {

@@ -204,7 +204,16 @@ impl<'g> Symbols<'g> {
                 let meant = (undefined <= MOST_SUGGESTIONS).then(|| self.suggestion(sort, name));
                 let message = format!("the {} `{name}` is not defined", sort.name());
                 let problem = |help| Diagnostic::error(Code::Undefined, span, message, help);
+                let is_aether = self.grammar.style == ichor_ir::Style::Aether;
                 diagnostics.push(match meant.flatten() {
+                    _ if is_aether && matches!(name, "EOF" | "EOI" | "eof" | "eoi") => problem(
+                        "the end of the input is `@eof`, which is seldom needed: the root must \
+                         match the whole input anyway"
+                            .to_owned(),
+                    ),
+                    _ if is_aether && matches!(name, "SOI" | "BOF") => {
+                        problem("remove it: the root starts where the input does".to_owned())
+                    }
                     Some(meant) => problem(format!("did you mean `{meant}`?")).fix(span, meant),
                     None => problem(self.how_to_define(sort, name)),
                 });

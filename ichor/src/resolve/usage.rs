@@ -47,7 +47,9 @@ pub(super) fn check(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) {
     let tokens = grammar.tokens.iter().map(|it| (Item::Token(&it.name.text), "token", &it.name));
     for (_, sort, name) in rules.chain(tokens).filter(|(item, ..)| !reached.contains(item)) {
         let message = format!("the {sort} `{}` is never used", name.text);
-        let help = format!("use it in a rule that `{}` reaches, or remove it", grammar.root.text);
+        let skip = if has_lexer && sort == "token" { "list it in `@skip`, " } else { "" };
+        let root = &grammar.root.text;
+        let help = format!("use it in a rule that `{root}` reaches, {skip}or remove it");
         diagnostics.push(Diagnostic::warning(Code::Unused, name.span, message, help));
     }
 }

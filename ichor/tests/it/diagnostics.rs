@@ -75,8 +75,37 @@ fn sound_grammars_get_no_warning() {
         r#"s := T  T := /\d/  DIGIT := [01]"#,
         r#"@skip SPACE, NOTE  s := "a" (SPACE | NOTE)* "b"  NOTE := "%""#,
         r#"s := @samecol(DIGIT+)"#,
+        r#"s := T  T := "a" / / "b" / +/ "c" (/ x /) "(" .. ")" ["'] [^"|,]"#,
+        r#"s := AEIOU  AEIOU := [AEIOU] / x /"#,
     ] {
         assert_eq!(marked(definitions), [""; 0], "{definitions}");
+    }
+}
+
+#[test]
+fn a_habit_from_another_notation_is_told_what_to_write() {
+    for (definitions, code, help) in [
+        (r#"s := T  T := "a" / "b" / "c""#, Code::OtherNotation, "`|`"),
+        (r#"s := T  T := "a"/"b"/"c""#, Code::OtherNotation, "`|`"),
+        (r#"s := T  T := "a".."z""#, Code::OtherNotation, "`[a-z]`"),
+        (r#"s := T  T := ("0" ... "9")+"#, Code::OtherNotation, "`[0-9]`"),
+        (r#"s := T  T := DIGIT+ ["." DIGIT+]"#, Code::OtherNotation, "`(…)?`"),
+        (r#"s := T  T := ["-"] DIGIT"#, Code::OtherNotation, "`(…)?`"),
+        (r#"s := T  T := "a" [DIGIT]"#, Code::OtherNotation, "`(…)?`"),
+        (r#"s := T  T := [a|b|c]"#, Code::OtherNotation, "nothing between"),
+        (r#"s := "a" / "b" / "c""#, Code::NeedsToken, "`|`"),
+        (r#"s := DIGIT ["," DIGIT]"#, Code::NeedsToken, "`(…)?`"),
+        ("// note\ns := DIGIT", Code::Syntax, "starts with `;`"),
+        ("/* note */ s := DIGIT", Code::Syntax, "starts with `;`"),
+        ("/* a\n note */\ns := DIGIT", Code::Syntax, "starts with `;`"),
+        (r#"s := S  S := "\"" .*? "\"""#, Code::Syntax, r#"`(!"\"" .)*`"#),
+        (r#"s := S  S := "\d+""#, Code::Syntax, r"`/\d+/`"),
+        ("s := DIGIT+ EOF", Code::Undefined, "`@eof`"),
+        ("s := DIGIT+ EOI", Code::Undefined, "`@eof`"),
+    ] {
+        let found = problems(&format!("{HEAD}{definitions}"));
+        let is_told = matches!(&found[..], [it] if it.code == code && it.help.contains(help));
+        assert!(is_told, "{definitions}: {found:?}");
     }
 }
 

@@ -1,0 +1,56 @@
+//! A failure is put down to its cause, where that is not the input.
+
+use crate::sandbox::{SUM, Sandbox};
+
+fn grammar(rest: &str) -> Sandbox {
+    Sandbox::new().with("g.aether", format!("@grammar \"g\" @root s {rest}"))
+}
+
+#[test]
+fn a_yacc_grammar_needs_a_lexer_only_to_run() {
+    let sandbox = (Sandbox::new().with("e.y", "%token NUM\n%%\ne : '-' e | error | NUM ;"))
+        .with("t.aether", "NUM := [0-9]+");
+    for command in ["parse e.y", "sample e.y", "test e.y"] {
+        sandbox.run(command).exits(2).says("`NUM` has no definition").says("--with");
+    }
+    sandbox.run("check e.y").exits(0);
+    sandbox.run("gen e.y -o e.rs").exits(0);
+    sandbox.feed("parse e.y --with t.aether", "-1").exits(0);
+}
+
+#[test]
+fn a_syntax_error_points_to_the_warnings_of_the_grammar() {
+    let sandbox = grammar(r#"N := [a-z]+  I := [a-z]+  s := N (":" I)?"#);
+    sandbox.feed("parse g.aether", "a:b").exits(1).says("1 warning").says("ichor check");
+    assert_eq!(sandbox.feed("parse g.aether", "a").exits(0).err, "");
+    assert!(!sandbox.feed("parse sum.aether", "+").exits(1).err.contains("ichor check"));
+}
+
+#[test]
+fn a_blank_that_skip_left_out_is_explained() {
+    let sandbox = grammar(r##"@skip C  C := "#"  s := DIGIT+"##);
+    sandbox.feed("parse g.aether", "1 2").exits(1).says("`@skip SPACE, C`");
+    assert!(!sandbox.feed("parse g.aether", "1?2").exits(1).err.contains("@skip"));
+    grammar(r##"C := "#"  s := DIGIT+"##).run("check g.aether").exits(0).says("`@skip`");
+}
+
+#[test]
+fn a_diagram_is_not_written_under_the_name_of_another_format() {
+    let sandbox = Sandbox::new().with("d.png", "old");
+    sandbox.run("diagram sum.aether -o d.png").exits(2).says("`.html`");
+    assert_eq!(sandbox.read("d.png"), "old");
+    sandbox.run("diagram sum.aether -o d.HTM").exits(0);
+}
+
+#[test]
+fn an_odd_way_to_save_a_file_is_named() {
+    const CASES: &str = "=== one\n1\n---\n";
+    for encode in [u16::to_le_bytes, u16::to_be_bytes] {
+        let wide = |text: &str| text.encode_utf16().flat_map(encode).collect::<Vec<_>>();
+        let sandbox = Sandbox::new().with("w.aether", wide(SUM)).with("sum.cases", wide(CASES));
+        sandbox.run("check w.aether").exits(2).says("UTF-16");
+        sandbox.run("test sum.aether").exits(2).says("UTF-16");
+    }
+    let sandbox = Sandbox::new().with("sum.cases", CASES.replace('\n', "\r"));
+    sandbox.run("test sum.aether").exits(2).says("with CR alone");
+}
