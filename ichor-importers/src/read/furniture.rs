@@ -21,8 +21,10 @@ pub fn style_line(text: &str) -> Option<(&str, Range<usize>)> {
     })
 }
 
-/// `text` with spaces in place of those lines, so that every offset stays as it was.
+/// `text` with spaces in place of those lines, and `\n` for a lone `\r`. Every offset stays.
 pub fn blanked(text: &str, style: Style) -> String {
+    let stretches: Vec<String> = text.split("\r\n").map(|it| it.replace('\r', "\n")).collect();
+    let text = &stretches.join("\r\n");
     let mut kept = String::with_capacity(text.len());
     let paged = matches!(style, Style::Abnf | Style::Bnf | Style::Ebnf | Style::EbnfW3c);
     let mut page_ended = false;

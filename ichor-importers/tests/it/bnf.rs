@@ -19,6 +19,8 @@ fn bare_terminals() {
 fn quoted_terminals() {
     let text = "; digits\n<n> ::= <d><n> | '' ; or none\n  <d> ::= \"0\" | '\"' | \"|\" | \"\\\";";
     bnf(text).decides(&["", "0\"|\\"], &[";"]);
+    bnf(&text.replace('\n', "\r")).decides(&["0\"|\\"], &[";"]);
+    file("G.BNF", text).decides(&["0"], &[";"]);
     bnf(text).root("<d>").decides(&["0"], &["00"]);
     bnf("<a> ::= \"x\" | <b>; <b> ::= y | 1").decides(&["x", "y", "1"], &["y;"]);
 }
