@@ -63,7 +63,7 @@ fn candidates<'a>(search: &mut Search<'_, 'a>, error: u32) -> Vec<(u32, Edit<'a>
         let mut add =
             |cost, to, pieces| candidates.push((cost + distance, Edit { from, to, pieces }));
         if let Some(to) = position {
-            add(if text.starts_with(char::is_alphanumeric) { 26 } else { 19 }, to, Vec::new());
+            add(deletion_cost(text), to, Vec::new());
         }
         let (mut pieces, _) = search.probe(from, &[], PATIENCE).unwrap_or_default();
         let leaf = |piece: &Piece| search.draft.stream.plan.vocabulary.kind(piece.kind).leaf;
@@ -82,6 +82,15 @@ fn candidates<'a>(search: &mut Search<'_, 'a>, error: u32) -> Vec<(u32, Edit<'a>
     }
     candidates.sort_by_key(|candidate| candidate.0);
     candidates
+}
+
+fn deletion_cost(text: &str) -> u32 {
+    match text {
+        // Dearer than supplying an operand: its partner would be missed later.
+        "(" | ")" | "[" | "]" | "{" | "}" => 23,
+        _ if text.starts_with(char::is_alphanumeric) => 26,
+        _ => 19,
+    }
 }
 
 fn insertion_cost(piece: Piece) -> u32 {

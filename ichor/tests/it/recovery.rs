@@ -40,6 +40,12 @@ fn each_mistake_is_one_error_and_one_mark() {
 }
 
 #[test]
+fn a_bracket_is_kept_where_an_operand_would_do() {
+    let parser = peg(r#"s := "{" (ALPHA (":" ALPHA)? s?)+ "}""#);
+    assert_eq!(recover(&parser, "{ a { b: } c d e: : f }").1, [9, 18]);
+}
+
+#[test]
 fn recovery_needs_no_lexer() {
     for engine in ENGINES {
         let (tree, errors) = recover(&parser(engine, SCANNERLESS), "[1,,2,[3,4,5é],6,7,8");
