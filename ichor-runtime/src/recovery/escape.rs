@@ -14,6 +14,8 @@ use alloc::vec::Vec;
 const NEAR_ROUTE: usize = 16;
 /// How long it may be at all.
 const WHOLE_ROUTE: usize = 400;
+/// The steps for each piece of it, on average, besides the patience for one terminal.
+const STEPS_PER_PIECE: u64 = 10_000;
 /// The steps for trials, and more for each token that is skipped.
 const BASE_STEPS: u64 = 50_000;
 const STEPS_PER_TOKEN: u64 = 20;
@@ -29,7 +31,8 @@ fn route<'a>(search: &mut Search<'_, 'a>, error: u32, limit: usize, patience: u6
     let mut route = Route { pieces: Vec::new(), exits: Vec::new(), is_complete: false };
     // Using a piece again costs more each time, so that the route cannot run in a circle.
     let mut used: Vec<Piece> = Vec::new();
-    while used.len() <= limit {
+    let deadline = search.steps() + limit as u64 * (STEPS_PER_PIECE + patience);
+    while used.len() <= limit && search.steps() < deadline {
         match search.probe(error, &route.pieces, patience) {
             Some((exits, may_end)) => {
                 route.exits.push(exits);
