@@ -46,14 +46,15 @@ fn output(stage: Stage, source: &str) -> Result<Vec<u8>, RunError<String>> {
 fn main() -> ExitCode {
     let Arguments { stage, file, text } = Arguments::parse();
     let path = file.unwrap_or_else(|| "-e".into());
-    let outcome = match text.map_or_else(|| std::fs::read_to_string(&path), Ok) {
-        Ok(source) => output(stage, &source).map_err(|error| error.report()),
-        Err(error) => Err(Report::error(format_args!("cannot read {}: {error}", path.display()))),
+    let source = text.map_or_else(|| std::fs::read_to_string(&path), Ok);
+    let report = match source.as_deref().map(|source| output(stage, source)) {
+        Ok(Ok(bytes)) => match io::stdout().write_all(&bytes) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Report::error(error),
+            _ => return ExitCode::SUCCESS,
+        },
+        Ok(Err(error)) => error.report().path(path.display()),
+        Err(error) => Report::error(format_args!("cannot read {}: {error}", path.display())),
     };
-    match outcome.map(|bytes| io::stdout().write_all(&bytes)) {
-        Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => eprintln!("error: {error}"),
-        Err(report) => eprintln!("{}", report.path(path.display())),
-        Ok(_) => return ExitCode::SUCCESS,
-    }
+    eprintln!("{report}");
     ExitCode::FAILURE
 }
