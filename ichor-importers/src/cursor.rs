@@ -339,6 +339,19 @@ impl<'a> Cursor<'a> {
         Ok(expr.clone())
     }
 
+    /// Reads an operand with any number of `&` and `!` before it.
+    pub fn tested(&mut self, operand: fn(&mut Cursor) -> Fallible<Expr>) -> Fallible<Expr> {
+        let start = self.at;
+        let test = if self.eat("&") {
+            ExprKind::And
+        } else if self.eat("!") {
+            ExprKind::Not
+        } else {
+            return operand(self);
+        };
+        Ok(test(Box::new(self.nested(|cursor| cursor.tested(operand))?)).at(self.since(start)))
+    }
+
     /// Applies each `?`, `*` and `+` that follows an operand.
     pub fn quantified(&mut self, mut operand: Expr) -> Fallible<Expr> {
         let marks = [("?", Count::OPTIONAL), ("*", Count::STAR), ("+", Count::PLUS)];

@@ -39,22 +39,14 @@ fn sequence(cursor: &mut Cursor) -> Fallible<Expr> {
     while cursor.peek().is_some_and(|next| next.is_alphabetic() || "_&!(['\".".contains(next))
         && !cursor.looks_at(|cursor| cursor.name(is_word_character).is_some() && arrow(cursor))
     {
-        items.push(prefixed(cursor)?);
+        items.push(cursor.tested(suffixed)?);
     }
     Ok(exprs::sequence(items, cursor.since(start)))
 }
 
-fn prefixed(cursor: &mut Cursor) -> Fallible<Expr> {
-    let start = cursor.at();
-    let test = if cursor.eat("&") {
-        ExprKind::And
-    } else if cursor.eat("!") {
-        ExprKind::Not
-    } else {
-        let primary = primary(cursor)?;
-        return cursor.quantified(primary);
-    };
-    Ok(test(Box::new(cursor.nested(prefixed)?)).at(cursor.since(start)))
+fn suffixed(cursor: &mut Cursor) -> Fallible<Expr> {
+    let primary = primary(cursor)?;
+    cursor.quantified(primary)
 }
 
 fn primary(cursor: &mut Cursor) -> Fallible<Expr> {

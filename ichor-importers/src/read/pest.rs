@@ -71,11 +71,11 @@ fn turn_list(items: &mut [Expr]) {
 
 fn term(cursor: &mut Cursor) -> Fallible<Expr> {
     if !cursor.take("#") {
-        return prefixed(cursor);
+        return cursor.tested(postfixed);
     }
     let tag = cursor.name(is_word_character).ok_or_else(|| cursor.expected("a tag's name"))?;
     cursor.expect("=")?;
-    let mut term = prefixed(cursor)?;
+    let mut term = cursor.tested(postfixed)?;
     // On a repetition, the tag goes to each turn, and not to the blanks between them.
     let mut tagged = &mut term;
     while matches!(tagged.kind, ExprKind::Repeat(..)) {
@@ -83,18 +83,6 @@ fn term(cursor: &mut Cursor) -> Fallible<Expr> {
     }
     *tagged = exprs::labelled(tag, exprs::take(tagged));
     Ok(term)
-}
-
-fn prefixed(cursor: &mut Cursor) -> Fallible<Expr> {
-    let start = cursor.at();
-    let test = if cursor.eat("&") {
-        ExprKind::And
-    } else if cursor.eat("!") {
-        ExprKind::Not
-    } else {
-        return postfixed(cursor);
-    };
-    Ok(test(Box::new(cursor.nested(prefixed)?)).at(cursor.since(start)))
 }
 
 fn postfixed(cursor: &mut Cursor) -> Fallible<Expr> {
