@@ -1,7 +1,7 @@
 //! What generated typed views are made of.
 
-use crate::plan::NameId;
-use crate::{ActionError, Actions, Captures, Outcome, Tree};
+use crate::plan::{KindId, NameId};
+use crate::{ActionError, Actions, Children, Outcome, Tree};
 use alloc::format;
 use alloc::string::String;
 use core::fmt;
@@ -91,14 +91,21 @@ impl core::error::Error for ViewError {}
 
 /// The views of a list of captures, in source order.
 #[derive(Clone, Debug)]
-pub struct List<'t, 's, V>(Captures<'t, 's>, PhantomData<fn() -> V>);
+pub struct List<'t, 's, V>(Children<'t, 's>, NameId, PhantomData<fn() -> V>);
 
 impl<'t, 's, V: View<'t, 's>> Iterator for List<'t, 's, V> {
     type Item = V;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<V> {
-        self.0.find_map(V::wrap)
+        loop {
+            let child = self.0.next()?;
+            if is_named(child, self.1)
+                && let Some(view) = V::wrap(child)
+            {
+                return Some(view);
+            }
+        }
     }
 }
 
@@ -136,10 +143,22 @@ pub fn kind(node: Node) -> u16 {
     node.kind().0
 }
 
+/// Stands for the name of a node's captures where it has only one, which then need not be looked up.
+pub const ONLY: u16 = NameId::NONE.0;
+
+#[inline(always)]
+fn is_named(child: Node, name: NameId) -> bool {
+    if name.0 == ONLY {
+        child.kind().index() >= KindId::RESERVED
+    } else {
+        child.capture_id() == name
+    }
+}
+
 /// The captures of one name.
 #[inline]
 pub fn list<'t, 's, V>(node: Node<'t, 's>, name: u16) -> List<'t, 's, V> {
-    List(node.captures_by_id(NameId(name)), PhantomData)
+    List(node.children(), NameId(name), PhantomData)
 }
 
 /// The capture of one name, if it is there.
@@ -154,8 +173,8 @@ pub fn one<'t, 's, V: View<'t, 's>>(node: Node<'t, 's>, name: u16) -> V {
     // Most are the first or the last, which take no search.
     let (first, name) = (Node { index: node.record().link, ..node }, NameId(name));
     let child = match node.has_children().then_some(first) {
-        Some(first) if first.capture_id() == name => first,
-        Some(_) if node.last_child().capture_id() == name => node.last_child(),
+        Some(first) if is_named(first, name) => first,
+        Some(_) if is_named(node.last_child(), name) => node.last_child(),
         _ => search(node, name),
     };
     V::wrap(child).expect(BROKEN_PROMISE)

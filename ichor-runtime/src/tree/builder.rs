@@ -144,7 +144,9 @@ impl TreeBuilder {
         let length = self.records.len() as u64;
         let predicted =
             length * self.source_length.saturating_sub(reached) as u64 / (reached as u64 + 1);
-        let more = (predicted + predicted / 8).clamp(length / 8, length * 7) + 16;
+        // A guess from little text may be far off, so it may cost at most two bytes for each of the source.
+        let most = (length * 7).max((self.source_length * 2 / size_of::<Record>()) as u64);
+        let more = (predicted + predicted / 8).clamp(length / 8, most) + 16;
         self.records.reserve_exact(more as usize);
         self.records.push(Record { start, end, link, tag });
     }

@@ -8,6 +8,8 @@ use ichor_runtime::plan::{NameId, Plan, TokenKind};
 use indexmap::IndexMap;
 
 const ALL_LEVELS: Level = Level(u16::MAX);
+/// The processor guesses its way past a test, but must wait for the address that a switch looks up.
+const MAX_TESTED_ARMS: usize = 2;
 
 struct Assembler {
     code: Code,
@@ -202,6 +204,9 @@ impl Assembler {
         let op = match step {
             Step::Sequence(steps) => return self.steps(steps),
             Step::Attempt(alternatives) => return self.attempt(alternatives),
+            Step::Switch(arms, otherwise) if arms.len() <= MAX_TESTED_ARMS => {
+                return self.tests(arms, otherwise);
+            }
             Step::Switch(arms, otherwise) => return self.switch(arms, otherwise),
             Step::Loop(count, body) => return self.repeat(*count, body),
             Step::Peek { wanted, body } => return self.peek(*wanted, body),
@@ -303,6 +308,24 @@ impl Assembler {
         }
         self.step(last);
         self.land(commits);
+    }
+
+    fn tests(&mut self, arms: &[(Set, Step)], otherwise: &Step) {
+        let mut exits = Vec::new();
+        for (index, (set, step)) in arms.iter().enumerate() {
+            let row = self.row(set);
+            let miss = self.after(Op::Next { row, otherwise: Address::FAIL }, step);
+            if index + 1 == arms.len() && *otherwise == Step::Break {
+                self.breaks.push(miss);
+                return self.land(exits);
+            }
+            if index + 1 < arms.len() || *otherwise != Step::SUCCEED {
+                exits.push(self.emit(Op::Jump(Address::FAIL)));
+            }
+            self.land([miss]);
+        }
+        self.step(otherwise);
+        self.land(exits);
     }
 
     fn switch(&mut self, arms: &[(Set, Step)], otherwise: &Step) {

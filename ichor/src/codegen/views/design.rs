@@ -23,6 +23,8 @@ pub(super) struct Design {
     pub types: Vec<Ident>,
     /// By `ViewId`. They count only for views that have a handler.
     pub methods: Vec<Ident>,
+    /// Whether nodes may have children that the grammar does not declare.
+    pub has_callbacks: bool,
 }
 
 pub(super) struct View {
@@ -95,7 +97,12 @@ impl Design {
         let words = || views.iter().map(|view| &view.words);
         let (types, methods) =
             (Case::Type.distinct(words(), &[]), Case::Method.distinct(words(), TRAIT_METHODS));
-        Self { views, types, methods }
+        Self {
+            views,
+            types,
+            methods,
+            has_callbacks: !model.lexicon.vocabulary.callbacks.is_empty(),
+        }
     }
 }
 

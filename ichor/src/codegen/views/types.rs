@@ -60,7 +60,9 @@ type Parts = (TokenStream, TokenStream, TokenStream);
 
 fn structure(design: &Design, view: &View, name: &Ident) -> Parts {
     let accessors = view.members.iter().map(|member| {
-        let (identifier, capture) = (&member.identifier, member.capture.0.constant());
+        let is_only = view.members.len() == 1 && !design.has_callbacks;
+        let capture = if is_only { quote!(rt::ONLY) } else { member.capture.0.constant() };
+        let identifier = &member.identifier;
         let one = type_of(design, member);
         let (summary, result, find) = match member.shape {
             Shape::One => (format!("Its `{}`.", member.name), one, quote!(one)),
