@@ -52,7 +52,7 @@ impl Names {
 
     fn primary(&self, expr: &Expr) -> String {
         match &expr.kind {
-            ExprKind::Literal(text) => literal(text, '"'),
+            ExprKind::Literal(text) => self.literal(text),
             ExprKind::SoftKeyword(text) => quoted(&text.text, '\''),
             ExprKind::Class(set) => class(set),
             ExprKind::Any => ".".to_owned(),
@@ -72,6 +72,15 @@ impl Names {
             ExprKind::Native(native) => self.native(native),
             _ => self.enclosed(expr),
         }
+    }
+
+    pub fn literal(&self, literal: &Literal) -> String {
+        let suffix = match (literal.ignore_case, self.case_insensitive) {
+            (true, false) => "i",
+            (false, true) => "cs",
+            _ => "",
+        };
+        quoted(&literal.text, '"') + suffix
     }
 
     fn enclosed(&self, expr: &Expr) -> String {
@@ -130,10 +139,6 @@ pub fn quoted(text: &str, quote: char) -> String {
         false => escaped(next, &special),
     };
     format!("{quote}{}{quote}", text.chars().map(shown).collect::<String>())
-}
-
-pub fn literal(literal: &Literal, quote: char) -> String {
-    quoted(&literal.text, quote) + if literal.ignore_case { "i" } else { "" }
 }
 
 fn class(set: &CharSet) -> String {

@@ -41,7 +41,7 @@ pub fn to_aether(grammar: &Grammar) -> Result<String, Diagnostic> {
         printer.line(&format!("@keywords {} {{", printer.names.token(&table.token.text)));
         for (key, token) in &table.entries {
             let token = printer.names.token(&token.text);
-            printer.line(&format!("  {} -> {token},", expr::literal(key, '"')));
+            printer.line(&format!("  {} -> {token},", printer.names.literal(key)));
         }
         printer.line("}");
     }
@@ -101,6 +101,9 @@ impl Printer {
                 self.line("@engine lr");
             }
             engine => self.line(&format!("@engine {}", engine.name())),
+        }
+        if self.names.case_insensitive {
+            self.line("@case_insensitive");
         }
         match &grammar.lexing {
             Lexing::Scannerless => self.line("@scannerless"),

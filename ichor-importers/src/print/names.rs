@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ichor_ir::{Expr, Grammar, Style, Token};
+use ichor_ir::{Expr, ExprKind, Grammar, Style, Token};
 
 use crate::exprs;
 use crate::rule_graph::{Namer, body_of, call_graph};
@@ -15,12 +15,19 @@ pub struct Names {
     /// Rules that are printed as their one class. They are copies, such as `Char` less a
     /// character, that kept a node's name, and in Aether they could not.
     pub classes: HashMap<String, Expr>,
+    /// Whether to write `@case_insensitive`, which alone makes a soft keyword ignore case.
+    pub case_insensitive: bool,
 }
 
 impl Names {
     pub fn new(grammar: &Grammar, tokens: &[Token]) -> Self {
         let mut names = Self::default();
         if grammar.style == Style::Aether {
+            let levels = grammar.rules.iter().flat_map(|rule| &rule.levels);
+            names.case_insensitive = levels
+                .flat_map(|level| &level.branches)
+                .flat_map(|branch| branch.body.descendants())
+                .any(|expr| matches!(&expr.kind, ExprKind::SoftKeyword(word) if word.ignore_case));
             return names;
         }
         // Aether hides neither the root nor a left-recursive rule.
