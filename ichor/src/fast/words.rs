@@ -7,6 +7,8 @@ use ichor_runtime::fast::{Keyword, QuickTokens, Words};
 use ichor_runtime::lexer::{Dfa, Winner};
 use ichor_runtime::plan::TokenKind;
 use indexmap::IndexMap;
+use std::collections::HashMap;
+use std::rc::Rc;
 
 /// The most paths that are followed from one first byte, and in a whole mode.
 const MAX_PATHS: usize = 4096;
@@ -48,9 +50,11 @@ fn step(dfa: &Dfa, state: u16, byte: u8) -> u16 {
     row(dfa, state)[usize::from(dfa.ascii[usize::from(byte)])]
 }
 
+type Branches = IndexMap<u16, Vec<u8>>;
+
 /// Each state that `bytes` lead to from `state`, with those bytes.
-fn branches(dfa: &Dfa, state: u16, bytes: impl Iterator<Item = u8>) -> IndexMap<u16, Vec<u8>> {
-    let mut branches: IndexMap<_, Vec<_>> = IndexMap::new();
+fn branches(dfa: &Dfa, state: u16, bytes: impl Iterator<Item = u8>) -> Branches {
+    let mut branches = Branches::new();
     bytes.for_each(|byte| branches.entry(step(dfa, state, byte)).or_default().push(byte));
     branches
 }
@@ -64,6 +68,8 @@ struct Search<'a> {
     rest: Vec<u8>,
     escapes: Set,
     keywords: Vec<Keyword>,
+    /// Where `rest` leads from each state so far. Thousands of paths may cross one state.
+    onward: HashMap<u16, Rc<Branches>>,
 }
 
 impl<'a> Search<'a> {
@@ -78,6 +84,7 @@ impl<'a> Search<'a> {
             rest,
             escapes: Set::bytes(0x80..=0xff),
             keywords: Vec::new(),
+            onward: HashMap::new(),
         };
         search.kind(name)?;
         search.note_escapes(name);
@@ -118,7 +125,10 @@ impl<'a> Search<'a> {
             }
             *budget += paths;
         }
-        let (name, count) = (self.kind(self.name)?, self.keywords.len());
+        if !(1..usize::from(u16::MAX)).contains(&self.keywords.len()) {
+            return None;
+        }
+        let name = self.kind(self.name)?;
         let (rest, escapes) = (
             Set::bytes(self.rest.iter().map(|&byte| byte.into())).byte_set(),
             self.escapes.byte_set(),
@@ -132,7 +142,7 @@ impl<'a> Search<'a> {
             buckets: buckets.into(),
             keywords: keywords.into(),
         };
-        (1..usize::from(u16::MAX)).contains(&count).then_some((first, words))
+        Some((first, words))
     }
 
     /// Collects the keywords that go on from `prefix` with one of `bytes`, into `state`. It fails
@@ -157,6 +167,8 @@ impl<'a> Search<'a> {
             }
             _ => bytes.iter().map(|&byte| (byte, 0)).collect(),
         };
+        let find = || Rc::new(branches(self.dfa, state, self.rest.iter().copied()));
+        let onward = Rc::clone(self.onward.entry(state).or_insert_with(find));
         for (byte, fold) in spellings {
             let (text, fold) = (
                 prefix.text | u128::from(byte) << (8 * length),
@@ -166,8 +178,8 @@ impl<'a> Search<'a> {
             if Some(kind) != self.kind(self.name) {
                 self.keywords.push(word.clone());
             }
-            for (next, bytes) in branches(self.dfa, state, self.rest.clone().into_iter()) {
-                self.follow(next, &bytes, word.clone(), length + 1, paths)?;
+            for (&next, bytes) in onward.iter() {
+                self.follow(next, bytes, word.clone(), length + 1, paths)?;
             }
         }
         Some(())
