@@ -24,6 +24,8 @@ use std::collections::{HashMap, VecDeque};
 const TRIES_FOR_A_GOAL: usize = 200;
 /// The candidates for one sentence before there is taken to be none.
 const TRIES: usize = 2000;
+/// How many candidates one counts for if the parser met a limit on it, which takes long.
+const TRIES_IN_A_LIMIT: usize = 100;
 
 /// An endless supply of sentences, the same for the same seed. It ends only if it can find none.
 pub struct Sampler<'g> {
@@ -85,15 +87,22 @@ impl<'g> Sampler<'g> {
     }
 
     fn search(&mut self, compiled: &Compiled, goal: Option<&Goal>, tries: usize) -> Option<String> {
-        (0..tries).find_map(|attempt| {
+        let mut attempts = 0..tries;
+        while let Some(attempt) = attempts.next() {
             // A smaller candidate has fewer places at which to go wrong.
             let freedom = self.random.usize(..=self.most_bytes >> (attempt / 4 % 8));
             let deriver = Deriver::new(compiled, &self.smallest, &self.coverage, &mut self.random);
-            let text = deriver.sentence(goal, freedom, self.most_bytes)?;
-            self.parser.recognize(&text).ok()?;
-            goal.is_none_or(|it| self.coverage.taken_by(&text, None).contains(&it.span))
-                .then_some(text)
-        })
+            let Some(text) = deriver.sentence(goal, freedom, self.most_bytes) else { continue };
+            let reaches = |goal: &Goal| self.coverage.taken_by(&text, None).contains(&goal.span);
+            match self.parser.recognize(&text) {
+                Ok(()) if goal.is_none_or(reaches) => return Some(text),
+                Err(error) if error.kind() == ErrorKind::Limit => {
+                    attempts.start += TRIES_IN_A_LIMIT;
+                }
+                _ => {}
+            }
+        }
+        None
     }
 
     /// How many calls lie between each rule and `target`, for those that lead to it.
