@@ -77,6 +77,10 @@ fn a_parse_from_another_rule_is_that_of_a_grammar_with_that_root() {
         let mut setup = parser.setup().root("r1").unwrap();
         for input in grammar.inputs(8) {
             let (found, wanted) = (setup.parse(&input), rooted.parse(&input));
+            // Other starts are left out where they would make the tables much larger.
+            if found.as_ref().is_err_and(|error| error.kind() == ichor_runtime::ErrorKind::Usage) {
+                break;
+            }
             assert_eq!(
                 found.ok().map(|tree| tree.to_string()),
                 wanted.ok().map(|tree| tree.to_string()),
