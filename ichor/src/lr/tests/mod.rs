@@ -69,7 +69,7 @@ fn the_fast_path_takes_what_the_careful_driver_takes_and_builds_the_same_tree() 
 
 #[test]
 fn a_parse_from_another_rule_is_that_of_a_grammar_with_that_root() {
-    let mut compared = 0;
+    let (mut compared, mut refused) = (0, 0);
     for (mut grammar, compiled) in lr_grammars(150) {
         let text = grammar.text("lr").replace("@root r0", "@root r1");
         let Ok(rooted) = testing::compile(&text, Optimise::No) else { continue };
@@ -79,6 +79,7 @@ fn a_parse_from_another_rule_is_that_of_a_grammar_with_that_root() {
             let (found, wanted) = (setup.parse(&input), rooted.parse(&input));
             // Other starts are left out where they would make the tables much larger.
             if found.as_ref().is_err_and(|error| error.kind() == ichor_runtime::ErrorKind::Usage) {
+                refused += 1;
                 break;
             }
             assert_eq!(
@@ -90,6 +91,7 @@ fn a_parse_from_another_rule_is_that_of_a_grammar_with_that_root() {
         }
     }
     assert!(compared > 100, "only {compared} parses were compared");
+    assert!(refused * 1000 < compared, "{refused} starts were refused, against {compared} parses");
 }
 
 /// One ambiguous alternative, which no input reaches, makes `glr` run the nested form. That shares
