@@ -1,4 +1,4 @@
 //! Any text as an Aether grammar.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| robustness::check_grammar(text));
+libfuzzer_sys::fuzz_target!(|text: &str| robustness::check_grammar("grammar.aether", text));

@@ -20,18 +20,24 @@ fn loader() -> Loader {
     Grammar::loader().limits(limits)
 }
 
-/// Takes a grammar in any notation through every stage. A line `%%input` may follow it with a text
-/// to parse, and before that a line `%%with` with a second file.
-pub fn check_grammar(text: &str) {
+/// Takes the grammar file `name` through every stage. A line `%%input` may follow the grammar with
+/// a text to parse, and before that a line `%%with` with a second file.
+pub fn check_grammar(name: &str, text: &str) {
     let (files, input) = text.split_once("\n%%input\n").unwrap_or((text, ""));
     let (text, loader) = match files.split_once("\n%%with\n") {
+        Some((text, other)) if other.contains(":=") && !other.contains("::=") => {
+            (text, loader().with_text("other.aether", other))
+        }
+        Some((text, other)) if name.ends_with(".yrl") => {
+            (text, loader().with_text("other.xrl", other))
+        }
         Some((text, other)) => (text, loader().with_text("other", other)),
         None => (files, loader()),
     };
-    if let Ok(formatted) = workbench::format("grammar", text) {
-        assert_eq!(workbench::format("grammar", &formatted).ok(), Some(formatted));
+    if let Ok(formatted) = workbench::format(name, text) {
+        assert_eq!(workbench::format(name, &formatted).ok(), Some(formatted));
     }
-    let loaded = loader.load_text("grammar", text);
+    let loaded = loader.load_text(name, text);
     let (grammar, parser) = match loaded.and_then(|it| it.compile().map(|parser| (it, parser))) {
         Ok(both) => both,
         Err(error) => return assert!(!error.to_string().is_empty()),
@@ -39,7 +45,7 @@ pub fn check_grammar(text: &str) {
     grammar.to_rust().expect("what runs on the VM can be generated");
     let mut inputs = vec![input.to_owned()];
     inputs.extend(workbench::Sampler::new(&grammar, 0, 40).into_iter().flatten().take(2));
-    let plain = loader.clone().unoptimised().load_text("grammar", text).and_then(|it| it.compile());
+    let plain = loader.clone().unoptimised().load_text(name, text).and_then(|it| it.compile());
     let converted = grammar.to_aether().ok().map(|aether| match Grammar::from_text(&aether) {
         Ok(converted) => converted.compile().unwrap_or_else(|error| panic!("{error}\n{aether}")),
         Err(error) => panic!("{error}\n{aether}"),
@@ -132,7 +138,7 @@ mod tests {
         let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/inputs")).unwrap();
         for path in folder.map(|entry| entry.unwrap().path()) {
             println!("{}", path.display());
-            super::check_grammar(&fs::read_to_string(path).unwrap());
+            super::check_grammar(&path.to_string_lossy(), &fs::read_to_string(&path).unwrap());
         }
     }
 
