@@ -62,6 +62,9 @@ mod tokens;
 #[doc(hidden)]
 pub mod view;
 
+#[doc(hidden)]
+pub mod stack;
+
 mod actions;
 mod include;
 mod lines;
@@ -69,7 +72,7 @@ mod report;
 #[cfg(feature = "serde")]
 mod serde;
 mod span;
-mod stack;
+
 mod tree;
 
 pub use callbacks::{

@@ -89,7 +89,7 @@ impl<'a> Setup<'a> {
             {
                 Ok(())
             }
-            _ => self.clone_without_memory().parse_carefully(source, None).map(drop),
+            _ => self.without_memory().parse_carefully(source, None).map(drop),
         }
     }
 
@@ -129,7 +129,7 @@ impl<'a> Setup<'a> {
 
     /// Takes `source` as the start rule repeated, and gives one tree at a time.
     pub fn forms<'s>(&self, source: &'s str) -> Forms<'a, 's> {
-        Forms::new(self.clone_without_memory(), source)
+        Forms::new(self.without_memory(), source)
     }
 
     /// As [`Parser::tokenize`].
@@ -173,10 +173,6 @@ impl<'a> Setup<'a> {
         let mut stream = TokenStream::new(plan, source, &self.options).with_callbacks(callbacks);
         admitted.map_err(|failure| Reporter::new(&stream).report(&mut stream, failure, None))?;
         Ok(stream)
-    }
-
-    fn clone_without_memory(&self) -> Self {
-        Self { options: self.options.clone(), memory: Vec::new(), ..*self }
     }
 
     #[inline]

@@ -1,11 +1,16 @@
-//! Room on the stack, for the work that has to recurse because it calls the user's code.
+//! Room on the stack, for the work that has to recurse: generated code, and calls of the user's.
+//!
+//! Nothing asks the system how large the thread's stack is. Work takes a small share of it, and
+//! then moves to pieces whose size is known.
 
 /// The most stack that one thread may add, unless its actions say otherwise.
 pub(crate) const DEFAULT_LIMIT: usize = if usize::BITS > 32 { 2 << 30 } else { 512 << 20 };
+/// How far work may recurse on a stack that is not ours.
+pub(crate) const SHARE: usize = 64 << 10;
 
 /// Runs `work`, on a new piece of stack if this one is nearly full.
 ///
-/// `None` if that would take the thread's added stack past `limit` bytes.
+/// `None` if that would take the thread's added stack past `limit` bytes, or memory has run out.
 #[inline]
 pub(crate) fn with_room<T>(limit: usize, work: impl FnOnce() -> T) -> Option<T> {
     if has_room() { Some(work()) } else { find_room(limit, work) }
@@ -13,13 +18,30 @@ pub(crate) fn with_room<T>(limit: usize, work: impl FnOnce() -> T) -> Option<T> 
 
 /// [`with_room`], for work whose depth is that of data already in memory.
 pub(crate) fn with_any_room<T>(work: impl FnOnce() -> T) -> T {
-    with_room(usize::MAX, work).expect("no stack fills the address space")
+    with_room(usize::MAX, work).expect("there is memory for a stack")
 }
 
-pub(crate) use implementation::{find_room, has_room};
+/// Runs `work` with at least `bytes` of stack. Memory is spent only on the part that gets used.
+///
+/// # Panics
+/// If there is no memory for that.
+#[cfg(feature = "std")]
+pub fn with_bytes<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    try_with_bytes(bytes, work).expect("there is memory for a stack")
+}
+
+/// Where the caller's frame is. Stacks grow down on all of Rust's targets.
+#[inline(always)]
+pub(crate) fn here() -> usize {
+    let marker = core::mem::MaybeUninit::<u8>::uninit();
+    marker.as_ptr().addr()
+}
+
+pub(crate) use growth::{find_room, has_room, try_with_bytes};
 
 #[cfg(feature = "std")]
-mod implementation {
+mod growth {
+    use super::{SHARE, here};
     use core::cell::Cell;
 
     /// What a handler may use before it evaluates another node.
@@ -38,6 +60,7 @@ mod implementation {
 
     std::thread_local!(static ROOM: Cell<Room> = const { Cell::new(Room { lowest: 0, length: 0, added: 0 }) });
 
+    /// Puts back the room of the caller.
     struct Restore(Room);
 
     impl Drop for Restore {
@@ -48,12 +71,13 @@ mod implementation {
     }
 
     #[inline(always)]
-    fn here() -> usize {
-        let marker = core::mem::MaybeUninit::<u8>::uninit();
-        marker.as_ptr().addr()
+    fn claim(length: usize, added: usize) -> Restore {
+        // The claim reaches a little upward, to hold all of the caller's own frame.
+        let lowest = here().wrapping_sub(length);
+        Restore(ROOM.replace(Room { lowest, length: length + 4096, added }))
     }
 
-    /// A test that is much cheaper than asking `stacker`. If it fails, call [`find_room`].
+    /// If this is false, call [`find_room`].
     #[inline]
     pub(crate) fn has_room() -> bool {
         let Room { lowest, length, .. } = ROOM.get();
@@ -63,22 +87,63 @@ mod implementation {
     #[cold]
     #[inline(never)]
     pub(crate) fn find_room<T>(limit: usize, work: impl FnOnce() -> T) -> Option<T> {
-        let before = Restore(ROOM.get());
-        // Where the platform cannot tell, it cannot grow the stack either.
-        let left = stacker::remaining_stack().unwrap_or(here());
-        if let Some(length) = left.checked_sub(HEADROOM) {
-            ROOM.set(Room { lowest: here().wrapping_sub(length), length, ..before.0 });
+        let room = ROOM.get();
+        if room.length > 0 && !has_room() {
+            let size = limit.saturating_sub(room.added).min(PIECE);
+            return if size > HEADROOM { on_piece(size, work) } else { None };
+        }
+        let _outermost = (room.length == 0).then(|| claim(SHARE, 0));
+        Some(work())
+    }
+
+    pub(crate) fn try_with_bytes<T>(bytes: usize, work: impl FnOnce() -> T) -> Option<T> {
+        let room = ROOM.get();
+        if room.added > 0 && has_room() && here().wrapping_sub(room.lowest) >= bytes {
             return Some(work());
         }
-        let added = before.0.added.checked_add(PIECE).filter(|&added| added <= limit)?;
-        ROOM.set(Room { added, ..before.0 });
-        stacker::grow(PIECE, || find_room(limit, work))
+        // The surplus of a large piece spares nested calls, which want as much, one of their own.
+        on_piece(if bytes < PIECE - HEADROOM { PIECE } else { bytes.saturating_add(PIECE) }, work)
+    }
+
+    fn on_piece<T>(size: usize, work: impl FnOnce() -> T) -> Option<T> {
+        let added = ROOM.get().added.saturating_add(size);
+        let (mut work, mut result) = (Some(work), None);
+        switch(size, &mut || {
+            let _piece = claim(size - HEADROOM, added);
+            result = work.take().map(|work| work());
+        });
+        result
+    }
+
+    core::cfg_select! {
+        // Keep this condition in step with Cargo.toml.
+        any(all(unix, any(target_arch = "x86_64", target_arch = "aarch64")), all(windows, target_arch = "x86_64")) => {
+            use corosensei::stack::DefaultStack;
+
+            // Work that goes back and forth over the end of a piece must not map a new one each time.
+            std::thread_local!(static SPARE: Cell<Option<DefaultStack>> = const { Cell::new(None) });
+
+            /// Runs `work` on a new stack, unless there is no memory for one.
+            fn switch(size: usize, work: &mut dyn FnMut()) {
+                let spare = SPARE.try_with(|spare| if size == PIECE { spare.take() } else { None });
+                let Some(mut piece) = spare.ok().flatten().or_else(|| DefaultStack::new(size).ok()) else {
+                    return;
+                };
+                corosensei::on_stack(&mut piece, work);
+                if size == PIECE {
+                    _ = SPARE.try_with(|spare| spare.set(Some(piece)));
+                }
+            }
+        }
+        _ => {
+            use stacker::grow as switch;
+        }
     }
 }
 
 /// Without `std` the stack cannot grow.
 #[cfg(not(feature = "std"))]
-mod implementation {
+mod growth {
     #[inline]
     pub(crate) fn has_room() -> bool {
         true
@@ -86,5 +151,9 @@ mod implementation {
 
     pub(crate) fn find_room<T>(_limit: usize, work: impl FnOnce() -> T) -> Option<T> {
         Some(work())
+    }
+
+    pub(crate) fn try_with_bytes<T>(_bytes: usize, _work: impl FnOnce() -> T) -> Option<T> {
+        None
     }
 }

@@ -4,10 +4,9 @@
 //! `at` is the start of the next token. Trivia before `at` have always been skipped.
 
 use super::{Mark, QuickTokens, Tag, TreeBuilder};
-use crate::Options;
-use crate::Span;
 use crate::lexer::{Automata, Dfa, Match, Winner, class_width};
-use crate::plan::{ModeId, ModeMove, NameId, Plan, Token, TokenKind};
+use crate::plan::{ModeId, ModeMove, NameId, Plan, RuleId, Token, TokenKind};
+use crate::{Options, Span, stack};
 use alloc::vec::Vec;
 
 /// The offset after a match or, after a failure, how far the attempt got.
@@ -24,8 +23,8 @@ pub fn fail(reached: usize) -> Outcome {
 const REREADS: usize = 24;
 /// Fuel for short inputs, where a grammar's fixed backtracking outweighs their length.
 const SPARE_FUEL: usize = 1 << 14;
-/// The most of the thread's stack that generated code uses.
-const STACK_BYTES: usize = 192 << 10;
+/// The most stack that generated code gets for input that is too deep for the thread's own.
+const DEEP_STACK: usize = 64 << 20;
 /// No call takes less of the stack, so a bound on bytes is a bound on depth.
 const SMALLEST_FRAME: usize = 8;
 
@@ -35,8 +34,9 @@ pub struct Machine<'s> {
     tree: TreeBuilder,
     /// What may still be read twice. Once it is negative, every rewind fails and so does the parse.
     fuel: isize,
-    /// The lowest address that generated code may use. Stacks grow down on all of Rust's targets.
+    /// The lowest address that generated code may use.
     stack_floor: usize,
+    is_too_deep: bool,
     origin: usize,
     last_end: u32,
     token_end: u32,
@@ -74,19 +74,12 @@ pub struct Saved {
     token_kind: TokenKind,
 }
 
-#[inline(always)]
-fn stack_address() -> usize {
-    let probe = 0u8;
-    core::ptr::from_ref(&probe).addr()
-}
-
 impl<'s> Machine<'s> {
     /// A machine at the start of `source`, which is shorter than 4 GiB.
     #[inline]
     pub fn new(plan: &Plan, source: &'s str, options: &Options) -> Self {
         let origin = super::origin(source, plan.vocabulary.has_trivia);
-        let stack_bytes =
-            Self::safe_depth(plan, options).saturating_mul(SMALLEST_FRAME).min(STACK_BYTES);
+        let stack_bytes = Self::stack_bytes(plan, options).min(stack::SHARE);
         Self {
             source,
             tree: TreeBuilder::default(),
@@ -96,7 +89,8 @@ impl<'s> Machine<'s> {
                 .saturating_add(SPARE_FUEL)
                 .try_into()
                 .unwrap_or(isize::MAX),
-            stack_floor: stack_address().saturating_sub(stack_bytes),
+            stack_floor: stack::here().saturating_sub(stack_bytes),
+            is_too_deep: false,
             origin,
             last_end: 0,
             token_end: origin as u32,
@@ -120,11 +114,54 @@ impl<'s> Machine<'s> {
         (options.max_depth as usize).saturating_sub(plan.schema.rules.len())
     }
 
+    fn stack_bytes(plan: &Plan, options: &Options) -> usize {
+        Self::safe_depth(plan, options).saturating_mul(SMALLEST_FRAME).min(DEEP_STACK)
+    }
+
+    /// Runs a `parse` that recurses. If that outgrows its share of the thread's stack, it starts
+    /// again on a larger one.
+    #[inline(always)]
+    pub fn run_recursive(
+        plan: &Plan,
+        source: &'s str,
+        options: &Options,
+        tree: &mut TreeBuilder,
+        parse: fn(&mut Self, RuleId) -> Outcome,
+        rule: RuleId,
+    ) -> bool {
+        let mut machine = Self::new(plan, source, options);
+        machine.run(tree, |m| parse(m, rule))
+            || machine.is_too_deep && Self::run_deep(plan, source, options, tree, parse, rule)
+    }
+
+    #[cold]
+    fn run_deep(
+        plan: &Plan,
+        source: &'s str,
+        options: &Options,
+        tree: &mut TreeBuilder,
+        parse: fn(&mut Self, RuleId) -> Outcome,
+        rule: RuleId,
+    ) -> bool {
+        let bytes = Self::stack_bytes(plan, options);
+        let again = || {
+            let mut machine = Self::new(plan, source, options);
+            machine.stack_floor = stack::here().saturating_sub(bytes);
+            tree.truncate(Mark(0));
+            machine.run(tree, |m| parse(m, rule))
+        };
+        bytes > stack::SHARE && stack::try_with_bytes(bytes, again) == Some(true)
+    }
+
     /// Runs `parse` with `tree` as the machine's own, and says whether it matched in good order.
     #[inline(always)]
-    pub fn run(mut self, tree: &mut TreeBuilder, parse: impl FnOnce(&mut Self) -> Outcome) -> bool {
+    pub fn run(
+        &mut self,
+        tree: &mut TreeBuilder,
+        parse: impl FnOnce(&mut Self) -> Outcome,
+    ) -> bool {
         core::mem::swap(&mut self.tree, tree);
-        let matched = parse(&mut self).is_ok();
+        let matched = parse(self).is_ok();
         core::mem::swap(&mut self.tree, tree);
         matched && self.fuel >= 0
     }
@@ -243,7 +280,11 @@ impl<'s> Machine<'s> {
     /// Gives up if generated code has recursed too far.
     #[inline(always)]
     pub fn check_stack(&mut self, at: usize) -> Result<(), usize> {
-        if stack_address() > self.stack_floor { Ok(()) } else { Err(self.give_up(at)) }
+        if stack::here() > self.stack_floor {
+            return Ok(());
+        }
+        self.is_too_deep = true;
+        Err(self.give_up(at))
     }
 
     /// The current state, to go back to.

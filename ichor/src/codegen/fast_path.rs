@@ -37,11 +37,11 @@ fn entry(fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
 
         impl FastPath for Fast {
             fn parse(&self, source: &str, rule: RuleId, options: &Options, tree: &mut TreeBuilder) -> bool {
-                Machine::new(&PLAN, source, options).run(tree, |m| whole_input::<true>(m, rule))
+                Machine::run_recursive(&PLAN, source, options, tree, whole_input::<true>, rule)
             }
 
             fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool {
-                Machine::new(&PLAN, source, options).run(&mut TreeBuilder::default(), |m| whole_input::<false>(m, rule))
+                Machine::run_recursive(&PLAN, source, options, &mut TreeBuilder::default(), whole_input::<false>, rule)
             }
 
             #lex

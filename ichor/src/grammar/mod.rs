@@ -209,5 +209,5 @@ pub(crate) fn with_stack<T>(limits: &Limits, work: impl FnOnce() -> T) -> T {
     const BASE: usize = 32 << 20;
     const PER_LEVEL: usize = 64 << 10;
     let needed = limits.nesting.saturating_mul(PER_LEVEL).min(1 << 30) + BASE;
-    stacker::maybe_grow(needed, needed + BASE / 8, work)
+    ichor_runtime::stack::with_bytes(needed, work)
 }

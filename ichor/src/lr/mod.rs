@@ -146,5 +146,5 @@ fn owner(model: &Model, span: Span) -> &str {
 
 /// Runs `step` with room to recurse. Counts and chains of definitions nest deeper than expressions.
 fn with_stack<T>(step: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 << 10, 2 << 20, step)
+    ichor_runtime::stack::with_bytes(128 << 10, step)
 }

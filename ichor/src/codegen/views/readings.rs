@@ -113,7 +113,7 @@ impl Surveyor<'_> {
             self.hidden.insert(rule, (0..=MANY).flat_map(|count| only(count, false)).collect());
             let readings = branches.iter().flat_map(|branch| self.branch(branch));
             // A chain of hidden rules can be as long as the grammar.
-            let readings = stacker::maybe_grow(8 << 20, 32 << 20, || readings.collect());
+            let readings = ichor_runtime::stack::with_bytes(8 << 20, || readings.collect());
             self.hidden.insert(rule, readings);
         }
         self.hidden[&rule].clone()

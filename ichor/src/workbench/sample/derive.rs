@@ -95,7 +95,7 @@ impl<'a> Deriver<'a> {
             ),
         }?;
         let goal = goal.filter(|goal| goal.span != branch.span);
-        stacker::maybe_grow(4 << 20, 32 << 20, || {
+        ichor_runtime::stack::with_bytes(4 << 20, || {
             branch.left.iter().try_for_each(|_| self.rule(id, None))?;
             self.expr(&branch.body, goal)?;
             branch.right.iter().try_for_each(|_| self.rule(id, None))

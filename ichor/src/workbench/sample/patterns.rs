@@ -57,7 +57,7 @@ impl Speller<'_> {
                     self.pattern(body, out, slots)?;
                 }
             }
-            PatternKind::Reference(id) => stacker::maybe_grow(4 << 20, 32 << 20, || {
+            PatternKind::Reference(id) => ichor_runtime::stack::with_bytes(4 << 20, || {
                 self.pattern(self.lexicon.pattern(*id), out, &mut HashMap::new())
             })?,
             PatternKind::Remember(slot, body) => {
