@@ -6,6 +6,7 @@ mod release;
 
 use clap::Parser;
 use std::path::Path;
+use std::process::Command;
 
 /// The workspace's own tasks.
 #[derive(Parser)]
@@ -27,4 +28,14 @@ fn main() -> anyhow::Result<()> {
 /// The folder of the workspace.
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+}
+
+fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+fn run(command: &mut Command) -> anyhow::Result<()> {
+    let status = command.status()?;
+    anyhow::ensure!(status.success(), "{command:?} failed: {status}");
+    Ok(())
 }
