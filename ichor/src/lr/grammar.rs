@@ -75,6 +75,12 @@ pub(crate) struct Part {
     pub span: Span,
 }
 
+impl Part {
+    pub fn call(id: NonterminalId, label: NameId, span: Span) -> Self {
+        Self { kind: PartKind::Call(id, label), span }
+    }
+}
+
 /// Terminals and calls are a production's *symbols*. The other parts take no room on the stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PartKind {

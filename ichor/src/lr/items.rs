@@ -129,11 +129,11 @@ impl Items {
     }
 
     /// For each nonterminal, the productions that use it.
-    pub fn users(&self) -> Vec<Vec<usize>> {
+    pub fn users(&self) -> Vec<Vec<ProductionId>> {
         let mut users = vec![Vec::new(); self.ranges.len()];
         for item in &self.items {
             if let (Next::Nonterminal(used), Some(user)) = (&item.next, item.production) {
-                users[used.index()].push(user.index());
+                users[used.index()].push(user);
             }
         }
         users
@@ -144,9 +144,9 @@ impl Items {
         let mut firsts = vec![none.clone(); self.ranges.len()];
         let users = self.users();
         // Nonterminals are numbered as they are reached, so the last tend to settle first.
-        let mut pending: IndexSet<usize> = (0..self.productions.len()).collect();
+        let mut pending: IndexSet<_> = (0..self.productions.len()).map(ProductionId::new).collect();
         while let Some(production) = pending.pop() {
-            let (nonterminal, item) = self.productions[production];
+            let (nonterminal, item) = self.productions[production.index()];
             let found = self.first(item, &firsts, &[]);
             let known = &mut firsts[nonterminal.index()];
             if grow(&mut known.terminals, &found.terminals)

@@ -5,11 +5,11 @@
 //!                    └───── if `glr` meets a conflict ─┘
 //! ```
 
-pub(crate) mod automaton;
+mod automaton;
 mod conflict;
 mod constant;
 pub(crate) mod grammar;
-pub(crate) mod items;
+mod items;
 mod lookahead;
 mod lower;
 mod pack;
@@ -63,14 +63,9 @@ fn tables(
         return Ok((!is_refused).then(|| pack::pack(model, &automaton)));
     }
     if model.engine == Some(Engine::Lr) {
-        let written = written?;
-        let automaton = lr1(&written, &[0], budget)?;
-        if automaton.has_conflicts() {
-            diagnostics.extend(conflict::explain(model, &automaton));
-            return Ok(None);
-        }
-        return Ok(Some(pack::pack(model, &with_other_starts(&written, automaton))));
+        return without_conflicts(model, &written?, budget, diagnostics);
     }
+
     // The plain driver is only a gain here, so the try gets a share of the room.
     if let Ok(written) = written
         && let Some(automaton) = deterministic(&written, Budget::new(budget.states / 4))
@@ -82,6 +77,31 @@ fn tables(
         Automaton::new(Items::new(nested, &all_starts(nested)), &mut budget).ok()
     });
     Ok(Some(pack::pack(model, &wider.unwrap_or(automaton))))
+}
+
+/// The tables of `lr`. Aligned lists make larger ones, so they are only the second try.
+fn without_conflicts(
+    model: &Model,
+    written: &Grammar,
+    budget: Budget,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Option<Tables>, TooLarge> {
+    let attempt = |written: &Grammar| {
+        let automaton = lr1(written, &[0], budget.clone())?;
+        Ok(match automaton.has_conflicts() {
+            true => Err(conflict::explain(model, &automaton)),
+            false => Ok(pack::pack(model, &with_other_starts(written, automaton))),
+        })
+    };
+    let outcome = attempt(written)?.or_else(|conflicts| {
+        let aligned = lower::lower_aligned(model).and_then(|it| write_out::write_out(&it));
+        match aligned.map(|aligned| attempt(&aligned)) {
+            Some(Ok(Ok(tables))) => Ok(tables),
+            Some(Ok(Err(fewer))) if fewer.len() < conflicts.len() => Err(fewer),
+            _ => Err(conflicts),
+        }
+    });
+    Ok(outcome.map_err(|conflicts| diagnostics.extend(conflicts)).ok())
 }
 
 /// An automaton whose conflicts are only those of canonical LR(1).

@@ -115,17 +115,17 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
 }
 
 /// A flat table in which equal lists are stored once.
-pub(super) struct Pool<T> {
-    pub items: Vec<T>,
+struct Pool<T> {
+    items: Vec<T>,
     known: HashMap<Vec<T>, Slice>,
 }
 
 impl<T: Clone + Eq + Hash> Pool<T> {
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self { items: Vec::new(), known: HashMap::from([(Vec::new(), Slice(0, 0))]) }
     }
 
-    pub fn add(&mut self, list: Vec<T>) -> Slice {
+    fn add(&mut self, list: Vec<T>) -> Slice {
         *self.known.entry(list).or_insert_with_key(|list| {
             self.items.extend_from_slice(list);
             Slice((self.items.len() - list.len()) as u32, self.items.len() as u32)

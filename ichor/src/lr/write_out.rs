@@ -43,7 +43,7 @@ pub(super) fn write_out(nested: &Grammar) -> Option<Grammar> {
             let alternatives = if nonterminal.role == Role::List {
                 let mut turns = writer.prepend(turn(nonterminal), nothing, Tails::Allowed)?;
                 if index == 1 {
-                    let list = call(id, production.span);
+                    let list = Part::call(id, NameId::NONE, production.span);
                     turns.iter_mut().for_each(|alternative| alternative.push(list));
                 }
                 turns
@@ -109,7 +109,7 @@ impl Writer<'_> {
                     let key = turn(nonterminal).iter().map(|part| part.kind).collect();
                     let list = *self.lists.entry(key).or_insert(id);
                     self.reach(list);
-                    let mut heads = vec![vec![call(list, part.span)]];
+                    let mut heads = vec![vec![Part::call(list, NameId::NONE, part.span)]];
                     heads.extend(first.parts.is_empty().then(Vec::new));
                     self.combine(&heads, rest, tails)?
                 }
@@ -179,7 +179,8 @@ impl Writer<'_> {
             Tails::Allowed if is_large || rest.len() > 1 && size(&rest) > 2 * MAX_COPIED => {
                 let span = self.span;
                 let productions = rest.into_iter().map(|parts| finish(parts, span)).collect();
-                rest = vec![vec![call(NonterminalId::new(self.nonterminals.len()), span)]];
+                let tail = NonterminalId::new(self.nonterminals.len());
+                rest = vec![vec![Part::call(tail, NameId::NONE, span)]];
                 self.nonterminals.push(Nonterminal { role: Role::Tail, span, productions });
             }
             _ => {}
@@ -207,10 +208,6 @@ fn turn(list: &Nonterminal) -> &[Part] {
 
 fn size(alternatives: &[Vec<Part>]) -> usize {
     alternatives.iter().map(|parts| parts.len() + 1).sum()
-}
-
-fn call(id: NonterminalId, span: Span) -> Part {
-    Part { kind: PartKind::Call(id, NameId::NONE), span }
 }
 
 fn finish(mut parts: Vec<Part>, span: Span) -> Production {

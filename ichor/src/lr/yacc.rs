@@ -82,8 +82,7 @@ impl<'a> Declarations<'a> {
             let (Next::Terminal(terminals), Next::End) = (&here.next, &after.next) else {
                 return None;
             };
-            let owner = items.productions[here.production?.index()].0;
-            let Role::Rule(rule) = items.grammar.nonterminal(owner).role else { return None };
+            let Role::Rule(rule) = items.role(item)? else { return None };
             let &precedence = self.rules.get(&rule)?;
             Some(terminals.iter().map(move |&terminal| (terminal, precedence)))
         });

@@ -32,6 +32,30 @@ fn a_large_count_is_written_out() {
 }
 
 #[test]
+fn repetitions_without_a_maximum_are_one_list_whatever_their_minimum() {
+    let turns = [("", "DIGIT", "1"), ("", "k:(t t)", "xx"), ("@scannerless", "[0-9]", "1")];
+    for ((head, turn, text), least) in turns.iter().flat_map(|it| [0, 1, 2, 3, 60].map(|n| (it, n)))
+    {
+        let choice =
+            format!(r#"{turn}{{{least},}} "a" | {turn}+ "b" | {turn}{{2,}} "c" | {turn}* "d""#);
+        let rules = format!(r#"{head} s := {choice}  t := "x""#);
+        let parsers = [grammar(&rules).compile().unwrap(), crate::support::peg(&rules)];
+        for (count, end) in
+            [0, 1, 2, 3, 4, 59, 60, 61].iter().flat_map(|n| "abcd".chars().map(move |end| (n, end)))
+        {
+            let input = format!("{}{end}", text.repeat(*count));
+            let [lr, peg] =
+                parsers.each_ref().map(|it| it.parse(&input).ok().map(|it| it.to_string()));
+            assert_eq!(lr, peg, "{input} in {rules}");
+        }
+    }
+
+    let rules = r#"s := "x"{2,} "a" | "x"+ "b" | t  t := "if" t | "if" t "else" t | "y""#;
+    let Err(Error::Grammar(problems)) = grammar(rules).compile() else { panic!("it was taken") };
+    assert!(problems.iter().all(|it| it.message.contains("else")), "{problems}");
+}
+
+#[test]
 fn look_ahead_before_a_rule_does_not_part_it_from_its_other_uses() {
     let rules = r#"s := !"b" t "," "1" -> one | t "," "2" -> two  t := "a" | "b""#;
     assert_eq!(tree(rules, "a,1"), r#"(one (t "a"))"#);

@@ -2,7 +2,7 @@
 
 use crate::lr::automaton::Automaton;
 use crate::lr::items::{Item, ItemId, Items, Next};
-use ichor_runtime::lr::{NonterminalId, StateId};
+use ichor_runtime::lr::{NonterminalId, ProductionId, StateId};
 use indexmap::IndexSet;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -111,9 +111,10 @@ impl Shortest {
 
     fn find_texts(&mut self, items: &Items) {
         let users = items.users();
-        let mut pending: IndexSet<usize> = (0..items.productions.len()).collect();
+        let mut pending: IndexSet<_> =
+            (0..items.productions.len()).map(ProductionId::new).collect();
         while let Some(production) = pending.pop() {
-            let (id, first) = items.productions[production];
+            let (id, first) = items.productions[production.index()];
             let lengths =
                 items.from(first).iter().filter_map(Symbol::after).map(|next| self.length(next));
             if lengths.clone().all(|length| length <= FAR) {

@@ -2,18 +2,20 @@
 
 mod alphabet;
 mod levels;
+mod repetition;
 mod tails;
 mod text;
 
 use super::grammar::{Grammar, Nonterminal, Part, PartKind, Production, SetId};
 use crate::lr::with_stack;
-use crate::model::{Branch, Expr, ExprKind, Matcher, Model, Terminal};
+use crate::model::{Branch, Definition, Expr, ExprKind, Matcher, Model, Terminal};
 use alphabet::Set;
-use ichor_ir::{Code, Count, Diagnostic, Layout, Span};
+use ichor_ir::{Code, Diagnostic, Layout, Span};
 use ichor_runtime::fast::Tag;
 use ichor_runtime::lr::{NonterminalId, Role};
-use ichor_runtime::plan::{NameId, PatternId, RuleId};
+use ichor_runtime::plan::{NameId, RuleId};
 use indexmap::IndexSet;
+use repetition::Lists;
 use std::collections::{HashMap, HashSet};
 
 /// The most parts that counts and levels may multiply a grammar to.
@@ -21,8 +23,25 @@ const MAX_PARTS: usize = 2_000_000;
 
 /// Lowers `model`. It gives a grammar unless it reports an error.
 pub(crate) fn lower(model: &Model, diagnostics: &mut Vec<Diagnostic>) -> Option<Grammar> {
+    lower_with(model, &mut Lists::default(), diagnostics)
+}
+
+/// Lowers a model again, with all lists of one turn starting after equally many turns, if that
+/// makes a difference. `x{2,}` is `x x+`, so beside it `x+` must be `x x*` for them to be one list.
+pub(super) fn lower_aligned(model: &Model) -> Option<Grammar> {
+    let mut lists = Lists::default();
+    lower_with(model, &mut lists, &mut Vec::new())?;
+    lower_with(model, &mut lists.aligned()?, &mut Vec::new())
+}
+
+fn lower_with(
+    model: &Model,
+    lists: &mut Lists,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Grammar> {
     let mut lowering = Lowering {
         model,
+        lists,
         sets: IndexSet::new(),
         nonterminals: Vec::new(),
         shared: HashMap::new(),
@@ -58,6 +77,7 @@ pub(crate) fn lower(model: &Model, diagnostics: &mut Vec<Diagnostic>) -> Option<
 
 struct Lowering<'m> {
     model: &'m Model,
+    lists: &'m mut Lists,
     sets: IndexSet<Set>,
     nonterminals: Vec<Nonterminal>,
     /// The parts of rules, by content.
@@ -73,12 +93,6 @@ struct Lowering<'m> {
 
 /// A production without its spans.
 type Content = (Vec<PartKind>, Option<Tag>, Vec<u32>);
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Definition {
-    Hidden(RuleId),
-    Pattern(PatternId),
-}
 
 impl Lowering<'_> {
     fn rule(&mut self, id: RuleId) {
@@ -98,7 +112,7 @@ impl Lowering<'_> {
             let production = |(used, extends): (&levels::Use, Vec<u32>)| {
                 let branch = &rule.branches[used.branch];
                 let operand = |operand: Option<crate::model::Operand>, variant: usize| {
-                    operand.map(|operand| call(ids[variant], operand.label, operand.span))
+                    operand.map(|operand| Part::call(ids[variant], operand.label, operand.span))
                 };
                 let parts = (operand(branch.left, used.left).into_iter())
                     .chain(bodies[used.branch].iter().copied())
@@ -164,7 +178,7 @@ impl Lowering<'_> {
             ExprKind::Terminal(terminal) => self.terminal(terminal, span),
             &ExprKind::Call(rule, _) if self.model.rule(rule).hidden => self.hidden(rule, span),
             &ExprKind::Call(rule, label) => {
-                vec![call(NonterminalId::new(rule.index()), label, span)]
+                vec![Part::call(NonterminalId::new(rule.index()), label, span)]
             }
             ExprKind::Group(tag, body) => {
                 let parts = self.expr(body);
@@ -212,7 +226,7 @@ impl Lowering<'_> {
     /// is only a class of characters.
     fn hidden(&mut self, id: RuleId, span: Span) -> Vec<Part> {
         let own = NonterminalId::new(id.index());
-        self.define(Definition::Hidden(id), own, span, |lowering| {
+        self.define(Definition::Rule(id), own, span, |lowering| {
             lowering.rule(id);
             let rules = &lowering.model.rules;
             let is_copy =
@@ -237,7 +251,7 @@ impl Lowering<'_> {
         if self.definitions.contains_key(&definition) {
             self.recursive.insert(definition);
         } else {
-            self.definitions.insert(definition, vec![call(own, NameId::NONE, span)]);
+            self.definitions.insert(definition, vec![Part::call(own, NameId::NONE, span)]);
             if let Some(parts) = lower(self).filter(|_| !self.recursive.contains(&definition)) {
                 self.definitions.insert(definition, parts);
             }
@@ -315,45 +329,6 @@ impl Lowering<'_> {
         }
     }
 
-    fn repeat(&mut self, turn: Vec<Part>, count: Count, span: Span) -> Vec<Part> {
-        let Count { min, max } = count;
-        if !self.spend((turn.len() + 1) * max.unwrap_or(min) as usize, span) {
-            return Vec::new();
-        }
-        let nothing = || plain(Vec::new(), span);
-        let (fixed, rest) = match max {
-            None => (min.saturating_sub(1), self.list(turn.clone(), min == 0, span)),
-            Some(max) if max <= min => (min, Vec::new()),
-            Some(max) => {
-                let productions = vec![plain(turn.clone(), span), nothing()];
-                let mut rest = self.share(Role::Optional, productions, span);
-                let symbol = match turn.iter().filter(|part| part.kind.is_symbol()).count() {
-                    1 => turn.clone(),
-                    _ => self.share(Role::Group, vec![plain(turn.clone(), span)], span),
-                };
-                for _ in min + 1..max {
-                    let turns = plain([&symbol[..], &rest].concat(), span);
-                    rest = self.share(Role::Counted, vec![turns, nothing()], span);
-                }
-                (min, rest)
-            }
-        };
-        let mut items = vec![(turn, span); fixed as usize];
-        items.push((rest, span));
-        self.sequence(items)
-    }
-
-    fn list(&mut self, turn: Vec<Part>, may_be_empty: bool, span: Span) -> Vec<Part> {
-        let first = plain(if may_be_empty { Vec::new() } else { turn.clone() }, span);
-        let fresh = NonterminalId::new(self.nonterminals.len());
-        let parts = self.share(Role::List, vec![first, plain(turn, span)], span);
-        // The list names itself only now, so that its content does not depend on its number.
-        if let Some(list) = self.nonterminals.get_mut(fresh.index()) {
-            list.productions[1].parts.insert(0, parts[0]);
-        }
-        parts
-    }
-
     /// A call of the one nonterminal that has this content.
     fn share(&mut self, role: Role, productions: Vec<Production>, span: Span) -> Vec<Part> {
         let content = |production: &Production| {
@@ -365,7 +340,7 @@ impl Lowering<'_> {
             self.nonterminals.push(Nonterminal { role, span, productions });
             NonterminalId::new(self.nonterminals.len() - 1)
         });
-        vec![call(id, NameId::NONE, span)]
+        vec![Part::call(id, NameId::NONE, span)]
     }
 
     fn reserve(&mut self, role: Role, span: Span) -> NonterminalId {
@@ -400,10 +375,6 @@ impl Lowering<'_> {
         self.errors.push(Diagnostic::error(Code::NeedsPeg, span, message, help));
         Vec::new()
     }
-}
-
-fn call(id: NonterminalId, label: NameId, span: Span) -> Part {
-    Part { kind: PartKind::Call(id, label), span }
 }
 
 fn plain(parts: Vec<Part>, span: Span) -> Production {

@@ -1,10 +1,10 @@
 //! Without a lexer, patterns are lowered as rules are, down to single characters.
 
 use super::alphabet::Set;
-use super::{Definition, Lowering, plain};
+use super::{Lowering, plain};
 use crate::lr::grammar::{Part, PartKind, Production};
 use crate::lr::with_stack;
-use crate::model::{Pattern, PatternKind};
+use crate::model::{Definition, Pattern, PatternKind};
 use ichor_ir::{CharSet, Span};
 use ichor_runtime::fast::Tag;
 use ichor_runtime::lr::{NonterminalId, Role};
