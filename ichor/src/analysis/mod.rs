@@ -14,6 +14,7 @@ mod tests;
 #[cfg(feature = "workbench")]
 pub(crate) use measure::{Measure, Smallest};
 pub(crate) use nullable::Nullable;
+pub(crate) use steps::sure_starts;
 
 use crate::model::Model;
 use ichor_ir::{Diagnostic, Engine, Limits, Style};

@@ -258,6 +258,16 @@ impl<'m> Stepper<'m> {
     }
 }
 
+/// By `PatternId`: characters before which the pattern surely takes some text. There may be more.
+pub(crate) fn sure_starts(model: &Model) -> Vec<CharSet> {
+    let (mut stepper, nullable) = (Stepper::new(model), super::Nullable::new(model));
+    let start = |body| match nullable.pattern(body) {
+        true => CharSet::default(),
+        false => stepper.start(Item::Pattern(body), 0).surely,
+    };
+    model.lexicon.patterns.iter().map(|it| &it.body).map(start).collect()
+}
+
 fn either(starts: Vec<Start>) -> Start {
     let union =
         |sets: Vec<&CharSet>| CharSet::from_ranges(sets.iter().flat_map(|it| it.ranges()).copied());

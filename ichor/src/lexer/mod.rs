@@ -3,6 +3,7 @@
 mod alphabet;
 mod code;
 mod determinise;
+mod losers;
 mod modes;
 mod regular;
 #[cfg(test)]
@@ -56,13 +57,15 @@ impl Builder<'_> {
     ) -> Result<Lexer, Box<Diagnostic>> {
         let lexicon = self.lexicon;
         let root = model.rule(model.root).span;
-        let mut standings = modes::Standings::new();
+        let mut standings = losers::Standings::new();
         let mut modes = Vec::new();
         for mode in &lexicon.modes {
             modes.push(self.mode(mode, &mut standings)?);
             self.check_total(root)?;
         }
-        modes::warn_of_losers(model, standings, diagnostics);
+        if !lexicon.vocabulary.scannerless {
+            losers::warn(model, standings, diagnostics);
+        }
 
         let mut renames = Vec::new();
         for (kind, table) in

@@ -1,17 +1,15 @@
-//! Merges the regular competitors of a mode into one automaton, and finds those that never win.
+//! Merges the regular competitors of a mode into one automaton.
 
 use super::Builder;
 use super::determinise::determinise;
+use super::losers::Standings;
 use super::regular::Regex;
 use crate::compile::Optimise;
-use crate::model::{Competitor, Mode, Model, Source};
-use ichor_ir::{Code, Diagnostic};
+use crate::model::{Mode, Source};
+use ichor_ir::Diagnostic;
 use ichor_runtime::lexer::{ModeTable, Winner};
 use ichor_runtime::plan::TokenKind;
-use indexmap::{IndexMap, IndexSet};
-
-/// For each regular competitor that can match: the first that beats it, unless it ever wins.
-pub(super) type Standings = IndexMap<TokenKind, Option<(Competitor, Competitor)>>;
+use indexmap::IndexSet;
 
 impl Builder<'_> {
     pub(super) fn mode(
@@ -90,39 +88,5 @@ impl Builder<'_> {
             irregular: irregular.into(),
             native: native.into(),
         })
-    }
-}
-
-/// Warns of each competitor that another beats on all its texts, in every mode.
-pub(super) fn warn_of_losers(
-    model: &Model,
-    standings: Standings,
-    diagnostics: &mut Vec<Diagnostic>,
-) {
-    let name = |competitor: &Competitor| {
-        &model.schema.kind(model.lexicon.vocabulary.kind(competitor.kind).leaf).name
-    };
-    // A token that loses every tie can still be what another is renamed to.
-    let vocabulary = &model.lexicon.vocabulary;
-    let leaf = |kind: TokenKind| vocabulary.kind(kind).leaf;
-    let renames = (0..)
-        .map(TokenKind)
-        .zip(&model.lexicon.renames)
-        .flat_map(|(from, renames)| renames.iter().map(move |rename| (leaf(from), leaf(rename.1))));
-    let mut made: IndexSet<_> = renames.filter(|(from, to)| from != to).map(|(_, to)| to).collect();
-    made.extend(
-        vocabulary.callbacks.iter().flat_map(|callback| callback.kinds.iter().copied().map(leaf)),
-    );
-    for (loser, winner) in
-        standings.into_values().flatten().filter(|(loser, _)| !made.contains(&leaf(loser.kind)))
-    {
-        let (lost, won) = (name(&loser), name(&winner));
-        let message = format!(
-            "the token `{lost}` can never win: `{won}` matches the same text and comes first"
-        );
-        let help =
-            format!("define `{lost}` above `{won}`, or write its text as a string in the rules");
-        let warning = Diagnostic::warning(Code::NeverWins, loser.span, message, help);
-        diagnostics.push(warning.related(winner.span, "this token wins the tie"));
     }
 }

@@ -55,6 +55,9 @@ fn each_fault_is_marked_where_it_stands() {
         (r#"s := T  T := [a-z]+ | "if""#, &[r#"pre-empted "if""#]),
         (r#"s := T  T := LT | LE  LT := "<"  LE := "<=""#, &["pre-empted LE"]),
         (r#"s := T  T := ALNUM* DIGIT"#, &["never-matches DIGIT"]),
+        (r#"s := N DIGIT  N := DIGIT+"#, &["never-wins DIGIT"]),
+        (r#"s := N DIGIT  N := DIGIT+ "." DIGIT+ | DIGIT+"#, &["never-wins DIGIT"]),
+        (r#"s := N W HEX  N := "0x" | DIGIT  W := ALPHA (!"." ALPHA)*"#, &["never-wins HEX"]),
         (r#"s := a:DIGIT | b:DIGIT"#, &["duplicate b:DIGIT"]),
     ];
     for (definitions, expected) in cases {
@@ -72,6 +75,9 @@ fn sound_grammars_get_no_warning() {
         r#"s := T  T := [0-9]* [0-9a] | "x"{2} | "x""#,
         r#"s := T  T := /(a*)*b{/ /a*a/"#,
         r#"s := "+"  PLUS := "+""#,
+        r#"s := N DIGIT  N := DIGIT+ "." DIGIT+ | DIGIT+ !"x""#,
+        r#"s := N DIGIT  N := &"1" | DIGIT"#,
+        r#"s := N DIGIT P  N := DIGIT "." | DIGIT  P := "(" @push(m)  @mode m (DIGIT) { }"#,
         r#"s := T  T := /\d/  DIGIT := [01]"#,
         r#"@skip SPACE, NOTE  s := "a" (SPACE | NOTE)* "b"  NOTE := "%""#,
         r#"s := @samecol(DIGIT+)"#,
