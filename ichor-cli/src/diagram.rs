@@ -23,14 +23,13 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let grammar = args.options.load(&args.grammar)?;
-    grammar.check_names()?;
     let Some(path) = &args.output else {
-        return output::print(&diagram_page(&grammar)).map(|()| Status::Success);
+        return output::print(&diagram_page(&grammar)?).map(|()| Status::Success);
     };
     let extension = path.extension().map(|it| it.to_string_lossy().to_ascii_lowercase());
     match extension.as_deref() {
-        Some("svg") => grammar.write(path, &diagram_svg(&grammar))?,
-        Some("html" | "htm") | None => grammar.write(path, &diagram_page(&grammar))?,
+        Some("svg") => grammar.write(path, &diagram_svg(&grammar)?)?,
+        Some("html" | "htm") | None => grammar.write(path, &diagram_page(&grammar)?)?,
         Some(other) => anyhow::bail!("cannot draw a `.{other}` file; write `.html` or `.svg`"),
     }
     Ok(Status::Success)

@@ -48,15 +48,15 @@ fn format(path: &Path, check: bool) -> anyhow::Result<Status> {
             return Ok(Status::Rejected);
         }
         _ if path == input::STANDARD && !check => output::print(&new)?,
-        Some(_) => files::write_text(path, &new)?,
+        Some(_) => files::rewrite_text(path, &new)?,
         None => {}
     }
     Ok(Status::Success)
 }
 
-/// The number of the first line that differs in more than CRLF against LF.
+/// The number of the first line that differs in more than its kind of line end.
 fn first_difference(old: &str, new: &str) -> Option<usize> {
-    let (old, new) = (old.replace("\r\n", "\n"), new.replace("\r\n", "\n"));
+    let [old, new] = [old, new].map(|text| text.replace("\r\n", "\n").replace('\r', "\n"));
     let pairs = old.split_inclusive('\n').zip(new.split_inclusive('\n'));
     (old != new).then(|| 1 + pairs.take_while(|(old, new)| old == new).count())
 }

@@ -4,6 +4,7 @@ use ichor::{Error, files};
 use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::Path;
+use std::time::SystemTime;
 
 /// The path that stands for standard input.
 pub const STANDARD: &str = "-";
@@ -24,4 +25,11 @@ pub fn read(path: &Path) -> Result<String, Error> {
         Ok(_) => files::decode(path, &bytes),
         Err(source) => Err(Error::Read { path: path.into(), source }),
     }
+}
+
+/// What changes when a file is saved. It is `None` while the file is absent.
+pub type Stamp = Option<(SystemTime, u64)>;
+
+pub fn stamp(path: &Path) -> Stamp {
+    path.metadata().and_then(|it| Ok((it.modified()?, it.len()))).ok()
 }

@@ -2,7 +2,7 @@
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Context;
-use ichor_runtime::Report;
+use ichor_runtime::{ErrorKind, Report, SyntaxError};
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -19,6 +19,11 @@ pub enum Status {
 }
 
 impl Status {
+    /// A grammar that needs callbacks cannot run here, and that is no fault of the input.
+    pub fn after(error: &SyntaxError) -> Self {
+        if error.kind() == ErrorKind::Usage { Self::Trouble } else { Self::Rejected }
+    }
+
     /// The status of an outcome. An error is reported on the way.
     pub fn of(outcome: anyhow::Result<Self>) -> Self {
         outcome.unwrap_or_else(|error| {

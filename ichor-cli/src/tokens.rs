@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 }
 
 fn of_grammar(grammar: &Grammar) -> anyhow::Result<Status> {
-    let tokens = grammar.tokens()?;
+    let tokens = ichor::workbench::tokens(grammar)?;
     let width = tokens.iter().map(|token| token.name.chars().count()).max().unwrap_or(0).min(40);
     let mut out = String::new();
     for mode in tokens.chunk_by(|a, b| a.mode == b.mode) {
@@ -59,7 +59,7 @@ fn of_file(grammar: &Grammar, path: &Path) -> anyhow::Result<Status> {
         Ok(tokens) => tokens,
         Err(error) => {
             output::report([error.report().path(input::name(path))]);
-            return Ok(crate::parse::status_of(&error));
+            return Ok(Status::after(&error));
         }
     };
     let (lines, mut out) = (LineIndex::new(&source), String::new());

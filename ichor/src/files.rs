@@ -57,23 +57,44 @@ pub fn is_unmarked_utf16(text: &str) -> bool {
 }
 
 /// Replaces a file's contents in one step, unless it holds `text` already, line ends aside.
-///
-/// A link is followed, and permissions are kept.
-///
-/// # Errors
-/// If it cannot be written. It is then as it was.
-pub fn write_text(path: &Path, text: &str) -> Result<(), Error> {
-    replace(path, text).map_err(|source| Error::Write { path: path.into(), source })
+pub(crate) fn write_text(path: &Path, text: &str) -> Result<(), Error> {
+    if path.is_file() && holds(path, text).unwrap_or(false) {
+        return Ok(());
+    }
+    replace(path, text.as_bytes()).map_err(|source| Error::Write { path: path.into(), source })
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+/// Replaces a file's text in one step, and keeps its encoding and its byte-order mark.
+///
+/// # Errors
+/// If it cannot be read or written. It is then as it was.
+#[cfg(feature = "workbench")]
+pub fn rewrite_text(path: &Path, text: &str) -> Result<(), Error> {
+    let rewrite = || {
+        let mut head = Vec::new();
+        if path.is_file() {
+            File::open(path)?.take(3).read_to_end(&mut head)?;
+        }
+        let marked = format!("\u{feff}{text}");
+        let bytes = match head[..] {
+            [0xef, 0xbb, 0xbf] => marked.into_bytes(),
+            [0xff, 0xfe, ..] => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            [0xfe, 0xff, ..] => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => text.into(),
+        };
+        replace(path, &bytes)
+    };
+    rewrite().map_err(|source| Error::Write { path: path.into(), source })
+}
+
+/// A link is followed, and permissions are kept.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     static SERIAL: AtomicU32 = AtomicU32::new(0);
 
     let old = fs::metadata(path).ok();
     match &old {
         // A device or a pipe must not be renamed over.
-        Some(old) if !old.is_file() => return fs::write(path, text),
-        Some(_) if holds(path, text).unwrap_or(false) => return Ok(()),
+        Some(old) if !old.is_file() => return fs::write(path, bytes),
         Some(old) if old.permissions().readonly() => {
             return Err(io::Error::other("it is read-only"));
         }
@@ -84,7 +105,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     let draft = path.with_file_name(format!(".ichor-{}-{serial}.tmp", std::process::id()));
     let mut file = File::create_new(&draft)?;
     let written = (old.map_or(Ok(()), |old| file.set_permissions(old.permissions())))
-        .and_then(|()| file.write_all(text.as_bytes()))
+        .and_then(|()| file.write_all(bytes))
         .and_then(|()| file.sync_all());
     drop(file);
     written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| drop(fs::remove_file(&draft)))

@@ -26,6 +26,7 @@
 //!
 //! The feature `workbench` adds what the tools of the `ichor` command are made of.
 
+// The public face.
 mod build;
 mod error;
 pub mod files;
@@ -35,28 +36,29 @@ pub mod workbench;
 
 pub use build::{Build, build};
 pub use error::{Diagnostics, Error};
-pub use grammar::{Grammar, Loader, TokenListing};
+pub use grammar::{Grammar, Loader};
 pub use ichor_ir::{Code, Diagnostic, Engine, Limits, Severity, Style};
 pub use {ichor_importers as importers, ichor_ir as ir, ichor_runtime as runtime};
 
+// From text to a checked model.
 mod aether;
 mod analysis;
 mod model;
 mod resolve;
-
 mod suggest;
 
-mod codegen;
+// From the model to the plan.
 mod compile;
-mod fast;
-mod lexer;
-mod vm;
-
+mod glr;
 mod hints;
+mod lexer;
+mod lr;
 mod peg;
 
-mod lr;
+// From the plan to either backend.
+mod codegen;
+mod fast;
+mod vm;
 
-mod glr;
 #[cfg(test)]
 mod testing;

@@ -5,6 +5,7 @@ use super::protocol::{self, Answer, Params, Refusal};
 use super::server::{File, Files, Service};
 use super::text::Text;
 use super::transport::Client;
+use crate::input::{Stamp, stamp};
 use crate::load::GrammarOptions;
 use ichor::workbench::{Highlight, Language, Reading};
 use ichor::{Error, Loader};
@@ -14,7 +15,7 @@ use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 /// How often the grammar's files are looked at. Editors' own watchers see only their workspace.
 const POLL: Duration = Duration::from_millis(250);
@@ -29,7 +30,7 @@ pub struct Served {
     /// Why the present version does not load, until the editor has been told.
     trouble: Option<Error>,
     /// Of the grammar's files, when they were last loaded.
-    stamps: Vec<Option<(SystemTime, u64)>>,
+    stamps: Vec<Stamp>,
     loading: Option<Job<Result<Language, Error>>>,
     workers: Workers,
     /// The id of the last request for fresh highlights, if the editor takes those.
@@ -83,8 +84,7 @@ fn load(loader: &Loader, path: &Path) -> Result<Language, Error> {
     Language::new(&loader.load(path)?)
 }
 
-fn stamps(loader: &Loader, path: &Path) -> Vec<Option<(SystemTime, u64)>> {
-    let stamp = |path: &Path| path.metadata().and_then(|it| Ok((it.modified()?, it.len()))).ok();
+fn stamps(loader: &Loader, path: &Path) -> Vec<Stamp> {
     loader.extra_files().chain([path]).map(stamp).collect()
 }
 

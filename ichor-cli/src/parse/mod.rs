@@ -11,7 +11,7 @@ use crate::load::GrammarOptions;
 use crate::output::{self, Status};
 use ichor::Grammar;
 use ichor::workbench::Tracer;
-use ichor_runtime::{ErrorKind, Options, Parser, Recovered, Report, SyntaxError, Tree, visible};
+use ichor_runtime::{Options, Parser, Recovered, Report, Tree, visible};
 use indicatif::ProgressBar;
 use std::path::{Path, PathBuf};
 
@@ -172,7 +172,7 @@ impl Args {
                 Err(error) => errors.push(error),
             }
         }
-        let Some(status) = errors.iter().map(status_of).max() else {
+        let Some(status) = errors.iter().map(Status::after).max() else {
             return Outcome {
                 status: Status::Success,
                 printed: self.success(name, &tree),
@@ -183,7 +183,8 @@ impl Args {
         let more = is_truncated.then(|| {
             Report::remark(format!("{name} has more errors")).help("`--max-errors` shows more")
         });
-        let reports = errors.iter().map(|error| hints::report(grammar, error, source).path(name));
+        let reports = hints::reports(grammar, &errors, source, |it| setup.recognize(it).is_ok());
+        let reports = reports.into_iter().map(|report| report.path(name));
         Outcome {
             status,
             printed: self.failure(name, || errors.iter().map(json::Problem::syntax).collect()),
@@ -211,9 +212,4 @@ impl Args {
             _ => String::new(),
         }
     }
-}
-
-/// A grammar that needs callbacks cannot run here, and that is no fault of the input.
-pub fn status_of(error: &SyntaxError) -> Status {
-    if error.kind() == ErrorKind::Usage { Status::Trouble } else { Status::Rejected }
 }

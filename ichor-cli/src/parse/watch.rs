@@ -9,8 +9,7 @@ const INTERVAL: Duration = Duration::from_millis(100);
 
 /// Ends only when standard output is closed.
 pub fn watch(paths: &[&Path], run: impl Fn() -> anyhow::Result<Status>) -> Status {
-    let stamp = |path: &&Path| path.metadata().ok().map(|it| (it.modified().ok(), it.len()));
-    let stamps = || paths.iter().map(stamp).collect::<Vec<_>>();
+    let stamps = || paths.iter().copied().map(crate::input::stamp).collect::<Vec<_>>();
     loop {
         let mut seen = stamps();
         let status = Status::of(run());

@@ -72,7 +72,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     }
     // Only now, so that trouble with a later file leaves all as they were.
     for (path, file) in updates {
-        files::write_text(path, &file.to_text())?;
+        files::rewrite_text(path, &file.to_text())?;
     }
     if let Some(coverage) = &coverage {
         output::print(&(crate::coverage::summary(&grammar, coverage, true) + "\n"))?;
@@ -99,7 +99,7 @@ fn outcome(parser: &Parser, path: &Path, case: &Case) -> anyhow::Result<String> 
     };
     match setup.parse(&case.input()) {
         Ok(tree) => Ok(expectation::of_tree(&tree)),
-        Err(error) if crate::parse::status_of(&error) == Status::Trouble => {
+        Err(error) if Status::after(&error) == Status::Trouble => {
             bail!("{}", error.message())
         }
         Err(error) => Ok(expectation::of_error(&error)),

@@ -54,3 +54,28 @@ fn an_odd_way_to_save_a_file_is_named() {
     let sandbox = Sandbox::new().with("sum.cases", CASES.replace('\n', "\r"));
     sandbox.run("test sum.aether").exits(2).says("with CR alone");
 }
+
+#[test]
+fn a_last_line_break_is_named_if_nothing_else_is_wrong() {
+    let sandbox = grammar("@noskip s := DIGIT+").with("n.abnf", "n = 1*DIGIT");
+    for command in ["parse g.aether", "parse n.abnf"] {
+        sandbox.feed(command, "12\n").exits(1).says("`printf %s`");
+        sandbox.feed(command, "12\r\n").exits(1).says("`printf %s`");
+        for input in ["1x\n", "12\n\n", "\n"] {
+            assert!(!sandbox.feed(command, input).exits(1).err.contains("printf"), "{input:?}");
+        }
+    }
+}
+
+#[test]
+fn abnf_that_was_written_for_bytes_is_named() {
+    let is_named = |rules, input| {
+        let sandbox = Sandbox::new().with("t.abnf", rules);
+        sandbox.feed("parse t.abnf", input).exits(1).err.contains("`%x80-10FFFF`")
+    };
+    let utf8 = "text = *(ALPHA / %xC2-DF %x80-BF)";
+    assert!(is_named("text = *(ALPHA / %x80-FF)", "a€") && is_named("text = *OCTET", "€"));
+    assert!(is_named(utf8, "aé") && is_named(utf8, "Äa") && is_named("e = %xC3.A9", "é"));
+    assert!(!is_named(utf8, "a1") && !is_named("text = *ALPHA", "é"));
+    assert!(!is_named("text = *(%xC0-D6 / %x100-17F)", "€"));
+}

@@ -1,7 +1,7 @@
 //! What may match without taking anything, and so what may come first.
 
 use super::measure::{Measure, Smallest};
-use crate::model::{Expr, ExprKind, Matcher, Model, Pattern, PatternKind};
+use crate::model::{Expr, ExprKind, Matcher, Model, Pattern, PatternKind, preorder};
 use ichor_runtime::plan::RuleId;
 
 /// Which rules and patterns may succeed without taking a token or a character. Tests and
@@ -55,31 +55,24 @@ impl Nullable {
     /// `expr` and all inside it that may be tried where it starts, in written order. What is inside
     /// `&` and `!` is among them only `with_look_ahead`.
     pub fn leading<'e>(&self, expr: &'e Expr, with_look_ahead: bool) -> Vec<&'e Expr> {
-        edge(expr, |expr| match &expr.kind {
+        preorder(expr, |expr| match &expr.kind {
             ExprKind::Sequence(items) => up_to_first(items, |item| !self.expr(item)),
             ExprKind::And(_) | ExprKind::Not(_) if !with_look_ahead => &[],
             _ => expr.children(),
         })
+        .collect()
     }
 
     /// `pattern` and all inside it that may be tried where it starts, in written order.
     pub fn leading_patterns<'p>(&self, pattern: &'p Pattern) -> Vec<&'p Pattern> {
-        edge(pattern, |pattern| match &pattern.kind {
+        preorder(pattern, |pattern| match &pattern.kind {
             PatternKind::Sequence(items) => up_to_first(items, |item| !self.pattern(item)),
             _ => pattern.children(),
         })
+        .collect()
     }
 }
 
 fn up_to_first<T>(items: &[T], stops: impl Fn(&T) -> bool) -> &[T] {
     items.iter().position(stops).map_or(items, |last| &items[..=last])
-}
-
-fn edge<'t, T>(root: &'t T, leading: impl Fn(&'t T) -> &'t [T]) -> Vec<&'t T> {
-    let (mut found, mut pending) = (Vec::new(), vec![root]);
-    while let Some(next) = pending.pop() {
-        found.push(next);
-        pending.extend(leading(next).iter().rev());
-    }
-    found
 }

@@ -154,10 +154,9 @@ impl Loader {
             styles.push(chosen.map_or_else(|| style_of(id, file, fallback), Ok)?);
         }
 
-        let in_aether = sources.iter().filter(|&(id, _)| id != FileId::MAIN).zip(&styles[1..]);
-        let mut in_aether = in_aether.map(|((id, _), style)| (id, style));
+        let mut others = sources.iter().map(|(id, _)| id).zip(&styles).skip(1);
         if styles[0] == Style::Aether {
-            if let Some((id, _)) = in_aether.next() {
+            if let Some((id, _)) = others.next() {
                 let message = "an Aether grammar takes nothing from other files";
                 let help = "leave out `--with`, which is for imported grammars";
                 return Err(
@@ -167,7 +166,7 @@ impl Loader {
             let grammar = aether::read(sources, FileId::MAIN, limits, diagnostics);
             return grammar.map(|grammar| self.reroot(grammar)).transpose();
         }
-        let aether: Option<Vec<_>> = (in_aether.filter(|&(_, &style)| style == Style::Aether))
+        let aether: Option<Vec<_>> = (others.filter(|&(_, &style)| style == Style::Aether))
             .map(|(id, _)| aether::read(sources, id, limits, diagnostics))
             .collect();
         Ok(aether.and_then(|aether| {

@@ -2,10 +2,8 @@
 
 mod convert;
 mod loader;
-mod tokens;
 
 pub use loader::Loader;
-pub use tokens::TokenListing;
 
 use crate::compile::{Compiled, Optimise};
 use crate::{Diagnostics, Error, analysis, files, resolve};
@@ -79,15 +77,14 @@ impl Grammar {
     }
 
     /// The bounds that it is held to.
-    pub fn limits(&self) -> &Limits {
+    #[cfg(feature = "workbench")]
+    pub(crate) fn limits(&self) -> &Limits {
         &self.limits
     }
 
     /// Checks only that each name is defined, and each construct is in its place.
-    ///
-    /// # Errors
-    /// If that is not so.
-    pub fn check_names(&self) -> Result<(), Error> {
+    #[cfg(feature = "workbench")]
+    pub(crate) fn check_names(&self) -> Result<(), Error> {
         let mut list = self.reader_warnings.clone();
         let model = with_stack(&self.limits, || resolve::resolve(&self.ir, &mut list).map(drop));
         model.ok_or_else(|| Error::Grammar(self.diagnostics(list)))
@@ -159,7 +156,7 @@ impl Grammar {
     }
 
     /// Something to say about this grammar, ready to print.
-    pub fn diagnostics(&self, list: Vec<Diagnostic>) -> Diagnostics {
+    pub(crate) fn diagnostics(&self, list: Vec<Diagnostic>) -> Diagnostics {
         Diagnostics::new(Arc::clone(&self.sources), list)
     }
 

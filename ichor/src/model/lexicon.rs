@@ -105,16 +105,6 @@ impl Pattern {
 
     /// This pattern and all inside it, parents first, in written order.
     pub fn descendants(&self) -> impl Iterator<Item = &Pattern> {
-        preorder(self, Self::children)
+        super::preorder(self, Self::children)
     }
-}
-
-/// `root` and all that `children` leads to, parents first, in written order.
-pub(crate) fn preorder<T>(root: &T, children: fn(&T) -> &[T]) -> impl Iterator<Item = &T> {
-    let mut pending = vec![root];
-    std::iter::from_fn(move || {
-        let next = pending.pop()?;
-        pending.extend(children(next).iter().rev());
-        Some(next)
-    })
 }

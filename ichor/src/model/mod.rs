@@ -8,7 +8,7 @@ mod rules;
 
 pub(crate) use definitions::Definition;
 pub(crate) use lexicon::{
-    Competitor, Lexicon, Mode, Pattern, PatternDefinition, PatternKind, Source, preorder,
+    Competitor, Lexicon, Mode, Pattern, PatternDefinition, PatternKind, Source,
 };
 pub(crate) use rules::{Branch, Expr, ExprKind, Level, Matcher, Operand, Part, Rule, Terminal};
 
@@ -70,4 +70,17 @@ pub(crate) struct YaccLevel {
     pub tokens: Vec<TokenKind>,
     /// Only yecc gives rules a precedence.
     pub rules: Vec<RuleId>,
+}
+
+/// `root` and all that `children` leads to, parents first, in written order.
+pub(crate) fn preorder<'t, T>(
+    root: &'t T,
+    children: impl Fn(&'t T) -> &'t [T],
+) -> impl Iterator<Item = &'t T> {
+    let mut pending = vec![root];
+    std::iter::from_fn(move || {
+        let next = pending.pop()?;
+        pending.extend(children(next).iter().rev());
+        Some(next)
+    })
 }

@@ -157,7 +157,7 @@ impl Expr {
 
     /// This expression and all inside it, parents first, in written order.
     pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
-        super::lexicon::preorder(self, Self::children)
+        super::preorder(self, Self::children)
     }
 
     /// A part for each descendant. Expressions have the same parts if they differ only in spans.

@@ -1,6 +1,7 @@
 //! Finds constructs that stand where they have no meaning.
 
 use super::symbols::{Symbols, TokenSymbol};
+use crate::model::preorder;
 use ichor_ir::{
     Code, Diagnostic, Expr, ExprKind, Lexing, Literal, Name, Native, Rule, Span, Style, Token,
     TokenBody,
@@ -66,13 +67,12 @@ impl<'c, 'g> Checker<'c, 'g> {
         if self.symbols.grammar.style == Style::Aether {
             self.node_names(rule);
         }
-        let mut pending: Vec<&Expr> = rule.branches().map(|branch| &branch.body).collect();
-        pending.reverse();
-        while let Some(expr) = pending.pop() {
-            self.in_rule(expr);
-            if !matches!(expr.kind, ExprKind::Regex(_)) {
-                pending.extend(expr.children().iter().rev());
-            }
+        for branch in rule.branches() {
+            let outside_regexes = preorder(&branch.body, |expr| match expr.kind {
+                ExprKind::Regex(_) => &[],
+                _ => expr.children(),
+            });
+            outside_regexes.for_each(|expr| self.in_rule(expr));
         }
     }
 

@@ -20,7 +20,7 @@ const MOST_LEVELS: usize = 1000;
 /// The rules by `RuleId`, and the root.
 pub(super) fn lower(tables: &mut Tables, kinds: &TokenKinds) -> Result<(Vec<Rule>, RuleId)> {
     let grammar = tables.symbols.grammar;
-    let mut root = RuleId::new(tables.symbols.rule_index(&grammar.root.text));
+    let mut root = tables.symbols.rule(&grammar.root.text);
     let mut lowering = Lowering { tables, kinds, copies: IndexSet::new(), rule: root, bytes: 0 };
     let mut rules = Vec::new();
     for index in 0..grammar.rules.len() {
@@ -246,7 +246,7 @@ impl<'g> Lowering<'_, '_, 'g> {
 
     fn call(&mut self, name: &str, label: NameId, span: Span) -> Result<ExprKind> {
         let symbols = self.tables.symbols;
-        let id = RuleId::new(symbols.rule_index(name));
+        let id = symbols.rule(name);
         if label == NameId::NONE || !self.written(id).hidden {
             return Ok(ExprKind::Call(id, label));
         }

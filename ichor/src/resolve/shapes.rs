@@ -109,22 +109,23 @@ impl Shaper<'_> {
         let rules = self.rules;
         let mut calls = Graph::new();
         let mut callers = vec![Vec::new(); rules.len()];
-        for (index, rule) in rules.iter().enumerate().filter(|(_, rule)| rule.hidden) {
-            calls.add_node(index);
+        for (id, rule) in (0..).map(RuleId).zip(rules).filter(|(_, rule)| rule.hidden) {
+            calls.add_node(id);
             for expr in rule.expressions() {
                 if let ExprKind::Call(callee, _) = expr.kind
                     && rules[callee.index()].hidden
                 {
-                    calls.add_edge(index, callee.index());
-                    callers[callee.index()].push(index);
+                    calls.add_edge(id, callee);
+                    callers[callee.index()].push(id);
                 }
             }
         }
-        Fixpoint::worklist(calls.components().into_iter().flatten(), |index: usize, due| {
-            let captures = Captures::any_of(rules[index].branches.iter().map(|it| self.branch(it)));
-            if captures != self.hidden[index] && self.steps <= MOST_STEPS {
-                self.hidden[index] = captures;
-                due.extend(callers[index].iter().copied());
+        Fixpoint::worklist(calls.components().into_iter().flatten(), |id: RuleId, due| {
+            let branches = rules[id.index()].branches.iter();
+            let captures = Captures::any_of(branches.map(|it| self.branch(it)));
+            if captures != self.hidden[id.index()] && self.steps <= MOST_STEPS {
+                self.hidden[id.index()] = captures;
+                due.extend(callers[id.index()].iter().copied());
             }
         });
     }

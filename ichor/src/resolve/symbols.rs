@@ -6,7 +6,7 @@ use ichor_ir::{
     Code, Diagnostic, Expr, ExprKind, Grammar, Lexing, Literal, ModeMove, Name, Span, Token,
     TokenBody,
 };
-use ichor_runtime::plan::ModeId;
+use ichor_runtime::plan::{ModeId, RuleId};
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 
@@ -134,9 +134,9 @@ impl<'g> Symbols<'g> {
         self.tokens.get_index_of(name).expect("names are checked first")
     }
 
-    /// The position of a defined rule.
-    pub fn rule_index(&self, name: &str) -> usize {
-        self.rules.get_index_of(name).expect("names are checked first")
+    /// The id of a defined rule.
+    pub fn rule(&self, name: &str) -> RuleId {
+        RuleId::new(self.rules.get_index_of(name).expect("names are checked first"))
     }
 
     /// The id of a defined mode, or of `main`.

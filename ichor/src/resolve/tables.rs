@@ -170,14 +170,14 @@ impl<'s, 'g> Tables<'s, 'g> {
     }
 
     pub fn rule_ids(&self, names: &[ichor_ir::Name]) -> Vec<RuleId> {
-        names.iter().map(|name| RuleId::new(self.symbols.rule_index(&name.text))).collect()
+        names.iter().map(|name| self.symbols.rule(&name.text)).collect()
     }
 
     /// Moves the kinds into the schema.
     pub fn schema(&mut self, rules: &[Rule]) -> Schema {
         let grammar = self.symbols.grammar;
         let rule_info = |rule: &Rule| {
-            let written = &grammar.rules[self.symbols.rule_index(&rule.name)];
+            let written = &grammar.rules[self.symbols.rule(&rule.name).index()];
             let display_name = written.display_name.clone().map(Into::into);
             RuleInfo { name: rule.name.clone().into(), display_name, hidden: rule.hidden }
         };

@@ -31,7 +31,7 @@ pub struct Coverage {
     parser: Parser,
     /// The copies of a hidden rule share their spans, and so their entries.
     alternatives: IndexMap<Span, Alternative>,
-    probes: HashMap<u16, Span>,
+    probes: HashMap<KindId, Span>,
 }
 
 impl Coverage {
@@ -74,7 +74,7 @@ impl Coverage {
         let tree = setup.ok().and_then(|mut setup| setup.parse(source).ok());
         let kinds = tree.iter().map(Tree::root).flat_map(|root| root.descendants());
         kinds
-            .filter_map(|node| self.probes.get(&ichor_runtime::view::kind(node)).copied())
+            .filter_map(|node| self.probes.get(&KindId(ichor_runtime::view::kind(node))).copied())
             .collect()
     }
 }
@@ -98,7 +98,7 @@ pub(super) fn matched(expr: &Expr) -> impl Iterator<Item = &Expr> {
 struct Prober {
     model: Model,
     alternatives: IndexMap<Span, Alternative>,
-    probes: HashMap<u16, Span>,
+    probes: HashMap<KindId, Span>,
 }
 
 impl Prober {
@@ -149,7 +149,7 @@ impl Prober {
         self.model.origins.push(KindOrigin { span, docs: String::new(), rule: Some(rule) });
         let rule = self.model.rule(rule).name.clone();
         self.alternatives.entry(span).or_insert(Alternative { rule, span, is_reached: false });
-        self.probes.insert(id, span);
+        self.probes.insert(KindId(id), span);
         Some(KindId(id))
     }
 }

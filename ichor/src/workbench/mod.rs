@@ -7,6 +7,7 @@ mod format;
 mod highlight;
 mod language;
 mod sample;
+mod tokens;
 mod trace;
 
 pub use coverage::{Alternative, Coverage};
@@ -16,4 +17,5 @@ pub use format::format;
 pub use highlight::Highlight;
 pub use language::{Language, Reading};
 pub use sample::Sampler;
+pub use tokens::{TokenListing, tokens};
 pub use trace::Tracer;

@@ -2,8 +2,8 @@
 
 mod track;
 
-use crate::Grammar;
 use crate::grammar::with_stack;
+use crate::{Error, Grammar};
 use ichor_ir::TokenBody;
 use ichor_runtime::visible;
 use railroad::Diagram;
@@ -25,7 +25,11 @@ struct Section<'g> {
 }
 
 /// One self-contained HTML page, with a linked diagram and the comment of each rule and token.
-pub fn diagram_page(grammar: &Grammar) -> String {
+///
+/// # Errors
+/// If a name is not defined, or a construct is out of place. Other faults are drawn as they are.
+pub fn diagram_page(grammar: &Grammar) -> Result<String, Error> {
+    grammar.check_names()?;
     with_stack(grammar.limits(), || {
         let (ir, sections) = (grammar.ir(), sections(grammar));
         let link = |it: &Section| format!(r##"<a href="#{}">{}</a>"##, it.anchor, escape(it.name));
@@ -56,16 +60,20 @@ pub fn diagram_page(grammar: &Grammar) -> String {
                 "<section id=\"{anchor}\">\n<h2>{name}</h2>\n{docs}<figure>{picture}</figure>\n{users}</section>\n"
             );
         }
-        page + "</main>\n</html>\n"
+        Ok(page + "</main>\n</html>\n")
     })
 }
 
 /// The diagram of the grammar's root alone, as an SVG file.
-pub fn diagram_svg(grammar: &Grammar) -> String {
+///
+/// # Errors
+/// As [`diagram_page`].
+pub fn diagram_svg(grammar: &Grammar) -> Result<String, Error> {
+    grammar.check_names()?;
     with_stack(grammar.limits(), || {
         let root = anchor("rule", &grammar.ir().root.text);
         let section = sections(grammar).into_iter().find(|section| section.anchor == root);
-        section.and_then(|section| section.track).map(|track| svg(track, true)).unwrap_or_default()
+        Ok(section.and_then(|it| it.track).map(|track| svg(track, true)).unwrap_or_default())
     })
 }
 

@@ -35,10 +35,10 @@ pub fn format(name: &str, text: &str) -> Result<String, Error> {
         problems.retain(|problem| problem.is_error() && problem.code != Code::MissingPragma);
         if problems.is_empty() { Ok(printer::print(&pieces::items(text))) } else { Err(problems) }
     });
-    let has_crlf = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+    let after_first_line = text.trim_start_matches(|it| it != '\r' && it != '\n');
+    let line_end = ["\r\n", "\r"].into_iter().find(|&end| after_first_line.starts_with(end));
     match laid_out {
-        Ok(text) if has_crlf => Ok(text.replace('\n', "\r\n")),
-        Ok(text) => Ok(text),
+        Ok(text) => Ok(text.replace('\n', line_end.unwrap_or("\n"))),
         Err(problems) => Err(Error::Grammar(Diagnostics::new(Arc::new(sources), problems))),
     }
 }

@@ -1,0 +1,55 @@
+//! The list of the tokens that compete in the lexer.
+
+use crate::aether::Predefined;
+use crate::model::{Model, Source};
+use crate::{Error, Grammar};
+use ichor_ir::TokenBody;
+
+/// A token that competes in one mode of the lexer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TokenListing {
+    /// The mode.
+    pub mode: String,
+    /// The token's name, or a string in its quotes.
+    pub name: String,
+    /// Its body as written, on one line.
+    pub pattern: String,
+    /// Whether it is a skip token.
+    pub is_trivia: bool,
+}
+
+/// The tokens of each mode, in the order that settles a tie. Without a lexer there are none.
+///
+/// # Errors
+/// As [`Grammar::check`].
+pub fn tokens(grammar: &Grammar) -> Result<Vec<TokenListing>, Error> {
+    grammar.with_compiled(|compiled| {
+        let (model, mut listings) = (&compiled.model, Vec::new());
+        for mode in &model.lexicon.modes {
+            for competitor in &mode.competitors {
+                let info = model.lexicon.vocabulary.kind(competitor.kind);
+                let name = model.schema.kind(info.leaf).name.to_string();
+                let pattern = written_pattern(grammar, model, competitor.source, &name);
+                let (mode, is_trivia) = (mode.name.clone(), info.trivia);
+                listings.push(TokenListing { mode, name, pattern, is_trivia });
+            }
+        }
+        listings
+    })
+}
+
+fn written_pattern(grammar: &Grammar, model: &Model, source: Source, kind_name: &str) -> String {
+    let defined_as = match source {
+        Source::Pattern(id) => model.lexicon.patterns[id.index()].name.as_deref(),
+        Source::Native(_) => None,
+    };
+    let name = defined_as.unwrap_or(kind_name);
+    match grammar.ir().tokens.iter().find(|token| token.name.text == name).map(|it| &it.body) {
+        Some(TokenBody::Pattern(body)) => {
+            grammar.sources().text(body.span).lines().map(str::trim).collect::<Vec<_>>().join(" ")
+        }
+        Some(TokenBody::External) => name.into(),
+        None => Predefined::from_name(name).map_or(name, |token| token.body()).into(),
+    }
+}
