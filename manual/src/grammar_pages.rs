@@ -1,17 +1,13 @@
 //! Runs the grammars on the pages about Aether and about diagnostics.
 
+use crate::{blocks, page};
 use ichor::{Code, Error, Grammar, Severity};
-
-/// Each fenced block: its language and its text.
-fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
-    page.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
-}
 
 #[test]
 fn the_reference_shows_the_trees_that_its_grammars_give() {
-    let page = include_str!("../../docs/aether.md").replace("\r\n", "\n");
+    let page = page("docs/aether.md").unwrap();
     let (mut parser, mut inputs) = (None, 0);
-    for (language, text) in blocks(&page) {
+    for (language, text) in blocks(page) {
         if language == "aether" {
             let grammar = Grammar::from_text(text).unwrap();
             assert!(grammar.check().unwrap().is_empty(), "{:?}", grammar.check());
@@ -33,7 +29,7 @@ fn the_reference_shows_the_trees_that_its_grammars_give() {
 
 #[test]
 fn every_code_has_an_example_that_gives_it() {
-    let page = include_str!("../../docs/diagnostics.md").replace("\r\n", "\n");
+    let page = page("docs/diagnostics.md").unwrap();
     let mut shown = Vec::new();
     let severities = [Severity::Error, Severity::Warning, Severity::Note];
     for (part, severity) in page.split("\n## ").skip(1).zip(severities) {

@@ -6,6 +6,7 @@ mod fmt;
 mod grammars;
 mod hints;
 mod lsp;
+mod manual;
 mod parse;
 mod sample;
 mod sandbox;
