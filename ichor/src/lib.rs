@@ -28,6 +28,7 @@
 
 // The public face.
 mod build;
+mod diagnostics;
 mod error;
 pub mod files;
 mod grammar;
@@ -35,7 +36,8 @@ mod grammar;
 pub mod workbench;
 
 pub use build::{Build, build};
-pub use error::{Diagnostics, Error};
+pub use diagnostics::Diagnostics;
+pub use error::Error;
 pub use grammar::{Grammar, Loader};
 pub use ichor_ir::{Code, Diagnostic, Engine, Limits, Severity, Style};
 pub use {ichor_importers as importers, ichor_ir as ir, ichor_runtime as runtime};

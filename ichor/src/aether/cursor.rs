@@ -1,4 +1,4 @@
-//! The parser's position among the tokens, and what it says of a token that it cannot use.
+//! The parser's position among the tokens, and the steps that all its parts take.
 
 use super::class::{Classes, Predefined};
 use super::escape::Characters;
@@ -7,10 +7,10 @@ use super::{Result, fail, syntax_error};
 use ichor_ir::{Diagnostic, FileId, Limits, Name, Span};
 
 pub(super) struct Parser<'a> {
-    source: &'a str,
+    pub source: &'a str,
     /// Without comments. The last is `End`.
     pub lexemes: Vec<Lexeme>,
-    comments: Vec<Lexeme>,
+    pub comments: Vec<Lexeme>,
     pub position: usize,
     pub limits: &'a Limits,
     pub classes: Classes<'a>,
@@ -198,127 +198,6 @@ impl<'a> Parser<'a> {
         }
         Ok(names)
     }
-
-    pub fn malformed(&self, expected: &str, form: &str) -> Box<Diagnostic> {
-        self.unexpected(expected, &format!("the form is `{form}`"))
-    }
-
-    /// The error for the next token, where `expected` should stand.
-    pub fn unexpected(&self, expected: &str, help: &str) -> Box<Diagnostic> {
-        let (lexeme, text) = (self.peek(), self.peek_text());
-        let rest = &self.source[lexeme.span.start as usize..];
-        if let Some(mark) = ["//", "/*", "(*", "--"].into_iter().find(|it| rest.starts_with(it)) {
-            let message = format!("`{mark}` starts no comment in Aether");
-            let help = "a comment starts with `;`, and ends with its line";
-            return syntax_error(lexeme.span, message, help).into();
-        }
-        let found = match lexeme.symbol {
-            Symbol::Stray => return self.stray().into(),
-            Symbol::Unclosed => return unclosed(text, lexeme.span).into(),
-            Symbol::End => "the end of the file".to_owned(),
-            Symbol::String => "a string".to_owned(),
-            Symbol::SoftKeyword => "a soft keyword".to_owned(),
-            Symbol::Class => "a class".to_owned(),
-            Symbol::Regex => "a regex".to_owned(),
-            _ if self.at_definition() => format!("the definition of `{text}`"),
-            _ => format!("`{text}`"),
-        };
-        let mut span = lexeme.span;
-        if self.at_item() && self.position > 0 {
-            // What is missing belongs to the item before.
-            let end = self.since(span).end;
-            span = Span { start: end, end, ..span };
-        }
-        syntax_error(span, format!("expected {expected}, found {found}"), help).into()
-    }
-
-    fn stray(&self) -> Diagnostic {
-        let span = self.peek().span;
-        let character = self.peek_text().chars().next().unwrap_or_default();
-        let code = format!("U+{:04X}", u32::from(character));
-        let replace = |name: &str, plain: &str, by: &str| {
-            let message = format!("found {name} ({code}), as text copied from a web page may have");
-            syntax_error(span, message, format!("replace it with {plain}")).fix(span, by)
-        };
-        let help = match character {
-            '“' | '”' | '„' => return replace("a curly quote", "a straight `\"`", "\""),
-            '‘' | '’' => return replace("a curly quote", "a straight `'`", "'"),
-            '\u{a0}' | '\u{2007}' | '\u{202f}' => {
-                return replace("a no-break space", "a space", " ");
-            }
-            '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' => {
-                return replace("a zero-width character", "nothing", "");
-            }
-            _ if character.is_whitespace() => return replace("an unusual space", "a space", " "),
-            '#' => "a comment starts with `;`",
-            '=' | '<' | '←' => "a definition is written `name := …`",
-            '\0' => "save the file as UTF-8",
-            _ => "to match this character, put it in double quotes",
-        };
-        let shown = if character.is_ascii_graphic() { format!("`{character}`") } else { code };
-        syntax_error(span, format!("unexpected character {shown}"), help)
-    }
-
-    /// The comment lines directly above the next token.
-    pub fn docs(&self) -> String {
-        let mut below = self.peek().span.start as usize;
-        let before = self.comments.partition_point(|it| (it.span.start as usize) < below);
-        let is_attached = |comment: &&Lexeme| {
-            let range = comment.span.range();
-            let attached = is_one_line_break(&self.source[range.end..below])
-                && matches!(
-                    self.source[..range.start].trim_end_matches([' ', '\t']).chars().next_back(),
-                    None | Some('\n' | '\r')
-                );
-            below = range.start;
-            attached
-        };
-        let count = self.comments[..before].iter().rev().take_while(is_attached).count();
-        self.prose(&self.comments[before - count..before])
-    }
-
-    /// The comments before the first token.
-    pub fn head_docs(&self) -> String {
-        let first = self.lexemes[0].span.start;
-        self.prose(&self.comments[..self.comments.partition_point(|it| it.span.start < first)])
-    }
-
-    fn prose(&self, comments: &[Lexeme]) -> String {
-        let line = |&comment: &Lexeme| {
-            let text = self.text(comment).trim_start_matches(';');
-            text.strip_prefix(' ').unwrap_or(text).trim_end()
-        };
-        comments.iter().map(line).collect::<Vec<_>>().join("\n")
-    }
-}
-
-fn is_one_line_break(gap: &str) -> bool {
-    matches!(gap.trim_end_matches([' ', '\t']), "\n" | "\r\n" | "\r")
-}
-
-fn unclosed(text: &str, span: Span) -> Diagnostic {
-    let (what, closing) = match text.as_bytes()[0] {
-        b'"' => ("string", '"'),
-        b'\'' => ("soft keyword", '\''),
-        b'[' => ("class", ']'),
-        _ => ("regex", '/'),
-    };
-    let message = format!("this {what} is not closed on its line");
-    let curly =
-        text.match_indices(['“', '”', '‘', '’']).next().filter(|_| matches!(closing, '"' | '\''));
-    if let Some((offset, quote)) = curly {
-        let start = span.start as usize + offset;
-        let help = format!("a curly quote does not close it: write a straight `{closing}`");
-        return syntax_error(span, message, help)
-            .fix(Span::new(span.file, start..start + quote.len()), closing);
-    }
-    let help = if closing == '/' {
-        r"close it with `/`, and any `[` in it with `]`; alternatives are separated by `|`"
-            .to_owned()
-    } else {
-        format!(r"close it with `{closing}`; write `\n` for a line break and `\\` for a backslash")
-    };
-    syntax_error(span, message, help)
 }
 
 fn snake_case(word: &str) -> String {

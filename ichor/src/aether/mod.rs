@@ -5,6 +5,7 @@
 
 mod class;
 mod cursor;
+mod docs;
 mod escape;
 mod expression;
 mod file;
@@ -12,6 +13,7 @@ mod habits;
 pub(crate) mod lexer;
 pub(crate) mod pragma;
 mod regex;
+mod unexpected;
 
 pub(crate) use class::Predefined;
 

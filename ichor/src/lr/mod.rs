@@ -165,6 +165,6 @@ fn owner(model: &Model, span: Span) -> &str {
 }
 
 /// Runs `step` with room to recurse. Counts and chains of definitions nest deeper than expressions.
-fn with_stack<T>(step: impl FnOnce() -> T) -> T {
+fn with_room<T>(step: impl FnOnce() -> T) -> T {
     ichor_runtime::stack::with_bytes(128 << 10, step)
 }

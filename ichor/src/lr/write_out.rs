@@ -6,7 +6,7 @@
 //! result stays linear in size.
 
 use super::grammar::{Grammar, Nonterminal, Part, PartKind, Production};
-use crate::lr::with_stack;
+use crate::lr::with_room;
 use fixedbitset::FixedBitSet;
 use ichor_ir::Span;
 use ichor_runtime::lr::{NonterminalId, Role};
@@ -115,7 +115,7 @@ impl Writer<'_> {
                 }
                 (Role::Group, &[Production { node: Some(tag), ref parts, .. }]) => {
                     let close = vec![vec![Part { kind: PartKind::Close(tag), ..part }]];
-                    let inner = with_stack(|| self.prepend(parts, close, Tails::Barred));
+                    let inner = with_room(|| self.prepend(parts, close, Tails::Barred));
                     let heads = inner.map(|mut heads| {
                         let open = Part { kind: PartKind::Open, ..part };
                         heads.iter_mut().for_each(|head| head.push(open));
@@ -128,7 +128,7 @@ impl Writer<'_> {
                     let rest = self.shared(rest, productions.len(), tails)?;
                     let mut all = Vec::new();
                     for production in productions {
-                        all.extend(with_stack(|| {
+                        all.extend(with_room(|| {
                             self.prepend(&production.parts, rest.clone(), tails)
                         })?);
                     }

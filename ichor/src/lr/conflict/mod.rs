@@ -1,6 +1,7 @@
 //! Explains conflicts in the author's terms: two places, an input with its readings, and a remedy.
 
 mod causes;
+mod choose;
 mod example;
 mod search;
 mod shortest;
@@ -11,11 +12,10 @@ use super::items::{ItemId, Items, Next};
 use super::owner;
 use crate::model::Model;
 use causes::{Cause, Conflict};
-use example::Reading;
+use choose::Example;
 use ichor_ir::{Code, Diagnostic, Span, Style};
-use ichor_runtime::lr::{Role, StateId};
-use ichor_runtime::plan::TokenKind;
-use search::{Move, Position, STEPS, Search, Side};
+use ichor_runtime::lr::Role;
+use search::{Search, Side};
 use spelling::Spelling;
 
 /// The most causes that are explained.
@@ -46,15 +46,9 @@ struct Reporter<'a> {
     spelling: Spelling<'a>,
 }
 
-/// A reading for each side of a conflict.
-struct Example {
-    readings: [Reading; 2],
-    is_one_input: bool,
-}
-
 impl Reporter<'_> {
     fn report(&mut self, cause: &Cause) -> Diagnostic {
-        let (mut conflict, example) = self.best_example(cause);
+        let (mut conflict, example) = self.search.best_example(cause);
         let is_shift = conflict.sides(self.automaton)[1] == Side::Shift;
         let takers =
             example.as_ref().map(|example| example.readings.each_ref().map(|one| one.taker));
@@ -116,69 +110,6 @@ impl Reporter<'_> {
     fn is_about_an_operand(&self, conflict: Conflict) -> bool {
         causes::levelled_rule(self.model, self.items, conflict.rival).is_some()
             && self.items.item(conflict.reduction).span == self.items.item(conflict.rival).span
-    }
-
-    /// The conflict of `cause` with the shortest ambiguous input, or else its first.
-    fn best_example(&mut self, cause: &Cause) -> (Conflict, Option<Example>) {
-        let first = cause.samples[0];
-        let Some(example) = self.one_input(first, &[], &[first.terminal], STEPS) else {
-            return (first, self.two_inputs(first));
-        };
-        let mut found = vec![(first, example)];
-        for &other in &cause.samples[1..] {
-            let example = self.one_input(other, &[], &[other.terminal], STEPS / 10);
-            found.extend(example.map(|example| (other, example)));
-        }
-        let best = found.into_iter().min_by_key(|entry| entry.1.readings[0].terminals.len());
-        best.map_or((first, None), |(conflict, example)| (conflict, Some(example)))
-    }
-
-    /// An input with both readings, which begins as that of `model` does and goes on with `input`.
-    fn one_input(
-        &mut self,
-        conflict: Conflict,
-        model: &[Move],
-        input: &[usize],
-        steps: usize,
-    ) -> Option<Example> {
-        let (mut apart, stack) = beginning(conflict, model);
-        let start = Position::new(self.items, &stack, input, &conflict.sides(self.automaton));
-        let (more, together) = self.search.ambiguity(start, steps)?;
-        apart.extend(more);
-        let read =
-            |parser| Reading::new(self.items, &self.search.shortest, &apart, &together, parser);
-        Some(Example { readings: [read(0)?, read(1)?], is_one_input: true })
-    }
-
-    /// An input for each side, the same up to the conflict if that can be done. If one of them
-    /// turns out to have both readings, then just that one.
-    fn two_inputs(&mut self, conflict: Conflict) -> Option<Example> {
-        let sides = conflict.sides(self.automaton);
-        let mut moves = [self.after(conflict, &[], sides[0])?, Vec::new()];
-        match self.after(conflict, &moves[0], sides[1]) {
-            Some(second) => moves[1] = second,
-            None => {
-                moves[1] = self.after(conflict, &[], sides[1])?;
-                if let Some(first) = self.after(conflict, &moves[1], sides[0]) {
-                    moves[0] = first;
-                }
-            }
-        }
-        let read = |moves| Reading::new(self.items, &self.search.shortest, &[], moves, 0);
-        let readings = [read(&moves[0])?, read(&moves[1])?];
-        let ambiguous = readings.iter().zip(&moves).find_map(|(reading, moves)| {
-            let input = [&reading.terminals[reading.at..], &[TokenKind::END.index()]].concat();
-            self.one_input(conflict, moves, &input, STEPS / 10)
-        });
-        ambiguous.or(Some(Example { readings, is_one_input: false }))
-    }
-
-    /// The moves of an input that takes `side`, and that begins as that of `model` does.
-    fn after(&mut self, conflict: Conflict, model: &[Move], side: Side) -> Option<Vec<Move>> {
-        let (mut moves, stack) = beginning(conflict, model);
-        let start = Position::new(self.items, &stack, &[conflict.terminal], &[side]);
-        moves.extend(self.search.finish(start)?);
-        Some(moves)
     }
 
     fn show(&self, example: &Example, is_shift: bool) -> String {
@@ -296,16 +227,4 @@ impl Reporter<'_> {
         });
         rule.map(|rule| rule.name.as_str())
     }
-}
-
-/// The moves of `model` that make its input up to `conflict`, and the stack that they make.
-fn beginning(conflict: Conflict, model: &[Move]) -> (Vec<Move>, Vec<StateId>) {
-    let (mut moves, mut stack) = (Vec::new(), vec![conflict.state]);
-    for &step in model {
-        if let Move::Prepend(below, _) = step {
-            moves.push(step);
-            stack.insert(0, below);
-        }
-    }
-    (moves, stack)
 }

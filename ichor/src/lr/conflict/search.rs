@@ -90,7 +90,7 @@ impl Position {
 }
 
 pub(super) struct Search<'a> {
-    automaton: &'a Automaton,
+    pub automaton: &'a Automaton,
     pub shortest: Shortest,
     steps_left: usize,
 }

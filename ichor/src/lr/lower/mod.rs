@@ -7,7 +7,7 @@ mod tails;
 mod text;
 
 use super::grammar::{Grammar, Nonterminal, Part, PartKind, Production, SetId};
-use crate::lr::with_stack;
+use crate::lr::with_room;
 use crate::model::{Branch, Definition, Expr, ExprKind, Matcher, Model, Terminal};
 use alphabet::Set;
 use ichor_ir::{Code, Diagnostic, Layout, Span};
@@ -145,7 +145,7 @@ impl Lowering<'_> {
     }
 
     fn expr(&mut self, expr: &Expr) -> Vec<Part> {
-        with_stack(|| self.expr_unguarded(expr))
+        with_room(|| self.expr_unguarded(expr))
     }
 
     fn expr_unguarded(&mut self, expr: &Expr) -> Vec<Part> {

@@ -3,7 +3,7 @@
 use super::alphabet::Set;
 use super::{Lowering, plain};
 use crate::lr::grammar::{Part, PartKind, Production};
-use crate::lr::with_stack;
+use crate::lr::with_room;
 use crate::model::{Definition, Pattern, PatternKind};
 use ichor_ir::{CharSet, Span};
 use ichor_runtime::fast::Tag;
@@ -32,7 +32,7 @@ impl Lowering<'_> {
 
     fn pattern(&mut self, pattern: &Pattern) -> Vec<Part> {
         let span = pattern.span;
-        with_stack(|| match &pattern.kind {
+        with_room(|| match &pattern.kind {
             PatternKind::Class(class) => vec![self.class(class.clone(), span)],
             PatternKind::Sequence(items) => {
                 let items = items.iter().map(|item| (self.pattern(item), item.span)).collect();
