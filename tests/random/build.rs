@@ -1,5 +1,7 @@
 //! Generates the parsers of some random grammars, each with inputs to try.
 
+#[path = "../../ichor/src/testing/document.rs"]
+mod document;
 #[allow(dead_code)]
 #[path = "../../ichor/src/testing/random.rs"]
 mod random;
@@ -32,8 +34,13 @@ fn main() {
     // `ICHOR_SEED_FACTOR` multiplies the number of grammars, for a longer hunt.
     println!("cargo::rerun-if-env-changed=ICHOR_SEED_FACTOR");
     let times: usize = std::env::var("ICHOR_SEED_FACTOR").map_or(1, |times| times.parse().unwrap());
-    let sources: [(usize, &dyn Fn(u64) -> Sample); 4] =
-        [(12, &rules("peg")), (16, &rules("lr")), (6, &rules("glr")), (8, &lexer)];
+    let sources: [(usize, &dyn Fn(u64) -> Sample); 5] = [
+        (12, &rules("peg")),
+        (16, &rules("lr")),
+        (6, &rules("glr")),
+        (8, &lexer),
+        (5, &|seed| document::document(seed, INPUTS)),
+    ];
 
     let (mut source, mut table) = (String::new(), String::new());
     for (group, (count, sample)) in sources.into_iter().enumerate() {

@@ -1,10 +1,12 @@
 //! Sets of bytes, and skipping a run of their members.
 
-use super::vector;
+use super::{fail, vector};
 use core::fmt;
 
 /// The most ranges that are still worth comparing sixteen bytes against.
 const VECTOR_RANGES: usize = 4;
+/// The most spaces that are skipped in line.
+const INDENTATION: usize = 32;
 
 /// A set of bytes, prepared for scanning.
 #[derive(Clone, PartialEq, Eq)]
@@ -50,49 +52,77 @@ impl ByteSet {
     }
 
     /// The offset of the first byte from `at` on that is not in the set, or the length.
+    ///
+    /// Here and below, `CONSTANT` says that the compiler can see the set.
     #[inline(always)]
-    pub fn skip(&self, bytes: &[u8], at: usize) -> usize {
-        self.short_run(bytes, at).unwrap_or_else(|at| self.skip_long(bytes, at))
-    }
-
-    /// [`Self::skip`] for a set that is not a constant.
-    #[inline(always)]
-    pub fn skip_variable(&self, bytes: &[u8], at: usize) -> usize {
-        self.short_run(bytes, at).unwrap_or_else(|at| self.skip_long_variable(bytes, at))
-    }
-
-    /// All that follows a vector scan must wait for it, while the processor guesses its way through
-    /// branches. So a run's first bytes go one by one.
-    #[inline(always)]
-    fn short_run(&self, bytes: &[u8], at: usize) -> Result<usize, usize> {
-        [at, at + 1, at + 2].into_iter().find(|&at| !self.holds(bytes, at)).ok_or(at + 3)
-    }
-
-    /// [`Self::skip`] for blanks: mostly none, one, or a line break and an indentation.
-    #[inline(always)]
-    pub fn skip_short(&self, bytes: &[u8], mut at: usize) -> usize {
-        while self.holds(bytes, at) {
-            at += 1;
-            if !self.holds(bytes, at) {
-                break;
-            }
-            if self.contains(b' ') {
-                at = skip_spaces(bytes, at);
-            }
+    pub fn skip<const CONSTANT: bool>(&self, bytes: &[u8], at: usize) -> usize {
+        // All that follows a vector scan must wait for it, while the processor guesses its way
+        // through branches. So a run's first bytes go one by one.
+        if !self.holds(bytes, at) {
+            return at;
         }
-        at
+        if !self.holds(bytes, at + 1) {
+            return at + 1;
+        }
+        if !self.holds(bytes, at + 2) {
+            return at + 2;
+        }
+        self.skip_long::<CONSTANT>(bytes, at + 3)
     }
 
     /// [`Self::skip`] for runs that are seldom empty, as names and the bodies of strings are.
     #[inline(always)]
-    pub fn skip_long(&self, bytes: &[u8], at: usize) -> usize {
-        self.skip_vectors::<true>(bytes, at, &self.ranges[..self.range_count.min(VECTOR_RANGES)])
+    pub fn skip_long<const CONSTANT: bool>(&self, bytes: &[u8], at: usize) -> usize {
+        if !self.suits_vectors() {
+            return self.skip_scalar(bytes, at);
+        }
+        self.run_end::<CONSTANT>(bytes, at)
+            .map_or_else(|at| self.skip_tail(bytes, at), |end| end.offset())
     }
 
-    /// [`Self::skip_long`] for a set that is not a constant: testing every range beats branching on how many there are.
+    /// The offset after a long run and `last`, which is not in the set. If something else ends the
+    /// run, `Err` with its offset.
     #[inline(always)]
-    pub fn skip_long_variable(&self, bytes: &[u8], at: usize) -> usize {
-        self.skip_vectors::<false>(bytes, at, &self.ranges)
+    pub fn skip_past<const CONSTANT: bool>(
+        &self,
+        bytes: &[u8],
+        at: usize,
+        last: u8,
+    ) -> Result<usize, usize> {
+        let end = if self.suits_vectors() {
+            match self.run_end::<CONSTANT>(bytes, at) {
+                Ok(end) => {
+                    return end.offset_if(last).map_or_else(|| fail(end.offset()), |at| Ok(at + 1));
+                }
+                Err(at) => self.skip_tail(bytes, at),
+            }
+        } else {
+            self.skip_scalar(bytes, at)
+        };
+        if bytes.get(end) == Some(&last) { Ok(end + 1) } else { fail(end) }
+    }
+
+    /// [`Self::skip`] for blanks: mostly none, one, or a line break and an indentation.
+    ///
+    /// `indentation` is a guess at that, and is left with the truth. If it was right, what follows
+    /// does not have to wait for the count.
+    #[inline(always)]
+    pub fn skip_blanks(&self, bytes: &[u8], at: usize, indentation: &mut u8) -> usize {
+        if !self.holds(bytes, at) {
+            return at;
+        }
+        if !self.holds(bytes, at + 1) {
+            return at + 1;
+        }
+        let at = at + 2;
+        let line = vector::window::<{ INDENTATION + 1 }>(bytes, at).filter(|_| self.contains(b' '));
+        let Some(line) = line else { return self.skip_rest(bytes, at) };
+        let (spaces, guess) = (leading_spaces(line), usize::from(*indentation) % INDENTATION);
+        if guess <= spaces && !self.contains(line[guess]) {
+            return at + guess;
+        }
+        *indentation = spaces as u8;
+        if self.contains(line[spaces]) { self.skip_rest(bytes, at + spaces) } else { at + spaces }
     }
 
     #[inline(always)]
@@ -101,17 +131,30 @@ impl ByteSet {
     }
 
     #[inline(always)]
-    fn skip_vectors<const CONSTANT: bool>(
+    fn suits_vectors(&self) -> bool {
+        vector::AVAILABLE && (1..=VECTOR_RANGES).contains(&self.range_count)
+    }
+
+    #[inline(always)]
+    fn run_end<'b, const CONSTANT: bool>(
         &self,
-        bytes: &[u8],
+        bytes: &'b [u8],
         at: usize,
-        ranges: &[vector::Range],
-    ) -> usize {
-        if !vector::AVAILABLE || !(1..=VECTOR_RANGES).contains(&self.range_count) {
-            return self.skip_scalar(bytes, at);
+    ) -> Result<vector::End<'b>, usize> {
+        let (ranges, stop) = (&self.ranges, self.ranges_stop);
+        match self.range_count {
+            count if CONSTANT => {
+                vector::run_end::<CONSTANT>(bytes, at, &ranges[..count.min(VECTOR_RANGES)], stop)
+            }
+            1 => vector::run_end::<CONSTANT>(bytes, at, &ranges[..1], stop),
+            // Testing every range beats more branches on how many there are.
+            _ => vector::run_end::<CONSTANT>(bytes, at, ranges, stop),
         }
-        vector::run_end::<CONSTANT>(bytes, at, ranges, self.ranges_stop)
-            .unwrap_or_else(|at| self.skip_tail(bytes, at))
+    }
+
+    #[inline(never)]
+    fn skip_rest(&self, bytes: &[u8], at: usize) -> usize {
+        self.skip::<false>(bytes, at)
     }
 
     #[cold]
@@ -129,17 +172,16 @@ impl ByteSet {
     }
 }
 
-/// Skips spaces eight at a time, but for the last few of the input.
+/// Counts eight at a time, up to [`INDENTATION`].
 #[inline(always)]
-fn skip_spaces(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(word) = vector::word(bytes, at) {
-        let others = word ^ u64::from_le_bytes([b' '; 8]);
+fn leading_spaces(line: &[u8; INDENTATION + 1]) -> usize {
+    for (index, &word) in line.as_chunks().0.iter().enumerate() {
+        let others = u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8]);
         if others != 0 {
-            return at + others.trailing_zeros() as usize / 8;
+            return index * 8 + others.trailing_zeros() as usize / 8;
         }
-        at += 8;
     }
-    at
+    INDENTATION
 }
 
 /// The vector instructions that it takes to test for the first `count` of `ranges`.
@@ -178,6 +220,12 @@ const fn ranges_where(members: &[bool; 256], wanted: bool) -> ([(u8, u8); VECTOR
     (ranges, count)
 }
 
+impl Default for ByteSet {
+    fn default() -> Self {
+        Self::new(&[])
+    }
+}
+
 impl fmt::Debug for ByteSet {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_set().entries((0..=u8::MAX).filter(|&byte| self.contains(byte))).finish()
@@ -213,14 +261,22 @@ mod tests {
                         bytes.extend((0..random.usize(..20)).map(|_| random.u8(..)));
                     }
                     assert_eq!(set.skip_scalar(&bytes, start), start + run);
-                    for skip in [
-                        ByteSet::skip,
-                        ByteSet::skip_short,
-                        ByteSet::skip_long,
-                        ByteSet::skip_variable,
-                        ByteSet::skip_long_variable,
-                    ] {
-                        assert_eq!(skip(&set, &bytes, start), start + run, "{set:?} on {bytes:?}");
+                    // No spare capacity, so that a memory checker sees any read past the end.
+                    let (bytes, end) = (bytes.into_boxed_slice(), start + run);
+                    let ends = [
+                        set.skip::<true>(&bytes, start),
+                        set.skip::<false>(&bytes, start),
+                        set.skip_long::<true>(&bytes, start),
+                        set.skip_long::<false>(&bytes, start),
+                        set.skip_blanks(&bytes, start, &mut random.u8(..)),
+                        set.skip_blanks(&bytes, start, &mut (run as u8).wrapping_sub(2)),
+                    ];
+                    assert_eq!(ends, [end; 6], "{set:?} on {bytes:?}");
+                    for &last in bytes.get(end).into_iter().chain(random.choice(&outside)) {
+                        let past =
+                            if bytes.get(end) == Some(&last) { Ok(end + 1) } else { Err(end) };
+                        assert_eq!(set.skip_past::<true>(&bytes, start, last), past);
+                        assert_eq!(set.skip_past::<false>(&bytes, start, last), past);
                     }
                 }
             }

@@ -3,9 +3,9 @@
 //! The current offset is not part of it: callers keep that in a register, as `at`. With a lexer,
 //! `at` is the start of the next token. Trivia before `at` have always been skipped.
 
-use super::{Mark, QuickTokens, Tag, TreeBuilder};
+use super::{ByteSet, Mark, QuickTokens, Tag, TreeBuilder};
 use crate::lexer::{Automata, Dfa, Match, Winner, class_width};
-use crate::plan::{ModeId, ModeMove, NameId, Plan, RuleId, Token, TokenKind};
+use crate::plan::{ModeId, ModeMove, NameId, Plan, Token, TokenKind};
 use crate::{Options, Span, stack};
 use alloc::vec::Vec;
 
@@ -41,6 +41,8 @@ pub struct Machine<'s> {
     last_end: u32,
     token_end: u32,
     token_kind: TokenKind,
+    /// That of the last line, for [`ByteSet::skip_blanks`].
+    indentation: u8,
     /// What the lexer's code matched last.
     found: Winner,
     /// What only some grammars need to go back to.
@@ -93,6 +95,7 @@ impl<'s> Machine<'s> {
             is_too_deep: false,
             origin,
             last_end: 0,
+            indentation: 0,
             token_end: origin as u32,
             token_kind: TokenKind::UNMATCHED,
             found: Winner { kind: TokenKind::UNMATCHED, rank: 0 },
@@ -126,29 +129,29 @@ impl<'s> Machine<'s> {
         source: &'s str,
         options: &Options,
         tree: &mut TreeBuilder,
-        parse: fn(&mut Self, RuleId) -> Outcome,
-        rule: RuleId,
+        parse: impl Fn(&mut Self) -> Outcome,
     ) -> bool {
         let mut machine = Self::new(plan, source, options);
-        machine.run(tree, |m| parse(m, rule))
-            || machine.is_too_deep && Self::run_deep(plan, source, options, tree, parse, rule)
+        machine.run(tree, &parse)
+            || machine.is_too_deep
+                && Self::new(plan, source, options).run_deep(
+                    Self::stack_bytes(plan, options),
+                    tree,
+                    &parse,
+                )
     }
 
     #[cold]
     fn run_deep(
-        plan: &Plan,
-        source: &'s str,
-        options: &Options,
+        mut self,
+        bytes: usize,
         tree: &mut TreeBuilder,
-        parse: fn(&mut Self, RuleId) -> Outcome,
-        rule: RuleId,
+        parse: &dyn Fn(&mut Self) -> Outcome,
     ) -> bool {
-        let bytes = Self::stack_bytes(plan, options);
         let again = || {
-            let mut machine = Self::new(plan, source, options);
-            machine.stack_floor = stack::here().saturating_sub(bytes);
+            self.stack_floor = stack::here().saturating_sub(bytes);
             tree.truncate(Mark(0));
-            machine.run(tree, |m| parse(m, rule))
+            self.run(tree, parse)
         };
         bytes > stack::SHARE && stack::try_with_bytes(bytes, again) == Some(true)
     }
@@ -189,6 +192,12 @@ impl<'s> Machine<'s> {
     pub fn text(&self, at: usize, text: &[u8]) -> Outcome {
         let end = at + text.len();
         if self.bytes().get(at..end) == Some(text) { Ok(end) } else { Err(at) }
+    }
+
+    /// The offset after a run of blanks.
+    #[inline(always)]
+    pub fn skip_blanks(&mut self, at: usize, blanks: &ByteSet) -> usize {
+        blanks.skip_blanks(self.source.as_bytes(), at, &mut self.indentation)
     }
 
     /// Takes the same text as an earlier range holds.
@@ -434,6 +443,20 @@ impl<'s> Machine<'s> {
     pub fn leaf<const BUILD: bool>(&mut self, tag: Tag, start: usize, end: usize) {
         if BUILD {
             self.tree.leaf(tag, start as u32, end as u32);
+        }
+    }
+
+    /// See [`TreeBuilder::leaf_in_node`].
+    #[inline(always)]
+    pub fn leaf_in_node<const BUILD: bool>(
+        &mut self,
+        leaf: Tag,
+        node: Tag,
+        start: usize,
+        end: usize,
+    ) {
+        if BUILD {
+            self.tree.leaf_in_node(leaf, node, start as u32, end as u32);
         }
     }
 

@@ -7,12 +7,11 @@ pub(super) use arch::AVAILABLE;
 
 const WIDTH: usize = 16;
 
-/// The eight bytes from `at` on, the first lowest, for one comparison of bounds.
+/// The `N` bytes from `at` on, for one comparison of bounds.
 #[inline(always)]
-pub(super) fn word(bytes: &[u8], at: usize) -> Option<u64> {
-    // SAFETY: the eight bytes from `at` on are inside `bytes`, and an array needs no alignment.
-    (at < bytes.len().saturating_sub(7))
-        .then(|| u64::from_le_bytes(unsafe { *bytes.as_ptr().add(at).cast() }))
+pub(super) fn window<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; N]> {
+    // SAFETY: `N` bytes from `at` on are inside `bytes`, and an array of bytes needs no alignment.
+    (at < bytes.len().saturating_sub(N - 1)).then(|| unsafe { &*bytes.as_ptr().add(at).cast() })
 }
 
 /// An inclusive range of bytes, once for each lane.
@@ -30,23 +29,48 @@ impl Range {
     }
 }
 
+/// The sixteen bytes in which a run ends.
+pub(super) struct End<'b> {
+    at: usize,
+    chunk: &'b [u8; WIDTH],
+    /// A mask of the bytes that would end it. Never empty.
+    stops: u64,
+}
+
+impl End<'_> {
+    #[inline(always)]
+    pub(super) fn offset(&self) -> usize {
+        self.offset_of(self.stops)
+    }
+
+    /// [`Self::offset`], if it is `byte` that ends the run. What follows then waits for only one
+    /// comparison, since the others merely confirm a branch.
+    #[inline(always)]
+    pub(super) fn offset_if(&self, byte: u8) -> Option<usize> {
+        let places = arch::inside::<true>(self.chunk, &[Range::new((byte, byte))]);
+        (self.stops & self.stops.wrapping_neg() & places != 0).then(|| self.offset_of(places))
+    }
+
+    #[inline(always)]
+    fn offset_of(&self, mask: u64) -> usize {
+        self.at + mask.trailing_zeros() as usize / arch::BITS_FOR_A_BYTE
+    }
+}
+
 /// Where a run of bytes inside `ranges` or, if `stop`, outside them ends, or else `Err` with how far
 /// it got before too few bytes were left. `CONSTANT` says that the compiler can see the ranges.
 #[inline(always)]
-pub(super) fn run_end<const CONSTANT: bool>(
-    bytes: &[u8],
+pub(super) fn run_end<'b, const CONSTANT: bool>(
+    bytes: &'b [u8],
     mut at: usize,
     ranges: &[Range],
     stop: bool,
-) -> Result<usize, usize> {
-    let limit = bytes.len().saturating_sub(WIDTH - 1);
+) -> Result<End<'b>, usize> {
     let flip = if stop { 0 } else { u64::MAX >> (64 - WIDTH * arch::BITS_FOR_A_BYTE) };
-    while at < limit {
-        // SAFETY: `at < limit`, so `WIDTH` bytes from `at` on are inside `bytes`.
-        let chunk = unsafe { &*bytes.as_ptr().add(at).cast::<[u8; WIDTH]>() };
-        let ends = arch::inside::<CONSTANT>(chunk, ranges) ^ flip;
-        if ends != 0 {
-            return Ok(at + ends.trailing_zeros() as usize / arch::BITS_FOR_A_BYTE);
+    while let Some(chunk) = window(bytes, at) {
+        let stops = arch::inside::<CONSTANT>(chunk, ranges) ^ flip;
+        if stops != 0 {
+            return Ok(End { at, chunk, stops });
         }
         at += WIDTH;
     }

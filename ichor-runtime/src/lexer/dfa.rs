@@ -53,7 +53,7 @@ impl Dfa {
             (state, at) = next;
             let run = run_of[usize::from(state)];
             if let Some(set) = runs.get(usize::from(run)) {
-                at = set.skip_variable(source.as_bytes(), at);
+                at = set.skip::<false>(source.as_bytes(), at);
             }
             let accept = accepts[usize::from(state)];
             if accept != Self::NO_ACCEPT {

@@ -83,6 +83,25 @@ impl TreeBuilder {
         self.push(Record { start, end, link: self.mark().0, tag });
     }
 
+    /// Adds a captured token, and a node that holds just that.
+    #[inline(always)]
+    pub fn leaf_in_node(&mut self, leaf: Tag, node: Tag, start: u32, end: u32) {
+        if self.records.capacity() - self.records.len() < 2 {
+            return self.grow_by_two(leaf, node, start, end);
+        }
+        let index = self.mark().0;
+        let record = |link, tag| Record { start, end, link, tag };
+        self.records.extend_from_slice(&[record(index + 1, leaf), record(index, node)]);
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_by_two(&mut self, leaf: Tag, node: Tag, start: u32, end: u32) {
+        let first = self.mark();
+        self.leaf(leaf, start, end);
+        self.close_solid(node, first, start, end);
+    }
+
     /// Makes a node of all that was added since `first`.
     ///
     /// `start` is that of the token that was next when the node began, and `end` that of the last

@@ -37,11 +37,11 @@ fn entry(fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
 
         impl FastPath for Fast {
             fn parse(&self, source: &str, rule: RuleId, options: &Options, tree: &mut TreeBuilder) -> bool {
-                Machine::run_recursive(&PLAN, source, options, tree, whole_input::<true>, rule)
+                Machine::run_recursive(&PLAN, source, options, tree, |m| whole_input::<true>(m, rule))
             }
 
             fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool {
-                Machine::run_recursive(&PLAN, source, options, &mut TreeBuilder::default(), whole_input::<false>, rule)
+                Machine::run_recursive(&PLAN, source, options, &mut TreeBuilder::default(), |m| whole_input::<false>(m, rule))
             }
 
             #lex

@@ -25,7 +25,7 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
         tables.extend(quote!(static #quick: QuickTokens = #table;));
         let (blanks, lex) = (symbols.run(&mode.blanks), symbols.procedure(fast, mode.procedure));
         modes.push(quote! {
-            start = if TRIVIA { m.token_end() } else { #blanks.skip_short(m.bytes(), m.token_end()) };
+            start = if TRIVIA { m.token_end() } else { m.skip_blanks(m.token_end(), &#blanks) };
             if !m.quick_token(start, &#quick) {
                 let outcome = #lex(m, start);
                 m.set_token(start, outcome);

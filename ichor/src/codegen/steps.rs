@@ -157,9 +157,19 @@ impl<'a, 'm> Writer<'a, 'm> {
             Step::Run(set, length) => {
                 let set = self.symbols.run(set);
                 match length {
-                    RunLength::Short => quote!(at = #set.skip_short(m.bytes(), at);),
-                    RunLength::Medium => quote!(at = #set.skip(m.bytes(), at);),
-                    RunLength::Long => quote!(at = #set.skip_long(m.bytes(), at);),
+                    RunLength::Short => quote!(at = m.skip_blanks(at, &#set);),
+                    RunLength::Medium => quote!(at = #set.skip::<true>(m.bytes(), at);),
+                    RunLength::Long => quote!(at = #set.skip_long::<true>(m.bytes(), at);),
+                }
+            }
+            Step::RunPast(set, last) => {
+                let (set, last, label) =
+                    (self.symbols.run(set), Literal::byte_character(*last), &self.repeat);
+                quote! {
+                    match #set.skip_past::<true>(m.bytes(), at, #last) {
+                        Ok(end) => { at = end; break #label; }
+                        Err(end) => at = end,
+                    }
                 }
             }
             Step::Longest(dfa, state) => {
@@ -204,13 +214,15 @@ impl<'a, 'm> Writer<'a, 'm> {
                     .then(|| self.symbols.label(*first_label))
                     .into_iter();
                 let close = format_ident!("{}", if self.solid { "close_solid" } else { "close" });
-                let end = if self.reads_bytes && !self.fast.has_trivia {
-                    quote!(at)
-                } else {
-                    quote!(m.last_end())
-                };
-                let tag = self.symbols.tag(*tag);
+                let (tag, end) = (self.symbols.tag(*tag), self.end());
                 quote!(#(m.label_first::<BUILD>(first, #label);)* m.#close::<BUILD>(#tag, first, start, #end);)
+            }
+            Step::CloseFlat { tag, leaf } => {
+                let (tag, end) = (self.symbols.tag(*tag), self.end());
+                match leaf.map(|leaf| self.symbols.tag(leaf)) {
+                    Some(leaf) => quote!(m.leaf_in_node::<BUILD>(#leaf, #tag, start, #end);),
+                    None => quote!(m.leaf::<BUILD>(#tag, start, #end);),
+                }
             }
             Step::Leaf(tag, body) => {
                 let (tag, body) = (self.symbols.tag(*tag), self.step(body));
@@ -239,6 +251,11 @@ impl<'a, 'm> Writer<'a, 'm> {
         }
     }
 
+    /// Where a node ends that is closed now.
+    fn end(&self) -> TokenStream {
+        if self.reads_bytes && !self.fast.has_trivia { quote!(at) } else { quote!(m.last_end()) }
+    }
+
     fn label_last(&mut self, label: NameId) -> TokenStream {
         let label = (label != NameId::NONE).then(|| self.symbols.label(label)).into_iter();
         quote!(#(m.label_last::<BUILD>(#label);)*)
@@ -246,8 +263,13 @@ impl<'a, 'm> Writer<'a, 'm> {
 
     fn switch(&mut self, arms: &[(Set, Step)], otherwise: &Step) -> TokenStream {
         if let [(set, step)] = arms {
+            let is_sign = self.reads_bytes && *step == Step::Advance && *otherwise == Step::SUCCEED;
             let (condition, step) =
                 (self.condition(&Test::Next(set.clone()), true), self.step(step));
+            if is_sign {
+                // As arithmetic, this would make all that follows wait for the byte.
+                return quote!(if #condition { ::core::hint::cold_path(); #step });
+            }
             let otherwise = (*otherwise != Step::SUCCEED).then(|| self.step(otherwise)).into_iter();
             return quote!(if #condition { #step } #(else { #otherwise })*);
         }

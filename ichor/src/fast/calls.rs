@@ -1,12 +1,14 @@
-//! Decides which calls generated code should not pay for.
+//! Decides which calls a backend should not pay for.
 
-use super::{FastPlan, Origin, Procedure, ProcedureId, Step};
+use super::{Backend, FastPlan, Origin, Procedure, ProcedureId, Step};
 use ichor_runtime::plan::NameId;
 
 /// The steps that a procedure may have and be copied into every caller.
 const SMALL: usize = 24;
 /// The steps that all the copies of a larger one may add up to.
 const COPIES: usize = 500;
+/// The same where nothing has to compile them.
+const VM_COPIES: usize = 2000;
 
 impl FastPlan {
     /// Gives each recursive rule a front for the alternatives that call no rule, which can be
@@ -51,7 +53,8 @@ impl FastPlan {
     }
 
     /// Marks the procedures to copy into their callers, callees first.
-    pub(super) fn choose_inlined(&mut self) {
+    pub(super) fn choose_inlined(&mut self, backend: Backend) {
+        let copies = if backend == Backend::Vm { VM_COPIES } else { COPIES };
         let mut sites = vec![0; self.procedures.len()];
         for callee in self.used.iter().flat_map(|&id| self.procedure(id).body.callees()) {
             sites[callee.index()] += 1;
@@ -66,7 +69,7 @@ impl FastPlan {
                     .iter()
                     .map(|callee| sizes[callee.index()])
                     .sum::<usize>();
-            let is_cheap = size <= SMALL || size * sites[id.index()].max(1) <= COPIES;
+            let is_cheap = size <= SMALL || size * sites[id.index()].max(1) <= copies;
             procedure.inlined = !procedure.checks_stack && is_cheap;
             sizes[id.index()] = if procedure.inlined { size } else { 0 };
         }

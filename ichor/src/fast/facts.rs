@@ -147,9 +147,11 @@ impl FactTable {
             Step::Run(set, _) => {
                 Facts { empty: set.clone().complement(), ..taking(set.clone(), all()) }
             }
-            Step::Longest(..) | Step::RegularToken(..) | Step::Recall(_) | Step::Switch(..) => {
-                Facts { empty: all(), ..taking(all(), none()) }
-            }
+            Step::Longest(..)
+            | Step::RegularToken(..)
+            | Step::Recall(_)
+            | Step::Switch(..)
+            | Step::RunPast(..) => Facts { empty: all(), ..taking(all(), none()) },
             Step::Progress(body) => {
                 let body = self.of(body, size);
                 taking(body.first, body.sure.without(&body.empty))
@@ -161,7 +163,9 @@ impl FactTable {
             Step::Adjacent(body) | Step::Indent(body) => {
                 Facts { sure: none(), ..self.of(body, size) }
             }
-            Step::Close { .. } => Facts { hollow: true, ..Facts::test(all(), all()) },
+            Step::Close { .. } | Step::CloseFlat { .. } => {
+                Facts { hollow: true, ..Facts::test(all(), all()) }
+            }
             Step::Accept(_) | Step::EndToken | Step::TokenLeaf(_) | Step::Edge { .. } => {
                 Facts::test(all(), all())
             }

@@ -8,8 +8,10 @@ mod calls;
 mod dispatch;
 mod factor;
 mod facts;
+mod flat;
 mod inline;
 mod lexing;
+mod loops;
 mod patterns;
 mod rules;
 mod runs;
@@ -91,7 +93,7 @@ pub(crate) struct Procedure {
     pub takes_bound: bool,
     /// Whether it checks the depth. Every cycle of calls and every long chain has one that does.
     pub checks_stack: bool,
-    /// Whether generated code copies it into its callers.
+    /// Whether the backend copies it into its callers.
     pub inlined: bool,
 }
 
@@ -174,14 +176,13 @@ impl FastPlan {
                 narrow_runs,
                 depth: 0,
             };
-            plan.procedures[id.index()].body = dispatch.step(&procedure.body, &all, &all);
+            let body = loops::tighten(&dispatch.step(&procedure.body, &all, &all));
+            plan.procedures[id.index()].body = plan.flatten(&body);
         }
         plan.used = plan.reachable();
-        if backend == Backend::Rust {
-            plan.peel_recursion();
-            plan.used = plan.reachable();
-            plan.choose_inlined();
-        }
+        plan.peel_recursion();
+        plan.used = plan.reachable();
+        plan.choose_inlined(backend);
         Some(plan)
     }
 
@@ -201,17 +202,24 @@ impl FastPlan {
 
     /// Whether `steps`, within `procedure`, may change more than the offset and the slots.
     pub fn changes_state(&self, procedure: ProcedureId, steps: &[Step]) -> bool {
-        let mut changes = |step: &Step| match step {
+        let mut changes = |step: &Step| {
+            self.makes_records(step)
+                || matches!(step, Step::EndToken | Step::Indent(_) | Step::Edge { .. })
+        };
+        !self.reads_bytes(procedure) || steps.iter().any(|step| step.any(&mut changes))
+    }
+
+    /// Whether `step` itself may add to the tree.
+    fn makes_records(&self, step: &Step) -> bool {
+        match step {
             Step::Call { procedure, .. } => self.is_rule(*procedure),
             Step::Node { .. }
             | Step::Close { .. }
+            | Step::CloseFlat { .. }
             | Step::Leaf(..)
-            | Step::EndToken
-            | Step::Indent(_)
-            | Step::Edge { .. } => true,
+            | Step::TokenLeaf(_) => true,
             _ => false,
-        };
-        !self.reads_bytes(procedure) || steps.iter().any(|step| step.any(&mut changes))
+        }
     }
 
     fn reachable(&self) -> Vec<ProcedureId> {

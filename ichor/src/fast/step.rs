@@ -47,6 +47,8 @@ pub(crate) enum Step {
     Wide(Option<CharSet>),
     /// Takes bytes for as long as they are in the set.
     Run(Set, RunLength),
+    /// Takes a long run. If this byte follows, takes that too, and breaks.
+    RunPast(Set, u8),
     /// Takes the longest match of a regex, from a state of its automaton.
     Longest(DfaId, u16),
     /// Fails if the body takes nothing.
@@ -75,6 +77,12 @@ pub(crate) enum Step {
     Close {
         tag: Tag,
         first_label: NameId,
+    },
+    /// Makes a node of the text since the innermost `Node` began. It has no child but this leaf,
+    /// with the same text.
+    CloseFlat {
+        tag: Tag,
+        leaf: Option<Tag>,
     },
     /// Makes a leaf of the text that the body takes.
     Leaf(Tag, Box<Step>),

@@ -2,7 +2,7 @@
 
 use super::{Backend, FastPlan, Set};
 use crate::compile::Optimise;
-use crate::testing::{Features, RandomGrammar, RandomTokens, compile, outcome, seeds};
+use crate::testing::{Features, RandomGrammar, RandomTokens, compile, document, outcome, seeds};
 use crate::vm::Vm;
 use ichor_runtime::fast::FastPath;
 use ichor_runtime::plan::Shared;
@@ -67,4 +67,13 @@ fn rules_match_as_in_the_engine() {
         compare(&(random.text("peg") + rival), &random.inputs(20))
     });
     assert!(valid.sum::<usize>() > 1000);
+}
+
+#[test]
+fn long_documents_match_as_in_the_engine() {
+    let valid = seeds(40).map(|seed| {
+        let (grammar, inputs) = document(seed, 30);
+        compare(&grammar, &inputs)
+    });
+    assert!(valid.sum::<usize>() > 300);
 }

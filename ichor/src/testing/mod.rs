@@ -1,10 +1,12 @@
 //! What the crate's property tests share: seeded random grammars and inputs, and a way to run them.
 
+mod document;
 mod peg;
 mod random;
 mod recovery;
 mod tokens;
 
+pub(crate) use document::document;
 pub(crate) use peg::random_peg;
 pub(crate) use random::{Features, RandomGrammar};
 pub(crate) use tokens::RandomTokens;

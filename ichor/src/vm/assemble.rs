@@ -1,7 +1,7 @@
 //! Steps to bytecode.
 
 use super::code::{Address, Code, ModeCode, Op};
-use crate::fast::{FastPlan, Input, ProcedureId, RunLength, Set, Step, Test};
+use crate::fast::{FastPlan, Input, ProcedureId, Set, Step, Test};
 use crate::model::Level;
 use ichor_ir::Count;
 use ichor_runtime::plan::{NameId, Plan, TokenKind};
@@ -11,13 +11,15 @@ const ALL_LEVELS: Level = Level(u16::MAX);
 /// The processor guesses its way past a test, but must wait for the address that a switch looks up.
 const MAX_TESTED_ARMS: usize = 2;
 
-struct Assembler {
-    code: Code,
-    reads_bytes: bool,
+pub(super) struct Assembler<'f> {
+    fast: &'f FastPlan,
+    pub code: Code,
+    pub reads_bytes: bool,
     /// Whether the innermost node needs no empty children moved.
     solid: bool,
     /// The jumps that leave the innermost loop.
-    breaks: Vec<Address>,
+    pub breaks: Vec<Address>,
+    pub blanks: Option<Set>,
     calls: Vec<(Address, ProcedureId)>,
     rows: IndexMap<Set, u32>,
     runs: IndexMap<Set, u32>,
@@ -25,9 +27,18 @@ struct Assembler {
 
 pub(super) fn assemble(fast: &FastPlan, plan: &Plan) -> Code {
     let code = Code { ops: vec![Op::Fail, Op::Halt], ..Code::default() };
-    let (breaks, calls, rows, runs) = Default::default();
-    let mut assembler =
-        Assembler { code, reads_bytes: false, solid: false, breaks, calls, rows, runs };
+    let (breaks, blanks, calls, rows, runs) = Default::default();
+    let mut assembler = Assembler {
+        fast,
+        code,
+        reads_bytes: false,
+        solid: false,
+        breaks,
+        blanks,
+        calls,
+        rows,
+        runs,
+    };
     let mut addresses = vec![Address::FAIL; fast.procedures.len()];
     for &id in &fast.used {
         addresses[id.index()] = assembler.procedure(&fast.procedure(id).body, fast.reads_bytes(id));
@@ -45,7 +56,8 @@ pub(super) fn assemble(fast: &FastPlan, plan: &Plan) -> Code {
         let address = assembler.procedure(&whole, fast.reads_bytes(procedure));
         assembler.code.entries.insert(rule, address);
     }
-    let Assembler { mut code, calls, .. } = assembler;
+    let Assembler { mut code, calls, blanks, .. } = assembler;
+    code.blanks = blanks.as_ref().map(Set::byte_set).unwrap_or_default();
     for (site, procedure) in calls {
         if let Op::Call { target, .. } = &mut code.ops[site.index()] {
             *target = addresses[procedure.index()];
@@ -63,46 +75,11 @@ pub(super) fn assemble(fast: &FastPlan, plan: &Plan) -> Code {
             entry: addresses[mode.procedure.index()],
         });
     }
-    shorten_jumps(&mut code);
+    super::jumps::shorten(&mut code);
     code
 }
 
-/// Sends each jump straight to where it ends up, and joins calls and returns with their neighbours.
-fn shorten_jumps(code: &mut Code) {
-    let follow = |ops: &[Op], target: &mut Address| {
-        if let Op::Jump(further) = ops[target.index()] {
-            *target = further;
-        }
-    };
-    for index in (0..code.ops.len()).rev() {
-        let mut op = code.ops[index];
-        if let Op::Jump(target) | Op::Commit(target) | Op::Next { otherwise: target, .. } = &mut op
-        {
-            follow(&code.ops, target);
-        }
-        code.ops[index] = match (op, code.ops.get(index + 1)) {
-            (Op::Jump(target), _)
-                if matches!(
-                    code.ops[target.index()],
-                    Op::Return { .. } | Op::CloseAndReturn { .. } | Op::Switch { .. }
-                ) =>
-            {
-                code.ops[target.index()]
-            }
-            (Op::Drop, Some(&Op::Return { drop })) => Op::Return { drop: drop + 1 },
-            (Op::Close { tag, solid }, Some(Op::Return { drop: 1 })) => {
-                Op::CloseAndReturn { tag, solid }
-            }
-            (Op::Call { target, bound }, _) if matches!(code.ops[target.index()], Op::Open) => {
-                Op::CallAndOpen { target: Address(target.0 + 1), bound }
-            }
-            _ => op,
-        };
-    }
-    code.targets.iter_mut().for_each(|target| follow(&code.ops, target));
-}
-
-impl Assembler {
+impl Assembler<'_> {
     fn procedure(&mut self, body: &Step, reads_bytes: bool) -> Address {
         let start = self.here();
         self.reads_bytes = reads_bytes;
@@ -111,11 +88,11 @@ impl Assembler {
         start
     }
 
-    fn here(&self) -> Address {
+    pub(super) fn here(&self) -> Address {
         Address::new(self.code.ops.len())
     }
 
-    fn emit(&mut self, op: Op) -> Address {
+    pub(super) fn emit(&mut self, op: Op) -> Address {
         self.code.ops.push(op);
         Address::new(self.code.ops.len() - 1)
     }
@@ -124,21 +101,13 @@ impl Assembler {
     fn land(&mut self, sites: impl IntoIterator<Item = Address>) {
         let here = self.here();
         for site in sites {
-            if let Op::Jump(target)
-            | Op::Try(target)
-            | Op::Commit(target)
-            | Op::Rewind(target)
-            | Op::Next { otherwise: target, .. }
-            | Op::Second { otherwise: target, .. }
-            | Op::Allows { otherwise: target, .. }
-            | Op::Test { otherwise: target, .. } = &mut self.code.ops[site.index()]
-            {
-                *target = here;
+            if let Some(exit) = self.code.ops[site.index()].exit() {
+                *exit = here;
             }
         }
     }
 
-    fn row(&mut self, set: &Set) -> u32 {
+    pub(super) fn row(&mut self, set: &Set) -> u32 {
         let members = &mut self.code.members;
         *self.rows.entry(set.clone()).or_insert_with(|| {
             members.extend((0..set.size()).map(|member| set.contains(member)));
@@ -146,13 +115,8 @@ impl Assembler {
         })
     }
 
-    fn run(&mut self, set: &Set) -> u32 {
+    pub(super) fn run(&mut self, set: &Set) -> u32 {
         *self.runs.entry(set.clone()).or_insert_with(|| push(&mut self.code.runs, set.byte_set()))
-    }
-
-    fn run_after(&mut self, skip: u8, set: &Set, length: RunLength) -> Op {
-        let run = self.run(set);
-        if length == RunLength::Long { Op::LongRun { skip, run } } else { Op::Run { skip, run } }
     }
 
     fn test(&mut self, test: &Test) -> Op {
@@ -164,43 +128,16 @@ impl Assembler {
         }
     }
 
-    /// Common neighbours become one instruction.
-    fn steps(&mut self, mut steps: &[Step]) {
-        loop {
-            let (op, rest) = match steps {
-                [] => return,
-                [Step::Advance, Step::EndToken, Step::Run(set, _), rest @ ..] => {
-                    (Op::LastByteAndRun(self.run(set)), rest)
-                }
-                [Step::Leaf(tag, body), Step::EndToken, Step::Run(set, _), rest @ ..] => {
-                    self.after(Op::Open, body);
-                    (Op::LeafAndRun(*tag, self.run(set)), rest)
-                }
-                [Step::Advance, Step::Run(set, length), rest @ ..] => {
-                    (self.run_after(1, set, *length), rest)
-                }
-                [Step::Advance, Step::Advance, Step::Run(set, length), rest @ ..] => {
-                    (self.run_after(2, set, *length), rest)
-                }
-                [Step::EndToken, Step::Run(set, _), rest @ ..] => {
-                    (Op::EndTokenAndRun(self.run(set)), rest)
-                }
-                [Step::Test(Test::Next(set)), Step::Advance, rest @ ..] if self.reads_bytes => {
-                    let byte = set.single().and_then(|byte| u8::try_from(byte).ok());
-                    (byte.map_or_else(|| Op::OneOf { row: self.row(set) }, Op::Byte), rest)
-                }
-                [step, rest @ ..] => {
-                    self.step(step);
-                    steps = rest;
-                    continue;
-                }
-            };
-            self.emit(op);
-            steps = rest;
+    pub(super) fn steps(&mut self, mut steps: &[Step]) {
+        while let [first, rest @ ..] = steps {
+            steps = self.fuse(steps).unwrap_or_else(|| {
+                self.step(first);
+                rest
+            });
         }
     }
 
-    fn step(&mut self, step: &Step) {
+    pub(super) fn step(&mut self, step: &Step) {
         let op = match step {
             Step::Sequence(steps) => return self.steps(steps),
             Step::Attempt(alternatives) => return self.attempt(alternatives),
@@ -216,6 +153,10 @@ impl Assembler {
                 self.breaks.push(self.here());
                 Op::Jump(Address::FAIL)
             }
+            Step::Call { procedure, label, .. } if self.is_copied(*procedure) => {
+                self.step(&self.fast.procedure(*procedure).body);
+                return self.label(Op::LabelLast, *label);
+            }
             Step::Call { procedure, bound, label } => {
                 let site = self
                     .emit(Op::Call { target: Address::FAIL, bound: bound.unwrap_or(ALL_LEVELS) });
@@ -224,8 +165,11 @@ impl Assembler {
             }
             Step::Node { solid, label, body } => {
                 let outer = std::mem::replace(&mut self.solid, *solid);
-                self.after(Op::Open, body);
-                self.emit(Op::Drop);
+                if body.any(&mut |step| matches!(step, Step::Close { .. })) {
+                    self.around(Op::Open, body, Op::Drop);
+                } else {
+                    self.after(Op::Begin, body);
+                }
                 self.solid = outer;
                 return self.label(Op::LabelLast, *label);
             }
@@ -233,11 +177,13 @@ impl Assembler {
                 self.label(Op::LabelFirst, *first_label);
                 Op::Close { tag: *tag, solid: self.solid }
             }
+            Step::CloseFlat { tag, leaf } => Op::CloseFlat { tag: *tag, leaf: *leaf },
             Step::Advance => Op::Advance,
             Step::Text(text) => Op::Text(push(&mut self.code.texts, text.clone())),
             Step::Wide(None) => Op::AnyWide,
             Step::Wide(Some(set)) => Op::Class(push(&mut self.code.classes, set.clone())),
             Step::Run(set, length) => self.run_after(0, set, *length),
+            Step::RunPast(set, last) => return self.run_past(set, *last),
             Step::Longest(dfa, state) => Op::Longest(*dfa, *state),
             Step::Recall(slot) => Op::Recall(*slot),
             Step::RegularToken(mode, state) => Op::RegularToken(*mode, *state),
@@ -246,23 +192,30 @@ impl Assembler {
             Step::EndToken => Op::EndToken,
             Step::TokenLeaf(tag) => Op::TokenLeaf(*tag),
             Step::Edge { keep, bits } => Op::Edge { keep: *keep, bits: *bits },
-            Step::Progress(body) => return self.around(Op::Open, body, Op::Progress),
+            Step::Progress(body) => return self.around(Op::PushOffset, body, Op::Progress),
             Step::Slots(last, body) => {
                 return self.around(Op::OpenSlots(*last), body, Op::CloseSlots);
             }
-            Step::Remember(slot, body) => return self.around(Op::Open, body, Op::Remember(*slot)),
-            Step::Leaf(tag, body) => return self.around(Op::Open, body, Op::Leaf(*tag)),
+            Step::Remember(slot, body) => {
+                return self.around(Op::PushOffset, body, Op::Remember(*slot));
+            }
+            Step::Leaf(tag, body) => return self.around(Op::Begin, body, Op::Leaf(*tag)),
             Step::Adjacent(body) => return self.around(Op::OpenAdjacent, body, Op::CloseAdjacent),
             Step::Indent(body) => return self.around(Op::OpenIndent, body, Op::CloseIndent),
         };
         self.emit(op);
     }
 
+    fn is_copied(&self, procedure: ProcedureId) -> bool {
+        let procedure = self.fast.procedure(procedure);
+        procedure.inlined && !procedure.takes_bound
+    }
+
     fn label(&mut self, op: fn(NameId) -> Op, label: NameId) {
         self.code.ops.extend((label != NameId::NONE).then(|| op(label)));
     }
 
-    fn after(&mut self, open: Op, body: &Step) -> Address {
+    pub(super) fn after(&mut self, open: Op, body: &Step) -> Address {
         let site = self.emit(open);
         self.step(body);
         site
@@ -285,25 +238,9 @@ impl Assembler {
                 let op = self.test(test);
                 misses.push(self.emit(op));
             }
-            match rest {
-                // Only the second byte can fail, as in the fraction of a number, so a look at it will do.
-                [Step::Advance, Step::Test(Test::Next(set)), sure @ ..]
-                    if self.reads_bytes
-                        && sure
-                            .iter()
-                            .all(|step| matches!(step, Step::Advance | Step::Run(..))) =>
-                {
-                    let row = self.row(set);
-                    misses.push(self.emit(Op::Second { row, otherwise: Address::FAIL }));
-                    self.steps(&[&[Step::Advance], sure].concat());
-                    commits.push(self.emit(Op::Jump(Address::FAIL)));
-                }
-                _ => {
-                    misses.push(self.emit(Op::Try(Address::FAIL)));
-                    self.steps(rest);
-                    commits.push(self.emit(Op::Commit(Address::FAIL)));
-                }
-            }
+            misses.push(self.emit(Op::Try(Address::FAIL)));
+            self.steps(rest);
+            commits.push(self.emit(Op::Commit(Address::FAIL)));
             self.land(misses);
         }
         self.step(last);
@@ -311,12 +248,14 @@ impl Assembler {
     }
 
     fn tests(&mut self, arms: &[(Set, Step)], otherwise: &Step) {
-        let mut exits = Vec::new();
+        let (mut exits, mut arms) = (Vec::new(), Vec::from_iter(arms));
+        // The wider set is the likelier.
+        arms.sort_by_key(|(set, _)| std::cmp::Reverse(set.count()));
         for (index, (set, step)) in arms.iter().enumerate() {
-            let row = self.row(set);
-            let miss = self.after(Op::Next { row, otherwise: Address::FAIL }, step);
-            if index + 1 == arms.len() && *otherwise == Step::Break {
-                self.breaks.push(miss);
+            let miss = self.here();
+            self.guarded(set, step, otherwise);
+            if index + 1 == arms.len() && [Step::Break, Step::FAIL].contains(otherwise) {
+                self.breaks.extend((*otherwise == Step::Break).then_some(miss));
                 return self.land(exits);
             }
             if index + 1 < arms.len() || *otherwise != Step::SUCCEED {

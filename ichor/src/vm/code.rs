@@ -28,6 +28,8 @@ pub(super) struct Code {
     pub members: Vec<bool>,
     pub targets: Vec<Address>,
     pub runs: Vec<ByteSet>,
+    /// The trivia between tokens that are scanned in place, if that is one run.
+    pub blanks: ByteSet,
     pub texts: Vec<Vec<u8>>,
     pub classes: Vec<CharSet>,
     pub tests: Vec<Test>,
@@ -65,11 +67,6 @@ pub(super) enum Op {
         level: Level,
         otherwise: Address,
     },
-    /// Jumps unless the byte after the next is in a row of `members`.
-    Second {
-        row: u32,
-        otherwise: Address,
-    },
     /// Any other test.
     Test {
         test: u32,
@@ -77,6 +74,10 @@ pub(super) enum Op {
     },
     /// Jumps by a row of `targets`.
     Switch {
+        row: u32,
+    },
+    /// `Begin`, then `Switch`.
+    BeginAndSwitch {
         row: u32,
     },
 
@@ -101,11 +102,34 @@ pub(super) enum Op {
     },
 
     Advance,
-    /// Takes this byte, or fails.
-    Byte(u8),
-    /// Takes a byte of a row of `members`, or fails.
-    OneOf {
+    /// `Next`, then `Advance`.
+    Take {
         row: u32,
+        otherwise: Address,
+    },
+    /// `Take` for a row with one byte.
+    Byte {
+        byte: u8,
+        otherwise: Address,
+    },
+    /// `Byte`, then `EndTokenAndBlanks`, then a jump.
+    Punctuation {
+        byte: u8,
+        otherwise: Address,
+        next: Address,
+    },
+    /// `Take`, then `Run`.
+    TakeAndRun {
+        row: u32,
+        run: u32,
+        otherwise: Address,
+    },
+    /// `Byte`, then `TakeAndRun`. If either misses, nothing is taken.
+    ByteAndRun {
+        byte: u8,
+        row: u32,
+        run: u32,
+        otherwise: Address,
     },
     Text(u32),
     AnyWide,
@@ -120,17 +144,25 @@ pub(super) enum Op {
         skip: u8,
         run: u32,
     },
+    /// Takes a long run. If `last` follows, takes that too, and jumps.
+    RunPast {
+        run: u32,
+        last: u8,
+        exit: Address,
+    },
     Longest(DfaId, u16),
     RegularToken(ModeId, u16),
 
     Accept(Winner),
     EndToken,
-    /// `EndToken`, then a run of trivia.
-    EndTokenAndRun(u32),
-    /// `Advance` over a byte, then `EndTokenAndRun`.
-    LastByteAndRun(u32),
+    /// Takes so many bytes, ends a token there, and skips `Code::blanks`.
+    EndTokenAndBlanks {
+        skip: u8,
+    },
 
-    /// Pushes the offset and the tree's mark.
+    /// Notes the offset, as the start of a leaf or of a flat node.
+    Begin,
+    /// `Begin`, and pushes the offset and the tree's mark.
     Open,
     Drop,
     Close {
@@ -142,16 +174,28 @@ pub(super) enum Op {
         tag: Tag,
         solid: bool,
     },
+    CloseFlat {
+        tag: Tag,
+        leaf: Option<Tag>,
+    },
+    /// `EndTokenAndBlanks`, then `CloseFlat` with a leaf, then a jump.
+    EndLeafInNode {
+        tag: Tag,
+        leaf: Tag,
+        next: Address,
+    },
     LabelFirst(NameId),
     LabelLast(NameId),
-    /// Pops an `Open`, and makes a leaf of the text since.
+    /// Makes a leaf of the text since `Begin`.
     Leaf(Tag),
-    /// `Leaf`, then `EndTokenAndRun`.
-    LeafAndRun(Tag, u32),
+    /// `Leaf`, then `EndTokenAndBlanks`.
+    LeafAndBlanks(Tag),
     TokenLeaf(Tag),
-    /// Pops an `Open`, and fails if nothing was taken since.
+    /// Pushes the offset.
+    PushOffset,
+    /// Pops a `PushOffset`, and fails if nothing was taken since.
     Progress,
-    /// Pops an `Open`, and keeps the text since in a slot.
+    /// Pops a `PushOffset`, and keeps the text since in a slot.
     Remember(u8),
     Recall(u8),
     /// Pushes the height of the slots, and adds empty ones up to this.
@@ -182,4 +226,26 @@ pub(super) enum Op {
     },
     /// Runs each of the so many `Jump`s that follow as a token, and takes the best.
     Contest(u16),
+}
+
+impl Op {
+    /// Where it goes when its test misses, its attempt ends or its loop is left.
+    pub fn exit(&mut self) -> Option<&mut Address> {
+        match self {
+            Self::Jump(exit)
+            | Self::Try(exit)
+            | Self::Commit(exit)
+            | Self::Rewind(exit)
+            | Self::RunPast { exit, .. }
+            | Self::Next { otherwise: exit, .. }
+            | Self::Allows { otherwise: exit, .. }
+            | Self::Test { otherwise: exit, .. }
+            | Self::Take { otherwise: exit, .. }
+            | Self::Byte { otherwise: exit, .. }
+            | Self::Punctuation { otherwise: exit, .. }
+            | Self::TakeAndRun { otherwise: exit, .. }
+            | Self::ByteAndRun { otherwise: exit, .. } => Some(exit),
+            _ => None,
+        }
+    }
 }

@@ -17,11 +17,8 @@ impl Thread<'_> {
         loop {
             let mode = m.context.mode;
             let own = &code.modes[mode.index()];
-            let start = if TRIVIA {
-                m.token_end()
-            } else {
-                own.blanks.skip_short(m.bytes(), m.token_end())
-            };
+            let start =
+                if TRIVIA { m.token_end() } else { m.skip_blanks(m.token_end(), &own.blanks) };
             if !m.quick_token(start, &own.quick) {
                 let outcome = match m.byte(start) {
                     Some(byte) if own.irregular.contains(byte) => {

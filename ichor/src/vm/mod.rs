@@ -2,6 +2,8 @@
 
 mod assemble;
 mod code;
+mod fuse;
+mod jumps;
 mod lexer;
 mod lr;
 mod run;

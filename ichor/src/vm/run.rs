@@ -26,6 +26,7 @@ struct Attempt {
     height: usize,
     slots: usize,
     bound: Level,
+    start: usize,
     saved: Saved,
     context: Context,
 }
@@ -73,7 +74,8 @@ impl<'v> Thread<'v> {
         let (ops, bytes) = (&code.ops[..], m.bytes());
         let (outer_height, outer_attempts, outer_slots) =
             (self.stack.len(), self.attempts.len(), self.slots.len());
-        let (mut next, mut bound) = (entry, Level(0));
+        let (mut next, mut bound, mut start) = (entry, Level(0), at);
+        let blanks = &code.blanks;
         self.push(Address::HALT.index(), 0);
         if !BYTES {
             at = self.next_token::<false>(m);
@@ -82,17 +84,23 @@ impl<'v> Thread<'v> {
             true => bytes.get(at).map_or(Set::END_OF_BYTES, |&byte| byte.into()),
             false => m.kind().into(),
         };
+        let is_in = |row: u32, m: &Machine, at| code.members[row as usize + look(m, at)];
         let has_trivia = self.vm.plan.vocabulary.has_trivia;
         let last_end = |m: &Machine, at| if has_trivia || !BYTES { m.last_end() } else { at };
         loop {
             let op = &ops[next.index()];
             next.0 += 1;
+            macro_rules! miss {
+                ($otherwise:expr) => {{
+                    next = $otherwise;
+                    // Keeps this a branch, so that the next instruction need not wait for the input.
+                    std::hint::black_box(());
+                }};
+            }
             macro_rules! unless {
                 ($holds:expr, $otherwise:expr) => {
                     if !$holds {
-                        next = $otherwise;
-                        // Keeps this a branch, so that the next instruction need not wait for the input.
-                        std::hint::cold_path();
+                        miss!($otherwise)
                     }
                 };
             }
@@ -103,6 +111,22 @@ impl<'v> Thread<'v> {
                         Err(reached) => (at, next) = (reached, Address::FAIL),
                     }
                 };
+            }
+            macro_rules! advance {
+                () => {
+                    if BYTES {
+                        at += 1;
+                    } else {
+                        m.end_token(m.token_end());
+                        at = self.next_token::<false>(m);
+                    }
+                };
+            }
+            macro_rules! end_token {
+                ($end:expr) => {{
+                    m.end_token($end);
+                    at = m.skip_blanks($end, blanks);
+                }};
             }
             macro_rules! call {
                 ($target:expr, $bound:expr) => {{
@@ -136,21 +160,23 @@ impl<'v> Thread<'v> {
                     self.stack.truncate(attempt.height);
                     self.slots.truncate(attempt.slots);
                     (next, bound, m.context) = (attempt.otherwise, attempt.bound, attempt.context);
+                    start = attempt.start;
                     take!(m.rewind(attempt.saved, at));
                 }
                 Op::Halt => return Ok(at),
                 Op::Jump(target) => next = target,
                 Op::Next { row, otherwise } => {
-                    unless!(code.members[row as usize + look(m, at)], otherwise)
-                }
-                Op::Second { row, otherwise } => {
-                    unless!(code.members[row as usize + look(m, at + 1)], otherwise)
+                    unless!(is_in(row, m, at), otherwise)
                 }
                 Op::Allows { level, otherwise } => unless!(level < bound, otherwise),
                 Op::Test { test, otherwise } => {
                     unless!(holds(&code.tests[test as usize], m, at), otherwise)
                 }
                 Op::Switch { row } => next = code.targets[row as usize + look(m, at)],
+
+                Op::BeginAndSwitch { row } => {
+                    (start, next) = (at, code.targets[row as usize + look(m, at)])
+                }
 
                 Op::Try(otherwise) => {
                     let (height, slots) = (self.stack.len(), self.slots.len());
@@ -159,6 +185,7 @@ impl<'v> Thread<'v> {
                         height,
                         slots,
                         bound,
+                        start,
                         saved: m.save(at),
                         context: m.context,
                     });
@@ -175,46 +202,66 @@ impl<'v> Thread<'v> {
                 Op::Call { target, bound: inner } => call!(target, inner),
                 Op::CallAndOpen { target, bound: inner } => {
                     call!(target, inner);
+                    start = at;
                     self.push(at, m.mark().0);
                 }
                 Op::Return { drop } => leave!(usize::from(drop)),
 
-                Op::Advance if BYTES => at += 1,
-                Op::Advance => {
-                    m.end_token(m.token_end());
-                    at = self.next_token::<false>(m);
+                Op::Advance => advance!(),
+                Op::Take { row, otherwise } => match is_in(row, m, at) {
+                    true => advance!(),
+                    false => miss!(otherwise),
+                },
+                Op::Byte { byte, otherwise } => match bytes.get(at) == Some(&byte) {
+                    true => at += 1,
+                    false => miss!(otherwise),
+                },
+                Op::Punctuation { byte, otherwise, next: after } => {
+                    match bytes.get(at) == Some(&byte) {
+                        true => {
+                            end_token!(at + 1);
+                            next = after;
+                        }
+                        false => miss!(otherwise),
+                    }
                 }
-                Op::Byte(byte) => {
-                    at += 1;
-                    unless!(bytes.get(at - 1) == Some(&byte), Address::FAIL);
-                }
-                Op::OneOf { row } => {
-                    at += 1;
-                    unless!(code.members[row as usize + look(m, at - 1)], Address::FAIL);
+                Op::TakeAndRun { row, run, otherwise } => match is_in(row, m, at) {
+                    true => at = code.runs[run as usize].skip::<false>(bytes, at + 1),
+                    false => miss!(otherwise),
+                },
+                Op::ByteAndRun { byte, row, run, otherwise } => {
+                    match bytes.get(at) == Some(&byte) && is_in(row, m, at + 1) {
+                        true => at = code.runs[run as usize].skip::<false>(bytes, at + 2),
+                        false => miss!(otherwise),
+                    }
                 }
                 Op::Text(text) => take!(m.text(at, &code.texts[text as usize])),
                 Op::AnyWide => at = m.after_wide(at),
                 Op::Class(class) => take!(m.class(at, code.classes[class as usize].ranges())),
                 Op::Run { skip, run } => {
-                    at = code.runs[run as usize].skip_variable(bytes, at + usize::from(skip))
+                    at = code.runs[run as usize].skip::<false>(bytes, at + usize::from(skip))
                 }
                 Op::LongRun { skip, run } => {
-                    at = code.runs[run as usize].skip_long_variable(bytes, at + usize::from(skip))
+                    at = code.runs[run as usize].skip_long::<false>(bytes, at + usize::from(skip))
+                }
+                Op::RunPast { run, last, exit } => {
+                    match code.runs[run as usize].skip_past::<false>(bytes, at, last) {
+                        Ok(end) => (at, next) = (end, exit),
+                        Err(end) => at = end,
+                    }
                 }
                 Op::Longest(dfa, state) => take!(m.longest(at, automata.dfa(dfa), state)),
                 Op::RegularToken(mode, state) => take!(m.regular_token(at, automata, mode, state)),
                 Op::Accept(winner) => m.accept(winner.kind.0, winner.rank),
                 Op::EndToken => m.end_token(at),
-                Op::EndTokenAndRun(run) => {
-                    m.end_token(at);
-                    at = code.runs[run as usize].skip_short(bytes, at);
-                }
-                Op::LastByteAndRun(run) => {
-                    m.end_token(at + 1);
-                    at = code.runs[run as usize].skip_short(bytes, at + 1);
-                }
+                Op::EndTokenAndBlanks { skip } => end_token!(at + usize::from(skip)),
 
-                Op::Open => self.push(at, m.mark().0),
+                Op::Begin => start = at,
+                Op::Open => {
+                    start = at;
+                    self.push(at, m.mark().0);
+                }
+                Op::PushOffset => self.push(at, 0),
                 Op::Drop => _ = self.pop(),
                 Op::Close { tag, solid } => self.close::<BUILD>(m, tag, solid, last_end(m, at)),
                 Op::CloseAndReturn { tag, solid } => {
@@ -225,11 +272,19 @@ impl<'v> Thread<'v> {
                     m.label_first::<BUILD>(Mark(self.stack[self.stack.len() - 1].extra), label)
                 }
                 Op::LabelLast(label) => m.label_last::<BUILD>(label),
-                Op::Leaf(tag) => m.leaf::<BUILD>(tag, self.pop().value as usize, at),
-                Op::LeafAndRun(tag, run) => {
-                    m.leaf::<BUILD>(tag, self.pop().value as usize, at);
-                    m.end_token(at);
-                    at = code.runs[run as usize].skip_short(bytes, at);
+                Op::CloseFlat { tag, leaf: None } => m.leaf::<BUILD>(tag, start, last_end(m, at)),
+                Op::CloseFlat { tag, leaf: Some(leaf) } => {
+                    m.leaf_in_node::<BUILD>(leaf, tag, start, last_end(m, at))
+                }
+                Op::EndLeafInNode { tag, leaf, next: after } => {
+                    m.leaf_in_node::<BUILD>(leaf, tag, start, at);
+                    end_token!(at);
+                    next = after;
+                }
+                Op::Leaf(tag) => m.leaf::<BUILD>(tag, start, at),
+                Op::LeafAndBlanks(tag) => {
+                    m.leaf::<BUILD>(tag, start, at);
+                    end_token!(at);
                 }
                 Op::TokenLeaf(tag) => m.leaf::<BUILD>(tag, at, m.token_end()),
                 Op::OpenCount => self.push(0, 0),
