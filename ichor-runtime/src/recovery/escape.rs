@@ -12,8 +12,12 @@ use alloc::vec::Vec;
 
 /// How much of the route is looked at for places to go on from.
 const NEAR_ROUTE: usize = 16;
-/// How long it may be at all.
-const WHOLE_ROUTE: usize = 400;
+/// How much of it is worked out at once. Each piece of such a leg is tried after all before it.
+const LEG: usize = 48;
+/// The last pieces of a leg, which may yet turn out to lead nowhere.
+const UNSURE: usize = 4;
+/// How many pieces it may take to finish what one token has begun.
+const PIECES_PER_TOKEN: u64 = 4;
 /// The steps for each piece of it, on average, besides the patience for one terminal.
 const STEPS_PER_PIECE: u64 = 10_000;
 /// The steps for trials, and more for each token that is skipped.
@@ -90,18 +94,45 @@ pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<Edi
 /// The edit that skips all from the error on, and supplies what the input then lacks.
 pub(super) fn to_the_end<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<Edit<'a>> {
     let to = core::iter::successors(Some(error), |&position| search.draft.next(position)).last()?;
-    // Each token can have begun only so much.
-    let whole = (NEAR_ROUTE + 2 * error as usize).min(WHOLE_ROUTE);
-    // Ending may take a step for each level of a list that recurses to the right.
-    let patience = 16 * u64::from(error);
     // Under `peg` the start of an alternative may lead nowhere, and has to be skipped as well.
     let starts = [error, search.checkpoint.max(search.draft.back(error, 1)), search.checkpoint];
-    starts.into_iter().find_map(|from| {
-        let route = [PATIENCE, patience]
-            .into_iter()
-            .zip([whole, NEAR_ROUTE])
-            .map(|(patience, limit)| route(search, from, limit, patience))
-            .find(|route| route.is_complete)?;
-        Some(Edit { from, to, pieces: route.pieces })
-    })
+    let mut unfinished = None;
+    for from in starts {
+        let route = leg(search, from, error);
+        let edit = Edit { from, to, pieces: route.pieces };
+        if route.is_complete {
+            return Some(edit);
+        }
+        unfinished = unfinished.or(Some(edit).filter(|edit| edit.pieces.len() > NEAR_ROUTE));
+    }
+    // The route is long, so most of each leg is made final, and the next begins there.
+    let mut edit = unfinished?;
+    let deadline = search.steps() + u64::from(error) * PIECES_PER_TOKEN * STEPS_PER_PIECE;
+    let mut supplied = 0;
+    while edit.pieces.len() > NEAR_ROUTE
+        && supplied < u64::from(error) * PIECES_PER_TOKEN
+        && search.steps() < deadline
+    {
+        edit.pieces.truncate(edit.pieces.len() - UNSURE);
+        supplied += edit.pieces.len() as u64;
+        search.commit_at_the_end(edit)?;
+        let route = leg(search, to, error);
+        edit = Edit { from: to, to, pieces: route.pieces };
+        if route.is_complete {
+            return Some(edit);
+        }
+    }
+    None
+}
+
+/// The route from `from` to the end of the input, or its first leg.
+fn leg<'a>(search: &mut Search<'_, 'a>, from: u32, error: u32) -> Route<'a> {
+    let quick = route(search, from, LEG, PATIENCE);
+    if quick.is_complete {
+        return quick;
+    }
+    // Ending may take a step for each level of a list that recurses to the right.
+    Some(route(search, from, NEAR_ROUTE, 16 * u64::from(error)))
+        .filter(|route| route.is_complete)
+        .unwrap_or(quick)
 }

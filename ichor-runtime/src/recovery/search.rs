@@ -119,6 +119,13 @@ impl<'d, 'a> Search<'d, 'a> {
         Some((self.draft.read(|stream| pieces::viable(plan, &mut *self.engine, stream)), may_end))
     }
 
+    /// Commits an edit that only supplies or skips to the end, and moves the checkpoint behind it.
+    pub fn commit_at_the_end(&mut self, edit: Edit<'a>) -> Option<()> {
+        let end = edit.to;
+        self.draft.commit(edit);
+        self.move_checkpoint(end)
+    }
+
     fn start(&mut self, edit: &Edit, horizon: u32) -> Span {
         self.trials += 1;
         self.engine.restore();

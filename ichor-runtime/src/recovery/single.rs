@@ -25,8 +25,9 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<Edit<'
     let scale = search.draft.scale();
     let (near, far) = (error.saturating_add(NEAR * scale), error.saturating_add(FAR * scale));
     let earned = u64::from((error - search.draft.anchor().0) / scale) * STEPS_PER_TOKEN;
-    let candidates = candidates(search, error);
-    let deadline = search.steps() + (BASE_STEPS + earned).min(MAX_STEPS);
+    let allowed = (BASE_STEPS + earned).min(MAX_STEPS);
+    let candidates = candidates(search, error, allowed);
+    let deadline = search.steps() + allowed;
     let (mut best, mut best_reach, mut finalists) = (None, 0, 0);
     for (_, edit) in candidates {
         let mut reach = search.reach(&edit, near, PATIENCE);
@@ -44,14 +45,18 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<Edit<'
     best
 }
 
-/// Every edit between the checkpoint and the error, the likeliest first.
+/// Every edit between the checkpoint and the error, the likeliest first. Once `allowed` steps are
+/// spent, only those at the error.
 ///
 /// The costs only break ties. They were set by the `recovery` benchmark.
-fn candidates<'a>(search: &mut Search<'_, 'a>, error: u32) -> Vec<(u32, Edit<'a>)> {
-    let mut candidates = Vec::new();
+fn candidates<'a>(search: &mut Search<'_, 'a>, error: u32, allowed: u64) -> Vec<(u32, Edit<'a>)> {
+    let (mut candidates, deadline) = (Vec::new(), search.steps() + allowed);
     let mut position = Some(search.checkpoint);
     while let Some(from) = position.filter(|&from| from <= error) {
         position = search.draft.next(from);
+        if search.steps() > deadline && from < error {
+            continue;
+        }
         let (found, source) = (search.draft.original(from), search.draft.stream.source);
         let is_bad = found.is_some_and(|found| is_bad(&search.draft, found));
         let text = found.map_or("", |found| &source[found.span.range()]);

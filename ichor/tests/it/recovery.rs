@@ -115,6 +115,21 @@ fn errors_far_apart_in_a_long_input_are_all_found() {
 }
 
 #[test]
+fn all_that_is_open_is_closed_however_deep() {
+    let missing = |parser: &Parser, source: &str| {
+        let recovered = parser.parse_recovering(source);
+        assert_eq!((recovered.errors.len(), recovered.tree.root().text()), (1, source));
+        recovered.tree.root().descendants().filter(|node| node.is_missing()).count()
+    };
+    for engine in ENGINES {
+        assert_eq!(missing(&parser(engine, JSON), &r#"[{"a":["#.repeat(300)), 900);
+        assert_eq!(missing(&parser(engine, SCANNERLESS), &"[".repeat(900)), 900);
+        let tails = parser(engine, r#"s := "(" s ")" "then" DIGIT | "x""#);
+        assert_eq!(missing(&tails, &("(".repeat(300) + "x")), 900);
+    }
+}
+
+#[test]
 fn past_a_limit_the_root_is_the_error() {
     let json = peg(JSON);
     let recovered = json
