@@ -54,9 +54,7 @@ pub(crate) fn parse_prefix(
             peg::parse_prefix(program, stream, rule, start, &mut peg::Furthest::at(start), tree)?
         }
         Engine::Lr(tables) => {
-            let mut ends = lr::Ends::new(tables, stream, rule, start)?;
-            let failure = ends.failure(stream);
-            let end = ends.next().ok_or(failure)?;
+            let end = lr::Matcher::new(tables, stream, rule, start).longest(stream, start)?;
             parse_part(stream, rule, start..end, tree)?;
             end
         }

@@ -146,7 +146,8 @@ impl Cursor {
             }
             Engine::Lr(tables) => {
                 if self.ends.is_empty() && self.failure.is_none() {
-                    let (ends, failure) = lr::cut(tables, stream, setup.rule, start);
+                    let mut matcher = lr::Matcher::new(tables, stream, setup.rule, start);
+                    let (ends, failure) = matcher.cut(stream, start);
                     (self.ends, self.failure) = (ends.into(), failure);
                 }
                 match self.ends.pop_front() {

@@ -94,7 +94,7 @@ impl<'d, 'a> Driver<'d, 'a> {
                 return Err(Halt::Stuck(stop));
             }
             let (token, next) = self.tables.read(self.stream, self.place);
-            if self.graph.advance(&self.shifts, self.place, token.kind).is_err() {
+            if self.advance(token.kind).is_err() {
                 return Err(Halt::Failed(self.too_ambiguous()));
             }
             if let Some(top) = self.graph.accepted {
@@ -117,6 +117,13 @@ impl<'d, 'a> Driver<'d, 'a> {
             }
             self.place = next;
         }
+    }
+
+    fn advance(&mut self, terminal: TokenKind) -> Result<(), Exhausted> {
+        let before = self.graph.work();
+        let outcome = self.graph.advance(&self.shifts, self.place, terminal);
+        self.stream.work += self.graph.work() - before;
+        outcome
     }
 
     /// Plain LR, up to `stop` or to anything but one shift or one reduction.
@@ -177,7 +184,9 @@ impl<'d, 'a> Driver<'d, 'a> {
     fn unfold(&mut self) -> Result<Packed, Failure> {
         let mut unfolding = Unfolding::new(self.tables, &self.graph.forest, self.options.max_work);
         for index in 0..self.symbols.len() {
-            self.symbols[index] = match unfolding.copy(self.symbols[index]) {
+            let (before, copy) = (unfolding.budget, unfolding.copy(self.symbols[index]));
+            self.stream.work += before - unfolding.budget;
+            self.symbols[index] = match copy {
                 Ok(Some(copy)) => copy,
                 // Only a rule that derives itself to get round its own levels can lead here.
                 Ok(None) => return Err(self.tables.unexpected(self.stream, self.place, &[])),
@@ -209,7 +218,7 @@ impl<'d, 'a> Driver<'d, 'a> {
         let entered = self.graph.vertices[top].state;
         let mut taken = Vec::new();
         for terminal in (0..self.tables.terminals as usize).map(TokenKind::new) {
-            if self.graph.advance(&self.shifts, self.place, terminal).is_err() {
+            if self.advance(terminal).is_err() {
                 return self.too_ambiguous();
             }
             taken.extend(self.graph.accepted.map(|_| (terminal, self.start)));

@@ -12,8 +12,10 @@ mod pick;
 mod unfold;
 
 pub use ambiguity::{Ambiguity, Forest, Part, Reading};
-pub(crate) use lockstep::recognizer;
-pub use lockstep::{AutomatonPool, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks};
+pub use lockstep::{
+    AutomatonPool, Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,
+};
+pub(crate) use lockstep::{Prefix, recognizer};
 
 use crate::error::Reporter;
 use crate::failure::Failure;

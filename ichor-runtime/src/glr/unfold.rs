@@ -27,7 +27,7 @@ pub(super) struct Unfolding<'a> {
     /// The copy of each node with no rule above it. `NodeId::NONE` if it has no derivation.
     free: Vec<Option<NodeId>>,
     bound: BTreeMap<Key, NodeId>,
-    budget: u64,
+    pub budget: u64,
 }
 
 impl<'a> Unfolding<'a> {

@@ -25,6 +25,8 @@ pub(crate) struct TokenStream<'a> {
     pub callbacks: Supplied<'a>,
     pub buffer: Buffer,
     pub findings: Findings,
+    /// The steps that `glr` has spent on ambiguity, in all.
+    pub work: u64,
 }
 
 /// What has been lexed.
@@ -72,6 +74,7 @@ impl<'a> TokenStream<'a> {
             callbacks: Supplied::default(),
             buffer: Buffer::default(),
             findings: Findings::default(),
+            work: 0,
         }
     }
 

@@ -13,7 +13,7 @@ pub(crate) use driver::parse;
 pub(crate) use emit::Emitter;
 pub use fast::{Characters, Entry, Stack, run};
 pub(crate) use log::{Event, replay};
-pub(crate) use prefix::{Ends, cut};
+pub(crate) use prefix::{Budget, Matcher};
 pub(crate) use recognizer::Recognizer;
 pub use tables::{
     Action, Edit, Nonterminal, NonterminalId, Production, ProductionId, Role, Slice, State,

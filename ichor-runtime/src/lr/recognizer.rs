@@ -8,7 +8,6 @@ use crate::failure::Failure;
 use crate::lexer::TokenStream;
 use crate::plan::{RuleId, TokenKind};
 use crate::recovery::{Progress, Resumable};
-use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 /// No vertex, or no edge.
@@ -16,8 +15,10 @@ const NONE: u32 = u32::MAX;
 
 /// How many vertices there may be before those that no top leads to are dropped.
 const MIN_COLLECTED: usize = 1 << 14;
-/// The steps that recovery may spend on a terminal, on average.
-const STEPS_PER_TERMINAL: u64 = 250;
+/// The steps that a terminal may take, on average.
+pub(super) const STEPS_PER_TERMINAL: u64 = 250;
+/// For how many terminals one trial may use up all its patience.
+const BURSTS: u64 = 16;
 
 /// An edge to the vertex below, and the next edge from the same vertex.
 #[derive(Clone, Copy)]
@@ -55,12 +56,24 @@ struct Step {
     /// The state that a vertex shifts to, and that vertex.
     shifts: Vec<(StateId, u32)>,
     accepted: bool,
-    /// Only with conflicts: the new vertices, and their edges.
-    by_state: BTreeMap<StateId, u32>,
-    edges: BTreeSet<(u32, u32)>,
-    /// Those of them that cover no text.
+    /// Only with conflicts: the new edges.
+    links: Vec<Link>,
+    /// By `StateId` its new vertex, and by vertex the last link to it. Neither is ever cleared, so
+    /// an entry counts only if what it points to names it in turn.
+    by_state: Vec<u32>,
+    by_below: Vec<u32>,
+    /// The new edges that cover no text, and whether a vertex has gained an edge since they were tried.
     empty_edges: Vec<(u32, u32)>,
+    has_forked: bool,
     bases: Vec<u32>,
+}
+
+/// A new edge, and the one before it that leads to the same vertex.
+#[derive(Clone, Copy)]
+struct Link {
+    vertex: u32,
+    below: u32,
+    next: u32,
 }
 
 impl<'a> Recognizer<'a> {
@@ -80,7 +93,7 @@ impl<'a> Recognizer<'a> {
     }
 
     /// Steps enough for any one terminal on a stack of this size, unless the grammar is perverse.
-    pub fn ample_patience(&self) -> u64 {
+    fn ample_patience(&self) -> u64 {
         (1 << 20) + 16 * self.vertices.len() as u64
     }
 
@@ -133,15 +146,20 @@ impl<'a> Recognizer<'a> {
     fn reduce(&mut self, terminal: TokenKind, patience: u64) {
         let (tables, deadline) = (self.tables, self.steps.saturating_add(patience));
         let step = &mut self.step;
-        (step.by_state, step.edges, step.accepted) = Default::default();
+        (step.accepted, step.has_forked) = (false, false);
+        step.links.clear();
         step.pending.clear();
         step.shifts.clear();
         step.empty_edges.clear();
         for top in self.tops.from..self.tops.to {
             step.pending.extend(below(&self.vertices, &self.edges, top).map(|below| (top, below)));
         }
-        while let Some((vertex, below)) = self.step.pending.pop().filter(|_| self.steps < deadline)
-        {
+        while self.steps < deadline {
+            // Reductions that came down to a vertex over empty edges may have a new way to go on.
+            if self.step.pending.is_empty() && core::mem::take(&mut self.step.has_forked) {
+                self.step.pending.extend(&self.step.empty_edges);
+            }
+            let Some((vertex, below)) = self.step.pending.pop() else { return };
             match tables.action(self.vertices[vertex as usize].0, terminal) {
                 Action::Conflict(index) => {
                     tables.conflict(index).for_each(|action| self.apply(action, vertex, below));
@@ -185,8 +203,12 @@ impl<'a> Recognizer<'a> {
         let fresh = self.vertices.len() as u32;
         let mut vertex = fresh;
         if self.tables.has_conflicts {
-            vertex = *self.step.by_state.entry(state).or_insert(fresh);
-            if !self.step.edges.insert((vertex, below)) {
+            let known = slot(&mut self.step.by_state, state.index());
+            if (self.tops.to..fresh).contains(known) && self.vertices[*known as usize].0 == state {
+                vertex = *known;
+            }
+            *known = vertex;
+            if !self.link(vertex, below) {
                 return;
             }
             if below != NONE && below >= self.tops.to {
@@ -197,10 +219,27 @@ impl<'a> Recognizer<'a> {
             self.vertices.push((state, Edge { below, next: NONE }));
         } else {
             self.add_edge(vertex, below);
-            // Reductions that came down to this vertex from above have a new way to go on.
-            self.step.pending.extend(&self.step.empty_edges);
+            self.step.has_forked = true;
         }
         self.step.pending.push((vertex, below));
+    }
+
+    /// Notes an edge, and tells whether it is new.
+    fn link(&mut self, vertex: u32, below: u32) -> bool {
+        let links = &mut self.step.links;
+        let last = slot(&mut self.step.by_below, below.wrapping_add(1) as usize);
+        let is_named = links.get(*last as usize).is_some_and(|link| link.below == below);
+        let next = if is_named { *last } else { NONE };
+        let mut index = next;
+        while let Some(link) = links.get(index as usize) {
+            if link.vertex == vertex {
+                return false;
+            }
+            index = link.next;
+        }
+        *last = links.len() as u32;
+        links.push(Link { vertex, below, next });
+        true
     }
 
     /// Drops the vertices since the checkpoint that no top leads to.
@@ -244,6 +283,13 @@ impl<'a> Recognizer<'a> {
     }
 }
 
+fn slot(table: &mut Vec<u32>, index: usize) -> &mut u32 {
+    if table.len() <= index {
+        table.resize(index + 1, NONE);
+    }
+    &mut table[index]
+}
+
 fn below(vertices: &[(StateId, Edge)], edges: &[Edge], vertex: u32) -> impl Iterator<Item = u32> {
     let first = vertices[vertex as usize].1;
     core::iter::successors(Some(first), |edge| edges.get(edge.next as usize).copied())
@@ -252,7 +298,7 @@ fn below(vertices: &[(StateId, Edge)], edges: &[Edge], vertex: u32) -> impl Iter
 
 impl Resumable for Recognizer<'_> {
     fn advance(&mut self, stream: &mut TokenStream, horizon: u32, patience: u64) -> Progress {
-        let mut deadline = self.steps + self.ample_patience();
+        let mut deadline = self.steps + patience.saturating_mul(BURSTS).min(self.ample_patience());
         let mut crowded = (self.vertices.len() * 2).max(MIN_COLLECTED);
         while self.tops.position < horizon {
             deadline += STEPS_PER_TERMINAL;
@@ -269,6 +315,8 @@ impl Resumable for Recognizer<'_> {
                 let accepted = at_end && self.accepts(patience);
                 return if accepted {
                     Progress::Accepted
+                } else if self.steps > deadline {
+                    Progress::Tired
                 } else {
                     Progress::Stuck(self.tops.position)
                 };

@@ -2,13 +2,13 @@
 
 use crate::codegen::{Constant, constant_enum, constant_index, constant_struct};
 use ichor_runtime::glr::{
-    AutomatonPool, Extras, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,
+    AutomatonPool, Corner, Extras, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,
 };
 use ichor_runtime::plan::Shared;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-constant_index!(ItemId, TerminalSet, UnitId);
+constant_index!(Corner, ItemId, TerminalSet, UnitId);
 
 constant_struct! {
     Walks { starts, units, alternatives, items, shorter, sets, pool }
@@ -17,8 +17,8 @@ constant_struct! {
 
 constant_enum! {
     Item {
-        Open(tag), Wrap(tag, label), Take(set, leaf), Guard(set), Call(unit, label, recursion),
-        End { closes, extends, wrappers }, Again(turn),
+        Open(tag), Wrap(tag, label, operand), Pass(operand), Take(set, leaf), Guard(set),
+        Call(unit, label, recursion), End { closes, extends, corner, wrappers }, Again(turn),
     }
     Recursion { No, Entry, Tail }
 }

@@ -1,13 +1,15 @@
 //! Lays a grammar out for the lockstep parser.
 
+use super::corners::Corners;
 use super::starts::{Start, Starts};
 use crate::lr::grammar::{Grammar, Nonterminal, Part, PartKind, Production};
 use fixedbitset::FixedBitSet;
-use ichor_runtime::glr::{Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks};
+use ichor_runtime::fast::Tag;
+use ichor_runtime::glr::{Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks};
 use ichor_runtime::lr::{NonterminalId, Role, Slice};
 use ichor_runtime::plan::{NameId, RuleId, Shared, TokenKind};
 use ichor_toolkit::Graph;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -25,14 +27,17 @@ pub(super) fn build(grammar: &Grammar, starts: &Starts, cyclic: &[RuleId]) -> Wa
         turns: Vec::new(),
         later_turns: Vec::new(),
     };
+    let mut corners = Corners::new(grammar, starts, cyclic);
     for (index, (nonterminal, start)) in grammar.nonterminals.iter().zip(&starts.0).enumerate() {
-        let may_loop =
-            matches!(nonterminal.role, Role::Rule(rule) if cyclic.binary_search(&rule).is_err());
-        layout.nonterminal(nonterminal, start, may_loop.then_some(NonterminalId::new(index)));
+        let id = NonterminalId::new(index);
+        match corners.of(id) {
+            corners if corners.is_empty() => layout.nonterminal(nonterminal, start),
+            corners => layout.unit(start, false, |layout| layout.left_recursion(id, &corners)),
+        }
     }
     for parts in std::mem::take(&mut layout.turns) {
         let turn = Production { parts: parts.to_vec(), ..Production::default() };
-        layout.unit(&starts.of(grammar, parts), false, |layout| layout.choice(&[turn], None));
+        layout.unit(&starts.of(grammar, parts), false, |layout| layout.choice(&[turn]));
     }
     for (again, later) in std::mem::take(&mut layout.later_turns) {
         let first = layout.units[later.index()].alternatives.0;
@@ -74,13 +79,7 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    /// `looping` is its own number, if its left recursion may run as a loop.
-    fn nonterminal(
-        &mut self,
-        nonterminal: &'a Nonterminal,
-        start: &Start,
-        looping: Option<NonterminalId>,
-    ) {
+    fn nonterminal(&mut self, nonterminal: &'a Nonterminal, start: &Start) {
         match (nonterminal.role, &nonterminal.productions[..]) {
             (Role::Optional, [turn, _]) => self.unit(start, true, |layout| {
                 layout.turn(&turn.parts);
@@ -99,16 +98,14 @@ impl<'a> Layout<'a> {
                 let turn = layout.turn(&further.parts[1..]);
                 layout.items.push(Item::Again(Some(turn)));
             }),
-            (_, productions) => {
-                self.unit(start, false, |layout| layout.choice(productions, looping))
-            }
+            (_, productions) => self.unit(start, false, |layout| layout.choice(productions)),
         }
     }
 
     fn unit(&mut self, start: &Start, optional: bool, fill: impl FnOnce(&mut Self)) {
         let (first_alternative, first_item) = (self.alternatives.len() as u32, self.items.len());
         fill(self);
-        let wraps = |first: &&ItemId| matches!(self.items[first.index()], Item::Wrap(..));
+        let wraps = |first: &&ItemId| self.items[first.index()].operand().is_some();
         let wrappers = self.alternatives[first_alternative as usize..].iter().filter(wraps).count();
         let alternatives = Slice(first_alternative, (self.alternatives.len() - wrappers) as u32);
         let (first, nullable) = (self.set(&start.first), start.nullable);
@@ -116,36 +113,105 @@ impl<'a> Layout<'a> {
         self.spans.push(first_item..self.items.len());
     }
 
-    fn choice(&mut self, productions: &[Production], looping: Option<NonterminalId>) {
-        let (mut ends, mut wrapping) = (Vec::new(), Vec::new());
-        for production in productions {
-            let (first, mut parts) = (ItemId::new(self.items.len()), production.parts.iter());
-            match (production.node, production.parts.first().map(|part| part.kind)) {
-                (Some(tag), Some(PartKind::Call(callee, label))) if Some(callee) == looping => {
-                    parts.next();
-                    wrapping.push(first);
-                    self.items.push(Item::Wrap(tag, label));
-                }
-                (node, _) => {
-                    self.alternatives.push(first);
-                    self.items.extend(node.map(Item::Open));
+    fn choice(&mut self, productions: &[Production]) {
+        let open = |production: &Production| production.node.map(Item::Open);
+        let firsts = self.productions(productions, Corner::GOAL, open);
+        self.alternatives.extend(firsts);
+    }
+
+    /// Adds the alternatives of all the corners of `goal`, with those that wrap last.
+    fn left_recursion(&mut self, goal: NonterminalId, corners: &IndexSet<NonterminalId>) {
+        let grammar = self.grammar;
+        let number = |id| match corners.get_index_of(&id)? {
+            _ if id == goal => Some(Corner::GOAL),
+            index => Some(Corner::new(index + 1)),
+        };
+        let own_label = |id| {
+            let node = grammar.nonterminal(id).productions.first().and_then(|first| first.node);
+            node.map_or(NameId::NONE, |tag| tag.label)
+        };
+        // The goal's label goes on the innermost node, and each wrap hands it outward.
+        let open = |production: &Production| {
+            let kind = production.node.map_or(Walks::NO_NODE, |tag| tag.kind);
+            let tag = Tag::new(kind, own_label(goal));
+            if let Some(PartKind::Call(callee, label)) = production.parts.first().map(|it| it.kind)
+                && let Some(operand) = number(callee)
+            {
+                let label = if label == NameId::NONE { own_label(callee) } else { label };
+                return Some(Item::Wrap(tag, label, operand));
+            }
+            Some(Item::Open(tag))
+        };
+        // The levels of a rule repeat one another's alternatives, and readings would multiply.
+        let key = |it: &Production| (it.node, Vec::from_iter(it.parts.iter().map(|it| it.kind)));
+        let mut uses = HashMap::new();
+        for production in corners.iter().flat_map(|&id| &grammar.nonterminal(id).productions) {
+            *uses.entry(key(production)).or_insert(0) += 1;
+        }
+        let (first_item, mut shared) = (self.items.len(), HashMap::new());
+        let (mut firsts, mut in_order) = (Vec::new(), Vec::new());
+        for &id in corners {
+            let productions = &grammar.nonterminal(id).productions;
+            for production in productions.iter().filter(|it| uses[&key(it)] > 1) {
+                let fresh = Corner::new(corners.len() + 1 + shared.len());
+                if *shared.entry(key(production)).or_insert(fresh) == fresh {
+                    let alone = Production { extends: Vec::new(), ..production.clone() };
+                    firsts.extend(self.productions(&[alone], fresh, open));
+                    in_order.push(fresh);
                 }
             }
-            parts.for_each(|part| self.part(part.kind));
-            ends.push(ItemId::new(self.items.len()));
-            // This holds the place of the end, which must know where the other ends are.
-            self.items.push(Item::Again(None));
+            let corner = number(id).expect("it is one of them");
+            let pass = |it: &Production| shared.get(&key(it)).map(|&corner| Item::Pass(corner));
+            firsts
+                .extend(self.productions(productions, corner, |it| pass(it).or_else(|| open(it))));
+            in_order.push(corner);
+        }
+        let mut wrapping = vec![Vec::new(); in_order.len() + 1];
+        for first in firsts {
+            match self.items[first.index()].operand() {
+                Some(operand) => wrapping[operand.index()].push(first),
+                None => self.alternatives.push(first),
+            }
         }
         let first_wrapper = self.alternatives.len() as u32;
-        self.alternatives.extend(wrapping);
-        let wrappers = Slice(first_wrapper, self.alternatives.len() as u32);
+        self.alternatives.extend(in_order.iter().flat_map(|corner| &wrapping[corner.index()]));
+        for item in &mut self.items[first_item..] {
+            if let Item::End { wrappers, .. } = item {
+                *wrappers = Slice(first_wrapper, self.alternatives.len() as u32);
+            }
+        }
+    }
+
+    /// Adds the items of each production, after what `open` begins it with. Gives the first of each.
+    fn productions(
+        &mut self,
+        productions: &[Production],
+        corner: Corner,
+        open: impl Fn(&Production) -> Option<Item>,
+    ) -> Vec<ItemId> {
+        let (mut firsts, mut ends) = (Vec::new(), Vec::new());
+        for production in productions {
+            firsts.push(ItemId::new(self.items.len()));
+            let opening = open(production);
+            self.items.extend(opening);
+            let (parts, closes) = match opening {
+                Some(Item::Wrap(..)) => (&production.parts[1..], true),
+                Some(Item::Pass(_)) => (&[][..], false),
+                _ => (&production.parts[..], opening.is_some()),
+            };
+            parts.iter().for_each(|part| self.part(part.kind));
+            ends.push(ItemId::new(self.items.len()));
+            let (extends, wrappers) = Default::default();
+            self.items.push(Item::End { closes, extends, corner, wrappers });
+        }
         for (production, end) in productions.iter().zip(&ends) {
             let first = self.shorter.len() as u32;
             self.shorter.extend(production.extends.iter().map(|&other| ends[other as usize]));
-            let extends = Slice(first, self.shorter.len() as u32);
-            self.items[end.index()] =
-                Item::End { closes: production.node.is_some(), extends, wrappers };
+            if let Item::End { extends, .. } = &mut self.items[end.index()] {
+                *extends = Slice(first, self.shorter.len() as u32);
+            }
         }
+        firsts
     }
 
     /// Adds the one item of a turn: a turn competes as a whole before its parts do.
@@ -200,8 +266,12 @@ impl<'a> Layout<'a> {
     }
 
     fn mark_right_recursion(&mut self) {
+        let is_wrapped = |wrappers: Slice| {
+            let mut firsts = self.alternatives[wrappers.range()].iter();
+            firsts.any(|first| matches!(self.items[first.index()], Item::Wrap(_, _, Corner::GOAL)))
+        };
         let is_last = |item: usize| match self.items[item + 1] {
-            Item::End { wrappers, .. } => wrappers.range().is_empty(),
+            Item::End { corner, wrappers, .. } => corner == Corner::GOAL && !is_wrapped(wrappers),
             next => next == Item::Again(None),
         };
         let calls: Vec<_> = self.calls().map(|call| (call, is_last(call.1))).collect();

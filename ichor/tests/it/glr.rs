@@ -62,6 +62,48 @@ fn nor_does_it_where_lists_are_left_recursive() {
 }
 
 #[test]
+fn nor_where_left_recursion_goes_through_levels_rules_groups_and_options() {
+    let levels: String = ('a'..='t').map(|op| format!(r#" > @left e gap "{op}" e"#)).collect();
+    for rules in [
+        format!(r#"e := term {levels} > e gap "+" e > "-" e > @right e "=" e > e "!""#),
+        r#"e := sum | term  sum := left:e gap "+" gap term"#.into(),
+        r#"e := head:(e gap "+" | e "-") term | term"#.into(),
+        r#"e := (e gap "+")? term"#.into(),
+    ] {
+        let rules =
+            format!(r#"@scannerless {rules}  term := gap (DIGIT | "(" e ")") gap  gap := " "*"#);
+        let (quick, blanks) = (parser("e", &rules), " ".repeat(3000));
+        let source = format!("{}{blanks}+{blanks}1", ["(1 + (2+3) )"; 500].join("+"));
+        assert_eq!(count(&quick, &source, "term", 0), 5 * 500 + 1, "{rules}");
+
+        let text = format!("@grammar \"t\" @root e @engine glr {rules}");
+        let plain = Grammar::loader().unoptimised().load_text("t.aether", &text).unwrap();
+        let source = " 1 +  (2+ 3 ) +4  + 5";
+        assert_eq!(quick.parse(source).unwrap(), plain.compile().unwrap().parse(source).unwrap());
+    }
+}
+
+#[test]
+fn forms_are_cut_without_a_graph_where_a_parse_needs_none() {
+    let parser = lists(Grammar::loader());
+    let source = format!("[{}]", " ab , # note\n".repeat(3000)).repeat(2);
+    let setup = parser.setup().options(Options::new().with_max_work(0));
+    assert_eq!(setup.forms(&source).map(Result::unwrap).count(), 2);
+}
+
+#[test]
+fn the_work_limit_bounds_the_search_for_the_ends_of_forms() {
+    // The first is cubic in one form, and the second reads to the end for each.
+    for (rule, term) in [(SUM, "n+"), (r#"sum := "n" | "n"+ "!""#, "n ")] {
+        let parser = parser("sum", rule);
+        let setup = parser.setup().options(Options::new().with_max_work(100_000));
+        assert!(setup.forms(&(term.repeat(20) + "n")).all(|form| form.is_ok()));
+        let error = setup.forms(&(term.repeat(20_000) + "n")).next().unwrap().unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Limit);
+    }
+}
+
+#[test]
 fn nested_lists_have_the_tree_and_the_errors_of_the_plain_run() {
     let (quick, plain) = (lists(Grammar::loader()), lists(Grammar::loader().unoptimised()));
     let whole = " [ [ab ,[ [ c] , # x\n [[ ]],]\n, d ] ,[[[e , f , ] ] ] ] ";
@@ -77,10 +119,10 @@ fn nested_lists_have_the_tree_and_the_errors_of_the_plain_run() {
 }
 
 #[test]
-fn recovery_goes_on_where_the_readings_reach_indirect_left_recursion() {
+fn recovery_goes_on_where_the_readings_reach_hidden_left_recursion() {
     let rules = r#"@scannerless
         s := (" "* (word | "(" sum ")") " "* ";")*  word := [a-z]+  sum := more | "1"
-        more := sum "+" sum"#;
+        more := "-"? sum "+" sum"#;
     let recovered = parser("s", rules).parse_recovering("a ; b? ; c ; d ; (1+1) ; (1+?1) ; e ;");
     let starts: Vec<_> = recovered.errors.iter().map(|error| error.span().start).collect();
     assert_eq!(starts, [5, 28]);

@@ -2,7 +2,7 @@
 
 use super::program::Walks;
 use super::readings::{self, Frame, Readings};
-use super::step::{Edit, Step, Stop};
+use super::step::{CALL_COST, Edit, Step, Stop};
 use crate::plan::TokenKind;
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
@@ -131,7 +131,7 @@ impl Automaton {
         let readings = Arc::clone(&self.state(row).readings);
         let mut step = Step::new(walks, &readings, terminal);
         let outcome = step.run();
-        self.work += u64::from(step.calls);
+        self.work += u64::from(step.work / CALL_COST);
         match outcome {
             Err(Stop::Returned) => return Move::Return,
             Err(Stop::Overgrown) => return Move::Overgrown,

@@ -10,17 +10,20 @@
 //! The sweep notes its moves. Going back over them from the one reading that took the end of the
 //! input gives that reading's edits to the tree, which are then made in order.
 //!
-//! Direct left recursion runs as a loop. It gives up on any other, and where the readings do not stay few.
+//! Left recursion runs as a loop, which wraps what has been read so far. It gives up where a call that
+//! may be empty or a repetition hides that recursion, and where the readings do not stay few.
 
 mod automaton;
 mod machine;
+mod prefix;
 mod program;
 mod readings;
 mod recognizer;
 mod step;
 
 pub use automaton::AutomatonPool;
-pub use program::{Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks};
+pub(crate) use prefix::Prefix;
+pub use program::{Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks};
 pub(crate) use recognizer::recognizer;
 
 use crate::Options;
@@ -28,7 +31,7 @@ use crate::failure::Failure;
 use crate::fast::{Mark, Tag, TreeBuilder};
 use crate::lexer::TokenStream;
 use crate::lr::{StateId, Tables};
-use crate::plan::{NameId, RuleId, TokenKind};
+use crate::plan::{RuleId, TokenKind};
 use alloc::vec::Vec;
 use automaton::Move;
 use machine::{GaveUp, Head, Machine, Turn};
@@ -39,6 +42,9 @@ const MAX_FRAMES: usize = 50_000;
 
 /// The most memory for one automaton.
 const MAX_BYTES: usize = 192 << 20;
+
+/// About how many steps on the graph take as long as one call here.
+const STEPS_PER_CALL: u64 = 4;
 
 /// Matches all of `stream` with `rule`, and adds its tree to `tree`. `None` if it gives up.
 pub(super) fn parse(
@@ -51,7 +57,9 @@ pub(super) fn parse(
     let (machine, head) = Machine::new(tables, rule, options).ok()?;
     let moves = Vec::with_capacity(stream.source.len() + 1);
     let mut sweep = Sweep { machine, head, moves, turns: Vec::new() };
-    if let Some(offset) = sweep.run(stream.source).ok()? {
+    let outcome = sweep.run(stream.source);
+    stream.work += sweep.machine.automaton.work * STEPS_PER_CALL;
+    if let Some(offset) = outcome.ok()? {
         let expected = sweep.machine.expected(sweep.head).ok()?;
         return Some(Err(unexpected(tables, stream, offset, expected)));
     }
@@ -143,8 +151,13 @@ impl Sweep<'_> {
 
     fn build(&self, source: &str, tree: &mut TreeBuilder) {
         let mut open: Vec<(Tag, Mark, u32)> = Vec::new();
-        // The label, first record and start of the node that ended last.
-        let mut closed = (NameId::NONE, Mark::default(), 0);
+        // The node that ended last.
+        let mut closed = (Tag::plain(Walks::NO_NODE), Mark::default(), 0);
+        let close = |tree: &mut TreeBuilder, (tag, first, start): (Tag, Mark, u32), end| {
+            if tag.kind != Walks::NO_NODE {
+                tree.close_solid(tag, first, start, end);
+            }
+        };
         let (mut entered, scripts) = (Vec::new(), &*self.machine.automaton.scripts);
         tree.records.reserve_exact(self.moves.iter().map(|&id| scripts[id as usize].1).sum());
         let offsets = source.char_indices().map(|(offset, _)| offset).chain([source.len()]);
@@ -153,19 +166,19 @@ impl Sweep<'_> {
                 match edit {
                     Edit::Open(tag) => open.push((tag, tree.mark(), offset)),
                     Edit::Close => {
-                        if let Some((tag, first, start)) = open.pop() {
-                            tree.close_solid(tag, first, start, offset);
-                            closed = (tag.label, first, start);
-                        }
+                        closed = open.pop().unwrap_or(closed);
+                        close(tree, closed, offset);
                     }
                     Edit::Wrap(tag, label) => {
-                        tree.label_last(label);
-                        open.push((Tag::new(tag.kind, closed.0), closed.1, closed.2));
+                        if closed.0.kind != Walks::NO_NODE {
+                            tree.label_last(label);
+                        }
+                        open.push((Tag::new(tag.kind, closed.0.label), closed.1, closed.2));
                     }
                     Edit::Enter => entered.push(open.len()),
                     Edit::Leave => {
-                        for (tag, first, start) in open.drain(entered.pop().unwrap_or(0)..).rev() {
-                            tree.close_solid(tag, first, start, offset);
+                        for node in open.drain(entered.pop().unwrap_or(0)..).rev() {
+                            close(tree, node, offset);
                         }
                     }
                 }

@@ -3,7 +3,7 @@
 use super::automaton::AutomatonPool;
 use crate::fast::Tag;
 use crate::lr::Slice;
-use crate::plan::{NameId, RuleId, Shared, Table, TokenKind};
+use crate::plan::{KindId, NameId, RuleId, Shared, Table, TokenKind};
 
 crate::index_types! {
     /// An index into `Walks::items`.
@@ -12,6 +12,13 @@ crate::index_types! {
     pub struct UnitId(u32);
     /// Where a set of terminals begins in `Walks::sets`.
     pub struct TerminalSet(u32);
+    /// A unit's own nonterminal, or one that its text may begin with and that is laid out in it.
+    pub struct Corner(u32);
+}
+
+impl Corner {
+    /// The unit's own.
+    pub const GOAL: Self = Self(0);
 }
 
 /// The grammar as the lockstep parser walks it.
@@ -35,11 +42,14 @@ pub struct Walks {
 }
 
 impl Walks {
+    /// The kind of a node that only holds the place of a left operand, and stays out of the tree.
+    pub const NO_NODE: KindId = KindId::END;
+
     pub(super) fn item(&self, item: ItemId) -> Item {
         self.items[item.index()]
     }
 
-    /// The alternatives that may wrap the node of the alternative that holds `item`.
+    /// The alternatives that have an operand, in the unit that holds `item`.
     pub(super) fn wrappers(&self, item: ItemId) -> &[ItemId] {
         let end = self.items[item.index()..].iter().find_map(|item| match *item {
             Item::End { wrappers, .. } => Some(wrappers),
@@ -75,9 +85,11 @@ pub struct Unit {
 pub enum Item {
     /// Begins a node. Only ever first in an alternative.
     Open(Tag),
-    /// In place of `Open` and of the rule's call of itself at the start of an alternative: begins
-    /// a node around the one that has just ended, and gives that one the label.
-    Wrap(Tag, NameId),
+    /// In place of `Open` and of a call of this corner at the start of an alternative: begins a
+    /// node around the corner's, which has just ended, and gives that one the label.
+    Wrap(Tag, NameId, Corner),
+    /// All of an alternative that several corners have: it is read once, as this corner.
+    Pass(Corner),
     /// Takes a terminal, and perhaps makes a leaf of it.
     Take(TerminalSet, Option<Tag>),
     /// Looks at the next terminal.
@@ -90,11 +102,24 @@ pub enum Item {
         closes: bool,
         /// The alternatives that it repeats before it adds a tail.
         extends: Slice,
-        /// The part of `Walks::alternatives` that may wrap its node.
+        /// What it is an alternative of.
+        corner: Corner,
+        /// The unit's part of `Walks::alternatives` that wraps. Those of one operand are together,
+        /// and after all that can end that operand without taking more text.
         wrappers: Slice,
     },
     /// Ends a turn, after which this one may follow.
     Again(Option<ItemId>),
+}
+
+impl Item {
+    /// The corner that must just have ended for an alternative to begin with this item.
+    pub fn operand(self) -> Option<Corner> {
+        match self {
+            Self::Wrap(_, _, operand) | Self::Pass(operand) => Some(operand),
+            _ => None,
+        }
+    }
 }
 
 /// What a call has to do with right recursion, which runs as a loop.

@@ -3,18 +3,19 @@
 //! Two readings with the same stack have the same future, so whichever is ahead now stays ahead.
 //! Readings are visited best first, so it is enough to keep the first that reaches each stack.
 
-use super::program::{Item, ItemId, Recursion, UnitId, Walks};
+use super::program::{Corner, Item, ItemId, Recursion, UnitId, Walks};
 use super::readings::{Frame, Readings, is_leaf};
 use crate::fast::Tag;
 use crate::plan::{NameId, TokenKind};
 use alloc::vec::Vec;
 
 /// The deepest stack of one reading, not counting contexts. It bounds the recursion here, and is
-/// how indirect left recursion is noticed.
+/// how left recursion that is not laid out as a loop is noticed.
 pub(super) const MAX_DEPTH: u32 = 200;
 
-/// The most calls that one step may enter.
-const MAX_CALLS: u32 = 50_000;
+/// The most work for one step, and what a call counts for in it.
+const MAX_WORK: u32 = 50_000 * CALL_COST;
+pub(super) const CALL_COST: u32 = 32;
 
 const NONE: u32 = u32::MAX;
 
@@ -79,7 +80,8 @@ pub(super) struct Step<'a> {
     edits: Vec<(Edit, u32)>,
     /// For the calls that are being visited, their finishes so far.
     finishes: Vec<Finish>,
-    pub calls: u32,
+    /// One for each item and each stack that it has looked at, and more for each call.
+    pub work: u32,
     pub new: Vec<Frame>,
     /// For each reading of `new`.
     pub trails: Vec<Trail>,
@@ -98,7 +100,7 @@ impl<'a> Step<'a> {
             stacks: alloc::vec![root],
             edits: Vec::new(),
             finishes: Vec::new(),
-            calls: 0,
+            work: 0,
             new: Vec::new(),
             trails: Vec::new(),
         }
@@ -121,14 +123,26 @@ impl<'a> Step<'a> {
     fn resume(&mut self, place: Place) -> Result<Option<Trail>, Stop> {
         let (first_frame, first_finish) = (self.new.len(), self.finishes.len());
         let wrappers = self.walks.wrappers(self.old[self.cursor].item);
+        let done;
         // A node that ends here is the longest left operand yet, so what wraps it must come first.
         if !wrappers.is_empty() && !self.is_scouting {
             let (cursor, sources) = (self.cursor, self.sources);
             self.is_scouting = true;
-            let operand = self.resume(place)?;
+            self.move_frames(place)?;
             (self.cursor, self.sources, self.is_scouting) = (cursor, sources, false);
-            self.wrap(operand, wrappers, place)?;
+            done = self.climb(first_finish, wrappers, place)?;
+            self.move_frames(place)?;
+            self.finishes.truncate(first_finish);
+        } else {
+            self.move_frames(place)?;
+            done = self.climb(first_finish, wrappers, place)?;
         }
+        self.drop_tail_call(first_frame, place);
+        Ok(done)
+    }
+
+    /// Moves on each frame of one call, and notes the finishes.
+    fn move_frames(&mut self, place: Place) -> Result<(), Stop> {
         while let Some(&Frame { item, depth }) = self.old.get(self.cursor)
             && depth == place.depth
         {
@@ -150,8 +164,7 @@ impl<'a> Step<'a> {
                 self.finishes.extend(finish);
             }
         }
-        self.drop_tail_call(first_frame, place);
-        Ok(self.choose(first_finish))
+        Ok(())
     }
 
     /// Begins a call. Gives the best reading that takes no text.
@@ -176,22 +189,39 @@ impl<'a> Step<'a> {
             let finish = self.proceed(first, place, trail)?;
             self.finishes.extend(finish);
         }
-        let empty = self.choose(first_finish);
-        if let (Some(_), Some(&first)) = (empty, alternatives.first()) {
-            self.wrap(empty, self.walks.wrappers(first), place)?;
-        }
+        let is_empty = self.finishes.len() > first_finish;
+        let wrappers = if is_empty { self.walks.wrappers(alternatives[0]) } else { &[] };
+        let empty = self.climb(first_finish, wrappers, place)?;
         Ok(if unit.optional { Some(trail) } else { empty })
     }
 
-    /// Begins the alternatives that have `operand` on their left. None of them can end at once.
-    fn wrap(
+    /// Takes the finishes from `first` on, and begins the alternatives that have one of them on
+    /// their left. Gives the best reading that ends the call.
+    fn climb(
         &mut self,
-        operand: Option<Trail>,
+        first: usize,
         wrappers: &[ItemId],
         place: Place,
-    ) -> Result<(), Stop> {
-        let Some(operand) = operand else { return Ok(()) };
-        wrappers.iter().try_for_each(|&first| self.proceed(first, place, operand).map(drop))
+    ) -> Result<Option<Trail>, Stop> {
+        if self.finishes.len() == first {
+            return Ok(None);
+        }
+        let (mut chosen_for, mut operand) = (None, None);
+        for &wrapper in wrappers {
+            let Some(corner) = self.walks.item(wrapper).operand() else { continue };
+            if chosen_for.replace(corner) != Some(corner) {
+                operand = self.choose(first, corner);
+            }
+            self.work += 1;
+            if let Some(operand) = operand
+                && let Some(finish) = self.proceed(wrapper, place, operand)?
+            {
+                self.finishes.insert(first, finish);
+            }
+        }
+        let done = self.choose(first, Corner::GOAL);
+        self.finishes.truncate(first);
+        Ok(done)
     }
 
     /// Whether a reading that has come to `stack` is the first to do so, and is to be kept.
@@ -207,9 +237,13 @@ impl<'a> Step<'a> {
         mut trail: Trail,
     ) -> Result<Option<Finish>, Stop> {
         loop {
+            self.work += 1;
+            if self.work > MAX_WORK {
+                return Err(Stop::Overgrown);
+            }
             match self.walks.item(item) {
-                Item::Open(_) => {}
-                Item::Wrap(tag, label) => trail = self.edit(trail, Edit::Wrap(tag, label)),
+                Item::Open(_) | Item::Pass(_) => {}
+                Item::Wrap(tag, label, _) => trail = self.edit(trail, Edit::Wrap(tag, label)),
                 Item::Guard(set) if self.walks.holds(set, self.terminal) => {}
                 Item::Take(set, leaf) if self.walks.holds(set, self.terminal) => {
                     let stack = self.stack(place, item);
@@ -246,8 +280,8 @@ impl<'a> Step<'a> {
         place: Place,
         visit: impl FnOnce(&mut Self, Place) -> Result<Option<Trail>, Stop>,
     ) -> Result<Option<Trail>, Stop> {
-        self.calls += 1;
-        if place.depth == MAX_DEPTH || self.calls > MAX_CALLS {
+        self.work += CALL_COST;
+        if place.depth == MAX_DEPTH || self.work > MAX_WORK {
             return Err(Stop::Overgrown);
         }
         self.new.push(Frame { item, depth: place.depth });
@@ -269,21 +303,26 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// Takes the finishes from `first` on, and picks one: the earliest that does not just add a
-    /// tail to another.
-    fn choose(&mut self, first: usize) -> Option<Trail> {
+    /// Picks one of the finishes of `wanted` from `first` on: the earliest alternative that does
+    /// not just add a tail to another, and of equals the first, whose elements or turns took the most.
+    fn choose(&mut self, first: usize, wanted: Corner) -> Option<Trail> {
         let finishes = &self.finishes[first..];
         let ends_at = |end: &ItemId| finishes.iter().any(|finish| finish.0 == *end);
-        let rank = |&(end, _): &Finish| match self.walks.item(end) {
-            Item::End { extends, .. } => {
-                (self.walks.shorter[extends.range()].iter().any(ends_at), end.0)
+        let mut best = None;
+        for &(end, trail) in finishes {
+            let rank = match self.walks.item(end) {
+                Item::End { corner, .. } if corner != wanted => continue,
+                Item::End { extends, .. } => {
+                    (self.walks.shorter[extends.range()].iter().any(ends_at), end.0)
+                }
+                _ => (false, 0),
+            };
+            if best.is_none_or(|(least, _, _)| rank < least) {
+                best = Some((rank, end, trail));
             }
-            _ => (false, 0),
-        };
-        // Among equals this gives the first, whose elements or turns took the most.
-        let best = finishes.iter().copied().min_by_key(rank);
-        self.finishes.truncate(first);
-        let (end, trail) = best?;
+        }
+        self.work += finishes.len() as u32;
+        let (_, end, trail) = best?;
         Some(match self.walks.item(end) {
             Item::End { closes: true, .. } => self.edit(trail, Edit::Close),
             _ => trail,
@@ -315,6 +354,7 @@ impl<'a> Step<'a> {
                 return child;
             }
             child = stack.sibling;
+            self.work += 1;
         }
         let child = self.stacks.len() as u32;
         self.stacks[place.stack as usize].first_child = child;

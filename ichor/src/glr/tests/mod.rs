@@ -6,7 +6,7 @@ mod reference;
 use crate::compile::{Compiled, Optimise};
 use crate::testing::{self, Features, RandomGrammar};
 use ichor_runtime::plan::{Engine, TokenKind};
-use ichor_runtime::{ErrorKind, Node, Parser};
+use ichor_runtime::{ErrorKind, Node, Options, Parser};
 use reference::{Reference, Symbol};
 
 /// A random grammar that has conflicts, and inputs for it.
@@ -27,10 +27,9 @@ fn fewer_letters(text: &str, is_grammar: bool) -> String {
     )
 }
 
-/// The cases of the first seeds. The variable `SEEDS` asks for a longer run.
-fn cases(seeds: u64, features: impl Fn(u64) -> Features) -> impl Iterator<Item = Case> {
-    let seeds = std::env::var("SEEDS").map_or(seeds, |seeds| seeds.parse().unwrap());
-    (0..seeds).filter_map(move |seed| {
+/// The cases of the first seeds.
+fn cases(count: u64, features: impl Fn(u64) -> Features) -> impl Iterator<Item = Case> {
+    testing::seeds(count).filter_map(move |seed| {
         let mut grammar = RandomGrammar::new(seed, features(seed));
         let text = fewer_letters(&grammar.text("glr"), true);
         let compiled = testing::compile(&text, Optimise::Yes).ok()?;
@@ -108,6 +107,67 @@ fn short_cuts_change_no_tree_and_no_error() {
         }
     }
     assert!(compared > 400, "only {compared} inputs were compared");
+}
+
+/// Rules that begin with one another: by name, through a group or an option, and at several levels.
+fn tangle(random: &mut fastrand::Rng) -> String {
+    const ALTERNATIVES: [&str; 16] = [
+        "R",
+        "R T",
+        "x:R T",
+        "R T y:R",
+        "R T?",
+        "R? T",
+        "(R T)? T",
+        "(R | T) T",
+        "x:(R T | R) T",
+        "(y:R T?) R",
+        "T R",
+        "T",
+        "T*",
+        "T T?",
+        "R T R T",
+        "()",
+    ];
+    let mut text = "@grammar \"t\" @root r0 @engine glr @scannerless\n".to_owned();
+    for rule in 0..3 {
+        text += &format!("r{rule} := T");
+        for _ in 0..random.usize(1..4) {
+            let level = random.choice([" > @left ", " > @right "]).filter(|_| random.u8(..5) == 0);
+            text += &match level {
+                Some(level) => level.to_owned() + random.choice(["S T S", "S T", "T S"]).unwrap(),
+                None => " | ".to_owned() + random.choice(ALTERNATIVES).unwrap(),
+            }
+            .replace('S', &format!("r{rule}"));
+        }
+        text.push('\n');
+    }
+    let spell = |letter| match letter {
+        'R' => format!("r{}", random.u8(..3)),
+        'T' => format!("\"{}\"", random.char('a'..='b')),
+        other => other.into(),
+    };
+    text.chars().map(spell).collect()
+}
+
+#[test]
+fn left_recursion_as_a_loop_changes_no_tree_and_no_error() {
+    let mut without_a_graph = 0;
+    for seed in testing::seeds(150) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let text = tangle(&mut random);
+        let Ok(quick) = testing::compile(&text, Optimise::Yes) else { continue };
+        let (quick, plain) =
+            (quick.parser(), testing::compile(&text, Optimise::No).unwrap().parser());
+        for length in 0..9 {
+            let input: String = (0..length).map(|_| random.char('a'..='b')).collect();
+            let wanted = testing::outcome(&plain, &input);
+            assert_eq!(testing::outcome(&quick, &input), wanted, "{input:?} in\n{text}");
+            let mut setup = quick.setup().options(Options::new().with_max_work(0));
+            without_a_graph += usize::from(setup.parse(&input).is_ok());
+        }
+    }
+    assert!(without_a_graph > 100, "only {without_a_graph} inputs were parsed in lockstep");
 }
 
 #[test]
