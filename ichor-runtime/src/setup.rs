@@ -93,6 +93,16 @@ impl<'a> Setup<'a> {
         }
     }
 
+    /// The tree, if there is one, and the steps that `glr` spent. No error is put into words.
+    #[doc(hidden)]
+    pub fn attempt<'s>(&mut self, source: &'s str) -> (Option<Tree<'s>>, u64) {
+        if let Some(tree) = self.parse_fast(source) {
+            return (Some(tree), 0);
+        }
+        let Ok(mut stream) = self.stream(source, None) else { return (None, 0) };
+        (self.match_all(&mut stream, source).ok(), stream.work)
+    }
+
     /// As [`Parser::parse_recovering`].
     pub fn parse_recovering<'s>(&mut self, source: &'s str) -> Recovered<'s> {
         if let Some(tree) = self.parse_fast(source) {

@@ -55,7 +55,7 @@ impl Coverage {
 
     /// Notes what `source` takes, from the grammar's root or another. One that fails takes nothing.
     pub fn add(&mut self, source: &str, root: Option<&str>) {
-        for span in self.taken_by(source, root) {
+        for span in self.taken_by(source, root).0 {
             self.alternatives.entry(span).and_modify(|it| it.is_reached = true);
         }
     }
@@ -69,13 +69,14 @@ impl Coverage {
         self.alternatives.get(&span).is_some_and(|alternative| !alternative.is_reached)
     }
 
-    pub(super) fn taken_by(&self, source: &str, root: Option<&str>) -> Vec<Span> {
+    /// The alternatives that `source` takes, and the steps that `glr` spent on it.
+    pub(super) fn taken_by(&self, source: &str, root: Option<&str>) -> (Vec<Span>, u64) {
         let setup = root.into_iter().try_fold(self.parser.setup(), |setup, root| setup.root(root));
-        let tree = setup.ok().and_then(|mut setup| setup.parse(source).ok());
-        let kinds = tree.iter().map(Tree::root).flat_map(|root| root.descendants());
-        kinds
-            .filter_map(|node| self.probes.get(&KindId(ichor_runtime::view::kind(node))).copied())
-            .collect()
+        let (tree, work) = setup.map_or((None, 0), |mut setup| setup.attempt(source));
+        let nodes = tree.iter().map(Tree::root).flat_map(|root| root.descendants());
+        let spans =
+            nodes.filter_map(|node| self.probes.get(&KindId(ichor_runtime::view::kind(node))));
+        (spans.copied().collect(), work)
     }
 }
 

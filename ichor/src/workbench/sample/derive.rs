@@ -2,12 +2,10 @@
 
 use super::patterns::Speller;
 use super::text::Text;
-use crate::analysis::Smallest;
 use crate::compile::Compiled;
 use crate::model::{Branch, Expr, ExprKind, Matcher, Model};
 use crate::workbench::Coverage;
 use crate::workbench::coverage::matched;
-use fastrand::Rng;
 use ichor_ir::{Layout, Span};
 use ichor_runtime::plan::RuleId;
 use std::collections::HashMap;
@@ -45,27 +43,21 @@ pub(super) struct Deriver<'a> {
 }
 
 impl<'a> Deriver<'a> {
-    pub fn new(
-        compiled: &'a Compiled,
-        smallest: &'a Smallest,
-        coverage: &'a Coverage,
-        random: &'a mut Rng,
-    ) -> Self {
+    pub fn new(compiled: &'a Compiled, coverage: &'a Coverage, speller: Speller<'a>) -> Self {
         let (model, text) = (&compiled.model, Text::new(&compiled.plan));
-        let speller = Speller { lexicon: &model.lexicon, smallest, random };
         Self { model, coverage, speller, text, freedom: 0, calls: 0, most_bytes: 0, indent: 0 }
     }
 
-    /// A candidate, unless the walk runs into a dead end or past `most_bytes`.
+    /// A candidate, unless the walk runs into a dead end or past `most_bytes`; and its steps.
     pub fn sentence(
         mut self,
         goal: Option<&Goal>,
         freedom: usize,
         most_bytes: usize,
-    ) -> Option<String> {
+    ) -> (Option<String>, u64) {
         (self.freedom, self.most_bytes) = (freedom, most_bytes);
-        self.rule(self.model.root, goal)?;
-        Some(self.text.finish()).filter(|text| text.len() <= most_bytes)
+        let text = self.rule(self.model.root, goal).map(|()| self.text.finish());
+        (text.filter(|text| text.len() <= most_bytes), self.speller.steps)
     }
 
     fn is_free(&self) -> bool {
@@ -80,6 +72,7 @@ impl<'a> Deriver<'a> {
         }
         let (branches, own) =
             (&self.model.rule(id).branches, self.speller.smallest.rules[id.index()]);
+        self.speller.spend(branches.len())?;
         let operands = |branch: &Branch| {
             branch.left.iter().chain(&branch.right).map(|_| own).collect::<Vec<_>>()
         };
@@ -103,6 +96,7 @@ impl<'a> Deriver<'a> {
     }
 
     fn expr(&mut self, expr: &'a Expr, goal: Option<&Goal>) -> Option<()> {
+        self.speller.spend(1 + expr.children().len())?;
         let goal = goal.filter(|goal| goal.span != expr.span);
         match &expr.kind {
             ExprKind::Sequence(items) => {

@@ -17,15 +17,20 @@ use crate::{Error, Grammar};
 use derive::{Deriver, Goal};
 use ichor_ir::Span;
 use ichor_runtime::plan::RuleId;
-use ichor_runtime::{ErrorKind, Parser, SyntaxError};
+use ichor_runtime::{ErrorKind, Options, Parser, SyntaxError};
+use patterns::Speller;
 use std::collections::{HashMap, VecDeque};
 
 /// The candidates that are steered to one alternative before it is given up.
 const TRIES_FOR_A_GOAL: usize = 200;
 /// The candidates for one sentence before there is taken to be none.
 const TRIES: usize = 2000;
-/// How many candidates one counts for if the parser met a limit on it, which takes long.
-const TRIES_IN_A_LIMIT: usize = 100;
+/// The steps that a search may take for each candidate that it may make, and for each byte that one
+/// may have. Where candidates take more, there are fewer.
+const STEPS_PER_TRY: u64 = 10_000;
+const STEPS_PER_BYTE: u64 = 50;
+/// For how many tries one candidate may spend.
+const TRIES_AT_ONCE: u64 = 50;
 
 /// An endless supply of sentences, the same for the same seed. It ends only if it can find none.
 pub struct Sampler<'g> {
@@ -39,6 +44,8 @@ pub struct Sampler<'g> {
     goals: VecDeque<(Span, RuleId)>,
     random: fastrand::Rng,
     most_bytes: usize,
+    /// The work on all candidates so far.
+    steps: u64,
 }
 
 impl<'g> Sampler<'g> {
@@ -60,7 +67,17 @@ impl<'g> Sampler<'g> {
             }
             let (smallest, random) =
                 (Smallest::new(model, Measure::Steps), fastrand::Rng::with_seed(seed));
-            Self { grammar, parser, coverage, smallest, callers, goals, random, most_bytes }
+            Self {
+                grammar,
+                parser,
+                coverage,
+                smallest,
+                callers,
+                goals,
+                random,
+                most_bytes,
+                steps: 0,
+            }
         })
     }
 
@@ -87,19 +104,30 @@ impl<'g> Sampler<'g> {
     }
 
     fn search(&mut self, compiled: &Compiled, goal: Option<&Goal>, tries: usize) -> Option<String> {
-        let mut attempts = 0..tries;
-        while let Some(attempt) = attempts.next() {
+        let per_try =
+            (self.most_bytes.min(u32::MAX as usize) as u64) * STEPS_PER_BYTE + STEPS_PER_TRY;
+        let (most_steps, deadline) = (per_try * TRIES_AT_ONCE, self.steps + per_try * tries as u64);
+        let mut judge = self.parser.setup().options(Options::new().with_max_work(most_steps));
+        for attempt in 0..tries {
+            if self.steps > deadline {
+                break;
+            }
             // A smaller candidate has fewer places at which to go wrong.
             let freedom = self.random.usize(..=self.most_bytes >> (attempt / 4 % 8));
-            let deriver = Deriver::new(compiled, &self.smallest, &self.coverage, &mut self.random);
-            let Some(text) = deriver.sentence(goal, freedom, self.most_bytes) else { continue };
-            let reaches = |goal: &Goal| self.coverage.taken_by(&text, None).contains(&goal.span);
-            match self.parser.recognize(&text) {
-                Ok(()) if goal.is_none_or(reaches) => return Some(text),
-                Err(error) if error.kind() == ErrorKind::Limit => {
-                    attempts.start += TRIES_IN_A_LIMIT;
-                }
-                _ => {}
+            let speller = Speller::new(compiled, &self.smallest, &mut self.random, most_steps);
+            let deriver = Deriver::new(compiled, &self.coverage, speller);
+            let (text, steps) = deriver.sentence(goal, freedom, self.most_bytes);
+            self.steps += steps;
+            let Some(text) = text else { continue };
+            let (tree, steps) = judge.attempt(&text);
+            self.steps += steps;
+            let reaches = |goal: &Goal| {
+                let (taken, steps) = self.coverage.taken_by(&text, None);
+                self.steps += steps;
+                taken.contains(&goal.span)
+            };
+            if tree.is_some() && goal.is_none_or(reaches) {
+                return Some(text);
             }
         }
         None
@@ -126,5 +154,31 @@ impl Iterator for Sampler<'_> {
         let sentence = self.grammar.with_compiled(|compiled| self.sentence(compiled)).ok()??;
         self.coverage.add(&sentence, None);
         Some(sentence)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The first sentence, and the steps that it takes.
+    fn first(name: &str, text: &str) -> (Option<String>, u64) {
+        let grammar = Grammar::loader().load_text(name, text).unwrap();
+        let mut sampler = Sampler::new(&grammar, 0, 40).unwrap();
+        (sampler.next(), sampler.steps)
+    }
+
+    #[test]
+    fn a_search_for_what_cannot_be_spelled_ends_by_its_steps() {
+        let text = r#"@grammar "g" @root s  A := (/a|ab/)+  B := @bof A A  s := B{9} "x""#;
+        let (sentence, steps) = first("g.aether", text);
+        assert!(sentence.is_none() && steps < 30_000_000, "{steps}");
+    }
+
+    #[test]
+    fn a_very_ambiguous_grammar_has_sentences_within_the_steps() {
+        let (sentence, steps) =
+            first("g.abnf", "s = 1*2t / u / #u\nt = #u / %s\"b\"\nu = %x61-63 s\n");
+        assert!(sentence.is_some() && steps < 5_000_000, "{steps}");
     }
 }

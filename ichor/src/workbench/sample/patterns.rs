@@ -2,6 +2,7 @@
 
 use super::derive::total;
 use crate::analysis::Smallest;
+use crate::compile::Compiled;
 use crate::model::{Lexicon, Pattern, PatternKind};
 use fastrand::Rng;
 use ichor_ir::CharSet;
@@ -17,6 +18,9 @@ pub(super) struct Speller<'a> {
     pub lexicon: &'a Lexicon,
     pub smallest: &'a Smallest,
     pub random: &'a mut Rng,
+    /// The work on this candidate, and how much it may take.
+    pub steps: u64,
+    most_steps: u64,
 }
 
 #[derive(Default)]
@@ -25,7 +29,22 @@ struct Spelling {
     steps: usize,
 }
 
-impl Speller<'_> {
+impl<'a> Speller<'a> {
+    pub fn new(
+        compiled: &'a Compiled,
+        smallest: &'a Smallest,
+        random: &'a mut Rng,
+        most_steps: u64,
+    ) -> Self {
+        Self { lexicon: &compiled.model.lexicon, smallest, random, steps: 0, most_steps }
+    }
+
+    /// Counts some work, unless the candidate has had all that it may.
+    pub fn spend(&mut self, steps: usize) -> Option<()> {
+        self.steps += steps as u64;
+        (self.steps <= self.most_steps).then_some(())
+    }
+
     /// A text that the pattern describes, look-ahead aside.
     pub fn spell(&mut self, id: PatternId) -> Option<String> {
         let mut spelling = Spelling::default();
@@ -40,6 +59,7 @@ impl Speller<'_> {
         slots: &mut HashMap<u8, String>,
     ) -> Option<()> {
         out.steps = Some(out.steps + 1).filter(|&steps| steps < MOST_STEPS)?;
+        self.spend(1 + pattern.children().len())?;
         match &pattern.kind {
             PatternKind::Class(set) => out.text.push(self.character(set)?),
             PatternKind::Choice(items) => {
@@ -76,7 +96,10 @@ impl Speller<'_> {
 
     /// Mostly one that is easy to read, and now and then any.
     fn character(&mut self, set: &CharSet) -> Option<char> {
-        let readable: Vec<_> = (' '..='~').chain(['\n']).filter(|&it| set.contains(it)).collect();
+        let ascii = set.ranges().iter().take_while(|(low, _)| low.is_ascii());
+        let printable = ascii.flat_map(|&(low, high)| low.max(' ')..=high.min('~'));
+        let readable: Vec<_> = printable.chain(set.contains('\n').then_some('\n')).collect();
+        self.spend(readable.len() / 4)?;
         if !readable.is_empty() && self.random.u8(..16) > 0 {
             return self.random.choice(readable);
         }

@@ -87,6 +87,7 @@ impl<'a> Text<'a> {
         let sources: Vec<_> =
             competitors.filter(|it| wanted(it.kind)).map(|it| (it.source, it.kind)).collect();
         let keywords: Vec<_> = lexicon.renames.iter().flatten().filter(|it| wanted(it.1)).collect();
+        speller.spend(lexicon.modes[self.mode().index()].competitors.len() / 4)?;
         let mut candidate = || {
             let index = speller.random.choice(0..sources.len() + keywords.len())?;
             match sources.get(index) {
