@@ -286,7 +286,8 @@ impl<'a> Cursor<'a> {
         let (span, limit) = (self.since(start), self.limits.repeat_count);
         if max.unwrap_or(min).max(min) > limit {
             let message = format!("a repetition counts to more than {limit}");
-            let help = "leave the bound out and check it in an action, or raise `repeat_count`";
+            let help =
+                "leave the bound out and check it in an action, or raise `Limits::repeat_count`";
             return Err(Diagnostic::error(Code::Limit, span, message, help).into());
         }
         if max.is_some_and(|max| max < min) {
@@ -325,7 +326,8 @@ impl<'a> Cursor<'a> {
 
     fn too_deep(&self, span: Span) -> Box<Diagnostic> {
         let message = format!("an expression nests more than {} deep", self.limits.nesting);
-        Diagnostic::error(Code::Limit, span, message, "move the inner part to a rule").into()
+        let help = "move the inner part to a rule, or raise `Limits::nesting`";
+        Diagnostic::error(Code::Limit, span, message, help).into()
     }
 
     /// A second copy of an operand, for shorthand that uses it twice. Nested, that doubles and

@@ -137,7 +137,7 @@ fn refusal(stop: Stop, span: Span, states: usize) -> Diagnostic {
             let message = "this exception is too large, or what it leaves out is not regular";
             let help = "write the right of the `-` with repetition in place of recursion";
             Diagnostic::error(Code::Limit, span, message, help)
-                .note(format!("it must fit an automaton of {states} states"))
+                .note(format!("it must fit the {states} states of `Limits::automaton_states`"))
         }
     }
 }

@@ -145,14 +145,21 @@ impl Items {
         let users = self.users();
         // Nonterminals are numbered as they are reached, so the last tend to settle first.
         let mut pending: IndexSet<_> = (0..self.productions.len()).map(ProductionId::new).collect();
-        while let Some(production) = pending.pop() {
+        // The users of one that has grown wait for all that is pending, which may grow it further.
+        let mut grown: IndexSet<NonterminalId> = IndexSet::new();
+        loop {
+            let Some(production) = pending.pop() else {
+                let Some(nonterminal) = grown.pop() else { break };
+                pending.extend(&users[nonterminal.index()]);
+                continue;
+            };
             let (nonterminal, item) = self.productions[production.index()];
             let found = self.first(item, &firsts, &[]);
             let known = &mut firsts[nonterminal.index()];
             if grow(&mut known.terminals, &found.terminals)
                 | grow(&mut known.empty_before, &found.empty_before)
             {
-                pending.extend(&users[nonterminal.index()]);
+                grown.insert(nonterminal);
             }
         }
         let mut rests = vec![None; self.items.len()];

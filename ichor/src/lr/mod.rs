@@ -40,7 +40,7 @@ pub(crate) fn build(
     let budget = Budget::new(limits.table_states);
     tables(model, &nested, budget, diagnostics).unwrap_or_else(|TooLarge| {
         let message = format!("the parse tables pass the limit of {} states", limits.table_states);
-        diagnostics.push(too_large(model, message));
+        diagnostics.push(too_large(model, message).note("the limit is `Limits::table_states`"));
         None
     })
 }
