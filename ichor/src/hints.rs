@@ -1,6 +1,5 @@
 //! What messages and recovery know of a grammar, whatever its engine.
 
-use crate::codegen::{constant_enum, constant_struct};
 use crate::model::{Expr, ExprKind, Matcher, Model};
 use crate::peg::Guards;
 use ichor_runtime::plan::{KindId, Need, Phrase, RuleId, Table};
@@ -107,6 +106,3 @@ pub(crate) fn needs(model: &Model) -> Table<Need> {
         })
         .collect()
 }
-
-constant_struct!(Phrase { name, leaves });
-constant_enum!(Need { Always, AsName, Sometimes, Never });

@@ -1,6 +1,7 @@
 //! Sets of bytes, and skipping a run of their members.
 
 use super::{fail, vector};
+use alloc::vec::Vec;
 use core::fmt;
 
 /// The most ranges that are still worth comparing sixteen bytes against.
@@ -21,21 +22,28 @@ pub struct ByteSet {
 }
 
 impl ByteSet {
-    /// The union of inclusive ranges.
+    /// The union of inclusive ranges, which are in order and do not touch.
+    ///
+    /// The compiler interprets this for each set of a generated parser, so it loops little.
     pub const fn new(ranges: &[(u8, u8)]) -> Self {
         let mut members = [false; 256];
-        let mut index = 0;
+        let (mut inside, mut outside) = (Bounds::NONE, Bounds::NONE);
+        let (mut index, mut byte) = (0, 0);
         while index < ranges.len() {
-            let mut byte = ranges[index].0 as usize;
-            while byte <= ranges[index].1 as usize {
+            let (low, end) = (ranges[index].0 as usize, ranges[index].1 as usize + 1);
+            outside.add(byte, low);
+            inside.add(low, end);
+            byte = low;
+            while byte < end {
                 members[byte] = true;
                 byte += 1;
             }
             index += 1;
         }
-        let (inside, outside) = (ranges_where(&members, true), ranges_where(&members, false));
-        let ranges_stop = cost(&outside) < cost(&inside);
-        let (bounds, range_count) = if ranges_stop { outside } else { inside };
+        outside.add(byte, 256);
+        let ranges_stop = outside.cost < inside.cost;
+        let Bounds { first: bounds, count: range_count, .. } =
+            if ranges_stop { outside } else { inside };
         let mut ranges = [vector::Range::new(bounds[0]); VECTOR_RANGES];
         let mut index = 1;
         while index < range_count && index < VECTOR_RANGES {
@@ -49,6 +57,16 @@ impl ByteSet {
     #[inline(always)]
     pub const fn contains(&self, byte: u8) -> bool {
         self.members[byte as usize]
+    }
+
+    /// The set of `bytes`, which are in order.
+    pub fn of(bytes: &[u8]) -> Self {
+        Self::new(&Self::ranges_of(bytes))
+    }
+
+    /// `bytes`, which are in order, as inclusive ranges.
+    pub fn ranges_of(bytes: &[u8]) -> Vec<(u8, u8)> {
+        bytes.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1])).collect()
     }
 
     /// The offset of the first byte from `at` on that is not in the set, or the length.
@@ -184,40 +202,34 @@ fn leading_spaces(line: &[u8; INDENTATION + 1]) -> usize {
     INDENTATION
 }
 
-/// The vector instructions that it takes to test for the first `count` of `ranges`.
-const fn cost(&(ranges, count): &([(u8, u8); VECTOR_RANGES], usize)) -> usize {
-    let (mut cost, mut index) = (0, 0);
-    while index < count && index < VECTOR_RANGES {
-        let (low, high) = ranges[index];
-        cost += if low == high {
-            2
-        } else if low == 0 {
-            3
-        } else {
-            4
-        };
-        index += 1;
-    }
-    if count > VECTOR_RANGES { usize::MAX } else { cost }
+/// Some ranges of bytes.
+struct Bounds {
+    first: [(u8, u8); VECTOR_RANGES],
+    count: usize,
+    /// The vector instructions that it takes to test for them.
+    cost: usize,
 }
 
-/// The first ranges of the bytes whose membership is `wanted`, and how many there are in all.
-const fn ranges_where(members: &[bool; 256], wanted: bool) -> ([(u8, u8); VECTOR_RANGES], usize) {
-    let (mut ranges, mut count, mut byte) = ([(0, 0); VECTOR_RANGES], 0, 0);
-    while byte < 256 {
-        if members[byte] == wanted {
-            let low = byte;
-            while byte < 255 && members[byte + 1] == wanted {
-                byte += 1;
-            }
-            if count < VECTOR_RANGES {
-                ranges[count] = (low as u8, byte as u8);
-            }
-            count += 1;
+impl Bounds {
+    const NONE: Self = Self { first: [(0, 0); VECTOR_RANGES], count: 0, cost: 0 };
+
+    /// Adds the bytes from `low` up to but not including `end`.
+    const fn add(&mut self, low: usize, end: usize) {
+        if low >= end {
+            return;
         }
-        byte += 1;
+        if self.count < VECTOR_RANGES {
+            self.first[self.count] = (low as u8, (end - 1) as u8);
+            self.cost += match (low, end - low) {
+                (_, 1) => 2,
+                (0, _) => 3,
+                _ => 4,
+            };
+        } else {
+            self.cost = usize::MAX;
+        }
+        self.count += 1;
     }
-    (ranges, count)
 }
 
 impl Default for ByteSet {
@@ -235,7 +247,6 @@ impl fmt::Debug for ByteSet {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use alloc::vec::Vec;
 
     #[test]
     fn vector_scans_agree_with_the_scalar_one_at_every_alignment_and_length() {
@@ -246,9 +257,12 @@ mod tests {
                 (low, if random.bool() { low } else { random.u8(low..) })
             };
             let ranges = [range(), range(), (b' ', b' '), range(), (0, 0), (0x80, 0xff)];
-            let set = ByteSet::new(&ranges[..random.usize(1..=ranges.len())]);
-            let (mut inside, outside): (Vec<u8>, Vec<u8>) =
-                (0..=u8::MAX).partition(|&byte| set.contains(byte));
+            let ranges = &ranges[..random.usize(1..=ranges.len())];
+            let is_member =
+                |byte: &u8| ranges.iter().any(|(low, high)| (low..=high).contains(&byte));
+            let (mut inside, outside): (Vec<u8>, Vec<u8>) = (0..=u8::MAX).partition(is_member);
+            let set = ByteSet::of(&inside);
+
             if set.contains(b' ') {
                 inside.extend([b' '; 1000]);
             }

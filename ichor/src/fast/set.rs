@@ -109,7 +109,7 @@ impl Set {
     pub fn byte_ranges(&self) -> Vec<(u8, u8)> {
         let bytes: Vec<u8> =
             self.members().filter_map(|member| u8::try_from(member).ok()).collect();
-        bytes.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1])).collect()
+        ByteSet::ranges_of(&bytes)
     }
 
     pub fn byte_set(&self) -> ByteSet {

@@ -1,6 +1,5 @@
 //! Works out what `glr` needs besides the tables.
 
-mod constant;
 mod corners;
 mod starts;
 mod walks;

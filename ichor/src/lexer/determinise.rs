@@ -201,16 +201,16 @@ fn find_runs(dfa: &mut Dfa) {
         } else if row.contains(&state) && runs.len() < usize::from(Dfa::LAST) {
             let ascii =
                 (0..128u8).filter(|&byte| row[usize::from(dfa.ascii[usize::from(byte)])] == state);
-            let mut ranges: Vec<_> = ascii.map(|byte| (byte, byte)).collect();
+            let mut bytes: Vec<u8> = ascii.collect();
             // The source is UTF-8, so if every wide character loops, so does each of its bytes.
             if dfa.wide.iter().all(|&(_, class)| row[usize::from(class)] == state) {
-                ranges.push((0x80, 0xff));
+                bytes.extend(0x80..=0xff);
             }
-            runs.insert_full(ranges).0 as u8
+            runs.insert_full(bytes).0 as u8
         } else {
             continue;
         };
         dfa.run_of.to_mut()[usize::from(state)] = mark;
     }
-    dfa.runs = runs.iter().map(|ranges| ByteSet::new(ranges)).collect();
+    dfa.runs = runs.iter().map(|bytes| ByteSet::of(bytes)).collect();
 }

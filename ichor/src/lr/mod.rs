@@ -7,7 +7,7 @@
 
 mod automaton;
 mod conflict;
-mod constant;
+
 pub(crate) mod grammar;
 mod items;
 mod lookahead;

@@ -9,11 +9,10 @@ mod tests;
 
 pub(crate) use guards::Guards;
 
-use crate::codegen::{constant_enum, constant_index, constant_struct};
 use crate::compile::Optimise;
 use crate::model::{Model, Rule};
 use ichor_ir::{Associativity, Code, Diagnostic};
-use ichor_runtime::peg::{Address, Instruction, Program, Routine, RoutineId, SetId, TokenSet};
+use ichor_runtime::peg::Program;
 
 /// The machine has one bit for each `@nonassoc` level of a rule.
 const MAX_NONASSOC_LEVELS: usize = u32::BITS as usize;
@@ -35,23 +34,4 @@ pub(crate) fn build(
 
 fn nonassoc_levels(rule: &Rule) -> impl Iterator<Item = usize> {
     (0..rule.levels.len()).filter(|&level| rule.levels[level] == Associativity::None)
-}
-
-constant_index!(Address, RoutineId, SetId);
-
-constant_struct! {
-    Program { code, routines, sets }
-    Routine { start, nests }
-    TokenSet { kinds, leaves }
-}
-
-constant_enum! {
-    Instruction {
-        Take(set), Text(pattern, leaf), NativeText(callback, leaf), Native(callback, label),
-        Bof, Eof, Trivia(set), SameColumn, Refuse, Fail,
-        Choice(other), Try(set, other), Commit(to), Rewind, Jump(to), Call(routine, bound), Return,
-        Accept, Recall(end), Store, Mute, Adjacent, Indent, Count(turns), Turn(done), Leave,
-        Allow(level, bits, other), Edge(bits, keep),
-        Open, Wrap(label), Close(tag), Capture(tag), Label(label),
-    }
 }

@@ -1,0 +1,50 @@
+//! The types of a plan that all engines share.
+//!
+//! Types are written by their bare names. Generated code has in scope all that the runtime exports
+//! from `plan`, `fast`, `lexer` and the module of its engine.
+
+use super::{Constant, Literal, record, tuple};
+use ichor_runtime::fast::{Keyword, QuickTokens, Tag, Words};
+use ichor_runtime::lexer::{Automata, Depends, Dfa, DfaId, ModeTable, PatternOp, Winner};
+use ichor_runtime::plan::{
+    CallbackId, CallbackInfo, CallbackRole, CaptureInfo, KindClass, KindId, KindInfo, ModeId,
+    ModeMove, NameId, PatternId, RuleId, RuleInfo, Schema, Shape, TokenInfo, TokenKind, Vocabulary,
+};
+use ichor_runtime::plan::{Engine, Need, Phrase, Plan};
+
+constant_index!(DfaId, CallbackId, KindId, ModeId, NameId, PatternId, RuleId, TokenKind);
+
+constant_struct! {
+    Plan { schema, vocabulary, automata, engine, phrases, needs, root }
+    Phrase { name, leaves }
+    Automata { dfas, modes, renames, code, entries }
+    ModeTable { regular, winners, irregular, native }
+    Winner { kind, rank }
+    Words { rest, escapes, name, multiplier, buckets, keywords }
+    Keyword { text, fold, kind, next }
+    QuickTokens { kinds, words }
+    Dfa { ascii, wide, classes, next, accepts, run_of, runs }
+    Schema { name, fingerprint, kinds, names, rules }
+    RuleInfo { name, display_name, hidden }
+    KindInfo { name, class, capture, expected, fixed_text, captures }
+    CaptureInfo { name, shape }
+    Tag { kind, label }
+    Vocabulary { scannerless, has_trivia, start_mode, kinds, callbacks }
+    TokenInfo { leaf, trivia, error, moves, refine }
+    CallbackInfo { module, function, role, rules, kinds, nullable }
+}
+
+constant_enum! {
+    Engine { Peg(program), Lr(tables) }
+    PatternOp {
+        Text(text), Class(ranges), Longest(dfa), Try(to), Commit(to), Rewind(to), Refute, Fail,
+        Repeat { min, max, exit, depends }, Again, Call(pattern), Return, Mark, Remember(slot),
+        Recall(slot), Bof, Eof,
+    }
+    Need { Always, AsName, Sometimes, Never }
+    Depends { Offset, Slots, More }
+    KindClass { Rule, Group, TextGroup, Token, Anonymous, Reserved }
+    Shape { One, Optional, List }
+    ModeMove { Push(mode), Pop }
+    CallbackRole { Rule, Token, Refine }
+}
