@@ -3,6 +3,7 @@
 //! The current offset is not part of it: callers keep that in a register, as `at`. With a lexer,
 //! `at` is the start of the next token. Trivia before `at` have always been skipped.
 
+use super::reuse::Slots;
 use super::{ByteSet, Mark, QuickTokens, Tag, TreeBuilder};
 use crate::lexer::{Automata, Dfa, Match, Winner, class_width};
 use crate::plan::{ModeId, ModeMove, NameId, Plan, Token, TokenKind};
@@ -31,9 +32,9 @@ const SMALLEST_FRAME: usize = 8;
 /// The state of a fast parse.
 pub struct Machine<'s> {
     source: &'s str,
-    tree: TreeBuilder,
+    pub(super) tree: TreeBuilder,
     /// What may still be read twice. Once it is negative, every rewind fails and so does the parse.
-    fuel: isize,
+    pub(super) fuel: isize,
     /// The lowest address that generated code may use.
     stack_floor: usize,
     is_too_deep: bool,
@@ -49,9 +50,10 @@ pub struct Machine<'s> {
     pub context: Context,
     /// Every mode that was pushed, with the stack under it, so that going back needs no undoing.
     modes: Vec<(ModeId, u32)>,
+    pub(super) slots: Slots,
 }
 
-/// The state that modes, layout, tests for trivia and `@nonassoc` add.
+/// The state that modes, layout, tests for trivia, `@nonassoc` and reuse add.
 #[derive(Clone, Copy, Debug)]
 pub struct Context {
     /// The lexer's mode after the next token.
@@ -64,13 +66,15 @@ pub struct Context {
     pub edge: u32,
     /// The bit `kind % 64` for each kind of trivia before the next token.
     pub trivia: u64,
+    /// How much deeper the current match would have nested if it had reused none.
+    pub(super) hidden_depth: u32,
 }
 
 /// A place to go back to.
 #[derive(Clone, Copy, Debug)]
 pub struct Saved {
-    at: usize,
-    mark: Mark,
+    pub(super) at: usize,
+    pub(super) mark: Mark,
     last_end: u32,
     token_end: u32,
     token_kind: TokenKind,
@@ -105,16 +109,21 @@ impl<'s> Machine<'s> {
                 column: 0,
                 edge: 0,
                 trivia: 0,
+                hidden_depth: 0,
             },
             modes: Vec::new(),
+            slots: Slots {
+                matches: Vec::new(),
+                max_hidden_depth: Self::safe_depth(plan, options) / 8,
+            },
         }
     }
 
     /// A depth at which the engine cannot yet be at its limit, though it enters rules that a fast
-    /// path knows to skip.
+    /// path knows to skip, and an eighth more may hide in reused matches.
     #[inline]
     pub fn safe_depth(plan: &Plan, options: &Options) -> usize {
-        (options.max_depth as usize).saturating_sub(plan.schema.rules.len())
+        (options.max_depth as usize).saturating_sub(plan.schema.rules.len()) / 9 * 8
     }
 
     fn stack_bytes(plan: &Plan, options: &Options) -> usize {
@@ -296,6 +305,12 @@ impl<'s> Machine<'s> {
         Err(self.give_up(at))
     }
 
+    /// For generated code: a number that grows by at least one with each call.
+    #[inline(always)]
+    pub fn depth(&self) -> usize {
+        !stack::here() / SMALLEST_FRAME
+    }
+
     /// The current state, to go back to.
     #[inline(always)]
     pub fn save(&self, at: usize) -> Saved {
@@ -307,10 +322,20 @@ impl<'s> Machine<'s> {
     #[inline(always)]
     pub fn rewind(&mut self, saved: Saved, reached: usize) -> Outcome {
         let reached = reached.max(self.token_end as usize);
+        if !self.slots.matches.is_empty() {
+            self.set_aside(saved.at);
+        }
         self.tree.truncate(saved.mark);
+        self.resume(saved);
+        self.retreat(saved.at, reached)
+    }
+
+    /// Reads on from `saved`, and gives its offset.
+    #[inline(always)]
+    pub(super) fn resume(&mut self, saved: Saved) -> usize {
         (self.last_end, self.token_end, self.token_kind) =
             (saved.last_end, saved.token_end, saved.token_kind);
-        self.retreat(saved.at, reached)
+        saved.at
     }
 
     /// [`Self::rewind`] for an attempt that changed nothing but the offset.

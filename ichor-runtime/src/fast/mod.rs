@@ -1,18 +1,20 @@
 //! The contract of the fast path: generated code, or the VM.
 //!
-//! A fast path handles only success. It keeps no expected sets and no memo, and gives up on a
+//! A fast path handles only success. It keeps no expected sets and next to no memo, and gives up on a
 //! syntax error, on deep nesting, or when it has redone too much work. The runtime's own engines
 //! then parse again from the plan, so every error comes from one place.
 
 mod byte_set;
 mod machine;
 mod quick;
+mod reuse;
 mod vector;
 mod words;
 
 pub use byte_set::ByteSet;
 pub use machine::{Context, Machine, Outcome, Saved, fail};
 pub use quick::QuickTokens;
+pub use reuse::Visit;
 pub use words::{Keyword, Words};
 
 use crate::Options;

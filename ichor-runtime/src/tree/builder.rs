@@ -130,6 +130,19 @@ impl TreeBuilder {
         self.push(Record { start, end, link, tag });
     }
 
+    /// Adds a copy of a node that stood at `old` once, as it was before it got a label and a parent.
+    pub(crate) fn append_subtree(&mut self, subtree: &[Record], old: Mark) {
+        let first = self.records.len();
+        self.records.extend_from_slice(subtree);
+        let copy = &mut self.records[first..];
+        let Some(top) = copy.len().checked_sub(1) else { return };
+        let shift = (first as u32).wrapping_sub(old.0);
+        if shift != 0 {
+            copy.iter_mut().for_each(|record| record.link = record.link.wrapping_add(shift));
+        }
+        (copy[0].link, copy[top].tag.label) = ((first + top) as u32, NameId::NONE);
+    }
+
     /// Labels the node or leaf that was added last.
     #[inline]
     pub fn label_last(&mut self, label: NameId) {

@@ -78,7 +78,20 @@ fn procedure(
     let build = fast.is_rule(id).then(|| quote!(<const BUILD: bool>));
     let bound = procedure.takes_bound.then(|| quote!(, bound: u16));
     let check = procedure.checks_stack.then(|| quote!(m.check_stack(at)?;));
-    let body = Writer::new(fast, symbols, id).step(&procedure.body);
+    let mut body = Writer::new(fast, symbols, id).step(&procedure.body);
+    if let Some(slot) = procedure.slot {
+        let (slot, bound) =
+            (slot.constant(), if procedure.takes_bound { quote!(bound) } else { quote!(bound: 0) });
+        body = quote! {
+            let visit = Visit { slot: #slot, #bound, depth: m.depth(), start: at };
+            if let Some(end) = m.reuse(visit) {
+                return Ok(end);
+            }
+            let (first, outer) = (m.mark(), m.enter());
+            #body
+            m.keep(visit, first, outer, at);
+        };
+    }
     quote! {
         #docs
         #inline

@@ -25,6 +25,7 @@ impl FastPlan {
                 arms.iter().cloned().partition(|arm| self.calls_a_rule(&arm.1));
             if !procedure.checks_stack
                 || procedure.takes_bound
+                || procedure.slot.is_some()
                 || shallow.is_empty()
                 || deep.is_empty()
             {
@@ -70,7 +71,7 @@ impl FastPlan {
                     .map(|callee| sizes[callee.index()])
                     .sum::<usize>();
             let is_cheap = size <= SMALL || size * sites[id.index()].max(1) <= copies;
-            procedure.inlined = !procedure.checks_stack && is_cheap;
+            procedure.inlined = !procedure.needs_a_call() && is_cheap;
             sizes[id.index()] = if procedure.inlined { size } else { 0 };
         }
     }

@@ -78,7 +78,7 @@ impl Planner<'_> {
                 (&callee.body, callee.origin),
                 (Step::Node { .. }, _) | (_, Origin::Trivia)
             );
-        if keeps_name || callee.checks_stack || callee.takes_bound || !callee.body.fits(limit) {
+        if keeps_name || callee.needs_a_call() || callee.takes_bound || !callee.body.fits(limit) {
             return step.clone();
         }
         match callee.body.clone() {

@@ -13,6 +13,7 @@ mod inline;
 mod lexing;
 mod loops;
 mod patterns;
+mod reuse;
 mod rules;
 mod runs;
 mod set;
@@ -95,6 +96,15 @@ pub(crate) struct Procedure {
     pub checks_stack: bool,
     /// Whether the backend copies it into its callers.
     pub inlined: bool,
+    /// Where the machine keeps its last match for reuse.
+    pub slot: Option<u8>,
+}
+
+impl Procedure {
+    /// Whether it does more than its body says.
+    fn needs_a_call(&self) -> bool {
+        self.checks_stack || self.slot.is_some()
+    }
 }
 
 /// What a procedure matches.
@@ -124,6 +134,7 @@ impl Planner<'_> {
             takes_bound: false,
             checks_stack: false,
             inlined: false,
+            slot: None,
         });
         ProcedureId::new(self.procedures.len() - 1)
     }
@@ -153,9 +164,11 @@ impl FastPlan {
         let lexing = if vocabulary.scannerless { Lexing::default() } else { planner.add_modes() };
         let entries = if is_peg { planner.add_rules(&input, fused.as_deref()) } else { Vec::new() };
         planner.facts.extend(&planner.procedures);
+        planner.assign_slots();
         planner.inline(backend);
 
         let uses_context = lexing.applies
+            || planner.procedures.iter().any(|procedure| procedure.slot.is_some())
             || model.rules.iter().any(|rule| rule.levels.contains(&Associativity::None))
             || model.expressions().any(|expr| matches!(expr.kind, ExprKind::Layout(..)));
         let (procedures, has_trivia) = (planner.procedures, vocabulary.has_trivia);

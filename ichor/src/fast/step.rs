@@ -190,25 +190,26 @@ impl Step {
 
     /// Whether `holds` is true of this step or one inside it. Calls are not followed.
     pub fn any(&self, holds: &mut impl FnMut(&Self) -> bool) -> bool {
-        holds(self)
-            || match self {
-                Self::Sequence(steps) | Self::Attempt(steps) | Self::Contest(steps) => {
-                    steps.iter().any(|step| step.any(holds))
-                }
-                Self::Switch(arms, otherwise) => {
-                    arms.iter().any(|arm| arm.1.any(holds)) || otherwise.any(holds)
-                }
-                Self::Loop(_, body)
-                | Self::Peek { body, .. }
-                | Self::Progress(body)
-                | Self::Slots(_, body)
-                | Self::Remember(_, body)
-                | Self::Node { body, .. }
-                | Self::Leaf(_, body)
-                | Self::Adjacent(body)
-                | Self::Indent(body) => body.any(holds),
-                _ => false,
-            }
+        holds(self) || self.children().any(|child| child.any(holds))
+    }
+
+    /// The steps directly inside it.
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        let (arms, steps): (&[(Set, Self)], &[Self]) = match self {
+            Self::Sequence(steps) | Self::Attempt(steps) | Self::Contest(steps) => (&[], steps),
+            Self::Switch(arms, otherwise) => (arms, std::slice::from_ref(otherwise)),
+            Self::Loop(_, body)
+            | Self::Peek { body, .. }
+            | Self::Progress(body)
+            | Self::Slots(_, body)
+            | Self::Remember(_, body)
+            | Self::Node { body, .. }
+            | Self::Leaf(_, body)
+            | Self::Adjacent(body)
+            | Self::Indent(body) => (&[], std::slice::from_ref(body)),
+            _ => (&[], &[]),
+        };
+        arms.iter().map(|arm| &arm.1).chain(steps)
     }
 
     /// This step with each step directly inside it replaced.

@@ -73,7 +73,34 @@ fn rules_match_as_in_the_engine() {
 fn long_documents_match_as_in_the_engine() {
     let valid = seeds(40).map(|seed| {
         let (grammar, inputs) = document(seed, 30);
+        assert!(compile(&grammar, Optimise::No).is_ok(), "{grammar}");
         compare(&grammar, &inputs)
     });
     assert!(valid.sum::<usize>() > 300);
+}
+
+#[test]
+fn alternatives_that_begin_alike_do_not_double_the_work_at_each_level() {
+    let grammar = r#"@grammar "g" @root stmt  ID := ALPHA+
+        stmt := either | if | expr ";"
+        either := "if" expr block "else" block
+        if := "if" expr block
+        block := "{" stmt* "}"
+        expr := assign | sum
+        assign := call "=" expr
+        sum := call ("+" call)*
+        call := ID ("(" expr ")")*"#;
+    let nested = |open: &str, core: &str, close: &str| open.repeat(60) + core + &close.repeat(60);
+    let text = nested("if f(x) { y = z; ", &(nested("f(a + ", "x", ")") + ";"), "}");
+    let compiled = compile(grammar, Optimise::Yes).unwrap();
+    assert!(compiled.fast_path().unwrap().recognize(&text, compiled.plan.root, &Options::new()));
+    assert_eq!(compare(grammar, std::slice::from_ref(&text)), 1);
+
+    // What reuse hides of the depth still counts.
+    let plain = compile(grammar, Optimise::No).unwrap().parser();
+    for depth in (50..600).step_by(25) {
+        let options = Options::new().with_max_depth(depth);
+        let parse = |parser: &Parser| parser.setup().options(options.clone()).parse(&text).is_ok();
+        assert_eq!(parse(&compiled.parser()), parse(&plain), "{depth}");
+    }
 }

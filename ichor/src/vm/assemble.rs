@@ -41,7 +41,9 @@ pub(super) fn assemble(fast: &FastPlan, plan: &Plan) -> Code {
     };
     let mut addresses = vec![Address::FAIL; fast.procedures.len()];
     for &id in &fast.used {
-        addresses[id.index()] = assembler.procedure(&fast.procedure(id).body, fast.reads_bytes(id));
+        let procedure = fast.procedure(id);
+        addresses[id.index()] =
+            assembler.procedure(&procedure.body, procedure.slot, fast.reads_bytes(id));
     }
     for &(rule, procedure) in &fast.entries {
         let (start, end) = match fast.input {
@@ -53,7 +55,7 @@ pub(super) fn assemble(fast: &FastPlan, plan: &Plan) -> Code {
             }
         };
         let whole = Step::sequence([start, Step::call(procedure), Step::next_in(end)]);
-        let address = assembler.procedure(&whole, fast.reads_bytes(procedure));
+        let address = assembler.procedure(&whole, None, fast.reads_bytes(procedure));
         assembler.code.entries.insert(rule, address);
     }
     let Assembler { mut code, calls, blanks, .. } = assembler;
@@ -80,10 +82,13 @@ pub(super) fn assemble(fast: &FastPlan, plan: &Plan) -> Code {
 }
 
 impl Assembler<'_> {
-    fn procedure(&mut self, body: &Step, reads_bytes: bool) -> Address {
+    fn procedure(&mut self, body: &Step, slot: Option<u8>, reads_bytes: bool) -> Address {
         let start = self.here();
         self.reads_bytes = reads_bytes;
-        self.step(body);
+        match slot {
+            Some(slot) => self.around(Op::Reuse { slot }, body, Op::Keep { slot }),
+            None => self.step(body),
+        }
         self.emit(Op::Return { drop: 0 });
         start
     }
@@ -313,7 +318,7 @@ impl Assembler<'_> {
         let exit = self.emit(Op::Jump(Address::FAIL));
         for (rival, entry) in rivals.iter().zip(entries) {
             self.land([entry]);
-            self.procedure(rival, true);
+            self.procedure(rival, None, true);
         }
         self.land([exit]);
     }

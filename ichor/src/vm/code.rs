@@ -96,6 +96,13 @@ pub(super) enum Op {
         target: Address,
         bound: Level,
     },
+    /// Returns with the slot's match if that will do, or else pushes two entries for `Keep`.
+    Reuse {
+        slot: u8,
+    },
+    Keep {
+        slot: u8,
+    },
     /// Drops so many entries, and returns.
     Return {
         drop: u16,

@@ -5,7 +5,7 @@ use super::code::{Address, Op};
 use crate::fast::{Set, Test};
 use crate::model::Level;
 use ichor_runtime::Options;
-use ichor_runtime::fast::{Context, Machine, Mark, Outcome, Saved, Tag};
+use ichor_runtime::fast::{Context, Machine, Mark, Outcome, Saved, Tag, Visit};
 use ichor_runtime::lexer::Match;
 
 /// The most entries on the stack. Deeper input is left to the engine, whose limit is an option.
@@ -206,6 +206,13 @@ impl<'v> Thread<'v> {
                     self.push(at, m.mark().0);
                 }
                 Op::Return { drop } => leave!(usize::from(drop)),
+                Op::Reuse { slot } => {
+                    if let Some(end) = self.reuse(m, slot, bound, at) {
+                        at = end;
+                        leave!(0);
+                    }
+                }
+                Op::Keep { slot } => self.keep(m, slot, bound, at),
 
                 Op::Advance => advance!(),
                 Op::Take { row, otherwise } => match is_in(row, m, at) {
@@ -310,6 +317,24 @@ impl<'v> Thread<'v> {
             true => m.close_solid::<BUILD>(tag, Mark(node.extra), node.value as usize, end),
             false => m.close::<BUILD>(tag, Mark(node.extra), node.value as usize, end),
         }
+    }
+
+    #[inline(never)]
+    fn reuse(&mut self, m: &mut Machine, slot: u8, bound: Level, start: usize) -> Option<usize> {
+        let end = m.reuse(Visit { slot, bound: bound.0, depth: self.stack.len(), start });
+        if end.is_none() {
+            self.push(start, m.mark().0);
+            self.push(0, m.enter());
+        }
+        end
+    }
+
+    #[inline(never)]
+    fn keep(&mut self, m: &mut Machine, slot: u8, bound: Level, end: usize) {
+        let (outer, opened) = (self.pop().extra, self.pop());
+        let visit =
+            Visit { slot, bound: bound.0, depth: self.stack.len(), start: opened.value as usize };
+        m.keep(visit, Mark(opened.extra), outer, end);
     }
 
     /// Runs an instruction that only some grammars have.
