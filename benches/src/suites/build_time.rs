@@ -152,7 +152,10 @@ impl Crate {
         fs::create_dir_all(folder.join("src"))?;
         fs::copy(original, &grammar)?;
         fs::write(folder.join("src/main.rs"), main)?;
-        let package = "[workspace]\n[package]\nname = 'hello'\nedition = '2024'";
+        // Cargo keeps no incremental cache for a dependency from git or a registry, as users have
+        // Ichor and as the peers are here. For one from a path it would.
+        let package = "[workspace]\n[profile.dev.package.'*']\nincremental = false\n\
+                       [package]\nname = 'hello'\nedition = '2024'";
         fs::write(folder.join("Cargo.toml"), format!("{package}\n[dependencies]\n{dependencies}"))?;
         if let Some(script) = script {
             fs::write(folder.join("build.rs"), format!("fn main() {{ {script} }}"))?;

@@ -11,7 +11,7 @@ use std::process::Command;
 
 generated!(lua_peg, lua_lr);
 
-const GRAMMAR: &str = "examples/lua/src/lua.aether";
+pub const GRAMMAR: &str = "examples/lua/src/lua.aether";
 const LUAC: &str = "luac5.4";
 
 fn count_statements(tree: &Tree) -> usize {

@@ -11,7 +11,7 @@ mod json;
 mod lua;
 mod prolog;
 mod recovery;
-#[cfg(feature = "json")]
+#[cfg(all(feature = "json", feature = "lua"))]
 mod scale;
 #[cfg(feature = "small")]
 mod small;
@@ -33,7 +33,7 @@ pub const ALL: &[(&str, Suite)] = &[
     #[cfg(feature = "small")]
     ("small", small::run),
     ("prolog", prolog::run),
-    #[cfg(feature = "json")]
+    #[cfg(all(feature = "json", feature = "lua"))]
     ("scale", scale::run),
     #[cfg(feature = "imported")]
     ("pest", imported::pest),

@@ -1,35 +1,63 @@
 //! Ten times the input may take twelve times the time and the memory, on every engine and backend.
 
-use super::json::{GRAMMAR, count_values, json_glr, json_lr, json_peg};
-use crate::support::{json_inputs, vm};
+use super::json::{self, json_glr, json_lr, json_peg};
+use super::lua::{self, lua_lr, lua_peg};
+use crate::support::{json_inputs, lua_input, vm};
 use anyhow::Result;
 use harness::{Bench, Input, Race};
 use ichor::Engine;
+use ichor_runtime::Parser;
 
 const ALLOWED: f64 = 12.0 / 10.0;
 
+type Parsers = Vec<(String, Parser)>;
+
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let parsers = [
-        ("peg", json_peg::PARSER.clone()),
-        ("lr", json_lr::PARSER.clone()),
-        ("glr", json_glr::PARSER.clone()),
-        ("VM peg", vm(GRAMMAR, Engine::Peg)?),
-        ("VM lr", vm(GRAMMAR, Engine::Lr)?),
-        ("VM glr", vm(GRAMMAR, Engine::Glr)?),
-    ];
-    for once in &json_inputs(bench)? {
-        let tenfold = Input::new("tenfold", format!("[{}]", [&*once.texts[0]; 10].join(",")));
-        let mut race = Race::new("Ten times the input", once);
-        for (name, parser) in &parsers {
-            let (small, large) = (format!("ichor {name}"), format!("ichor {name}, tenfold"));
-            for (name, input) in [(&small, once), (&large, &tenfold)] {
-                race.switch_to(input);
-                race.builds(name, |text| parser.parse(text).ok(), count_values);
-            }
-            race.target(&large, 1.0 / ALLOWED, &[&small]);
-            race.heap_target_beside(&large, ALLOWED, &small);
-        }
-        bench.run(race)?;
+    let parsers =
+        with_vms(json::GRAMMAR, &[&json_peg::PARSER, &json_lr::PARSER, &json_glr::PARSER])?;
+    for input in json_inputs(bench)? {
+        let copies = |count| format!("[{}]", vec![&*input.texts[0]; count].join(","));
+        race(bench, &input.name, &parsers, copies)?;
     }
-    Ok(())
+    if !bench.settings.files.is_empty() {
+        return Ok(());
+    }
+    let parsers = with_vms(lua::GRAMMAR, &[&lua_peg::PARSER, &lua_lr::PARSER])?;
+    let files = lua_input(bench)?.texts.into_iter().filter(|text| !text.starts_with('#'));
+    let code: String = files.step_by(16).map(|text| format!("do {text}\nend\n")).collect();
+    race(bench, "Lua", &parsers, |count| code.repeat(count))?;
+    // An error at the end sends all of the input through the careful engines.
+    race(bench, "Lua with an error", &parsers, |count| code.repeat(count) + "x = = 1")
+}
+
+/// The `generated` parsers, which are in the order of the engines, and one on the VM for each engine.
+fn with_vms(grammar: &str, generated: &[&Parser]) -> Result<Parsers> {
+    let mut parsers = Parsers::new();
+    for (index, engine) in Engine::ALL.into_iter().enumerate() {
+        let name = format!("{engine:?}").to_lowercase();
+        parsers
+            .extend(generated.get(index).map(|&parser| (format!("ichor {name}"), parser.clone())));
+        parsers.push((format!("ichor VM {name}"), vm(grammar, engine)?));
+    }
+    Ok(parsers)
+}
+
+fn race(
+    bench: &mut Bench,
+    name: &str,
+    parsers: &Parsers,
+    copies: impl Fn(usize) -> String,
+) -> Result<()> {
+    let (once, tenfold) = (Input::new(name, copies(1)), Input::new("tenfold", copies(10)));
+    let mut race = Race::new("Ten times the input", &once);
+    for (small, parser) in parsers {
+        let large = format!("{small}, tenfold");
+        for (name, input) in [(small, &once), (&large, &tenfold)] {
+            race.switch_to(input);
+            race.builds(name, |text| Some(parser.parse_recovering(text)), |it| it.errors.len());
+        }
+        race.target(&large, 1.0 / ALLOWED, &[small]);
+        race.heap_target_beside(&large, ALLOWED, small);
+    }
+    bench.run(race)
 }

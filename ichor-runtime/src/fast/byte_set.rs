@@ -274,8 +274,6 @@ mod tests {
                         bytes.push(stop);
                         bytes.extend((0..random.usize(..20)).map(|_| random.u8(..)));
                     }
-                    // With no spare room behind it, valgrind sees any read past the end.
-                    let bytes = alloc::boxed::Box::<[u8]>::from(&bytes[..]);
                     assert_eq!(set.skip_scalar(&bytes, start), start + run);
                     // No spare capacity, so that a memory checker sees any read past the end.
                     let (bytes, end) = (bytes.into_boxed_slice(), start + run);
