@@ -4,6 +4,7 @@
 //! Each step is rewritten knowing `next`, the look-aheads that are possible before it, and
 //! `follow`, those after it on which the same attempt can still go on.
 
+use super::arms::arms;
 use super::factor::factor;
 use super::facts::FactTable;
 use super::runs::run_of;
@@ -135,36 +136,10 @@ impl Dispatch<'_> {
             open = open.without(&facts.sure);
         }
 
-        // Look-aheads share an arm if they try the same alternatives, or one too large to copy.
-        let mut arms = vec![next.clone()];
-        for set in tried.iter().filter(|set| !set.is_empty()) {
-            let split = |arm: Set| match arm.meets(set) && !arm.within(set) {
-                true => vec![arm.clone().and(set), arm.without(set)],
-                false => vec![arm],
-            };
-            arms = arms.into_iter().flat_map(split).collect();
-        }
-        for (_, set) in alternatives
-            .iter()
-            .zip(&tried)
-            .filter(|(alternative, _)| !alternative.fits(COPIED_ALTERNATIVE))
-        {
-            if let Some(position) = arms.iter().position(|arm| arm.meets(set)) {
-                let merged = arms
-                    .extract_if(.., |arm| arm.meets(set))
-                    .fold(Set::none(size), |merged, arm| merged.or(&arm));
-                arms.insert(position, merged);
-            }
-        }
-
         let mut steps: Vec<(Set, Step)> = Vec::new();
-        for arm in arms {
-            let rivals: Vec<_> = alternatives
-                .iter()
-                .zip(&tried)
-                .filter(|(_, set)| set.meets(&arm))
-                .map(|(step, _)| step)
-                .collect();
+        let is_copied = |index: usize| alternatives[index].fits(COPIED_ALTERNATIVE);
+        for (arm, rivals) in arms(next, &tried, is_copied) {
+            let rivals: Vec<_> = rivals.into_iter().map(|index| &alternatives[index]).collect();
             let step = self.attempts(&rivals, &arm, follow);
             match steps.iter_mut().find(|(_, same)| *same == step) {
                 Some((set, _)) => *set = arm.or(set),
