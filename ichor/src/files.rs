@@ -53,7 +53,7 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Result<String, Error> {
 
 /// Whether a text that should start in ASCII was UTF-16 without a byte-order mark.
 pub fn is_unmarked_utf16(text: &str) -> bool {
-    text.bytes().take(2).any(|byte| byte == 0)
+    text.trim_start().bytes().take(2).any(|byte| byte == 0)
 }
 
 /// Replaces a file's contents in one step, unless it holds `text` already, line ends aside.

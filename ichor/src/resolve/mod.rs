@@ -33,8 +33,10 @@ type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 /// Resolves `grammar`. It gives a model unless it reports an error.
 pub(crate) fn resolve(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Model> {
-    let earlier = diagnostics.len();
-    let has_errors = |all: &[Diagnostic]| all[earlier..].iter().any(Diagnostic::is_error);
+    // Counted, since the checks also move and remove what was reported earlier.
+    let errors = |all: &[Diagnostic]| all.iter().filter(|it| it.is_error()).count();
+    let earlier = errors(diagnostics);
+    let has_errors = |all: &[Diagnostic]| errors(all) > earlier;
     let symbols = Symbols::new(grammar, diagnostics);
     placement::check(&symbols, diagnostics);
     if has_errors(diagnostics) {

@@ -1,0 +1,5 @@
+%token A
+%%
+s: A;
+%%with
+A := q ['a' 'b']
