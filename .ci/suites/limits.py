@@ -130,6 +130,21 @@ def sixteen_bits():
     case("kinds of node past", aether("s := " + names), says=r"more than \d+ kinds")
 
 
+def shorthand():
+    """Files within `grammar_bytes` that would stand for gigabytes, or be read over and over."""
+    long, says = "a" * MIB, "over 16 MiB"
+    case("long name", aether(f"s := {long}\n{long} := " + '"x" | ' * 200_000 + '"y"'), says="500 bytes")
+    case("long name in abnf", ("abnf", long + " = " + "u " * MIB), says="500 bytes")
+    case("long name in yacc", ("y", f'%token {long} "a"\n%%\ns: ' + '"a" ' * 500_000), says="500 bytes")
+    case("classes", aether("A := " + r"[\p{L}] " * 400_000), says="too many ranges")
+    case("classes in pest", ("pest", "s = { " + "LETTER ~ " * 400_000 + "ANY }"), says=says)
+    case("classes in peggy", ("peggy", "s = " + r"[\p{L}] " * 400_000), says=says)
+    case("lists in abnf", ("abnf", f's = {"#(" * 14}%s"{long}"{")" * 14}'), says=says)
+    case("prose in abnf", ("abnf", "s = " + '<">\n ' * 100_000), says="described in words")
+    again = "s = " + '"1" ' * 100_000 + '\ns = "x"' * 100_000
+    case("definitions in abnf", ("abnf", again), says="defined twice")
+
+
 def parses():
     brackets = lambda depth: "[" * depth + "]" * depth
     for engine in "peg", "lr", "glr":
@@ -168,8 +183,10 @@ def run(case):
 
 
 ICHOR, *word = [os.path.abspath(sys.argv[1]), *sys.argv[2:]]
-for limit in grammar_bytes, nesting, repeat_count, expanded_size, automaton_states, table_states, sixteen_bits, parses:
+for limit in grammar_bytes, nesting, repeat_count, expanded_size, automaton_states, table_states:
     limit()
+for others in sixteen_bits, shorthand, parses:
+    others()
 chosen = [case for case in CASES if not word or word[0] in case[0]]
 with ThreadPoolExecutor(2) as pool:
     results = list(pool.map(run, chosen))

@@ -204,7 +204,32 @@ pub fn moved_to(mut expr: Expr, span: Span) -> Expr {
 
 /// Whether two expressions differ only in where they stand.
 pub fn same(one: &Expr, other: &Expr) -> bool {
-    moved_to(one.clone(), Span::default()) == moved_to(other.clone(), Span::default())
+    // The shapes come first, so that a large expression is not copied for each small one.
+    has_shape_of(one, other)
+        && moved_to(one.clone(), Span::default()) == moved_to(other.clone(), Span::default())
+}
+
+fn has_shape_of(one: &Expr, other: &Expr) -> bool {
+    let (ones, others) = (one.children(), other.children());
+    (own_bytes(one), ones.len()) == (own_bytes(other), others.len())
+        && ones.iter().zip(others).all(|(one, other)| has_shape_of(one, other))
+}
+
+/// About how much memory an expression takes.
+pub fn bytes(expr: &Expr) -> usize {
+    expr.descendants().map(own_bytes).sum()
+}
+
+fn own_bytes(expr: &Expr) -> usize {
+    size_of::<Expr>()
+        + match &expr.kind {
+            ExprKind::Literal(Literal { text, .. })
+            | ExprKind::Capture(Name { text, .. }, _)
+            | ExprKind::Rule(text)
+            | ExprKind::BackReference(text) => text.len(),
+            ExprKind::Class(set) => size_of_val(set.ranges()),
+            _ => 0,
+        }
 }
 
 pub fn depth(expr: &Expr) -> usize {

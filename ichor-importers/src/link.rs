@@ -5,9 +5,10 @@
 
 use std::collections::HashMap;
 
-use ichor_ir::{Code, Diagnostic, Expr, ExprKind, FileId, Name, Rule, Span, Style, Token};
+use ichor_ir::{Branch, Code, Diagnostic, Expr, ExprKind, FileId, Name, Rule, Span, Style, Token};
 use indexmap::IndexMap;
 
+use crate::cursor::Expansion;
 use crate::document::Document;
 use crate::rule_graph::{Fault, Namer, Rules, bodies_mut, body_of};
 use crate::{Fallible, Request, exprs, read};
@@ -35,6 +36,8 @@ struct Linker<'a> {
     aether_tokens: HashMap<String, &'a Token>,
     namer: Namer,
     faults: Vec<Fault>,
+    /// What the names that the notation reserves have stood for.
+    expansion: Expansion,
 }
 
 /// Gives the rules that may be needed, and what is wrong with any of them.
@@ -49,6 +52,7 @@ pub fn link(documents: &[Document], request: &Request) -> Fallible<(Rules, Vec<F
         aether_tokens: tokens.map(|token| (loose_key(&token.name.text), token)).collect(),
         namer: Namer::default(),
         faults: Vec::new(),
+        expansion: Expansion::default(),
     };
     let mut extensions = Vec::new();
     for (document, (file, _)) in documents.iter().zip(request.sources.iter()) {
@@ -74,7 +78,7 @@ pub fn link(documents: &[Document], request: &Request) -> Fallible<(Rules, Vec<F
     };
     wanted.push(root);
     for id in 0..linker.rules.len() {
-        linker.resolve_body(id);
+        linker.resolve_body(id)?;
     }
 
     let by_name = linker.rules.into_iter().map(|rule| (rule.name.text.clone(), rule));
@@ -133,7 +137,9 @@ impl Linker<'_> {
             return self.add_alternatives(first, rule);
         }
         // Standards print a rule in their text, and again in an appendix.
-        if !exprs::same(&body_of(&self.rules[first]), &body_of(&rule)) {
+        let (old, new) = (&self.rules[first].levels[0].branches, &rule.levels[0].branches);
+        let is_same = |(old, new): (&Branch, &Branch)| exprs::same(&old.body, &new.body);
+        if old.len() != new.len() || !old.iter().zip(new).all(is_same) {
             let help = match style {
                 Style::Abnf => "write `=/` to add alternatives; names are the same in any case",
                 _ => "rename one of them, or join them as alternatives",
@@ -276,30 +282,39 @@ impl Linker<'_> {
         Some(format!("the file spells it `{}`", self.spellings[near]))
     }
 
-    fn resolve_body(&mut self, id: RuleId) {
-        let mut rule = self.rules[id].clone();
+    fn resolve_body(&mut self, id: RuleId) -> Fallible<()> {
+        let (mut rule, mut outcome) = (self.rules[id].clone(), Ok(()));
         for body in bodies_mut(&mut rule) {
-            exprs::edit_upwards(body, &mut |part| self.resolve(part, id));
+            exprs::edit_upwards(body, &mut |part| {
+                if outcome.is_ok() {
+                    outcome = self.resolve(part, id);
+                }
+            });
         }
         self.rules[id] = rule;
+        outcome
     }
 
-    fn resolve(&mut self, part: &mut Expr, owner: RuleId) {
+    fn resolve(&mut self, part: &mut Expr, owner: RuleId) -> Fallible<()> {
         let (name, found) = match (&part.kind, exprs::as_prose(part)) {
             (ExprKind::Rule(name), _) => (name.as_str(), self.find(name, part.span)),
             (_, Some(words)) => {
                 (described_name(words), self.find_described(words, part.span, owner))
             }
-            _ => return,
+            _ => return Ok(()),
         };
         let style = self.scopes[self.scope_of(part.span)].style;
         let token = |name| self.aether_tokens.get(&loose_key(name)).copied();
-        let token = token(name).or(self.whole_prose(owner).and(token(&self.spellings[owner])));
+        let token = token(name)
+            .or_else(|| self.whole_prose(owner).and_then(|_| token(&self.spellings[owner])));
         if let Some(id) = found {
             part.kind = ExprKind::Rule(self.rules[id].name.text.clone());
         } else if let Some(built_in) = read::built_in_expr(style, name, part.span) {
             match built_in {
-                Ok(expr) => *part = expr,
+                Ok(expr) => {
+                    self.expansion.add(exprs::bytes(&expr), part.span)?;
+                    *part = expr;
+                }
                 Err(fault) => self.fault(owner, *fault),
             }
         } else if let Some(token) = token.filter(|_| !matches!(style, Style::Yacc | Style::Yecc)) {
@@ -313,6 +328,7 @@ impl Linker<'_> {
             // The name may be that of a rule in a file that this one cannot see.
             *part = exprs::empty(part.span);
         }
+        Ok(())
     }
 
     fn described_fault(&self, words: &str, span: Span, owner: RuleId) -> Diagnostic {

@@ -1,6 +1,6 @@
 //! A whole grammar: its settings and definitions.
 
-use crate::{CallbackKey, Expr, Literal, Span, Style};
+use crate::{CallbackKey, Code, Diagnostic, Expr, Literal, Span, Style};
 
 /// A grammar as written, in any notation.
 ///
@@ -39,6 +39,17 @@ pub struct Name {
     pub text: String,
     /// Where it stands.
     pub span: Span,
+}
+
+impl Name {
+    /// The refusal of `name`, if it is too long to be copied and hashed at each use.
+    pub fn too_long(name: &str, span: Span) -> Option<Diagnostic> {
+        const MOST_BYTES: usize = 500;
+        (name.len() > MOST_BYTES).then(|| {
+            let message = format!("this name is longer than {MOST_BYTES} bytes");
+            Diagnostic::error(Code::Limit, span, message, "choose a shorter one")
+        })
+    }
 }
 
 /// A parsing algorithm.

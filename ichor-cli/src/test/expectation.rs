@@ -41,7 +41,8 @@ pub fn holds(expected: &str, found: &str) -> bool {
     if !found.starts_with("error") {
         return compact(expected) == compact(found);
     }
-    let rest = found.strip_prefix(expected).filter(|_| !expected.is_empty());
+    let (expected, found) = (expected.replace('\u{a0}', " "), found.replace('\u{a0}', " "));
+    let rest = found.strip_prefix(&expected).filter(|_| !expected.is_empty());
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(": ") || expected == "error")
 }
 

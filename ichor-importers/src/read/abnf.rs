@@ -7,6 +7,9 @@ use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error};
 use crate::document::Document;
 use crate::{Fallible, exprs};
 
+/// How many bytes after a `<` its `>` is looked for.
+const MAX_PROSE: usize = 2000;
+
 pub fn read(input: Input) -> Fallible<Document> {
     input.read(|text| comment_among(text, &[CommentShape::Line(";")]), definitions)
 }
@@ -126,7 +129,7 @@ fn element(cursor: &mut Cursor) -> Fallible<Expr> {
             in_quotes = next != '\n' && in_quotes != (next == '"');
             next == '>' && !in_quotes
         };
-        let rest = cursor.rest();
+        let rest = &cursor.rest()[..cursor.rest().floor_char_boundary(MAX_PROSE)];
         let on_this_line = || rest.find(['>', '\n']).filter(|&end| rest[end..].starts_with('>'));
         let length = match (rest.find(is_end), on_this_line()) {
             (Some(end), Some(early)) if rest[..end].contains('\n') => early,

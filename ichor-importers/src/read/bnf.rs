@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use ichor_ir::{Expr, ExprKind, Name, Span};
 
 use super::Input;
-use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error};
+use crate::cursor::{CommentShape, Cursor, comment_among, is_blank, syntax_error};
 use crate::document::Document;
 use crate::{Fallible, exprs};
 
@@ -150,7 +150,7 @@ impl Reader {
             return Err(cursor.expected("a terminal or a `<name>`"));
         }
         let ends_word = |&(at, next): &(usize, char)| {
-            next.is_whitespace() || "|;".contains(next) || bracketed_name(&rest[at..]).is_some()
+            is_blank(next) || "|;".contains(next) || bracketed_name(&rest[at..]).is_some()
         };
         let length = match rest.as_bytes() {
             [b'|', b'|', ..] => 2,

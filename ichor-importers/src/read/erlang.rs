@@ -4,7 +4,7 @@ use ichor_ir::Span;
 
 use super::{control_escape, escaped_string, is_word_character};
 use crate::Fallible;
-use crate::cursor::{CommentShape, Cursor, comment_among};
+use crate::cursor::{CommentShape, Cursor, comment_among, is_blank};
 
 /// One of Erlang's tokens.
 #[derive(Clone, PartialEq)]
@@ -40,7 +40,7 @@ pub fn form(cursor: &mut Cursor) -> Fallible<Vec<(Term, Span)>> {
             _ if cursor.take("->") => Term::Arrow,
             mark => {
                 cursor.bump();
-                let is_last = cursor.peek().is_none_or(|next| next.is_whitespace() || next == '%');
+                let is_last = cursor.peek().is_none_or(|next| is_blank(next) || next == '%');
                 if mark == '.' && is_last {
                     cursor.end_item(start);
                     return Ok(terms);

@@ -7,7 +7,7 @@ use ichor_ir::{CharSet, Code, Diagnostic, Expr, ExprKind, Name, Span, Token, Tok
 
 use super::erlang::{self, Term};
 use super::{Input, class_ranges, is_word_character};
-use crate::cursor::{Cursor, syntax_error, unsupported};
+use crate::cursor::{Cursor, is_blank, syntax_error, unsupported};
 use crate::document::Document;
 use crate::{Fallible, exprs};
 
@@ -28,7 +28,7 @@ pub fn read(input: Input) -> Fallible<Document> {
             if !cursor.take("=") {
                 return Err(cursor.expected("`=`"));
             }
-            cursor.take_while(|next| matches!(next, ' ' | '\t'));
+            cursor.take_while(|next| matches!(next, ' ' | '\t' | '\u{a0}'));
             macros.push((format!("{{{}}}", name.text), written_regex(cursor).0));
         }
         while !cursor.is_done() && !cursor.sees("Erlang code.") {
@@ -40,12 +40,19 @@ pub fn read(input: Input) -> Fallible<Document> {
 
 fn written_regex<'a>(cursor: &mut Cursor<'a>) -> (&'a str, Span) {
     let start = cursor.at();
-    (cursor.take_while(|next| !next.is_ascii_whitespace()), cursor.end_item(start))
+    let word = cursor.rest().split(|next: char| next.is_ascii_whitespace()).next().unwrap_or("");
+    // In pasted text, the blanks after it may be no-break spaces.
+    let word = word.split_once("\u{a0}:").map_or(word, |(regex, _)| regex);
+    let written = cursor.advance(word.trim_end_matches(is_blank).len());
+    cursor.note_quoted(start);
+    (written, cursor.end_item(start))
 }
 
 fn rule(cursor: &mut Cursor, document: &mut Document, macros: &[(String, &str)]) -> Fallible<()> {
     let (written, span) = written_regex(cursor);
-    let pattern = regex(cursor, &expanded(cursor, written, macros, span)?, span)?;
+    let text = expanded(cursor, written, macros, span)?;
+    let pattern = regex(cursor, &text, span)?;
+    cursor.expansion.add(exprs::bytes(&pattern), span)?;
     cursor.expect(":")?;
     let start = cursor.at();
     let code = erlang::form(cursor)?;
@@ -109,7 +116,7 @@ fn split_at_commas(terms: &[(Term, Span)]) -> Vec<&[(Term, Span)]> {
 
 /// leex puts a definition's text in place of its name, with no parentheses, the last one first.
 fn expanded(
-    cursor: &Cursor,
+    cursor: &mut Cursor,
     written: &str,
     macros: &[(String, &str)],
     span: Span,
@@ -117,6 +124,7 @@ fn expanded(
     let mut text = written.to_owned();
     let longest = cursor.limits.automaton_states;
     for (name, replacement) in macros.iter().rev() {
+        cursor.expansion.add(text.len() + name.len(), span)?;
         if text.len() + text.matches(name).count() * replacement.len() > longest {
             let message = format!("this expression grows to more than {longest} bytes");
             return Err(Diagnostic::error(Code::Limit, span, message, "split the rule").into());

@@ -16,7 +16,7 @@ mod yecc;
 use ichor_ir::{Expr, FileId, Limits, Rule, Span, Style};
 
 use crate::Fallible;
-use crate::cursor::{CommentSyntax, Cursor};
+use crate::cursor::{CommentSyntax, Cursor, check_length};
 use crate::document::Document;
 
 pub use furniture::style_line;
@@ -42,6 +42,8 @@ impl Input<'_> {
         let mut document = Document::new(self.style);
         let result = reader(&mut cursor, &mut document);
         cursor.finish(result)?;
+        let mut names = document.definitions.iter().map(|definition| &definition.rule.name);
+        names.try_for_each(|name| check_length(&name.text, name.span))?;
         document.attach_comments(&cursor);
         Ok(document)
     }
@@ -101,6 +103,7 @@ fn class_ranges(
         let high = if is_range { member(cursor)? } else { Some(low) };
         ranges.push((low, high.ok_or_else(|| cursor.unclosed(open, ']'))?));
     }
+    cursor.note_quoted(open.range().start);
     Ok(ranges)
 }
 
@@ -128,6 +131,7 @@ fn escaped_string(
         }
     }
     cursor.bump();
+    cursor.note_quoted(open.range().start);
     String::from_utf16(&units).map_err(|_| {
         let span = cursor.span(open.range().start..cursor.at());
         let message = "an escape in this string is not a Unicode character";

@@ -242,8 +242,12 @@ fn class(cursor: &mut Cursor) -> Fallible<CharSet> {
     let help = "write the characters themselves, as in `[\\u{1F600}-\\u{1F64F}]`";
     let pairs =
         pairs.ok_or_else(|| unsupported(span, "this class holds half a character", help))?;
+    cursor.expansion.add(size_of_val(&pairs[..]), span)?;
     set = set.union(&exprs::code_points(&pairs, span)?);
     if written.ignores_case {
+        // Folding looks at each character.
+        let sizes = set.ranges().iter().map(|&(low, high)| high as usize - low as usize);
+        cursor.expansion.add(sizes.sum::<usize>() / 16, span)?;
         // JavaScript never folds a character into or out of ASCII.
         let ascii = CharSet::from_ranges([('\0', '\x7f')]);
         let inside = set.intersection(&ascii).case_folded().intersection(&ascii);
@@ -291,6 +295,7 @@ fn written_class(cursor: &mut Cursor) -> Fallible<WrittenClass> {
             unsupported(cursor.span(start..cursor.at()), "no Unicode property has this name", help)
         })?;
         named = named.union(&if excluded { property.negated() } else { property });
+        cursor.expansion.add(size_of_val(named.ranges()), open)?;
         Ok(None)
     })?;
     let flags = ["iu", "ui", "i", "u"].into_iter().find(|flags| cursor.take(flags));

@@ -9,7 +9,7 @@ use ichor_ir::{
 use indexmap::IndexMap;
 
 use super::{Input, escaped_string, is_word_character};
-use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error, unsupported};
+use crate::cursor::{CommentShape, Cursor, check_length, comment_among, syntax_error, unsupported};
 use crate::document::Document;
 use crate::{Fallible, exprs};
 
@@ -223,6 +223,7 @@ impl Reader {
                 && (cursor.sees("\"") || cursor.sees("_(\""))
                 && let Some((Symbol::String(alias), _)) = symbol(cursor)?
             {
+                check_length(&cursor.text[span.range()], span)?;
                 self.aliases.insert(alias, token.clone());
             }
             members.push((token, span));

@@ -117,7 +117,8 @@ impl Reader {
                 self.settings.levels.push(YaccLevel { associativity, rank: *rank, tokens });
             }
             ("Endsymbol", [end]) => document.end_symbol = Some(symbol(end)?),
-            ("Nonterminals" | "Header" | "States", _) => {}
+            ("Nonterminals", _) => rest.iter().try_for_each(|term| symbol(term).map(drop))?,
+            ("Header" | "States", _) => {}
             _ => return Err(unknown_form(span)),
         }
         Ok(())

@@ -102,6 +102,7 @@ fn nesting_is_taken_up_to_the_limit_and_refused_past_it() {
 
 #[test]
 fn what_would_explode_is_refused() {
+    let long = "x".repeat(9000);
     let doubling: String = (0..60).map(|n| format!("D{} = {{D{n}}}{{D{n}}}\n", n + 1)).collect();
     for (style, text) in [
         (Style::Abnf, format!("a = {}\"x\"{}", "#(".repeat(60), ")".repeat(60))),
@@ -111,6 +112,20 @@ fn what_would_explode_is_refused() {
         (Style::EbnfW3c, format!("a ::= 'x'{}", " - 'y'".repeat(50_000))),
         (Style::EbnfW3c, format!("a ::= [ab]* - ([ab]* 'a'{})", " [ab]".repeat(30))),
         (Style::Leex, format!("Definitions.\n{doubling}Rules.\n{{D60}} : skip_token.")),
+        (
+            Style::Leex,
+            format!(
+                "Definitions.\nD = {}\nRules.\n{}",
+                ".".repeat(9000),
+                "{D} : skip_token. ".repeat(99)
+            ),
+        ),
+        (Style::Abnf, format!("a = {}%s\"{long}\"{}", "#(".repeat(14), ")".repeat(14))),
+        (Style::Abnf, format!("{long} = \"x\"")),
+        (Style::Yacc, format!("%token {long} \"a\"\n%%\ns: \"a\";")),
+        (Style::Pest, format!("a = {{ {}ANY }}", "LETTER ~ ".repeat(4000))),
+        (Style::Peggy, format!("a = {}", "[\\p{L}] ".repeat(4000))),
+        (Style::Peggy, format!("a = {}", "[\\u{30000}-\\u{10ffff}]i ".repeat(400))),
     ] {
         assert_eq!(problems(style, &text)[0].code, Code::Limit, "{}", &text[..20]);
     }

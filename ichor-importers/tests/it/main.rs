@@ -6,6 +6,7 @@ mod convert;
 mod ebnf;
 mod exceptions;
 mod hostile;
+mod pasted;
 mod peg;
 mod pest;
 mod yacc;

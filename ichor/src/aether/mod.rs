@@ -17,7 +17,7 @@ mod unexpected;
 
 pub(crate) use class::Predefined;
 
-use ichor_ir::{Code, Diagnostic, FileId, Grammar, Limits, Sources, Span};
+use ichor_ir::{Code, Diagnostic, FileId, Grammar, Limits, Name, Sources, Span};
 
 /// Boxed, to keep the frames of the recursive descent small.
 type Result<T> = std::result::Result<T, Box<Diagnostic>>;
@@ -29,7 +29,10 @@ pub(crate) fn read(
     limits: &Limits,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Grammar> {
-    let (grammar, problems) = read_partial(&sources.file(file).text, file, limits);
+    let (grammar, mut problems) = read_partial(&sources.file(file).text, file, limits);
+    let names = grammar.rules.iter().map(|rule| &rule.name);
+    let names = names.chain(grammar.tokens.iter().map(|token| &token.name));
+    problems.extend(names.filter_map(|name| Name::too_long(&name.text, name.span)));
     let refused = problems.iter().any(Diagnostic::is_error);
     diagnostics.extend(problems);
     (!refused).then_some(grammar)

@@ -1,12 +1,24 @@
-//! The position in a grammar file that every reader moves: blanks, comments, limits and errors.
+//! The position in a grammar file that every reader moves, past blanks and comments.
+
+mod bounds;
+mod errors;
+mod operators;
 
 use std::ops::Range;
 
-use ichor_ir::{Code, Count, Diagnostic, Expr, ExprKind, FileId, Limits, Span};
+use ichor_ir::{FileId, Limits, Span};
 
-use crate::{Fallible, exprs};
+use crate::Fallible;
+
+pub use bounds::{Expansion, check_length};
+pub use errors::{syntax_error, unsupported};
 
 const NO_BREAK_SPACE: char = '\u{a0}';
+
+/// Whether a character means nothing between items. Text from a web page may have some of no width.
+pub fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200b}' | '\u{2060}' | '\u{feff}')
+}
 
 /// How the comment at the start of a text is delimited.
 #[derive(Clone, Copy)]
@@ -54,12 +66,12 @@ pub struct Cursor<'a> {
     pub text: &'a str,
     pub limits: &'a Limits,
     pub comments: Vec<Comment>,
+    pub expansion: Expansion,
     file: FileId,
     at: usize,
     item_end: usize,
     syntax: CommentSyntax,
     depth: usize,
-    copied_nodes: usize,
     unclosed_comment: Option<Span>,
     passed_no_break_space: bool,
     quoted_no_break_space: Option<Span>,
@@ -77,7 +89,7 @@ impl<'a> Cursor<'a> {
             item_end: 0,
             syntax,
             depth: 0,
-            copied_nodes: 0,
+            expansion: Expansion::default(),
             unclosed_comment: None,
             passed_no_break_space: false,
             quoted_no_break_space: None,
@@ -210,7 +222,7 @@ impl<'a> Cursor<'a> {
 
     pub fn pass_blanks(&mut self) {
         loop {
-            let blanks = self.take_while(char::is_whitespace);
+            let blanks = self.take_while(is_blank);
             self.passed_no_break_space |= blanks.contains(NO_BREAK_SPACE);
             match (self.syntax)(self.rest()) {
                 Some(shape) => self.pass_comment(shape),
@@ -255,11 +267,16 @@ impl<'a> Cursor<'a> {
             return Err(self.unclosed(open, close));
         }
         self.bump();
-        let span = self.end_item(start);
-        if text.contains(NO_BREAK_SPACE) {
+        self.note_quoted(start);
+        Ok((text, self.end_item(start)))
+    }
+
+    /// Notes that the text from `start` to here is a string or a class, whose blanks count.
+    pub fn note_quoted(&mut self, start: usize) {
+        if self.text[start..self.at].contains(NO_BREAK_SPACE) {
+            let span = self.span(start..self.at);
             self.quoted_no_break_space.get_or_insert(span);
         }
-        Ok((text, span))
     }
 
     /// Takes the digits of a number, which is `u32::MAX` if it is larger.
@@ -280,159 +297,4 @@ impl<'a> Cursor<'a> {
         self.end_item(self.at);
         Some(number)
     }
-
-    /// Checks the bounds of the repetition that began at `start`.
-    pub fn count(&self, min: u32, max: Option<u32>, start: usize) -> Fallible<Count> {
-        let (span, limit) = (self.since(start), self.limits.repeat_count);
-        if max.unwrap_or(min).max(min) > limit {
-            let message = format!("a repetition counts to more than {limit}");
-            let help =
-                "leave the bound out and check it in an action, or raise `Limits::repeat_count`";
-            return Err(Diagnostic::error(Code::Limit, span, message, help).into());
-        }
-        if max.is_some_and(|max| max < min) {
-            let message = "the repetition's upper bound is below its lower bound";
-            return Err(syntax_error(span, message, "write the smaller number first"));
-        }
-        Ok(Count { min, max })
-    }
-
-    /// Runs `read` one level deeper.
-    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
-        self.descend()?;
-        let result = read(self);
-        self.ascend();
-        result
-    }
-
-    pub fn descend(&mut self) -> Fallible<()> {
-        self.depth += 1;
-        if self.depth > self.limits.nesting { Err(self.too_deep(self.here())) } else { Ok(()) }
-    }
-
-    pub fn ascend(&mut self) {
-        self.depth -= 1;
-    }
-
-    /// Checks an operand that is about to take one more of a chain of operators, as in `a???`.
-    pub fn check_chain(&self, operand: &Expr) -> Fallible<()> {
-        let is_chain =
-            matches!(operand.kind, ExprKind::Repeat(..)) || exprs::as_exception(operand).is_some();
-        match is_chain && exprs::depth(operand) > 3 * self.limits.nesting {
-            true => Err(self.too_deep(operand.span)),
-            false => Ok(()),
-        }
-    }
-
-    fn too_deep(&self, span: Span) -> Box<Diagnostic> {
-        let message = format!("an expression nests more than {} deep", self.limits.nesting);
-        let help = "move the inner part to a rule, or raise `Limits::nesting`";
-        Diagnostic::error(Code::Limit, span, message, help).into()
-    }
-
-    /// A second copy of an operand, for shorthand that uses it twice. Nested, that doubles and
-    /// doubles again, so copies count against the grammar's size.
-    pub fn copy(&mut self, expr: &Expr) -> Fallible<Expr> {
-        self.copied_nodes += expr.descendants().count();
-        if self.copied_nodes > self.limits.grammar_bytes / size_of::<Expr>() {
-            let (message, help) = ("lists nest too deep", "move the inner list to a rule");
-            return Err(Diagnostic::error(Code::Limit, expr.span, message, help).into());
-        }
-        Ok(expr.clone())
-    }
-
-    /// Reads an operand with any number of `&` and `!` before it.
-    pub fn tested(&mut self, operand: fn(&mut Cursor) -> Fallible<Expr>) -> Fallible<Expr> {
-        let start = self.at;
-        let test = if self.eat("&") {
-            ExprKind::And
-        } else if self.eat("!") {
-            ExprKind::Not
-        } else {
-            return operand(self);
-        };
-        Ok(test(Box::new(self.nested(|cursor| cursor.tested(operand))?)).at(self.since(start)))
-    }
-
-    /// Applies each `?`, `*` and `+` that follows an operand.
-    pub fn quantified(&mut self, mut operand: Expr) -> Fallible<Expr> {
-        let marks = [("?", Count::OPTIONAL), ("*", Count::STAR), ("+", Count::PLUS)];
-        while let Some((_, count)) = marks.into_iter().find(|(mark, _)| self.eat(mark)) {
-            self.check_chain(&operand)?;
-            let span = self.since(operand.span.start as usize);
-            operand = ExprKind::Repeat(Box::new(operand), count).at(span);
-        }
-        Ok(operand)
-    }
-
-    /// Reads one or more alternatives with one of `bars` between them.
-    pub fn alternatives(
-        &mut self,
-        bar: impl Fn(&mut Self) -> bool,
-        mut alternative: impl FnMut(&mut Self) -> Fallible<Expr>,
-    ) -> Fallible<Expr> {
-        let start = self.at;
-        let mut alternatives = vec![alternative(self)?];
-        while bar(self) {
-            alternatives.push(alternative(self)?);
-        }
-        Ok(exprs::choice(alternatives, self.since(start)))
-    }
-
-    /// The error for something other than `what` at this position.
-    pub fn expected(&self, what: &str) -> Box<Diagnostic> {
-        let (found, help) = match self.peek() {
-            None => ("the end of the file".to_owned(), format!("add {what}")),
-            Some(quote @ ('“' | '”' | '„' | '‘' | '’')) => {
-                (format!("the curly quote `{quote}`"), "retype it as a straight quote".to_owned())
-            }
-            Some(other) if other.is_ascii_graphic() || other.is_alphanumeric() => {
-                (format!("`{other}`"), format!("write {what} here"))
-            }
-            Some(other) => {
-                (format!("the character U+{:04X}", other as u32), format!("write {what} here"))
-            }
-        };
-        let span = if self.is_done() { self.since(self.at) } else { self.here() };
-        syntax_error(span, format!("expected {what}, found {found}"), help)
-    }
-
-    /// The error for the string or class at `open`.
-    pub fn unclosed(&self, open: Span, close: char) -> Box<Diagnostic> {
-        let line = self.text[open.range().end..].lines().next().unwrap_or("");
-        let help = match line.contains(['”', '’']) {
-            true => "retype the curly quote on this line as a straight one".to_owned(),
-            false => format!("add the closing `{close}`"),
-        };
-        syntax_error(open, format!("this `{}` is not closed", &self.text[open.range()]), help)
-    }
-
-    /// Puts the faults that were only noted on the way ahead of what a reader found.
-    pub fn finish<T>(&self, result: Fallible<T>) -> Fallible<T> {
-        if let Some(span) = self.unclosed_comment {
-            return Err(syntax_error(span, "this comment is not closed", "close it"));
-        }
-        // Where the blanks of a pasted file are no-break spaces, those in strings are suspect.
-        if let Some(span) = self.quoted_no_break_space.filter(|_| self.passed_no_break_space) {
-            let help = "replace the file's no-break spaces (U+00A0) with plain ones";
-            return Err(syntax_error(span, "this string holds a no-break space", help));
-        }
-        result
-    }
-}
-
-pub fn syntax_error(
-    span: Span,
-    message: impl Into<String>,
-    help: impl Into<String>,
-) -> Box<Diagnostic> {
-    Diagnostic::error(Code::Syntax, span, message, help).into()
-}
-
-pub fn unsupported(
-    span: Span,
-    message: impl Into<String>,
-    help: impl Into<String>,
-) -> Box<Diagnostic> {
-    Diagnostic::error(Code::Unsupported, span, message, help).into()
 }
