@@ -134,7 +134,7 @@ codes! {
     PreEmpted "pre-empted" "An earlier alternative always matches first.",
     NeverMatches "never-matches" "A token can match no text.",
     NoLevels "no-levels" "An operator has no declared precedence.",
-    FirstTurnOnly "first-turn-only" "`@samecol` tests only the first turn of a repetition.",
+    FirstTurnOnly "first-turn-only" "`@samecol` or `@indent` tests only the first turn of a repetition.",
     BareClassName "bare-class-name" "`[:alpha:]` or its kin stands outside a class.",
     OtherNotation "other-notation" "What another notation would write means something else in Aether.",
 

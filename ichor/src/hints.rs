@@ -18,6 +18,19 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
             uses[rule.index()] += 1;
         }
     }
+    // A rule that is only ever one alternative of others is never expected by itself. Where just
+    // its tokens are, they are wanted for something else.
+    let mut as_alternative = vec![0; model.rules.len()];
+    for rule in model.rules.iter().filter(|rule| !rule.hidden && rule.branches.len() > 1) {
+        for branch in rule.branches.iter().filter(|it| it.left.or(it.right).is_none()) {
+            if let ExprKind::Call(callee, _) = branch.body.kind {
+                as_alternative[callee.index()] += 1;
+            }
+        }
+    }
+    let stands_alone = |id: RuleId| {
+        id == model.root || !(1..=as_alternative[id.index()]).contains(&uses[id.index()])
+    };
     // Of rules that begin alike, such as `expression` and `term`, the commonest gives the name.
     // The name of a hidden rule means nothing to the author of an input.
     let display_name = |id: RuleId| model.schema.rules.get(id.index())?.display_name.as_deref();
@@ -30,7 +43,8 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
     for id in rules {
         let rule = model.rule(id);
         let (name, fewest) = display_name(id).map_or((&*rule.name, MIN_LEAVES), |name| (name, 1));
-        let starts: Vec<_> = guards.of_rule(id).into_iter().flatten().collect();
+        let starts = guards.of_rule(id).filter(|_| stands_alone(id) || display_name(id).is_some());
+        let starts: Vec<_> = starts.into_iter().flatten().collect();
         let tails = rule.branches.iter().filter(|branch| branch.left.is_some());
         let operators = tails.filter_map(|tail| guards.of_expression(&tail.body)).flatten();
         for (terminals, name) in [(starts, name), (operators.collect(), "operator")] {

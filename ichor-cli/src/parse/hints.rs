@@ -2,17 +2,26 @@
 
 use crate::output;
 use ichor::ir::{Expr, ExprKind, Lexing};
-use ichor::{Grammar, Severity, Style};
+use ichor::{Engine, Grammar, Loader, Severity, Style};
 use ichor_runtime::{ErrorKind, Report, SyntaxError};
 
+/// Past these, a hint is not worth building tables for, or running `glr`.
+const MOST_RULES_FOR_GLR: usize = 100;
+const MOST_BYTES_FOR_GLR: usize = 1 << 16;
+
 /// The report of each error, with a further remedy where the cause is likely not in the input.
+///
+/// `first_error` parses another text.
 pub fn reports(
     grammar: &Grammar,
     errors: &[SyntaxError],
     source: &str,
-    accepts: impl FnOnce(&str) -> bool,
+    mut first_error: impl FnMut(&str) -> Option<SyntaxError>,
 ) -> Vec<Report> {
-    let mut for_first = errors.first().and_then(|error| last_line_break(error, source, accepts));
+    let mut for_first = errors.first().and_then(|error| {
+        last_line_break(error, source, |it| first_error(it).is_none())
+            .or_else(|| reserved_word(grammar, error, source, first_error))
+    });
     let report = |error: &SyntaxError| {
         let (before, rest) =
             source.split_at_checked(error.span().start as usize).unwrap_or_default();
@@ -49,6 +58,60 @@ fn last_line_break(
                 .into()
         },
     )
+}
+
+/// Whether a second try, which ended as `retried`, got past the line of `error`.
+fn is_past(error: &SyntaxError, retried: Option<SyntaxError>) -> bool {
+    retried.is_none_or(|it| it.kind() == ErrorKind::Unexpected && it.line() > error.line())
+}
+
+/// A word that is a string of the grammar, where any other word would do.
+fn reserved_word(
+    grammar: &Grammar,
+    error: &SyntaxError,
+    source: &str,
+    first_error: impl FnOnce(&str) -> Option<SyntaxError>,
+) -> Option<String> {
+    let (ir, word) = (grammar.ir(), source.get(error.span().range())?);
+    let branches = ir.rules.iter().flat_map(|rule| rule.branches());
+    let is_reserved = branches.flat_map(|it| it.body.descendants()).any(
+        |it| matches!(&it.kind, ExprKind::Literal(string) if string.text.eq_ignore_ascii_case(word)),
+    );
+    let applies = ir.style == Style::Aether && ir.lexing != Lexing::Scannerless;
+    let last = word.chars().next_back().filter(|_| word.chars().all(char::is_alphabetic))?;
+    (applies && is_reserved).then_some(())?;
+    let mut other = source.to_owned();
+    other.insert(error.span().end as usize, last);
+    is_past(error, first_error(&other)).then(|| {
+        format!(
+            "`{word}` is reserved, as a rule has it in double quotes; \
+             to let it be a name too, write `'{word}'` there"
+        )
+    })
+}
+
+/// Says so if `peg` fails only because it keeps to the first alternative that matches.
+pub fn ordered_choice(
+    grammar: &Grammar,
+    loader: Loader,
+    error: &SyntaxError,
+    source: &str,
+) -> Option<Report> {
+    let ir = grammar.ir();
+    let is_small = ir.rules.len() <= MOST_RULES_FOR_GLR && source.len() <= MOST_BYTES_FOR_GLR;
+    let is_peg = ir.style == Style::Aether && matches!(grammar.table_states(), Ok(None));
+    (is_small && is_peg && error.kind() == ErrorKind::Unexpected).then_some(())?;
+    let text = &grammar.sources().file(ir.rules.first()?.name.span.file).text;
+    let unordered =
+        loader.engine(Engine::Glr).load_text("glr.aether", text).ok()?.compile().ok()?;
+    is_past(error, unordered.recognize(source).err()).then(|| {
+        let line = error.line();
+        Report::remark(format!("`--engine glr` takes line {line}, so the grammar may be the cause"))
+            .help(
+                "`peg` keeps the first alternative that matches, and a repetition takes all it \
+                 can: put the longer alternative first; `--trace` shows what matched",
+            )
+    })
 }
 
 /// A grammar that names values past ASCII, and none past 255, was written for bytes.

@@ -183,12 +183,14 @@ impl Args {
         let more = is_truncated.then(|| {
             Report::remark(format!("{name} has more errors")).help("`--max-errors` shows more")
         });
-        let reports = hints::reports(grammar, &errors, source, |it| setup.recognize(it).is_ok());
+        let order = (errors.first().filter(|_| self.files.len() == 1 && !self.quiet))
+            .and_then(|error| hints::ordered_choice(grammar, self.options.loader(), error, source));
+        let reports = hints::reports(grammar, &errors, source, |it| setup.recognize(it).err());
         let reports = reports.into_iter().map(|report| report.path(name));
         Outcome {
             status,
             printed: self.failure(name, || errors.iter().map(json::Problem::syntax).collect()),
-            reports: reports.chain(more).collect(),
+            reports: reports.chain(more).chain(order).collect(),
             trace: None,
         }
     }

@@ -50,6 +50,12 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     crate::load::require_lexer(&grammar)?;
     let mut coverage = args.coverage.then(|| Coverage::new(&grammar)).transpose()?;
     let paths = if args.files.is_empty() { &[beside(&args.grammar)] } else { &args.files[..] };
+    anyhow::ensure!(
+        !args.files.is_empty() || paths[0].exists(),
+        "there are no cases: create {} with a line `=== a name` and an input under it, \
+         and `--update` adds what is expected",
+        paths[0].display()
+    );
     let (mut passed, mut failed, mut updates) = (0, 0, Vec::new());
     for path in paths {
         let mut file = CaseFile::read(path)?;

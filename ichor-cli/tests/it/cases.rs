@@ -57,7 +57,7 @@ fn an_error_must_be_at_its_place() {
 #[test]
 fn a_bad_file_is_refused_and_left_alone() {
     let sandbox = Sandbox::new();
-    sandbox.run("test sum.aether").exits(2).says("cannot read sum.cases");
+    sandbox.run("test sum.aether").exits(2).says("create sum.cases with a line `=== a name`");
     for (text, cause) in [
         ("1 + 2\n", "has no case"),
         ("  === a\n  1\n", "must start its line"),

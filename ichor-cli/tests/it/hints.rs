@@ -79,3 +79,17 @@ fn abnf_that_was_written_for_bytes_is_named() {
     assert!(!is_named(utf8, "a1") && !is_named("text = *ALPHA", "é"));
     assert!(!is_named("text = *(%xC0-D6 / %x100-17F)", "€"));
 }
+
+#[test]
+fn a_reserved_word_is_explained_where_a_name_would_do() {
+    let sandbox = grammar(r#"N := [a-z]+  s := N "=" N (":" "ne")?"#);
+    sandbox.feed("parse g.aether", "a = ne").exits(1).says("`'ne'`");
+    assert!(!sandbox.feed("parse g.aether", "a ne").exits(1).err.contains("reserved"));
+}
+
+#[test]
+fn an_alternative_that_wins_too_early_is_explained() {
+    let sandbox = grammar(r#"s := node | edge  node := DIGIT  edge := (node | "x") "-" node"#);
+    sandbox.feed("parse g.aether", "1 - 2").exits(1).says("put the longer alternative first");
+    assert!(!sandbox.feed("parse g.aether", "1 2").exits(1).err.contains("glr"));
+}

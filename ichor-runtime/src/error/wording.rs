@@ -43,7 +43,7 @@ impl Reporter {
         &self,
         stream: &mut TokenStream,
         failure: Failure,
-        advice: Option<Advice>,
+        mut advice: Option<Advice>,
     ) -> SyntaxError {
         let (source, nowhere) = (stream.source, Span::default());
         let error = |kind, span, message: &str| self.error(source, kind, span, visible(message));
@@ -53,9 +53,19 @@ impl Reporter {
             }
             Failure::Misplaced { found, expected, test } => {
                 let mut details = self.unexpected_token(stream, found, expected);
-                if details.kind == ErrorKind::Unexpected && found.kind != TokenKind::END {
+                let is_layout = matches!(test, Test::Column(_) | Test::Indent(_));
+                let is_only_cause = details.expected.is_empty();
+                if found.kind == TokenKind::END {
+                    if is_only_cause && matches!(test, Test::Indent(1..)) {
+                        details.label = "expected an indented item".into();
+                    }
+                } else if details.kind == ErrorKind::Unexpected
+                    && (!is_layout || is_only_cause || starts_its_line(source, found.span))
+                {
                     details.note =
                         Some(describe(test, &names::of_text(&source[found.span.range()])));
+                    // Recovery cannot move a token, so it would put another in its place.
+                    advice.take_if(|it| is_layout && matches!(it.remedy, Remedy::Replace(_)));
                 }
                 details
             }
@@ -240,6 +250,11 @@ impl Reporter {
     fn excerpt(&self, source: &str, span: Span) -> Excerpt {
         Excerpt::at(source, span, self.lines.position(source, span.start))
     }
+}
+
+fn starts_its_line(source: &str, span: Span) -> bool {
+    let before = source[..span.start as usize].trim_end_matches([' ', '\t', '\u{feff}']);
+    before.is_empty() || before.ends_with('\n')
 }
 
 fn did_you_mean(word: &str) -> String {

@@ -191,7 +191,7 @@ impl Machine {
             }
             Instruction::SameColumn => {
                 let wanted = self.registers.indent.max(1);
-                let column = self.column(stream)?;
+                let column = self.column(stream, Tried::Other)?;
                 self.require(column == wanted, Tried::Test(Test::Column(wanted)))?;
             }
             Instruction::Refuse => return Err(self.miss(Tried::Other)),
@@ -245,8 +245,10 @@ impl Machine {
                 }
             }
             Instruction::Indent => {
-                let (column, reference) = (self.column(stream)?, self.registers.indent);
-                self.require(column > reference, Tried::Test(Test::Indent(reference)))?;
+                let reference = self.registers.indent;
+                let test = Tried::Test(Test::Indent(reference));
+                let column = self.column(stream, test)?;
+                self.require(column > reference, test)?;
                 self.stack.push(Frame::Indent(reference));
                 self.registers.indent = column;
             }
@@ -375,9 +377,9 @@ impl Machine {
     }
 
     /// The column of the next token. The end has none.
-    fn column(&mut self, stream: &mut TokenStream) -> Result<u32, Stop> {
+    fn column(&mut self, stream: &mut TokenStream, at_end: Tried) -> Result<u32, Stop> {
         let token = stream.at(self.registers.position);
-        self.require(token.kind != TokenKind::END, Tried::Other)?;
+        self.require(token.kind != TokenKind::END, at_end)?;
         Ok(self.columns.at(stream, token.span.start as usize))
     }
 

@@ -4,7 +4,7 @@ use super::cursor::Parser;
 use super::escape::Characters;
 use super::lexer::{self, Symbol};
 use super::regex::{self, joined};
-use super::{Result, class, fail, too_deep};
+use super::{Result, class, fail, habits, too_deep};
 use ichor_ir::{
     CallbackKey, Code, Count, Diagnostic, Expr, ExprKind, Layout, Literal, Native, Span,
 };
@@ -25,6 +25,9 @@ impl Parser<'_> {
         let mut terms = vec![self.term(depth)?];
         while self.at_term() {
             terms.push(self.term(depth)?);
+        }
+        if let [.., Expr { kind: ExprKind::Literal(_), .. }, last] = &terms[..] {
+            self.diagnostics.extend(habits::open_dot(self.source, last));
         }
         Ok(joined(terms, ExprKind::Sequence, self.since(start)))
     }
@@ -75,7 +78,10 @@ impl Parser<'_> {
         let start = self.peek().span;
         let Some(count) = self.quantifier()? else { return Ok(operand) };
         if self.eat(Symbol::Question) {
-            let help = r#"say what the repetition may not cross, as in `(!"\"" .)*`; to make it optional, write `(x+)?`"#;
+            let end = if self.at(Symbol::String) { self.peek_text() } else { r#""\"""# };
+            let help = format!(
+                "say what the repetition may not cross, as in `(!{end} .)*`; to make it optional, write `(x+)?`"
+            );
             return fail(self.since(start), "Aether has no lazy quantifiers", help);
         }
         if self.quantifier()?.is_some() {
@@ -116,7 +122,10 @@ impl Parser<'_> {
             Symbol::Class => self.class()?,
             Symbol::Regex => {
                 self.bump();
-                return regex::parse(text, lexeme.span, &mut self.classes, self.limits, depth);
+                let regex = regex::parse(text, lexeme.span, &mut self.classes, self.limits, depth)?;
+                let dots = regex.descendants().filter_map(|it| habits::open_dot(self.source, it));
+                self.diagnostics.extend(dots.take(1));
+                return Ok(regex);
             }
             Symbol::OpenParen => self.group(depth + 1)?,
             _ if self.eat(Symbol::Dot) => ExprKind::Any,

@@ -3,7 +3,7 @@
 use super::Predefined;
 use super::escape::Characters;
 use super::lexer::{Lexeme, Symbol};
-use ichor_ir::{Code, Diagnostic, Span};
+use ichor_ir::{Code, Diagnostic, Expr, ExprKind, Span};
 use std::collections::HashSet;
 
 /// The warnings for a file that has no syntax error. Its last lexeme is `End`.
@@ -12,6 +12,7 @@ pub(super) fn find(source: &str, lexemes: &[Lexeme]) -> Vec<Diagnostic> {
     let defined = lexemes.windows(2).filter(|pair| pair[1].symbol == Symbol::Define);
     let mut names: HashSet<_> = defined.map(|pair| text(&pair[0])).collect();
     names.extend(Predefined::ALL.map(Predefined::name));
+    let has_lexer = !lexemes.iter().any(|it| text(it) == "@scannerless");
     let (mut found, mut current) = (Vec::new(), "");
     for (index, pair) in lexemes.windows(2).enumerate() {
         let (before, lexeme, after) = (&pair[0], &pair[1], &lexemes[index + 2..]);
@@ -20,7 +21,11 @@ pub(super) fn find(source: &str, lexemes: &[Lexeme]) -> Vec<Diagnostic> {
             Symbol::Regex => found.extend(slashes(text(lexeme), before, lexeme.span, after)),
             Symbol::Dot => found.extend(range(source, &lexemes[index..])),
             Symbol::Class => {
-                let is_name = |word: &str| word != current && names.contains(word);
+                // Where a class may stand, a name as short as `eE` is as likely to list letters.
+                let is_misplaced = has_lexer && current.contains(char::is_lowercase);
+                let is_name = |word: &str| {
+                    (is_misplaced || word.len() > 2 && word != current) && names.contains(word)
+                };
                 found.extend(brackets(text(lexeme), lexeme.span, is_name));
             }
             _ => {}
@@ -31,6 +36,16 @@ pub(super) fn find(source: &str, lexemes: &[Lexeme]) -> Vec<Diagnostic> {
 
 fn warning(span: Span, message: &str, help: impl Into<String>) -> Diagnostic {
     Diagnostic::warning(Code::OtherNotation, span, message, help)
+}
+
+/// `.*` or `.+`, which most regex dialects and lexers stop at the end of the line.
+pub(super) fn open_dot(source: &str, expr: &Expr) -> Option<Diagnostic> {
+    let ExprKind::Repeat(dot, count) = &expr.kind else { return None };
+    (count.max.is_none() && &source[dot.span.range()] == ".").then(|| {
+        let message = "`.` matches line breaks too, so this does not stop at the end of the line";
+        let help = r"write `[^\n]` to stay on the line, or `[\s\S]` if any character is meant";
+        warning(expr.span, message, help).fix(dot.span, r"[^\n]")
+    })
 }
 
 /// `a / b / c`, whose middle is read as a regex.
@@ -86,8 +101,7 @@ fn brackets(text: &str, span: Span, is_name: impl Fn(&str) -> bool) -> Option<Di
     let inside = text[1..text.len() - 1].trim();
     let repeats = |mark: char| inside.matches(mark).count() > 1;
     let word = inside.split([' ', '+', '*', '?']).next().unwrap_or_default();
-    // A name as short as `eE` or `AB` is as likely to be a list of letters.
-    let holds_items = repeats('"') || repeats('\'') || (word.len() > 2 && is_name(word));
+    let holds_items = repeats('"') || repeats('\'') || is_name(word);
     if holds_items && !inside.starts_with('^') {
         let message = "this is read as a class, which matches one of the characters in it";
         let help =

@@ -59,6 +59,7 @@ impl Parser<'_> {
             _ if character.is_whitespace() => return replace("an unusual space", "a space", " "),
             '#' => "a comment starts with `;`",
             '=' | '<' | '←' => "a definition is written `name := …`",
+            '\\' => r#"an escape stands in a class, a regex or a string: `[\w]`, `/\d+/`, `"\n"`"#,
             '\0' => "save the file as UTF-8",
             _ => "to match this character, put it in double quotes",
         };

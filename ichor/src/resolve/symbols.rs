@@ -214,6 +214,11 @@ impl<'g> Symbols<'g> {
                     _ if is_aether && matches!(name, "SOI" | "BOF") => {
                         problem("remove it: the root starts where the input does".to_owned())
                     }
+                    _ if is_aether && matches!(name, "INDENT" | "DEDENT") => problem(
+                        "indentation needs no tokens: a block is `@indent(@samecol(item)+)`, and \
+                         so is the root"
+                            .to_owned(),
+                    ),
                     Some(meant) => problem(format!("did you mean `{meant}`?")).fix(span, meant),
                     None => problem(self.how_to_define(sort, name)),
                 });

@@ -58,6 +58,10 @@ fn each_fault_is_marked_where_it_stands() {
         (r#"s := N DIGIT  N := DIGIT+"#, &["never-wins DIGIT"]),
         (r#"s := N DIGIT  N := DIGIT+ "." DIGIT+ | DIGIT+"#, &["never-wins DIGIT"]),
         (r#"s := N W HEX  N := "0x" | DIGIT  W := ALPHA (!"." ALPHA)*"#, &["never-wins HEX"]),
+        (
+            r#"s := @indent(t+)  t := u | "b"  u := "c"? "a" @samecol "d""#,
+            &["first-turn-only @indent(t+)"],
+        ),
         (r#"s := a:DIGIT | b:DIGIT"#, &["duplicate b:DIGIT"]),
     ];
     for (definitions, expected) in cases {
@@ -81,6 +85,8 @@ fn sound_grammars_get_no_warning() {
         r#"s := T  T := /\d/  DIGIT := [01]"#,
         r#"@skip SPACE, NOTE  s := "a" (SPACE | NOTE)* "b"  NOTE := "%""#,
         r#"s := @samecol(DIGIT+)"#,
+        r#"s := @indent(t+)  t := u "b"  u := "c"? @samecol "a""#,
+        r#"s := T  T := /%[\s\S]*/ | /a[.]*\.+.?/"#,
         r#"s := T  T := "a" / / "b" / +/ "c" (/ x /) "(" .. ")" ["'] [^"|,]"#,
         r#"s := AEIOU  AEIOU := [AEIOU] / x /"#,
     ] {
@@ -106,6 +112,12 @@ fn a_habit_from_another_notation_is_told_what_to_write() {
         ("/* a\n note */\ns := DIGIT", Code::Syntax, "starts with `;`"),
         (r#"s := S  S := "\"" .*? "\"""#, Code::Syntax, r#"`(!"\"" .)*`"#),
         (r#"s := S  S := "\d+""#, Code::Syntax, r"`/\d+/`"),
+        (r#"s := S  S := "/*" .*? "*/""#, Code::Syntax, r#"`(!"*/" .)*`"#),
+        (r"s := S  S := /%.*/", Code::OtherNotation, r"`[^\n]`"),
+        (r#"s := S  S := "%" .+ | "a""#, Code::OtherNotation, r"`[^\n]`"),
+        (r#"s := id [id]  id := DIGIT"#, Code::NeedsToken, "`(…)?`"),
+        (r"s := S  S := \d+", Code::Syntax, r"`/\d+/`"),
+        ("s := INDENT DIGIT+", Code::Undefined, "`@indent(@samecol(item)+)`"),
         ("s := DIGIT+ EOF", Code::Undefined, "`@eof`"),
         ("s := DIGIT+ EOI", Code::Undefined, "`@eof`"),
     ] {
@@ -136,6 +148,7 @@ fn each_fix_mends_its_problem() {
         (format!("{HEAD}@nokip s := \"a\""), "did you mean `@noskip`?"),
         (format!("{HEAD}s := 'a'"), "no token can have"),
         (format!("{HEAD}s := @samecol DIGIT+"), "first turn"),
+        (format!("{HEAD}s := T  T := /%.*/"), "line breaks"),
         (format!("{HEAD}s := T  T := [:alpha:]"), "[[:alpha:]]"),
         ("s := DIGIT".to_owned(), "has no `@grammar`"),
     ] {

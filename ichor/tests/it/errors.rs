@@ -103,6 +103,26 @@ fn a_failed_test_of_layout_or_spacing_is_explained() {
 }
 
 #[test]
+fn indentation_is_blamed_only_where_it_can_be_the_cause() {
+    let parser = peg(r#"s := @indent(@samecol(stmt)+)
+        stmt := "if" e ":" s | "print" e
+        e := DIGIT > e "-" e"#);
+    let error = |source| parser.parse(source).unwrap_err();
+    let dedented = error("if 1:\n    print 1\n  print 2");
+    assert!(dedented.to_string().contains("an item here starts in column 5"));
+    assert_eq!(dedented.help(), None);
+    assert!(!error("print 1 2").to_string().contains("indentation"));
+    assert!(error("if 1:\n").to_string().contains("expected an indented item"));
+}
+
+#[test]
+fn a_rule_that_is_only_an_alternative_does_not_name_what_another_expects() {
+    let grammar = r#"s := edge | "." edge := _end "-" _end  _end := "a" | "b" | "c""#;
+    let [error] = errors(grammar, ["a - ."]);
+    assert_eq!(error.message(), "expected `a`, `b` or `c`, found `.`");
+}
+
+#[test]
 fn an_error_is_small_and_can_be_boxed() {
     let boxed: Box<dyn std::error::Error + Send + Sync> = peg(JSON).parse("?").unwrap_err().into();
     assert!(boxed.to_string().starts_with("expected a value, found `?`"));
