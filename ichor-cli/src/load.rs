@@ -37,6 +37,19 @@ impl GrammarOptions {
         self.loader().load(path)
     }
 
+    /// Refuses a call that has the grammar among its inputs, and an input in the grammar's place.
+    pub fn refuse_swapped(&self, grammar: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
+        let is_grammar = |path: &Path| Style::from_file_name(&path.to_string_lossy()).is_some();
+        match inputs.iter().find(|input| is_grammar(input)) {
+            Some(input) if !is_grammar(grammar) && self.load(grammar).is_err() => anyhow::bail!(
+                "{} is not a grammar: if {} is, it must come first",
+                grammar.display(),
+                input.display()
+            ),
+            _ => Ok(()),
+        }
+    }
+
     /// Reads and checks a grammar, and prints its warnings.
     pub fn load_checked(&self, path: &Path) -> Result<Grammar, ichor::Error> {
         let grammar = self.load(path)?;

@@ -101,9 +101,12 @@ pub fn ordered_choice(
     let is_small = ir.rules.len() <= MOST_RULES_FOR_GLR && source.len() <= MOST_BYTES_FOR_GLR;
     let is_peg = ir.style == Style::Aether && matches!(grammar.table_states(), Ok(None));
     (is_small && is_peg && error.kind() == ErrorKind::Unexpected).then_some(())?;
-    let text = &grammar.sources().file(ir.rules.first()?.name.span.file).text;
-    let unordered =
-        loader.engine(Engine::Glr).load_text("glr.aether", text).ok()?.compile().ok()?;
+    let unordered = loader
+        .engine(Engine::Glr)
+        .load_text("glr.aether", text_of(grammar)?)
+        .ok()?
+        .compile()
+        .ok()?;
     is_past(error, unordered.recognize(source).err()).then(|| {
         let line = error.line();
         Report::remark(format!("`--engine glr` takes line {line}, so the grammar may be the cause"))
@@ -112,6 +115,26 @@ pub fn ordered_choice(
                  can: put the longer alternative first; `--trace` shows what matched",
             )
     })
+}
+
+/// Says so if the input fails only because it chains an operator that is `@nonassoc`.
+pub fn chained_operator(
+    grammar: &Grammar,
+    loader: Loader,
+    error: &SyntaxError,
+    source: &str,
+) -> Option<Report> {
+    let text = text_of(grammar).filter(|text| text.contains("@nonassoc"))?;
+    let chaining = loader.load_text("left.aether", &text.replace("@nonassoc", "@left")).ok()?;
+    let retried = chaining.compile().ok()?.recognize(source).err();
+    retried.is_none_or(|it| it.span().start > error.span().start).then(|| {
+        Report::remark(format!("line {} chains operators of a `@nonassoc` level", error.line()))
+            .help("group them in the input, or let them chain with `@left` or `@right`")
+    })
+}
+
+fn text_of(grammar: &Grammar) -> Option<&str> {
+    Some(&grammar.sources().file(grammar.ir().rules.first()?.name.span.file).text)
 }
 
 /// A grammar that names values past ASCII, and none past 255, was written for bytes.

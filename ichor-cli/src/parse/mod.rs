@@ -89,6 +89,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 }
 
 fn run_once(args: &Args) -> anyhow::Result<Status> {
+    args.options.refuse_swapped(&args.grammar, &args.files)?;
     let grammar = args.options.load(&args.grammar)?;
     let (parser, tracer) =
         (grammar.compile()?, args.trace.then(|| Tracer::new(&grammar)).transpose()?);
@@ -183,8 +184,11 @@ impl Args {
         let more = is_truncated.then(|| {
             Report::remark(format!("{name} has more errors")).help("`--max-errors` shows more")
         });
-        let order = (errors.first().filter(|_| self.files.len() == 1 && !self.quiet))
-            .and_then(|error| hints::ordered_choice(grammar, self.options.loader(), error, source));
+        let order =
+            (errors.first().filter(|_| self.files.len() == 1 && !self.quiet)).and_then(|error| {
+                let mut causes = [hints::chained_operator, hints::ordered_choice].into_iter();
+                causes.find_map(|cause| cause(grammar, self.options.loader(), error, source))
+            });
         let reports = hints::reports(grammar, &errors, source, |it| setup.recognize(it).err());
         let reports = reports.into_iter().map(|report| report.path(name));
         Outcome {

@@ -93,3 +93,18 @@ fn an_alternative_that_wins_too_early_is_explained() {
     sandbox.feed("parse g.aether", "1 - 2").exits(1).says("put the longer alternative first");
     assert!(!sandbox.feed("parse g.aether", "1 2").exits(1).err.contains("glr"));
 }
+
+#[test]
+fn a_chain_of_operators_that_do_not_associate_is_named() {
+    let sandbox = grammar(r#"s := DIGIT > @nonassoc s "<" s"#);
+    for command in ["parse g.aether", "parse --engine lr g.aether"] {
+        sandbox.feed(command, "1 < 2 < 3").exits(1).says("chains operators of a `@nonassoc` level");
+        assert!(!sandbox.feed(command, "1 < < 3").exits(1).err.contains("chains"));
+    }
+}
+
+#[test]
+fn a_grammar_after_its_input_is_named() {
+    let sandbox = grammar("s := DIGIT").with("a.txt", "1");
+    sandbox.feed("parse a.txt g.aether", "").exits(2).says("if g.aether is, it must come first");
+}

@@ -1,6 +1,6 @@
 //! What recovery can supply.
 
-use super::Resumable;
+use super::{Resumable, is_misspelling};
 use crate::failure::Failure;
 use crate::lexer::TokenStream;
 use crate::plan::{Engine, Need, Plan, TokenKind};
@@ -22,6 +22,13 @@ impl<'a> Piece<'a> {
     pub fn token(plan: &'a Plan, kind: TokenKind) -> Self {
         let text = plan.schema.kind(plan.vocabulary.kind(kind).leaf).fixed_text.as_deref();
         Self { kind, text, need: plan.needs[kind.index()] }
+    }
+
+    /// The tokens of which `text` may be a misspelling.
+    pub fn keywords_like(plan: &'a Plan, text: &'a str) -> impl Iterator<Item = Self> {
+        let kinds = (0..plan.vocabulary.kinds.len()).map(TokenKind::new);
+        let pieces = kinds.map(|kind| Self::token(plan, kind));
+        pieces.filter(move |piece| piece.text.is_some_and(|word| is_misspelling(text, word)))
     }
 
     fn text(text: &'a str) -> Self {

@@ -71,6 +71,10 @@ fn candidates<'a>(search: &mut Search<'_, 'a>, error: u32, allowed: u64) -> Vec<
             add(deletion_cost(text), to, Vec::new());
         }
         let (mut pieces, _) = search.probe(from, &[], PATIENCE).unwrap_or_default();
+        // A probe ends the input, and the end has no column: it misses what a layout test guards.
+        for keyword in Piece::keywords_like(search.draft.stream.plan, text) {
+            pieces.extend((!pieces.contains(&keyword)).then_some(keyword));
+        }
         let leaf = |piece: &Piece| search.draft.stream.plan.vocabulary.kind(piece.kind).leaf;
         pieces.dedup_by_key(|piece| (leaf(piece), piece.text));
         for piece in pieces {

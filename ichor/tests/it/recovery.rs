@@ -140,3 +140,19 @@ fn past_a_limit_the_root_is_the_error() {
     assert_eq!(kinds, [ErrorKind::Unexpected, ErrorKind::Limit]);
     assert!(recovered.tree.root().is_error());
 }
+
+#[test]
+fn a_misspelt_keyword_is_found_at_the_start_of_an_indented_item() {
+    let parser = peg(r#"NAME := [a-z]+  s := block  block := @indent(@samecol(item)+)
+        item := "while" NAME ":" block | "print" NAME | NAME "=" NAME"#);
+    for (source, word) in
+        [("whle x:\n  print x", "while"), ("while x:\n  a = b\n  prnt x", "print")]
+    {
+        let errors = parser.parse_recovering(source).errors;
+        let report = errors[0].to_string();
+        assert!(
+            errors.len() == 1 && report.contains(&format!("did you mean `{word}`?")),
+            "{report}"
+        );
+    }
+}
