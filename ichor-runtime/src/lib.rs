@@ -55,6 +55,7 @@ mod forms;
 mod lexeme;
 mod options;
 mod parser;
+mod raw;
 mod recovery;
 mod setup;
 mod tokens;

@@ -1,6 +1,7 @@
 //! Sets of bytes, and skipping a run of their members.
 
-use super::{fail, vector};
+use super::fail;
+use crate::raw::vector;
 use alloc::vec::Vec;
 use core::fmt;
 

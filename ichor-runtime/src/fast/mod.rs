@@ -8,7 +8,7 @@ mod byte_set;
 mod machine;
 mod quick;
 mod reuse;
-mod vector;
+
 mod words;
 
 pub use byte_set::ByteSet;

@@ -6,6 +6,7 @@
 //! is `records[i + 1].link`, unless `i + 1` is the parent.
 
 use crate::plan::{KindId, NameId};
+use crate::raw::pages;
 use alloc::vec::Vec;
 
 /// What a record is, and the label that it is captured under.
@@ -180,6 +181,7 @@ impl TreeBuilder {
         let most = (length * 7).max((self.source_length * 2 / size_of::<Record>()) as u64);
         let more = (predicted + predicted / 8).clamp(length / 8, most) + 16;
         self.records.reserve_exact(more as usize);
+        pages::will_fill(self.records.spare_capacity_mut());
         self.records.push(Record { start, end, link, tag });
     }
 }

@@ -1,15 +1,14 @@
-//! Compares sixteen bytes at once. This is the runtime's only `unsafe` code.
+//! Compares sixteen bytes at once.
 //!
 //! It uses only what every processor of an architecture has, so nothing is detected at run time.
-#![allow(unsafe_code)]
 
-pub(super) use arch::AVAILABLE;
+pub(crate) use arch::AVAILABLE;
 
 const WIDTH: usize = 16;
 
 /// The `N` bytes from `at` on, for one comparison of bounds.
 #[inline(always)]
-pub(super) fn window<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; N]> {
+pub(crate) fn window<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; N]> {
     // SAFETY: `N` bytes from `at` on are inside `bytes`, and an array of bytes needs no alignment.
     (at < bytes.len().saturating_sub(N - 1)).then(|| unsafe { &*bytes.as_ptr().add(at).cast() })
 }
@@ -17,20 +16,20 @@ pub(super) fn window<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; N]
 /// An inclusive range of bytes, once for each lane.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(align(16))]
-pub(super) struct Range {
+pub(crate) struct Range {
     low: [u8; WIDTH],
     /// From the lowest byte to the highest.
     span: [u8; WIDTH],
 }
 
 impl Range {
-    pub(super) const fn new((low, high): (u8, u8)) -> Self {
+    pub(crate) const fn new((low, high): (u8, u8)) -> Self {
         Self { low: [low; WIDTH], span: [high - low; WIDTH] }
     }
 }
 
 /// The sixteen bytes in which a run ends.
-pub(super) struct End<'b> {
+pub(crate) struct End<'b> {
     at: usize,
     chunk: &'b [u8; WIDTH],
     /// A mask of the bytes that would end it. Never empty.
@@ -39,14 +38,14 @@ pub(super) struct End<'b> {
 
 impl End<'_> {
     #[inline(always)]
-    pub(super) fn offset(&self) -> usize {
+    pub(crate) fn offset(&self) -> usize {
         self.offset_of(self.stops)
     }
 
     /// [`Self::offset`], if it is `byte` that ends the run. What follows then waits for only one
     /// comparison, since the others merely confirm a branch.
     #[inline(always)]
-    pub(super) fn offset_if(&self, byte: u8) -> Option<usize> {
+    pub(crate) fn offset_if(&self, byte: u8) -> Option<usize> {
         let places = arch::inside::<true>(self.chunk, &[Range::new((byte, byte))]);
         (self.stops & self.stops.wrapping_neg() & places != 0).then(|| self.offset_of(places))
     }
@@ -60,7 +59,7 @@ impl End<'_> {
 /// Where a run of bytes inside `ranges` or, if `stop`, outside them ends, or else `Err` with how far
 /// it got before too few bytes were left. `CONSTANT` says that the compiler can see the ranges.
 #[inline(always)]
-pub(super) fn run_end<'b, const CONSTANT: bool>(
+pub(crate) fn run_end<'b, const CONSTANT: bool>(
     bytes: &'b [u8],
     mut at: usize,
     ranges: &[Range],
