@@ -127,6 +127,8 @@ def sixteen_bits():
     words = " | ".join(f'"w{n}"' for n in range(70_000))
     case("kinds of token past", aether("s := " + words), says=r"more than \d+ (kinds|tokens)")
     names = " | ".join(f'"x" -> k{n}' for n in range(70_000))
+    tokens = "".join(f'T{n} := "w{n}" [a-z]*\n' for n in range(10_000))
+    case("a wide choice", aether(tokens + "s := " + " | ".join(f"T{n}" for n in range(10_000))), "w7x")
     case("kinds of node past", aether("s := " + names), says=r"more than \d+ kinds")
 
 
@@ -163,6 +165,7 @@ def parses():
     case("max_work at", sums, "+".join("n" * 500))
     case("max_work past", sums, "+".join("n" * 100_000), "max_work", status=1)
     case("max_work in abnf", ("abnf", 's = s s / "n"\n'), "n" * 100_000, "max_work", status=1)
+    case("max_work in one choice", ("abnf", "s = " + " / ".join(['"x"'] * 100_000)), "x", "max_work", status=1)
     case("backtracking", aether('s := "(" s ")" "a" | "(" s ")" "b" | "x"'), "(" * 5000 + "x" + ")b" * 5000)
 
 

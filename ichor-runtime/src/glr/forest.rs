@@ -121,18 +121,20 @@ impl Packed {
     }
 
     /// Adds `pack`, but of two with one production keeps only that whose first symbol is longer.
+    /// Gives how many packs it had to pass.
     #[inline]
-    pub fn improve(&mut self, node: NodeId, pack: Pack) {
-        let mut id = self.node(node).packs;
+    pub fn improve(&mut self, node: NodeId, pack: Pack) -> u64 {
+        let (mut id, mut passed) = (self.node(node).packs, 0);
         while let Some(&(rival, next)) = self.packs.get(id.index()) {
             if rival.production == pack.production {
                 if self.split(pack) > self.split(rival) {
                     self.packs[id.index()].0 = pack;
                 }
-                return;
+                return passed;
             }
-            id = next;
+            (id, passed) = (next, passed + 1);
         }
         self.add_pack(node, pack);
+        passed
     }
 }

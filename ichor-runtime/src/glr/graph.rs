@@ -357,7 +357,7 @@ impl<'a> Graph<'a> {
                 // A second reading says far more about the cause than a first one.
                 self.blame.add(pack.production, 1 << 16);
                 match prunes {
-                    true => self.forest.improve(visit.node, pack),
+                    true => self.steps += self.forest.improve(visit.node, pack),
                     false => self.forest.add_pack(visit.node, pack),
                 }
                 return None;

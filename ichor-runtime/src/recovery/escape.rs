@@ -17,7 +17,7 @@ const LEG: usize = 48;
 /// The last pieces of a leg, which may yet turn out to lead nowhere.
 const UNSURE: usize = 4;
 /// How many pieces it may take to finish what one token has begun.
-const PIECES_PER_TOKEN: u64 = 4;
+const PIECES_PER_TOKEN: usize = 4;
 /// The steps for each piece of it, on average, besides the patience for one terminal.
 const STEPS_PER_PIECE: u64 = 10_000;
 /// The steps for trials, and more for each token that is skipped.
@@ -98,41 +98,49 @@ pub(super) fn to_the_end<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<
     let starts = [error, search.checkpoint.max(search.draft.back(error, 1)), search.checkpoint];
     let mut unfinished = None;
     for from in starts {
-        let route = leg(search, from, error);
-        let edit = Edit { from, to, pieces: route.pieces };
-        if route.is_complete {
-            return Some(edit);
+        let quick = route(search, from, LEG, PATIENCE);
+        if let Some(pieces) = ending(search, from, error, &quick) {
+            return Some(Edit { from, to, pieces });
         }
+        let edit = Edit { from, to, pieces: quick.pieces };
         unfinished = unfinished.or(Some(edit).filter(|edit| edit.pieces.len() > NEAR_ROUTE));
     }
-    // The route is long, so most of each leg is made final, and the next begins there.
-    let mut edit = unfinished?;
-    let deadline = search.steps() + u64::from(error) * PIECES_PER_TOKEN * STEPS_PER_PIECE;
-    let mut supplied = 0;
-    while edit.pieces.len() > NEAR_ROUTE
-        && supplied < u64::from(error) * PIECES_PER_TOKEN
-        && search.steps() < deadline
-    {
-        edit.pieces.truncate(edit.pieces.len() - UNSURE);
-        supplied += edit.pieces.len() as u64;
+    leg_by_leg(search, unfinished?, error)
+}
+
+/// Goes on with a route that is longer than a leg, by making most of each leg final.
+fn leg_by_leg<'a>(search: &mut Search<'_, 'a>, mut edit: Edit<'a>, error: u32) -> Option<Edit<'a>> {
+    let (end, mut room) = (edit.to, PIECES_PER_TOKEN * error as usize);
+    let deadline = search.steps() + (u64::from(error) + LEG as u64) * STEPS_PER_PIECE;
+    let last_closer = |pieces: &[Piece]| pieces.iter().rposition(|it| it.need == Need::Always);
+    while edit.pieces.len() > NEAR_ROUTE && search.steps() < deadline {
+        let sure = &edit.pieces[..edit.pieces.len() - UNSURE];
+        edit.pieces.truncate(last_closer(sure).map_or(sure.len(), |last| last + 1));
+        room = room.checked_sub(edit.pieces.len())?;
         search.commit_at_the_end(edit)?;
-        let route = leg(search, to, error);
-        edit = Edit { from: to, to, pieces: route.pieces };
-        if route.is_complete {
-            return Some(edit);
+        let quick = route(search, end, LEG, PATIENCE);
+        // While closers come, it is the depth and not a lack of patience that makes the route long.
+        if (quick.is_complete || last_closer(&quick.pieces).is_none())
+            && let Some(pieces) = ending(search, end, error, &quick)
+        {
+            return Some(Edit { from: end, to: end, pieces });
         }
+        edit = Edit { from: end, to: end, pieces: quick.pieces };
     }
     None
 }
 
-/// The route from `from` to the end of the input, or its first leg.
-fn leg<'a>(search: &mut Search<'_, 'a>, from: u32, error: u32) -> Route<'a> {
-    let quick = route(search, from, LEG, PATIENCE);
+/// The pieces that finish the input at `from`: those of `quick`, or a few that more patience finds.
+fn ending<'a>(
+    search: &mut Search<'_, 'a>,
+    from: u32,
+    error: u32,
+    quick: &Route<'a>,
+) -> Option<Vec<Piece<'a>>> {
     if quick.is_complete {
-        return quick;
+        return Some(quick.pieces.clone());
     }
     // Ending may take a step for each level of a list that recurses to the right.
-    Some(route(search, from, NEAR_ROUTE, 16 * u64::from(error)))
-        .filter(|route| route.is_complete)
-        .unwrap_or(quick)
+    let patient = route(search, from, NEAR_ROUTE, 16 * u64::from(error));
+    patient.is_complete.then_some(patient.pieces)
 }
