@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 /// The most ranges that are still worth comparing sixteen bytes against.
-const VECTOR_RANGES: usize = 4;
+const VECTOR_RANGES: usize = 8;
 /// The most spaces that are skipped in line.
 const INDENTATION: usize = 32;
 
@@ -166,7 +166,8 @@ impl ByteSet {
                 vector::run_end::<CONSTANT>(bytes, at, &ranges[..count.min(VECTOR_RANGES)], stop)
             }
             1 => vector::run_end::<CONSTANT>(bytes, at, &ranges[..1], stop),
-            // Testing every range beats more branches on how many there are.
+            // Testing some ranges twice beats more branches on how many there are.
+            ..=4 => vector::run_end::<CONSTANT>(bytes, at, &ranges[..4], stop),
             _ => vector::run_end::<CONSTANT>(bytes, at, ranges, stop),
         }
     }
@@ -252,12 +253,18 @@ mod tests {
     #[test]
     fn vector_scans_agree_with_the_scalar_one_at_every_alignment_and_length() {
         let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..40 {
+        for _ in 0..60 {
             let mut range = || {
                 let low = random.u8(..);
                 (low, if random.bool() { low } else { random.u8(low..) })
             };
-            let ranges = [range(), range(), (b' ', b' '), range(), (0, 0), (0x80, 0xff)];
+            let mut ranges =
+                alloc::vec![range(), range(), (b' ', b' '), range(), (0, 0), (0x80, 0xff)];
+            if random.bool() {
+                // Single bytes keep apart, so every number of ranges comes up.
+                ranges =
+                    (0..=VECTOR_RANGES + 1).map(|_| random.u8(..)).map(|it| (it, it)).collect();
+            }
             let ranges = &ranges[..random.usize(1..=ranges.len())];
             let is_member =
                 |byte: &u8| ranges.iter().any(|(low, high)| (low..=high).contains(&byte));

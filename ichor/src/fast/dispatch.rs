@@ -15,6 +15,8 @@ use ichor_ir::Count;
 const COPIED_ALTERNATIVE: usize = 8;
 /// The size of a turn that may be written out once more before its loop.
 const PEELED_TURN: usize = 48;
+/// A run of more kinds of byte than hexadecimal has digits is a name or text, of no regular length.
+const NARROW_RUN: usize = 22;
 /// Prefixes are no longer merged in choices nested this deep, so code stays shallow.
 const MAX_FACTORED_DEPTH: usize = 24;
 
@@ -107,7 +109,7 @@ impl Dispatch<'_> {
         };
         let skip = Step::Run(
             run.clone(),
-            if run.count() > 128 { RunLength::Long } else { self.narrow_runs },
+            if run.count() > NARROW_RUN { RunLength::Long } else { self.narrow_runs },
         );
         if viable.within(&run) {
             return Step::sequence([first, skip]);
