@@ -7,14 +7,13 @@
 mod byte_set;
 mod machine;
 mod quick;
-mod reuse;
 
 mod words;
 
 pub use byte_set::ByteSet;
-pub use machine::{Context, Machine, Outcome, Saved, fail};
+pub use machine::{Context, Machine, Outcome, Saved, Visit, fail};
 pub use quick::QuickTokens;
-pub use reuse::Visit;
+
 pub use words::{Keyword, Words};
 
 use crate::Options;

@@ -3,12 +3,18 @@
 //! The current offset is not part of it: callers keep that in a register, as `at`. With a lexer,
 //! `at` is the start of the next token. Trivia before `at` have always been skipped.
 
-use super::reuse::Slots;
-use super::{ByteSet, Mark, QuickTokens, Tag, TreeBuilder};
-use crate::lexer::{Automata, Dfa, Match, Winner, class_width};
-use crate::plan::{ModeId, ModeMove, NameId, Plan, Token, TokenKind};
-use crate::{Options, Span, stack};
+mod nodes;
+mod reuse;
+mod tokens;
+
+pub use reuse::Visit;
+
+use super::{ByteSet, Mark, TreeBuilder};
+use crate::lexer::{Dfa, Winner, class_width};
+use crate::plan::{ModeId, Plan, TokenKind};
+use crate::{Options, stack};
 use alloc::vec::Vec;
+use reuse::Slots;
 
 /// The offset after a match or, after a failure, how far the attempt got.
 pub type Outcome = Result<usize, usize>;
@@ -32,9 +38,9 @@ const SMALLEST_FRAME: usize = 8;
 /// The state of a fast parse.
 pub struct Machine<'s> {
     source: &'s str,
-    pub(super) tree: TreeBuilder,
+    tree: TreeBuilder,
     /// What may still be read twice. Once it is negative, every rewind fails and so does the parse.
-    pub(super) fuel: isize,
+    fuel: isize,
     /// The lowest address that generated code may use.
     stack_floor: usize,
     is_too_deep: bool,
@@ -50,7 +56,7 @@ pub struct Machine<'s> {
     pub context: Context,
     /// Every mode that was pushed, with the stack under it, so that going back needs no undoing.
     modes: Vec<(ModeId, u32)>,
-    pub(super) slots: Slots,
+    slots: Slots,
 }
 
 /// The state that modes, layout, tests for trivia, `@nonassoc` and reuse add.
@@ -67,14 +73,14 @@ pub struct Context {
     /// The bit `kind % 64` for each kind of trivia before the next token.
     pub trivia: u64,
     /// How much deeper the current match would have nested if it had reused none.
-    pub(super) hidden_depth: u32,
+    hidden_depth: u32,
 }
 
 /// A place to go back to.
 #[derive(Clone, Copy, Debug)]
 pub struct Saved {
-    pub(super) at: usize,
-    pub(super) mark: Mark,
+    at: usize,
+    mark: Mark,
     last_end: u32,
     token_end: u32,
     token_kind: TokenKind,
@@ -126,6 +132,7 @@ impl<'s> Machine<'s> {
         (options.max_depth as usize).saturating_sub(plan.schema.rules.len()) / 9 * 8
     }
 
+    #[inline]
     fn stack_bytes(plan: &Plan, options: &Options) -> usize {
         Self::safe_depth(plan, options).saturating_mul(SMALLEST_FRAME).min(DEEP_STACK)
     }
@@ -243,45 +250,6 @@ impl<'s> Machine<'s> {
         self.walk(at, dfa, state).map(|(_, end)| end)
     }
 
-    /// Takes the longest of a mode's regular tokens, from a state of its automaton, and notes
-    /// which it was.
-    #[inline(never)]
-    pub fn regular_token(
-        &mut self,
-        at: usize,
-        automata: &Automata,
-        mode: ModeId,
-        state: u16,
-    ) -> Outcome {
-        let mode = &automata.modes[mode.index()];
-        let (value, end) = self.walk(at, automata.dfa(mode.regular), state)?;
-        self.found = mode.winners[usize::from(value)];
-        Ok(end)
-    }
-
-    /// Notes which token has matched.
-    #[inline(always)]
-    pub fn accept(&mut self, kind: u16, rank: u16) {
-        self.found = Winner { kind: TokenKind(kind), rank };
-    }
-
-    /// Keeps the better of `best` and a token that was tried at `start`.
-    #[inline(always)]
-    pub fn challenge(&mut self, best: &mut Match, start: usize, outcome: Outcome) {
-        match outcome.map(|end| Match::new(self.found, end)) {
-            Ok(found) if found.beats(best) => *best = found,
-            Ok(_) => {}
-            Err(reached) => self.fuel -= (reached - start) as isize,
-        }
-    }
-
-    /// Takes the winner among the tokens that were tried at `start`.
-    #[inline(always)]
-    pub fn crown(&mut self, best: Match, start: usize) -> Outcome {
-        self.found = Winner { kind: best.kind, rank: best.rank };
-        if best.end > start && self.fuel >= 0 { Ok(best.end) } else { Err(start) }
-    }
-
     #[inline(always)]
     fn spend(&mut self, bytes: usize) -> bool {
         self.fuel -= bytes as isize;
@@ -332,7 +300,7 @@ impl<'s> Machine<'s> {
 
     /// Reads on from `saved`, and gives its offset.
     #[inline(always)]
-    pub(super) fn resume(&mut self, saved: Saved) -> usize {
+    fn resume(&mut self, saved: Saved) -> usize {
         (self.last_end, self.token_end, self.token_kind) =
             (saved.last_end, saved.token_end, saved.token_kind);
         saved.at
@@ -342,101 +310,6 @@ impl<'s> Machine<'s> {
     #[inline(always)]
     pub fn retreat(&mut self, start: usize, reached: usize) -> Outcome {
         if self.spend(reached - start + 1) { Ok(start) } else { Err(reached) }
-    }
-
-    /// The kind of the next token.
-    #[inline(always)]
-    pub fn kind(&self) -> u16 {
-        self.token_kind.0
-    }
-
-    /// The next token, which starts at `at`.
-    #[inline(always)]
-    pub fn token(&self, at: usize) -> Token {
-        Token { kind: self.token_kind, span: Span::new(at as u32, self.token_end) }
-    }
-
-    /// The end of the next token.
-    #[inline(always)]
-    pub fn token_end(&self) -> usize {
-        self.token_end as usize
-    }
-
-    /// The end of the last token that was taken.
-    #[inline(always)]
-    pub fn last_end(&self) -> usize {
-        self.last_end as usize
-    }
-
-    /// Notes that a token was taken up to `at`, before its trivia are skipped.
-    #[inline(always)]
-    pub fn end_token(&mut self, at: usize) {
-        self.last_end = at as u32;
-    }
-
-    /// Makes what the lexer's code found at `start` the next token.
-    #[inline(always)]
-    pub fn set_token(&mut self, start: usize, outcome: Outcome) {
-        (self.token_kind, self.token_end) = match outcome {
-            Ok(end) => (self.found.kind, end as u32),
-            Err(_) if start == self.source.len() => (TokenKind::END, start as u32),
-            Err(_) => (TokenKind::UNMATCHED, self.give_up(start) as u32),
-        };
-    }
-
-    /// Makes the token at `start` the next one, if `quick` can tell what it is.
-    #[inline(always)]
-    pub fn quick_token(&mut self, start: usize, quick: &QuickTokens) -> bool {
-        let found = match self
-            .byte(start)
-            .map_or(QuickTokens::OTHER, |byte| quick.kinds[usize::from(byte)])
-        {
-            QuickTokens::WORD => {
-                quick.words.as_ref().and_then(|words| words.token(self.bytes(), start))
-            }
-            QuickTokens::OTHER => None,
-            kind => Some((TokenKind(kind), start + 1)),
-        };
-        found.map(|(kind, end)| (self.token_kind, self.token_end) = (kind, end as u32)).is_some()
-    }
-
-    /// Fills `batch` as [`FastPath::lex`](super::FastPath::lex) does. `next` lexes one token and gives its start.
-    #[inline(always)]
-    pub fn fill(
-        &mut self,
-        batch: &mut [Token],
-        is_error: impl Fn(u16) -> bool,
-        mut next: impl FnMut(&mut Self) -> usize,
-    ) -> usize {
-        for (index, slot) in batch.iter_mut().enumerate() {
-            let start = next(self);
-            *slot = self.token(start);
-            if slot.kind <= TokenKind::UNMATCHED || is_error(slot.kind.0) {
-                return index + 1;
-            }
-        }
-        batch.len()
-    }
-
-    /// Does for the next token, which starts at `start`, all that is not in the lexer's code:
-    /// renames it by its text, moves between modes, and notes it if it is trivia.
-    pub fn apply_token(&mut self, plan: &Plan, start: usize) {
-        self.token_kind =
-            plan.automata.classify(self.token_kind, &self.source[start..self.token_end()]);
-        let (info, context) = (plan.vocabulary.kind(self.token_kind), &mut self.context);
-        context.trivia |= u64::from(info.trivia) << (self.token_kind.0 % 64);
-        for &change in info.moves.iter() {
-            match change {
-                ModeMove::Push(mode) => {
-                    self.modes.push((context.mode, context.below));
-                    (context.mode, context.below) = (mode, self.modes.len() as u32);
-                }
-                ModeMove::Pop if context.below == 0 => {}
-                ModeMove::Pop => {
-                    (context.mode, context.below) = self.modes[context.below as usize - 1]
-                }
-            }
-        }
     }
 
     fn column(&mut self, at: usize) -> u32 {
@@ -455,71 +328,5 @@ impl<'s> Machine<'s> {
     pub fn indent(&mut self, at: usize) -> Option<u32> {
         let column = self.column(at);
         (column > self.context.column).then(|| core::mem::replace(&mut self.context.column, column))
-    }
-
-    /// Where a node's children will begin.
-    #[inline(always)]
-    pub fn mark(&self) -> Mark {
-        self.tree.mark()
-    }
-
-    /// Adds a leaf, if a tree is being built.
-    #[inline(always)]
-    pub fn leaf<const BUILD: bool>(&mut self, tag: Tag, start: usize, end: usize) {
-        if BUILD {
-            self.tree.leaf(tag, start as u32, end as u32);
-        }
-    }
-
-    /// See [`TreeBuilder::leaf_in_node`].
-    #[inline(always)]
-    pub fn leaf_in_node<const BUILD: bool>(
-        &mut self,
-        leaf: Tag,
-        node: Tag,
-        start: usize,
-        end: usize,
-    ) {
-        if BUILD {
-            self.tree.leaf_in_node(leaf, node, start as u32, end as u32);
-        }
-    }
-
-    /// See [`TreeBuilder::close`].
-    #[inline(always)]
-    pub fn close<const BUILD: bool>(&mut self, tag: Tag, first: Mark, start: usize, end: usize) {
-        if BUILD {
-            self.tree.close(tag, first, start as u32, end as u32);
-        }
-    }
-
-    /// See [`TreeBuilder::close_solid`].
-    #[inline(always)]
-    pub fn close_solid<const BUILD: bool>(
-        &mut self,
-        tag: Tag,
-        first: Mark,
-        start: usize,
-        end: usize,
-    ) {
-        if BUILD {
-            self.tree.close_solid(tag, first, start as u32, end as u32);
-        }
-    }
-
-    /// See [`TreeBuilder::label_first`].
-    #[inline(always)]
-    pub fn label_first<const BUILD: bool>(&mut self, first: Mark, label: NameId) {
-        if BUILD {
-            self.tree.label_first(first, label);
-        }
-    }
-
-    /// See [`TreeBuilder::label_last`].
-    #[inline(always)]
-    pub fn label_last<const BUILD: bool>(&mut self, label: NameId) {
-        if BUILD {
-            self.tree.label_last(label);
-        }
     }
 }
