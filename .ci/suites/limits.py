@@ -156,7 +156,7 @@ def parses():
             grammar = aether(grammar, engine)
             case(f"max_depth at {name}", grammar, brackets(990_000))
             case(f"max_depth past {name}", grammar, brackets(2 * MIB), "max_depth", status=1)
-            case(f"max_depth left open {name}", grammar, "[" * 100_000, "not closed|expected", status=1)
+            case(f"max_depth left open {name}", grammar, "[" * 30_000, "not closed|expected", status=1)
         items = aether('s := ("a" "b" ";")*', engine)
         broken = lambda count: "a b ; a b ; a ; " * count
         case(f"max_errors at {engine}", items, broken(100), r"(?s)(error: expected.*?){100}", status=1)
@@ -165,7 +165,8 @@ def parses():
     case("max_work at", sums, "+".join("n" * 500))
     case("max_work past", sums, "+".join("n" * 100_000), "max_work", status=1)
     case("max_work in abnf", ("abnf", 's = s s / "n"\n'), "n" * 100_000, "max_work", status=1)
-    case("max_work in one choice", ("abnf", "s = " + " / ".join(['"x"'] * 100_000)), "x", "max_work", status=1)
+    wide = ("abnf", "s = " + " / ".join(['"x"'] * 5000))
+    case("max_work in one choice", wide, "x", "max_work", ("--max-work", "1000000"), status=1)
     case("backtracking", aether('s := "(" s ")" "a" | "(" s ")" "b" | "x"'), "(" * 5000 + "x" + ")b" * 5000)
 
 

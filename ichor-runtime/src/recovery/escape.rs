@@ -117,7 +117,17 @@ fn leg_by_leg<'a>(search: &mut Search<'_, 'a>, mut edit: Edit<'a>, error: u32) -
         let sure = &edit.pieces[..edit.pieces.len() - UNSURE];
         edit.pieces.truncate(last_closer(sure).map_or(sure.len(), |last| last + 1));
         room = room.checked_sub(edit.pieces.len())?;
+        let again = Edit { from: end, to: end, pieces: edit.pieces.clone() };
         search.commit_at_the_end(edit)?;
+        // Deep input mostly repeats itself, and one trial then does for a whole leg.
+        if again.pieces.len() > NEAR_ROUTE
+            && again.pieces.iter().all(|piece| piece.need == Need::Always)
+        {
+            while search.probe(end, &again.pieces, PATIENCE).is_some() {
+                room = room.checked_sub(again.pieces.len())?;
+                search.commit_at_the_end(again.clone())?;
+            }
+        }
         let quick = route(search, end, LEG, PATIENCE);
         // While closers come, it is the depth and not a lack of patience that makes the route long.
         if (quick.is_complete || last_closer(&quick.pieces).is_none())
