@@ -24,6 +24,11 @@ pub fn comment(text: &str) -> Option<CommentShape> {
     comment_among(text, &[CommentShape::Line("%")])
 }
 
+/// Whether the heading of the file's last part, `Erlang code.`, is next.
+pub fn starts_code(cursor: &mut Cursor) -> bool {
+    cursor.looks_at(|cursor| cursor.eat("Erlang") && cursor.eat("code"))
+}
+
 /// Takes the tokens up to a full stop, and that stop.
 pub fn form(cursor: &mut Cursor) -> Fallible<Vec<(Term, Span)>> {
     let mut terms = Vec::new();

@@ -31,7 +31,7 @@ pub fn read(input: Input) -> Fallible<Document> {
             cursor.take_while(|next| matches!(next, ' ' | '\t' | '\u{a0}'));
             macros.push((format!("{{{}}}", name.text), written_regex(cursor).0));
         }
-        while !cursor.is_done() && !cursor.sees("Erlang code.") {
+        while !cursor.is_done() && !erlang::starts_code(cursor) {
             rule(cursor, document, &macros)?;
         }
         Ok(())

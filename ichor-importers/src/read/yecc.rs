@@ -23,7 +23,7 @@ struct Reader {
 pub fn read(input: Input) -> Fallible<Document> {
     input.read(erlang::comment, |cursor, document| {
         let mut reader = Reader::default();
-        while !cursor.is_done() && !cursor.looks_at(starts_code) {
+        while !cursor.is_done() && !erlang::starts_code(cursor) {
             let start = cursor.at();
             let form = erlang::form(cursor)?;
             match &form[..] {
@@ -42,10 +42,6 @@ pub fn read(input: Input) -> Fallible<Document> {
         reader.finish(document);
         Ok(())
     })
-}
-
-fn starts_code(cursor: &mut Cursor) -> bool {
-    cursor.eat("Erlang") && cursor.eat("code")
 }
 
 fn unknown_form(span: Span) -> Box<ichor_ir::Diagnostic> {

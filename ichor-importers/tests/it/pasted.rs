@@ -25,7 +25,7 @@ fn odd_blanks_between_items_change_nothing() {
         assert_eq!(file(name, &odd).tree("a b"), file(name, text).tree("a b"), "{name}");
     }
     let rules = pasted("Nonterminals s.\nTerminals a.\nRootsymbol s.\ns -> a a.\n");
-    let tokens = pasted("Definitions.\nA = [ab]\nRules.\n{A} : {token, {a, 1}}.\n");
+    let tokens = pasted("Definitions.\nA = [ab]\nRules.\n{A} : {token, {a, 1}}.\nErlang code.\n");
     file("g.yrl", &rules).with("t.xrl", &tokens).decides_as_written(&["ab"], &["a"]);
 }
 
