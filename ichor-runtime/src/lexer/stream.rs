@@ -25,7 +25,7 @@ pub(crate) struct TokenStream<'a> {
     pub callbacks: Supplied<'a>,
     pub buffer: Buffer,
     pub findings: Findings,
-    /// The steps that `glr` has spent on ambiguity, in all.
+    /// The steps that `glr` has spent on ambiguity, or `lr` on tables that loop.
     pub work: u64,
 }
 

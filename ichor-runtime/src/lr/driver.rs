@@ -45,7 +45,11 @@ pub(crate) fn parse(
                     return Err(tables.unexpected(stream, position, &shifts));
                 }
                 action => {
-                    fuel = fuel.checked_sub(1).ok_or(Failure::TooManyNodes)?;
+                    if fuel == 0 {
+                        stream.work += FREE_REDUCTIONS as u64;
+                        return Err(Failure::TooManyNodes);
+                    }
+                    fuel -= 1;
                     if let Action::Reduce(production) = action {
                         events.push(Event::Reduce(production));
                     }

@@ -107,6 +107,7 @@ impl<'g> Sampler<'g> {
         let per_try =
             (self.most_bytes.min(u32::MAX as usize) as u64) * STEPS_PER_BYTE + STEPS_PER_TRY;
         let (most_steps, deadline) = (per_try * TRIES_AT_ONCE, self.steps + per_try * tries as u64);
+        let mut judge = self.parser.setup().options(Options::new().with_max_work(most_steps));
         for attempt in 0..tries {
             if self.steps > deadline {
                 break;
@@ -118,10 +119,7 @@ impl<'g> Sampler<'g> {
             let (text, steps) = deriver.sentence(goal, freedom, self.most_bytes);
             self.steps += steps;
             let Some(text) = text else { continue };
-            // Tables whose conflicts were settled into a loop nest until they meet the limit.
-            let depth = u32::try_from(4 * steps + 1000).unwrap_or(u32::MAX);
-            let options = Options::new().with_max_work(most_steps).with_max_depth(depth);
-            let (tree, steps) = self.parser.setup().options(options).attempt(&text);
+            let (tree, steps) = judge.attempt(&text);
             self.steps += steps;
             let reaches = |goal: &Goal| {
                 let (taken, steps) = self.coverage.taken_by(&text, None);
