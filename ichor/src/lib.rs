@@ -42,25 +42,14 @@ pub use grammar::{Grammar, Loader};
 pub use ichor_ir::{Code, Diagnostic, Engine, Limits, Severity, Style};
 pub use {ichor_importers as importers, ichor_ir as ir, ichor_runtime as runtime};
 
-// From text to a checked model.
-mod aether;
-mod analysis;
-mod model;
-mod resolve;
-mod suggest;
+// The stages. Each uses only those before it.
+mod front;
 
-// From the model to the plan.
-mod compile;
-mod glr;
-mod hints;
-mod lexer;
-mod lr;
-mod peg;
+mod tables;
 
-// From the plan to either backend.
-mod codegen;
 mod fast;
-mod vm;
+
+mod backend;
 
 #[cfg(test)]
 mod testing;

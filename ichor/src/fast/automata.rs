@@ -2,7 +2,7 @@
 
 use super::Step;
 use super::patterns::class;
-use crate::lexer::row;
+use crate::tables::lexer::row;
 use ichor_ir::{CharSet, Count};
 use ichor_runtime::lexer::Dfa;
 use indexmap::IndexMap;

@@ -4,7 +4,7 @@
 use super::automata::{Unroller, transitions};
 use super::patterns::{class, procedure_of};
 use super::{Input, Lexing, ModePlan, Origin, Planner, Set, Step};
-use crate::model::{ExprKind, Source};
+use crate::front::model::{ExprKind, Source};
 use ichor_ir::Count;
 use ichor_runtime::fast::QuickTokens;
 use ichor_runtime::lexer::{Dfa, Winner};

@@ -26,8 +26,8 @@ mod words;
 pub(crate) use set::Set;
 pub(crate) use step::{ProcedureId, RunLength, Step, Test};
 
-use crate::compile::{Compiled, Optimise};
-use crate::model::{ExprKind, Model};
+use crate::front::model::{ExprKind, Model};
+use crate::tables::{Compiled, Optimise};
 use dispatch::Dispatch;
 use facts::FactTable;
 use ichor_ir::{Associativity, Engine};

@@ -2,8 +2,8 @@
 
 use super::automata::Unroller;
 use super::{Origin, Planner, ProcedureId, Set, Step, Test};
-use crate::lexer::Regex;
-use crate::model::{Pattern, PatternKind};
+use crate::front::model::{Pattern, PatternKind};
+use crate::tables::lexer::Regex;
 use ichor_ir::CharSet;
 use ichor_runtime::lexer::Dfa;
 use ichor_runtime::plan::PatternId;

@@ -3,7 +3,7 @@
 use super::lexing::Candidate;
 use super::patterns::procedure_of;
 use super::{Input, Origin, Planner, ProcedureId, Set, Step, Test};
-use crate::model::{Branch, Expr, ExprKind, Level, Matcher, Model, Rule, Terminal};
+use crate::front::model::{Branch, Expr, ExprKind, Level, Matcher, Model, Rule, Terminal};
 use fixedbitset::FixedBitSet;
 use ichor_ir::{Associativity, Count, Layout};
 use ichor_runtime::fast::Tag;

@@ -1,7 +1,7 @@
 //! The steps that a fast path is made of. Generated code and the VM only carry them out.
 
 use super::Set;
-use crate::model::Level;
+use crate::front::model::Level;
 use ichor_ir::{CharSet, Count};
 use ichor_runtime::fast::Tag;
 use ichor_runtime::lexer::{DfaId, Winner};

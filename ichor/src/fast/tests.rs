@@ -1,9 +1,9 @@
 //! Holds every fast plan to the runtime's engine, which has none of its passes.
 
 use super::{Backend, FastPlan, Set};
-use crate::compile::Optimise;
+use crate::backend::vm::Vm;
+use crate::tables::Optimise;
 use crate::testing::{Features, RandomGrammar, RandomTokens, compile, document, outcome, seeds};
-use crate::vm::Vm;
 use ichor_runtime::fast::FastPath;
 use ichor_runtime::plan::Shared;
 use ichor_runtime::{Options, Parser};

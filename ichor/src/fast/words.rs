@@ -2,7 +2,7 @@
 //! states that only tell keywords from names.
 
 use super::Set;
-use crate::lexer::row;
+use crate::tables::lexer::row;
 use ichor_runtime::fast::{Keyword, QuickTokens, Words};
 use ichor_runtime::lexer::{Dfa, Winner};
 use ichor_runtime::plan::TokenKind;

@@ -1,8 +1,9 @@
 //! From files and the caller's choices to the IR.
 
 use super::{Grammar, has_errors, with_stack};
-use crate::compile::Optimise;
-use crate::{Diagnostics, Error, aether, files};
+use crate::front::aether;
+use crate::tables::Optimise;
+use crate::{Diagnostics, Error, files};
 use ichor_importers::Request;
 use ichor_ir::{Code, Diagnostic, Engine, FileId, Limits, SourceFile, Sources, Span, Style};
 use std::path::{Path, PathBuf};

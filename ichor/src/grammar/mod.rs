@@ -5,8 +5,9 @@ mod loader;
 
 pub use loader::Loader;
 
-use crate::compile::{Compiled, Optimise};
-use crate::{Diagnostics, Error, analysis, files, resolve};
+use crate::front::{analysis, resolve};
+use crate::tables::{Compiled, Optimise};
+use crate::{Diagnostics, Error, files};
 use ichor_ir::{Diagnostic, Limits, Sources};
 use ichor_runtime::Parser;
 use std::fmt;

@@ -11,8 +11,8 @@ pub(crate) use peg::random_peg;
 pub(crate) use random::{Features, RandomGrammar};
 pub(crate) use tokens::RandomTokens;
 
-use crate::compile::{Compiled, Optimise};
-use crate::model::Model;
+use crate::front::model::Model;
+use crate::tables::{Compiled, Optimise};
 use ichor_ir::{Diagnostic, Limits, Sources};
 use ichor_runtime::Parser;
 
@@ -21,9 +21,9 @@ pub(crate) fn model(text: &str) -> Result<Model, Vec<Diagnostic>> {
     let (mut sources, limits, mut diagnostics) =
         (Sources::default(), Limits::default(), Vec::new());
     let file = sources.add("test.aether", text);
-    let model = crate::aether::read(&sources, file, &limits, &mut diagnostics)
-        .and_then(|grammar| crate::resolve::resolve(&grammar, &mut diagnostics));
-    model.iter().for_each(|model| crate::analysis::check(model, &limits, &mut diagnostics));
+    let model = crate::front::aether::read(&sources, file, &limits, &mut diagnostics)
+        .and_then(|grammar| crate::front::resolve::resolve(&grammar, &mut diagnostics));
+    model.iter().for_each(|model| crate::front::analysis::check(model, &limits, &mut diagnostics));
     model.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)).ok_or(diagnostics)
 }
 

@@ -1,7 +1,7 @@
 //! Holds recovery and sequences to what they promise, on random grammars and every engine.
 
 use super::{Features, RandomGrammar, compile, random_peg};
-use crate::compile::Optimise;
+use crate::tables::Optimise;
 use ichor_runtime::{Node, Parser};
 
 /// Parsers for one seed, each with its grammar and its inputs.

@@ -3,8 +3,8 @@
 //! No engine records that. So the inputs are parsed with a copy of the model in which each
 //! alternative makes a node of its own kind.
 
-use crate::compile::{Compiled, Optimise};
-use crate::model::{Expr, ExprKind, KindOrigin, Model};
+use crate::front::model::{Expr, ExprKind, KindOrigin, Model};
+use crate::tables::{Compiled, Optimise};
 use crate::{Error, Grammar};
 use ichor_ir::{Engine, Span};
 use ichor_runtime::fast::Tag;
@@ -90,7 +90,7 @@ pub(super) fn callees(model: &Model, rule: RuleId) -> impl Iterator<Item = RuleI
 
 /// An expression and all inside it, other than in a look-ahead.
 pub(super) fn matched(expr: &Expr) -> impl Iterator<Item = &Expr> {
-    crate::model::preorder(expr, |expr| match expr.kind {
+    crate::front::model::preorder(expr, |expr| match expr.kind {
         ExprKind::And(_) | ExprKind::Not(_) => &[],
         _ => expr.children(),
     })

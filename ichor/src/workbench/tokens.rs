@@ -1,7 +1,7 @@
 //! The list of the tokens that compete in the lexer.
 
-use crate::aether::Predefined;
-use crate::model::{Model, Source};
+use crate::front::aether::Predefined;
+use crate::front::model::{Model, Source};
 use crate::{Error, Grammar};
 use ichor_ir::TokenBody;
 

@@ -1,6 +1,6 @@
 //! Which rules a parse tried where, and why each failed.
 
-use crate::compile::{Compiled, Optimise};
+use crate::tables::{Compiled, Optimise};
 use crate::{Error, Grammar};
 use ichor_runtime::peg::{self, Instruction, Program, Traced};
 use ichor_runtime::plan::{Engine, KindId, Plan};
@@ -47,8 +47,8 @@ impl Tracer {
     pub fn new(grammar: &Grammar) -> Result<Self, Error> {
         let plain = grammar.with_compiled(|Compiled { model, plan, .. }| {
             let is_peg = matches!(plan.engine, Engine::Peg(_));
-            let program =
-                is_peg.then(|| crate::peg::build(model, Optimise::No, &mut Vec::new()))??;
+            let program = is_peg
+                .then(|| crate::tables::peg::build(model, Optimise::No, &mut Vec::new()))??;
             Some(Plan { engine: Engine::Peg(program), ..Plan::clone(plan) })
         })?;
         Ok(Self { parser: grammar.compile()?, plain })

@@ -1,6 +1,6 @@
 //! From expressions to pieces of track.
 
-use crate::resolve::spelling;
+use crate::front::resolve::spelling;
 use ichor_ir::{Associativity, Count, Expr, ExprKind, Grammar, Layout, Rule};
 use ichor_runtime::visible;
 use indexmap::IndexSet;

@@ -2,9 +2,9 @@
 
 use super::Document;
 use super::names::{Context, Role, Site};
-use crate::aether::Predefined;
-use crate::aether::lexer::Symbol;
-use crate::aether::pragma::{DIRECTIVES, PRAGMAS};
+use crate::front::aether::Predefined;
+use crate::front::aether::lexer::Symbol;
+use crate::front::aether::pragma::{DIRECTIVES, PRAGMAS};
 use ichor_ir::Engine;
 use indexmap::IndexMap;
 use std::ops::Range;

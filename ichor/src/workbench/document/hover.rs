@@ -2,10 +2,10 @@
 
 use super::names::{Occurrence, Role, Site};
 use super::{Document, mend};
-use crate::aether::Predefined;
-use crate::analysis::Nullable;
+use crate::front::aether::Predefined;
+use crate::front::analysis::Nullable;
+use crate::front::model::{ExprKind, Model};
 use crate::grammar::with_stack;
-use crate::model::{ExprKind, Model};
 use ichor_ir::Limits;
 use ichor_runtime::plan::{KindClass, KindInfo, RuleId, Shape};
 use indexmap::IndexSet;

@@ -1,8 +1,8 @@
 //! Gets a model from a grammar with errors, by putting "never matches" in place of what is wrong.
 
 use super::names::{Occurrence, Role};
-use crate::model::Model;
-use crate::resolve;
+use crate::front::model::Model;
+use crate::front::resolve;
 use ichor_ir::{CharSet, Code, Expr, ExprKind, Grammar, Mode, Name, Rule, Span, Token, TokenBody};
 use std::collections::HashSet;
 

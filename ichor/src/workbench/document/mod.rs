@@ -11,11 +11,11 @@ pub use completion::Completion;
 pub use names::Role;
 
 use super::Highlight;
-use crate::aether::lexer::{self, Lexeme, Symbol};
-use crate::aether::{self, Predefined};
+use crate::front::aether::lexer::{self, Lexeme, Symbol};
+use crate::front::aether::{self, Predefined};
+use crate::front::model::Model;
+use crate::front::{analysis, resolve};
 use crate::grammar::with_stack;
-use crate::model::Model;
-use crate::{analysis, resolve};
 use ichor_ir::{Code, Diagnostic, FileId, Limits};
 use names::{Occurrence, Site};
 use std::cell::OnceCell;

@@ -1,7 +1,7 @@
 //! Tells what each name in a file stands for from the tokens around it, so errors do not matter.
 
-use crate::aether::lexer::{Lexeme, Symbol};
-use crate::aether::pragma::PRAGMAS;
+use crate::front::aether::lexer::{Lexeme, Symbol};
+use crate::front::aether::pragma::PRAGMAS;
 use crate::workbench::Highlight;
 use std::ops::Range;
 

@@ -8,8 +8,9 @@ mod printer;
 #[cfg(test)]
 mod tests;
 
+use crate::front::aether;
 use crate::grammar::with_stack;
-use crate::{Diagnostics, Error, aether};
+use crate::{Diagnostics, Error};
 use ichor_ir::{Code, Limits, Sources};
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! A file without syntax errors, as items made of tokens that carry their comments.
 
-use crate::aether::lexer::{Symbol, tokenize};
-use crate::aether::pragma::PRAGMAS;
+use crate::front::aether::lexer::{Symbol, tokenize};
+use crate::front::aether::pragma::PRAGMAS;
 use ichor_ir::FileId;
 
 /// A token, with all that lies between it and the one before.

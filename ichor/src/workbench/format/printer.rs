@@ -1,7 +1,7 @@
 //! Puts items on lines.
 
 use super::pieces::{Item, Piece, Sort};
-use crate::aether::lexer::Symbol;
+use crate::front::aether::lexer::Symbol;
 
 const WIDTH: usize = 100;
 const INDENT: usize = 2;

@@ -1,7 +1,7 @@
 //! Formatting keeps the meaning and the comments, settles at once, and forgets the old layout.
 
 use super::format;
-use crate::aether::lexer::{Symbol, tokenize};
+use crate::front::aether::lexer::{Symbol, tokenize};
 use crate::testing::{Features, RandomGrammar};
 use ichor_ir::{FileId, Limits};
 
@@ -9,7 +9,8 @@ const EVERY_CONSTRUCT: &str = include_str!("../every_construct.aether");
 
 /// The grammar, documentation included, without its spans.
 fn meaning(text: &str) -> String {
-    let (grammar, problems) = crate::aether::read_partial(text, FileId::MAIN, &Limits::default());
+    let (grammar, problems) =
+        crate::front::aether::read_partial(text, FileId::MAIN, &Limits::default());
     assert!(!problems.iter().any(|problem| problem.is_error()), "{problems:?}\n{text}");
     let shown = format!("{grammar:?}");
     shown.split("Span {").map(|part| part.split_once('}').map_or(part, |it| it.1)).collect()

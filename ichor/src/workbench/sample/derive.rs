@@ -2,8 +2,8 @@
 
 use super::patterns::Speller;
 use super::text::Text;
-use crate::compile::Compiled;
-use crate::model::{Branch, Expr, ExprKind, Matcher, Model};
+use crate::front::model::{Branch, Expr, ExprKind, Matcher, Model};
+use crate::tables::Compiled;
 use crate::workbench::Coverage;
 use crate::workbench::coverage::matched;
 use ichor_ir::{Layout, Span};

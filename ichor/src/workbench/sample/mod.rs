@@ -10,9 +10,9 @@ mod text;
 
 use super::Coverage;
 use super::coverage::{callees, matched};
-use crate::analysis::{Measure, Smallest};
-use crate::compile::Compiled;
-use crate::model::Model;
+use crate::front::analysis::{Measure, Smallest};
+use crate::front::model::Model;
+use crate::tables::Compiled;
 use crate::{Error, Grammar};
 use derive::{Deriver, Goal};
 use ichor_ir::Span;

@@ -1,9 +1,9 @@
 //! Random texts of patterns.
 
 use super::derive::total;
-use crate::analysis::Smallest;
-use crate::compile::Compiled;
-use crate::model::{Lexicon, Pattern, PatternKind};
+use crate::front::analysis::Smallest;
+use crate::front::model::{Lexicon, Pattern, PatternKind};
+use crate::tables::Compiled;
 use fastrand::Rng;
 use ichor_ir::CharSet;
 use ichor_runtime::plan::PatternId;

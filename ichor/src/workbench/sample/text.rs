@@ -1,7 +1,7 @@
 //! Lays tokens out as text that lexes back to them.
 
 use super::patterns::Speller;
-use crate::model::Source;
+use crate::front::model::Source;
 use fixedbitset::FixedBitSet;
 use ichor_runtime::lexer::Scanner;
 use ichor_runtime::plan::{ModeId, ModeMove, Plan, TokenKind};

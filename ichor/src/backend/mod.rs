@@ -1,0 +1,43 @@
+//! The two ways to run a plan. Neither decides anything about a grammar's meaning.
+
+pub(crate) mod rust;
+pub(crate) mod vm;
+
+use crate::fast::{Backend, FastPlan};
+use crate::tables::{Compiled, Optimise};
+use ichor_runtime::Parser;
+use ichor_runtime::fast::FastPath;
+use ichor_runtime::plan::{Engine, Shared};
+use std::sync::Arc;
+use vm::{LrVm, Vm};
+
+impl Compiled {
+    /// The parser on the VM.
+    pub fn parser(&self) -> Parser {
+        let fast = self.fast_path().map(Shared::Counted);
+        Parser::from_plan(Shared::Counted(Arc::clone(&self.plan)), fast)
+    }
+
+    /// The VM's fast path, if the grammar has one.
+    pub fn fast_path(&self) -> Option<Arc<dyn FastPath>> {
+        let vm =
+            FastPlan::new(self, Backend::Vm).map(|fast| Vm::new(Arc::clone(&self.plan), &fast));
+        let plan = Arc::clone(&self.plan);
+        match plan.engine {
+            Engine::Peg(_) => vm.map(|vm| Arc::new(vm) as _),
+            Engine::Lr(_) => (vm.is_some() || self.drives_characters())
+                .then(|| Arc::new(LrVm { plan, lexer: vm }) as _),
+        }
+    }
+
+    /// Whether `lr` or `glr` has a fast path that needs no lexer.
+    pub fn drives_characters(&self) -> bool {
+        let is_lr = matches!(self.plan.engine, Engine::Lr(_));
+        is_lr && self.optimise == Optimise::Yes && self.plan.vocabulary.scannerless
+    }
+
+    /// The parser as the source of a Rust module.
+    pub fn rust(&self, with_views: bool) -> String {
+        rust::module(self, with_views)
+    }
+}

@@ -1,0 +1,214 @@
+//! Names the functions and constants of a generated fast path, and collects those that it uses.
+
+use super::Constant;
+use crate::fast::{FastPlan, Origin, ProcedureId, Set};
+use crate::front::model::Model;
+use ichor_ir::CharSet;
+use ichor_runtime::fast::Tag;
+use ichor_runtime::plan::{KindId, ModeId, NameId, TokenKind};
+use indexmap::{IndexMap, IndexSet};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+
+/// What a symbol stands for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Meaning {
+    Procedure(ProcedureId),
+    Token(usize),
+    Tag(Tag),
+    Label(NameId),
+    Run(Set),
+    Class(CharSet),
+    Quick(ModeId),
+}
+
+/// Each name has a prefix by its sort, so none is a Rust keyword or one of the runtime's.
+pub(super) struct Symbols<'m> {
+    model: &'m Model,
+    names: IndexMap<Meaning, Ident>,
+    taken: IndexSet<String>,
+}
+
+const PUNCTUATION: [(char, &str); 36] = [
+    ('!', "bang"),
+    ('"', "quote"),
+    ('#', "hash"),
+    ('$', "dollar"),
+    ('%', "percent"),
+    ('&', "and"),
+    ('\'', "apostrophe"),
+    ('(', "open_paren"),
+    (')', "close_paren"),
+    ('*', "star"),
+    ('+', "plus"),
+    (',', "comma"),
+    ('-', "minus"),
+    ('.', "dot"),
+    ('/', "slash"),
+    (':', "colon"),
+    (';', "semicolon"),
+    ('<', "less"),
+    ('=', "equals"),
+    ('>', "greater"),
+    ('?', "question"),
+    ('@', "at"),
+    ('[', "open_bracket"),
+    ('\\', "backslash"),
+    (']', "close_bracket"),
+    ('^', "caret"),
+    ('_', "underscore"),
+    ('`', "backtick"),
+    ('{', "open_brace"),
+    ('|', "bar"),
+    ('}', "close_brace"),
+    ('~', "tilde"),
+    (' ', "space"),
+    ('\t', "tab"),
+    ('\n', "newline"),
+    ('\r', "return"),
+];
+
+/// The longest stem, so that a long string does not make a longer name.
+const MAX_WORDS: usize = 6;
+
+impl<'m> Symbols<'m> {
+    pub fn new(model: &'m Model) -> Self {
+        Self { model, names: IndexMap::new(), taken: IndexSet::new() }
+    }
+
+    fn name(&mut self, meaning: Meaning, stem: impl FnOnce(&Model) -> String) -> Ident {
+        if let Some(name) = self.names.get(&meaning) {
+            return name.clone();
+        }
+        let stem = stem(self.model);
+        let words: Vec<_> = stem
+            .split(|character: char| !character.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .take(MAX_WORDS)
+            .collect();
+        let mut name = words.join("_");
+        if matches!(meaning, Meaning::Procedure(_)) {
+            name.make_ascii_lowercase()
+        } else {
+            name.make_ascii_uppercase()
+        }
+        while !self.taken.insert(name.clone()) {
+            name = format!("{name}_{}", self.taken.len());
+        }
+        self.names.entry(meaning).or_insert(format_ident!("{name}")).clone()
+    }
+
+    pub fn procedure(&mut self, fast: &FastPlan, id: ProcedureId) -> Ident {
+        self.name(Meaning::Procedure(id), |model| match fast.procedure(id).origin {
+            Origin::Rule(rule) => format!("rule {}", model.rule(rule).name),
+            Origin::Nested(rule) => format!("nested {}", model.rule(rule).name),
+            Origin::Pattern(pattern) => format!(
+                "scan {}",
+                model.lexicon.patterns[pattern.index()].name.as_deref().unwrap_or("text")
+            ),
+            Origin::Mode(mode) => format!("lex {}", model.lexicon.modes[mode.index()].name),
+            Origin::Trivia => "skip trivia".to_owned(),
+        })
+    }
+
+    /// A call of a procedure at the offset `at`.
+    pub fn call(&mut self, fast: &FastPlan, id: ProcedureId, bound: Option<u16>) -> TokenStream {
+        let name = self.procedure(fast, id);
+        let bound = fast
+            .procedure(id)
+            .takes_bound
+            .then(|| bound.map_or_else(|| quote!(u16::MAX), |bound| bound.constant()))
+            .into_iter();
+        if fast.is_rule(id) {
+            quote!(#name::<BUILD>(m, at #(, #bound)*))
+        } else {
+            quote!(#name(m, at))
+        }
+    }
+
+    pub fn token(&mut self, kind: usize) -> Ident {
+        self.name(Meaning::Token(kind), |model| match TokenKind::new(kind) {
+            TokenKind::END => "end of input".to_owned(),
+            TokenKind::UNMATCHED => "unmatched text".to_owned(),
+            TokenKind::BYTE_ORDER_MARK => "byte order mark".to_owned(),
+            kind => format!("token {}", spelled(model, model.lexicon.vocabulary.kind(kind).leaf)),
+        })
+    }
+
+    pub fn tag(&mut self, tag: Tag) -> Ident {
+        self.name(Meaning::Tag(tag), |model| {
+            format!("tag {} {}", model.schema.names[tag.label.index()], spelled(model, tag.kind))
+        })
+    }
+
+    pub fn label(&mut self, label: NameId) -> Ident {
+        self.name(Meaning::Label(label), |model| {
+            format!("label {}", model.schema.names[label.index()])
+        })
+    }
+
+    pub fn run(&mut self, set: &Set) -> Ident {
+        let number = self.names.keys().filter(|meaning| matches!(meaning, Meaning::Run(_))).count();
+        self.name(Meaning::Run(set.clone()), |_| format!("run {number}"))
+    }
+
+    pub fn class(&mut self, set: &CharSet) -> Ident {
+        let number =
+            self.names.keys().filter(|meaning| matches!(meaning, Meaning::Class(_))).count();
+        self.name(Meaning::Class(set.clone()), |_| format!("class {number}"))
+    }
+
+    pub fn quick(&mut self, mode: ModeId) -> Ident {
+        self.name(Meaning::Quick(mode), |model| {
+            format!("quick {}", model.lexicon.modes[mode.index()].name)
+        })
+    }
+
+    /// The definitions of the constants that were named.
+    pub fn constants(&self) -> TokenStream {
+        let mut names: Vec<_> = self.names.iter().collect();
+        names.sort_by_cached_key(|(_, name)| name.to_string());
+        let define = |(meaning, name): (&Meaning, &Ident)| match meaning {
+            Meaning::Procedure(_) | Meaning::Quick(_) => TokenStream::new(),
+            Meaning::Token(kind) => {
+                let kind = kind.constant();
+                quote!(const #name: u16 = #kind;)
+            }
+            Meaning::Tag(tag) => {
+                let (kind, label) = (tag.kind.constant(), tag.label.constant());
+                quote!(const #name: Tag = Tag::new(#kind, #label);)
+            }
+            Meaning::Label(label) => {
+                let label = label.constant();
+                quote!(const #name: NameId = #label;)
+            }
+            Meaning::Run(set) => {
+                let set = set.byte_set().constant();
+                quote!(static #name: ByteSet = #set;)
+            }
+            Meaning::Class(set) => {
+                let (ranges, count) = (
+                    set.ranges().iter().map(Constant::constant),
+                    Literal::usize_unsuffixed(set.ranges().len()),
+                );
+                quote!(static #name: [(char, char); #count] = [#(#ranges),*];)
+            }
+        };
+        names.into_iter().map(define).collect()
+    }
+}
+
+/// The name of a kind, with the punctuation of a string in words.
+fn spelled(model: &Model, kind: KindId) -> String {
+    let info = model.schema.kind(kind);
+    let Some(text) =
+        info.fixed_text.as_ref().filter(|_| !info.name.starts_with(char::is_alphabetic))
+    else {
+        return info.name.to_string();
+    };
+    let word = |character: char| match PUNCTUATION.iter().find(|entry| entry.0 == character) {
+        Some((_, word)) => format!(" {word} "),
+        None => character.to_string(),
+    };
+    text.chars().map(word).collect()
+}

@@ -1,0 +1,135 @@
+//! Warns of alternatives that can never be taken, or whose meaning is left to a default.
+
+use super::loops::outside_regexes;
+use super::steps::{Item, Step, Stepper};
+use super::{has_ordered_tokens, is_peg};
+use crate::front::model::{Branch, ExprKind, Model, Operand, PatternKind};
+use ichor_ir::{Associativity, Code, Diagnostic, Span};
+use ichor_runtime::plan::RuleId;
+use std::collections::HashMap;
+
+pub(super) fn check(model: &Model, found: &mut Vec<Diagnostic>) {
+    let mut checker = Checker { model, stepper: Stepper::new(model), found };
+    for id in model.rule_ids() {
+        checker.rule(id);
+    }
+    for expr in model.expressions().filter(|expr| matches!(expr.kind, ExprKind::Choice(_))) {
+        checker.choice(alternatives_of(Item::Expr(expr)), is_peg(model));
+    }
+    let is_ordered = has_ordered_tokens(model);
+    for pattern in model.lexicon.patterns.iter().flat_map(|it| outside_regexes(&it.body)) {
+        match pattern.kind {
+            PatternKind::Choice(_) => {
+                checker.choice(alternatives_of(Item::Pattern(pattern)), is_ordered)
+            }
+            PatternKind::Sequence(_) if is_ordered => checker.sequence(Item::Pattern(pattern)),
+            _ => {}
+        }
+    }
+}
+
+struct Alternative<'m> {
+    span: Span,
+    items: Vec<Item<'m>>,
+    /// Whether it is tried wherever a later one is.
+    is_always_tried: bool,
+}
+
+fn alternatives_of(choice: Item<'_>) -> Vec<Alternative<'_>> {
+    let alternative =
+        |item| Alternative { span: Item::span(item), items: vec![item], is_always_tried: true };
+    choice.children().into_iter().map(alternative).collect()
+}
+
+struct Checker<'m, 'f> {
+    model: &'m Model,
+    stepper: Stepper<'m>,
+    found: &'f mut Vec<Diagnostic>,
+}
+
+impl<'m> Checker<'m, '_> {
+    fn rule(&mut self, id: RuleId) {
+        let rule = self.model.rule(id);
+        let (tails, heads): (Vec<_>, Vec<_>) =
+            rule.branches.iter().partition(|it| it.left.is_some());
+        for branch in tails.iter().filter(|branch| rule.levels.is_empty() && branch.right.is_some())
+        {
+            let message =
+                format!("this starts and ends with `{}`, but the rule has no levels", rule.name);
+            let help = "say how it groups: put `@left` or `@right` first, and `>` between levels, tightest first";
+            self.found.push(Diagnostic::warning(Code::NoLevels, branch.span, message, help));
+        }
+        let alternative = |branch: &'m Branch| {
+            let right = branch.right.map(|Operand { span, .. }| Item::Operand(id, span));
+            let may_be_barred = branch.left.is_some()
+                && rule.levels.get(branch.level.index()) == Some(&Associativity::None);
+            let items = [Item::Expr(&branch.body)].into_iter().chain(right).collect();
+            Alternative { span: branch.span, items, is_always_tried: !may_be_barred }
+        };
+        for branches in [heads, tails] {
+            self.choice(branches.into_iter().map(alternative).collect(), is_peg(self.model));
+        }
+    }
+
+    fn choice(&mut self, alternatives: Vec<Alternative<'m>>, is_ordered: bool) {
+        if alternatives.len() < 2 {
+            return;
+        }
+        let mut written = HashMap::new();
+        let mut earlier: Vec<(Span, Vec<Step>)> = Vec::new();
+        for Alternative { span, items, is_always_tried } in alternatives {
+            let first = *written.entry(self.stepper.outline(&items)).or_insert(span);
+            let mut steps = if is_ordered { self.stepper.steps(&items) } else { Vec::new() };
+            if !self.stepper.spend(earlier.len()) {
+                return;
+            }
+            if first != span {
+                let message = "this alternative repeats an earlier one";
+                let warning = Diagnostic::warning(Code::Duplicate, span, message, "remove it");
+                self.found.push(warning.related(first, "first written here"));
+            } else if let Some(&(rival, _)) =
+                earlier.iter().find(|(at, it)| *at != span && pre_empts(it, &steps))
+            {
+                let message = "this alternative is never taken";
+                let help = "the first alternative that matches wins, so put the longer or narrower one first";
+                let warning = Diagnostic::warning(Code::PreEmpted, span, message, help);
+                self.found.push(warning.related(rival, "this one matches wherever it would"));
+            } else if is_ordered && is_always_tried {
+                steps.truncate(
+                    steps.iter().rposition(|it| !it.always_matches()).map_or(0, |last| last + 1),
+                );
+                earlier.push((span, steps));
+            }
+        }
+    }
+
+    /// Looks for a repetition that leaves nothing for the step after it.
+    fn sequence(&mut self, sequence: Item<'m>) {
+        let steps = self.stepper.steps(&[sequence]);
+        for pair in steps.windows(2).filter(|_| self.stepper.spend(0)) {
+            let [repetition, next] = pair else { continue };
+            // Where both lie behind one name, they are reported in its definition.
+            if repetition.span != next.span
+                && repetition.turn.as_ref().is_some_and(|turn| turn.matches_where(next))
+            {
+                let help = r#"a repetition gives nothing back, so make it stop in time: `(!"*/" .)* "*/"`"#;
+                let warning = Diagnostic::warning(
+                    Code::NeverMatches,
+                    next.span,
+                    "this can never match",
+                    help,
+                );
+                self.found.push(
+                    warning.related(repetition.span, "this has taken all that it could start with"),
+                );
+            }
+        }
+    }
+}
+
+/// Whether `required`, the steps of an earlier alternative that may fail, match wherever `later` do.
+fn pre_empts(required: &[Step], later: &[Step]) -> bool {
+    let Some((last, before)) = required.split_last() else { return true };
+    later.get(before.len()).is_some_and(|step| last.matches_where(step))
+        && before.iter().zip(later).all(|(step, other)| step.stands_for(other))
+}

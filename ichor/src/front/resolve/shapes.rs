@@ -1,0 +1,185 @@
+//! The captures of each kind of node, and whether each is one, optional or a list.
+
+use super::tables::Tables;
+use super::{Result, at_most};
+use crate::front::model::{Branch, Expr, ExprKind, Operand, Rule};
+use ichor_ir::Count;
+use ichor_runtime::plan::{CaptureInfo, KindClass, KindId, KindInfo, NameId, RuleId, Shape};
+use ichor_toolkit::{Fixpoint, Graph};
+use indexmap::IndexMap;
+
+/// A chain of hidden rules hands each capture up through every link.
+const MOST_STEPS: usize = 3_000_000;
+
+/// What an expression captures. Where one is wrapped in an `Option`, `None` is for an expression
+/// that is not known to finish, and so has no say.
+#[derive(Clone, Default, PartialEq)]
+struct Captures {
+    shapes: IndexMap<NameId, Shape>,
+    /// Whether there is a rule or a label among them.
+    structured: bool,
+}
+
+impl Captures {
+    fn one(name: NameId, structured: bool) -> Self {
+        Self { shapes: IndexMap::from([(name, Shape::One)]), structured }
+    }
+
+    fn then(mut self, next: Self) -> Self {
+        self.structured |= next.structured;
+        for (name, shape) in next.shapes {
+            self.shapes.entry(name).and_modify(|shape| *shape = Shape::List).or_insert(shape);
+        }
+        self
+    }
+
+    fn any_of(alternatives: impl Iterator<Item = Option<Self>>) -> Option<Self> {
+        let mut tally: IndexMap<NameId, (usize, bool)> = IndexMap::new();
+        let (mut count, mut structured) = (0, false);
+        for alternative in alternatives.flatten() {
+            count += 1;
+            structured |= alternative.structured;
+            for (name, shape) in alternative.shapes {
+                let (required, is_list) = tally.entry(name).or_default();
+                *required += usize::from(shape == Shape::One);
+                *is_list |= shape == Shape::List;
+            }
+        }
+        let shape = |(required, is_list)| match is_list {
+            true => Shape::List,
+            false if required == count => Shape::One,
+            false => Shape::Optional,
+        };
+        let shapes = tally.into_iter().map(|(name, tally)| (name, shape(tally))).collect();
+        (count > 0).then_some(Self { shapes, structured })
+    }
+
+    fn repeated(mut self, count: Count) -> Self {
+        for shape in self.shapes.values_mut() {
+            if count.max.is_none_or(|max| max > 1) {
+                *shape = Shape::List;
+            } else if count.min == 0 && *shape == Shape::One {
+                *shape = Shape::Optional;
+            }
+        }
+        self
+    }
+}
+
+/// Fills in `captures` for the kinds of rules and groups, and tells text groups from others.
+pub(super) fn decide(rules: &[Rule], tables: &mut Tables) -> Result<()> {
+    let mut shaper =
+        Shaper { rules, kinds: &tables.kinds, hidden: vec![None; rules.len()], steps: 0 };
+    shaper.settle_hidden_rules();
+    let mut nodes: IndexMap<KindId, Vec<Option<Captures>>> = IndexMap::new();
+    for branch in rules.iter().flat_map(|rule| &rule.branches) {
+        if let Some(kind) = branch.kind {
+            nodes.entry(kind).or_default().push(shaper.branch(branch));
+        }
+        for expr in branch.body.descendants() {
+            if let ExprKind::Group(tag, body) = &expr.kind {
+                nodes.entry(tag.kind).or_insert_with(|| vec![shaper.expr(body)]);
+            }
+        }
+    }
+    let root = tables.symbols.grammar.root.span;
+    at_most(MOST_STEPS, shaper.steps, "captures, counted wherever a hidden rule gives them", root)?;
+    for (kind, alternatives) in nodes {
+        let captures = Captures::any_of(alternatives.into_iter()).unwrap_or_default();
+        let info = &mut tables.kinds[kind.index()];
+        info.captures =
+            captures.shapes.into_iter().map(|(name, shape)| CaptureInfo { name, shape }).collect();
+        if info.class == KindClass::Group && !captures.structured {
+            info.class = KindClass::TextGroup;
+        }
+    }
+    Ok(())
+}
+
+struct Shaper<'a> {
+    rules: &'a [Rule],
+    kinds: &'a [KindInfo],
+    /// By `RuleId`: what each hidden rule gives its caller.
+    hidden: Vec<Option<Captures>>,
+    steps: usize,
+}
+
+impl Shaper<'_> {
+    fn settle_hidden_rules(&mut self) {
+        let rules = self.rules;
+        let mut calls = Graph::new();
+        let mut callers = vec![Vec::new(); rules.len()];
+        for (id, rule) in (0..).map(RuleId).zip(rules).filter(|(_, rule)| rule.hidden) {
+            calls.add_node(id);
+            for expr in rule.expressions() {
+                if let ExprKind::Call(callee, _) = expr.kind
+                    && rules[callee.index()].hidden
+                {
+                    calls.add_edge(id, callee);
+                    callers[callee.index()].push(id);
+                }
+            }
+        }
+        Fixpoint::worklist(calls.components().into_iter().flatten(), |id: RuleId, due| {
+            let branches = rules[id.index()].branches.iter();
+            let captures = Captures::any_of(branches.map(|it| self.branch(it)));
+            if captures != self.hidden[id.index()] && self.steps <= MOST_STEPS {
+                self.hidden[id.index()] = captures;
+                due.extend(callers[id.index()].iter().copied());
+            }
+        });
+    }
+
+    fn branch(&mut self, branch: &Branch) -> Option<Captures> {
+        let operand = |operand: Option<Operand>| match (operand, branch.kind) {
+            (Some(operand), Some(kind)) => self.child(kind, operand.label),
+            _ => Captures::default(),
+        };
+        let (left, right) = (operand(branch.left), operand(branch.right));
+        Some(left.then(self.expr(&branch.body)?).then(right))
+    }
+
+    fn child(&self, kind: KindId, label: NameId) -> Captures {
+        let kind = &self.kinds[kind.index()];
+        match label {
+            NameId::NONE => Captures::one(kind.capture, kind.class == KindClass::Rule),
+            label => Captures::one(label, true),
+        }
+    }
+
+    fn call(&self, rule: RuleId, label: NameId) -> Option<Captures> {
+        match self.rules[rule.index()].branches.first()?.kind {
+            Some(kind) => Some(self.child(kind, label)),
+            None => self.hidden[rule.index()].clone(),
+        }
+    }
+
+    fn expr(&mut self, expr: &Expr) -> Option<Captures> {
+        if self.steps > MOST_STEPS {
+            return None;
+        }
+        let captures = match &expr.kind {
+            ExprKind::Sequence(items) => items
+                .iter()
+                .try_fold(Captures::default(), |all, item| Some(all.then(self.expr(item)?))),
+            ExprKind::Choice(items) if !items.is_empty() => {
+                Captures::any_of(items.iter().map(|item| self.expr(item)))
+            }
+            ExprKind::Repeat(body, count) => {
+                let none = (count.min == 0).then(Captures::default);
+                self.expr(body).map(|body| body.repeated(*count)).or(none)
+            }
+            ExprKind::Adjacent(body) | ExprKind::Layout(_, body) => self.expr(body),
+            ExprKind::Call(rule, label) => self.call(*rule, *label),
+            ExprKind::Group(tag, _) => Some(self.child(tag.kind, tag.label)),
+            ExprKind::Terminal(it) if it.captured => Some(self.child(it.tag.kind, it.tag.label)),
+            // A callback builds any number of nodes; only a label says what they are called.
+            ExprKind::Native { label, .. } if *label != NameId::NONE => {
+                Some(Captures::one(*label, true).repeated(Count::STAR))
+            }
+            _ => Some(Captures::default()),
+        };
+        self.steps += 1 + captures.as_ref().map_or(0, |captures| captures.shapes.len());
+        captures
+    }
+}

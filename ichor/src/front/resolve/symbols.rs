@@ -1,0 +1,314 @@
+//! The names that a grammar defines, and the check that every name it uses is one of them.
+
+use crate::front::aether::Predefined;
+use crate::front::suggest::closest;
+use ichor_ir::{
+    Code, Diagnostic, Expr, ExprKind, Grammar, Lexing, Literal, ModeMove, Name, Span, Token,
+    TokenBody,
+};
+use ichor_runtime::plan::{ModeId, RuleId};
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+
+/// Each suggestion looks at every name, so only this many are made.
+const MOST_SUGGESTIONS: usize = 50;
+
+/// The three name spaces of a grammar. A name's position in each is its index.
+pub(super) struct Symbols<'g> {
+    pub grammar: &'g Grammar,
+    /// The span of each rule's name.
+    pub rules: IndexMap<&'g str, Span>,
+    /// The declared tokens, the predefined ones, then those that only a renaming makes.
+    pub tokens: IndexMap<&'g str, TokenSymbol<'g>>,
+    /// `main` first.
+    pub modes: IndexMap<&'g str, Span>,
+}
+
+/// All that is said of one token name.
+#[derive(Default)]
+pub(super) struct TokenSymbol<'g> {
+    /// Its name in its definition, or else its first use. `None` if it is predefined and unused.
+    pub span: Option<Span>,
+    pub definition: Option<&'g Token>,
+    /// Set unless it is redefined.
+    pub predefined: Option<Predefined>,
+    /// The entries of its `@keywords` tables.
+    pub keywords: Vec<&'g (Literal, Name)>,
+    /// Each key that makes it, and the token whose table holds the key.
+    pub made_from: Vec<(&'g Literal, &'g str)>,
+    /// Whether `@refine` or another definition may make it from any text.
+    pub is_picked: bool,
+    pub is_trivia: bool,
+}
+
+impl<'g> TokenSymbol<'g> {
+    pub fn body(&self) -> Option<&'g Expr> {
+        match &self.definition?.body {
+            TokenBody::Pattern(body) => Some(body),
+            TokenBody::External => None,
+        }
+    }
+
+    /// Whether the grammar says which text it matches.
+    pub fn has_body(&self) -> bool {
+        self.body().is_some() || self.predefined.is_some()
+    }
+
+    pub fn is_native(&self) -> bool {
+        self.body().is_some_and(|body| matches!(body.kind, ExprKind::Native(_)))
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.definition.is_some_and(|token| token.error.is_some())
+    }
+
+    /// Whether it competes though no rule names it.
+    pub fn always_competes(&self) -> bool {
+        let acts = |token: &Token| {
+            token.refine.is_some() || token.renamed_to.is_some() || !token.moves.is_empty()
+        };
+        self.is_trivia
+            || self.is_error()
+            || !self.keywords.is_empty()
+            || self.definition.is_some_and(acts)
+    }
+
+    /// The string that is its whole body or, without a body, the one key that makes it.
+    pub fn string(&self) -> Option<&'g Literal> {
+        if let Some(mut body) = self.body() {
+            while let ExprKind::Group(inner) = &body.kind {
+                body = inner;
+            }
+            return if let ExprKind::Literal(literal) = &body.kind { Some(literal) } else { None };
+        }
+        let &(key, _) = self.made_from.first().filter(|_| self.predefined.is_none())?;
+        self.is_only_made_from(key).then_some(key)
+    }
+
+    /// The string that every token of this name matches.
+    pub fn fixed_text(&self) -> Option<&'g Literal> {
+        self.string().filter(|string| self.is_only_made_from(string))
+    }
+
+    fn is_only_made_from(&self, string: &Literal) -> bool {
+        !self.is_picked
+            && self.made_from.iter().all(|(key, _)| key.char_sets().eq(string.char_sets()))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sort {
+    Rule,
+    Token,
+    Mode,
+}
+
+impl Sort {
+    fn name(self) -> &'static str {
+        ["rule", "token", "mode"][self as usize]
+    }
+}
+
+impl<'g> Symbols<'g> {
+    /// Reports the names that are defined twice or not at all.
+    pub fn new(grammar: &'g Grammar, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut symbols = Self {
+            grammar,
+            rules: define(grammar.rules.iter().map(|rule| &rule.name), Sort::Rule, diagnostics),
+            tokens: IndexMap::new(),
+            modes: define(grammar.modes.iter().map(|mode| &mode.name), Sort::Mode, diagnostics),
+        };
+        if let Some(&span) = symbols.modes.get("main") {
+            let help = "`main` holds what stands outside every block: move these tokens there";
+            diagnostics.push(Diagnostic::error(Code::Redefined, span, "`main` is built in", help));
+        }
+        symbols.modes.shift_insert(0, "main", grammar.root.span);
+        define(grammar.tokens.iter().map(|token| &token.name), Sort::Token, diagnostics);
+        symbols.define_tokens();
+        symbols.check_uses(diagnostics);
+        symbols
+    }
+
+    /// The position of a defined token.
+    pub fn token_index(&self, name: &str) -> usize {
+        self.tokens.get_index_of(name).expect("names are checked first")
+    }
+
+    /// The id of a defined rule.
+    pub fn rule(&self, name: &str) -> RuleId {
+        RuleId::new(self.rules.get_index_of(name).expect("names are checked first"))
+    }
+
+    /// The id of a defined mode, or of `main`.
+    pub fn mode(&self, name: Option<&str>) -> ModeId {
+        ModeId::new(name.and_then(|name| self.modes.get_index_of(name)).unwrap_or(0))
+    }
+
+    /// Every expression of every rule, in file order.
+    pub fn rule_expressions(&self) -> impl Iterator<Item = &'g Expr> + use<'g> {
+        let branches = self.grammar.rules.iter().flat_map(|rule| rule.branches());
+        branches.flat_map(|branch| branch.body.descendants())
+    }
+
+    fn define_tokens(&mut self) {
+        let grammar = self.grammar;
+        for token in &grammar.tokens {
+            self.mention(&token.name).definition.get_or_insert(token);
+        }
+        for token in Predefined::ALL {
+            let symbol = TokenSymbol { predefined: Some(token), ..TokenSymbol::default() };
+            self.tokens.entry(token.name()).or_insert(symbol);
+        }
+        for token in &grammar.tokens {
+            let refined = token.refine.iter().flat_map(|refine| &refine.kinds);
+            for name in refined.chain(&token.renamed_to).filter(|name| name.text != token.name.text)
+            {
+                self.mention(name).is_picked = true;
+            }
+        }
+        for table in &grammar.keywords {
+            for (key, name) in &table.entries {
+                self.mention(name).made_from.push((key, &table.token.text));
+            }
+        }
+        for table in &grammar.keywords {
+            if let Some(token) = self.tokens.get_mut(table.token.text.as_str()) {
+                token.keywords.extend(&table.entries);
+            }
+        }
+        for name in skipped(grammar) {
+            if let Some(token) = self.tokens.get_mut(name.text.as_str()) {
+                token.is_trivia = true;
+            }
+        }
+    }
+
+    fn mention(&mut self, name: &'g Name) -> &mut TokenSymbol<'g> {
+        let token = self.tokens.entry(&name.text).or_default();
+        token.span.get_or_insert(name.span);
+        token
+    }
+
+    fn check_uses(&mut self, diagnostics: &mut Vec<Diagnostic>) {
+        let mut undefined = 0;
+        for (sort, name, span) in uses(self.grammar) {
+            let is_defined = match sort {
+                Sort::Rule => self.rules.contains_key(name),
+                Sort::Mode => self.modes.contains_key(name),
+                Sort::Token => {
+                    self.tokens.get_mut(name).map(|token| token.span.get_or_insert(span)).is_some()
+                }
+            };
+            if !is_defined {
+                undefined += 1;
+                let meant = (undefined <= MOST_SUGGESTIONS).then(|| self.suggestion(sort, name));
+                let message = format!("the {} `{name}` is not defined", sort.name());
+                let problem = |help| Diagnostic::error(Code::Undefined, span, message, help);
+                let is_aether = self.grammar.style == ichor_ir::Style::Aether;
+                diagnostics.push(match meant.flatten() {
+                    _ if is_aether && matches!(name, "EOF" | "EOI" | "eof" | "eoi") => problem(
+                        "the end of the input is `@eof`, which is seldom needed: the root must \
+                         match the whole input anyway"
+                            .to_owned(),
+                    ),
+                    _ if is_aether && matches!(name, "SOI" | "BOF") => {
+                        problem("remove it: the root starts where the input does".to_owned())
+                    }
+                    _ if is_aether && matches!(name, "INDENT" | "DEDENT") => problem(
+                        "indentation needs no tokens: a block is `@indent(@samecol(item)+)`, and \
+                         so is the root"
+                            .to_owned(),
+                    ),
+                    Some(meant) => problem(format!("did you mean `{meant}`?")).fix(span, meant),
+                    None => problem(self.how_to_define(sort, name)),
+                });
+            }
+        }
+    }
+
+    fn suggestion(&self, sort: Sort, name: &str) -> Option<&'g str> {
+        let (rules, tokens) = (self.rules.keys().copied(), self.tokens.keys().copied());
+        match sort {
+            Sort::Mode => closest(name, self.modes.keys().copied()),
+            Sort::Rule if name == self.grammar.root.text => closest(name, rules),
+            Sort::Rule => closest(name, rules.chain(tokens)),
+            Sort::Token => closest(name, tokens.chain(rules)),
+        }
+    }
+
+    fn how_to_define(&self, sort: Sort, name: &str) -> String {
+        match sort {
+            _ if self.grammar.style != ichor_ir::Style::Aether => "define it".to_owned(),
+            Sort::Mode => format!("define it: `@mode {name} {{ … }}`"),
+            Sort::Rule | Sort::Token => format!("define it: `{name} := …`"),
+        }
+    }
+}
+
+fn define<'g>(
+    names: impl Iterator<Item = &'g Name>,
+    sort: Sort,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> IndexMap<&'g str, Span> {
+    let mut defined = IndexMap::new();
+    for Name { text, span } in names {
+        match defined.entry(text.as_str()) {
+            Entry::Vacant(entry) => _ = entry.insert(*span),
+            Entry::Occupied(first) => {
+                let message = format!("the {} `{text}` is defined twice", sort.name());
+                let help = "rename one of the definitions, or join them into one";
+                let problem = Diagnostic::error(Code::Redefined, *span, message, help);
+                diagnostics.push(problem.related(*first.get(), "first defined here"));
+            }
+        }
+    }
+    defined
+}
+
+fn skipped(grammar: &Grammar) -> &[Name] {
+    match &grammar.lexing {
+        Lexing::Tokens { skip, .. } => skip,
+        Lexing::Scannerless => &[],
+    }
+}
+
+/// Every use of a name that needs a definition, in file order.
+fn uses(grammar: &Grammar) -> Vec<(Sort, &str, Span)> {
+    let mut names = vec![(Sort::Rule, &grammar.root)];
+    names.extend(skipped(grammar).iter().map(|name| (Sort::Token, name)));
+    if let Lexing::Tokens { start: Some(name), .. } = &grammar.lexing {
+        names.push((Sort::Mode, name));
+    }
+    names.extend(grammar.keywords.iter().map(|table| (Sort::Token, &table.token)));
+    for mode in &grammar.modes {
+        names.extend(mode.tokens.iter().map(|name| (Sort::Token, name)));
+        names.extend(mode.modes.iter().map(|name| (Sort::Mode, name)));
+    }
+    let mut bodies: Vec<&Expr> = Vec::new();
+    bodies.extend(grammar.rules.iter().flat_map(|rule| rule.branches()).map(|branch| &branch.body));
+    for token in &grammar.tokens {
+        if let TokenBody::Pattern(body) = &token.body {
+            bodies.push(body);
+        }
+        for step in &token.moves {
+            if let ModeMove::Push(name) = step {
+                names.push((Sort::Mode, name));
+            }
+        }
+    }
+    let mut uses = Vec::new();
+    for expr in bodies.into_iter().flat_map(Expr::descendants) {
+        match &expr.kind {
+            ExprKind::Rule(name) => uses.push((Sort::Rule, name.as_str(), expr.span)),
+            ExprKind::Token(name) => uses.push((Sort::Token, name.as_str(), expr.span)),
+            ExprKind::Native(native) => {
+                let rules = native.rules.iter().chain(native.leading.iter().flatten());
+                names.extend(rules.map(|name| (Sort::Rule, name)));
+            }
+            _ => {}
+        }
+    }
+    uses.extend(names.into_iter().map(|(sort, name)| (sort, name.text.as_str(), name.span)));
+    uses.sort_by_key(|&(_, _, span)| span);
+    uses
+}

@@ -1,0 +1,122 @@
+//! What messages and recovery know of a grammar, whatever its engine.
+
+use crate::front::model::{Expr, ExprKind, Matcher, Model};
+use crate::tables::peg::Guards;
+use ichor_runtime::plan::{KindId, Need, Phrase, RuleId, Table};
+use indexmap::IndexMap;
+use std::cmp::Reverse;
+
+/// Fewer tokens than this are clearer as a list.
+const MIN_LEAVES: usize = 3;
+
+/// Names for the tokens that begin each rule, and for its operators, so that an error can expect
+/// "an expression" and not fourteen tokens. The largest sets come first.
+pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
+    let mut uses = vec![0; model.rules.len()];
+    for expr in model.expressions() {
+        if let ExprKind::Call(rule, _) = expr.kind {
+            uses[rule.index()] += 1;
+        }
+    }
+    // A rule that is only ever one alternative of others is never expected by itself. Where just
+    // its tokens are, they are wanted for something else.
+    let mut as_alternative = vec![0; model.rules.len()];
+    for rule in model.rules.iter().filter(|rule| !rule.hidden && rule.branches.len() > 1) {
+        for branch in rule.branches.iter().filter(|it| it.left.or(it.right).is_none()) {
+            if let ExprKind::Call(callee, _) = branch.body.kind {
+                as_alternative[callee.index()] += 1;
+            }
+        }
+    }
+    let stands_alone = |id: RuleId| {
+        id == model.root || !(1..=as_alternative[id.index()]).contains(&uses[id.index()])
+    };
+    // Of rules that begin alike, such as `expression` and `term`, the commonest gives the name.
+    // The name of a hidden rule means nothing to the author of an input.
+    let display_name = |id: RuleId| model.schema.rules.get(id.index())?.display_name.as_deref();
+    let has_name = |&id: &RuleId| !model.rule(id).hidden || display_name(id).is_some();
+    let mut rules: Vec<_> = model.rule_ids().filter(has_name).collect();
+    rules.sort_by_key(|&id| (display_name(id).is_none(), Reverse(uses[id.index()])));
+
+    let mut guards = Guards::ignoring_tests(model);
+    let mut names: IndexMap<Vec<KindId>, &str> = IndexMap::new();
+    for id in rules {
+        let rule = model.rule(id);
+        let (name, fewest) = display_name(id).map_or((&*rule.name, MIN_LEAVES), |name| (name, 1));
+        let starts = guards.of_rule(id).filter(|_| stands_alone(id) || display_name(id).is_some());
+        let starts: Vec<_> = starts.into_iter().flatten().collect();
+        let tails = rule.branches.iter().filter(|branch| branch.left.is_some());
+        let operators = tails.filter_map(|tail| guards.of_expression(&tail.body)).flatten();
+        for (terminals, name) in [(starts, name), (operators.collect(), "operator")] {
+            let mut leaves: Vec<_> = terminals.iter().map(|terminal| terminal.tag.kind).collect();
+            leaves.sort_unstable();
+            leaves.dedup();
+            if leaves.len() >= fewest {
+                names.entry(leaves).or_insert(name);
+            }
+        }
+    }
+    names.sort_by_cached_key(|leaves, _| Reverse(leaves.len()));
+    (names.into_iter())
+        .map(|(leaves, name)| Phrase { name: name.to_owned().into(), leaves: leaves.into() })
+        .collect()
+}
+
+/// How one use of a token stands in its rule.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    /// It begins something that need not be there, or that goes on.
+    Opens,
+    /// It is all that an alternative needs.
+    Alone,
+    /// What came before it needs it.
+    Continues,
+}
+
+/// For each kind of token, whether it finishes what has been begun.
+pub(crate) fn needs(model: &Model) -> Table<Need> {
+    let vocabulary = &model.lexicon.vocabulary;
+    let mut uses = vec![[false; 3]; vocabulary.kinds.len()];
+    let mut pending: Vec<(&Expr, Use)> = (model.rules.iter().flat_map(|rule| &rule.branches))
+        .map(|branch| {
+            (
+                &branch.body,
+                if branch.left.or(branch.right).is_some() { Use::Opens } else { Use::Alone },
+            )
+        })
+        .collect();
+    let is_optional =
+        |expr: &Expr| matches!(&expr.kind, ExprKind::Repeat(_, count) if count.min == 0);
+    while let Some((expr, usage)) = pending.pop() {
+        match &expr.kind {
+            ExprKind::Terminal(terminal) => {
+                if let Matcher::Tokens(kinds) = &terminal.matcher {
+                    kinds.ones().for_each(|kind| uses[kind][usage as usize] = true);
+                }
+            }
+            ExprKind::Sequence(items) => {
+                let Some((first, rest)) = items.split_first() else { continue };
+                let opens = usage == Use::Alone && !rest.iter().all(is_optional);
+                pending.push((first, if opens { Use::Opens } else { usage }));
+                pending.extend(rest.iter().map(|item| (item, Use::Continues)));
+            }
+            ExprKind::Choice(items) => {
+                let usage = if usage == Use::Opens { usage } else { Use::Alone };
+                pending.extend(items.iter().map(|item| (item, usage)));
+            }
+            ExprKind::Repeat(body, _) => {
+                pending.push((body, if is_optional(expr) { Use::Opens } else { Use::Alone }))
+            }
+            ExprKind::And(_) | ExprKind::Not(_) => {}
+            _ => pending.extend(expr.children().iter().map(|child| (child, usage))),
+        }
+    }
+    (vocabulary.kinds.iter().zip(uses))
+        .map(|(info, uses)| match uses {
+            [false, false, true] => Need::Always,
+            [_, _, true] if model.schema.kind(info.leaf).fixed_text.is_none() => Need::AsName,
+            [_, true, _] | [_, _, true] => Need::Sometimes,
+            _ => Need::Never,
+        })
+        .collect()
+}

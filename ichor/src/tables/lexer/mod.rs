@@ -1,0 +1,138 @@
+//! Builds the automata that match characters.
+
+mod alphabet;
+mod code;
+mod determinise;
+mod losers;
+mod modes;
+mod regular;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use determinise::row;
+pub(crate) use regular::Regex;
+
+use crate::front::model::{ExprKind, Lexicon, Matcher, Model, Terminal};
+use crate::tables::Optimise;
+use determinise::determinise;
+use ichor_ir::{Code, Diagnostic, Engine, Limits, Span};
+use ichor_runtime::lexer::{Automata, Dfa, DfaId, PatternOp};
+use indexmap::IndexMap;
+
+/// The automata of a grammar, and which of them belongs to each regex.
+pub(crate) struct Lexer {
+    pub automata: Automata,
+    pub regexes: IndexMap<Regex, DfaId>,
+}
+
+struct Builder<'a> {
+    lexicon: &'a Lexicon,
+    limits: &'a Limits,
+    optimise: Optimise,
+    dfas: Vec<Dfa>,
+    /// The states of all of `dfas`.
+    states: usize,
+    regexes: IndexMap<Regex, DfaId>,
+    code: Vec<PatternOp>,
+}
+
+/// Builds the automata. It gives them unless it reports an error.
+pub(crate) fn build(
+    model: &Model,
+    limits: &Limits,
+    optimise: Optimise,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Lexer> {
+    let (dfas, regexes, code) = Default::default();
+    let builder =
+        Builder { lexicon: &model.lexicon, limits, optimise, dfas, states: 0, regexes, code };
+    builder.build(model, diagnostics).map_err(|error| diagnostics.push(*error)).ok()
+}
+
+impl Builder<'_> {
+    fn build(
+        mut self,
+        model: &Model,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Lexer, Box<Diagnostic>> {
+        let lexicon = self.lexicon;
+        let root = model.rule(model.root).span;
+        let mut standings = losers::Standings::new();
+        let mut modes = Vec::new();
+        for mode in &lexicon.modes {
+            modes.push(self.mode(mode, &mut standings)?);
+            self.check_total(root)?;
+        }
+        if !lexicon.vocabulary.scannerless {
+            losers::warn(model, standings, diagnostics);
+        }
+
+        let mut renames = Vec::new();
+        for (kind, table) in
+            lexicon.renames.iter().enumerate().filter(|(_, table)| !table.is_empty())
+        {
+            let texts: Vec<_> = table.iter().map(|(text, _)| Regex::literal(text)).collect();
+            let first = |matched: &[usize]| matched.first().map(|&index| table[index].1.0);
+            let dfa = determinise(&texts, self.limits.automaton_states, first);
+            let dfa = dfa.map_err(|_| self.too_large("the keywords need", root))?;
+            renames.resize(kind, None);
+            renames.push(Some(self.add(dfa)));
+            self.check_total(root)?;
+        }
+
+        let mut wanted: Vec<_> =
+            modes.iter().flat_map(|mode| mode.irregular.iter()).map(|entry| entry.1).collect();
+        // Under `lr` and `glr`, the patterns of a scannerless grammar are part of the parse tables.
+        if model.engine == Some(Engine::Peg) {
+            wanted.extend(model.expressions().filter_map(|expr| match expr.kind {
+                ExprKind::Terminal(Terminal { matcher: Matcher::Text(pattern), .. }) => {
+                    Some(pattern)
+                }
+                _ => None,
+            }));
+        }
+        let entries = self.compile_patterns(wanted)?;
+        let (dfas, code) = (self.dfas.into(), self.code.into());
+        let automata = Automata {
+            dfas,
+            modes: modes.into(),
+            renames: renames.into(),
+            code,
+            entries: entries.into(),
+        };
+        Ok(Lexer { automata, regexes: self.regexes })
+    }
+
+    fn add(&mut self, dfa: Dfa) -> DfaId {
+        self.states += dfa.accepts.len();
+        self.dfas.push(dfa);
+        DfaId::new(self.dfas.len() - 1)
+    }
+
+    /// The automaton of one regex.
+    fn regex(&mut self, regex: Regex, span: Span) -> Result<DfaId, Box<Diagnostic>> {
+        if let Some(&id) = self.regexes.get(&regex) {
+            return Ok(id);
+        }
+        let any = |matched: &[usize]| matched.first().map(|_| 0);
+        let dfa = determinise(std::slice::from_ref(&regex), self.limits.automaton_states, any);
+        let id = self.add(dfa.map_err(|_| self.too_large("this pattern needs", span))?);
+        self.regexes.insert(regex, id);
+        self.check_total(span).map(|()| id)
+    }
+
+    /// Many automata, each within the limit, must not add up to a hang.
+    fn check_total(&self, span: Span) -> Result<(), Box<Diagnostic>> {
+        let within = self.states <= self.limits.automaton_states.saturating_mul(4);
+        if within { Ok(()) } else { Err(self.too_large("the patterns together need", span)) }
+    }
+
+    fn too_large(&self, subject: &str, span: Span) -> Box<Diagnostic> {
+        let message = format!(
+            "{subject} an automaton past the limit of {} states",
+            self.limits.automaton_states
+        );
+        let help = "use smaller counts or a simpler pattern, or raise `Limits::automaton_states`";
+        Box::new(Diagnostic::error(Code::Limit, span, message, help))
+    }
+}

@@ -1,0 +1,92 @@
+//! Merges the regular competitors of a mode into one automaton.
+
+use super::Builder;
+use super::determinise::determinise;
+use super::losers::Standings;
+use super::regular::Regex;
+use crate::front::model::{Mode, Source};
+use crate::tables::Optimise;
+use ichor_ir::Diagnostic;
+use ichor_runtime::lexer::{ModeTable, Winner};
+use ichor_runtime::plan::TokenKind;
+use indexmap::IndexSet;
+
+impl Builder<'_> {
+    pub(super) fn mode(
+        &mut self,
+        mode: &Mode,
+        standings: &mut Standings,
+    ) -> Result<ModeTable, Box<Diagnostic>> {
+        let (mut regexes, mut regular, mut irregular, mut native) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (rank, competitor) in (0..).zip(&mode.competitors) {
+            let winner = Winner { kind: competitor.kind, rank };
+            match competitor.source {
+                Source::Native(callback) => native.push((rank, competitor.kind, callback)),
+                Source::Pattern(id) => {
+                    let merge = self.optimise == Optimise::Yes;
+                    match merge
+                        .then(|| Regex::equivalent_to(self.lexicon.pattern(id), self.lexicon))
+                        .flatten()
+                    {
+                        Some(regex) => {
+                            // A fast path may scan this token alone, and cannot read it as a PEG.
+                            if !regex.is_deterministic() {
+                                self.regex(regex.clone(), competitor.span)?;
+                            }
+                            regexes.push(regex);
+                            regular.push(winner);
+                        }
+                        None => irregular.push((winner, id)),
+                    }
+                }
+            }
+        }
+
+        // The texts of renames run alongside, so that a keyword needs no second look.
+        let mut renames = Vec::new();
+        let mut renamed: IndexSet<TokenKind> = regular.iter().map(|winner| winner.kind).collect();
+        let mut done = 0;
+        while let Some(&from) = renamed.get_index(done) {
+            for (text, to) in self.lexicon.renames.get(from.index()).into_iter().flatten() {
+                regexes.push(Regex::literal(text));
+                renames.push((from, *to));
+                renamed.insert(*to);
+            }
+            done += 1;
+        }
+
+        let mut winners = IndexSet::new();
+        let competitor = |index: usize| &mode.competitors[usize::from(regular[index].rank)];
+        let dfa = determinise(&regexes, self.limits.automaton_states, |matched| {
+            let (tokens, texts) =
+                matched.split_at(matched.partition_point(|&index| index < regular.len()));
+            let (&best, beaten) = tokens.split_first()?;
+            standings.insert(regular[best].kind, None);
+            for &loser in beaten {
+                let loss = || Some((competitor(loser).clone(), competitor(best).clone()));
+                standings.entry(regular[loser].kind).or_insert_with(loss);
+            }
+            let mut winner = regular[best];
+            let applying = || texts.iter().map(|index| renames[index - regular.len()]);
+            while let Some((_, to)) = applying().find(|rename| rename.0 == winner.kind) {
+                winner.kind = to;
+            }
+            Some(winners.insert_full(winner).0 as u16)
+        });
+        let Ok(dfa) = dfa else {
+            // One token is usually to blame, and the message should point at it.
+            for (index, regex) in regexes.iter().enumerate().take(regular.len()) {
+                self.regex(regex.clone(), competitor(index).span)?;
+            }
+            return Err(self.too_large("the tokens together need", competitor(0).span));
+        };
+        let winners = winners.into_iter().collect();
+        Ok(ModeTable {
+            regular: self.add(dfa),
+            winners,
+            irregular: irregular.into(),
+            native: native.into(),
+        })
+    }
+}

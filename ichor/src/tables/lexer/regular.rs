@@ -1,0 +1,137 @@
+//! Finds the patterns whose match is the longest text of a regular language.
+//!
+//! A regex is one by definition. A PEG is one if the next character always decides what it does;
+//! otherwise its ordered choices and greedy repetitions may stop short of the longest text.
+
+use crate::front::model::{Lexicon, Pattern, PatternKind};
+use ichor_ir::{CharSet, Count, Literal};
+
+/// How many operators, and how deep, a token may be with its references written out.
+const MAX_INLINED: usize = 2_000;
+const MAX_DEPTH: usize = 200;
+
+/// A regular expression.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Regex {
+    Class(CharSet),
+    Sequence(Vec<Regex>),
+    Choice(Vec<Regex>),
+    Repeat(Box<Regex>, Count),
+}
+
+impl Regex {
+    /// The regex whose longest match is what `pattern` matches, if one is found.
+    pub fn equivalent_to(pattern: &Pattern, lexicon: &Lexicon) -> Option<Self> {
+        match &pattern.kind {
+            PatternKind::Longest(body) => Some(Self::written(body)),
+            _ => Self::inlined(pattern, lexicon, &mut MAX_INLINED.clone(), 0)
+                .filter(Self::is_deterministic),
+        }
+    }
+
+    /// The body of a `PatternKind::Longest`.
+    pub fn written(body: &Pattern) -> Self {
+        let children = || body.children().iter().map(Self::written).collect();
+        match &body.kind {
+            PatternKind::Class(set) => Self::Class(set.clone()),
+            PatternKind::Choice(_) => Self::Choice(children()),
+            PatternKind::Repeat(inner, count) => {
+                Self::Repeat(Box::new(Self::written(inner)), *count)
+            }
+            _ => Self::Sequence(children()),
+        }
+    }
+
+    pub fn literal(literal: &Literal) -> Self {
+        Self::Sequence(literal.char_sets().map(Self::Class).collect())
+    }
+
+    fn inlined(
+        pattern: &Pattern,
+        lexicon: &Lexicon,
+        budget: &mut usize,
+        depth: usize,
+    ) -> Option<Self> {
+        *budget = budget.checked_sub(1).filter(|_| depth < MAX_DEPTH)?;
+        let mut inner = |child| Self::inlined(child, lexicon, budget, depth + 1);
+        Some(match &pattern.kind {
+            PatternKind::Class(set) => Self::Class(set.clone()),
+            PatternKind::Sequence(items) => {
+                Self::Sequence(items.iter().map(inner).collect::<Option<_>>()?)
+            }
+            PatternKind::Choice(items) => {
+                Self::Choice(items.iter().map(inner).collect::<Option<_>>()?)
+            }
+            PatternKind::Repeat(body, count) => Self::Repeat(Box::new(inner(body)?), *count),
+            PatternKind::Longest(body) => inner(body)?,
+            PatternKind::Reference(id) => inner(lexicon.pattern(*id))?,
+            _ => return None,
+        })
+    }
+
+    /// Whether reading it as a PEG gives its longest match.
+    pub fn is_deterministic(&self) -> bool {
+        self.decided_before(&CharSet::default())
+    }
+
+    /// Whether the next character decides every choice, where `follow` may come after the match.
+    fn decided_before(&self, follow: &CharSet) -> bool {
+        let disjoint = |a: &CharSet, b: &CharSet| a.intersection(b).is_empty();
+        match self {
+            Self::Class(_) => true,
+            Self::Sequence(items) => {
+                let mut follow = follow.clone();
+                items.iter().rev().all(|item| {
+                    let decided = item.decided_before(&follow);
+                    let (first, nullable) = item.start();
+                    follow = if nullable { first.union(&follow) } else { first };
+                    decided
+                })
+            }
+            Self::Choice(items) => {
+                let mut taken = CharSet::default();
+                items.iter().enumerate().all(|(index, item)| {
+                    let (first, nullable) = item.start();
+                    let reachable =
+                        !nullable || (index + 1 == items.len() && disjoint(&taken, follow));
+                    let decided =
+                        reachable && disjoint(&first, &taken) && item.decided_before(follow);
+                    taken = taken.union(&first);
+                    decided
+                })
+            }
+            Self::Repeat(body, count) => {
+                let (first, nullable) = body.start();
+                let again = if count.max == Some(1) { follow.clone() } else { first.union(follow) };
+                let stops_clearly = count.max == Some(count.min) || disjoint(&first, follow);
+                !nullable && stops_clearly && body.decided_before(&again)
+            }
+        }
+    }
+
+    /// The characters that a match may begin with, and whether it may be empty.
+    pub fn start(&self) -> (CharSet, bool) {
+        match self {
+            Self::Class(set) => (set.clone(), false),
+            Self::Sequence(items) => {
+                let mut first = CharSet::default();
+                let nullable = items.iter().all(|item| {
+                    let (more, nullable) = item.start();
+                    first = first.union(&more);
+                    nullable
+                });
+                (first, nullable)
+            }
+            Self::Choice(items) => {
+                let starts: Vec<_> = items.iter().map(Self::start).collect();
+                let first =
+                    CharSet::from_ranges(starts.iter().flat_map(|start| start.0.ranges()).copied());
+                (first, starts.iter().any(|start| start.1))
+            }
+            Self::Repeat(body, count) => {
+                let (first, nullable) = body.start();
+                (first, nullable || count.min == 0)
+            }
+        }
+    }
+}

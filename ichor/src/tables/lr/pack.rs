@@ -1,0 +1,254 @@
+//! The automaton to the runtime's tables.
+
+use super::automaton::{Automaton, State};
+use super::grammar::PartKind;
+use super::items::{ItemId, Items};
+use super::timing::Timing;
+use crate::front::model::Model;
+use fixedbitset::FixedBitSet;
+use ichor_runtime::lr::{self, Action, ProductionId, Role, Slice, StateId, Step, Tables};
+use ichor_runtime::plan::{KindId, TokenKind};
+use indexmap::IndexSet;
+use std::collections::HashMap;
+use std::hash::Hash;
+
+/// How many places a row tries among the holes before it goes to the end.
+const TRIES: usize = 200;
+/// The column of a cell that is no action's.
+const NO_COLUMN: u16 = u16::MAX;
+
+pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
+    let items = &automaton.items;
+    let grammar = &items.grammar;
+    let (mut lookaheads, mut conflicts, mut leaves) = (Pool::new(), Pool::new(), Pool::new());
+    let mut rows = IndexSet::new();
+    let mut states = Vec::new();
+    let expected = leaves_by_item(items);
+    let (timing, mut groups, mut edits) = (Timing::new(automaton), Pool::new(), Pool::new());
+    for (state, &then) in automaton.states.iter().zip(&timing.thens) {
+        let added = timing.added_by(state);
+        let Actions { row, reduction, before } = actions(items, state, &mut conflicts);
+        let gotos = state.gotos.iter().map(|(id, target)| (id.index(), target.0)).collect();
+        let mut words = vec![0; grammar.terminals.div_ceil(32)];
+        before.ones().for_each(|terminal| words[terminal / 32] |= 1 << (terminal % 32));
+        let mut kinds: Vec<_> =
+            state.kernel.iter().filter_map(|item| expected[item.index()]).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        let nests = |&id| match grammar.nonterminal(id).role {
+            Role::Rule(rule) => model.rule(rule).nests,
+            _ => false,
+        };
+        states.push(lr::State {
+            actions: rows.insert_full(Row { is_gotos: false, cells: row }).0 as u32,
+            gotos: rows.insert_full(Row { is_gotos: true, cells: gotos }).0 as u32,
+            reduction: reduction.pack(),
+            lookahead: lookaheads.add(words).0,
+            leaves: leaves.add(kinds),
+            nests: state.closure.iter().any(nests),
+            leaf: added.leaf,
+            groups: groups.add(added.groups.clone()),
+            then,
+        });
+    }
+    let (bases, cells, columns) = overlay(&rows);
+    for state in &mut states {
+        (state.actions, state.gotos) = (bases[state.actions as usize], bases[state.gotos as usize]);
+    }
+
+    let (mut steps, mut extended) = (Pool::new(), Pool::new());
+    let (mut nonterminals, mut productions) = (Vec::new(), Vec::new());
+    for (nonterminal, range) in grammar.nonterminals.iter().zip(&items.ranges) {
+        let first = range.start as u32;
+        let role = nonterminal.role;
+        nonterminals.push(lr::Nonterminal { role, productions: Slice(first, range.end as u32) });
+        for production in &nonterminal.productions {
+            let kinds = production.parts.iter().map(|part| part.kind);
+            productions.push(lr::Production {
+                nonterminal: items.productions[productions.len()].0,
+                length: kinds.clone().filter(|kind| kind.is_symbol()).count() as u32,
+                node: production.node,
+                edits: edits.add(timing.edits[productions.len()].clone()),
+                steps: steps.add(kinds.filter_map(step).collect()),
+                extends: extended
+                    .add(production.extends.iter().map(|at| ProductionId(first + at)).collect()),
+            });
+        }
+    }
+
+    let mut ranges: Vec<_> = (grammar.alphabet.iter().enumerate())
+        .flat_map(|(index, class)| {
+            class.ranges().iter().map(move |range| (range.0, TokenKind::new(index)))
+        })
+        .collect();
+    ranges.sort_unstable();
+    let mut tables = Tables {
+        has_conflicts: !conflicts.items.is_empty(),
+        terminals: grammar.terminals as u32,
+        ascii: Vec::new().into(),
+        ranges: ranges.into(),
+        starts: (0..)
+            .zip(&grammar.starts)
+            .map(|(state, start)| (start.0, StateId(state)))
+            .collect(),
+        states: states.into(),
+        cells: cells.into(),
+        columns: columns.into(),
+        lookaheads: lookaheads.items.into(),
+        conflicts: conflicts.items.into(),
+        leaves: leaves.items.into(),
+        nonterminals: nonterminals.into(),
+        productions: productions.into(),
+        steps: steps.items.into(),
+        extended: extended.items.into(),
+        glr: Default::default(),
+        groups: groups.items.into(),
+        edits: edits.items.into(),
+    };
+    if tables.has_conflicts {
+        tables.glr = crate::tables::glr::build(grammar);
+    }
+    if !tables.ranges.is_empty() {
+        tables.ascii = ('\0'..='\x7f').map(|character| tables.classify(character)).collect();
+    }
+    tables
+}
+
+/// A flat table in which equal lists are stored once.
+struct Pool<T> {
+    items: Vec<T>,
+    known: HashMap<Vec<T>, Slice>,
+}
+
+impl<T: Clone + Eq + Hash> Pool<T> {
+    fn new() -> Self {
+        Self { items: Vec::new(), known: HashMap::from([(Vec::new(), Slice(0, 0))]) }
+    }
+
+    fn add(&mut self, list: Vec<T>) -> Slice {
+        *self.known.entry(list).or_insert_with_key(|list| {
+            self.items.extend_from_slice(list);
+            Slice((self.items.len() - list.len()) as u32, self.items.len() as u32)
+        })
+    }
+}
+
+fn step(kind: PartKind) -> Option<Step> {
+    Some(match kind {
+        PartKind::Terminal { leaf, captured: true, .. } => Step::Leaf(leaf),
+        PartKind::Terminal { .. } => Step::Skip,
+        PartKind::Call(id, label) => Step::Call(id, label),
+        PartKind::Open => Step::Open,
+        PartKind::Close(tag) => Step::Close(tag),
+        PartKind::Guard(_) => return None,
+    })
+}
+
+/// For each item that follows a token, how expected sets list that token.
+fn leaves_by_item(items: &Items) -> Vec<Option<KindId>> {
+    let mut leaves = vec![None; items.items.len()];
+    if !items.grammar.alphabet.is_empty() {
+        return leaves;
+    }
+    for (index, (_, first)) in items.productions.iter().enumerate() {
+        let parts = &items.production(ProductionId::new(index)).parts;
+        let symbols = parts.iter().filter(|part| part.kind.is_symbol());
+        for (leaf, part) in leaves[first.index() + 1..].iter_mut().zip(symbols) {
+            if let PartKind::Terminal { leaf: tag, .. } = part.kind {
+                *leaf = Some(tag.kind);
+            }
+        }
+    }
+    leaves
+}
+
+struct Actions {
+    row: Vec<(usize, u32)>,
+    /// The commonest reduction, and its terminals.
+    reduction: Action,
+    before: FixedBitSet,
+}
+
+fn actions(items: &Items, state: &State, conflicts: &mut Pool<u32>) -> Actions {
+    let reduce = |item: ItemId| items.item(item).production.map_or(Action::Accept, Action::Reduce);
+    let clashes = state.conflicts(items);
+    let commonest = state.reductions.iter().max_by_key(|reduction| reduction.1.count_ones(..));
+    let mut row = Vec::new();
+    for &(terminal, target) in state.moves.iter().filter(|entry| !clashes[entry.0.into()]) {
+        let action = if state.becomes { Action::Become(target) } else { Action::Shift(target) };
+        row.push((terminal.into(), action.pack()));
+    }
+    for (item, lookahead) in &state.reductions {
+        if commonest.is_some_and(|commonest| commonest.0 != *item) {
+            row.extend(
+                lookahead.difference(&clashes).map(|terminal| (terminal, reduce(*item).pack())),
+            );
+        }
+    }
+    for terminal in clashes.ones() {
+        let reductions = state.reductions.iter().filter(|reduction| reduction.1[terminal]);
+        let mut list = vec![0];
+        list.extend(state.target(terminal).map(|target| Action::Shift(target).pack()));
+        list.extend(reductions.map(|reduction| reduce(reduction.0).pack()));
+        list[0] = list.len() as u32 - 1;
+        row.push((terminal, Action::Conflict(conflicts.add(list).0).pack()));
+    }
+    row.sort_unstable();
+    match commonest {
+        Some((item, before)) => Actions { row, reduction: reduce(*item), before: before.clone() },
+        None => Actions { row, reduction: Action::Error, before: FixedBitSet::new() },
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Row {
+    is_gotos: bool,
+    /// Each column and its cell, in order.
+    cells: Vec<(usize, u32)>,
+}
+
+/// Lays the rows over each other. Gives where each begins, the cells, and their columns.
+fn overlay(rows: &IndexSet<Row>) -> (Vec<u32>, Vec<u32>, Vec<u16>) {
+    let mut order: Vec<_> = (0..rows.len()).collect();
+    order.sort_by_key(|&index| std::cmp::Reverse(rows[index].cells.len()));
+    let mut bases = vec![0; rows.len()];
+    let (mut cells, mut columns) = (Vec::new(), Vec::new());
+    // Two rows of actions that began together would pass for each other.
+    let (mut used, mut begun) = (FixedBitSet::new(), FixedBitSet::new());
+    let (mut hole, mut size) = (0, usize::MAX);
+    for index in order {
+        let row = &rows[index];
+        if row.cells.len() < size / 2 {
+            // Much shorter rows may fit the holes that longer ones passed over.
+            (hole, size) = (0, row.cells.len());
+        }
+        let low = row.cells.first().map_or(0, |cell| cell.0);
+        let high = row.cells.last().map_or(0, |cell| cell.0);
+        let fits = |&base: &usize| {
+            (row.is_gotos || !begun.contains(base))
+                && row.cells.iter().all(|cell| !used.contains(base + cell.0))
+        };
+        while used.contains(hole) {
+            hole += 1;
+        }
+        let base = (hole.saturating_sub(low)..).take(TRIES).find(fits).unwrap_or_else(|| {
+            hole = cells.len().min(hole + TRIES);
+            let near_end = cells.len().saturating_sub(high.min(low + TRIES));
+            (near_end..).find(fits).expect("the cells past the end are free")
+        });
+        let length = cells.len().max(base + high + 1);
+        cells.resize(length, 0);
+        columns.resize(length, NO_COLUMN);
+        used.grow(length);
+        for &(column, cell) in &row.cells {
+            used.insert(base + column);
+            cells[base + column] = cell;
+            columns[base + column] = if row.is_gotos { NO_COLUMN } else { column as u16 };
+        }
+        if !row.is_gotos {
+            begun.grow_and_insert(base);
+        }
+        bases[index] = base as u32;
+    }
+    (bases, cells, columns)
+}
