@@ -29,72 +29,56 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
-#[doc(hidden)]
-pub mod plan;
+// The stages. Each uses only those before it.
+mod text;
 
-#[doc(hidden)]
-pub mod fast;
+mod system;
 
-#[doc(hidden)]
-pub mod lexer;
+mod plan;
 
-#[doc(hidden)]
-pub mod peg;
-
-#[doc(hidden)]
-pub mod lr;
-
-#[doc(hidden)]
-pub mod glr;
-
-mod callbacks;
-mod engine;
-mod error;
-mod failure;
-mod forms;
-mod lexeme;
-mod options;
-mod parser;
-mod raw;
-mod recovery;
-mod setup;
-mod tokens;
-
-#[doc(hidden)]
-pub mod view;
-
-#[doc(hidden)]
-pub mod stack;
-
-mod actions;
-mod include;
-mod lines;
-mod report;
-#[cfg(feature = "serde")]
-mod serde;
-mod span;
+mod lexer;
 
 mod tree;
 
-pub use callbacks::{
+mod fast;
+
+mod input;
+
+mod engines;
+
+mod error;
+
+mod recovery;
+
+mod parse;
+
+mod eval;
+
+#[doc(hidden)]
+pub mod internal;
+
+pub use text::lines::{LineIndex, Position};
+pub use text::report::{Excerpt, Report, visible};
+pub use text::span::Span;
+
+pub use lexer::lexeme::Lexeme;
+pub use plan::options::Options;
+pub use tree::{Captures, Children, DetachedNode, Node, Quoted, Tree, Visit, Walk};
+
+pub use input::callbacks::{
     Built, Callbacks, Place, RefineInput, Refined, RuleInput, RuleMatch, TokenInput,
 };
+
+pub use engines::glr::{Ambiguity, Forest, Part, Reading};
 pub use error::{ErrorKind, Related, SyntaxError};
-pub use forms::Forms;
-pub use lexeme::Lexeme;
-pub use options::Options;
-pub use parser::Parser;
 pub use recovery::Recovered;
-pub use setup::{Setup, UnknownRule};
-pub use tokens::Tokens;
 
-pub use glr::{Ambiguity, Forest, Part, Reading};
+pub use parse::forms::Forms;
+pub use parse::parser::Parser;
+pub use parse::setup::{Setup, UnknownRule};
+pub use parse::tokens::Tokens;
 
-pub use actions::{ActionError, Actions, Defaults, Generic, GenericNode, Outcome, RunError};
-pub use lines::{LineIndex, Position};
-pub use report::{Excerpt, Report, visible};
+pub use eval::actions::{ActionError, Actions, Defaults, Generic, GenericNode, Outcome, RunError};
 #[cfg(feature = "serde")]
-pub use serde::{DeserializeError, Spanned};
-pub use span::Span;
-pub use tree::{Captures, Children, DetachedNode, Node, Quoted, Tree, Visit, Walk};
-pub use view::{List, Nested, View, ViewError};
+pub use eval::serde::{DeserializeError, Spanned};
+pub use eval::view::{List, Nested, View, ViewError};

@@ -1,7 +1,7 @@
 //! Puts a failure into words.
 
 use super::{Details, ErrorKind, Related, SyntaxError, brackets, names};
-use crate::failure::{Failure, Test};
+use crate::input::failure::{Failure, Test};
 use crate::lexer::{BadString, TokenStream};
 use crate::plan::{KindId, Token, TokenKind};
 use crate::recovery::is_misspelling;

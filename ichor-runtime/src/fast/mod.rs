@@ -4,13 +4,12 @@
 //! syntax error, on deep nesting, or when it has redone too much work. The runtime's own engines
 //! then parse again from the plan, so every error comes from one place.
 
-mod byte_set;
 mod machine;
 mod quick;
 
 mod words;
 
-pub use byte_set::ByteSet;
+pub use crate::plan::ByteSet;
 pub use machine::{Context, Machine, Outcome, Saved, Visit, fail};
 pub use quick::QuickTokens;
 

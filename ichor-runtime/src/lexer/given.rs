@@ -2,7 +2,7 @@
 
 use super::TokenStream;
 use crate::Span;
-use crate::failure::Failure;
+use crate::input::failure::Failure;
 use crate::plan::{Plan, Token, TokenKind};
 use alloc::collections::BTreeMap;
 use alloc::format;

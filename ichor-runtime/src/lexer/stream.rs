@@ -2,8 +2,8 @@
 
 use super::modes::{ModeStack, Modes};
 use super::scanner::{Key, Scanner};
-use crate::callbacks::{Findings, Supplied};
-use crate::failure::Failure;
+use crate::input::callbacks::{Findings, Supplied};
+use crate::input::failure::Failure;
 use crate::plan::{Plan, Token, TokenKind};
 use crate::{Options, Span};
 use alloc::collections::BTreeMap;
@@ -301,7 +301,7 @@ impl<'a> TokenStream<'a> {
         let mode = self.buffer.modes.current().unwrap_or(vocabulary.start_mode);
         let mut found = self.scanner.longest(mode, offset);
         if self.has_callbacks() {
-            found = crate::callbacks::compete(self, mode, found);
+            found = crate::input::callbacks::compete(self, mode, found);
         }
         let (kind, end) = match found {
             Some(found) => (found.kind, found.end),

@@ -4,11 +4,11 @@
 //! parsed with spans that are all apart, and the true ones are put back afterwards.
 
 use super::draft::{Draft, Edit};
-use crate::failure::Failure;
 use crate::fast::{Tag, TreeBuilder};
+use crate::input::failure::Failure;
 use crate::lexer::{Buffer, TokenStream};
 use crate::plan::{Engine, KindId, Plan, RuleId, Shared, Token};
-use crate::{Span, Tree, Visit, engine};
+use crate::{Span, Tree, Visit, engines};
 use alloc::vec::Vec;
 
 /// A node that stands for an edit.
@@ -35,8 +35,8 @@ pub(super) fn tree<'s>(
     let mut drafted = TreeBuilder::default();
     let (outcome, plan) = draft.read(|stream| {
         let outcome = match scannerless {
-            true => engine::parse(stream, rule, &mut drafted),
-            false => engine::parse_respanned(stream, rule, &mut drafted, number_tokens),
+            true => engines::parse(stream, rule, &mut drafted),
+            false => engines::parse_respanned(stream, rule, &mut drafted, number_tokens),
         };
         (outcome, stream.findings.plan(plan))
     });

@@ -14,8 +14,8 @@ mod single;
 pub(crate) use single::is_misspelling;
 
 use crate::error::Reporter;
-use crate::failure::Failure;
 use crate::fast::{Tag, TreeBuilder};
+use crate::input::failure::Failure;
 use crate::lexer::TokenStream;
 use crate::plan::{Engine, KindId, Plan, RuleId, Shared, TokenKind};
 use crate::{SyntaxError, Tree};

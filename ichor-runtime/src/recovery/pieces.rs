@@ -1,7 +1,7 @@
 //! What recovery can supply.
 
 use super::{Resumable, is_misspelling};
-use crate::failure::Failure;
+use crate::input::failure::Failure;
 use crate::lexer::TokenStream;
 use crate::plan::{Engine, Need, Plan, TokenKind};
 use alloc::vec::Vec;

@@ -3,10 +3,11 @@
 use super::draft::{Draft, Edit};
 use super::pieces::{self, Piece};
 use super::{PATIENCE, Progress, Resumable};
-use crate::failure::Failure;
+use crate::Span;
+use crate::engines::{glr, peg};
+use crate::input::failure::Failure;
 use crate::lexer::TokenStream;
 use crate::plan::{Engine, RuleId};
-use crate::{Span, glr, peg};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 

@@ -6,7 +6,7 @@
 //! is `records[i + 1].link`, unless `i + 1` is the parent.
 
 use crate::plan::{KindId, NameId};
-use crate::raw::pages;
+use crate::system::pages;
 use alloc::vec::Vec;
 
 /// What a record is, and the label that it is captured under.

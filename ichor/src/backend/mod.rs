@@ -6,8 +6,8 @@ pub(crate) mod vm;
 use crate::fast::{Backend, FastPlan};
 use crate::tables::{Compiled, Optimise};
 use ichor_runtime::Parser;
-use ichor_runtime::fast::FastPath;
-use ichor_runtime::plan::{Engine, Shared};
+use ichor_runtime::internal::fast::FastPath;
+use ichor_runtime::internal::plan::{Engine, Shared};
 use std::sync::Arc;
 use vm::{LrVm, Vm};
 

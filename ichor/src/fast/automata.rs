@@ -4,7 +4,7 @@ use super::Step;
 use super::patterns::class;
 use crate::tables::lexer::row;
 use ichor_ir::{CharSet, Count};
-use ichor_runtime::lexer::Dfa;
+use ichor_runtime::internal::lexer::Dfa;
 use indexmap::IndexMap;
 
 /// The most states, each counted as often as it is reached, that are written out from one start.

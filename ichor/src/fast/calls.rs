@@ -1,7 +1,7 @@
 //! Decides which calls a backend should not pay for.
 
 use super::{Backend, FastPlan, Origin, Procedure, ProcedureId, Step};
-use ichor_runtime::plan::NameId;
+use ichor_runtime::internal::plan::NameId;
 
 /// The steps that a procedure may have and be copied into every caller.
 const SMALL: usize = 24;

@@ -2,7 +2,7 @@
 //! at the tree so far.
 
 use super::{FastPlan, Input, Step};
-use ichor_runtime::fast::Tag;
+use ichor_runtime::internal::fast::Tag;
 
 impl FastPlan {
     /// `step` with `CloseFlat` wherever that will do.

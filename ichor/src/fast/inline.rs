@@ -1,7 +1,7 @@
 //! Writes small procedures into their callers, where runs and common prefixes can be seen.
 
 use super::{Backend, Origin, Planner, Procedure, ProcedureId, Step};
-use ichor_runtime::plan::NameId;
+use ichor_runtime::internal::plan::NameId;
 use ichor_toolkit::Graph;
 
 /// The size of a pattern such as a class, a short string or a run.

@@ -6,9 +6,9 @@ use super::patterns::{class, procedure_of};
 use super::{Input, Lexing, ModePlan, Origin, Planner, Set, Step};
 use crate::front::model::{ExprKind, Source};
 use ichor_ir::Count;
-use ichor_runtime::fast::QuickTokens;
-use ichor_runtime::lexer::{Dfa, Winner};
-use ichor_runtime::plan::{ModeId, TokenKind};
+use ichor_runtime::internal::fast::QuickTokens;
+use ichor_runtime::internal::lexer::{Dfa, Winner};
+use ichor_runtime::internal::plan::{ModeId, TokenKind};
 use indexmap::IndexMap;
 
 /// A competitor of a mode.

@@ -31,9 +31,9 @@ use crate::tables::{Compiled, Optimise};
 use dispatch::Dispatch;
 use facts::FactTable;
 use ichor_ir::{Associativity, Engine};
-use ichor_runtime::fast::QuickTokens;
+use ichor_runtime::internal::fast::QuickTokens;
 
-use ichor_runtime::plan::{ModeId, PatternId, RuleId};
+use ichor_runtime::internal::plan::{ModeId, PatternId, RuleId};
 
 /// Who will carry the plan out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use super::{Origin, Planner, ProcedureId, Set, Step, Test};
 use crate::front::model::{Pattern, PatternKind};
 use crate::tables::lexer::Regex;
 use ichor_ir::CharSet;
-use ichor_runtime::lexer::Dfa;
-use ichor_runtime::plan::PatternId;
+use ichor_runtime::internal::lexer::Dfa;
+use ichor_runtime::internal::plan::PatternId;
 
 impl Planner<'_> {
     /// Adds a procedure for each pattern, under the same index.

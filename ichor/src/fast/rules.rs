@@ -6,8 +6,8 @@ use super::{Input, Origin, Planner, ProcedureId, Set, Step, Test};
 use crate::front::model::{Branch, Expr, ExprKind, Level, Matcher, Model, Rule, Terminal};
 use fixedbitset::FixedBitSet;
 use ichor_ir::{Associativity, Count, Layout};
-use ichor_runtime::fast::Tag;
-use ichor_runtime::plan::{NameId, RuleId, TokenKind};
+use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::plan::{NameId, RuleId, TokenKind};
 
 /// Whether some operand of `rule` allows fewer than all its operators.
 pub(super) fn takes_bound(rule: &Rule) -> bool {

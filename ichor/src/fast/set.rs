@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 use ichor_ir::CharSet;
-use ichor_runtime::fast::ByteSet;
+use ichor_runtime::internal::fast::ByteSet;
 
 /// A set of look-aheads: kinds of token, or bytes and [`Set::END_OF_BYTES`].
 ///

@@ -3,9 +3,9 @@
 use super::Set;
 use crate::front::model::Level;
 use ichor_ir::{CharSet, Count};
-use ichor_runtime::fast::Tag;
-use ichor_runtime::lexer::{DfaId, Winner};
-use ichor_runtime::plan::{ModeId, NameId};
+use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::lexer::{DfaId, Winner};
+use ichor_runtime::internal::plan::{ModeId, NameId};
 
 ichor_runtime::index_types! {
     /// An index into `FastPlan::procedures`.

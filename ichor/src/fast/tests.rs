@@ -4,8 +4,8 @@ use super::{Backend, FastPlan, Set};
 use crate::backend::vm::Vm;
 use crate::tables::Optimise;
 use crate::testing::{Features, RandomGrammar, RandomTokens, compile, document, outcome, seeds};
-use ichor_runtime::fast::FastPath;
-use ichor_runtime::plan::Shared;
+use ichor_runtime::internal::fast::FastPath;
+use ichor_runtime::internal::plan::Shared;
 use ichor_runtime::{Options, Parser};
 use std::sync::Arc;
 

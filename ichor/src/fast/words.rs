@@ -3,9 +3,9 @@
 
 use super::Set;
 use crate::tables::lexer::row;
-use ichor_runtime::fast::{Keyword, QuickTokens, Words};
-use ichor_runtime::lexer::{Dfa, Winner};
-use ichor_runtime::plan::TokenKind;
+use ichor_runtime::internal::fast::{Keyword, QuickTokens, Words};
+use ichor_runtime::internal::lexer::{Dfa, Winner};
+use ichor_runtime::internal::plan::TokenKind;
 use indexmap::IndexMap;
 use std::collections::HashMap;
 use std::rc::Rc;

@@ -105,8 +105,8 @@ impl Grammar {
     /// As [`Self::check`].
     pub fn table_states(&self) -> Result<Option<usize>, Error> {
         Ok(match &self.compiled()?.plan.engine {
-            ichor_runtime::plan::Engine::Lr(tables) => Some(tables.states.len()),
-            ichor_runtime::plan::Engine::Peg(_) => None,
+            ichor_runtime::internal::plan::Engine::Lr(tables) => Some(tables.states.len()),
+            ichor_runtime::internal::plan::Engine::Peg(_) => None,
         })
     }
 
@@ -207,5 +207,5 @@ pub(crate) fn with_stack<T>(limits: &Limits, work: impl FnOnce() -> T) -> T {
     const BASE: usize = 32 << 20;
     const PER_LEVEL: usize = 64 << 10;
     let needed = limits.nesting.saturating_mul(PER_LEVEL).min(1 << 30) + BASE;
-    ichor_runtime::stack::with_bytes(needed, work)
+    ichor_runtime::internal::stack::with_bytes(needed, work)
 }

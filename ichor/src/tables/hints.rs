@@ -2,7 +2,7 @@
 
 use crate::front::model::{Expr, ExprKind, Matcher, Model};
 use crate::tables::peg::Guards;
-use ichor_runtime::plan::{KindId, Need, Phrase, RuleId, Table};
+use ichor_runtime::internal::plan::{KindId, Need, Phrase, RuleId, Table};
 use indexmap::IndexMap;
 use std::cmp::Reverse;
 

@@ -8,8 +8,8 @@ pub(crate) mod peg;
 
 use crate::front::model::Model;
 use ichor_ir::{Diagnostic, Limits};
-use ichor_runtime::lexer::DfaId;
-use ichor_runtime::plan::{Engine, Plan};
+use ichor_runtime::internal::lexer::DfaId;
+use ichor_runtime::internal::plan::{Engine, Plan};
 use indexmap::IndexMap;
 use std::sync::Arc;
 

@@ -7,8 +7,8 @@ use crate::front::model::{Expr, ExprKind, KindOrigin, Model};
 use crate::tables::{Compiled, Optimise};
 use crate::{Error, Grammar};
 use ichor_ir::{Engine, Span};
-use ichor_runtime::fast::Tag;
-use ichor_runtime::plan::{KindClass, KindId, KindInfo, NameId, RuleId};
+use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::plan::{KindClass, KindId, KindInfo, NameId, RuleId};
 use ichor_runtime::{Parser, Tree};
 use ichor_toolkit::Graph;
 use indexmap::IndexMap;
@@ -74,8 +74,8 @@ impl Coverage {
         let setup = root.into_iter().try_fold(self.parser.setup(), |setup, root| setup.root(root));
         let (tree, work) = setup.map_or((None, 0), |mut setup| setup.attempt(source));
         let nodes = tree.iter().map(Tree::root).flat_map(|root| root.descendants());
-        let spans =
-            nodes.filter_map(|node| self.probes.get(&KindId(ichor_runtime::view::kind(node))));
+        let spans = nodes
+            .filter_map(|node| self.probes.get(&KindId(ichor_runtime::internal::view::kind(node))));
         (spans.copied().collect(), work)
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::tables::{Compiled, Optimise};
 use crate::{Error, Grammar};
-use ichor_runtime::peg::{self, Instruction, Program, Traced};
-use ichor_runtime::plan::{Engine, KindId, Plan};
+use ichor_runtime::internal::peg::{self, Instruction, Program, Traced};
+use ichor_runtime::internal::plan::{Engine, KindId, Plan};
 use ichor_runtime::{LineIndex, Options, Parser, Quoted, Span, Visit, visible};
 use indexmap::IndexSet;
 use std::fmt::Write;

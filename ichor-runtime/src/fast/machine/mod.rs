@@ -10,9 +10,10 @@ mod tokens;
 pub use reuse::Visit;
 
 use super::{ByteSet, Mark, TreeBuilder};
+use crate::Options;
 use crate::lexer::{Dfa, Winner, class_width};
 use crate::plan::{ModeId, Plan, TokenKind};
-use crate::{Options, stack};
+use crate::system::stack;
 use alloc::vec::Vec;
 use reuse::Slots;
 

@@ -4,7 +4,7 @@ use super::Constant;
 use super::symbols::Symbols;
 use crate::fast::FastPlan;
 use crate::front::model::Model;
-use ichor_runtime::plan::{ModeId, TokenInfo};
+use ichor_runtime::internal::plan::{ModeId, TokenInfo};
 use proc_macro2::TokenStream;
 use quote::quote;
 

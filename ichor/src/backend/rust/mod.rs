@@ -14,7 +14,7 @@ use constant::Constant;
 
 use crate::fast::{Backend, FastPlan};
 use crate::tables::Compiled;
-use ichor_runtime::plan::Engine;
+use ichor_runtime::internal::plan::Engine;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -25,7 +25,7 @@ pub(crate) fn module(compiled: &Compiled, with_views: bool) -> String {
     let views = with_views.then(|| views::items(&compiled.model));
     let (functions, machinery) = (functions(), machinery(compiled));
     let file = quote! {
-        ::ichor_runtime::require_parser_format!(1, #VERSION);
+        ::ichor_runtime::require_parser_format!(2, #VERSION);
 
         #[allow(unused_imports)]
         pub use self::generated::*;
@@ -85,7 +85,7 @@ fn functions() -> TokenStream {
         }
 
         /// The tokens of `source`, trivia included.
-        pub fn tokenize(source: &str) -> ::core::result::Result<::ichor_runtime::plan::Vec<::ichor_runtime::Lexeme<'_>>, ::ichor_runtime::SyntaxError> {
+        pub fn tokenize(source: &str) -> ::core::result::Result<::ichor_runtime::internal::plan::Vec<::ichor_runtime::Lexeme<'_>>, ::ichor_runtime::SyntaxError> {
             PARSER.tokenize(source)
         }
 
@@ -102,7 +102,7 @@ fn functions() -> TokenStream {
         pub fn run_sequence<'s, A: ::ichor_runtime::Actions<'s> + ?::core::marker::Sized>(
             source: &'s str,
             actions: &mut A,
-        ) -> ::core::result::Result<::ichor_runtime::plan::Vec<A::Value>, ::ichor_runtime::RunError<A::Error>> {
+        ) -> ::core::result::Result<::ichor_runtime::internal::plan::Vec<A::Value>, ::ichor_runtime::RunError<A::Error>> {
             PARSER.run_sequence(source, actions)
         }
 
@@ -137,7 +137,8 @@ fn machinery(compiled: &Compiled) -> TokenStream {
     let fast_path = if has_fast_path { quote!(Some(Shared::Static(&Fast))) } else { quote!(None) };
 
     quote! {
-        use ::ichor_runtime::{fast::*, lexer::*, plan::*, #engine::*, Options, Parser};
+        use ::ichor_runtime::internal::{fast::*, lexer::*, plan::*, #engine::*};
+        use ::ichor_runtime::{Options, Parser};
 
         pub(super) const fn parser() -> Parser {
             Parser::from_plan(Shared::Static(&PLAN), #fast_path)

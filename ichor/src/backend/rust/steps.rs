@@ -7,7 +7,7 @@ use super::Constant;
 use super::symbols::Symbols;
 use crate::fast::{FastPlan, ProcedureId, RunLength, Set, Step, Test};
 use ichor_ir::Count;
-use ichor_runtime::plan::NameId;
+use ichor_runtime::internal::plan::NameId;
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::Lifetime;

@@ -4,7 +4,7 @@ use super::code::{Address, Code, ModeCode, Op};
 use crate::fast::{FastPlan, Input, ProcedureId, Set, Step, Test};
 use crate::front::model::Level;
 use ichor_ir::Count;
-use ichor_runtime::plan::{NameId, Plan, TokenKind};
+use ichor_runtime::internal::plan::{NameId, Plan, TokenKind};
 use indexmap::IndexMap;
 
 const ALL_LEVELS: Level = Level(u16::MAX);

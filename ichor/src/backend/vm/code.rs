@@ -3,9 +3,9 @@
 use crate::fast::Test;
 use crate::front::model::Level;
 use ichor_ir::CharSet;
-use ichor_runtime::fast::{ByteSet, QuickTokens, Tag};
-use ichor_runtime::lexer::{DfaId, Winner};
-use ichor_runtime::plan::{ModeId, NameId, RuleId};
+use ichor_runtime::internal::fast::{ByteSet, QuickTokens, Tag};
+use ichor_runtime::internal::lexer::{DfaId, Winner};
+use ichor_runtime::internal::plan::{ModeId, NameId, RuleId};
 use indexmap::IndexMap;
 
 ichor_runtime::index_types! {

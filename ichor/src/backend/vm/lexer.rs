@@ -4,9 +4,9 @@ use super::Vm;
 use super::run::Thread;
 
 use ichor_runtime::Options;
-use ichor_runtime::fast::{Machine, TokenSource};
-use ichor_runtime::lexer::Dfa;
-use ichor_runtime::plan::{Token, TokenKind};
+use ichor_runtime::internal::fast::{Machine, TokenSource};
+use ichor_runtime::internal::lexer::Dfa;
+use ichor_runtime::internal::plan::{Token, TokenKind};
 
 impl Thread<'_> {
     /// Lexes on from the current token to the next, which is trivia only if `TRIVIA`, and gives its start.

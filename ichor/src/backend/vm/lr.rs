@@ -2,9 +2,9 @@
 
 use super::Vm;
 use ichor_runtime::Options;
-use ichor_runtime::fast::{FastPath, Machine, TreeBuilder};
-use ichor_runtime::lr::{self, Characters, Stack};
-use ichor_runtime::plan::{Engine, Plan, RuleId, Token};
+use ichor_runtime::internal::fast::{FastPath, Machine, TreeBuilder};
+use ichor_runtime::internal::lr::{self, Characters, Stack};
+use ichor_runtime::internal::plan::{Engine, Plan, RuleId, Token};
 use std::sync::Arc;
 
 /// The runtime's driver over a plan's tables.

@@ -13,8 +13,8 @@ pub(crate) use lr::LrVm;
 use crate::fast::{FastPlan, Input};
 use code::Code;
 use ichor_runtime::Options;
-use ichor_runtime::fast::{FastPath, Machine, TreeBuilder};
-use ichor_runtime::plan::{Plan, RuleId, Token};
+use ichor_runtime::internal::fast::{FastPath, Machine, TreeBuilder};
+use ichor_runtime::internal::plan::{Plan, RuleId, Token};
 use run::Thread;
 use std::sync::Arc;
 

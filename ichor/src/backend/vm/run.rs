@@ -5,8 +5,8 @@ use super::code::{Address, Op};
 use crate::fast::{Set, Test};
 use crate::front::model::Level;
 use ichor_runtime::Options;
-use ichor_runtime::fast::{Context, Machine, Mark, Outcome, Saved, Tag, Visit};
-use ichor_runtime::lexer::Match;
+use ichor_runtime::internal::fast::{Context, Machine, Mark, Outcome, Saved, Tag, Visit};
+use ichor_runtime::internal::lexer::Match;
 
 /// The most entries on the stack. Deeper input is left to the engine, whose limit is an option.
 const MAX_ENTRIES: usize = 1 << 21;

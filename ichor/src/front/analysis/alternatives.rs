@@ -5,7 +5,7 @@ use super::steps::{Item, Step, Stepper};
 use super::{has_ordered_tokens, is_peg};
 use crate::front::model::{Branch, ExprKind, Model, Operand, PatternKind};
 use ichor_ir::{Associativity, Code, Diagnostic, Span};
-use ichor_runtime::plan::RuleId;
+use ichor_runtime::internal::plan::RuleId;
 use std::collections::HashMap;
 
 pub(super) fn check(model: &Model, found: &mut Vec<Diagnostic>) {

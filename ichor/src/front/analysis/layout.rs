@@ -3,7 +3,7 @@
 use super::Nullable;
 use crate::front::model::{Expr, ExprKind, Model};
 use ichor_ir::{Code, Count, Diagnostic, Layout};
-use ichor_runtime::plan::RuleId;
+use ichor_runtime::internal::plan::RuleId;
 use std::collections::HashSet;
 
 /// The warnings that are not found within this many steps are not given.

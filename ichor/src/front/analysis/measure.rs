@@ -2,7 +2,7 @@
 
 use super::least::{Costs, Term};
 use crate::front::model::{Definition, Expr, ExprKind, Matcher, Model, Pattern, PatternKind};
-use ichor_runtime::plan::{CallbackId, PatternId, RuleId};
+use ichor_runtime::internal::plan::{CallbackId, PatternId, RuleId};
 
 /// What is counted.
 #[derive(Clone, Copy, PartialEq, Eq)]

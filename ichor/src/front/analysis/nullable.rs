@@ -2,7 +2,7 @@
 
 use super::measure::{Measure, Smallest};
 use crate::front::model::{Expr, ExprKind, Matcher, Model, Pattern, PatternKind, preorder};
-use ichor_runtime::plan::RuleId;
+use ichor_runtime::internal::plan::RuleId;
 
 /// Which rules and patterns may succeed without taking a token or a character. Tests and
 /// back-references may; a token from a lexer never does.

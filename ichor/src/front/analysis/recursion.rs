@@ -4,7 +4,7 @@ use super::measure::Smallest;
 use super::{Nullable, has_strict_tokens, is_peg};
 use crate::front::model::{Definition, Expr, ExprKind, Model, PatternKind};
 use ichor_ir::{Code, Diagnostic, Span, Style};
-use ichor_runtime::plan::RuleId;
+use ichor_runtime::internal::plan::RuleId;
 use ichor_toolkit::Graph;
 use std::collections::{HashMap, HashSet};
 

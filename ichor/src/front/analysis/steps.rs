@@ -2,7 +2,7 @@
 
 use crate::front::model::{Expr, ExprKind, Matcher, Model, Part, Pattern, PatternKind};
 use ichor_ir::{CharSet, Count, Span};
-use ichor_runtime::plan::{PatternId, RuleId};
+use ichor_runtime::internal::plan::{PatternId, RuleId};
 use indexmap::IndexSet;
 
 /// How many names deep a step is looked into.

@@ -2,7 +2,7 @@
 
 use super::{ExprKind, Matcher, Model, PatternKind, Terminal};
 use ichor_ir::Span;
-use ichor_runtime::plan::{PatternId, RuleId};
+use ichor_runtime::internal::plan::{PatternId, RuleId};
 
 /// Something that has a body, and that other bodies may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! Resolved tokens: their patterns, and which compete where.
 
 use ichor_ir::{CharSet, Count, Literal, Span};
-use ichor_runtime::plan::{CallbackId, PatternId, TokenKind, Vocabulary};
+use ichor_runtime::internal::plan::{CallbackId, PatternId, TokenKind, Vocabulary};
 
 /// All that a grammar says about characters.
 #[derive(Clone, Debug)]

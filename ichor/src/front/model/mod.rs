@@ -13,7 +13,7 @@ pub(crate) use lexicon::{
 pub(crate) use rules::{Branch, Expr, ExprKind, Level, Matcher, Operand, Part, Rule, Terminal};
 
 use ichor_ir::{Engine, Span, Style, YaccAssociativity};
-use ichor_runtime::plan::{RuleId, Schema, TokenKind};
+use ichor_runtime::internal::plan::{RuleId, Schema, TokenKind};
 
 /// A resolved grammar.
 #[derive(Clone, Debug)]

@@ -3,8 +3,8 @@
 use super::Model;
 use fixedbitset::FixedBitSet;
 use ichor_ir::{Associativity, Count, Layout, Span};
-use ichor_runtime::fast::Tag;
-use ichor_runtime::plan::{CallbackId, KindId, NameId, PatternId, RuleId};
+use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::plan::{CallbackId, KindId, NameId, PatternId, RuleId};
 
 ichor_runtime::index_types! {
     /// A precedence level; 0 is the tightest. As a bound, it allows the levels below it.

@@ -2,7 +2,7 @@
 
 use crate::front::analysis::Nullable;
 use crate::front::model::{Expr, ExprKind, Model, Rule};
-use ichor_runtime::plan::{CallbackInfo, CallbackRole, RuleId};
+use ichor_runtime::internal::plan::{CallbackInfo, CallbackRole, RuleId};
 use ichor_toolkit::Graph;
 
 /// Sets `Rule::nests` on the rules that a depth-first search comes back to. Every cycle has one,

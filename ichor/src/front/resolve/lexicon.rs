@@ -5,7 +5,9 @@ use super::tables::Tables;
 use super::{MOST_IDS, Result, at_most};
 use crate::front::model::{self, Competitor, Source, Yacc};
 use ichor_ir::{CharSet, Expr, ExprKind, Literal, Span, YaccLevel, YaccSettings};
-use ichor_runtime::plan::{CallbackRole, KindId, ModeId, ModeMove, RuleId, TokenInfo, TokenKind};
+use ichor_runtime::internal::plan::{
+    CallbackRole, KindId, ModeId, ModeMove, RuleId, TokenInfo, TokenKind,
+};
 use std::collections::{HashMap, HashSet};
 
 /// The kinds of token, and which of them each terminal takes.

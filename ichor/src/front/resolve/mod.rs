@@ -20,7 +20,7 @@ mod usage;
 
 use crate::front::model::{Lexicon, Model};
 use ichor_ir::{Code, Diagnostic, Grammar, Lexing, Span, Style};
-use ichor_runtime::plan::Vocabulary;
+use ichor_runtime::internal::plan::Vocabulary;
 use lexicon::TokenKinds;
 use symbols::Symbols;
 use tables::Tables;

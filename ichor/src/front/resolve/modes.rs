@@ -4,7 +4,7 @@ use super::lexicon::Entrant;
 use super::symbols::Symbols;
 use super::{Result, at_most};
 use crate::front::model::Mode;
-use ichor_runtime::plan::ModeId;
+use ichor_runtime::internal::plan::ModeId;
 use ichor_toolkit::Graph;
 use std::collections::HashSet;
 

@@ -6,7 +6,7 @@ use super::tables::Tables;
 use crate::front::aether::Predefined;
 use crate::front::model::{Pattern, PatternDefinition, PatternKind, Source};
 use ichor_ir::{CharSet, Expr, ExprKind};
-use ichor_runtime::plan::{CallbackRole, PatternId};
+use ichor_runtime::internal::plan::{CallbackRole, PatternId};
 use indexmap::IndexSet;
 
 /// Gives a source to each declared token, and to each predefined one that is used.

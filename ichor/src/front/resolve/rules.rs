@@ -8,8 +8,8 @@ use crate::front::model::{
 };
 use fixedbitset::FixedBitSet;
 use ichor_ir::{self as ir, Associativity, Count, Lexing, Span};
-use ichor_runtime::fast::Tag;
-use ichor_runtime::plan::{CallbackRole, KindClass, KindId, KindInfo, NameId, RuleId};
+use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::plan::{CallbackRole, KindClass, KindId, KindInfo, NameId, RuleId};
 use indexmap::IndexSet;
 
 /// The copies of hidden rules multiply expressions, and each terminal has a bit for each kind of

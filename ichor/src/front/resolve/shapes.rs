@@ -4,7 +4,9 @@ use super::tables::Tables;
 use super::{Result, at_most};
 use crate::front::model::{Branch, Expr, ExprKind, Operand, Rule};
 use ichor_ir::Count;
-use ichor_runtime::plan::{CaptureInfo, KindClass, KindId, KindInfo, NameId, RuleId, Shape};
+use ichor_runtime::internal::plan::{
+    CaptureInfo, KindClass, KindId, KindInfo, NameId, RuleId, Shape,
+};
 use ichor_toolkit::{Fixpoint, Graph};
 use indexmap::IndexMap;
 

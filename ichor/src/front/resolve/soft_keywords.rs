@@ -5,7 +5,7 @@ use super::tables::Tables;
 use super::{Result, at_most, spelling};
 use crate::front::model::{Mode, Pattern, PatternDefinition, PatternKind, Source};
 use ichor_ir::{CharSet, Code, Count, Diagnostic, ExprKind, Literal};
-use ichor_runtime::plan::{PatternId, TokenKind};
+use ichor_runtime::internal::plan::{PatternId, TokenKind};
 use indexmap::IndexSet;
 use std::collections::{HashMap, HashSet};
 

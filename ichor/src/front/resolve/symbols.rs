@@ -6,7 +6,7 @@ use ichor_ir::{
     Code, Diagnostic, Expr, ExprKind, Grammar, Lexing, Literal, ModeMove, Name, Span, Token,
     TokenBody,
 };
-use ichor_runtime::plan::{ModeId, RuleId};
+use ichor_runtime::internal::plan::{ModeId, RuleId};
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 

@@ -4,7 +4,7 @@ use super::symbols::Symbols;
 use super::{MOST_IDS, Result, at_most, patterns, spelling};
 use crate::front::model::{KindOrigin, Part, Pattern, PatternDefinition, Rule, Source};
 use ichor_ir::{CallbackKey, CharSet, Expr, ExprKind, Literal, Native, Span};
-use ichor_runtime::plan::{
+use ichor_runtime::internal::plan::{
     CallbackId, CallbackInfo, CallbackRole, KindClass, KindId, KindInfo, NameId, PatternId, RuleId,
     RuleInfo, Schema,
 };

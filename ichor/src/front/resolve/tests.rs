@@ -3,7 +3,7 @@
 use crate::front::model::{ExprKind, Model};
 use crate::tables::Optimise;
 use crate::testing::{self, Features, RandomGrammar};
-use ichor_runtime::plan::{KindClass, Shape};
+use ichor_runtime::internal::plan::{KindClass, Shape};
 
 fn model(definitions: &str) -> Model {
     testing::model(&format!("@grammar \"g\" @root s  A := \"a\"  B := \"b\"  {definitions}"))
@@ -43,7 +43,7 @@ fn every_tree_has_the_shapes_of_its_schema() {
         for input in grammar.inputs(20) {
             let Ok(tree) = parser.parse(&input) else { continue };
             for node in tree.root().descendants().filter(|node| !node.is_token()) {
-                let fits = |kind: &&ichor_runtime::plan::KindInfo| {
+                let fits = |kind: &&ichor_runtime::internal::plan::KindInfo| {
                     let counts = kind.captures.iter().map(|it| {
                         (it.shape, node.captures(&schema.names[it.name.index()]).count())
                     });

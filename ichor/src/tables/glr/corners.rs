@@ -6,8 +6,8 @@
 
 use super::starts::Starts;
 use crate::tables::lr::grammar::{Grammar, PartKind, Production};
-use ichor_runtime::lr::{NonterminalId, Role};
-use ichor_runtime::plan::RuleId;
+use ichor_runtime::internal::lr::{NonterminalId, Role};
+use ichor_runtime::internal::plan::RuleId;
 use ichor_toolkit::Graph;
 use indexmap::IndexSet;
 

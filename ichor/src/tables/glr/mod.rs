@@ -8,9 +8,9 @@ mod walks;
 mod tests;
 
 use crate::tables::lr::grammar::{Grammar, PartKind};
-use ichor_runtime::glr::Extras;
-use ichor_runtime::lr::{NonterminalId, Role};
-use ichor_runtime::plan::{Engine, RuleId};
+use ichor_runtime::internal::glr::Extras;
+use ichor_runtime::internal::lr::{NonterminalId, Role};
+use ichor_runtime::internal::plan::{Engine, RuleId};
 use ichor_toolkit::Graph;
 use starts::Starts;
 

@@ -4,10 +4,12 @@ use super::corners::Corners;
 use super::starts::{Start, Starts};
 use crate::tables::lr::grammar::{Grammar, Nonterminal, Part, PartKind, Production};
 use fixedbitset::FixedBitSet;
-use ichor_runtime::fast::Tag;
-use ichor_runtime::glr::{Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks};
-use ichor_runtime::lr::{NonterminalId, Role, Slice};
-use ichor_runtime::plan::{NameId, RuleId, Shared, TokenKind};
+use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::glr::{
+    Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,
+};
+use ichor_runtime::internal::lr::{NonterminalId, Role, Slice};
+use ichor_runtime::internal::plan::{NameId, RuleId, Shared, TokenKind};
 use ichor_toolkit::Graph;
 use indexmap::{IndexMap, IndexSet};
 use std::collections::HashMap;

@@ -4,8 +4,8 @@ use super::Builder;
 use super::regular::Regex;
 use crate::front::model::{Pattern, PatternKind};
 use ichor_ir::Diagnostic;
-use ichor_runtime::lexer::{Depends, PatternOp};
-use ichor_runtime::plan::PatternId;
+use ichor_runtime::internal::lexer::{Depends, PatternOp};
+use ichor_runtime::internal::plan::PatternId;
 
 impl Builder<'_> {
     /// Compiles the `wanted` patterns and all that they name, and gives each one's address.

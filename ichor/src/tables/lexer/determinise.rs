@@ -3,8 +3,8 @@
 use super::alphabet::Alphabet;
 use super::regular::Regex;
 use ichor_ir::CharSet;
-use ichor_runtime::fast::ByteSet;
-use ichor_runtime::lexer::Dfa;
+use ichor_runtime::internal::fast::ByteSet;
+use ichor_runtime::internal::lexer::Dfa;
 use indexmap::IndexSet;
 
 /// The steps and table cells that each permitted state may cost.

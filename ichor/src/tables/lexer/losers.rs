@@ -4,7 +4,7 @@ use crate::front::aether::Predefined;
 use crate::front::analysis::sure_starts;
 use crate::front::model::{Competitor, Model, PatternKind, Source};
 use ichor_ir::{CharSet, Code, Diagnostic};
-use ichor_runtime::plan::{KindId, TokenKind};
+use ichor_runtime::internal::plan::{KindId, TokenKind};
 use indexmap::IndexMap;
 use std::collections::HashSet;
 

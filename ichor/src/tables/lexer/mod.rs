@@ -16,7 +16,7 @@ use crate::front::model::{ExprKind, Lexicon, Matcher, Model, Terminal};
 use crate::tables::Optimise;
 use determinise::determinise;
 use ichor_ir::{Code, Diagnostic, Engine, Limits, Span};
-use ichor_runtime::lexer::{Automata, Dfa, DfaId, PatternOp};
+use ichor_runtime::internal::lexer::{Automata, Dfa, DfaId, PatternOp};
 use indexmap::IndexMap;
 
 /// The automata of a grammar, and which of them belongs to each regex.

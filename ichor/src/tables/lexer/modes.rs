@@ -7,8 +7,8 @@ use super::regular::Regex;
 use crate::front::model::{Mode, Source};
 use crate::tables::Optimise;
 use ichor_ir::Diagnostic;
-use ichor_runtime::lexer::{ModeTable, Winner};
-use ichor_runtime::plan::TokenKind;
+use ichor_runtime::internal::lexer::{ModeTable, Winner};
+use ichor_runtime::internal::plan::TokenKind;
 use indexmap::IndexSet;
 
 impl Builder<'_> {

@@ -3,8 +3,8 @@
 use crate::front::model::{Lexicon, Pattern, PatternKind, Source};
 use crate::tables::Optimise;
 use crate::testing::{RandomTokens, compile, seeds};
-use ichor_runtime::lexer::Scanner;
-use ichor_runtime::plan::ModeId;
+use ichor_runtime::internal::lexer::Scanner;
+use ichor_runtime::internal::plan::ModeId;
 use std::collections::BTreeSet;
 
 /// Matches by plain recursion, until its steps run out.

@@ -2,7 +2,7 @@
 
 use super::items::{ItemId, Items, Next};
 use fixedbitset::FixedBitSet;
-use ichor_runtime::lr::{NonterminalId, StateId};
+use ichor_runtime::internal::lr::{NonterminalId, StateId};
 use indexmap::{IndexMap, IndexSet};
 
 /// How much may be spent on each state that is allowed, on average. A unit is a few bytes.

@@ -8,9 +8,9 @@
 
 use fixedbitset::FixedBitSet;
 use ichor_ir::{CharSet, Span};
-use ichor_runtime::fast::Tag;
-use ichor_runtime::lr::{NonterminalId, Role};
-use ichor_runtime::plan::{NameId, RuleId};
+use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::lr::{NonterminalId, Role};
+use ichor_runtime::internal::plan::{NameId, RuleId};
 
 ichor_runtime::index_types! {
     /// A set of terminals: an index into `Grammar::sets`.

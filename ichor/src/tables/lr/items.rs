@@ -3,7 +3,7 @@
 use super::grammar::{Grammar, Nonterminal, PartKind, Production};
 use fixedbitset::FixedBitSet;
 use ichor_ir::Span;
-use ichor_runtime::lr::{NonterminalId, ProductionId, Role};
+use ichor_runtime::internal::lr::{NonterminalId, ProductionId, Role};
 use indexmap::IndexSet;
 use std::ops::Range;
 

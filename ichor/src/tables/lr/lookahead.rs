@@ -7,7 +7,7 @@
 use super::automaton::{Automaton, Budget, State, TooLarge};
 use super::items::{First, ItemId, Items, Next, grow};
 use fixedbitset::FixedBitSet;
-use ichor_runtime::plan::TokenKind;
+use ichor_runtime::internal::plan::TokenKind;
 use std::collections::VecDeque;
 
 /// An item before a nonterminal: its slot, the nonterminal's, and what comes between their ends.

@@ -24,7 +24,7 @@ use crate::front::model::Model;
 use automaton::{Automaton, Budget, TooLarge};
 use grammar::Grammar;
 use ichor_ir::{Code, Diagnostic, Engine, Limits, Span};
-use ichor_runtime::lr::Tables;
+use ichor_runtime::internal::lr::Tables;
 use items::Items;
 
 /// The most states at which tables also get a start for each rule besides the root.
@@ -166,5 +166,5 @@ fn owner(model: &Model, span: Span) -> &str {
 
 /// Runs `step` with room to recurse. Counts and chains of definitions nest deeper than expressions.
 fn with_room<T>(step: impl FnOnce() -> T) -> T {
-    ichor_runtime::stack::with_bytes(128 << 10, step)
+    ichor_runtime::internal::stack::with_bytes(128 << 10, step)
 }

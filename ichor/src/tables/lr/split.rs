@@ -8,7 +8,7 @@
 use super::automaton::{Automaton, Budget, State, TooLarge};
 use super::items::ItemId;
 use fixedbitset::FixedBitSet;
-use ichor_runtime::lr::StateId;
+use ichor_runtime::internal::lr::StateId;
 use indexmap::IndexSet;
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;

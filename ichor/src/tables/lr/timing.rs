@@ -7,9 +7,9 @@
 use super::automaton::{Automaton, State};
 use super::grammar::PartKind;
 use super::items::{Item, Items, Next};
-use ichor_runtime::fast::Tag;
-use ichor_runtime::lr::{Edit, ProductionId, Then};
-use ichor_runtime::plan::NameId;
+use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::lr::{Edit, ProductionId, Then};
+use ichor_runtime::internal::plan::NameId;
 use petgraph::unionfind::UnionFind;
 
 /// What is added when a symbol has been read.

@@ -9,8 +9,8 @@ use super::grammar::{Grammar, Nonterminal, Part, PartKind, Production};
 use crate::tables::lr::with_room;
 use fixedbitset::FixedBitSet;
 use ichor_ir::Span;
-use ichor_runtime::lr::{NonterminalId, Role};
-use ichor_runtime::plan::NameId;
+use ichor_runtime::internal::lr::{NonterminalId, Role};
+use ichor_runtime::internal::plan::NameId;
 use std::collections::HashMap;
 
 /// The most parts that are copied to save a tail, and so a reduction in the parse.

@@ -4,8 +4,8 @@ use super::automaton::{Automaton, State};
 use super::items::{ItemId, Items, Next};
 use crate::front::model::{Model, Yacc, YaccLevel};
 use ichor_ir::{Code, Diagnostic, Engine, Severity, Style, YaccAssociativity};
-use ichor_runtime::lr::Role;
-use ichor_runtime::plan::RuleId;
+use ichor_runtime::internal::lr::Role;
+use ichor_runtime::internal::plan::RuleId;
 use std::cmp::Ordering;
 use std::collections::HashMap;
 

@@ -5,10 +5,10 @@ use super::nonassoc_levels;
 use crate::front::model::{Branch, Expr, ExprKind, Matcher, Model, Rule, Terminal};
 use crate::tables::Optimise;
 use ichor_ir::{Count, Layout};
-use ichor_runtime::fast::Tag;
-use ichor_runtime::peg::Instruction as I;
-use ichor_runtime::peg::{Address, Program, Routine, RoutineId, SetId, TokenSet};
-use ichor_runtime::plan::{KindId, NameId, RuleId};
+use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::peg::Instruction as I;
+use ichor_runtime::internal::peg::{Address, Program, Routine, RoutineId, SetId, TokenSet};
+use ichor_runtime::internal::plan::{KindId, NameId, RuleId};
 use indexmap::IndexSet;
 use std::collections::VecDeque;
 

@@ -1,7 +1,7 @@
 //! Finds the tokens without which an expression is bound to fail, so that it need not be entered.
 
 use crate::front::model::{Branch, Expr, ExprKind, Matcher, Model, Terminal};
-use ichor_runtime::plan::RuleId;
+use ichor_runtime::internal::plan::RuleId;
 use indexmap::IndexSet;
 use std::collections::HashMap;
 

@@ -12,7 +12,7 @@ pub(crate) use guards::Guards;
 use crate::front::model::{Model, Rule};
 use crate::tables::Optimise;
 use ichor_ir::{Associativity, Code, Diagnostic};
-use ichor_runtime::peg::Program;
+use ichor_runtime::internal::peg::Program;
 
 /// The machine has one bit for each `@nonassoc` level of a rule.
 const MAX_NONASSOC_LEVELS: usize = u32::BITS as usize;

@@ -2,9 +2,9 @@
 
 use crate::front::model::{Branch, Expr, ExprKind, Level, Matcher, Model};
 use ichor_ir::{Associativity, Layout};
-use ichor_runtime::fast::Tag;
-use ichor_runtime::lexer::Scanner;
-use ichor_runtime::plan::{KindId, NameId, Plan, RuleId, TokenKind};
+use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::lexer::Scanner;
+use ichor_runtime::internal::plan::{KindId, NameId, Plan, RuleId, TokenKind};
 use std::collections::BTreeSet;
 use std::ops::Range;
 

@@ -3,7 +3,7 @@
 use super::reference::{self, Outcome};
 use crate::tables::Optimise;
 use crate::testing::{compile, random_peg};
-use ichor_runtime::plan::Shared;
+use ichor_runtime::internal::plan::Shared;
 use ichor_runtime::{Parser, Visit};
 
 fn outcome(parser: &Parser, input: &str) -> Outcome {

@@ -7,7 +7,7 @@ use crate::front::analysis::Nullable;
 use crate::front::model::{ExprKind, Model};
 use crate::grammar::with_stack;
 use ichor_ir::Limits;
-use ichor_runtime::plan::{KindClass, KindInfo, RuleId, Shape};
+use ichor_runtime::internal::plan::{KindClass, KindInfo, RuleId, Shape};
 use indexmap::IndexSet;
 
 const MOST_LINES: usize = 12;

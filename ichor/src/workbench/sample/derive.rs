@@ -7,7 +7,7 @@ use crate::tables::Compiled;
 use crate::workbench::Coverage;
 use crate::workbench::coverage::matched;
 use ichor_ir::{Layout, Span};
-use ichor_runtime::plan::RuleId;
+use ichor_runtime::internal::plan::RuleId;
 use std::collections::HashMap;
 
 /// An alternative to reach.
@@ -88,7 +88,7 @@ impl<'a> Deriver<'a> {
             ),
         }?;
         let goal = goal.filter(|goal| goal.span != branch.span);
-        ichor_runtime::stack::with_bytes(4 << 20, || {
+        ichor_runtime::internal::stack::with_bytes(4 << 20, || {
             branch.left.iter().try_for_each(|_| self.rule(id, None))?;
             self.expr(&branch.body, goal)?;
             branch.right.iter().try_for_each(|_| self.rule(id, None))

@@ -16,7 +16,7 @@ use crate::tables::Compiled;
 use crate::{Error, Grammar};
 use derive::{Deriver, Goal};
 use ichor_ir::Span;
-use ichor_runtime::plan::RuleId;
+use ichor_runtime::internal::plan::RuleId;
 use ichor_runtime::{ErrorKind, Options, Parser, SyntaxError};
 use patterns::Speller;
 use std::collections::{HashMap, VecDeque};

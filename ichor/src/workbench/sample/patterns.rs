@@ -6,7 +6,7 @@ use crate::front::model::{Lexicon, Pattern, PatternKind};
 use crate::tables::Compiled;
 use fastrand::Rng;
 use ichor_ir::CharSet;
-use ichor_runtime::plan::PatternId;
+use ichor_runtime::internal::plan::PatternId;
 use std::collections::HashMap;
 
 /// The steps after which a token takes the shortest way out.
@@ -77,9 +77,11 @@ impl<'a> Speller<'a> {
                     self.pattern(body, out, slots)?;
                 }
             }
-            PatternKind::Reference(id) => ichor_runtime::stack::with_bytes(4 << 20, || {
-                self.pattern(self.lexicon.pattern(*id), out, &mut HashMap::new())
-            })?,
+            PatternKind::Reference(id) => {
+                ichor_runtime::internal::stack::with_bytes(4 << 20, || {
+                    self.pattern(self.lexicon.pattern(*id), out, &mut HashMap::new())
+                })?
+            }
             PatternKind::Remember(slot, body) => {
                 let start = out.text.len();
                 self.pattern(body, out, slots)?;

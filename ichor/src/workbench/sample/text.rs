@@ -3,8 +3,8 @@
 use super::patterns::Speller;
 use crate::front::model::Source;
 use fixedbitset::FixedBitSet;
-use ichor_runtime::lexer::Scanner;
-use ichor_runtime::plan::{ModeId, ModeMove, Plan, TokenKind};
+use ichor_runtime::internal::lexer::Scanner;
+use ichor_runtime::internal::plan::{ModeId, ModeMove, Plan, TokenKind};
 
 /// The spellings of one token that are tried for one that lexes to its kind.
 const TRIES: usize = 24;

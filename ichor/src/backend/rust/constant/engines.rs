@@ -1,15 +1,17 @@
 //! The types of each engine's part of a plan.
 
 use super::{Constant, Literal, record, tuple};
-use ichor_runtime::glr::{
+use ichor_runtime::internal::glr::{
     AutomatonPool, Corner, Extras, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,
 };
-use ichor_runtime::lr::{
+use ichor_runtime::internal::lr::{
     Edit, Nonterminal, NonterminalId, Production, ProductionId, Role, Slice, State, StateId, Step,
     Tables, Then,
 };
-use ichor_runtime::peg::{Address, Instruction, Program, Routine, RoutineId, SetId, TokenSet};
-use ichor_runtime::plan::Shared;
+use ichor_runtime::internal::peg::{
+    Address, Instruction, Program, Routine, RoutineId, SetId, TokenSet,
+};
+use ichor_runtime::internal::plan::Shared;
 
 constant_index!(Address, RoutineId, SetId);
 
@@ -78,7 +80,7 @@ impl Constant for Extras {
             plain.literal().named("plain"),
             walks.literal().named("walks"),
         ];
-        Literal::list("{ use ::ichor_runtime::glr::*; Extras { ", fields.into(), " } }")
+        Literal::list("{ use ::ichor_runtime::internal::glr::*; Extras { ", fields.into(), " } }")
     }
 }
 

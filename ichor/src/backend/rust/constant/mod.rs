@@ -2,8 +2,8 @@
 
 mod literal;
 
-use ichor_runtime::fast::ByteSet;
-use ichor_runtime::plan::{Table, Text};
+use ichor_runtime::internal::fast::ByteSet;
+use ichor_runtime::internal::plan::{Table, Text};
 use literal::Literal;
 use proc_macro2::TokenStream;
 

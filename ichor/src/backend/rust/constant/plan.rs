@@ -4,13 +4,13 @@
 //! from `plan`, `fast`, `lexer` and the module of its engine.
 
 use super::{Constant, Literal, record, tuple};
-use ichor_runtime::fast::{Keyword, QuickTokens, Tag, Words};
-use ichor_runtime::lexer::{Automata, Depends, Dfa, DfaId, ModeTable, PatternOp, Winner};
-use ichor_runtime::plan::{
+use ichor_runtime::internal::fast::{Keyword, QuickTokens, Tag, Words};
+use ichor_runtime::internal::lexer::{Automata, Depends, Dfa, DfaId, ModeTable, PatternOp, Winner};
+use ichor_runtime::internal::plan::{
     CallbackId, CallbackInfo, CallbackRole, CaptureInfo, KindClass, KindId, KindInfo, ModeId,
     ModeMove, NameId, PatternId, RuleId, RuleInfo, Schema, Shape, TokenInfo, TokenKind, Vocabulary,
 };
-use ichor_runtime::plan::{Engine, Need, Phrase, Plan};
+use ichor_runtime::internal::plan::{Engine, Need, Phrase, Plan};
 
 constant_index!(DfaId, CallbackId, KindId, ModeId, NameId, PatternId, RuleId, TokenKind);
 

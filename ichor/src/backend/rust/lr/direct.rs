@@ -6,8 +6,8 @@
 use super::paths::{Paths, States};
 use crate::backend::rust::Constant;
 use crate::backend::rust::symbols::Symbols;
-use ichor_runtime::lr::{Action, ProductionId, StateId, Tables, Then};
-use ichor_runtime::plan::TokenKind;
+use ichor_runtime::internal::lr::{Action, ProductionId, StateId, Tables, Then};
+use ichor_runtime::internal::plan::TokenKind;
 use indexmap::IndexMap;
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -6,7 +6,7 @@ mod paths;
 
 use super::Constant;
 use super::symbols::Symbols;
-use ichor_runtime::lr::Tables;
+use ichor_runtime::internal::lr::Tables;
 use proc_macro2::TokenStream;
 use quote::quote;
 

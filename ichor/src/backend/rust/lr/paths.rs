@@ -1,8 +1,10 @@
 //! What can be known of the stack from the tables alone.
 
 use fixedbitset::FixedBitSet;
-use ichor_runtime::lr::{Action, NonterminalId, ProductionId, StateId, Step, Tables, Then};
-use ichor_runtime::plan::TokenKind;
+use ichor_runtime::internal::lr::{
+    Action, NonterminalId, ProductionId, StateId, Step, Tables, Then,
+};
+use ichor_runtime::internal::plan::TokenKind;
 use indexmap::IndexSet;
 use petgraph::unionfind::UnionFind;
 use std::collections::BTreeSet;

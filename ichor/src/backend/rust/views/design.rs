@@ -3,7 +3,7 @@
 use super::names::Case;
 use super::readings::{self, Contents};
 use crate::front::model::Model;
-use ichor_runtime::plan::{KindClass, KindId, NameId, Shape};
+use ichor_runtime::internal::plan::{KindClass, KindId, NameId, Shape};
 use ichor_toolkit::Graph;
 use indexmap::{IndexMap, IndexSet};
 use proc_macro2::Ident;

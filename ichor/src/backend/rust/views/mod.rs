@@ -1,7 +1,7 @@
 //! Writes a grammar's typed views and typed actions.
 //!
 //! `readings` finds what each kind of node can hold, `design` decides the types and their names, and
-//! `types` and `actions` write them. Whatever views share is in `ichor_runtime::view`, so that users
+//! `types` and `actions` write them. Whatever views share is in `ichor_runtime::internal::view`, so that users
 //! compile it once.
 
 mod actions;
@@ -31,7 +31,7 @@ pub(crate) fn items(model: &Model) -> TokenStream {
         #allow
         pub mod views {
             use ::core::option;
-            use ::ichor_runtime::view as rt;
+            use ::ichor_runtime::internal::view as rt;
 
             pub(super) const GRAMMAR: u64 = #fingerprint;
 

@@ -1,7 +1,7 @@
 //! What one kind of node can hold: the kinds under each capture name, and how many captures in all.
 
 use crate::front::model::{Branch, Expr, ExprKind, Model, Operand};
-use ichor_runtime::plan::{KindId, NameId, RuleId, Shape};
+use ichor_runtime::internal::plan::{KindId, NameId, RuleId, Shape};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::{BTreeSet, HashMap};
 
@@ -113,7 +113,8 @@ impl Surveyor<'_> {
             self.hidden.insert(rule, (0..=MANY).flat_map(|count| only(count, false)).collect());
             let readings = branches.iter().flat_map(|branch| self.branch(branch));
             // A chain of hidden rules can be as long as the grammar.
-            let readings = ichor_runtime::stack::with_bytes(8 << 20, || readings.collect());
+            let readings =
+                ichor_runtime::internal::stack::with_bytes(8 << 20, || readings.collect());
             self.hidden.insert(rule, readings);
         }
         self.hidden[&rule].clone()

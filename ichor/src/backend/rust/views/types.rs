@@ -5,7 +5,7 @@
 use super::design::{Design, Form, Handler, Member, View};
 use crate::backend::rust::Constant;
 use crate::backend::rust::comment;
-use ichor_runtime::plan::{KindId, Shape};
+use ichor_runtime::internal::plan::{KindId, Shape};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 

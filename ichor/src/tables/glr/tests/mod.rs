@@ -5,7 +5,7 @@ mod reference;
 
 use crate::tables::{Compiled, Optimise};
 use crate::testing::{self, Features, RandomGrammar};
-use ichor_runtime::plan::{Engine, TokenKind};
+use ichor_runtime::internal::plan::{Engine, TokenKind};
 use ichor_runtime::{ErrorKind, Node, Options, Parser};
 use reference::{Reference, Symbol};
 
@@ -45,7 +45,7 @@ fn symbols(case: &Case, parser: &Parser, input: &str) -> Option<Vec<Symbol>> {
         let symbol = |offset| Symbol { kind: TokenKind::UNMATCHED, span: offset..offset + 1 };
         return Some((0..input.len()).map(symbol).collect());
     }
-    let mut scanner = ichor_runtime::lexer::Scanner::new(plan, input, 100);
+    let mut scanner = ichor_runtime::internal::lexer::Scanner::new(plan, input, 100);
     let tokens = parser.tokenize(input).ok()?.into_iter().filter(|token| !token.is_trivia);
     (tokens.map(|token| token.span.range()))
         .map(|span| {

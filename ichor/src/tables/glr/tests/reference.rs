@@ -4,8 +4,8 @@ use crate::front::model::{
     Branch, Expr, ExprKind, Level, Matcher, Model, Pattern, PatternKind, Rule, Terminal,
 };
 use ichor_ir::{Associativity, Count};
-use ichor_runtime::fast::Tag;
-use ichor_runtime::plan::{NameId, RuleId, TokenKind};
+use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::plan::{NameId, RuleId, TokenKind};
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 

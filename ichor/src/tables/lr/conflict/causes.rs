@@ -5,7 +5,7 @@ use crate::front::model::{Model, Rule};
 use crate::tables::lr::automaton::Automaton;
 use crate::tables::lr::items::{ItemId, Items, Next};
 use fixedbitset::FixedBitSet;
-use ichor_runtime::lr::{Role, StateId};
+use ichor_runtime::internal::lr::{Role, StateId};
 use indexmap::{IndexMap, IndexSet};
 use petgraph::unionfind::UnionFind;
 

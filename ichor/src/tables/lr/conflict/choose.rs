@@ -3,8 +3,8 @@
 use super::causes::{Cause, Conflict};
 use super::example::Reading;
 use super::search::{Move, Position, STEPS, Search, Side};
-use ichor_runtime::lr::StateId;
-use ichor_runtime::plan::TokenKind;
+use ichor_runtime::internal::lr::StateId;
+use ichor_runtime::internal::plan::TokenKind;
 
 /// A reading for each side of a conflict.
 pub(super) struct Example {

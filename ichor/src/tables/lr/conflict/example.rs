@@ -3,7 +3,7 @@
 use super::search::Move;
 use super::shortest::{Shortest, Symbol};
 use crate::tables::lr::items::{ItemId, Items};
-use ichor_runtime::lr::{NonterminalId, Role};
+use ichor_runtime::internal::lr::{NonterminalId, Role};
 use std::ops::Range;
 
 /// The most terminals in an example.

@@ -14,7 +14,7 @@ use crate::front::model::Model;
 use causes::{Cause, Conflict};
 use choose::Example;
 use ichor_ir::{Code, Diagnostic, Span, Style};
-use ichor_runtime::lr::Role;
+use ichor_runtime::internal::lr::Role;
 use search::{Search, Side};
 use spelling::Spelling;
 

@@ -8,7 +8,7 @@ use super::shortest::{Shortest, Symbol};
 use crate::tables::lr::automaton::Automaton;
 use crate::tables::lr::items::{ItemId, Items};
 use fixedbitset::FixedBitSet;
-use ichor_runtime::lr::StateId;
+use ichor_runtime::internal::lr::StateId;
 use indexmap::IndexMap;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -2,7 +2,7 @@
 
 use crate::tables::lr::automaton::Automaton;
 use crate::tables::lr::items::{Item, ItemId, Items, Next};
-use ichor_runtime::lr::{NonterminalId, ProductionId, StateId};
+use ichor_runtime::internal::lr::{NonterminalId, ProductionId, StateId};
 use indexmap::IndexSet;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -4,8 +4,8 @@ use super::example::{Phrase, Reading};
 use crate::front::model::Model;
 use crate::tables::lr::items::Items;
 use crate::tables::lr::owner;
-use ichor_runtime::lr::Role;
-use ichor_runtime::plan::{KindInfo, TokenKind};
+use ichor_runtime::internal::lr::Role;
+use ichor_runtime::internal::plan::{KindInfo, TokenKind};
 
 pub(super) struct Spelling<'a> {
     pub model: &'a Model,

@@ -3,7 +3,7 @@
 use crate::front::model::Model;
 use fixedbitset::FixedBitSet;
 use ichor_ir::CharSet;
-use ichor_runtime::plan::TokenKind;
+use ichor_runtime::internal::plan::TokenKind;
 use indexmap::{IndexMap, IndexSet};
 
 /// The most sets times boundaries between characters that are worth comparing.

@@ -11,9 +11,9 @@ use crate::front::model::{Branch, Definition, Expr, ExprKind, Matcher, Model, Te
 use crate::tables::lr::with_room;
 use alphabet::Set;
 use ichor_ir::{Code, Diagnostic, Layout, Span};
-use ichor_runtime::fast::Tag;
-use ichor_runtime::lr::{NonterminalId, Role};
-use ichor_runtime::plan::{NameId, RuleId};
+use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::lr::{NonterminalId, Role};
+use ichor_runtime::internal::plan::{NameId, RuleId};
 use indexmap::IndexSet;
 use repetition::Lists;
 use std::collections::{HashMap, HashSet};

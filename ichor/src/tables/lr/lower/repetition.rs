@@ -3,7 +3,7 @@
 use super::{Lowering, plain};
 use crate::tables::lr::grammar::{Part, PartKind};
 use ichor_ir::{Count, Span};
-use ichor_runtime::lr::{NonterminalId, Role};
+use ichor_runtime::internal::lr::{NonterminalId, Role};
 use std::collections::HashMap;
 
 /// The repetitions without a maximum, in the order in which they are lowered.

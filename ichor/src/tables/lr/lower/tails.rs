@@ -1,7 +1,7 @@
 //! Finds the alternatives that are another plus a tail, as written and labels aside.
 
 use crate::front::model::{Branch, Expr, ExprKind, Model};
-use ichor_runtime::plan::RuleId;
+use ichor_runtime::internal::plan::RuleId;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 

@@ -6,9 +6,9 @@ use crate::front::model::{Definition, Pattern, PatternKind};
 use crate::tables::lr::grammar::{Part, PartKind, Production};
 use crate::tables::lr::with_room;
 use ichor_ir::{CharSet, Span};
-use ichor_runtime::fast::Tag;
-use ichor_runtime::lr::{NonterminalId, Role};
-use ichor_runtime::plan::{KindId, PatternId};
+use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::lr::{NonterminalId, Role};
+use ichor_runtime::internal::plan::{KindId, PatternId};
 
 pub(super) const BOF_REMEDY: &str = "put what must come first at the start of the root";
 

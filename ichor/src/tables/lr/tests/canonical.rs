@@ -4,7 +4,7 @@ use super::{Automaton, Budget, Items, lower, seeds, write_out};
 use crate::tables::lr::items::{ItemId, Next};
 use crate::testing::{self, Features, RandomGrammar};
 use fastrand::Rng;
-use ichor_runtime::lr::StateId;
+use ichor_runtime::internal::lr::StateId;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// An item and a terminal that may follow its production.

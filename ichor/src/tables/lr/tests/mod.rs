@@ -8,9 +8,9 @@ use super::{lower, write_out};
 use crate::tables::{Compiled, Optimise};
 use crate::testing::{self, Features, RandomGrammar, seeds};
 use ichor_runtime::Options;
-use ichor_runtime::fast::TreeBuilder;
-use ichor_runtime::lr::{Edit, Tables, Then};
-use ichor_runtime::plan::Engine;
+use ichor_runtime::internal::fast::TreeBuilder;
+use ichor_runtime::internal::lr::{Edit, Tables, Then};
+use ichor_runtime::internal::plan::Engine;
 
 /// The random grammars that `lr` takes.
 fn lr_grammars(count: u64) -> impl Iterator<Item = (RandomGrammar, Compiled)> {

@@ -1,0 +1,125 @@
+//! The automaton and the stack of contexts together: all that it takes to follow an input.
+
+use super::automaton::{Loan, Move, Row, Split};
+use super::program::Walks;
+use super::readings::Frame;
+use super::step::MAX_DEPTH;
+use crate::Options;
+use crate::engines::lr::Tables;
+use crate::plan::{RuleId, TokenKind};
+use alloc::vec::Vec;
+
+/// How many calls a parse may enter while it adds to the automaton: at first, and for each
+/// character taken. Past that its readings do not repeat, and the graph is the cheaper way.
+const FREE_WORK: u64 = 1_000_000;
+const WORK_PER_CHARACTER: u64 = 200;
+
+/// The live readings at some place of the input.
+#[derive(Clone, Copy)]
+pub(super) struct Head {
+    pub row: Row,
+    /// Its innermost context: an index into `Machine::contexts`, or past their end.
+    context: u32,
+}
+
+struct Context {
+    row: Row,
+    below: u32,
+    /// The frames in it and in all below it.
+    depth: u32,
+}
+
+/// A push or a pop of a context, which has this many readings in each hole.
+#[derive(Clone, Copy)]
+pub(super) enum Turn {
+    Push(u32),
+    Pop(u32),
+}
+
+/// The readings are too many or too deep.
+pub(super) struct GaveUp;
+
+pub(super) struct Machine<'a> {
+    pub tables: &'a Tables,
+    walks: &'a Walks,
+    pub automaton: Loan<'a>,
+    /// It only grows, so an earlier head stays good.
+    contexts: Vec<Context>,
+    max_depth: u32,
+    /// How many terminals have been taken.
+    pub taken: u64,
+}
+
+impl<'a> Machine<'a> {
+    /// A machine, and the readings that a parse of `rule` starts with.
+    pub fn new(
+        tables: &'a Tables,
+        rule: RuleId,
+        options: &Options,
+    ) -> Result<(Self, Head), GaveUp> {
+        let walks = tables.glr.walks.as_ref().ok_or(GaveUp)?;
+        let &(_, item) = walks.starts.iter().find(|start| start.0 == rule).ok_or(GaveUp)?;
+        // Frames outnumber levels of nesting, so near the limit the exact count must decide.
+        let max_depth = options.max_depth.checked_sub(MAX_DEPTH).ok_or(GaveUp)?;
+        let mut automaton = walks.pool.lend(tables.terminals);
+        let head =
+            Head { row: automaton.row(walks, &[Frame { item, depth: 0 }]), context: u32::MAX };
+        Ok((Self { tables, walks, automaton, contexts: Vec::new(), max_depth, taken: 0 }, head))
+    }
+
+    /// The readings after `terminal` and where their links begin, if any reading takes it.
+    pub fn take(
+        &mut self,
+        mut head: Head,
+        terminal: TokenKind,
+        mut note: impl FnMut(Turn),
+    ) -> Result<Option<(Head, u32)>, GaveUp> {
+        let links = loop {
+            let allowed = FREE_WORK + WORK_PER_CHARACTER * self.taken;
+            if self.automaton.work > allowed || self.automaton.bytes > super::MAX_BYTES {
+                return Err(GaveUp);
+            }
+            match self.automaton.get(self.walks, head.row, terminal) {
+                Move::To(row, links) => return Ok(Some((Head { row, ..head }, links))),
+                Move::Deeper(row, links) => {
+                    head.row = row;
+                    break links;
+                }
+                Move::Return => {
+                    let context = self.contexts.get(head.context as usize).ok_or(GaveUp)?;
+                    note(Turn::Pop(self.automaton.state(head.row).count));
+                    let row =
+                        self.automaton.fill(self.walks, context.row, head.row).ok_or(GaveUp)?;
+                    head = Head { row, context: context.below };
+                }
+                Move::Dead => return Ok(None),
+                Move::Overgrown | Move::Unknown => return Err(GaveUp),
+            }
+        };
+        while let Some(Split { context: row, inner }) = self.automaton.state(head.row).split {
+            let outer = self.contexts.get(head.context as usize).map_or(0, |outer| outer.depth);
+            let depth = outer + self.automaton.state(row).depth;
+            if depth > self.max_depth {
+                return Err(GaveUp);
+            }
+            self.contexts.push(Context { row, below: head.context, depth });
+            head = Head { row: inner, context: self.contexts.len() as u32 - 1 };
+            note(Turn::Push(self.automaton.state(inner).count));
+        }
+        Ok(Some((head, links)))
+    }
+
+    /// The terminals that some reading of `head` takes.
+    pub fn expected(&mut self, head: Head) -> Result<Vec<TokenKind>, GaveUp> {
+        let mut expected = Vec::new();
+        for terminal in (0..self.tables.terminals as usize).map(TokenKind::new) {
+            expected.extend(self.take(head, terminal, |_| {})?.map(|_| terminal));
+        }
+        Ok(expected)
+    }
+
+    /// Drops the contexts that were pushed after `head` was made.
+    pub fn rewind(&mut self, head: Head) {
+        self.contexts.truncate(head.context.wrapping_add(1) as usize);
+    }
+}

@@ -1,0 +1,188 @@
+//! Parses a grammar without a lexer in one sweep, with all live readings in step.
+//!
+//! A grammar over characters is ambiguous nearly everywhere, and mostly in ways that an automaton
+//! can settle: two runs of blanks side by side, a repetition of a repetition. The graph-structured
+//! stack pays for each place where such a run might have begun. Here, readings that reach the same
+//! stack are merged at once in favour of the one that would be picked, so the set of live readings
+//! stays small, repeats, and becomes a state of an automaton that is built as inputs reach it. What
+//! all readings share below a recursive call is kept on a stack.
+//!
+//! The sweep notes its moves. Going back over them from the one reading that took the end of the
+//! input gives that reading's edits to the tree, which are then made in order.
+//!
+//! Left recursion runs as a loop, which wraps what has been read so far. It gives up where a call that
+//! may be empty or a repetition hides that recursion, and where the readings do not stay few.
+
+mod automaton;
+mod machine;
+mod prefix;
+mod program;
+mod readings;
+mod recognizer;
+mod step;
+
+pub use automaton::AutomatonPool;
+pub(crate) use prefix::Prefix;
+pub use program::{Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks};
+pub(crate) use recognizer::recognizer;
+
+use crate::Options;
+use crate::engines::lr::{StateId, Tables};
+use crate::fast::{Mark, Tag, TreeBuilder};
+use crate::input::failure::Failure;
+use crate::lexer::TokenStream;
+use crate::plan::{RuleId, TokenKind};
+use alloc::vec::Vec;
+use automaton::Move;
+use machine::{GaveUp, Head, Machine, Turn};
+use step::Edit;
+
+/// The most frames in one set of readings.
+const MAX_FRAMES: usize = 50_000;
+
+/// The most memory for one automaton.
+const MAX_BYTES: usize = 192 << 20;
+
+/// About how many steps on the graph take as long as one call here.
+const STEPS_PER_CALL: u64 = 4;
+
+/// Matches all of `stream` with `rule`, and adds its tree to `tree`. `None` if it gives up.
+pub(super) fn parse(
+    tables: &Tables,
+    stream: &mut TokenStream,
+    rule: RuleId,
+    options: &Options,
+    tree: &mut TreeBuilder,
+) -> Option<Result<(), Failure>> {
+    let (machine, head) = Machine::new(tables, rule, options).ok()?;
+    let moves = Vec::with_capacity(stream.source.len() + 1);
+    let mut sweep = Sweep { machine, head, moves, turns: Vec::new() };
+    let outcome = sweep.run(stream.source);
+    stream.work += sweep.machine.automaton.work * STEPS_PER_CALL;
+    if let Some(offset) = outcome.ok()? {
+        let expected = sweep.machine.expected(sweep.head).ok()?;
+        return Some(Err(unexpected(tables, stream, offset, expected)));
+    }
+    sweep.trace_back();
+    sweep.build(stream.source, tree);
+    Some(Ok(()))
+}
+
+fn unexpected(
+    tables: &Tables,
+    stream: &mut TokenStream,
+    offset: u32,
+    expected: Vec<TokenKind>,
+) -> Failure {
+    // Without a lexer, the states play no part in how the set is spelled.
+    let shifts: Vec<_> = expected.into_iter().map(|terminal| (terminal, StateId(0))).collect();
+    tables.unexpected(stream, offset, &shifts)
+}
+
+struct Sweep<'a> {
+    machine: Machine<'a>,
+    head: Head,
+    /// For each terminal, where the links of its move begin; once traced back, its script.
+    moves: Vec<u32>,
+    /// Each turn, after how many moves came before it.
+    turns: Vec<(u32, Turn)>,
+}
+
+impl Sweep<'_> {
+    /// Gives the offset of the first character that no reading takes, if `source` is not accepted.
+    fn run(&mut self, source: &str) -> Result<Option<u32>, GaveUp> {
+        let mut offset = 0;
+        loop {
+            offset += self.run_known(&source[offset..]);
+            let (next, taken) = (source[offset..].chars().next(), self.moves.len() as u32);
+            let terminal = next.map_or(TokenKind::END, |next| self.machine.tables.classify(next));
+            let note = |turn| match turn {
+                Turn::Pop(_) => self.turns.push((taken, turn)),
+                Turn::Push(_) => self.turns.push((taken + 1, turn)),
+            };
+            self.machine.taken = taken.into();
+            let Some((head, links)) = self.machine.take(self.head, terminal, note)? else {
+                return Ok(Some(offset as u32));
+            };
+            self.head = head;
+            self.machine.rewind(head);
+            self.moves.push(links);
+            let Some(next) = next else { return Ok(None) };
+            offset += next.len_utf8();
+        }
+    }
+
+    /// Takes `text` for as long as its moves are known and need no stack. Gives how much that was.
+    fn run_known(&mut self, text: &str) -> usize {
+        let (tables, cells) = (self.machine.tables, &*self.machine.automaton.cells);
+        let mut row = self.head.row;
+        let mut characters = text.char_indices();
+        let end = loop {
+            let Some((offset, character)) = characters.next() else { break text.len() };
+            let cell = cells[row.0 as usize + tables.classify(character).index()];
+            let Move::To(next, links) = cell else { break offset };
+            self.moves.push(links);
+            row = next;
+        };
+        self.head.row = row;
+        end
+    }
+
+    /// Follows the reading that took the end back to the start, and puts its scripts in `moves`.
+    fn trace_back(&mut self) {
+        let links = &*self.machine.automaton.links;
+        let (mut reading, mut holes, mut end) = (0, Vec::new(), self.moves.len());
+        for &(at, turn) in self.turns.iter().rev().chain(&[(0, Turn::Pop(1))]) {
+            for entry in self.moves[at as usize..end].iter_mut().rev() {
+                let link = links[(*entry + reading) as usize];
+                (*entry, reading) = (link.script, link.source);
+            }
+            end = at as usize;
+            // The readings of a filled context are those of its first hole, then its second, …
+            match turn {
+                Turn::Push(inner) => reading += holes.pop().unwrap_or(0) * inner,
+                Turn::Pop(inner) => {
+                    holes.push(reading / inner);
+                    reading %= inner;
+                }
+            }
+        }
+    }
+
+    fn build(&self, source: &str, tree: &mut TreeBuilder) {
+        let mut open: Vec<(Tag, Mark, u32)> = Vec::new();
+        // The node that ended last.
+        let mut closed = (Tag::plain(Walks::NO_NODE), Mark::default(), 0);
+        let close = |tree: &mut TreeBuilder, (tag, first, start): (Tag, Mark, u32), end| {
+            if tag.kind != Walks::NO_NODE {
+                tree.close_solid(tag, first, start, end);
+            }
+        };
+        let (mut entered, scripts) = (Vec::new(), &*self.machine.automaton.scripts);
+        tree.records.reserve_exact(self.moves.iter().map(|&id| scripts[id as usize].1).sum());
+        let offsets = source.char_indices().map(|(offset, _)| offset).chain([source.len()]);
+        for (offset, &script) in offsets.map(|offset| offset as u32).zip(&self.moves) {
+            for &edit in &*scripts[script as usize].0 {
+                match edit {
+                    Edit::Open(tag) => open.push((tag, tree.mark(), offset)),
+                    Edit::Close => {
+                        closed = open.pop().unwrap_or(closed);
+                        close(tree, closed, offset);
+                    }
+                    Edit::Wrap(tag, label) => {
+                        if closed.0.kind != Walks::NO_NODE {
+                            tree.label_last(label);
+                        }
+                        open.push((Tag::new(tag.kind, closed.0.label), closed.1, closed.2));
+                    }
+                    Edit::Enter => entered.push(open.len()),
+                    Edit::Leave => {
+                        for node in open.drain(entered.pop().unwrap_or(0)..).rev() {
+                            close(tree, node, offset);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The grammar as the lockstep parser walks it: from the top down, with repetitions as loops.
+
+use super::automaton::AutomatonPool;
+use crate::engines::lr::Slice;
+use crate::fast::Tag;
+use crate::plan::{KindId, NameId, RuleId, Shared, Table, TokenKind};
+
+crate::index_types! {
+    /// An index into `Walks::items`.
+    pub struct ItemId(u32);
+    /// An index into `Walks::units`.
+    pub struct UnitId(u32);
+    /// Where a set of terminals begins in `Walks::sets`.
+    pub struct TerminalSet(u32);
+    /// A unit's own nonterminal, or one that its text may begin with and that is laid out in it.
+    pub struct Corner(u32);
+}
+
+impl Corner {
+    /// The unit's own.
+    pub const GOAL: Self = Self(0);
+}
+
+/// The grammar as the lockstep parser walks it.
+#[derive(Clone, Debug)]
+pub struct Walks {
+    /// For each rule that a parse may start from, an item that counts as taken. The call of the
+    /// rule follows, and then an item that takes the end of the input.
+    pub starts: Table<(RuleId, ItemId)>,
+    /// By `UnitId`.
+    pub units: Table<Unit>,
+    /// The first item of each alternative. Those of one unit are together.
+    pub alternatives: Table<ItemId>,
+    /// By `ItemId`. Alternatives are in written order.
+    pub items: Table<Item>,
+    /// What `Item::End::extends` points into: the `End`s of other alternatives.
+    pub shorter: Table<ItemId>,
+    /// Sets of terminals, one bit each.
+    pub sets: Table<u32>,
+    /// What earlier parses have worked out.
+    pub pool: Shared<AutomatonPool>,
+}
+
+impl Walks {
+    /// The kind of a node that only holds the place of a left operand, and stays out of the tree.
+    pub const NO_NODE: KindId = KindId::END;
+
+    pub(super) fn item(&self, item: ItemId) -> Item {
+        self.items[item.index()]
+    }
+
+    /// The alternatives that have an operand, in the unit that holds `item`.
+    pub(super) fn wrappers(&self, item: ItemId) -> &[ItemId] {
+        let end = self.items[item.index()..].iter().find_map(|item| match *item {
+            Item::End { wrappers, .. } => Some(wrappers),
+            Item::Again(_) => Some(Slice::default()),
+            _ => None,
+        });
+        &self.alternatives[end.unwrap_or_default().range()]
+    }
+
+    pub(super) fn holds(&self, set: TerminalSet, terminal: TokenKind) -> bool {
+        self.sets[set.index() + terminal.index() / 32] >> (terminal.0 % 32) & 1 == 1
+    }
+}
+
+/// A rule, a group, a repetition, or one turn of a repetition.
+#[derive(Clone, Copy, Debug)]
+pub struct Unit {
+    /// Its part of `Walks::alternatives`, without those that wrap. A repetition has one: a turn,
+    /// and then `Item::Again`.
+    pub alternatives: Slice,
+    /// The terminals that it may begin with.
+    pub first: TerminalSet,
+    /// Whether it may match nothing, look-ahead aside.
+    pub nullable: bool,
+    /// Whether it is a repetition that needs no turn.
+    pub optional: bool,
+    /// Whether a call may go on the stack. Every cycle of calls has such a unit.
+    pub stacks: bool,
+}
+
+/// A step of an alternative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Item {
+    /// Begins a node. Only ever first in an alternative.
+    Open(Tag),
+    /// In place of `Open` and of a call of this corner at the start of an alternative: begins a
+    /// node around the corner's, which has just ended, and gives that one the label.
+    Wrap(Tag, NameId, Corner),
+    /// All of an alternative that several corners have: it is read once, as this corner.
+    Pass(Corner),
+    /// Takes a terminal, and perhaps makes a leaf of it.
+    Take(TerminalSet, Option<Tag>),
+    /// Looks at the next terminal.
+    Guard(TerminalSet),
+    /// Matches a unit, and labels its node.
+    Call(UnitId, NameId, Recursion),
+    /// Ends an alternative.
+    End {
+        /// Whether the alternative began a node.
+        closes: bool,
+        /// The alternatives that it repeats before it adds a tail.
+        extends: Slice,
+        /// What it is an alternative of.
+        corner: Corner,
+        /// The unit's part of `Walks::alternatives` that wraps. Those of one operand are together,
+        /// and after all that can end that operand without taking more text.
+        wrappers: Slice,
+    },
+    /// Ends a turn, after which this one may follow.
+    Again(Option<ItemId>),
+}
+
+impl Item {
+    /// The corner that must just have ended for an alternative to begin with this item.
+    pub fn operand(self) -> Option<Corner> {
+        match self {
+            Self::Wrap(_, _, operand) | Self::Pass(operand) => Some(operand),
+            _ => None,
+        }
+    }
+}
+
+/// What a call has to do with right recursion, which runs as a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recursion {
+    /// Nothing.
+    No,
+    /// It enters a cycle of calls that each end their alternative.
+    Entry,
+    /// It is one of that cycle.
+    Tail,
+}

@@ -1,0 +1,101 @@
+//! The terminals of a source: its tokens or, without a lexer, its characters.
+
+use super::Tables;
+use crate::input::failure::Failure;
+use crate::lexer::TokenStream;
+use crate::plan::{KindId, Token, TokenKind};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+impl Tables {
+    /// The terminal at `position`, and the position after it. The first position is 0.
+    #[inline]
+    pub(crate) fn read(&self, stream: &mut TokenStream, position: u32) -> (Token, u32) {
+        if self.ranges.is_empty() {
+            return (stream.get(position), position + 1);
+        }
+        let span = stream.character_at(position).span;
+        let kind = stream.source[span.range()].chars().next().map(|next| self.classify(next));
+        (Token { kind: kind.unwrap_or(TokenKind::END), span }, span.end)
+    }
+
+    /// The failure at `position`, given each terminal that could have stood there and the state
+    /// that its shift leads to. For the end of the input, any state will do.
+    pub(crate) fn unexpected(
+        &self,
+        stream: &mut TokenStream,
+        position: u32,
+        shifts: &[(TokenKind, super::StateId)],
+    ) -> Failure {
+        if self.ranges.is_empty() {
+            let leaves = |&(terminal, state)| match terminal {
+                TokenKind::END => &[KindId::END],
+                _ => self.leaves(state),
+            };
+            let expected = shifts.iter().flat_map(leaves).copied().collect();
+            return Failure::Unexpected { found: stream.get(position), expected };
+        }
+        let mut allowed = alloc::vec![false; self.terminals as usize];
+        shifts.iter().for_each(|shift| allowed[shift.0.index()] = true);
+        let mut expected: Vec<_> =
+            self.spell(|terminal| allowed[terminal.index()]).into_iter().collect();
+        if allowed[TokenKind::END.index()] {
+            expected.push(stream.plan.schema.kind(KindId::END).expected.as_ref().into());
+        }
+        Failure::Characters { found: stream.character_at(position), expected }
+    }
+
+    /// The characters of some terminals as a string or a class, if there are any.
+    fn spell(&self, is_chosen: impl Fn(TokenKind) -> bool) -> Option<String> {
+        let runs = |wanted: bool| {
+            let mut runs: Vec<(char, char)> = Vec::new();
+            let mut joins = false;
+            for (index, &(low, terminal)) in self.ranges.iter().enumerate() {
+                let next = self.ranges.get(index + 1);
+                let high = next.and_then(|next| (low..next.0).next_back()).unwrap_or(char::MAX);
+                match runs.last_mut() {
+                    _ if is_chosen(terminal) != wanted => {}
+                    Some(last) if joins => last.1 = high,
+                    _ => runs.push((low, high)),
+                }
+                joins = is_chosen(terminal) == wanted;
+            }
+            runs
+        };
+        let (inside, outside) = (runs(true), runs(false));
+        Some(match inside[..] {
+            [] => return None,
+            [(low, high)] if low == high => format!("\"{}\"", escaped(low, "\"\\")),
+            _ if outside.is_empty() => "any character".into(),
+            [('\0', _), ..] | [.., (_, char::MAX)] if outside.len() <= inside.len() + 1 => {
+                format!("[^{}]", class(&outside))
+            }
+            _ => format!("[{}]", class(&inside)),
+        })
+    }
+}
+
+/// The most ranges that are spelled in one class.
+const MAX_RANGES: usize = 16;
+
+fn class(ranges: &[(char, char)]) -> String {
+    let mut text = String::new();
+    for &(low, high) in ranges.iter().take(MAX_RANGES) {
+        text += &escaped(low, "[]^-\\");
+        if low != high {
+            text += if u32::from(low) + 1 < u32::from(high) { "-" } else { "" };
+            text += &escaped(high, "[]^-\\");
+        }
+    }
+    text + if ranges.len() > MAX_RANGES { "…" } else { "" }
+}
+
+fn escaped(character: char, special: &str) -> String {
+    match character {
+        _ if special.contains(character) => format!("\\{character}"),
+        '\'' | '"' => character.into(),
+        '\0' => "\\x00".into(),
+        _ => character.escape_debug().collect(),
+    }
+}

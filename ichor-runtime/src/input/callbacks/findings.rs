@@ -1,0 +1,132 @@
+//! What callbacks leave behind in a parse, besides their answers.
+
+use crate::Span;
+use crate::fast::{Mark, TreeBuilder};
+use crate::input::failure::Failure;
+use crate::plan::{KindClass, KindId, KindInfo, NameId, Plan, Shared};
+use crate::tree::builder::Record;
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+/// How deep callbacks may nest. They recurse, on a stack that can grow only with `std`.
+const MAX_NESTING: u32 = if cfg!(feature = "std") { 10_000 } else { 64 };
+
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// The first misbehaviour of a callback.
+    pub fault: Option<Failure>,
+    /// By offset: what to report in place of an unexpected token there.
+    pub rejections: BTreeMap<u32, Failure>,
+    /// The children of the tokens with these spans.
+    pub(super) children: BTreeMap<Span, Vec<Record>>,
+    pub(super) names: Names,
+    /// How many callbacks are running.
+    pub(super) nesting: u32,
+    /// How many have been called.
+    pub(super) calls: u32,
+}
+
+impl Findings {
+    pub(super) fn fail<T>(&mut self, fault: Failure) -> Option<T> {
+        self.fault.get_or_insert(fault);
+        None
+    }
+
+    /// Counts a call at `span` as running, unless the parse is doomed or that is one too many.
+    pub(super) fn enter(&mut self, span: Span) -> Option<()> {
+        if self.nesting == MAX_NESTING {
+            return self.fail(Failure::CallbacksTooDeep(span, MAX_NESTING));
+        }
+        self.fault.is_none().then(|| {
+            self.nesting += 1;
+            self.calls = self.calls.wrapping_add(1);
+        })
+    }
+
+    pub fn forget_from(&mut self, offset: u32) {
+        self.rejections.split_off(&offset);
+        self.children.split_off(&Span::new(offset, offset));
+    }
+
+    /// The plan for a tree, which knows the names that callbacks have made up.
+    pub fn plan(&self, plain: &Shared<Plan>) -> Shared<Plan> {
+        self.names.plan.clone().map_or_else(|| plain.clone(), Shared::Counted)
+    }
+
+    /// Gives tokens the children that their callbacks kept.
+    pub fn graft(&self, plan: &Plan, tree: &mut TreeBuilder) {
+        if !self.children.is_empty() {
+            let records = core::mem::take(&mut tree.records);
+            copy(&records, tree, &|leaf| {
+                let kind = plan.schema.kinds.get(leaf.tag.kind.index())?;
+                let children = self.children.get(&Span::new(leaf.start, leaf.end))?;
+                (kind.class == KindClass::Token).then_some(children)
+            });
+        }
+    }
+}
+
+/// Appends whole subtrees to `tree`, with what `children` gives under each leaf.
+pub(super) fn copy<'r>(
+    records: &[Record],
+    tree: &mut TreeBuilder,
+    children: &dyn Fn(&Record) -> Option<&'r Vec<Record>>,
+) {
+    let mut firsts: Vec<Mark> = Vec::with_capacity(records.len());
+    for record in records {
+        let first = firsts.get(record.link as usize).copied().unwrap_or_else(|| {
+            let first = tree.mark();
+            children(record).into_iter().for_each(|children| copy(children, tree, &|_| None));
+            first
+        });
+        tree.close_solid(record.tag, first, record.start, record.end);
+        firsts.push(first);
+    }
+}
+
+/// Kinds and labels that the grammar does not have. They go into a copy of its plan.
+#[derive(Default)]
+pub(super) struct Names {
+    plan: Option<Arc<Plan>>,
+    kinds: BTreeMap<String, KindId>,
+    labels: BTreeMap<String, NameId>,
+}
+
+impl Names {
+    /// `None` if there are too many.
+    pub fn label(&mut self, plain: &Plan, name: &str) -> Option<NameId> {
+        if let Some(&known) = self.labels.get(name) {
+            return Some(known);
+        }
+        let index =
+            plain.schema.names.iter().position(|known| known == name).unwrap_or_else(|| {
+                let names = self.own(plain).schema.names.to_mut();
+                names.push(String::from(name).into());
+                names.len() - 1
+            });
+        let id = NameId(index.try_into().ok()?);
+        self.labels.insert(name.into(), id);
+        Some(id)
+    }
+
+    /// Never a kind of the grammar, whose captures would have shapes to keep to.
+    pub fn kind(&mut self, plain: &Plan, name: &str) -> Option<KindId> {
+        if let Some(&known) = self.kinds.get(name) {
+            return Some(known);
+        }
+        let capture = self.label(plain, name)?;
+        let kinds = self.own(plain).schema.kinds.to_mut();
+        let id = KindId(kinds.len().try_into().ok()?);
+        let (expected, fixed_text, captures) = Default::default();
+        let (text, class) = (String::from(name).into(), KindClass::Rule);
+        kinds.push(KindInfo { name: text, class, capture, expected, fixed_text, captures });
+        self.kinds.insert(name.into(), id);
+        Some(id)
+    }
+
+    fn own(&mut self, plain: &Plan) -> &mut Plan {
+        Arc::make_mut(self.plan.get_or_insert_with(|| Arc::new(plain.clone())))
+    }
+}

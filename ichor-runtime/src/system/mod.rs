@@ -1,0 +1,7 @@
+//! What the runtime asks of the processor and the system. All its `unsafe` code is here.
+
+#[allow(unsafe_code)]
+pub(crate) mod pages;
+pub(crate) mod stack;
+#[allow(unsafe_code)]
+pub(crate) mod vector;

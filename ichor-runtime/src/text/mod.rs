@@ -1,0 +1,5 @@
+//! Places in a text, and reports that show them.
+
+pub(crate) mod lines;
+pub(crate) mod report;
+pub(crate) mod span;
