@@ -96,6 +96,8 @@ pub fn import(request: &Request, diagnostics: &mut Vec<Diagnostic>) -> Option<Gr
 
     let main = &mut documents[0];
     let mut grammar = Grammar {
+        bytes: None,
+        imports: Vec::new(),
         name: grammar_name(&request.sources.file(FileId::MAIN).path),
         style,
         docs: std::mem::take(&mut main.docs),

@@ -41,6 +41,11 @@ pub enum ExprKind {
     Rule(String),
     /// A token, by name.
     Token(String),
+    /// `name<x, y>`: a rule or token with parameters, and its arguments. Expansion removes it.
+    Apply(Name, Vec<Expr>),
+    /// `rule^level`: a use of a rule, held to that level and the tighter ones. After expansion
+    /// the use is always an [`ExprKind::Rule`].
+    AtLevel(Box<Expr>, Name),
     /// `label:x`. In a token it remembers text for a back-reference.
     Capture(Name, Box<Expr>),
     /// `$label`.
@@ -135,11 +140,13 @@ macro_rules! children {
     ($kind:expr, $one:path, $none:expr) => {
         match $kind {
             ExprKind::Sequence(items) | ExprKind::Choice(items) => items,
+            ExprKind::Apply(_, arguments) => arguments,
             ExprKind::Group(body)
             | ExprKind::Repeat(body, _)
             | ExprKind::And(body)
             | ExprKind::Not(body)
             | ExprKind::Regex(body)
+            | ExprKind::AtLevel(body, _)
             | ExprKind::Capture(_, body)
             | ExprKind::Adjacent(body)
             | ExprKind::Layout(_, body) => $one(body),

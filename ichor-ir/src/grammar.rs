@@ -20,6 +20,10 @@ pub struct Grammar {
     pub engine: Option<Engine>,
     /// How text becomes what the rules match.
     pub lexing: Lexing,
+    /// Where `@bytes` stands, if the unit of input is the byte and not the character.
+    pub bytes: Option<Span>,
+    /// The `@import` lines. Expansion removes them.
+    pub imports: Vec<Import>,
     /// The rules, in file order.
     pub rules: Vec<Rule>,
     /// The declared tokens, in file order, those of modes included. Predefined ones are not here.
@@ -30,6 +34,28 @@ pub struct Grammar {
     pub modes: Vec<Mode>,
     /// Present if conflicts are to be settled as yacc settles them.
     pub yacc: Option<YaccSettings>,
+}
+
+/// An `@import` line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Import {
+    /// The path, relative to the file that holds the line.
+    pub path: String,
+    /// Where the path stands.
+    pub span: Span,
+}
+
+/// What a definition does to an imported one of the same name. Expansion leaves only `Define`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Merge {
+    /// `name := …`: there must be none.
+    #[default]
+    Define,
+    /// `@override name := …` replaces it.
+    Override,
+    /// `name |= …` puts alternatives in front of its first level's, and `name^level |= …` in
+    /// front of that level's.
+    Extend(Option<Name>),
 }
 
 /// A name and the place where it was written.
@@ -101,6 +127,10 @@ pub enum Lexing {
 pub struct Rule {
     /// The name that other rules call it by.
     pub name: Name,
+    /// Its parameters. Expansion leaves none.
+    pub parameters: Vec<Name>,
+    /// What it does to an imported rule of this name.
+    pub merge: Merge,
     /// The comment above it, without comment marks.
     pub docs: String,
     /// Whether it makes no node, and gives its captures to its caller.
@@ -116,11 +146,12 @@ pub struct Rule {
 impl Rule {
     /// A visible rule without levels.
     pub fn new(name: Name, alternatives: impl IntoIterator<Item = Expr>) -> Self {
-        let branch = |body| Branch { body, name: None, yacc_precedence: None };
-        let branches = alternatives.into_iter().map(branch).collect();
-        let levels = vec![Level { mark: None, branches }];
+        let branches = alternatives.into_iter().map(Branch::new).collect();
+        let levels = vec![Level { name: None, mark: None, branches }];
         Self {
             name,
+            parameters: Vec::new(),
+            merge: Merge::Define,
             docs: String::new(),
             hidden: false,
             node_name: None,
@@ -129,9 +160,10 @@ impl Rule {
         }
     }
 
-    /// Whether the rule holds a `>` or a mark of associativity.
+    /// Whether the rule holds a `>`, a `@level` or a mark of associativity.
     pub fn has_levels(&self) -> bool {
-        self.levels.len() > 1 || self.levels.iter().any(|level| level.mark.is_some())
+        let is_marked = |level: &Level| level.mark.is_some() || level.name.is_some();
+        self.levels.len() > 1 || self.levels.iter().any(is_marked)
     }
 
     /// All top-level alternatives, in written order.
@@ -143,6 +175,8 @@ impl Rule {
 /// The alternatives of one precedence level.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Level {
+    /// The name in its `@level(…)`.
+    pub name: Option<Name>,
     /// The mark, if one was written.
     pub mark: Option<Associativity>,
     /// The alternatives.
@@ -167,8 +201,17 @@ pub struct Branch {
     pub body: Expr,
     /// The name after `->`.
     pub name: Option<Name>,
+    /// Where the `_` of `-> _` stands, if it makes no node and its one capture takes the place.
+    pub transparent: Option<Span>,
     /// Its precedence under [`YaccSettings`], as an index into their levels.
     pub yacc_precedence: Option<usize>,
+}
+
+impl Branch {
+    /// An alternative without `->`.
+    pub fn new(body: Expr) -> Self {
+        Self { body, name: None, transparent: None, yacc_precedence: None }
+    }
 }
 
 /// A token's definition.
@@ -176,6 +219,10 @@ pub struct Branch {
 pub struct Token {
     /// Its name.
     pub name: Name,
+    /// Its parameters, which make it a fragment. Expansion leaves none.
+    pub parameters: Vec<Name>,
+    /// What it does to an imported token of this name.
+    pub merge: Merge,
     /// The comment above it, without comment marks.
     pub docs: String,
     /// What it matches.
@@ -184,6 +231,8 @@ pub struct Token {
     pub mode: Option<String>,
     /// Its `@push` and `@pop`, in written order.
     pub moves: Vec<ModeMove>,
+    /// Whether it is `@contextual`: matched where the parser can take it, and not by the lexer.
+    pub contextual: bool,
     /// Its `@refine`.
     pub refine: Option<Refine>,
     /// The message of its `@error`.
@@ -195,8 +244,19 @@ pub struct Token {
 impl Token {
     /// A token of the main mode, with nothing attached.
     pub fn new(name: Name, body: TokenBody) -> Self {
-        let (docs, moves) = (String::new(), Vec::new());
-        Self { name, docs, body, mode: None, moves, refine: None, error: None, renamed_to: None }
+        Self {
+            name,
+            parameters: Vec::new(),
+            merge: Merge::Define,
+            docs: String::new(),
+            body,
+            mode: None,
+            moves: Vec::new(),
+            contextual: false,
+            refine: None,
+            error: None,
+            renamed_to: None,
+        }
     }
 }
 

@@ -15,8 +15,8 @@ pub use char_set::CharSet;
 pub use diagnostic::{Code, Diagnostic, Fix, Severity};
 pub use expr::{CallbackKey, Count, Expr, ExprKind, Layout, Literal, Native};
 pub use grammar::{
-    Associativity, Branch, Engine, Grammar, Keywords, Level, Lexing, Mode, ModeMove, Name, Refine,
-    Rule, Token, TokenBody, YaccAssociativity, YaccLevel, YaccSettings,
+    Associativity, Branch, Engine, Grammar, Import, Keywords, Level, Lexing, Merge, Mode, ModeMove,
+    Name, Refine, Rule, Token, TokenBody, YaccAssociativity, YaccLevel, YaccSettings,
 };
 pub use limits::Limits;
 pub use source::{FileId, SourceFile, Sources, Span};

@@ -79,12 +79,11 @@ impl<'a> Parser<'a> {
 
     /// Whether a name is next, and then `symbol`.
     pub fn at_name_and(&self, symbol: Symbol) -> bool {
-        (self.at(Symbol::RuleName) || self.at(Symbol::TokenName))
-            && self.lexemes[self.position + 1].symbol == symbol
+        self.peek().symbol.is_name() && self.lexemes[self.position + 1].symbol == symbol
     }
 
     pub fn at_definition(&self) -> bool {
-        self.at_name_and(Symbol::Define)
+        lexer::head_length(self.lexemes[self.position..].iter().map(|it| it.symbol)).is_some()
     }
 
     pub fn at_pragma(&self) -> bool {
@@ -92,7 +91,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn at_token_action(&self) -> bool {
-        matches!(self.peek_text(), "@push" | "@pop" | "@refine" | "@error")
+        matches!(self.peek_text(), "@push" | "@pop" | "@refine" | "@error" | "@contextual")
     }
 
     /// Whether a new part of the file starts here.
@@ -100,7 +99,7 @@ impl<'a> Parser<'a> {
         self.at(Symbol::End)
             || self.at_definition()
             || self.at_pragma()
-            || matches!(self.peek_text(), "@keywords" | "@mode")
+            || matches!(self.peek_text(), "@keywords" | "@mode" | "@override")
     }
 
     /// Whether a definition may end here.

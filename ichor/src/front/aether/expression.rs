@@ -115,8 +115,7 @@ impl Parser<'_> {
         let (lexeme, text) = (self.peek(), self.peek_text());
         let kind = match lexeme.symbol {
             Symbol::RuleName | Symbol::TokenName if self.at_definition() => return self.missing(),
-            Symbol::RuleName => ExprKind::Rule(self.any_name().text),
-            Symbol::TokenName => ExprKind::Token(self.any_name().text),
+            Symbol::RuleName | Symbol::TokenName => self.reference(depth)?,
             Symbol::String => ExprKind::Literal(self.literal()?),
             Symbol::SoftKeyword => ExprKind::SoftKeyword(self.literal()?),
             Symbol::Class => self.class()?,
@@ -140,6 +139,43 @@ impl Parser<'_> {
             _ => return self.missing(),
         };
         Ok(kind.at(self.since(lexeme.span)))
+    }
+
+    /// Takes the name of a rule or token, with its arguments and its level.
+    fn reference(&mut self, depth: usize) -> Result<ExprKind> {
+        let (is_rule, name) = (self.at(Symbol::RuleName), self.any_name());
+        let start = name.span;
+        let kind = match self.at(Symbol::OpenAngle) {
+            true => ExprKind::Apply(name, self.arguments(depth + 1)?),
+            false if is_rule => ExprKind::Rule(name.text),
+            false => ExprKind::Token(name.text),
+        };
+        if !self.at(Symbol::Caret) {
+            return Ok(kind);
+        }
+        let used = kind.at(self.since(start));
+        let caret = self.bump().span;
+        if !is_rule {
+            return fail(caret, "a token has no levels", "`^level` follows the name of a rule");
+        }
+        Ok(ExprKind::AtLevel(Box::new(used), self.name(Symbol::RuleName, "rule^level")?))
+    }
+
+    fn arguments(&mut self, depth: usize) -> Result<Vec<Expr>> {
+        let opening = self.opening(depth)?;
+        let mut arguments = vec![self.choice(depth)?];
+        while self.eat(Symbol::Comma) {
+            arguments.push(self.choice(depth)?);
+        }
+        if self.eat(Symbol::CloseAngle) {
+            return Ok(arguments);
+        }
+        let help = match self.peek().symbol {
+            Symbol::Arrow => "an argument has no `->`; make it a rule of its own",
+            _ => "close the arguments",
+        };
+        let problem = self.unknown_directive().unwrap_or_else(|| self.unexpected("`>`", help));
+        Err(problem.related(opening, "the arguments start here").into())
     }
 
     fn missing(&self) -> Result<Expr> {

@@ -1,12 +1,12 @@
 //! A whole file: its definitions, keyword tables and modes, and recovery between them.
 
 use super::cursor::Parser;
-use super::lexer::Symbol;
+use super::lexer::{self, Symbol};
 use super::pragma::Pragmas;
 use super::{Result, fail};
 use ichor_ir::{
     Associativity, Branch, Code, Diagnostic, Engine, ExprKind, FileId, Grammar, Keywords, Level,
-    Lexing, Limits, Mode, ModeMove, Name, Refine, Rule, Span, Style, Token, TokenBody,
+    Lexing, Limits, Merge, Mode, ModeMove, Name, Refine, Rule, Span, Style, Token, TokenBody,
 };
 
 /// A file with more errors than this is hardly a grammar.
@@ -22,6 +22,8 @@ pub(super) fn parse(text: &str, file: FileId, limits: &Limits) -> (Grammar, Vec<
         root: Name { text: String::new(), span: top },
         engine: Some(Engine::Peg),
         lexing: Lexing::Scannerless,
+        bytes: None,
+        imports: Vec::new(),
         rules: Vec::new(),
         tokens: Vec::new(),
         keywords: Vec::new(),
@@ -55,7 +57,7 @@ pub(super) fn parse(text: &str, file: FileId, limits: &Limits) -> (Grammar, Vec<
     }
     let mut diagnostics = parser.diagnostics;
     // Any other file only supplies tokens to the main one.
-    if head_is_clean && file == FileId::MAIN {
+    if head_is_clean && file == FileId::MAIN && grammar.imports.is_empty() {
         pragmas.require(&grammar, top, &mut diagnostics);
     }
     grammar.lexing = pragmas.lexing(top, &mut diagnostics);
@@ -88,7 +90,7 @@ impl Parser<'_> {
             self.keywords(grammar)
         } else if self.eat_text("@mode") {
             self.mode(grammar)
-        } else if self.at_definition() {
+        } else if self.at_definition() || self.peek_text() == "@override" {
             self.definition(grammar, None)
         } else {
             if self.at(Symbol::RuleName) || self.at(Symbol::TokenName) {
@@ -101,19 +103,23 @@ impl Parser<'_> {
     }
 
     fn definition(&mut self, grammar: &mut Grammar, mode: Option<&str>) -> Result<()> {
-        let (docs, is_rule) = (self.docs(), self.at(Symbol::RuleName));
-        let name = self.any_name();
+        let (docs, overrides) = (self.docs(), self.eat_text("@override"));
+        if !self.at_definition() {
+            return Err(self.malformed("a definition", "@override name := …"));
+        }
+        let (is_rule, name) = (self.at(Symbol::RuleName), self.any_name());
         let nothing = ExprKind::Sequence(Vec::new()).at(name.span);
-        self.bump();
+        let (parameters, merge) = (self.parameters()?, self.merge(overrides)?);
         self.eat(Symbol::Bar);
         if is_rule {
             let hidden = name.text.starts_with('_');
-            let rule = grammar.rules.push_mut(Rule { docs, hidden, ..Rule::new(name, [nothing]) });
+            let rule = Rule { parameters, merge, docs, hidden, ..Rule::new(name, [nothing]) };
+            let rule = grammar.rules.push_mut(rule);
             rule.levels = self.levels()?;
         } else {
             let token = Token::new(name, TokenBody::Pattern(nothing));
-            let token =
-                grammar.tokens.push_mut(Token { docs, mode: mode.map(Into::into), ..token });
+            let mode = mode.map(Into::into);
+            let token = grammar.tokens.push_mut(Token { parameters, merge, docs, mode, ..token });
             token.body = TokenBody::Pattern(self.choice(0)?);
             self.token_actions(token)?;
         }
@@ -123,15 +129,51 @@ impl Parser<'_> {
         Err(self.unknown_directive().unwrap_or_else(|| self.leftover(is_rule)))
     }
 
+    /// Takes `<a, b>`, if the head of a definition has it.
+    fn parameters(&mut self) -> Result<Vec<Name>> {
+        const FORM: &str = "name<first, second> := …";
+        let mut parameters = Vec::new();
+        if self.eat(Symbol::OpenAngle) {
+            while parameters.is_empty() || self.eat(Symbol::Comma) {
+                if !self.peek().symbol.is_name() {
+                    return Err(self.malformed("a name", FORM));
+                }
+                parameters.push(self.any_name());
+            }
+            self.expect(">", FORM)?;
+        }
+        Ok(parameters)
+    }
+
+    /// Takes the `:=`, `|=` or `^level |=` that ends the head of a definition.
+    fn merge(&mut self, overrides: bool) -> Result<Merge> {
+        let level = self.eat(Symbol::Caret).then(|| self.any_name());
+        let sign = self.bump();
+        match (sign.symbol, level, overrides) {
+            (Symbol::Define, None, false) => Ok(Merge::Define),
+            (Symbol::Define, None, true) => Ok(Merge::Override),
+            (Symbol::Define, Some(_), _) => {
+                fail(sign.span, "one level cannot be defined", "`name^level |= …` adds to it")
+            }
+            (_, level, false) => Ok(Merge::Extend(level)),
+            (_, _, true) => {
+                let help = "write `@override name := …` to replace it, or `name |= …` to add to it";
+                fail(sign.span, "`@override` stands before `|=`", help)
+            }
+        }
+    }
+
     /// The error for what follows a definition and starts no other.
     fn leftover(&self, is_rule: bool) -> Box<Diagnostic> {
         let help = match self.peek_text() {
             ")" => "remove it, or add the `(` that it closes",
             "," => "the items of a sequence have only blanks between them",
             ":" => "a label is a name, as in `label:item`; a definition is written `name := …`",
-            ":=" => "a definition starts with one name",
+            ":=" | "|=" => "a definition starts with one name",
+            "^" => "`^level` follows the name of a rule",
+            "@level" if is_rule => "`@level(name)` stands first in its level, after `:=` or `>`",
             "@hint" => "`@hint` stands directly after `@native(…)`",
-            "->" | ">" | "@left" | "@right" | "@nonassoc" if !is_rule => {
+            "->" | ">" | "@level" | "@left" | "@right" | "@nonassoc" if !is_rule => {
                 "only a rule, whose name is in lower case, has levels and named alternatives"
             }
             "@left" | "@right" | "@nonassoc" => {
@@ -154,21 +196,35 @@ impl Parser<'_> {
         ];
         let mut levels = Vec::new();
         while levels.is_empty() || self.eat(Symbol::Greater) {
+            let name = self.eat_text("@level").then(|| self.level_name()).transpose()?;
             let mark =
                 MARKS.into_iter().find_map(|(text, mark)| self.eat_text(text).then_some(mark));
             let mut branches = vec![self.branch()?];
             while self.eat(Symbol::Bar) {
                 branches.push(self.branch()?);
             }
-            levels.push(Level { mark, branches });
+            levels.push(Level { name, mark, branches });
         }
         Ok(levels)
     }
 
+    fn level_name(&mut self) -> Result<Name> {
+        const FORM: &str = "@level(name)";
+        self.expect("(", FORM)?;
+        let name = self.name(Symbol::RuleName, FORM)?;
+        self.expect(")", FORM).map(|()| name)
+    }
+
     fn branch(&mut self) -> Result<Branch> {
-        let body = self.sequence(0)?;
-        let name = self.eat(Symbol::Arrow).then(|| self.name(Symbol::RuleName, "… -> name"));
-        Ok(Branch { body, name: name.transpose()?, yacc_precedence: None })
+        let mut branch = Branch::new(self.sequence(0)?);
+        if self.eat(Symbol::Arrow) {
+            if self.peek_text() == "_" && !self.at_definition() {
+                branch.transparent = Some(self.bump().span);
+            } else {
+                branch.name = Some(self.name(Symbol::RuleName, "… -> name")?);
+            }
+        }
+        Ok(branch)
     }
 
     fn token_actions(&mut self, token: &mut Token) -> Result<()> {
@@ -189,6 +245,7 @@ impl Parser<'_> {
                     self.expect(")", FORM)?;
                     token.refine.replace(Refine { key, kinds }).is_some()
                 }
+                "@contextual" => std::mem::replace(&mut token.contextual, true),
                 "@error" => {
                     const FORM: &str = r#"@error("message")"#;
                     self.expect("(", FORM)?;
@@ -239,7 +296,7 @@ impl Parser<'_> {
             self.recover(*problem, start - 1, Self::at_boundary);
         }
         let mut errors = 0;
-        while self.at_name_and(Symbol::Define) && self.at(Symbol::TokenName) {
+        while self.at_token_definition() {
             let start = self.position;
             if let Err(problem) = self.definition(grammar, Some(&name.text)) {
                 errors += 1;
@@ -251,6 +308,12 @@ impl Parser<'_> {
         }
         let problem = self.unexpected("`}`", "close the block; a mode holds only tokens");
         Err(problem.related(name.span, "the mode starts here").into())
+    }
+
+    fn at_token_definition(&self) -> bool {
+        let rest = &self.lexemes[self.position + usize::from(self.peek_text() == "@override")..];
+        rest[0].symbol == Symbol::TokenName
+            && lexer::head_length(rest.iter().map(|it| it.symbol)).is_some()
     }
 
     fn mode_head(&mut self, mode: &mut Mode, form: &str) -> Result<()> {

@@ -26,9 +26,17 @@ pub(crate) enum Symbol {
     Regex,
     Comment,
     Define,
+    /// `|=`.
+    Extend,
     Arrow,
     Bar,
+    /// A `>` that starts a level.
     Greater,
+    /// A `<` directly after a name.
+    OpenAngle,
+    /// A `>` that closes an [`Symbol::OpenAngle`].
+    CloseAngle,
+    Caret,
     Colon,
     Comma,
     Tilde,
@@ -51,15 +59,46 @@ pub(crate) enum Symbol {
     End,
 }
 
+impl Symbol {
+    pub fn is_name(self) -> bool {
+        matches!(self, Self::RuleName | Self::TokenName)
+    }
+}
+
+/// If `symbols` start with the head of a definition, such as `name<a, b>^level`, how many of them
+/// stand before its `:=` or `|=`.
+pub(crate) fn head_length(symbols: impl Iterator<Item = Symbol>) -> Option<usize> {
+    let mut symbols = symbols.enumerate().peekable();
+    let mut eat = |test: fn(Symbol) -> bool| symbols.next_if(|it| test(it.1)).map(|it| it.0);
+    eat(Symbol::is_name)?;
+    if eat(|it| it == Symbol::OpenAngle).is_some() {
+        while eat(|it| it.is_name() || it == Symbol::Comma).is_some() {}
+        eat(|it| it == Symbol::CloseAngle)?;
+    }
+    if eat(|it| it == Symbol::Caret).is_some() {
+        eat(Symbol::is_name)?;
+    }
+    eat(|it| matches!(it, Symbol::Define | Symbol::Extend))
+}
+
 /// All tokens of `text`, comments included. Only blanks lie between them.
 pub(crate) fn tokenize(text: &str, file: FileId) -> Vec<Lexeme> {
-    let mut lexemes = Vec::new();
+    let mut lexemes: Vec<Lexeme> = Vec::new();
+    let mut open_angles = 0_usize;
     let mut rest = text;
     loop {
         rest = rest.trim_start_matches([' ', '\t', '\r', '\n', '\x0c']);
         let Some(first) = rest.chars().next() else { return lexemes };
-        let (symbol, length) = scan(first, rest);
+        let (mut symbol, length) = scan(first, rest);
         let start = text.len() - rest.len();
+        let touches_name = |last: &Lexeme| last.symbol.is_name() && last.span.end as usize == start;
+        if first == '<' && !rest.starts_with("<-") && lexemes.last().is_some_and(touches_name) {
+            (symbol, open_angles) = (Symbol::OpenAngle, open_angles + 1);
+        } else if symbol == Symbol::Greater && open_angles > 0 {
+            (symbol, open_angles) = (Symbol::CloseAngle, open_angles - 1);
+        } else if matches!(symbol, Symbol::Define | Symbol::Extend) {
+            open_angles = 0;
+        }
         lexemes.push(Lexeme { symbol, span: Span::new(file, start..start + length) });
         rest = &rest[length..];
     }
@@ -87,7 +126,9 @@ fn scan(first: char, rest: &str) -> (Symbol, usize) {
         }
         ':' if rest.starts_with(":=") => return (Symbol::Define, 2),
         '-' if rest.starts_with("->") => return (Symbol::Arrow, 2),
+        '|' if rest.starts_with("|=") => return (Symbol::Extend, 2),
         '|' => Symbol::Bar,
+        '^' => Symbol::Caret,
         '>' => Symbol::Greater,
         ':' => Symbol::Colon,
         ',' => Symbol::Comma,

@@ -4,10 +4,10 @@ use super::cursor::Parser;
 use super::lexer::Symbol;
 use super::{Result, fail, syntax_error};
 use crate::front::suggest::closest;
-use ichor_ir::{Code, Diagnostic, Engine, Grammar, Lexing, Name, Span};
+use ichor_ir::{Code, Diagnostic, Engine, Grammar, Import, Lexing, Name, Span};
 use indexmap::IndexMap;
 
-pub(crate) const PRAGMAS: [&str; 9] = [
+pub(crate) const PRAGMAS: [&str; 11] = [
     "@grammar",
     "@root",
     "@engine",
@@ -17,10 +17,12 @@ pub(crate) const PRAGMAS: [&str; 9] = [
     "@start",
     "@scannerless",
     "@style",
+    "@import",
+    "@bytes",
 ];
 
 /// Every other word that starts with `@`.
-pub(crate) const DIRECTIVES: [&str; 15] = [
+pub(crate) const DIRECTIVES: [&str; 18] = [
     "@keywords",
     "@mode",
     "@push",
@@ -36,6 +38,9 @@ pub(crate) const DIRECTIVES: [&str; 15] = [
     "@eof",
     "@native",
     "@hint",
+    "@override",
+    "@level",
+    "@contextual",
 ];
 
 /// What the pragmas have said of the lexer, and where each stands.
@@ -53,6 +58,12 @@ impl<'a> Parser<'a> {
         grammar: &mut Grammar,
     ) -> Result<()> {
         let (text, span) = (self.peek_text(), self.bump().span);
+        if text == "@import" {
+            let span = self.peek().span;
+            let path = self.plain_string(r#"@import "base.aether""#)?;
+            grammar.imports.push(Import { path, span });
+            return Ok(());
+        }
         if let Some(first) = pragmas.seen.insert(text, span) {
             let message = format!("`{text}` is given twice");
             let problem = Diagnostic::error(Code::Redefined, span, message, "keep one of them");
@@ -78,6 +89,7 @@ impl<'a> Parser<'a> {
             "@noskip" => pragmas.skip = Some(Vec::new()),
             "@case_insensitive" => self.ignore_case = true,
             "@start" => pragmas.start = Some(self.name(Symbol::RuleName, "@start mode")?),
+            "@bytes" => grammar.bytes = Some(span),
             "@style" => self.expect("aether", "@style aether")?,
             _ => {}
         }

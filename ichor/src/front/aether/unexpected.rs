@@ -58,6 +58,9 @@ impl Parser<'_> {
             }
             _ if character.is_whitespace() => return replace("an unusual space", "a space", " "),
             '#' => "a comment starts with `;`",
+            '<' if !self.source[span.end as usize..].starts_with('-') => {
+                "arguments follow a name directly, as in `list<item>`; a rule's name has no `<>`"
+            }
             '=' | '<' | '←' => "a definition is written `name := …`",
             '\\' => r#"an escape stands in a class, a regex or a string: `[\w]`, `/\d+/`, `"\n"`"#,
             '\0' => "save the file as UTF-8",

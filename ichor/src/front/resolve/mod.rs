@@ -16,6 +16,7 @@ mod symbols;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod unsupported;
 mod usage;
 
 use crate::front::model::{Lexicon, Model};
@@ -37,6 +38,10 @@ pub(crate) fn resolve(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> O
     let errors = |all: &[Diagnostic]| all.iter().filter(|it| it.is_error()).count();
     let earlier = errors(diagnostics);
     let has_errors = |all: &[Diagnostic]| errors(all) > earlier;
+    unsupported::check(grammar, diagnostics);
+    if has_errors(diagnostics) {
+        return None;
+    }
     let symbols = Symbols::new(grammar, diagnostics);
     placement::check(&symbols, diagnostics);
     if has_errors(diagnostics) {

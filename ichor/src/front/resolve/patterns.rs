@@ -97,6 +97,8 @@ impl<'a> Lowering<'a> {
                 ),
             },
             ExprKind::Rule(_)
+            | ExprKind::Apply(..)
+            | ExprKind::AtLevel(..)
             | ExprKind::SoftKeyword(_)
             | ExprKind::Adjacent(_)
             | ExprKind::Layout(..)

@@ -214,6 +214,8 @@ impl<'g> Lowering<'_, '_, 'g> {
             | Written::Class(_)
             | Written::Regex(_)
             | Written::Any => self.anonymous(expr, label)?,
+            Written::AtLevel(..) => unreachable!("it is refused first"),
+            Written::Apply(..) => unreachable!("arguments are expanded first"),
             Written::BackReference(_) => unreachable!("placement is checked first"),
         })
     }

@@ -100,6 +100,15 @@ impl<'g> Tracks<'g> {
             }),
             ExprKind::Any => terminal("any character"),
             ExprKind::Rule(name) => self.link("rule", name),
+            ExprKind::Apply(name, arguments) => {
+                let kind = if self.tokens.contains(&*name.text) { "token" } else { "rule" };
+                let link = self.link(kind, &name.text);
+                let arguments = arguments.iter().map(|argument| self.expr(argument)).collect();
+                Box::new(LabeledBox::new(choice(arguments), link))
+            }
+            ExprKind::AtLevel(rule, level) => {
+                boxed(self.expr(rule), &format!("level {} or tighter", level.text))
+            }
             ExprKind::Token(name) if self.tokens.contains(&**name) => self.link("token", name),
             ExprKind::Token(name) => terminal(name),
             ExprKind::BackReference(label) => terminal(&format!("${label}")),

@@ -1,6 +1,6 @@
 //! A file without syntax errors, as items made of tokens that carry their comments.
 
-use crate::front::aether::lexer::{Symbol, tokenize};
+use crate::front::aether::lexer::{Symbol, head_length, tokenize};
 use crate::front::aether::pragma::PRAGMAS;
 use ichor_ir::FileId;
 
@@ -40,6 +40,12 @@ pub(super) enum Sort {
 }
 
 impl Item<'_> {
+    /// The pieces of a definition that stand before its `:=` or `|=`.
+    pub fn head(&self) -> &[Piece<'_>] {
+        let is_sign = |piece: &Piece| matches!(piece.symbol, Symbol::Define | Symbol::Extend);
+        &self.pieces[..self.pieces.iter().position(is_sign).unwrap_or(1)]
+    }
+
     pub fn starts_paragraph(&self) -> bool {
         let first = &self.pieces[0];
         first.after_blank_line || first.comments.iter().any(|comment| comment.after_blank_line)
@@ -48,12 +54,14 @@ impl Item<'_> {
 
 pub(super) fn items(text: &str) -> Vec<Item<'_>> {
     let mut items: Vec<Item> = Vec::new();
-    let mut pieces = pieces(text).into_iter().peekable();
+    let mut pieces = pieces(text).into_iter();
     let mut in_count = false;
     // How many parentheses are open, while inside `@hint(…)`.
     let mut hint_depth = None;
     while let Some(mut piece) = pieces.next() {
-        let next = pieces.peek().map(|next| next.symbol);
+        let ahead = pieces.as_slice().iter().map(|next| next.symbol);
+        let next = ahead.clone().next();
+        let starts_head = head_length([piece.symbol].into_iter().chain(ahead)).is_some();
         let current = items.last().map(|item| item.sort);
         let last = items.last().and_then(|item| item.pieces.last()).map_or("", |last| last.text);
         in_count |= piece.symbol == Symbol::OpenBrace && next == Some(Symbol::Number);
@@ -64,10 +72,13 @@ pub(super) fn items(text: &str) -> Vec<Item<'_>> {
             _ => hint_depth,
         };
         let is_hint_value = last == ":" && hint_depth.is_some();
-        piece.is_glued = in_count || (!is_hint_value && is_glued(last, piece.text));
+        piece.is_glued = in_count
+            || piece.symbol == Symbol::CloseAngle
+            || (!is_hint_value && is_glued(last, piece.text));
         let sort = match piece.symbol {
             Symbol::End => Some(Sort::End),
-            _ if next == Some(Symbol::Define) => Some(Sort::Definition),
+            _ if matches!(last, "@override" | "^") => None,
+            _ if starts_head || piece.text == "@override" => Some(Sort::Definition),
             Symbol::CloseBrace if std::mem::take(&mut in_count) => None,
             Symbol::CloseBrace if current != Some(Sort::Keywords) => Some(Sort::ModeEnd),
             _ if piece.text == "@keywords" => Some(Sort::Keywords),
@@ -108,27 +119,43 @@ impl<'a> Piece<'a> {
         Self { symbol, text, comments: Vec::new(), after_blank_line: false, is_glued: false }
     }
 
+    pub fn opens(&self) -> bool {
+        matches!(self.symbol, Symbol::OpenParen | Symbol::OpenAngle)
+    }
+
+    pub fn closes(&self) -> bool {
+        matches!(self.symbol, Symbol::CloseParen | Symbol::CloseAngle)
+    }
+
     pub fn is_separator(&self) -> bool {
         matches!(self.symbol, Symbol::Bar | Symbol::Greater)
     }
 }
 
 fn is_glued(before: &str, text: &str) -> bool {
-    matches!(before, "(" | "~" | "&" | "!" | "$" | ":")
-        || matches!(text, ")" | "*" | "+" | "?" | "," | ":")
+    matches!(before, "(" | "~" | "&" | "!" | "$" | ":" | "<" | "^")
+        || matches!(text, ")" | "*" | "+" | "?" | "," | ":" | "<" | "^")
         || (text == "("
             && matches!(
                 before,
-                "@push" | "@refine" | "@error" | "@native" | "@hint" | "@indent" | "@samecol"
+                "@push"
+                    | "@refine"
+                    | "@error"
+                    | "@native"
+                    | "@hint"
+                    | "@indent"
+                    | "@samecol"
+                    | "@level"
             ))
 }
 
 /// Drops the marks that mean nothing, and moves comments to where a line may break.
 fn tidy(item: &mut Item) {
+    let body = item.head().len() + 1;
     let pieces = &mut item.pieces;
-    if item.sort == Sort::Definition && pieces[2].symbol == Symbol::Bar {
-        let bar = pieces.remove(2);
-        pieces[2].comments.splice(..0, bar.comments);
+    if item.sort == Sort::Definition && pieces[body].symbol == Symbol::Bar {
+        let bar = pieces.remove(body);
+        pieces[body].comments.splice(..0, bar.comments);
     }
     for index in 1..pieces.len() {
         let [before, piece] = &mut pieces[index - 1..=index] else { continue };

@@ -17,7 +17,7 @@ pub(super) fn print(items: &[Item]) -> String {
         one.sort == Sort::Definition && next.sort == Sort::Definition && !next.starts_paragraph()
     };
     for paragraph in items.chunk_by(same_paragraph) {
-        let names = paragraph.iter().map(|item| item.pieces[0].text.len());
+        let names = paragraph.iter().map(|item| width(item.head()));
         let name_width = names.filter(|&width| width <= WIDEST_NAME).max().unwrap_or(0);
         for item in paragraph {
             printer.gap_before(item, previous, indent);
@@ -87,7 +87,9 @@ impl Printer {
         self.write(first.text, false);
         match item.sort {
             Sort::Definition => {
-                self.write(&" ".repeat(name_width.saturating_sub(first.text.len())), true);
+                let (head, rest) = rest.split_at(item.head().len() - 1);
+                self.pieces(head, indent + INDENT);
+                self.write(&" ".repeat(name_width.saturating_sub(width(item.head()))), true);
                 self.piece(&rest[0], indent + INDENT);
                 self.alternatives(&rest[1..], self.column - 1);
             }
@@ -167,8 +169,8 @@ impl Printer {
             if index > 0 && term[0].comments.is_empty() && !self.fits(term) {
                 self.start_line(indent);
             }
-            let open = term.iter().position(|piece| piece.symbol == Symbol::OpenParen);
-            let close = term.iter().rposition(|piece| piece.symbol == Symbol::CloseParen);
+            let open = term.iter().position(Piece::opens);
+            let close = term.iter().rposition(Piece::closes);
             match open.zip(close) {
                 Some((open, close)) if open + 1 < close && !self.fits(term) => {
                     self.pieces(&term[..=open], indent);
@@ -211,15 +213,20 @@ impl Printer {
     }
 }
 
-/// Cuts before each piece that passes `starts` and is outside all parentheses.
+/// The width of `pieces` on one line.
+fn width(pieces: &[Piece]) -> usize {
+    let spaces = pieces.iter().skip(1).filter(|piece| !piece.is_glued).count();
+    spaces + pieces.iter().map(|piece| piece.text.len()).sum::<usize>()
+}
+
+/// Cuts before each piece that passes `starts` and is outside all parentheses and arguments.
 fn split_before<'p, 'a>(
     pieces: &'p [Piece<'a>],
     starts: impl Fn(&Piece) -> bool,
 ) -> Vec<&'p [Piece<'a>]> {
     let mut depth = 0;
     let continues = |before: &Piece, piece: &Piece| {
-        depth += i32::from(before.symbol == Symbol::OpenParen)
-            - i32::from(before.symbol == Symbol::CloseParen);
+        depth += i32::from(before.opens()) - i32::from(before.closes());
         depth > 0 || !starts(piece)
     };
     pieces.chunk_by(continues).collect()

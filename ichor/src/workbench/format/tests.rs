@@ -6,6 +6,26 @@ use crate::testing::{Features, RandomGrammar};
 use ichor_ir::{FileId, Limits};
 
 const EVERY_CONSTRUCT: &str = include_str!("../every_construct.aether");
+const DIALECT: &str = r#"@import "base.aether"
+@import "words.aether"
+@bytes
+
+@override NAME := [a-z_]+
+QUOTED<MARK>   := MARK (!MARK .)* MARK
+PATTERN        := QUOTED<"/"> @contextual
+
+_list<item, between> := item (between item)*
+value                |= "[" _list<_list<v:value^sum, "+">, "," | ";">? "]" -> rows
+value^sum            |= value "-" value -> difference
+
+e<braces> := braces NAME "{" "}"               -> _
+           > @level(sum) @right e<!()>^sum "+" -> sum
+tag       := name:NAME $name
+
+@mode text {
+  @override TEXT := [^<]+
+}
+"#;
 
 /// The grammar, documentation included, without its spans.
 fn meaning(text: &str) -> String {
@@ -25,7 +45,12 @@ fn words(text: &str, are_comments: bool) -> Vec<&str> {
 /// The same tokens, with one of `gaps` after each, and some of the marks that are optional.
 fn scrambled(text: &str, gaps: &[&str], random: &mut fastrand::Rng) -> String {
     let mut scrambled = String::new();
-    for (index, word) in words(text, false).into_iter().enumerate() {
+    let words = words(text, false);
+    for (index, &word) in words.iter().enumerate() {
+        if words.get(index + 1) == Some(&"<") {
+            scrambled += word;
+            continue;
+        }
         for word in [word].into_iter().chain((word == ":=" && random.bool()).then_some("|")) {
             let gap = if random.u8(..3) == 0 { gaps[random.usize(..gaps.len())] } else { " " };
             scrambled += &format!("{word}{}", gap.replace('N', &index.to_string()));
@@ -37,7 +62,8 @@ fn scrambled(text: &str, gaps: &[&str], random: &mut fastrand::Rng) -> String {
 fn grammars() -> impl Iterator<Item = (String, fastrand::Rng)> {
     (0..300).map(|seed| {
         let text = match seed % 3 {
-            0 => EVERY_CONSTRUCT.to_owned(),
+            0 if seed % 2 == 0 => EVERY_CONSTRUCT.to_owned(),
+            0 => DIALECT.to_owned(),
             _ => RandomGrammar::new(seed, Features::mixed(seed)).text("peg"),
         };
         (text, fastrand::Rng::with_seed(seed))
@@ -47,6 +73,7 @@ fn grammars() -> impl Iterator<Item = (String, fastrand::Rng)> {
 #[test]
 fn the_layout_is_as_shown() {
     assert_eq!(format("", EVERY_CONSTRUCT).unwrap(), EVERY_CONSTRUCT);
+    assert_eq!(format("", DIALECT).unwrap(), DIALECT);
 }
 
 #[test]
