@@ -1,5 +1,6 @@
 //! `ichor convert`.
 
+use crate::destination::{Language, Overwrite};
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
 use std::path::PathBuf;
@@ -17,6 +18,8 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
     options: GrammarOptions,
 }
 
@@ -24,7 +27,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let grammar = args.options.load_checked(&args.grammar)?;
     let aether = grammar.to_aether()?;
     match &args.output {
-        Some(path) => grammar.write(path, &aether)?,
+        Some(path) => args.overwrite.write(&grammar, path, Language::Aether, &aether)?,
         None => output::print(&aether)?,
     }
     Ok(Status::Success)

@@ -1,5 +1,6 @@
 //! `ichor diagram`.
 
+use crate::destination::{Language, Overwrite};
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
 use ichor::workbench::{diagram_page, diagram_svg};
@@ -18,6 +19,8 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
     options: GrammarOptions,
 }
 
@@ -27,10 +30,11 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         return output::print(&diagram_page(&grammar)?).map(|()| Status::Success);
     };
     let extension = path.extension().map(|it| it.to_string_lossy().to_ascii_lowercase());
-    match extension.as_deref() {
-        Some("svg") => grammar.write(path, &diagram_svg(&grammar)?)?,
-        Some("html" | "htm") | None => grammar.write(path, &diagram_page(&grammar)?)?,
+    let picture = match extension.as_deref() {
+        Some("svg") => diagram_svg(&grammar)?,
+        Some("html" | "htm") | None => diagram_page(&grammar)?,
         Some(other) => anyhow::bail!("cannot draw a `.{other}` file; write `.html` or `.svg`"),
-    }
+    };
+    args.overwrite.write(&grammar, path, Language::Markup, &picture)?;
     Ok(Status::Success)
 }

@@ -1,5 +1,6 @@
 //! `ichor gen`.
 
+use crate::destination::{Language, Overwrite};
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
 use std::path::PathBuf;
@@ -16,6 +17,8 @@ pub struct Args {
     /// The file to write, in place of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Write nothing, and exit with 1 if the file is stale
     #[arg(long, requires = "output")]
     check: bool,
@@ -33,7 +36,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     output::report(grammar.check()?.reports());
     match &args.output {
         Some(path) if args.check => grammar.check_rust(path)?,
-        Some(path) => grammar.write_rust(path)?,
+        Some(path) => args.overwrite.write(&grammar, path, Language::Rust, &grammar.to_rust()?)?,
         None => output::print(&grammar.to_rust()?)?,
     }
     Ok(Status::Success)

@@ -13,6 +13,7 @@ mod test;
 mod tokens;
 
 mod coverage;
+mod destination;
 mod input;
 mod load;
 mod output;

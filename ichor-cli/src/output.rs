@@ -2,8 +2,8 @@
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Context;
-use ichor_runtime::{ErrorKind, Report, SyntaxError};
-use std::io::{self, Write};
+use ichor_runtime::{ErrorKind, Report, SyntaxError, visible};
+use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The exit status. Of several, the greatest counts.
@@ -46,8 +46,16 @@ impl Status {
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Writes to standard output. A closed pipe is not an error.
+///
+/// A file or a pipe gets the text as it is. A terminal gets a stand-in for each character that it
+/// would obey, apart from tabs and line ends.
 pub fn print(text: &str) -> anyhow::Result<()> {
-    write(io::stdout().lock(), text)
+    if !io::stdout().is_terminal() {
+        return write(io::stdout().lock(), text);
+    }
+    let line = |line: &str| line.split('\t').map(visible).collect::<Vec<_>>().join("\t");
+    let lines: Vec<_> = text.replace("\r\n", "\n").split('\n').map(line).collect();
+    write(io::stdout().lock(), &lines.join("\n"))
 }
 
 /// [`print`], for a text with ANSI colours. Only a terminal gets them.

@@ -1,11 +1,11 @@
 //! `ichor sample`.
 
+use crate::destination::Overwrite;
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
-use anyhow::{Context, bail};
+use anyhow::bail;
 use ichor::workbench::Sampler;
-use ichor_runtime::{Quoted, visible};
-use std::io::IsTerminal;
+use ichor_runtime::Quoted;
 use std::path::PathBuf;
 
 /// Print random sentences that a grammar accepts
@@ -32,6 +32,8 @@ pub struct Args {
     /// Write each sentence to a numbered file in this folder
     #[arg(short, long, value_name = "FOLDER", conflicts_with = "format")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// List the alternatives that no sentence reached
     #[arg(long)]
     coverage: bool,
@@ -54,7 +56,8 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     if let Some(error) = sampler.obstacle() {
         bail!("{}", error.message());
     }
-    for number in 1..=args.count {
+    let mut kept = Vec::new();
+    for _ in 0..args.count {
         let Some(sentence) = sampler.next() else {
             output::report(grammar.check()?.reports());
             bail!(
@@ -63,23 +66,16 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             );
         };
         match (&args.output, args.format) {
-            (Some(folder), _) => {
-                std::fs::create_dir_all(folder)
-                    .with_context(|| format!("cannot make {}", folder.display()))?;
-                let width = args.count.to_string().len();
-                grammar.write(&folder.join(format!("sample-{number:0width$}.txt")), &sentence)?;
-            }
+            (Some(_), _) => kept.push(sentence),
             (None, Format::Json) => output::print(&format!("{}\n", Quoted(&sentence)))?,
-            (None, Format::Text) if std::io::stdout().is_terminal() => {
-                output::print(
-                    &sentence.split('\n').map(|line| visible(line) + "\n").collect::<String>(),
-                )?;
-            }
             (None, Format::Text) => output::print(&(sentence + "\n"))?,
         }
         if output::is_closed() {
             return Ok(Status::Success);
         }
+    }
+    if let Some(folder) = &args.output {
+        args.overwrite.write_samples(&grammar, folder, &kept)?;
     }
     output::remark(&crate::coverage::summary(&grammar, sampler.coverage(), args.coverage));
     Ok(Status::Success)

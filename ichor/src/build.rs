@@ -145,7 +145,10 @@ fn write_modules(
     for (name, (path, loader)) in modules {
         let written = loader.load(path).and_then(|grammar| {
             warnings.extend(grammar.check()?.reports().map(|report| format!("{report}\n")));
-            grammar.write_rust(folder.join(format!("{name}.rs")))
+            grammar.write_rust(folder.join(format!("{name}.rs")))?;
+            // A macro cannot take the `r#` off a name, as in `include_parser!(r#type)`.
+            let alias = format!("include!(\"{name}.rs\");\n");
+            files::write_text(&folder.join(format!("r#{name}.rs")), &alias)
         });
         errors.extend(written.err().iter().flat_map(Error::reports));
     }
@@ -164,7 +167,9 @@ fn module_name(path: &Path) -> String {
         None => name.rsplit_once('.').map_or(&*name, |(stem, _)| stem),
     };
     let prefix = if stem.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
-    format!("{prefix}{}", stem.replace(|c: char| !c.is_alphanumeric(), "_"))
+    // These keywords cannot be raw names.
+    let suffix = if ["self", "Self", "super", "crate"].contains(&stem) { "_" } else { "" };
+    format!("{prefix}{}{suffix}", stem.replace(|c: char| !c.is_alphanumeric(), "_"))
 }
 
 /// The leex file beside a yecc or yacc file: the only one, or that whose name begins most alike.
@@ -188,10 +193,11 @@ mod tests {
 
     #[test]
     fn modules_are_named_after_files() {
-        let names = ["src/a/my-lang.aether", "xml.w3c.ebnf", "3986.abnf", "grammar.txt"];
+        let names =
+            ["src/a/my-lang.aether", "xml.w3c.ebnf", "3986.abnf", "grammar.txt", "self.abnf"];
         assert_eq!(
             names.map(|path| module_name(path.as_ref())),
-            ["my_lang", "xml", "_3986", "grammar"]
+            ["my_lang", "xml", "_3986", "grammar", "self_"]
         );
     }
 

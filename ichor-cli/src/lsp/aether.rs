@@ -1,9 +1,10 @@
 //! The service for `.aether` files.
 
+use super::capabilities::Capabilities;
 use super::job::{Job, Workers};
 use super::protocol::{self, Answer, Params, Refusal};
 use super::server::{File, Files, Service};
-use super::text::{Position, Range};
+use super::text::Range;
 use super::transport::Client;
 use ichor::workbench::{self, Document, Role};
 use ichor::{Diagnostic, Error, Loader, Severity, Style};
@@ -18,6 +19,7 @@ const PATIENCE: Duration = Duration::from_millis(25);
 pub struct Aether {
     loader: Loader,
     workers: Workers,
+    editor: Capabilities,
 }
 
 /// What is known of one version of a file.
@@ -51,7 +53,11 @@ impl Checked {
 
 impl Aether {
     pub fn new(loader: Loader) -> Self {
-        Self { loader: loader.style(Style::Aether), workers: Workers::default() }
+        Self {
+            loader: loader.style(Style::Aether),
+            workers: Workers::default(),
+            editor: Capabilities::default(),
+        }
     }
 
     fn advance(&self, checked: &mut Checked, text: &str, client: &Client) {
@@ -87,16 +93,22 @@ fn all_problems(loader: &Loader, text: &str) -> Vec<Diagnostic> {
 impl Service for Aether {
     type State = Option<Checked>;
 
-    fn initialize(&mut self, _editor: &Value) -> Value {
+    fn initialize(&mut self, editor: Capabilities) -> Value {
+        self.editor = editor;
+        let renames = if self.editor.prepares_renames() {
+            json!({ "prepareProvider": true })
+        } else {
+            json!(true)
+        };
         json!({
-            "codeActionProvider": true,
+            "codeActionProvider": self.editor.takes_code_actions(),
             "completionProvider": { "triggerCharacters": ["@", "$"] },
             "definitionProvider": true,
             "documentFormattingProvider": true,
             "documentSymbolProvider": true,
             "hoverProvider": true,
             "referencesProvider": true,
-            "renameProvider": { "prepareProvider": true },
+            "renameProvider": renames,
             "semanticTokensProvider": protocol::semantic_tokens_provider(),
         })
     }
@@ -108,7 +120,10 @@ impl Service for Aether {
             self.advance(checked, file.text.content(), client);
             if checked.due.take_if(|due| *due <= Instant::now()).is_some() {
                 let problems = file.state.iter().flat_map(|checked| &checked.problems);
-                file.publish(&problems.map(|it| diagnostic(it, file)).collect::<Vec<_>>(), client);
+                file.publish(
+                    &problems.map(|it| diagnostic(it, file, &self.editor)).collect::<Vec<_>>(),
+                    client,
+                );
             } else if let Some(due) = checked.due {
                 wait = wait.min(due.saturating_duration_since(Instant::now()));
             }
@@ -118,16 +133,14 @@ impl Service for Aether {
 
     fn answer(&self, method: &str, params: &Params, file: &File<Self::State>) -> Answer {
         let Some(Checked { document, problems, .. }) = &file.state else { return Ok(Value::Null) };
-        let text = &file.text;
+        let (text, editor) = (&file.text, &self.editor);
         let offset = || {
             params.position.map(|it| text.offset(it)).ok_or_else(|| Refusal::missing("position"))
         };
         let name = || offset().map(|offset| document.name_at(offset).map(|name| text.range(name)));
         Ok(match method {
             "textDocument/hover" => match document.hover(offset()?) {
-                Some(value) => {
-                    json!({ "contents": { "kind": "markdown", "value": value }, "range": name()? })
-                }
+                Some(value) => json!({ "contents": markup(&value, editor), "range": name()? }),
                 None => Value::Null,
             },
             "textDocument/definition" => {
@@ -146,24 +159,25 @@ impl Service for Aether {
             "textDocument/rename" => {
                 let places = document.rename(offset()?, &params.new_name);
                 let places = places.map_err(|reason| Refusal(ErrorCode::RequestFailed, reason))?;
-                workspace_edit(file, places, &params.new_name)
+                workspace_edit(file, places, &params.new_name, editor)
             }
             "textDocument/codeAction" => {
-                quick_fixes(problems, params.range.ok_or_else(|| Refusal::missing("range"))?, file)
+                let range = params.range.ok_or_else(|| Refusal::missing("range"))?;
+                let is_wanted = (params.context.only.as_ref())
+                    .is_none_or(|kinds| kinds.iter().any(|it| it.is_empty() || it == "quickfix"));
+                let offered =
+                    if is_wanted && editor.takes_code_actions() { &problems[..] } else { &[] };
+                quick_fixes(offered, range, file, editor)
             }
-            "textDocument/completion" => completion(document, offset()?, file),
-            "textDocument/documentSymbol" => symbols(document, file),
+            "textDocument/completion" => completion(document, offset()?, file, editor),
+            "textDocument/documentSymbol" => symbols(document, file, editor),
             "textDocument/semanticTokens/full" => {
-                protocol::semantic_tokens(text, &document.highlights())
+                protocol::semantic_tokens(text, &document.highlights(), editor)
             }
             "textDocument/formatting" => match workbench::format("", text.content()) {
                 Ok(new) if new == text.content() => json!([]),
                 Ok(new) => {
-                    let whole = Range {
-                        start: Position::default(),
-                        end: text.position(text.content().len()),
-                    };
-                    json!([{ "range": whole, "newText": new }])
+                    json!([{ "range": text.range(0..text.content().len()), "newText": new }])
                 }
                 Err(_) => Value::Null,
             },
@@ -172,34 +186,61 @@ impl Service for Aether {
     }
 }
 
-fn diagnostic<S>(problem: &Diagnostic, file: &File<S>) -> Value {
+/// A hover's Markdown, or for an editor without that, its text with no fences and no entities.
+fn markup(markdown: &str, editor: &Capabilities) -> Value {
+    if editor.shows_markdown() {
+        return json!({ "kind": "markdown", "value": markdown });
+    }
+    let lines: Vec<_> = markdown.lines().filter(|line| !line.starts_with("```")).collect();
+    json!({ "kind": "plaintext", "value": lines.join("\n").replace("&lt;", "<") })
+}
+
+fn diagnostic<S>(problem: &Diagnostic, file: &File<S>, editor: &Capabilities) -> Value {
     const UNNECESSARY: u8 = 1;
     let severity = match problem.severity {
         Severity::Error => 1,
         Severity::Warning => 2,
         Severity::Note => 3,
     };
-    let related = problem.related.iter();
-    let related = related
-        .map(|(span, label)| json!({ "location": file.location(span.range()), "message": label }));
-    json!({
+    let mut diagnostic = json!({
         "range": file.text.range(problem.span.range()),
         "severity": severity,
         "code": problem.code.name(),
         "source": "ichor",
         "message": protocol::message(&problem.message, &problem.notes, Some(&problem.help)),
-        "relatedInformation": related.collect::<Value>(),
-        "tags": if problem.code == ichor::Code::Unused { &[UNNECESSARY][..] } else { &[] },
-    })
+    });
+    let related = problem.related.iter().map(|(span, label)| (span.range(), &**label));
+    protocol::relate(&mut diagnostic, related, file, editor);
+    if problem.code == ichor::Code::Unused && editor.knows_diagnostic_tag(UNNECESSARY) {
+        diagnostic["tags"] = json!([UNNECESSARY]);
+    }
+    diagnostic
 }
 
-fn workspace_edit<S>(file: &File<S>, places: Vec<std::ops::Range<usize>>, new: &str) -> Value {
-    let edits =
-        places.into_iter().map(|place| json!({ "range": file.text.range(place), "newText": new }));
-    json!({ "changes": { &file.uri: edits.collect::<Value>() } })
+/// Puts `new`, with the file's own line ends, at each of `places`.
+fn workspace_edit<S>(
+    file: &File<S>,
+    places: Vec<std::ops::Range<usize>>,
+    new: &str,
+    editor: &Capabilities,
+) -> Value {
+    let new = new.replace("\r\n", "\n").replace('\n', file.text.line_end());
+    let edit = |place| json!({ "range": file.text.range(place), "newText": new });
+    let edits: Value = places.into_iter().map(edit).collect();
+    if editor.takes_versioned_edits() {
+        let document = json!({ "uri": file.uri, "version": file.version });
+        json!({ "documentChanges": [{ "textDocument": document, "edits": edits }] })
+    } else {
+        json!({ "changes": { &file.uri: edits } })
+    }
 }
 
-fn quick_fixes<S>(problems: &[Diagnostic], range: Range, file: &File<S>) -> Value {
+fn quick_fixes<S>(
+    problems: &[Diagnostic],
+    range: Range,
+    file: &File<S>,
+    editor: &Capabilities,
+) -> Value {
     let (start, end) = (file.text.offset(range.start), file.text.offset(range.end));
     let touches = |it: &&Diagnostic| it.span.start as usize <= end && start <= it.span.end as usize;
     let action = |problem: &Diagnostic| {
@@ -210,13 +251,16 @@ fn quick_fixes<S>(problems: &[Diagnostic], range: Range, file: &File<S>) -> Valu
             (_, "") => problem.help.clone(),
             _ => format!("Replace with `{new}`"),
         };
-        Some(json!({
+        let mut action = json!({
             "title": title,
             "kind": "quickfix",
-            "diagnostics": [diagnostic(problem, file)],
-            "isPreferred": true,
-            "edit": workspace_edit(file, vec![fix.span.range()], &fix.replacement),
-        }))
+            "diagnostics": [diagnostic(problem, file, editor)],
+            "edit": workspace_edit(file, vec![fix.span.range()], &fix.replacement, editor),
+        });
+        if editor.takes_preferred_actions() {
+            action["isPreferred"] = true.into();
+        }
+        Some(action)
     };
     problems.iter().filter(touches).filter_map(action).collect()
 }
@@ -237,25 +281,30 @@ fn kinds(role: Role) -> (u8, u8) {
     }
 }
 
-fn completion<S>(document: &Document, offset: usize, file: &File<S>) -> Value {
+fn completion<S>(
+    document: &Document,
+    offset: usize,
+    file: &File<S>,
+    editor: &Capabilities,
+) -> Value {
     const KEYWORD: u8 = 14;
+    const VALUE: u8 = 12;
     let completion = document.completion(offset);
     let range = file.text.range(completion.typed);
     let item = |(word, role): &(String, Option<Role>)| {
         let kind = role.map_or(KEYWORD, |role| kinds(role).0);
+        let kind = if editor.knows_completion_kind(kind) { kind } else { VALUE };
         json!({ "label": word, "kind": kind, "textEdit": { "range": range, "newText": word } })
     };
     completion.words.iter().map(item).collect()
 }
 
-fn symbols<S>(document: &Document, file: &File<S>) -> Value {
-    let symbol = |entry: workbench::Entry| {
-        json!({
-            "name": file.text.content()[entry.name.clone()],
-            "kind": kinds(entry.role).1,
-            "range": file.text.range(entry.extent),
-            "selectionRange": file.text.range(entry.name),
-        })
+fn symbols<S>(document: &Document, file: &File<S>, editor: &Capabilities) -> Value {
+    let symbol = |entry: workbench::Entry| protocol::Symbol {
+        name: &file.text.content()[entry.name.clone()],
+        kind: kinds(entry.role).1,
+        extent: entry.extent,
+        name_range: entry.name,
     };
-    document.entries().into_iter().map(symbol).collect()
+    protocol::outline(&document.entries().into_iter().map(symbol).collect::<Vec<_>>(), file, editor)
 }

@@ -1,5 +1,6 @@
 //! The service for the language of the user's own grammar.
 
+use super::capabilities::Capabilities;
 use super::job::{Job, Workers};
 use super::protocol::{self, Answer, Params, Refusal};
 use super::server::{File, Files, Service};
@@ -35,6 +36,7 @@ pub struct Served {
     workers: Workers,
     /// The id of the last request for fresh highlights, if the editor takes those.
     refreshes: Option<i32>,
+    editor: Capabilities,
 }
 
 impl Served {
@@ -57,6 +59,7 @@ impl Served {
             loading: None,
             workers,
             refreshes: None,
+            editor: Capabilities::default(),
         })
     }
 
@@ -91,9 +94,9 @@ fn stamps(loader: &Loader, path: &Path) -> Vec<Stamp> {
 impl Service for Served {
     type State = Option<Reading>;
 
-    fn initialize(&mut self, editor: &Value) -> Value {
-        self.refreshes =
-            (editor["workspace"]["semanticTokens"]["refreshSupport"] == true).then_some(0);
+    fn initialize(&mut self, editor: Capabilities) -> Value {
+        self.refreshes = editor.refreshes_tokens().then_some(0);
+        self.editor = editor;
         json!({
             "foldingRangeProvider": true,
             "selectionRangeProvider": true,
@@ -102,19 +105,19 @@ impl Service for Served {
     }
 
     fn update(&mut self, files: &mut Files<Self::State>, client: &Client) -> Duration {
-        const ERROR: u8 = 1;
         let has_changed = self.reload(client);
         if let Some(error) = self.trouble.take() {
-            client.notify(
-                "window/showMessage",
-                json!({ "type": ERROR, "message": error.to_string() }),
-            );
+            client.alert(&error.to_string());
         }
         let Some(language) = &self.language else { return POLL };
         for file in files.values_mut().filter(|file| has_changed || file.state.is_none()) {
             let reading = language.read(file.text.content());
             file.publish(
-                &reading.errors.iter().map(|it| diagnostic(it, file)).collect::<Vec<_>>(),
+                &reading
+                    .errors
+                    .iter()
+                    .map(|it| diagnostic(it, file, &self.editor))
+                    .collect::<Vec<_>>(),
                 client,
             );
             file.state = Some(reading);
@@ -133,9 +136,9 @@ impl Service for Served {
         let text = &file.text;
         Ok(match method {
             "textDocument/semanticTokens/full" => {
-                protocol::semantic_tokens(text, &reading.highlights)
+                protocol::semantic_tokens(text, &reading.highlights, &self.editor)
             }
-            "textDocument/foldingRange" => folds(text, reading),
+            "textDocument/foldingRange" => folds(text, reading, self.editor.most_folds()),
             "textDocument/selectionRange" => {
                 let offsets: Vec<_> = params.positions.iter().map(|&it| text.offset(it)).collect();
                 let all = language.enclosing(text.content(), &offsets).into_iter().zip(offsets);
@@ -146,21 +149,20 @@ impl Service for Served {
     }
 }
 
-fn diagnostic<S>(error: &SyntaxError, file: &File<S>) -> Value {
-    let related = error.related().iter();
-    let related = related
-        .map(|it| json!({ "location": file.location(it.span.range()), "message": it.message }));
-    json!({
+fn diagnostic<S>(error: &SyntaxError, file: &File<S>, editor: &Capabilities) -> Value {
+    let mut diagnostic = json!({
         "range": file.text.range(error.span().range()),
         "severity": 1,
         "source": "ichor",
         "message": protocol::message(error.message(), &[], error.help()),
-        "relatedInformation": related.collect::<Value>(),
-    })
+    });
+    let related = error.related().iter().map(|it| (it.span.range(), &*it.message));
+    protocol::relate(&mut diagnostic, related, file, editor);
+    diagnostic
 }
 
 /// The outermost construct that starts on each line, and each run of comments.
-fn folds(text: &Text, reading: &Reading) -> Value {
+fn folds(text: &Text, reading: &Reading, most: usize) -> Value {
     let mut comments: Vec<Range<usize>> = Vec::new();
     for (range, _) in reading.highlights.iter().filter(|(_, it)| *it == Highlight::Comment) {
         match comments.last_mut() {
@@ -182,7 +184,7 @@ fn folds(text: &Text, reading: &Reading) -> Value {
                 .or_insert_with(|| json!({ "startLine": first, "endLine": last, "kind": kind }));
         }
     }
-    folds.into_values().collect()
+    folds.into_values().take(most).collect()
 }
 
 fn is_one_line_break(gap: &str) -> bool {

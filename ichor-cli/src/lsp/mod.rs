@@ -4,12 +4,14 @@
 //! service: [`aether`] for grammars, or [`language`] for the user's own language.
 
 mod aether;
+mod capabilities;
 mod job;
 mod language;
 mod protocol;
 mod server;
 mod text;
 mod transport;
+mod utf16;
 
 use crate::load::GrammarOptions;
 use crate::output::Status;
@@ -30,12 +32,16 @@ pub struct Args {
     /// Has no effect; some editors pass it
     #[arg(long, hide = true)]
     stdio: bool,
+    /// Exit when the process with this id, the editor's, has ended
+    #[arg(long = "clientProcessId", value_name = "ID")]
+    client_process_id: Option<u64>,
     #[command(flatten)]
     options: GrammarOptions,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let (client, events) = transport::connect();
+    args.client_process_id.into_iter().for_each(|id| client.follow_process(id));
     Ok(match &args.grammar {
         Some(path) => server::serve(language::Served::new(path, &args.options)?, &client, &events),
         None => server::serve(aether::Aether::new(args.options.loader()), &client, &events),

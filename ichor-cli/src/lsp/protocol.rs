@@ -1,6 +1,9 @@
 //! The parts of the Language Server Protocol that both services use.
 
+use super::capabilities::Capabilities;
+use super::server::File;
 use super::text::{Position, Range, Text};
+use super::utf16::Utf16Text;
 use ichor::workbench::Highlight;
 use lsp_server::ErrorCode;
 use serde::Deserialize;
@@ -24,19 +27,21 @@ pub struct Params {
 pub struct TextDocument {
     pub uri: String,
     pub version: Option<i64>,
-    pub text: Option<String>,
+    pub text: Option<Utf16Text>,
 }
 
 #[derive(Deserialize)]
 pub struct Change {
     pub range: Option<Range>,
-    pub text: String,
+    pub text: Utf16Text,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct RequestContext {
     pub include_declaration: bool,
+    /// The kinds of code action that are wanted, if not all.
+    pub only: Option<Vec<String>>,
 }
 
 /// Why a request has no result.
@@ -76,10 +81,17 @@ pub fn semantic_tokens_provider() -> Value {
 }
 
 /// Encodes highlights, cutting each at its line ends, as few editors take a token of several lines.
-pub fn semantic_tokens(text: &Text, highlights: &[(std::ops::Range<usize>, Highlight)]) -> Value {
+pub fn semantic_tokens(
+    text: &Text,
+    highlights: &[(std::ops::Range<usize>, Highlight)],
+    editor: &Capabilities,
+) -> Value {
+    let known = TOKEN_TYPES.map(|(it, name)| editor.knows_token_type(name).then_some(it));
     let (mut data, mut previous) = (Vec::new(), Position::default());
     for (range, highlight) in highlights {
-        let token_type = TOKEN_TYPES.iter().position(|(it, _)| it == highlight).unwrap_or(0);
+        let Some(token_type) = known.iter().position(|it| *it == Some(*highlight)) else {
+            continue;
+        };
         for line in text.position(range.start).line..=text.position(range.end).line {
             let whole = text.line(line);
             let part = range.start.max(whole.start)..range.end.min(whole.end);
@@ -106,4 +118,63 @@ pub fn message(message: &str, notes: &[String], help: Option<&str>) -> String {
     let notes = notes.iter().map(|note| format!("\nnote: {note}"));
     let help = help.filter(|help| !help.is_empty()).map(|help| format!("\nhelp: {help}"));
     [message.to_owned()].into_iter().chain(notes).chain(help).collect()
+}
+
+/// Adds to a diagnostic the other places that bear on it, if the editor shows such.
+pub fn relate<'m, S>(
+    diagnostic: &mut Value,
+    places: impl Iterator<Item = (std::ops::Range<usize>, &'m str)>,
+    file: &File<S>,
+    editor: &Capabilities,
+) {
+    if editor.shows_related_places() {
+        let place =
+            |(place, message)| json!({ "location": file.location(place), "message": message });
+        diagnostic["relatedInformation"] = places.map(place).collect();
+    }
+}
+
+/// One entry of an outline.
+pub struct Symbol<'t> {
+    pub name: &'t str,
+    /// The protocol's `SymbolKind`.
+    pub kind: u8,
+    pub extent: std::ops::Range<usize>,
+    pub name_range: std::ops::Range<usize>,
+}
+
+/// An outline of `symbols`, which are in order, outer ones first. It nests if the editor's does.
+pub fn outline<S>(symbols: &[Symbol], file: &File<S>, editor: &Capabilities) -> Value {
+    /// Editors read JSON only so deep. Symbols that nest deeper are listed side by side.
+    const DEEPEST: usize = 30;
+    const VARIABLE: u8 = 13;
+
+    fn level<S>(
+        symbols: &mut &[Symbol],
+        (end, depth): (usize, usize),
+        file: &File<S>,
+        editor: &Capabilities,
+    ) -> Vec<Value> {
+        let mut entries = Vec::new();
+        while let [symbol, rest @ ..] = *symbols
+            && symbol.extent.end <= end
+        {
+            *symbols = rest;
+            let kind = if editor.knows_symbol_kind(symbol.kind) { symbol.kind } else { VARIABLE };
+            let mut entry = json!({ "name": symbol.name, "kind": kind });
+            if editor.nests_symbols() {
+                entry["range"] = json!(file.text.range(symbol.extent.clone()));
+                entry["selectionRange"] = json!(file.text.range(symbol.name_range.clone()));
+                if depth < DEEPEST {
+                    let inside = (symbol.extent.end, depth + 1);
+                    entry["children"] = level(symbols, inside, file, editor).into();
+                }
+            } else {
+                entry["location"] = file.location(symbol.extent.clone());
+            }
+            entries.push(entry);
+        }
+        entries
+    }
+    level(&mut &*symbols, (usize::MAX, 0), file, editor).into()
 }

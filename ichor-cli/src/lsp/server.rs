@@ -1,12 +1,14 @@
 //! The protocol's life cycle, and the texts that are open.
 
+use super::capabilities::Capabilities;
 use super::protocol::{Answer, Params, Refusal};
 use super::text::Text;
-use super::transport::{Client, Event};
+use super::transport::{Call, Client, Event};
 use crate::output::Status;
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, RequestId, Response};
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
@@ -17,7 +19,13 @@ pub trait Service {
     type State: Default;
 
     /// Its own capabilities, given the editor's.
-    fn initialize(&mut self, editor: &Value) -> Value;
+    fn initialize(&mut self, editor: Capabilities) -> Value;
+
+    /// Brings a state up to date with one edit: these offsets have been replaced by this text.
+    /// Without them, anything may have changed.
+    fn edited(state: &mut Self::State, _edit: Option<(Range<usize>, &str)>) {
+        *state = Self::State::default();
+    }
 
     /// Catches up with the texts and with its jobs, and says how soon it needs to do so again.
     fn update(&mut self, files: &mut Files<Self::State>, client: &Client) -> Duration;
@@ -43,7 +51,7 @@ impl<State> File<State> {
         client.notify("textDocument/publishDiagnostics", params);
     }
 
-    pub fn location(&self, offsets: std::ops::Range<usize>) -> Value {
+    pub fn location(&self, offsets: Range<usize>) -> Value {
         json!({ "uri": self.uri, "range": self.text.range(offsets) })
     }
 }
@@ -59,21 +67,34 @@ struct Server<'c, S: Service> {
     service: S,
     client: &'c Client,
     files: Files<S::State>,
+    /// The open files whose text is no longer known.
+    lost: BTreeSet<String>,
     phase: Phase,
 }
 
 /// Serves until the editor says `exit` or goes away.
 pub fn serve(service: impl Service, client: &Client, events: &Receiver<Event>) -> Status {
-    let mut server = Server { service, client, files: Files::new(), phase: Phase::Starting };
+    let mut server = Server {
+        service,
+        client,
+        files: Files::new(),
+        lost: BTreeSet::new(),
+        phase: Phase::Starting,
+    };
     loop {
         // A burst of edits is taken in whole before any of them is checked.
         let event = events.try_recv().or_else(|_| events.recv_timeout(server.update()));
         match event.unwrap_or(Event::Progress) {
-            Event::Message(Message::Notification(it)) if it.method == "exit" => break,
-            Event::Message(Message::Notification(it)) => server.notification(it),
-            Event::Message(Message::Request(it)) => server.request(it),
-            Event::Message(Message::Response(_)) | Event::Progress => {}
-            Event::Malformed(code, reason) => client.reject(code, &reason),
+            Event::Notification(call) if call.method == "exit" => break,
+            Event::Notification(call) => server.notification(&call),
+            Event::Request(id, call) => server.request(id, &call),
+            Event::Progress => {}
+            Event::Malformed(code, reason, body) => {
+                client.reject(code, &reason);
+                if String::from_utf8_lossy(&body).contains("didChange") {
+                    server.lose_edit(&reason);
+                }
+            }
             Event::Disconnected => break,
         }
     }
@@ -90,9 +111,10 @@ impl<S: Service> Server<'_, S> {
         wait.flatten().unwrap_or(Duration::MAX)
     }
 
-    fn request(&mut self, Request { id, method, params }: Request) {
+    fn request(&mut self, id: RequestId, call: &Call) {
+        let method = &call.method;
         self.update();
-        let answer = catch_unwind(AssertUnwindSafe(|| self.answer(&method, params)));
+        let answer = catch_unwind(AssertUnwindSafe(|| self.answer(call)));
         let failed = |_| Err(Refusal(ErrorCode::InternalError, format!("`{method}` failed")));
         self.client.send(match answer.unwrap_or_else(failed) {
             Ok(result) => Response::new_ok(id, result),
@@ -100,12 +122,21 @@ impl<S: Service> Server<'_, S> {
         });
     }
 
-    fn answer(&mut self, method: &str, params: Value) -> Answer {
+    fn answer(&mut self, call: &Call) -> Answer {
+        let method = call.method.as_str();
+        let invalid =
+            |error: serde_json::Error| Refusal(ErrorCode::InvalidParams, error.to_string());
         match (self.phase, method) {
             (Phase::Starting, "initialize") => {
                 const INCREMENTAL: u8 = 2;
+                let mut params: Value = call.params().map_err(invalid)?;
                 self.phase = Phase::Running;
-                let mut capabilities = self.service.initialize(&params["capabilities"]);
+                params["processId"]
+                    .as_u64()
+                    .into_iter()
+                    .for_each(|id| self.client.follow_process(id));
+                let editor = params.get_mut("capabilities").map(Value::take).unwrap_or_default();
+                let mut capabilities = self.service.initialize(Capabilities(editor));
                 capabilities["textDocumentSync"] =
                     json!({ "openClose": true, "change": INCREMENTAL });
                 let info = json!({ "name": "ichor", "version": env!("CARGO_PKG_VERSION") });
@@ -123,8 +154,7 @@ impl<S: Service> Server<'_, S> {
             }
             _ if !method.starts_with("textDocument/") => Err(Refusal::unknown(method)),
             _ => {
-                let params: Params = serde_json::from_value(params)
-                    .map_err(|error| Refusal(ErrorCode::InvalidParams, error.to_string()))?;
+                let params: Params = call.params().map_err(invalid)?;
                 match self.files.get(&params.text_document.uri) {
                     Some(file) => self.service.answer(method, &params, file),
                     None if params.text_document.uri.is_empty() => {
@@ -136,40 +166,61 @@ impl<S: Service> Server<'_, S> {
         }
     }
 
-    fn notification(&mut self, Notification { method, params }: Notification) {
-        let Ok(Params { text_document: document, content_changes, .. }) =
-            serde_json::from_value(params)
-        else {
+    fn notification(&mut self, call: &Call) {
+        if self.phase != Phase::Running {
             return;
+        }
+        let method = call.method.strip_prefix("textDocument/").unwrap_or_default();
+        let Params { text_document: document, content_changes, .. } = match call.params() {
+            Ok(params) => params,
+            Err(error) if method == "didChange" => return self.lose_edit(&error.to_string()),
+            Err(_) => return,
         };
         let (uri, version) = (document.uri, document.version);
-        match (method.as_str(), document.text) {
-            _ if self.phase != Phase::Running => {}
-            ("textDocument/didOpen", Some(text)) => {
-                let file = File {
-                    uri: uri.clone(),
-                    version,
-                    text: Text::new(&text),
-                    state: S::State::default(),
-                };
-                self.files.insert(uri, file);
+        match (method, document.text) {
+            ("didOpen", Some(text)) => {
+                self.lost.remove(&uri);
+                self.open(uri, version, Text::new(&text));
             }
-            ("textDocument/didChange", _) => {
-                let Some(file) = self.files.get_mut(&uri) else { return };
+            ("didChange", _) => {
                 for change in content_changes {
-                    file.text = match change.range {
-                        Some(range) => file.text.edited(range, &change.text),
-                        None => Text::new(&change.text),
-                    };
+                    match (change.range, self.files.get_mut(&uri)) {
+                        (Some(range), Some(file)) => {
+                            let replaced = file.text.edit(range, &change.text);
+                            let edit = replaced.map(|offsets| (offsets, &*change.text.lossy));
+                            S::edited(&mut file.state, edit);
+                        }
+                        (None, file) if file.is_some() || self.lost.remove(&uri) => {
+                            self.open(uri.clone(), version, Text::new(&change.text));
+                        }
+                        _ => {}
+                    }
                 }
-                (file.version, file.state) = (version, S::State::default());
+                self.files.get_mut(&uri).into_iter().for_each(|file| file.version = version);
             }
-            ("textDocument/didClose", _) => {
+            ("didClose", _) => {
+                self.lost.remove(&uri);
                 if let Some(file) = self.files.remove(&uri) {
                     file.publish(&[], self.client);
                 }
             }
             _ => {}
         }
+    }
+
+    fn open(&mut self, uri: String, version: Option<i64>, text: Text) {
+        self.files.insert(uri.clone(), File { uri, version, text, state: S::State::default() });
+    }
+
+    /// After an edit that cannot be read, any text may be stale, and an answer from it could undo
+    /// the user's work. So none is served until the editor has sent the whole of it again.
+    fn lose_edit(&mut self, reason: &str) {
+        for (uri, file) in std::mem::take(&mut self.files) {
+            file.publish(&[], self.client);
+            self.lost.insert(uri);
+        }
+        self.client.alert(&format!(
+            "Ichor could not read an edit ({reason}). Close the file and open it again."
+        ));
     }
 }

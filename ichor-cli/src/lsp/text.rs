@@ -1,7 +1,10 @@
 //! An open text, and the way between byte offsets and the protocol's positions.
 
+use super::utf16::Utf16Text;
 use serde::{Deserialize, Serialize};
 use std::ops;
+
+const MARK: char = '\u{feff}';
 
 /// A line, and a column in UTF-16 code units, both from 0.
 #[derive(Clone, Copy, Default, Deserialize, Serialize)]
@@ -18,9 +21,13 @@ pub struct Range {
 
 /// Offsets count from after a byte-order mark, as those of a grammar or a parser do. Positions
 /// count the mark, as the editor that sent it does.
+#[derive(Debug, Default, PartialEq)]
 pub struct Text {
+    /// It has U+FFFD for each of `lone_surrogates`.
     content: String,
     has_mark: bool,
+    /// Halves of characters, which an editor may hold, by their place in code units from the start.
+    lone_surrogates: Vec<(usize, u16)>,
     /// Where each line starts. `\n`, `\r\n` and `\r` each end one.
     lines: Vec<usize>,
     /// After each character outside ASCII: the offset, and the code units up to there.
@@ -28,48 +35,94 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn new(text: &str) -> Self {
-        let content = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let (mut lines, mut wide, mut units) = (vec![0], Vec::new(), 0);
-        for (offset, character) in content.char_indices() {
-            let end = offset + character.len_utf8();
-            units += character.len_utf16();
-            if character == '\n' || (character == '\r' && !content[end..].starts_with('\n')) {
-                lines.push(end);
-            } else if !character.is_ascii() {
-                wide.push((end, units));
-            }
-        }
-        Self { content: content.to_owned(), has_mark: content.len() < text.len(), lines, wide }
+    pub fn new(text: &Utf16Text) -> Self {
+        let content = text.lossy.strip_prefix(MARK).unwrap_or(&text.lossy);
+        let (has_mark, lone_surrogates) =
+            (content.len() < text.lossy.len(), text.lone_surrogates.clone());
+        let mut new = Self { has_mark, lone_surrogates, lines: vec![0], ..Self::default() };
+        new.replace(0..0, content);
+        new
     }
 
     pub fn content(&self) -> &str {
         &self.content
     }
 
-    /// This text with `new` in place of `range`.
-    pub fn edited(&self, range: Range, new: &str) -> Self {
-        let (start, end) = (self.offset(range.start), self.offset(range.end));
-        let is_origin = |position: Position| position.line == 0 && position.character == 0;
-        let mark = if self.has_mark && !is_origin(range.start) { "\u{feff}" } else { "" };
-        Self::new(&[mark, &self.content[..start], new, &self.content[end.max(start)..]].concat())
+    /// The line end that text which is put into this one should have: that of its first line.
+    pub fn line_end(&self) -> &str {
+        self.lines.get(1).map_or("\n", |&next| &self.content[self.line(0).end..next])
     }
 
-    /// The offset of `position`, or of the end of the line or text that it lies beyond.
-    pub fn offset(&self, position: Position) -> usize {
+    /// Puts `new` in place of `range`. Gives the offsets that now hold `new.lossy` in place of what
+    /// they held, unless the content has changed in some other way.
+    pub fn edit(&mut self, range: Range, new: &Utf16Text) -> Option<ops::Range<usize>> {
+        let (start, end) = (self.unit(range.start), self.unit(range.end));
+        let (start, end) = (start, end.max(start));
+        let offsets =
+            self.offset(range.start)..self.offset(range.end).max(self.offset(range.start));
+        let mark = usize::from(self.has_mark);
+        let is_between_characters = start == mark + self.units_before(offsets.start)
+            && end == mark + self.units_before(offsets.end);
+        let may_bring_mark = start == 0
+            && (new.lossy.starts_with(MARK) || self.content[offsets.end..].starts_with(MARK));
+        let has_halves = !self.lone_surrogates.is_empty() || !new.lone_surrogates.is_empty();
+        if is_between_characters && !may_bring_mark && !has_halves {
+            self.replace(offsets.clone(), &new.lossy);
+            return Some(offsets);
+        }
+        let lossy = self.has_mark.then_some(MARK).into_iter().chain(self.content.chars()).collect();
+        let mut units = Utf16Text { lossy, lone_surrogates: self.lone_surrogates.clone() }.units();
+        units.splice(start..end, new.units());
+        *self = Self::new(&Utf16Text::from_units(units));
+        None
+    }
+
+    /// Changes the content and its indices, of which those after `old` are only shifted.
+    fn replace(&mut self, old: ops::Range<usize>, new: &str) {
+        let (mut units, old_end_units) = (self.units_before(old.start), self.units_before(old.end));
+        let new_end = old.start + new.len();
+        self.content.replace_range(old.clone(), new);
+
+        let wide = new.char_indices().filter_map(|(offset, character)| {
+            units += character.len_utf16();
+            (!character.is_ascii()).then_some((old.start + offset + character.len_utf8(), units))
+        });
+        let wide: Vec<_> = wide.collect();
+        let [from, to] = [old.start, old.end].map(|at| self.wide.partition_point(|it| it.0 <= at));
+        for (end, before) in &mut self.wide[to..] {
+            (*end, *before) = (*end - old.end + new_end, *before - old_end_units + units);
+        }
+        self.wide.splice(from..to, wide);
+
+        // Whether a line starts at an offset depends on the bytes on both sides of it.
+        let (bytes, first) = (self.content.as_bytes(), old.start.max(1));
+        let starts_line = |&at: &usize| match bytes[at - 1] {
+            b'\r' => bytes.get(at) != Some(&b'\n'),
+            byte => byte == b'\n',
+        };
+        let from = self.lines.partition_point(|&start| start < first);
+        let to = self.lines.partition_point(|&start| start <= old.end);
+        self.lines[to..].iter_mut().for_each(|start| *start = *start - old.end + new_end);
+        self.lines.splice(from..to, (first..=new_end).filter(starts_line));
+    }
+
+    /// The code units before `position`, or before the end of the line or text that it lies beyond.
+    fn unit(&self, position: Position) -> usize {
+        let before = |offset| usize::from(self.has_mark) + self.units_before(offset);
         if position.line >= self.lines.len() {
-            return self.content.len();
+            return before(self.content.len());
         }
         let line = self.line(position.line);
-        let mut units = usize::from(self.has_mark && position.line == 0);
-        let reaches = |&(_, character): &(usize, char)| {
-            units += character.len_utf16();
-            units > position.character
-        };
-        self.content[line.clone()]
-            .char_indices()
-            .find(reaches)
-            .map_or(line.end, |(at, _)| line.start + at)
+        let start = if position.line == 0 { 0 } else { before(line.start) };
+        start.saturating_add(position.character).min(before(line.end))
+    }
+
+    /// The offset of the character at `position`, or of the end of the line or text that it lies beyond.
+    pub fn offset(&self, position: Position) -> usize {
+        let unit = self.unit(position).saturating_sub(self.has_mark.into());
+        let known = &self.wide[..self.wide.partition_point(|&(_, units)| units <= unit)];
+        let (end, units) = known.last().copied().unwrap_or_default();
+        self.content.floor_char_boundary(end + unit - units)
     }
 
     pub fn position(&self, offset: usize) -> Position {
@@ -95,5 +148,44 @@ impl Text {
     fn units_before(&self, offset: usize) -> usize {
         let known = &self.wide[..self.wide.partition_point(|&(end, _)| end <= offset)];
         known.last().map_or(offset, |&(end, units)| units + offset - end)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const UNITS: [u16; 8] = [0x61, 0x62, 0x0a, 0x0d, 0xe9, 0xd83d, 0xde00, 0xfeff];
+
+    /// The position of a code unit, unless it stands inside a CRLF.
+    fn position(units: &[u16], index: usize) -> Option<Position> {
+        let is_in_crlf = |at: usize| at > 0 && units[at - 1..].starts_with(&[0x0d, 0x0a]);
+        let starts =
+            (1..=index).filter(|&at| matches!(units[at - 1], 0x0a | 0x0d) && !is_in_crlf(at));
+        let (line, character) = (starts.clone().count(), index - starts.max().unwrap_or(0));
+        (!is_in_crlf(index)).then_some(Position { line, character })
+    }
+
+    #[test]
+    fn an_edited_text_is_the_one_that_the_editor_has() {
+        for seed in 0..300 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let (mut units, mut text) = (Vec::new(), Text::new(&Utf16Text::default()));
+            let alphabet = &UNITS[..random.usize(5..=UNITS.len())];
+            for _ in 0..40 {
+                let from = random.usize(..=units.len());
+                let to = units.len().min(from + random.usize(..3));
+                let (Some(start), Some(end)) = (position(&units, from), position(&units, to))
+                else {
+                    continue;
+                };
+                let new: Vec<u16> = (0..random.usize(..4))
+                    .map(|_| alphabet[random.usize(..alphabet.len())])
+                    .collect();
+                text.edit(Range { start, end }, &Utf16Text::from_units(new.clone()));
+                units.splice(from..to, new);
+                assert_eq!(text, Text::new(&Utf16Text::from_units(units.clone())), "seed {seed}");
+            }
+        }
     }
 }

@@ -1,21 +1,42 @@
 //! Messages to and from the editor.
 //!
-//! `lsp_server::Connection` ends at the first malformed message, and allocates whatever length a
-//! header claims, so only its message types are used.
+//! `lsp_server::Connection` ends at the first malformed message, refuses a lone surrogate, and
+//! allocates whatever length a header claims. So only its types for outgoing messages are used.
 
-use lsp_server::{ErrorCode, Message, Notification};
+use lsp_server::{ErrorCode, Message, Notification, RequestId};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::io::{self, BufRead, Read, Write};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
 
 /// What the server waits for.
 pub enum Event {
-    Message(Message),
+    Request(RequestId, Call),
+    Notification(Call),
     /// Bytes that are no message, and why.
-    Malformed(ErrorCode, String),
-    /// A job has finished.
+    Malformed(ErrorCode, String, Vec<u8>),
+    /// A job has finished, or the editor has answered a request.
     Progress,
     Disconnected,
+}
+
+/// A request or a notification, whose parameters have not been read yet.
+pub struct Call {
+    pub method: String,
+    body: Vec<u8>,
+}
+
+impl Call {
+    pub fn params<P: DeserializeOwned + Default>(&self) -> serde_json::Result<P> {
+        #[derive(Deserialize)]
+        struct Body<P> {
+            params: Option<P>,
+        }
+        serde_json::from_slice(&self.body).map(|Body { params }| params.unwrap_or_default())
+    }
 }
 
 /// The way to the editor.
@@ -29,7 +50,7 @@ pub fn connect() -> (Client, Receiver<Event>) {
     let reader = events.clone();
     std::thread::spawn(move || {
         while let Ok(Some(body)) = read_frame(&mut io::stdin().lock()) {
-            let _ = reader.send(decode(&body));
+            let _ = reader.send(decode(body));
         }
         let _ = reader.send(Event::Disconnected);
     });
@@ -56,13 +77,26 @@ fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
-fn decode(body: &[u8]) -> Event {
-    match serde_json::from_slice(body) {
-        Ok(message) => Event::Message(message),
-        Err(error) if error.is_data() => {
-            Event::Malformed(ErrorCode::InvalidRequest, "this is not a JSON-RPC message".into())
+fn decode(body: Vec<u8>) -> Event {
+    #[derive(Deserialize)]
+    struct Head {
+        id: Option<RequestId>,
+        method: Option<String>,
+    }
+    match serde_json::from_slice(&body) {
+        Ok(Head { id: Some(id), method: Some(method) }) => {
+            Event::Request(id, Call { method, body })
         }
-        Err(error) => Event::Malformed(ErrorCode::ParseError, error.to_string()),
+        Ok(Head { id: None, method: Some(method) }) => Event::Notification(Call { method, body }),
+        Ok(Head { id: Some(_), method: None }) => Event::Progress,
+        Err(error) if !error.is_data() => {
+            Event::Malformed(ErrorCode::ParseError, error.to_string(), body)
+        }
+        _ => Event::Malformed(
+            ErrorCode::InvalidRequest,
+            "this is not a JSON-RPC message".into(),
+            body,
+        ),
     }
 }
 
@@ -73,6 +107,26 @@ impl Client {
 
     pub fn notify(&self, method: &str, params: Value) {
         self.send(Notification { method: method.to_owned(), params });
+    }
+
+    /// Shows the user an error.
+    pub fn alert(&self, message: &str) {
+        const ERROR: u8 = 1;
+        self.notify("window/showMessage", json!({ "type": ERROR, "message": message }));
+    }
+
+    /// Ends the session once a process has gone. One that `/proc` does not show, as on another
+    /// system or from inside a container, is known to have gone only by the end of standard input.
+    pub fn follow_process(&self, id: u64) {
+        let (process, events) = (PathBuf::from(format!("/proc/{id}")), self.events.clone());
+        if process.exists() {
+            std::thread::spawn(move || {
+                while process.exists() {
+                    std::thread::sleep(Duration::from_millis(500));
+                }
+                let _ = events.send(Event::Disconnected);
+            });
+        }
     }
 
     /// Answers a message whose id is unknown, which `lsp_server::Response` cannot do.

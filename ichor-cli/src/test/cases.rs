@@ -20,6 +20,7 @@ pub struct Case {
     input: Vec<String>,
     /// Whether the line of `-` is there.
     is_closed: bool,
+    /// The expectation, with any notes around it.
     pub expected: String,
 }
 

@@ -1,6 +1,7 @@
 //! How a case spells a tree or an error, and when two spellings agree.
 
-use ichor_runtime::{SyntaxError, Tree, Visit};
+use ichor_runtime::{Quoted, SyntaxError, Tree, Visit, visible};
+use std::ops::Range;
 
 /// A subtree of up to this many nodes may share one line.
 const SMALL: usize = 8;
@@ -17,7 +18,7 @@ pub fn of_tree(tree: &Tree) -> String {
         };
         if node != tree.root() {
             out += &format!("\n{}", "  ".repeat(DEEPEST_INDENT.min(walk.depth() - 1)));
-            out.extend(node.label().map(|label| format!("{label}:")));
+            out.extend(node.label().map(|label| format!("{}:", visible(label))));
         }
         let line = node.descendants().nth(SMALL).is_none().then(|| node.to_string());
         match line.filter(|line| line.len() <= WIDTH || node.children().next().is_none()) {
@@ -26,14 +27,63 @@ pub fn of_tree(tree: &Tree) -> String {
                 walk.skip_children();
                 walk.next();
             }
-            None => out += &format!("({}", node.name()),
+            None => out += &format!("({}", visible(node.name())),
         }
     }
     out
 }
 
 pub fn of_error(error: &SyntaxError) -> String {
-    format!("error at {}:{}: {}", error.line(), error.column(), error.message())
+    let message = error.message().lines().next().unwrap_or_default().trim_end();
+    format!("error at {}:{}: {message}", error.line(), error.column())
+}
+
+/// Where the expectation stands in all that is under a case's `---`. The rest is notes.
+pub fn place(text: &str) -> Range<usize> {
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let (code, indent) = (line.trim(), line.len() - line.trim_start().len());
+        let from = start + indent;
+        if code == "error" || code.starts_with("error at") {
+            return from..from + code.len();
+        }
+        // Every tree has a quoted text, which a note in parentheses seldom has.
+        if code.starts_with('(') && text[from..][..tree_length(&text[from..])].contains('"') {
+            return from..from + tree_length(&text[from..]);
+        }
+        start += line.len();
+    }
+    0..0
+}
+
+/// The length of the S-expression that `text` begins with. One that is never closed ends before the
+/// first line that cannot be part of it.
+fn tree_length(text: &str) -> usize {
+    let mut depth = 0;
+    for (offset, character, is_quoted) in characters(text) {
+        match character {
+            '(' if !is_quoted => depth += 1,
+            ')' if !is_quoted => depth -= 1,
+            _ => continue,
+        }
+        if depth <= 0 && !text[offset + 1..].trim_start().starts_with(')') {
+            return offset + 1;
+        }
+    }
+    let goes_on = |line: &&str| line.starts_with([' ', '\t', '(', ')']);
+    let length = text.split_inclusive('\n').take_while(goes_on).map(str::len).sum();
+    text[..length].trim_end().len()
+}
+
+/// Each character with its offset, and whether it is part of a string.
+fn characters(expression: &str) -> impl Iterator<Item = (usize, char, bool)> {
+    let (mut in_string, mut is_escaped) = (false, false);
+    expression.char_indices().map(move |(offset, character)| {
+        in_string ^= character == '"' && !is_escaped;
+        in_string &= character != '\n';
+        is_escaped = character == '\\' && !is_escaped;
+        (offset, character, in_string)
+    })
 }
 
 /// Layout does not matter. `error` is met by any error, and `error at 1:5` by any at that place.
@@ -46,13 +96,16 @@ pub fn holds(expected: &str, found: &str) -> bool {
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(": ") || expected == "error")
 }
 
-/// An S-expression without the blanks that stand outside its strings.
+/// An S-expression without the blanks that stand outside its strings. A character that trees print
+/// as an escape may also be written as it is.
 fn compact(expression: &str) -> String {
-    let (mut in_string, mut is_escaped) = (false, false);
-    let keep = |&character: &char| {
-        in_string ^= character == '"' && !is_escaped;
-        is_escaped = character == '\\' && !is_escaped;
-        in_string || !character.is_whitespace()
-    };
-    expression.chars().filter(keep).collect()
+    let mut out = String::new();
+    for (_, character, is_quoted) in characters(expression) {
+        if is_quoted && !character.is_ascii() {
+            out += Quoted(character.encode_utf8(&mut [0; 4])).to_string().trim_matches('"');
+        } else if is_quoted || !character.is_whitespace() {
+            out.push(character);
+        }
+    }
+    out
 }

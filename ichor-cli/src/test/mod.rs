@@ -63,7 +63,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         for case in &mut file.cases {
             let found = outcome(&parser, path, case)?;
             coverage.iter_mut().for_each(|it| it.add(&case.input(), case.root()));
-            if expectation::holds(&case.expected, &found) {
+            let place = expectation::place(&case.expected);
+            let expected = &case.expected[place.clone()];
+            if expectation::holds(expected, &found) || expectation::holds(&case.expected, &found) {
                 passed += 1;
                 continue;
             }
@@ -71,15 +73,15 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             let verdict = if args.update { "updated" } else { "FAILED" };
             let title =
                 visible(&format!("{verdict} {}:{}: {}", path.display(), case.line, case.name()));
-            output::print_coloured(&format!("{title}\n{}\n", diff(&case.expected, &found)))?;
-            case.expected = found;
+            output::print_coloured(&format!("{title}\n{}\n", diff(expected, &found)))?;
+            let gap = if expected.is_empty() && !case.expected.is_empty() { "\n" } else { "" };
+            case.expected.replace_range(place, &(found + gap));
         }
         updates.extend((args.update && failed > failed_before).then_some((path, file)));
     }
     // Only now, so that trouble with a later file leaves all as they were.
-    for (path, file) in updates {
-        files::rewrite_text(path, &file.to_text())?;
-    }
+    let drafts = updates.iter().map(|(path, file)| files::redraft_text(path, &file.to_text()));
+    drafts.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(files::Draft::commit)?;
     if let Some(coverage) = &coverage {
         output::print(&(crate::coverage::summary(&grammar, coverage, true) + "\n"))?;
     }

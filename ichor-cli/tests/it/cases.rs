@@ -44,6 +44,26 @@ fn a_difference_is_shown_and_updated() {
 }
 
 #[test]
+fn notes_around_an_expectation_are_kept() {
+    let (sandbox, right) = (Sandbox::new(), "(sum (term (NUMBER \"1\")))");
+    for (before, wrong, after) in [
+        ("", "(sum (NUMBER \")\"))", "\n\nWhy (it is \"so\")."),
+        ("(a note)\n", "(sum\n  (NUMBER \"2\")))", " ; mine"),
+        ("", "(sum\n  (NUMBER \"2\")", "\nIt was never closed."),
+        ("errors are fine here\n", "error at 1:1: no", "\n# mine"),
+    ] {
+        let file = |expected| format!("=== a\n1\n---\n{before}{expected}{after}\n");
+        sandbox.write("sum.cases", file(wrong));
+        sandbox.run("test sum.aether --update").exits(0);
+        assert_eq!(sandbox.read("sum.cases"), file(right));
+        sandbox.run("test sum.aether").exits(0);
+    }
+    sandbox.write("sum.cases", "=== a\n1\n---\nTo do.\n");
+    sandbox.run("test sum.aether --update").exits(0);
+    assert_eq!(sandbox.read("sum.cases"), format!("=== a\n1\n---\n{right}\nTo do.\n"));
+}
+
+#[test]
 fn an_error_must_be_at_its_place() {
     let sandbox = Sandbox::new();
     for (expected, status) in

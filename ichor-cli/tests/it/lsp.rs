@@ -19,7 +19,22 @@ struct Editor {
 }
 
 impl Editor {
+    /// An editor that understands all that the server can say, but for versioned edits.
     fn start(arguments: &[&str], text: &str) -> Self {
+        let wishes = json!({
+            "workspace": { "semanticTokens": { "refreshSupport": true } },
+            "textDocument": {
+                "codeAction": { "codeActionLiteralSupport": {} },
+                "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+                "hover": { "contentFormat": ["markdown"] },
+                "publishDiagnostics": { "relatedInformation": true },
+                "rename": { "prepareSupport": true },
+            },
+        });
+        Self::wishing(&wishes, arguments, text)
+    }
+
+    fn wishing(wishes: &Value, arguments: &[&str], text: &str) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ichor"));
         command.arg("lsp").args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut server = command.spawn().unwrap();
@@ -37,7 +52,6 @@ impl Editor {
         });
         let mut editor =
             Self { server, messages, passed: Vec::new(), capabilities: Value::Null, version: 1 };
-        let wishes = json!({ "workspace": { "semanticTokens": { "refreshSupport": true } } });
         editor.capabilities =
             editor.call("initialize", json!({ "capabilities": wishes }))["result"]["capabilities"]
                 .take();
@@ -85,6 +99,17 @@ impl Editor {
             "textDocument/didChange",
             json!({ "textDocument": document, "contentChanges": [change] }),
         );
+    }
+
+    /// An edit whose text is spelt in JSON, which can hold more than a Rust string.
+    fn edit_raw(&mut self, range: Value, spelt: &[u8]) {
+        let change = json!({ "range": range, "text": "TEXT" });
+        let params = json!({ "textDocument": { "uri": URI }, "contentChanges": [change] });
+        let body = json!({ "method": "textDocument/didChange", "params": params }).to_string();
+        let (before, after) = body.split_once("TEXT").unwrap();
+        let body = [before.as_bytes(), spelt, after.as_bytes()].concat();
+        let head = format!("Content-Length: {}\r\n\r\n", body.len());
+        self.server.stdin.as_mut().unwrap().write_all(&[head.as_bytes(), &body].concat()).unwrap();
     }
 
     /// The next diagnostics of the present version.
@@ -239,6 +264,75 @@ fn bad_messages_get_errors_and_the_session_goes_on() {
     assert_eq!(editor.call("shutdown", Value::Null)["result"], Value::Null);
     editor.tell("exit", Value::Null);
     assert!(editor.server.wait().unwrap().success());
+}
+
+#[test]
+fn halves_of_characters_are_edits_like_any_other() {
+    let mut editor = Editor::start(&[], "s  := \"😀\"");
+    editor.edit_raw(range(0, 8, 9), br"\ude01");
+    editor.edit_raw(range(0, 10, 10), br" ; \ud83d");
+    assert_eq!(editor.ask("formatting", json!({}))[0]["newText"], "s := \"😁\" ; \u{fffd}\n");
+    editor.edit_raw(range(0, 14, 14), b"\xed\xb8\x82");
+    assert_eq!(editor.ask("formatting", json!({}))[0]["newText"], "s := \"😁\" ; 😂\n");
+}
+
+#[test]
+fn after_an_unreadable_edit_the_stale_text_is_not_served() {
+    for unreadable in [&b"\xff"[..], b"\""] {
+        let mut editor = Editor::start(&[], "s  := \"a\"");
+        editor.edit_raw(range(0, 0, 0), unreadable);
+        editor.receive(|message| message["method"] == "window/showMessage");
+        editor.edit(range(0, 0, 0), " ");
+        assert_eq!(editor.ask("formatting", json!({})), Value::Null);
+        editor.edit(Value::Null, "t  := \"b\"");
+        assert_eq!(editor.ask("formatting", json!({}))[0]["newText"], "t := \"b\"\n");
+    }
+}
+
+#[test]
+fn edits_keep_the_line_ends_and_the_mark() {
+    let mut editor = Editor::start(&[], "\u{feff}@grammar \"g\"\r\ns  := \"a\"\r\n");
+    let all = json!({ "start": position(0, 0), "end": position(2, 0) });
+    let actions = editor.ask("codeAction", json!({ "range": all }));
+    assert_eq!(actions[0]["edit"]["changes"][URI][0]["newText"], "@root s\r\n");
+    assert_eq!(editor.ask("formatting", json!({}))[0]["range"]["start"], position(0, 1));
+    let others = json!({ "range": all, "context": { "only": ["refactor"] } });
+    assert_eq!(editor.ask("codeAction", others), json!([]));
+}
+
+#[test]
+fn an_editor_gets_only_what_it_understands() {
+    let text = "@grammar \"g\" @root s\ns := N nope\nN := DIGIT\nN := ALPHA";
+    let mut editor = Editor::wishing(&json!({}), &[], text);
+    assert_eq!(editor.capabilities["renameProvider"], true);
+    assert_eq!(editor.capabilities["codeActionProvider"], false);
+    assert!(editor.diagnostics().iter().all(|it| it.get("relatedInformation").is_none()));
+    let hover = editor.ask("hover", at(1, 5))["contents"].take();
+    assert_eq!(hover, json!({ "kind": "plaintext", "value": "N := DIGIT" }));
+    assert_eq!(editor.ask("documentSymbol", json!({}))[0]["location"]["range"], range(1, 0, 11));
+    let kinds = each(&editor.ask("completion", at(1, 5)), "kind");
+    assert!(kinds.as_array().unwrap().iter().all(|kind| kind.as_u64() <= Some(18)));
+
+    let wishes = json!({
+        "workspace": { "workspaceEdit": { "documentChanges": true } },
+        "textDocument": { "semanticTokens": { "tokenTypes": ["function"] } },
+    });
+    let mut editor = Editor::wishing(&wishes, &[], "s := \"a\"");
+    let renamed = editor.ask("rename", json!({ "position": position(0, 0), "newName": "t" }));
+    assert_eq!(renamed["documentChanges"][0]["textDocument"]["version"], 1);
+    assert_eq!(editor.colours(), ["0:0+1 function"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_server_ends_with_its_editor() {
+    let mut stand_in = Editor::start(&[], "");
+    let mut editor = Editor::start(&[&format!("--clientProcessId={}", stand_in.server.id())], "");
+    stand_in.tell("exit", Value::Null);
+    stand_in.server.wait().unwrap();
+    // Its standard input stays open.
+    let _input = editor.server.stdin.take();
+    assert_eq!(editor.server.wait().unwrap().code(), Some(1));
 }
 
 const BLOCKS: &str = r##"@grammar "blocks" @root file @skip SPACE, NOTE

@@ -2,6 +2,7 @@
 
 mod ambiguities;
 mod cases;
+mod files;
 mod fmt;
 mod grammars;
 mod hints;

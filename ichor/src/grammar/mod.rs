@@ -129,9 +129,16 @@ impl Grammar {
     /// Writes [`Self::to_rust`] to a file, all at once. A file that is fresh is not touched.
     ///
     /// # Errors
-    /// As [`Self::check`], or if the file cannot be written. It is then as it was.
+    /// As [`Self::check`], or if the file cannot be written or holds something that Ichor did not
+    /// generate. It is then as it was.
     pub fn write_rust(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.write(path.as_ref(), &self.to_rust()?)
+        let (path, module) = (path.as_ref(), self.to_rust()?);
+        self.refuse_as_output(path)?;
+        if files::has_contents(path) && !files::is_generated(&files::read_text(path)?) {
+            let source = std::io::Error::other("Ichor did not generate it; remove it first");
+            return Err(Error::Write { path: path.into(), source });
+        }
+        files::write_text(path, &module)
     }
 
     /// Checks that a file holds what [`Self::write_rust`] would write, line ends aside.
@@ -146,14 +153,14 @@ impl Grammar {
         }
     }
 
-    /// Writes something made from the grammar to a file that is not one of its own.
+    /// Fails if `path` is one of the grammar's own files.
     #[doc(hidden)]
-    pub fn write(&self, path: &Path, text: &str) -> Result<(), Error> {
+    pub fn refuse_as_output(&self, path: &Path) -> Result<(), Error> {
         if self.sources.iter().any(|(_, source)| files::same(path, source.path.as_ref())) {
             let source = std::io::Error::other("it is the grammar itself");
             return Err(Error::Write { path: path.into(), source });
         }
-        files::write_text(path, text)
+        Ok(())
     }
 
     /// Something to say about this grammar, ready to print.
