@@ -60,10 +60,11 @@ pub mod internal;
 pub use text::lines::{LineIndex, Position};
 pub use text::report::{Excerpt, Report, visible};
 pub use text::span::Span;
+pub use text::visible::Quoted;
 
 pub use lexer::lexeme::Lexeme;
 pub use plan::options::Options;
-pub use tree::{Captures, Children, DetachedNode, Node, Quoted, Tree, Visit, Walk};
+pub use tree::{Captures, Children, DetachedNode, Node, Tree, Visit, Walk};
 
 pub use input::callbacks::{
     Built, Callbacks, Place, RefineInput, Refined, RuleInput, RuleMatch, TokenInput,

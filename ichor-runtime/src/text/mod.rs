@@ -3,3 +3,4 @@
 pub(crate) mod lines;
 pub(crate) mod report;
 pub(crate) mod span;
+pub(crate) mod visible;

@@ -10,7 +10,6 @@ mod walk;
 
 pub use detached::DetachedNode;
 pub use node::Node;
-pub use print::Quoted;
 pub use walk::{Captures, Children, Visit, Walk};
 
 use crate::plan::{Plan, Shared, Token};

@@ -2,36 +2,11 @@
 
 use super::{Node, Tree, Visit};
 use crate::plan::KindClass;
+use crate::text::visible::{Quoted, write_name};
 use core::fmt::{self, Debug, Display, Formatter, Write};
 
 /// Past this depth an outline gives the depth as a number, so that its size stays linear.
 const DEEPEST_INDENT: usize = 64;
-
-/// Prints a text as a JSON string in which only `"`, `\` and control characters are escaped.
-#[derive(Clone, Copy, Debug)]
-pub struct Quoted<'a>(pub &'a str);
-
-impl Display for Quoted<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_char('"')?;
-        let mut plain_from = 0;
-        for (offset, character) in self.0.char_indices() {
-            if character.is_control() || matches!(character, '"' | '\\') {
-                f.write_str(&self.0[plain_from..offset])?;
-                plain_from = offset + character.len_utf8();
-                match character {
-                    '\n' => f.write_str("\\n"),
-                    '\r' => f.write_str("\\r"),
-                    '\t' => f.write_str("\\t"),
-                    '"' | '\\' => write!(f, "\\{character}"),
-                    _ => write!(f, "\\u{:04x}", character as u32),
-                }?;
-            }
-        }
-        f.write_str(&self.0[plain_from..])?;
-        f.write_char('"')
-    }
-}
 
 /// The S-expression or, with `{:#}`, an outline with one node and its span on each line.
 impl Display for Node<'_, '_> {
@@ -45,7 +20,7 @@ fn is_bare(node: Node) -> bool {
 }
 
 fn write_label(node: Node, f: &mut Formatter<'_>) -> fmt::Result {
-    node.label().map_or(Ok(()), |label| f.write_str(label).and_then(|()| f.write_char(':')))
+    node.label().map_or(Ok(()), |label| write_name(label, f).and_then(|()| f.write_char(':')))
 }
 
 fn s_expression(top: Node, f: &mut Formatter<'_>) -> fmt::Result {
@@ -58,7 +33,7 @@ fn s_expression(top: Node, f: &mut Formatter<'_>) -> fmt::Result {
                 }
                 if !is_bare(node) {
                     f.write_char('(')?;
-                    f.write_str(node.name())?;
+                    write_name(node.name(), f)?;
                     f.write_str(if node.has_children() { "" } else { " " })?;
                 }
                 if !node.has_children() {
@@ -88,8 +63,10 @@ fn outline(top: Node, f: &mut Formatter<'_>) -> fmt::Result {
         write_label(node, f)?;
         match (is_bare(node), node.has_children()) {
             (true, _) => write!(f, "{}", Quoted(node.text())),
-            (false, true) => f.write_str(node.name()),
-            (false, false) => write!(f, "{} {}", node.name(), Quoted(node.text())),
+            (false, true) => write_name(node.name(), f),
+            (false, false) => {
+                write_name(node.name(), f).and_then(|()| write!(f, " {}", Quoted(node.text())))
+            }
         }?;
         write!(f, " {:?}", node.span().range())?;
     }

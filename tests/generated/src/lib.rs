@@ -6,7 +6,7 @@
 
 ichor_runtime::include_parser!(pub awkward_names);
 ichor_runtime::include_parser!(pub script);
-ichor_runtime::include_parser!(pub version);
+ichor_runtime::include_parser!(pub r#version);
 
 /// `grammars/deep.aether` on `peg`.
 pub mod deep_peg {

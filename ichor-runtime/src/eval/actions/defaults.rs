@@ -2,7 +2,7 @@
 
 use super::{Actions, Outcome};
 use crate::system::stack;
-use crate::{Node, Quoted};
+use crate::{Node, Quoted, visible};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::convert::Infallible;
@@ -81,9 +81,9 @@ impl Debug for Generic<'_> {
 
 impl Debug for GenericNode<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "({}", self.name)?;
+        write!(f, "({}", visible(&self.name))?;
         for (name, value) in &self.captures {
-            write!(f, " {name}:")?;
+            write!(f, " {}:", visible(name))?;
             stack::with_any_room(|| Display::fmt(value, f))?;
         }
         f.write_str(")")

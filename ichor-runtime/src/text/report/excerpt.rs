@@ -1,5 +1,6 @@
 //! One line of source, cut to a readable length and made safe for a terminal.
 
+use crate::text::visible::push_visible;
 use crate::{LineIndex, Position, Span};
 use alloc::string::String;
 use core::ops::Range;
@@ -61,25 +62,5 @@ impl Excerpt {
     /// Where the span starts.
     pub fn position(&self) -> Position {
         self.position
-    }
-}
-
-/// Appends `text` with a stand-in for each character that a terminal would obey or hide.
-pub(super) fn push_visible(out: &mut String, text: &str) {
-    for character in text.chars() {
-        match character {
-            '\t' => out.push_str("    "),
-            '\0'..='\x1f' => out.extend(char::from_u32(0x2400 + character as u32)),
-            '\x7f' => out.push('␡'),
-            '\u{80}'..='\u{9f}'
-            | '\u{ad}'
-            | '\u{61c}'
-            | '\u{200b}'
-            | '\u{200e}'..='\u{200f}'
-            | '\u{2028}'..='\u{202e}'
-            | '\u{2060}'..='\u{2069}'
-            | '\u{feff}' => out.push('\u{fffd}'),
-            _ => out.push(character),
-        }
     }
 }

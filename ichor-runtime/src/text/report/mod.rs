@@ -263,7 +263,7 @@ impl Page<'_> {
 /// `text`, with a visible stand-in for each character that a terminal would obey or hide.
 pub fn visible(text: &str) -> String {
     let mut out = String::new();
-    excerpt::push_visible(&mut out, text);
+    super::visible::push_visible(&mut out, text);
     out
 }
 
