@@ -41,7 +41,7 @@ pub(crate) fn items(model: &Model) -> TokenStream {
         #allow
         mod typed_actions {
             use super::views;
-            use ::ichor_runtime::{ActionError, Actions, Callbacks, Defaults, Node, view as rt};
+            use ::ichor_runtime::{ActionError, Actions, Callbacks, Defaults, Node, internal::view as rt};
 
             #actions
         }
