@@ -18,6 +18,7 @@
 //! An import has three stages. `read` turns each file into a document, `link` joins the documents
 //! into one closed set of rules, and `rewrite` replaces what the representation cannot say.
 
+mod antlr;
 mod cursor;
 mod document;
 mod exprs;
@@ -32,6 +33,7 @@ use std::path::Path;
 
 use ichor_ir::{Code, Diagnostic, Engine, FileId, Grammar, Lexing, Limits, Sources, Span, Style};
 
+pub use antlr::{AntlrHeader, antlr_header};
 pub use print::to_aether;
 pub use read::style_line;
 
@@ -58,6 +60,9 @@ pub struct Request<'a> {
 /// Rules that the root does not reach are kept as other places to start, unless they are faulty.
 pub fn import(request: &Request, diagnostics: &mut Vec<Diagnostic>) -> Option<Grammar> {
     let style = request.styles[0];
+    if style == Style::Antlr {
+        return antlr::import(request, diagnostics);
+    }
     let mut documents = Vec::new();
     for ((file, source), &other) in request.sources.iter().zip(request.styles) {
         let read = check_role(style, other, file)
@@ -70,12 +75,7 @@ pub fn import(request: &Request, diagnostics: &mut Vec<Diagnostic>) -> Option<Gr
     if documents.len() < request.styles.len() {
         return None;
     }
-    if let Some(span) = documents.iter().find_map(|document| document.first_code) {
-        let message = "the grammar's code is not run";
-        let help = "give the tree its meaning with `Actions` or typed views";
-        let note = Diagnostic::error(Code::CodeDropped, span, message, help);
-        diagnostics.push(Diagnostic { severity: ichor_ir::Severity::Note, ..note });
-    }
+    diagnostics.extend(documents.iter().find_map(|document| document.first_code).map(code_dropped));
 
     let (mut rules, mut faults) = match link::link(&documents, request) {
         Ok(linked) => linked,
@@ -109,9 +109,18 @@ pub fn import(request: &Request, diagnostics: &mut Vec<Diagnostic>) -> Option<Gr
         keywords: Vec::new(),
         modes: Vec::new(),
         yacc: main.yacc.take(),
+        antlr: None,
     };
     lexer::supply_tokens(&mut grammar, documents, request.aether, diagnostics);
     Some(grammar)
+}
+
+/// The one note on a grammar's code, whose first piece is at `span`.
+fn code_dropped(span: Span) -> Diagnostic {
+    let message = "the grammar's code is not run";
+    let help = "give the tree its meaning with `Actions` or typed views";
+    let note = Diagnostic::error(Code::CodeDropped, span, message, help);
+    Diagnostic { severity: ichor_ir::Severity::Note, ..note }
 }
 
 /// Refuses a file that cannot be the grammar, or cannot supply one in the notation `main`.

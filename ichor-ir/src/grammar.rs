@@ -1,6 +1,7 @@
 //! A whole grammar: its settings and definitions.
 
 use crate::{CallbackKey, Code, Diagnostic, Expr, Literal, Span, Style};
+use std::collections::BTreeSet;
 
 /// A grammar as written, in any notation.
 ///
@@ -34,6 +35,8 @@ pub struct Grammar {
     pub modes: Vec<Mode>,
     /// Present if conflicts are to be settled as yacc settles them.
     pub yacc: Option<YaccSettings>,
+    /// Present if tokens are matched and trees are picked as ANTLR does it.
+    pub antlr: Option<AntlrSettings>,
 }
 
 /// An `@import` line.
@@ -344,4 +347,17 @@ pub enum YaccAssociativity {
     None,
     /// `%precedence`: it stays a conflict.
     Unsettled,
+}
+
+/// What an ANTLR grammar says that no other notation can.
+///
+/// With these settings a token takes the longest text that its body describes, and ties go by the
+/// order of [`Grammar::tokens`]. Of several trees, `glr` picks the one whose first differing
+/// decision is the earlier alternative, or one more turn of a repetition.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AntlrSettings {
+    /// The spans of the repetitions that prefer to stop.
+    pub non_greedy: BTreeSet<Span>,
+    /// The tokens whose text is only the beginning of the next token: `-> more`.
+    pub continued: BTreeSet<String>,
 }

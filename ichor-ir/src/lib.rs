@@ -15,8 +15,9 @@ pub use char_set::CharSet;
 pub use diagnostic::{Code, Diagnostic, Fix, Severity};
 pub use expr::{CallbackKey, Count, Expr, ExprKind, Layout, Literal, Native};
 pub use grammar::{
-    Associativity, Branch, Engine, Grammar, Import, Keywords, Level, Lexing, Merge, Mode, ModeMove,
-    Name, Refine, Rule, Token, TokenBody, YaccAssociativity, YaccLevel, YaccSettings,
+    AntlrSettings, Associativity, Branch, Engine, Grammar, Import, Keywords, Level, Lexing, Merge,
+    Mode, ModeMove, Name, Refine, Rule, Token, TokenBody, YaccAssociativity, YaccLevel,
+    YaccSettings,
 };
 pub use limits::Limits;
 pub use source::{FileId, SourceFile, Sources, Span};

@@ -25,10 +25,12 @@ pub enum Style {
     Yecc,
     /// Erlang's leex, which only supplies tokens to another grammar.
     Leex,
+    /// ANTLR 4.
+    Antlr,
 }
 
 /// Each style's name and extensions. `.w3c.ebnf` must come before `.ebnf`.
-const STYLES: [(Style, &str, &[&str]); 11] = [
+const STYLES: [(Style, &str, &[&str]); 12] = [
     (Style::Aether, "aether", &[".aether"]),
     (Style::Abnf, "abnf", &[".abnf"]),
     (Style::Bnf, "bnf", &[".bnf"]),
@@ -40,6 +42,7 @@ const STYLES: [(Style, &str, &[&str]); 11] = [
     (Style::Yacc, "yacc", &[".y"]),
     (Style::Yecc, "yecc", &[".yrl"]),
     (Style::Leex, "leex", &[".xrl"]),
+    (Style::Antlr, "antlr", &[".g4"]),
 ];
 
 impl Style {

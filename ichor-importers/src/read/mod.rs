@@ -1,6 +1,7 @@
 //! One reader for each notation, from a file's text to a [`Document`].
 
 mod abnf;
+pub mod antlr;
 mod bnf;
 mod erlang;
 mod furniture;
@@ -49,12 +50,12 @@ impl Input<'_> {
     }
 }
 
-/// Reads one file. An Aether file, which the caller has read, gives an empty document.
+/// Reads one file. An Aether or ANTLR file, which is read elsewhere, gives an empty document.
 pub fn document(text: &str, file: FileId, style: Style, limits: &Limits) -> Fallible<Document> {
     let text = &furniture::blanked(text, style);
     let input = Input { text, file, style, limits };
     match style {
-        Style::Aether => Ok(Document::new(style)),
+        Style::Aether | Style::Antlr => Ok(Document::new(style)),
         Style::Abnf => abnf::read(input),
         Style::Bnf => bnf::read(input),
         Style::Ebnf => iso_ebnf::read(input),

@@ -6,7 +6,7 @@
 
 use super::pattern::Stack;
 use super::{Dfa, DfaId, Match};
-use crate::plan::{CallbackId, ModeId, PatternId, Plan, TokenKind};
+use crate::plan::{CallbackId, ModeId, PatternId, Plan, Pushdown, TokenKind};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
@@ -40,6 +40,8 @@ pub struct Scanner<'a> {
     /// Instructions run and bytes read.
     pub(super) work: usize,
     patience: usize,
+    /// The steps left to the tokens that are in a pushdown automaton, which has no memo.
+    pushdown_fuel: usize,
     /// The accepted value and the end that each point leads to.
     pub(super) memo: BTreeMap<Key, Option<(u16, usize)>>,
     pub(super) slot_ids: BTreeMap<Vec<(u8, &'a str)>, u32>,
@@ -58,6 +60,7 @@ impl<'a> Scanner<'a> {
             stack: Stack::default(),
             work: 0,
             patience: source.len().saturating_mul(24).saturating_add(4096),
+            pushdown_fuel: Pushdown::fuel_for(source),
             memo: BTreeMap::new(),
             slot_ids: BTreeMap::new(),
         }
@@ -80,6 +83,12 @@ impl<'a> Scanner<'a> {
             if let Some(found) = found.filter(|found| found.beats(&best)) {
                 best =
                     Match { kind: self.classify(found.kind, &self.source[at..found.end]), ..found };
+            }
+        }
+        if let Some(pushdown) = self.plan.automata.pushdown_at(mode, self.source, at) {
+            match pushdown.challenge(best, self.source, at, &mut self.pushdown_fuel) {
+                Ok((better, _)) => best = better,
+                Err(_) => (self.too_deep, self.abandoned) = (self.too_deep.or(Some(at)), true),
             }
         }
         (best.end > at && !self.abandoned).then_some(best)

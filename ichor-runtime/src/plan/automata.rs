@@ -1,8 +1,8 @@
 //! The tables that match characters.
 
-use super::Dfa;
+use super::{Dfa, Pushdown};
 use crate::lexer::PatternOp;
-use crate::plan::{CallbackId, PatternId, Table, TokenKind};
+use crate::plan::{CallbackId, ModeId, PatternId, Table, TokenKind};
 
 crate::index_types! {
     /// An index into `Automata::dfas`.
@@ -16,6 +16,8 @@ pub struct Automata {
     pub dfas: Table<Dfa>,
     /// By `ModeId`.
     pub modes: Table<ModeTable>,
+    /// By `ModeId`, for an ANTLR lexer: the competitors that the mode's automaton leaves out.
+    pub pushdowns: Table<Pushdown>,
     /// By `TokenKind`: an automaton that accepts texts with the kind that they are renamed to.
     pub renames: Table<Option<DfaId>>,
     /// The code of the patterns that no mode's automaton covers.
@@ -82,6 +84,12 @@ impl Automata {
     #[inline]
     pub fn dfa(&self, id: DfaId) -> &Dfa {
         &self.dfas[id.index()]
+    }
+
+    /// The competitors of `mode` that are in a [`Pushdown`], if one of them may begin at `at`.
+    #[inline]
+    pub(crate) fn pushdown_at(&self, mode: ModeId, source: &str, at: usize) -> Option<&Pushdown> {
+        self.pushdowns.get(mode.index()).filter(|pushdown| pushdown.may_start(source, at))
     }
 
     /// What `kind` becomes when it has this text: by `@keywords`, and for soft keywords.

@@ -8,6 +8,7 @@ mod byte_set;
 mod dfa;
 mod ids;
 pub(crate) mod options;
+mod pushdown;
 mod schema;
 mod tokens;
 
@@ -15,6 +16,7 @@ pub use automata::{Automata, DfaId, Match, ModeTable, Winner};
 pub use byte_set::ByteSet;
 pub use dfa::{Dfa, Walk};
 pub use ids::{CallbackId, KindId, ModeId, NameId, PatternId, RuleId, TokenKind};
+pub use pushdown::{CharClass, Pushdown, PushdownOp, Simulation, Thread, TooManyThreads};
 pub use schema::{CaptureInfo, KindClass, KindInfo, RuleInfo, Schema, Shape};
 pub use tokens::{CallbackInfo, CallbackRole, ModeMove, Token, TokenInfo, Vocabulary};
 

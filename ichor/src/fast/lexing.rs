@@ -5,7 +5,7 @@ use super::automata::{Unroller, transitions};
 use super::patterns::{class, procedure_of};
 use super::{Input, Lexing, ModePlan, Origin, Planner, Set, Step};
 use crate::front::model::{ExprKind, Source};
-use ichor_ir::Count;
+use ichor_ir::{CharSet, Count};
 use ichor_runtime::internal::fast::QuickTokens;
 use ichor_runtime::internal::lexer::{Dfa, Winner};
 use ichor_runtime::internal::plan::{ModeId, TokenKind};
@@ -60,7 +60,8 @@ impl Planner<'_> {
     /// The tokens, if no two begin with the same byte. Then a rule can look at that byte, and scan
     /// the token in place: if the scan fails, no token matches there and no parse can get past.
     pub(super) fn fusable_tokens(&self) -> Option<Vec<Candidate>> {
-        if self.model.lexicon.modes.len() != 1 || self.tests_trivia() {
+        if self.model.lexicon.modes.len() != 1 || self.tests_trivia() || self.model.antlr.is_some()
+        {
             return None;
         }
         let candidates = self.candidates(ModeId(0));
@@ -89,6 +90,10 @@ impl Planner<'_> {
         let (lexicon, automata) = (&self.model.lexicon, &self.compiled.plan.automata);
         let (mut modes, mut applies) = (Vec::new(), lexicon.modes.len() > 1 || self.tests_trivia());
         for mode in (0..lexicon.modes.len()).map(ModeId::new) {
+            if self.model.antlr.is_some() {
+                modes.push(self.add_antlr_mode(mode));
+                continue;
+            }
             let candidates = self.candidates(mode);
             applies |= candidates
                 .iter()
@@ -105,6 +110,46 @@ impl Planner<'_> {
             modes.push(ModePlan { blanks: self.blanks(&candidates), quick, procedure, irregular });
         }
         Lexing { modes, applies }
+    }
+
+    /// The patterns of an ANTLR lexer are no PEG, so all that is known of it is in its automata.
+    fn add_antlr_mode(&mut self, mode: ModeId) -> ModePlan {
+        let automata = &self.compiled.plan.automata;
+        let (table, pushdown) = (&automata.modes[mode.index()], &automata.pushdowns[mode.index()]);
+        let dfa = automata.dfa(table.regular);
+        let simulated = (0..=u8::MAX).filter(|&byte| pushdown.first.contains(byte));
+        let simulated = Set::bytes(simulated.map(usize::from));
+        let is_plain_trivia = |state: u16| {
+            let winner = table.winners.get(usize::from(dfa.accepts[usize::from(state)]));
+            let info = winner.map(|winner| self.model.lexicon.vocabulary.kind(winner.kind));
+            info.is_some_and(|info| info.trivia && info.moves.is_empty())
+        };
+        // A blank begins a token that is trivia wherever it stops, and that holds only blanks.
+        let mut blanks = transitions(dfa, Dfa::START);
+        blanks.retain(|&state, _| is_plain_trivia(state));
+        let all = loop {
+            let all = blanks
+                .values()
+                .flat_map(CharSet::ranges)
+                .flat_map(|&(low, high)| low..=high.min('\x7f'));
+            let all = Set::bytes(all.map(|blank| blank as usize)).without(&simulated);
+            let is_blank = |set: &CharSet| {
+                let mut members = set.ranges().iter().flat_map(|&(low, high)| low..=high);
+                members.all(|member| member.is_ascii() && all.contains(member as usize))
+            };
+            let is_closed = |state: u16| {
+                let onward = transitions(dfa, state);
+                onward.iter().all(|(next, set)| blanks.contains_key(next) && is_blank(set))
+            };
+            match blanks.keys().copied().find(|&state| !is_closed(state)) {
+                Some(open) => _ = blanks.shift_remove(&open),
+                None => break all,
+            }
+        };
+        let quick = super::words::quick_tokens(dfa, &table.winners, &simulated);
+        let step = Step::Progress(Box::new(Step::RegularToken(mode, Dfa::START)));
+        let procedure = self.add(Origin::Mode(mode), Set::BYTES, step);
+        ModePlan { blanks: all, quick, procedure, irregular: Set::none(Set::BYTES) }
     }
 
     /// The bytes that are sure to be trivia with no effect, where a token begins.

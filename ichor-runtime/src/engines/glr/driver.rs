@@ -2,7 +2,7 @@
 
 use super::forest::{NodeId, Packed};
 use super::graph::{Exhausted, Graph};
-use super::pick::Picker;
+use super::pick::{Picker, Refusal};
 use super::unfold::Unfolding;
 use crate::Options;
 use crate::engines::lr::{Action, Event, NonterminalId, ProductionId, Role, StateId, Step, Tables};
@@ -49,7 +49,8 @@ impl<'d, 'a> Driver<'d, 'a> {
         options: &'d Options,
         keeps_all: bool,
     ) -> Self {
-        let prunes = !keeps_all && tables.glr.cyclic.is_empty();
+        let prunes =
+            !keeps_all && tables.glr.cyclic.is_empty() && tables.glr.preferences.is_empty();
         Self {
             tables,
             stream,
@@ -57,7 +58,7 @@ impl<'d, 'a> Driver<'d, 'a> {
             start,
             keeps_all,
             graph: Graph::new(tables, start, prunes, options.max_work),
-            picker: Picker::new(tables),
+            picker: Picker::new(tables, options.max_work),
             events: Vec::new(),
             place: 0,
             shifts: Vec::new(),
@@ -172,7 +173,11 @@ impl<'d, 'a> Driver<'d, 'a> {
         }
         while let Some(symbol) = self.symbols.pop() {
             let span_at = |place| self.tables.read(self.stream, place).0.span;
-            self.picker.pick(&self.graph.forest, symbol, span_at, &mut self.events)?;
+            match self.picker.pick(&mut self.graph.forest, symbol, span_at, &mut self.events) {
+                Ok(()) => {}
+                Err(Refusal::TooManyNodes) => return Err(Failure::TooManyNodes),
+                Err(Refusal::TooAmbiguous) => return Err(self.too_ambiguous()),
+            }
         }
         self.graph.forest.truncate((0, 0));
         self.graph.steps = 0;

@@ -33,6 +33,8 @@ pub(super) enum Symbol {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     pub symbol: Symbol,
+    /// Whether ANTLR's rule has left it, and all below it, at most one pack.
+    pub is_decided: bool,
     pub from: u32,
     pub to: u32,
     packs: PackId,
@@ -109,7 +111,7 @@ impl Packed {
 
     #[inline]
     pub fn add_node(&mut self, symbol: Symbol, from: u32, to: u32) -> NodeId {
-        self.nodes.push(Node { symbol, from, to, packs: PackId::NONE });
+        self.nodes.push(Node { symbol, is_decided: false, from, to, packs: PackId::NONE });
         NodeId::new(self.nodes.len() - 1)
     }
 
@@ -118,6 +120,22 @@ impl Packed {
         let id = PackId::new(self.packs.len());
         let next = core::mem::replace(&mut self.nodes[node.index()].packs, id);
         self.packs.push((pack, next));
+    }
+
+    /// Whether the packs of `node` hold all symbols of their productions.
+    #[inline]
+    pub fn is_whole(&self, node: NodeId) -> bool {
+        self.node(node).symbol == Symbol::Nonterminal
+    }
+
+    /// Leaves `node` only `best`, which is one of its packs if it has any.
+    #[inline]
+    pub fn decide(&mut self, node: NodeId, best: Option<Pack>) {
+        let node = &mut self.nodes[node.index()];
+        node.is_decided = true;
+        if let Some(best) = best {
+            self.packs[node.packs.index()] = (best, PackId::NONE);
+        }
     }
 
     /// Adds `pack`, but of two with one production keeps only that whose first symbol is longer.

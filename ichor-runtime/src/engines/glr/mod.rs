@@ -7,11 +7,13 @@ mod ambiguity;
 mod driver;
 mod forest;
 mod graph;
+mod leftmost;
 mod lockstep;
 mod pick;
 mod unfold;
 
 pub use ambiguity::{Ambiguity, Forest, Part, Reading};
+pub use leftmost::{Preference, Turn};
 pub use lockstep::{
     AutomatonPool, Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,
 };
@@ -32,6 +34,8 @@ use driver::Driver;
 pub struct Extras {
     /// The rules that may derive themselves over the same text, sorted.
     pub cyclic: Table<RuleId>,
+    /// By `ProductionId`, if the pick is ANTLR's. Else empty.
+    pub preferences: Table<Preference>,
     /// Whether to take no short cut: to build the whole forest, and only then pick from it.
     pub plain: bool,
     /// The grammar for the lockstep parser, if there is no lexer.

@@ -1,9 +1,9 @@
 //! Picks one derivation from a forest that has no cycle.
 
 use super::forest::{NodeId, Pack, Packed, Symbol};
+use super::leftmost::Leftmost;
 use crate::Span;
 use crate::engines::lr::{Event, ProductionId, Role, Tables};
-use crate::input::failure::Failure;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
@@ -12,26 +12,35 @@ enum Task {
     Reduce(ProductionId),
 }
 
+/// The limit that a pick has passed.
+pub(super) enum Refusal {
+    TooManyNodes,
+    TooAmbiguous,
+}
+
 /// Walks a forest from the root down.
 pub(super) struct Picker<'a> {
     tables: &'a Tables,
     tasks: Vec<Task>,
+    leftmost: Leftmost,
+    max_work: u64,
 }
 
 impl<'a> Picker<'a> {
-    pub fn new(tables: &'a Tables) -> Self {
-        Self { tables, tasks: Vec::new() }
+    pub fn new(tables: &'a Tables, max_work: u64) -> Self {
+        Self { tables, tasks: Vec::new(), leftmost: Leftmost::default(), max_work }
     }
 
     /// Adds the derivation of `root` to `events`.
     pub fn pick(
         &mut self,
-        forest: &Packed,
+        forest: &mut Packed,
         root: NodeId,
         mut span_at: impl FnMut(u32) -> Span,
         events: &mut Vec<Event>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Refusal> {
         let limit = events.len() + forest.longest_derivation();
+        self.leftmost.steps = 0;
         self.tasks.push(Task::Derive(root));
         while let Some(task) = self.tasks.pop() {
             match task {
@@ -39,11 +48,20 @@ impl<'a> Picker<'a> {
                 Task::Derive(node) => match forest.node(node).symbol {
                     Symbol::Terminal => events.push(Event::Shift(span_at(forest.node(node).from))),
                     Symbol::Logged => {}
-                    Symbol::Nonterminal | Symbol::Rest => self.expand(forest, node),
+                    Symbol::Nonterminal | Symbol::Rest => {
+                        if !self.tables.glr.preferences.is_empty()
+                            && forest.packs(node).nth(1).is_some()
+                        {
+                            let decided =
+                                self.leftmost.decide(self.tables, forest, node, self.max_work);
+                            decided.map_err(|_| Refusal::TooAmbiguous)?;
+                        }
+                        self.expand(forest, node);
+                    }
                 },
             }
             if events.len() + self.tasks.len() > limit {
-                return Err(Failure::TooManyNodes);
+                return Err(Refusal::TooManyNodes);
             }
         }
         Ok(())

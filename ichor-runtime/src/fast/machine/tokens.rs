@@ -4,7 +4,7 @@ use super::{Machine, Outcome};
 use crate::Span;
 use crate::fast::QuickTokens;
 use crate::lexer::{Automata, Match, Winner};
-use crate::plan::{ModeId, ModeMove, Plan, Token, TokenKind};
+use crate::plan::{ModeId, ModeMove, Plan, Pushdown, Token, TokenKind};
 
 impl Machine<'_> {
     /// Takes the longest of a mode's regular tokens, from a state of its automaton, and notes
@@ -17,10 +17,29 @@ impl Machine<'_> {
         mode: ModeId,
         state: u16,
     ) -> Outcome {
-        let mode = &automata.modes[mode.index()];
-        let (value, end) = self.walk(at, automata.dfa(mode.regular), state)?;
-        self.found = mode.winners[usize::from(value)];
-        Ok(end)
+        let table = &automata.modes[mode.index()];
+        let outcome = self.walk(at, automata.dfa(table.regular), state).map(|(value, end)| {
+            self.found = table.winners[usize::from(value)];
+            end
+        });
+        match automata.pushdown_at(mode, self.source, at) {
+            Some(pushdown) => self.pushdown_token(at, pushdown, outcome),
+            None => outcome,
+        }
+    }
+
+    /// Takes the better of the token that gave `outcome` and those of `pushdown`.
+    #[inline(never)]
+    fn pushdown_token(&mut self, at: usize, pushdown: &Pushdown, outcome: Outcome) -> Outcome {
+        /// How many steps cost as much fuel as a byte that is read again.
+        const STEPS_FOR_A_BYTE: usize = 16;
+        let best = outcome.map_or(Match::none(at), |end| Match::new(self.found, end));
+        let mut steps = (self.fuel.max(0) as usize).saturating_mul(STEPS_FOR_A_BYTE);
+        let found = pushdown.challenge(best, self.source, at, &mut steps);
+        self.fuel = (steps / STEPS_FOR_A_BYTE) as isize;
+        let (best, reached) = found.map_err(|_| self.give_up(at))?;
+        self.found = Winner { kind: best.kind, rank: best.rank };
+        if best.end > at { Ok(best.end) } else { Err(reached) }
     }
 
     /// Notes which token has matched.

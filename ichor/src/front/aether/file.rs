@@ -29,6 +29,7 @@ pub(super) fn parse(text: &str, file: FileId, limits: &Limits) -> (Grammar, Vec<
         keywords: Vec::new(),
         modes: Vec::new(),
         yacc: None,
+        antlr: None,
     };
     let mut pragmas = Pragmas::default();
     // An error among the pragmas may be the very one that seems to be missing.

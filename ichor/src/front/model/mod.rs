@@ -12,7 +12,7 @@ pub(crate) use lexicon::{
 };
 pub(crate) use rules::{Branch, Expr, ExprKind, Level, Matcher, Operand, Part, Rule, Terminal};
 
-use ichor_ir::{Engine, Span, Style, YaccAssociativity};
+use ichor_ir::{AntlrSettings, Engine, Span, Style, YaccAssociativity};
 use ichor_runtime::internal::plan::{RuleId, Schema, TokenKind};
 
 /// A resolved grammar.
@@ -30,6 +30,7 @@ pub(crate) struct Model {
     /// By `KindId`.
     pub origins: Vec<KindOrigin>,
     pub yacc: Option<Yacc>,
+    pub antlr: Option<AntlrSettings>,
 }
 
 impl Model {

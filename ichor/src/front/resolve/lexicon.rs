@@ -91,6 +91,10 @@ impl TokenKinds {
                 entrants.push(Entrant { home: entrant.home.filter(|_| competes), ..entrant });
             }
         }
+        if symbols.grammar.antlr.is_some() {
+            // A string in a rule does not move its token forward.
+            entrants.sort_by_key(|entrant| entrant.token);
+        }
         // The caller's own lexer may make a token that nothing in the grammar does.
         for (index, token) in symbols.tokens.values().enumerate() {
             if !token.has_body() && !self.token_leaves.contains_key(&index) {

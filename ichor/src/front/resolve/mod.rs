@@ -80,7 +80,8 @@ fn build(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) -> Result<Model> 
     };
     let lexicon = Lexicon { vocabulary, patterns: tables.patterns, modes, renames: kinds.renames };
     let (style, engine, origins) = (grammar.style, grammar.engine, tables.origins);
-    let mut model = Model { style, engine, root, rules, lexicon, schema, origins, yacc };
+    let antlr = grammar.antlr.clone();
+    let mut model = Model { style, engine, root, rules, lexicon, schema, origins, yacc, antlr };
     calls::drop_idle_adjacency(&mut model);
     Ok(model)
 }

@@ -19,7 +19,9 @@ pub(crate) fn build(grammar: &Grammar) -> Extras {
     let starts = Starts::new(grammar);
     let cyclic = cyclic_rules(grammar, &starts);
     let walks = (!grammar.alphabet.is_empty()).then(|| walks::build(grammar, &starts, &cyclic));
-    Extras { cyclic: cyclic.into(), plain: false, walks }
+    let productions = grammar.nonterminals.iter().flat_map(|it| &it.productions);
+    let preferences = productions.filter_map(|production| production.preference).collect();
+    Extras { cyclic: cyclic.into(), preferences, plain: false, walks }
 }
 
 /// Makes the plain twin of `engine`, if that is `glr`.

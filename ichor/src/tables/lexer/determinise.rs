@@ -8,7 +8,7 @@ use ichor_runtime::internal::lexer::Dfa;
 use indexmap::IndexSet;
 
 /// The steps and table cells that each permitted state may cost.
-const WORK_FOR_EACH_STATE: usize = 500;
+pub(super) const WORK_FOR_EACH_STATE: usize = 500;
 /// The positions of the regexes, counts written out, for each permitted state.
 const POSITIONS_FOR_EACH_STATE: usize = 8;
 
@@ -165,7 +165,15 @@ pub(super) fn determinise(
             return Err(TooLarge);
         }
     }
+    assemble(&alphabet, next, accepts)
+}
 
+/// The automaton with these transitions and accepted values.
+pub(super) fn assemble(
+    alphabet: &Alphabet,
+    next: Vec<u16>,
+    accepts: Vec<u16>,
+) -> Result<Dfa, TooLarge> {
     let mut wide: Vec<_> = alphabet
         .ranges
         .iter()

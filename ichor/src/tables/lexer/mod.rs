@@ -5,6 +5,7 @@ mod code;
 mod determinise;
 mod losers;
 mod modes;
+mod pushdown;
 mod regular;
 #[cfg(test)]
 mod tests;
@@ -58,12 +59,19 @@ impl Builder<'_> {
         let lexicon = self.lexicon;
         let root = model.rule(model.root).span;
         let mut standings = losers::Standings::new();
-        let mut modes = Vec::new();
+        let (mut modes, mut pushdowns) = (Vec::new(), Vec::new());
+        let antlr = model.antlr.as_ref().map(|it| (it, pushdown::irregular_patterns(model)));
         for mode in &lexicon.modes {
-            modes.push(self.mode(mode, &mut standings)?);
+            if let Some((settings, irregular)) = &antlr {
+                let (table, pushdown) = self.antlr_mode(mode, settings, irregular)?;
+                modes.push(table);
+                pushdowns.push(pushdown);
+            } else {
+                modes.push(self.mode(mode, &mut standings)?);
+            }
             self.check_total(root)?;
         }
-        if !lexicon.vocabulary.scannerless {
+        if !lexicon.vocabulary.scannerless && antlr.is_none() {
             losers::warn(model, standings, diagnostics);
         }
 
@@ -96,6 +104,7 @@ impl Builder<'_> {
         let automata = Automata {
             dfas,
             modes: modes.into(),
+            pushdowns: pushdowns.into(),
             renames: renames.into(),
             code,
             entries: entries.into(),

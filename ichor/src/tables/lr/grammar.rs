@@ -9,6 +9,7 @@
 use fixedbitset::FixedBitSet;
 use ichor_ir::{CharSet, Span};
 use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::glr::Preference;
 use ichor_runtime::internal::lr::{NonterminalId, Role};
 use ichor_runtime::internal::plan::{NameId, RuleId};
 
@@ -65,6 +66,8 @@ pub(crate) struct Production {
     pub extends: Vec<u32>,
     /// An index into `Yacc::levels`.
     pub precedence: Option<usize>,
+    /// In the nested form of an ANTLR grammar, how the pick weighs it.
+    pub preference: Option<Preference>,
     pub span: Span,
 }
 

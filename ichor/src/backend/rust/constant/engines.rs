@@ -2,7 +2,8 @@
 
 use super::{Constant, Literal, record, tuple};
 use ichor_runtime::internal::glr::{
-    AutomatonPool, Corner, Extras, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,
+    AutomatonPool, Corner, Extras, Item, ItemId, Preference, Recursion, TerminalSet, Turn, Unit,
+    UnitId, Walks,
 };
 use ichor_runtime::internal::lr::{
     Edit, Nonterminal, NonterminalId, Production, ProductionId, Role, Slice, State, StateId, Step,
@@ -61,6 +62,7 @@ constant_index!(Corner, ItemId, TerminalSet, UnitId);
 
 constant_struct! {
     Walks { starts, units, alternatives, items, shorter, sets, pool }
+    Preference { rank, turn }
     Unit { alternatives, first, nullable, optional, stacks }
 }
 
@@ -70,13 +72,15 @@ constant_enum! {
         Call(unit, label, recursion), End { closes, extends, corner, wrappers }, Again(turn),
     }
     Recursion { No, Entry, Tail }
+    Turn { No, Greedy, NonGreedy }
 }
 
 impl Constant for Extras {
     fn literal(&self) -> Literal {
-        let Self { cyclic, plain, walks } = self;
+        let Self { cyclic, preferences, plain, walks } = self;
         let fields = [
             cyclic.literal().named("cyclic"),
+            preferences.literal().named("preferences"),
             plain.literal().named("plain"),
             walks.literal().named("walks"),
         ];

@@ -10,15 +10,17 @@ use ichor_runtime::internal::plan::{
     CallbackId, CallbackInfo, CallbackRole, CaptureInfo, KindClass, KindId, KindInfo, ModeId,
     ModeMove, NameId, PatternId, RuleId, RuleInfo, Schema, Shape, TokenInfo, TokenKind, Vocabulary,
 };
-use ichor_runtime::internal::plan::{Engine, Need, Phrase, Plan};
+use ichor_runtime::internal::plan::{CharClass, Engine, Need, Phrase, Plan, Pushdown, PushdownOp};
 
 constant_index!(DfaId, CallbackId, KindId, ModeId, NameId, PatternId, RuleId, TokenKind);
 
 constant_struct! {
     Plan { schema, vocabulary, automata, engine, phrases, needs, root }
     Phrase { name, leaves }
-    Automata { dfas, modes, renames, code, entries }
+    Automata { dfas, modes, pushdowns, renames, code, entries }
     ModeTable { regular, winners, irregular, native }
+    Pushdown { tokens, first, code, classes }
+    CharClass { ascii, wide }
     Winner { kind, rank }
     Words { rest, escapes, name, multiplier, buckets, keywords }
     Keyword { text, fold, kind, next }
@@ -41,6 +43,7 @@ constant_enum! {
         Repeat { min, max, exit, depends }, Again, Call(pattern), Return, Mark, Remember(slot),
         Recall(slot), Bof, Eof,
     }
+    PushdownOp { Take(class), End, Fork(first, second), Jump(to), NonGreedy, Call(to), Return }
     Need { Always, AsName, Sometimes, Never }
     Depends { Offset, Slots, More }
     KindClass { Rule, Group, TextGroup, Token, Anonymous, Reserved }

@@ -2,6 +2,7 @@
 
 mod alphabet;
 mod levels;
+mod preferences;
 mod repetition;
 mod tails;
 mod text;
@@ -12,6 +13,7 @@ use crate::tables::lr::with_room;
 use alphabet::Set;
 use ichor_ir::{Code, Diagnostic, Layout, Span};
 use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::glr::Preference;
 use ichor_runtime::internal::lr::{NonterminalId, Role};
 use ichor_runtime::internal::plan::{NameId, RuleId};
 use indexmap::IndexSet;
@@ -92,7 +94,7 @@ struct Lowering<'m> {
 }
 
 /// A production without its spans.
-type Content = (Vec<PartKind>, Option<Tag>, Vec<u32>);
+type Content = (Vec<PartKind>, Option<Tag>, Vec<u32>, Option<Preference>);
 
 impl Lowering<'_> {
     fn rule(&mut self, id: RuleId) {
@@ -120,7 +122,9 @@ impl Lowering<'_> {
                     .collect();
                 let (node, precedence) = (branch.kind.map(Tag::plain), branch.yacc_precedence);
                 let node = node.filter(|_| !rule.hidden);
-                Production { parts, node, extends, precedence, span: branch.span }
+                let preference =
+                    self.model.antlr.as_ref().map(|_| preferences::of_branch(rule, used.branch));
+                Production { parts, node, extends, precedence, preference, span: branch.span }
             };
             self.nonterminals[own.index()].productions =
                 variant.iter().zip(extends).map(production).collect();
@@ -330,10 +334,13 @@ impl Lowering<'_> {
     }
 
     /// A call of the one nonterminal that has this content.
-    fn share(&mut self, role: Role, productions: Vec<Production>, span: Span) -> Vec<Part> {
+    fn share(&mut self, role: Role, mut productions: Vec<Production>, span: Span) -> Vec<Part> {
+        if let Some(antlr) = &self.model.antlr {
+            preferences::rank(role, &mut productions, antlr.non_greedy.contains(&span));
+        }
         let content = |production: &Production| {
             let kinds = production.parts.iter().map(|part| part.kind).collect();
-            (kinds, production.node, production.extends.clone())
+            (kinds, production.node, production.extends.clone(), production.preference)
         };
         let key = (role, productions.iter().map(content).collect());
         let id = *self.shared.entry(key).or_insert_with(|| {

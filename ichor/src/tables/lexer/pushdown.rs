@@ -1,0 +1,258 @@
+//! Builds the modes of an ANTLR lexer: one automaton for the tokens that have one, and a
+//! [`Pushdown`] for the rest.
+
+use super::Builder;
+use super::alphabet::Alphabet;
+use super::determinise::{TooLarge, WORK_FOR_EACH_STATE, assemble};
+use crate::front::model::{Definition, Lexicon, Mode, Model, Pattern, PatternKind, Source};
+use crate::tables::Optimise;
+use ichor_ir::{AntlrSettings, CharSet, Count, Diagnostic};
+use ichor_runtime::internal::plan::{
+    ByteSet, CharClass, Dfa, ModeTable, PatternId, Pushdown, PushdownOp, Simulation, Thread, Winner,
+};
+use ichor_toolkit::Graph;
+use indexmap::{IndexMap, IndexSet};
+use std::collections::HashMap;
+
+/// How many names deep a choice is searched for single characters.
+const MAX_CLASS_DEPTH: usize = 4;
+
+/// The patterns that no [`Dfa`] can match: those that recur or test for the end, and their users.
+pub(super) fn irregular_patterns(model: &Model) -> IndexSet<Definition> {
+    let (mut users, mut causes) = (Graph::new(), Vec::new());
+    for id in model.lexicon.pattern_ids() {
+        let user = Definition::Pattern(id);
+        users.extend(model.uses(user).into_iter().map(|(used, _)| (used, user)));
+        let mut parts = model.lexicon.pattern(id).descendants();
+        causes.extend(parts.any(|part| matches!(part.kind, PatternKind::Eof)).then_some(user));
+    }
+    causes.extend(users.cyclic_components().into_iter().flatten());
+    users.reachable_from(causes).into_iter().collect()
+}
+
+impl Builder<'_> {
+    pub(super) fn antlr_mode(
+        &mut self,
+        mode: &Mode,
+        settings: &AntlrSettings,
+        irregular: &IndexSet<Definition>,
+    ) -> Result<(ModeTable, Pushdown), Box<Diagnostic>> {
+        let tokens = (0..).zip(&mode.competitors).filter_map(|(rank, competitor)| {
+            let Source::Pattern(id) = competitor.source else { return None };
+            Some((Winner { kind: competitor.kind, rank }, id))
+        });
+        let (simulated, regular): (Vec<_>, Vec<_>) = tokens.partition(|&(_, id)| {
+            self.optimise == Optimise::No || irregular.contains(&Definition::Pattern(id))
+        });
+        let too_large =
+            |TooLarge| self.too_large("the tokens together need", mode.competitors[0].span);
+        let (pushdown, _) = compile(self.lexicon, settings, &simulated).map_err(too_large)?;
+        let dfa = compile(self.lexicon, settings, &regular)
+            .and_then(|(regular, sets)| determinise(&regular, &sets, self.limits.automaton_states))
+            .map_err(too_large)?;
+        let winners = regular.iter().map(|token| token.0).collect();
+        let (irregular, native) = Default::default();
+        Ok((ModeTable { regular: self.add(dfa), winners, irregular, native }, pushdown))
+    }
+}
+
+/// The automaton of `tokens`, and the characters of each of its classes.
+fn compile(
+    lexicon: &Lexicon,
+    settings: &AntlrSettings,
+    tokens: &[(Winner, PatternId)],
+) -> Result<(Pushdown, IndexSet<CharSet>), TooLarge> {
+    let (code, sets) = Default::default();
+    let called = tokens.iter().map(|token| token.1).collect();
+    let mut compiler = Compiler { lexicon, settings, code, sets, called };
+    let mut addresses = Vec::new();
+    while let Some(&id) = compiler.called.get_index(addresses.len()) {
+        addresses.push(compiler.here());
+        compiler.pattern(lexicon.pattern(id));
+        compiler.code.push(PushdownOp::Return);
+    }
+    let Compiler { mut code, sets, called, .. } = compiler;
+    for op in &mut code {
+        if let PushdownOp::Call(callee) = op {
+            *callee = addresses[*callee as usize];
+        }
+    }
+    let address = |id| addresses[called.get_index_of(id).expect("each token is compiled")];
+    let mut pushdown = Pushdown {
+        tokens: tokens.iter().map(|(winner, id)| (*winner, address(id))).collect(),
+        first: ByteSet::new(&[]),
+        code: code.into(),
+        classes: sets.iter().map(class).collect(),
+    };
+    let starts = first_threads(&pushdown, &mut Simulation::new(&pushdown))?;
+    let classes = starts.iter().filter_map(|thread| taken(&pushdown, thread));
+    let classes: Vec<_> = classes.map(|index| &pushdown.classes[index]).collect();
+    let may_begin = |&byte: &u8| {
+        let has = |it: &&CharClass| {
+            it.ascii.checked_shr(byte.into()).map_or(!it.wide.is_empty(), |bits| bits & 1 == 1)
+        };
+        classes.iter().any(has)
+    };
+    pushdown.first = ByteSet::of(&Vec::from_iter((0..=u8::MAX).filter(may_begin)));
+    Ok((pushdown, sets))
+}
+
+fn class(set: &CharSet) -> CharClass {
+    let ascii = (0..128u8).filter(|&byte| set.contains(byte.into()));
+    CharClass {
+        ascii: ascii.fold(0, |bits, byte| bits | 1 << byte),
+        wide: set.ranges().iter().copied().filter(|range| !range.1.is_ascii()).collect(),
+    }
+}
+
+/// The index of the class that `thread` waits for.
+fn taken(pushdown: &Pushdown, thread: &Thread) -> Option<usize> {
+    let PushdownOp::Take(class) = pushdown.code[thread.address as usize] else { return None };
+    Some(class as usize)
+}
+
+fn first_threads(
+    pushdown: &Pushdown,
+    simulation: &mut Simulation,
+) -> Result<Vec<Thread>, TooLarge> {
+    let starts = pushdown.tokens.iter().enumerate();
+    let starts: Vec<_> = starts.map(|(index, token)| Simulation::start(index, token.1)).collect();
+    let mut ready = Vec::new();
+    simulation.close(&starts, false, &mut ready).map(|()| ready).map_err(|_| TooLarge)
+}
+
+struct Compiler<'a> {
+    lexicon: &'a Lexicon,
+    settings: &'a AntlrSettings,
+    code: Vec<PushdownOp>,
+    sets: IndexSet<CharSet>,
+    /// The patterns that need code. Until all have it, a call holds an index into these.
+    called: IndexSet<PatternId>,
+}
+
+impl Compiler<'_> {
+    fn here(&self) -> u32 {
+        self.code.len() as u32
+    }
+
+    /// Adds an instruction that is filled in later.
+    fn reserve(&mut self) -> usize {
+        self.code.push(PushdownOp::Return);
+        self.code.len() - 1
+    }
+
+    /// The characters of `pattern`, if it takes exactly one. One thread then does for a long list.
+    fn as_set(&self, pattern: &Pattern, depth: usize) -> Option<CharSet> {
+        match &pattern.kind {
+            PatternKind::Class(set) => Some(set.clone()),
+            PatternKind::Sequence(items) if items.len() == 1 => self.as_set(&items[0], depth),
+            PatternKind::Choice(items) => {
+                let sets: Vec<_> =
+                    items.iter().map(|it| self.as_set(it, depth)).collect::<Option<_>>()?;
+                Some(CharSet::from_ranges(sets.iter().flat_map(CharSet::ranges).copied()))
+            }
+            &PatternKind::Reference(id) => {
+                self.as_set(self.lexicon.pattern(id), depth.checked_sub(1)?)
+            }
+            _ => None,
+        }
+    }
+
+    fn pattern(&mut self, pattern: &Pattern) {
+        if let Some(set) = self.as_set(pattern, MAX_CLASS_DEPTH) {
+            return self.code.push(PushdownOp::Take(self.sets.insert_full(set).0 as u32));
+        }
+        match &pattern.kind {
+            PatternKind::Choice(items) => self.choice(items),
+            PatternKind::Repeat(body, count) => {
+                self.repeat(body, *count, self.settings.non_greedy.contains(&pattern.span));
+            }
+            &PatternKind::Reference(id) => {
+                self.code.push(PushdownOp::Call(self.called.insert_full(id).0 as u32));
+            }
+            PatternKind::Eof => self.code.push(PushdownOp::End),
+            _ => pattern.children().iter().for_each(|item| self.pattern(item)),
+        }
+    }
+
+    fn choice(&mut self, items: &[Pattern]) {
+        let Some((last, others)) = items.split_last() else { return };
+        let mut exits = Vec::new();
+        for item in others {
+            let fork = self.reserve();
+            self.pattern(item);
+            exits.push(self.reserve());
+            self.code[fork] = PushdownOp::Fork(fork as u32 + 1, self.here());
+        }
+        self.pattern(last);
+        exits.into_iter().for_each(|exit| self.code[exit] = PushdownOp::Jump(self.here()));
+    }
+
+    /// `x?`, `x*` or `x+`: ANTLR has no other counts.
+    fn repeat(&mut self, body: &Pattern, count: Count, is_non_greedy: bool) {
+        let start = self.here();
+        if count == Count::PLUS {
+            self.pattern(body);
+        }
+        self.code.extend(is_non_greedy.then_some(PushdownOp::NonGreedy));
+        let fork = self.reserve();
+        let turn = if count == Count::PLUS { start } else { self.here() };
+        if count != Count::PLUS {
+            self.pattern(body);
+            self.code.extend((count == Count::STAR).then_some(PushdownOp::Jump(start)));
+        }
+        self.code[fork] = match is_non_greedy {
+            true => PushdownOp::Fork(self.here(), turn),
+            false => PushdownOp::Fork(turn, self.here()),
+        };
+    }
+}
+
+/// The automaton whose states are the lists of threads. It accepts with the index of a token.
+fn determinise(
+    pushdown: &Pushdown,
+    sets: &IndexSet<CharSet>,
+    max_states: usize,
+) -> Result<Dfa, TooLarge> {
+    let max_states = max_states.min(usize::from(u16::MAX));
+    let sets: Vec<_> = sets.iter().collect();
+    let alphabet = Alphabet::new(&sets);
+    let classes_in: Vec<_> = sets.iter().map(|set| alphabet.classes_in(set)).collect();
+    let mut simulation = Simulation::new(pushdown);
+    // The dead and the first state stay apart even where nothing can match.
+    let mut states: IndexSet<(bool, Vec<Thread>)> =
+        IndexSet::from([(false, Vec::new()), (true, first_threads(pushdown, &mut simulation)?)]);
+    let mut known = HashMap::<Vec<Thread>, u16>::from([(Vec::new(), Dfa::DEAD)]);
+    let (mut next, mut accepts, mut ready) = (Vec::new(), Vec::new(), Vec::new());
+    let mut moved = vec![Vec::new(); alphabet.classes];
+    while let Some((_, threads)) = states.get_index(accepts.len()) {
+        accepts.push(simulation.matched(threads).map_or(Dfa::NO_ACCEPT, |token| token as u16));
+        moved.iter_mut().for_each(Vec::clear);
+        for mut thread in threads.iter().copied() {
+            let Some(set) = taken(pushdown, &thread) else { continue };
+            thread.address += 1;
+            classes_in[set].iter().for_each(|&class| moved[class].push(thread));
+            simulation.work += classes_in[set].len();
+        }
+        let mut targets = IndexMap::<usize, u16>::new();
+        for (class, threads) in moved.iter().enumerate() {
+            // Most classes of a state move the same few threads.
+            let recent = targets.iter().rev().take(4).find(|it| moved[*it.0] == *threads);
+            if let Some((_, &target)) = recent {
+                next.push(target);
+                continue;
+            }
+            if !known.contains_key(threads) {
+                simulation.close(threads, false, &mut ready).map_err(|_| TooLarge)?;
+                known.insert(threads.clone(), states.insert_full((false, ready.clone())).0 as u16);
+            }
+            targets.insert(class, known[threads]);
+            next.push(known[threads]);
+        }
+        simulation.work += alphabet.classes;
+        if states.len() > max_states || simulation.work > 4 * max_states * WORK_FOR_EACH_STATE {
+            return Err(TooLarge);
+        }
+    }
+    assemble(&alphabet, next, accepts)
+}
