@@ -134,11 +134,15 @@ codes! {
     PreEmpted "pre-empted" "An earlier alternative always matches first.",
     NeverMatches "never-matches" "A token can match no text.",
     NoLevels "no-levels" "An operator has no declared precedence.",
+    IdleNonassoc "idle-nonassoc" "A `@nonassoc` level has no operator that could chain.",
     FirstTurnOnly "first-turn-only" "`@samecol` or `@indent` tests only the first turn of a repetition.",
     BareClassName "bare-class-name" "`[:alpha:]` or its kin stands outside a class.",
     OtherNotation "other-notation" "What another notation would write means something else in Aether.",
 
     NeverWins "never-wins" "Another token always beats this one.",
+    Greedy "greedy" "A regex runs on to the last closer, and does not stop at the first.",
+    SkipsLineBreak "skips-line-break" "A skipped token can take a line break that a rule needs.",
+    SplitsName "splits-name" "A token can end in the middle of a name.",
 
     NeedsPeg "needs-peg" "`lr` and `glr` cannot run this construct.",
     Conflict "conflict" "`lr` cannot choose between two readings.",

@@ -5,6 +5,7 @@ pub(crate) mod hints;
 pub(crate) mod lexer;
 pub(crate) mod lr;
 pub(crate) mod peg;
+mod warnings;
 
 use crate::front::model::Model;
 use ichor_ir::{Diagnostic, Limits};
@@ -49,6 +50,7 @@ impl Compiled {
         let (schema, vocabulary) = (model.schema.clone(), model.lexicon.vocabulary.clone());
         let (phrases, needs, root) = (hints::phrases(&model), hints::needs(&model), model.root);
         let plan = Plan { schema, vocabulary, automata, engine, phrases, needs, root };
+        warnings::check(&model, &plan, diagnostics);
         Some(Self { model, plan: Arc::new(plan), regexes, optimise })
     }
 }

@@ -11,3 +11,4 @@ mod peg;
 mod pratt_levels;
 mod recovery;
 mod support;
+mod warnings;

@@ -1,6 +1,7 @@
 //! Finds what is wrong or suspect in a resolved grammar.
 
 mod alternatives;
+mod associativity;
 mod layout;
 mod least;
 mod loops;
@@ -31,6 +32,7 @@ pub(crate) fn check(model: &Model, limits: &Limits, diagnostics: &mut Vec<Diagno
     size::check(model, &smallest, limits, &mut found);
     if model.style == Style::Aether {
         alternatives::check(model, &mut found);
+        associativity::check(model, &mut found);
         layout::check(model, &nullable, &mut found);
     }
     // Each labelled copy of a hidden rule has the problems of the original.

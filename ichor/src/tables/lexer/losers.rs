@@ -1,49 +1,86 @@
 //! Warns of each competitor that others beat on all its texts, in every mode.
 
+use super::outmatched::Defeat;
+use super::regular::Regex;
 use crate::front::aether::Predefined;
 use crate::front::analysis::sure_starts;
 use crate::front::model::{Competitor, Model, PatternKind, Source};
 use ichor_ir::{CharSet, Code, Diagnostic};
-use ichor_runtime::internal::plan::{KindId, TokenKind};
+use ichor_runtime::internal::plan::{KindClass, KindId, KindInfo, TokenKind};
 use indexmap::IndexMap;
 use std::collections::HashSet;
 
 /// Each competitor that takes new characters costs a union of sets, so later ones are left out.
 const MOST_TAKERS: usize = 200;
 
-/// For each competitor that can match: it and the first that beats it, unless it ever wins.
-pub(super) type Standings = IndexMap<TokenKind, Option<(Competitor, Competitor)>>;
+/// For each competitor that can match: how it loses, unless it ever wins.
+pub(super) type Standings = IndexMap<TokenKind, Option<Loss>>;
 
-/// `standings` are those that the automata show, which hold only the regular competitors.
+/// A competitor, and the first that beats it.
+pub(super) struct Loss {
+    loser: Competitor,
+    winner: Competitor,
+    defeat: Defeat,
+}
+
+impl Loss {
+    pub fn new(loser: &Competitor, winner: &Competitor, defeat: Defeat) -> Self {
+        Self { loser: loser.clone(), winner: winner.clone(), defeat }
+    }
+}
+
+/// `standings` are those that the automata show.
 pub(super) fn warn(model: &Model, mut standings: Standings, diagnostics: &mut Vec<Diagnostic>) {
     for (kind, loss) in of_single_characters(model) {
         let known = standings.entry(kind).or_default();
         *known = known.take().or(loss);
     }
     let made = made_by_renaming(model);
-    let leaf = |competitor: &Competitor| model.lexicon.vocabulary.kind(competitor.kind).leaf;
-    for (loser, winner) in standings.into_values().flatten() {
-        if made.contains(&leaf(&loser)) {
+    for loss in standings.into_values().flatten() {
+        if made.contains(&model.lexicon.vocabulary.kind(loss.loser.kind).leaf) {
             continue;
         }
-        let [lost, won] = [&loser, &winner].map(|it| &model.schema.kind(leaf(it)).name);
-        let message = format!(
-            "the token `{lost}` can never win: `{won}` matches the same text and comes first"
-        );
-        let help = if model.lexicon.vocabulary.kind(loser.kind).trivia {
-            format!(
-                "keep `{won}` from matching what should be skipped, or define `{lost}` above it"
-            )
-        } else if Predefined::from_name(lost).is_some() {
-            format!(
-                "use `{won}` in its place, or make this rule a token: `{lost}` works inside one"
-            )
-        } else {
-            format!("define `{lost}` above `{won}`, or write its text as a string in the rules")
+        let [lost, won] = [&loss.loser, &loss.winner].map(|it| &leaf(model, it).name);
+        let (reason, label) = match loss.defeat {
+            Defeat::Tie => ("matches the same text and comes first", "this token wins the tie"),
+            Defeat::Length => ("also takes what it looks ahead at", "this token is longer"),
         };
-        let warning = Diagnostic::warning(Code::NeverWins, loser.span, message, help);
-        diagnostics.push(warning.related(winner.span, "this token wins the tie"));
+        let message = format!("the token `{lost}` can never win: `{won}` {reason}");
+        let warning =
+            Diagnostic::warning(Code::NeverWins, loss.loser.span, message, remedy(model, &loss));
+        diagnostics.push(warning.related(loss.winner.span, label));
     }
+}
+
+fn remedy(model: &Model, Loss { loser, winner, defeat }: &Loss) -> String {
+    let [lost, won] = [loser, winner].map(|it| &leaf(model, it).name);
+    let regex = |competitor: &Competitor| match competitor.source {
+        Source::Pattern(id) => Regex::equivalent_to(model.lexicon.pattern(id), &model.lexicon),
+        Source::Native(_) => None,
+    };
+    let is_string = |it: &Competitor| leaf(model, it).class == KindClass::Anonymous;
+    let is_skipped = model.lexicon.vocabulary.kind(loser.kind).trivia;
+    if *defeat == Defeat::Length {
+        format!("the longest match wins, so keep `{won}` from matching that text")
+    } else if is_string(winner) {
+        format!("a string in a rule wins every tie, so use only one of `{lost}` and `{won}`")
+    } else if is_skipped {
+        format!("keep `{won}` from matching what should be skipped, or define `{lost}` above it")
+    } else if Predefined::from_name(lost).is_some() {
+        format!("use `{won}` in its place, or make this rule a token: `{lost}` works inside one")
+    } else if regex(loser).is_some_and(|own| Some(own) == regex(winner)) {
+        format!(
+            "the lexer cannot tell them apart, so use `{won}` for both, with a label if need be"
+        )
+    } else if leaf(model, loser).fixed_text.is_some() {
+        format!("define `{lost}` above `{won}`, or write its text as a string in the rules")
+    } else {
+        format!("define `{lost}` above `{won}`")
+    }
+}
+
+fn leaf<'m>(model: &'m Model, competitor: &Competitor) -> &'m KindInfo {
+    model.schema.kind(model.lexicon.vocabulary.kind(competitor.kind).leaf)
 }
 
 /// A token of one character, as the predefined ones are, also loses to those outside the automata:
@@ -59,7 +96,7 @@ fn of_single_characters(model: &Model) -> Standings {
             if let PatternKind::Class(class) = &model.lexicon.pattern(id).kind {
                 let first = class.ranges().first().filter(|_| class.is_subset(&taken));
                 let winner = first.and_then(|it| takers.iter().find(|by| by.1.contains(it.0)));
-                let loss = winner.map(|winner| (competitor.clone(), winner.0.clone()));
+                let loss = winner.map(|winner| Loss::new(competitor, winner.0, Defeat::Tie));
                 if loss.is_none() || !standings.contains_key(&competitor.kind) {
                     standings.insert(competitor.kind, loss);
                 }

@@ -5,6 +5,7 @@ mod code;
 mod determinise;
 mod losers;
 mod modes;
+mod outmatched;
 mod pushdown;
 mod regular;
 #[cfg(test)]
@@ -35,7 +36,12 @@ struct Builder<'a> {
     states: usize,
     regexes: IndexMap<Regex, DfaId>,
     code: Vec<PatternOp>,
+    /// How many more tokens may be put through [`outmatched::rival`].
+    proofs_left: usize,
 }
+
+/// Each proof builds an automaton, and a token is tried once for each mode that it competes in.
+const MOST_PROOFS: usize = 200;
 
 /// Builds the automata. It gives them unless it reports an error.
 pub(crate) fn build(
@@ -45,8 +51,16 @@ pub(crate) fn build(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Lexer> {
     let (dfas, regexes, code) = Default::default();
-    let builder =
-        Builder { lexicon: &model.lexicon, limits, optimise, dfas, states: 0, regexes, code };
+    let builder = Builder {
+        lexicon: &model.lexicon,
+        limits,
+        optimise,
+        dfas,
+        states: 0,
+        regexes,
+        code,
+        proofs_left: MOST_PROOFS,
+    };
     builder.build(model, diagnostics).map_err(|error| diagnostics.push(*error)).ok()
 }
 

@@ -2,7 +2,8 @@
 
 use super::Builder;
 use super::determinise::determinise;
-use super::losers::Standings;
+use super::losers::{Loss, Standings};
+use super::outmatched::{self, Defeat};
 use super::regular::Regex;
 use crate::front::model::{Mode, Source};
 use crate::tables::Optimise;
@@ -64,7 +65,7 @@ impl Builder<'_> {
             let (&best, beaten) = tokens.split_first()?;
             standings.insert(regular[best].kind, None);
             for &loser in beaten {
-                let loss = || Some((competitor(loser).clone(), competitor(best).clone()));
+                let loss = || Some(Loss::new(competitor(loser), competitor(best), Defeat::Tie));
                 standings.entry(regular[loser].kind).or_insert_with(loss);
             }
             let mut winner = regular[best];
@@ -81,10 +82,24 @@ impl Builder<'_> {
             }
             return Err(self.too_large("the tokens together need", competitor(0).span));
         };
-        let winners = winners.into_iter().collect();
+        let winners: Vec<_> = winners.into_iter().collect();
+        for &(Winner { kind, rank }, id) in &irregular {
+            self.proofs_left = self.proofs_left.saturating_sub(1);
+            let (token, lexicon) = (self.lexicon.pattern(id), self.lexicon);
+            let rival = (self.proofs_left > 0 && !regular.is_empty())
+                .then(|| outmatched::rival(token, rank, lexicon, (&dfa, &winners)));
+            let competitor = |rank: u16| &mode.competitors[usize::from(rank)];
+            match rival.flatten() {
+                Some((best, how)) => {
+                    let loss = || Some(Loss::new(competitor(rank), competitor(best), how));
+                    standings.entry(kind).or_insert_with(loss);
+                }
+                None => drop(standings.insert(kind, None)),
+            }
+        }
         Ok(ModeTable {
             regular: self.add(dfa),
-            winners,
+            winners: winners.into(),
             irregular: irregular.into(),
             native: native.into(),
         })

@@ -19,14 +19,26 @@ pub(crate) enum Regex {
     Repeat(Box<Regex>, Count),
 }
 
+/// What becomes of look-ahead, `@bof` and `@eof` when a pattern is read as a regex.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tests {
+    Refuse,
+    Drop,
+}
+
 impl Regex {
     /// The regex whose longest match is what `pattern` matches, if one is found.
     pub fn equivalent_to(pattern: &Pattern, lexicon: &Lexicon) -> Option<Self> {
         match &pattern.kind {
             PatternKind::Longest(body) => Some(Self::written(body)),
-            _ => Self::inlined(pattern, lexicon, &mut MAX_INLINED.clone(), 0)
+            _ => Self::inlined(pattern, lexicon, Tests::Refuse, &mut MAX_INLINED.clone(), 0)
                 .filter(Self::is_deterministic),
         }
+    }
+
+    /// A regex that describes every text that `pattern` can match, and maybe others.
+    pub fn covering(pattern: &Pattern, lexicon: &Lexicon) -> Option<Self> {
+        Self::inlined(pattern, lexicon, Tests::Drop, &mut MAX_INLINED.clone(), 0)
     }
 
     /// The body of a `PatternKind::Longest`.
@@ -49,11 +61,12 @@ impl Regex {
     fn inlined(
         pattern: &Pattern,
         lexicon: &Lexicon,
+        tests: Tests,
         budget: &mut usize,
         depth: usize,
     ) -> Option<Self> {
         *budget = budget.checked_sub(1).filter(|_| depth < MAX_DEPTH)?;
-        let mut inner = |child| Self::inlined(child, lexicon, budget, depth + 1);
+        let mut inner = |child| Self::inlined(child, lexicon, tests, budget, depth + 1);
         Some(match &pattern.kind {
             PatternKind::Class(set) => Self::Class(set.clone()),
             PatternKind::Sequence(items) => {
@@ -65,6 +78,11 @@ impl Regex {
             PatternKind::Repeat(body, count) => Self::Repeat(Box::new(inner(body)?), *count),
             PatternKind::Longest(body) => inner(body)?,
             PatternKind::Reference(id) => inner(lexicon.pattern(*id))?,
+            PatternKind::And(_) | PatternKind::Not(_) | PatternKind::Bof | PatternKind::Eof
+                if tests == Tests::Drop =>
+            {
+                Self::Sequence(Vec::new())
+            }
             _ => return None,
         })
     }
