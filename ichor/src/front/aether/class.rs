@@ -82,11 +82,21 @@ impl<'a> Classes<'a> {
 
     /// Takes `[…]`.
     pub fn class(&mut self, characters: &mut Characters) -> Result<CharSet> {
+        if let Some(name) = lexer::class_name(characters.rest).filter(|name| named(name).is_some()) {
+            let start = characters.here();
+            characters.skip(name.len() + 4);
+            let message = format!("`[:{name}:]` has its meaning only inside a class");
+            return fail(characters.since(start), message, format!("write `[[:{name}:]]`"));
+        }
         characters.next();
         let negated = characters.eat("^");
         let mut ranges = Vec::new();
         while !characters.eat("]") {
             let start = characters.here();
+            if let Some((message, help)) = foreign_member(characters.rest, ranges.is_empty()) {
+                characters.skip(2);
+                return fail(characters.since(start), message, help);
+            }
             if let Some(set) = self.named_class(characters)? {
                 ranges.extend_from_slice(set.ranges());
                 continue;
@@ -183,6 +193,46 @@ impl<'a> Classes<'a> {
         }
         Ok(set)
     }
+}
+
+/// What to say if `rest`, inside a class, starts with something that other dialects give a meaning.
+fn foreign_member(rest: &str, is_first: bool) -> Option<(&'static str, &'static str)> {
+    let is_between = !is_first && rest.as_bytes().get(2) != Some(&b']');
+    let is_bracketed = |mark: &str| {
+        let inside = rest.get(2..).and_then(|rest| rest.split_once(']'));
+        inside.is_some_and(|(inside, _)| inside.len() > 1 && inside.ends_with(mark))
+    };
+    Some(match rest.get(..2)? {
+        "&&" if is_between => (
+            "a class has no intersection",
+            r"test for the other class first, as in `![aeiou] [a-z]` outside a regex, or write `&` once for the character",
+        ),
+        "--" | "~~" if is_between => (
+            "a class has no difference",
+            r"test for the other class first, as in `![aeiou] [a-z]` outside a regex, or put a backslash before the character",
+        ),
+        "[:" if rest.starts_with("[:^") && is_bracketed(":") => {
+            ("a named class cannot be negated", "negate the whole class, as in `[^[:digit:]]`")
+        }
+        _ => return None,
+    })
+}
+
+/// Whether other dialects would read on past the end of `class`, to a later `]`: they take a first
+/// `]` for a member, or a `[` for the start of an inner class.
+pub(super) fn may_end_later(class: &str) -> bool {
+    let inside = &class[1..class.len() - 1];
+    let mut rest = inside.strip_prefix('^').unwrap_or(inside);
+    let is_empty = rest.is_empty();
+    while let Some(at) = rest.find(['\\', '[']) {
+        let length = match lexer::class_name(&rest[at..]) {
+            Some(name) => name.len() + 4,
+            None if rest[at..].starts_with('[') => return !matches!(&rest[at + 1..], "" | r"\]"),
+            None => 2,
+        };
+        rest = rest.get(at + length..).unwrap_or_default();
+    }
+    is_empty
 }
 
 /// The token behind `[:name:]`.

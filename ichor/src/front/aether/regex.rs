@@ -1,6 +1,6 @@
 //! `/…/`, and the counts that it shares with the rest of the notation.
 
-use super::class::Classes;
+use super::class::{Classes, may_end_later};
 use super::escape::Characters;
 use super::{Result, fail, too_deep};
 use ichor_ir::{CharSet, Code, Count, Diagnostic, Expr, ExprKind, Limits, Span};
@@ -18,7 +18,7 @@ pub(super) fn parse(
     }
     let mut characters = Characters::new(&text[..text.len() - 1], span);
     characters.next();
-    let mut reader = Reader { characters, classes, limits };
+    let mut reader = Reader { characters, classes, limits, doubtful_class: None };
     let body = reader.choice(depth)?;
     let start = reader.characters.here();
     if reader.characters.eat(")") {
@@ -55,6 +55,8 @@ struct Reader<'r, 'a> {
     characters: Characters<'r>,
     classes: &'r mut Classes<'a>,
     limits: &'r Limits,
+    /// An earlier class that a bare `]` would close in other dialects.
+    doubtful_class: Option<Span>,
 }
 
 impl Reader<'_, '_> {
@@ -178,7 +180,17 @@ impl Reader<'_, '_> {
         let kind = if characters.eat(".") {
             ExprKind::Any
         } else if characters.peek() == Some('[') {
-            ExprKind::Class(self.classes.class(characters)?)
+            let before = characters.rest;
+            let set = self.classes.class(characters)?;
+            let (class, span) = (before.strip_suffix(characters.rest), characters.since(start));
+            // In `[][a]` and `[^][]`, the `]` that other dialects stop at ends another class here.
+            if matches!(class, Some("[]" | "[^]")) && characters.peek() == Some('[') {
+                return ends_early(span);
+            }
+            self.doubtful_class = class.filter(|it| may_end_later(it)).map(|_| span).or(self.doubtful_class);
+            ExprKind::Class(set)
+        } else if let (Some(']'), Some(class)) = (characters.peek(), self.doubtful_class) {
+            return ends_early(class);
         } else if let Some(set) = self.classes.shorthand(characters)? {
             ExprKind::Class(set)
         } else {
@@ -186,6 +198,11 @@ impl Reader<'_, '_> {
         };
         Ok(kind.at(characters.since(start)))
     }
+}
+
+fn ends_early(class: Span) -> Result<Expr> {
+    let help = r"classes do not nest, and each ends at its first `]`: write `\]` and `\[` for the brackets themselves";
+    fail(class, "this class ends before the `]` that seems to close it", help)
 }
 
 /// What other regex dialects allow at the start of `rest`: its length, and what to say of it.
