@@ -20,6 +20,10 @@ pub struct Tag {
 }
 
 impl Tag {
+    /// Closes an alternative that ends in `-> _`. It makes no record: its label, if it is given
+    /// one, goes on the one child. No record has this kind.
+    pub const TRANSPARENT: Self = Self::plain(KindId::END);
+
     /// The tag of a kind under a label.
     #[inline]
     pub const fn new(kind: KindId, label: NameId) -> Self {
@@ -123,6 +127,12 @@ impl TreeBuilder {
     /// [`Self::close`] for a node that is known to take a token before any empty node.
     #[inline(always)]
     pub fn close_solid(&mut self, tag: Tag, first: Mark, start: u32, end: u32) {
+        if tag.kind == Tag::TRANSPARENT.kind {
+            if tag.label != NameId::NONE {
+                self.label_last(tag.label);
+            }
+            return;
+        }
         let index = self.mark().0;
         let link = match self.records.get_mut(first.0 as usize) {
             Some(leftmost) => core::mem::replace(&mut leftmost.link, index),
@@ -131,8 +141,9 @@ impl TreeBuilder {
         self.push(Record { start, end, link, tag });
     }
 
-    /// Adds a copy of a node that stood at `old` once, as it was before it got a label and a parent.
-    pub(crate) fn append_subtree(&mut self, subtree: &[Record], old: Mark) {
+    /// Adds a copy of a node that stood at `old` once, as it was before it got a parent, and
+    /// with `label`.
+    pub(crate) fn append_subtree(&mut self, subtree: &[Record], old: Mark, label: NameId) {
         let first = self.records.len();
         self.records.extend_from_slice(subtree);
         let copy = &mut self.records[first..];
@@ -141,7 +152,13 @@ impl TreeBuilder {
         if shift != 0 {
             copy.iter_mut().for_each(|record| record.link = record.link.wrapping_add(shift));
         }
-        (copy[0].link, copy[top].tag.label) = ((first + top) as u32, NameId::NONE);
+        (copy[0].link, copy[top].tag.label) = ((first + top) as u32, label);
+    }
+
+    /// The label of the node or leaf that was added last.
+    #[inline]
+    pub(crate) fn last_label(&self) -> NameId {
+        self.records.last().map_or(NameId::NONE, |last| last.tag.label)
     }
 
     /// Labels the node or leaf that was added last.

@@ -27,7 +27,7 @@ impl FastPlan {
             Step::Close { tag, .. } => Some((index, *tag)),
             _ => None,
         });
-        if let Some((index, tag)) = close
+        if let Some((index, tag)) = close.filter(|close| close.1 != Tag::TRANSPARENT)
             && let Some((text, leaf)) = self.flat_text(&rest[..index])
         {
             done.extend([text, Step::CloseFlat { tag, leaf }]);

@@ -30,7 +30,7 @@ use crate::front::model::{ExprKind, Model};
 use crate::tables::{Compiled, Optimise};
 use dispatch::Dispatch;
 use facts::FactTable;
-use ichor_ir::{Associativity, Engine};
+use ichor_ir::Engine;
 use ichor_runtime::internal::fast::QuickTokens;
 
 use ichor_runtime::internal::plan::{ModeId, PatternId, RuleId};
@@ -170,7 +170,7 @@ impl FastPlan {
 
         let uses_context = lexing.applies
             || planner.procedures.iter().any(|procedure| procedure.slot.is_some())
-            || model.rules.iter().any(|rule| rule.levels.contains(&Associativity::None))
+            || model.rules.iter().any(|rule| !rule.bars.is_empty())
             || model.expressions().any(|expr| matches!(expr.kind, ExprKind::Layout(..)));
         let (procedures, has_trivia) = (planner.procedures, vocabulary.has_trivia);
         let mut plan =
@@ -249,7 +249,7 @@ impl FastPlan {
     }
 }
 
-/// Whether the grammar has no callback, and its `@nonassoc` levels and trivia fit their bit masks.
+/// Whether the grammar has no callback, and its trivia fit their bit mask.
 fn fits_the_machine(model: &Model) -> bool {
     let vocabulary = &model.lexicon.vocabulary;
     let trivia: Vec<_> =
@@ -257,11 +257,7 @@ fn fits_the_machine(model: &Model) -> bool {
     let has_own_bits = trivia.iter().fold(0u64, |bits, kind| bits | 1 << (kind % 64)).count_ones()
         as usize
         == trivia.len();
-    let levels_fit = |levels: &[Associativity]| {
-        levels.iter().skip(32).all(|&level| level != Associativity::None)
-    };
     vocabulary.callbacks.is_empty()
-        && model.rules.iter().all(|rule| levels_fit(&rule.levels))
         && (has_own_bits
             || !model.expressions().any(|expr| matches!(expr.kind, ExprKind::Trivia(_))))
 }

@@ -3,18 +3,10 @@
 use super::lexing::Candidate;
 use super::patterns::procedure_of;
 use super::{Input, Origin, Planner, ProcedureId, Set, Step, Test};
-use crate::front::model::{Branch, Expr, ExprKind, Level, Matcher, Model, Rule, Terminal};
+use crate::front::model::{Branch, Expr, ExprKind, Level, Matcher, Model, Terminal};
 use fixedbitset::FixedBitSet;
-use ichor_ir::{Associativity, Count, Layout};
-use ichor_runtime::internal::fast::Tag;
+use ichor_ir::{Count, Layout};
 use ichor_runtime::internal::plan::{NameId, RuleId, TokenKind};
-
-/// Whether some operand of `rule` allows fewer than all its operators.
-pub(super) fn takes_bound(rule: &Rule) -> bool {
-    let is_bounded =
-        |branch: &Branch| branch.right.is_some() && rule.right_bound(branch) != rule.all_levels();
-    rule.branches.iter().any(|branch| branch.left.is_some()) && rule.branches.iter().any(is_bounded)
-}
 
 impl Planner<'_> {
     /// Adds a procedure for each rule, and gives those that a parse can start from.
@@ -33,11 +25,10 @@ impl Planner<'_> {
             Lowering { model, first_rule: self.procedures.len(), size, end, fused, trivia };
         for id in model.rule_ids() {
             let procedure = self.add(Origin::Rule(id), size, lowering.rule(id));
-            self.procedures[procedure.index()].takes_bound = takes_bound(model.rule(id));
+            self.procedures[procedure.index()].takes_bound = model.rule(id).takes_bound();
         }
         self.facts.extend(&self.procedures);
-        let visible = model.rule_ids().filter(|&id| !model.rule(id).hidden);
-        visible.map(|id| (id, lowering.procedure(id))).collect()
+        model.entries().map(|id| (id, lowering.procedure(id))).collect()
     }
 }
 
@@ -59,7 +50,7 @@ impl Lowering<'_> {
     fn call(&self, id: RuleId, bound: Level, label: NameId) -> Step {
         Step::Call {
             procedure: self.procedure(id),
-            bound: takes_bound(self.model.rule(id)).then_some(bound),
+            bound: self.model.rule(id).takes_bound().then_some(bound),
             label,
         }
     }
@@ -78,25 +69,17 @@ impl Lowering<'_> {
 
     fn branch(&self, id: RuleId, branch: &Branch) -> Step {
         let rule = self.model.rule(id);
-        let is_operator = branch.left.is_some() || branch.right.is_some();
-        let is_nonassoc = rule.levels.get(branch.level.index()) == Some(&Associativity::None);
-        let bits = if is_operator && is_nonassoc { 1 << branch.level.0 } else { 0 };
-        let mut steps = Vec::new();
-        if branch.left.is_some() {
-            steps.extend(takes_bound(rule).then_some(Step::Test(Test::Allows(branch.level))));
-            steps.extend(is_nonassoc.then_some(Step::Test(Test::EdgeLacks(bits))));
-        }
+        let climb = rule.climb(branch);
+        let mut steps = Vec::from_iter(climb.level.map(|level| Step::Test(Test::Allows(level))));
+        steps
+            .extend((climb.barred_by != 0).then_some(Step::Test(Test::EdgeLacks(climb.barred_by))));
         steps.push(self.expr(&branch.body));
         steps.extend(
             branch.right.map(|operand| self.call(id, rule.right_bound(branch), operand.label)),
         );
         let first_label = branch.left.map_or(NameId::NONE, |operand| operand.label);
-        steps.extend(branch.kind.map(|kind| Step::Close { tag: Tag::plain(kind), first_label }));
-        steps.extend(
-            rule.levels
-                .contains(&Associativity::None)
-                .then_some(Step::Edge { keep: branch.right.is_some(), bits }),
-        );
+        steps.extend(branch.tag().map(|tag| Step::Close { tag, first_label }));
+        steps.extend(climb.edge.map(|(bits, keep)| Step::Edge { keep, bits }));
         Step::sequence(steps)
     }
 
@@ -109,7 +92,10 @@ impl Lowering<'_> {
             ExprKind::And(body) => self.peek(body, true),
             ExprKind::Not(body) => self.peek(body, false),
             ExprKind::Terminal(terminal) => self.terminal(terminal),
-            ExprKind::Call(id, label) => self.call(*id, self.model.rule(*id).all_levels(), *label),
+            ExprKind::Call(id, site) => {
+                self.call(*id, site.bound.unwrap_or(self.model.rule(*id).all_levels()), site.label)
+            }
+            ExprKind::ClearEdge => Step::Edge { keep: false, bits: 0 },
             ExprKind::Group(tag, body) => node(Step::sequence([
                 self.expr(body),
                 Step::Close { tag: *tag, first_label: NameId::NONE },

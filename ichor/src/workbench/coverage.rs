@@ -120,7 +120,9 @@ impl Prober {
                 let probe = self.new_kind(id, branch.span, branch.kind);
                 self.probe_choices(id, &mut branch.body);
                 match branch.kind {
-                    Some(_) => branch.kind = probe.or(branch.kind),
+                    Some(_) => {
+                        (branch.kind, branch.is_transparent) = (probe.or(branch.kind), false)
+                    }
                     None => wrap(&mut branch.body, probe),
                 }
             }

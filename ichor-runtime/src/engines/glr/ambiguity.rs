@@ -2,7 +2,7 @@
 
 use super::forest::{NodeId, Pack, Packed, Symbol};
 use crate::engines::lr::{self, Event, Role, Tables};
-use crate::fast::TreeBuilder;
+use crate::fast::{Tag, TreeBuilder};
 use crate::plan::{Engine, RuleId};
 use crate::{Span, Tree};
 use alloc::vec::Vec;
@@ -156,7 +156,7 @@ impl<'s> Forest<'s> {
     /// The name of the node that `pack` makes.
     fn name(&self, pack: Pack) -> Option<&str> {
         let tag = self.tables()?.production(pack.production).node?;
-        Some(&self.picked.plan.schema.kind(tag.kind).name)
+        (tag != Tag::TRANSPARENT).then(|| &*self.picked.plan.schema.kind(tag.kind).name)
     }
 
     /// The rule that `node` is, or that is all there is to it.

@@ -5,6 +5,7 @@
 //! wants. Without it, such a grammar would take twice as long for each level of nesting.
 
 use super::{Context, Machine, Mark, Saved};
+use crate::plan::NameId;
 use crate::tree::builder::Record;
 use alloc::vec::Vec;
 
@@ -34,6 +35,8 @@ pub struct Visit {
 pub(super) struct LastMatch {
     visit: Visit,
     first: Mark,
+    /// The label of its top record, before a parent gave it another.
+    label: NameId,
     after: Saved,
     context: Context,
     /// Whether its records have left the tree for `records`.
@@ -62,7 +65,7 @@ impl Machine<'_> {
         {
             return None;
         }
-        self.tree.append_subtree(&last.records, last.first);
+        self.tree.append_subtree(&last.records, last.first, last.label);
         // Going back paid for reading this text again.
         self.fuel += (last.after.at - visit.start) as isize
             - (last.records.len() / RECORDS_FOR_A_BYTE) as isize;
@@ -86,10 +89,10 @@ impl Machine<'_> {
             self.slots.matches.resize_with(slot + 1, || None);
         }
         let records = self.slots.matches[slot].take().map_or_else(Vec::new, |last| last.records);
-        let (after, context) = (self.save(end), self.context);
+        let (after, context, label) = (self.save(end), self.context, self.tree.last_label());
         self.context.hidden_depth = context.hidden_depth.max(outer);
         self.slots.matches[slot] =
-            Some(LastMatch { visit, first, after, context, is_aside: false, records });
+            Some(LastMatch { visit, first, label, after, context, is_aside: false, records });
     }
 
     /// Saves the records of the matches that going back to `at` drops.

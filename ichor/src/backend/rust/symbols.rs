@@ -200,6 +200,9 @@ impl<'m> Symbols<'m> {
 
 /// The name of a kind, with the punctuation of a string in words.
 fn spelled(model: &Model, kind: KindId) -> String {
+    if kind == Tag::TRANSPARENT.kind {
+        return "transparent".into();
+    }
     let info = model.schema.kind(kind);
     let Some(text) =
         info.fixed_text.as_ref().filter(|_| !info.name.starts_with(char::is_alphabetic))

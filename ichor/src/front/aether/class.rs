@@ -82,12 +82,6 @@ impl<'a> Classes<'a> {
 
     /// Takes `[…]`.
     pub fn class(&mut self, characters: &mut Characters) -> Result<CharSet> {
-        if let Some(name) = lexer::class_name(characters.rest).filter(|name| named(name).is_some()) {
-            let start = characters.here();
-            characters.skip(name.len() + 4);
-            let message = format!("`[:{name}:]` has its meaning only inside a class");
-            return fail(characters.since(start), message, format!("write `[[:{name}:]]`"));
-        }
         characters.next();
         let negated = characters.eat("^");
         let mut ranges = Vec::new();

@@ -187,7 +187,8 @@ impl Reader<'_, '_> {
             if matches!(class, Some("[]" | "[^]")) && characters.peek() == Some('[') {
                 return ends_early(span);
             }
-            self.doubtful_class = class.filter(|it| may_end_later(it)).map(|_| span).or(self.doubtful_class);
+            self.doubtful_class =
+                class.filter(|it| may_end_later(it)).map(|_| span).or(self.doubtful_class);
             ExprKind::Class(set)
         } else if let (Some(']'), Some(class)) = (characters.peek(), self.doubtful_class) {
             return ends_early(class);

@@ -4,7 +4,7 @@ use super::loops::outside_regexes;
 use super::steps::{Item, Step, Stepper};
 use super::{has_ordered_tokens, is_peg};
 use crate::front::model::{Branch, ExprKind, Model, Operand, PatternKind};
-use ichor_ir::{Associativity, Code, Diagnostic, Span};
+use ichor_ir::{Code, Diagnostic, Span};
 use ichor_runtime::internal::plan::RuleId;
 use std::collections::HashMap;
 
@@ -61,8 +61,7 @@ impl<'m> Checker<'m, '_> {
         }
         let alternative = |branch: &'m Branch| {
             let right = branch.right.map(|Operand { span, .. }| Item::Operand(id, span));
-            let may_be_barred = branch.left.is_some()
-                && rule.levels.get(branch.level.index()) == Some(&Associativity::None);
+            let may_be_barred = rule.bars_of(branch) != [None; 2];
             let items = [Item::Expr(&branch.body)].into_iter().chain(right).collect();
             Alternative { span: branch.span, items, is_always_tried: !may_be_barred }
         };

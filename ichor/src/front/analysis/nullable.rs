@@ -63,6 +63,17 @@ impl Nullable {
         .collect()
     }
 
+    /// `expr` and all inside it that may be the last to take anything, in written order.
+    pub fn trailing<'e>(&self, expr: &'e Expr) -> impl Iterator<Item = &'e Expr> {
+        preorder(expr, |expr| match &expr.kind {
+            ExprKind::Sequence(items) => {
+                &items[items.iter().rposition(|item| !self.expr(item)).unwrap_or(0)..]
+            }
+            ExprKind::And(_) | ExprKind::Not(_) => &[],
+            _ => expr.children(),
+        })
+    }
+
     /// `pattern` and all inside it that may be tried where it starts, in written order.
     pub fn leading_patterns<'p>(&self, pattern: &'p Pattern) -> Vec<&'p Pattern> {
         preorder(pattern, |pattern| match &pattern.kind {

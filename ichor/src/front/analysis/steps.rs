@@ -60,7 +60,8 @@ impl<'m> Item<'m> {
                 }
                 ExprKind::Choice(items) => Operator::Choice(items.len()),
                 ExprKind::Repeat(_, count) => Operator::Repeat(*count),
-                ExprKind::Call(rule, _) => Operator::Rule(*rule),
+                ExprKind::Call(rule, site) if site.bound.is_none() => Operator::Rule(*rule),
+                ExprKind::ClearEdge => Operator::Sequence(0),
                 ExprKind::Terminal(terminal) => match &terminal.matcher {
                     Matcher::Tokens(kinds) => {
                         // Above the surrogates, so that every number is a character.

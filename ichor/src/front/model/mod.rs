@@ -4,13 +4,15 @@
 
 mod definitions;
 mod lexicon;
+mod precedence;
 mod rules;
 
 pub(crate) use definitions::Definition;
 pub(crate) use lexicon::{
     Competitor, Lexicon, Mode, Pattern, PatternDefinition, PatternKind, Source,
 };
-pub(crate) use rules::{Branch, Expr, ExprKind, Level, Matcher, Operand, Part, Rule, Terminal};
+pub(crate) use precedence::{Bar, CallSite, Level, Operand, Place};
+pub(crate) use rules::{Branch, Expr, ExprKind, Matcher, Part, Rule, Terminal};
 
 use ichor_ir::{AntlrSettings, Engine, Span, Style, YaccAssociativity};
 use ichor_runtime::internal::plan::{RuleId, Schema, TokenKind};
@@ -23,7 +25,8 @@ pub(crate) struct Model {
     pub engine: Option<Engine>,
     /// Never a hidden rule.
     pub root: RuleId,
-    /// By `RuleId`: the written rules, then a copy of a hidden rule for each label that it gets.
+    /// By `RuleId`: the written rules, then a copy of a hidden rule for each label that it gets,
+    /// then the copies that levels need.
     pub rules: Vec<Rule>,
     pub lexicon: Lexicon,
     pub schema: Schema,
@@ -40,6 +43,11 @@ impl Model {
 
     pub fn rule_ids(&self) -> impl Iterator<Item = RuleId> + use<> {
         (0..self.rules.len()).map(RuleId::new)
+    }
+
+    /// The rules that a parse can start from.
+    pub fn entries(&self) -> impl Iterator<Item = RuleId> {
+        self.rule_ids().filter(|&id| !self.rule(id).hidden && self.rule(id).copy_of.is_none())
     }
 }
 

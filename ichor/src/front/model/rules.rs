@@ -1,15 +1,10 @@
 //! Resolved rules.
 
-use super::Model;
+use super::{Bar, CallSite, Level, Model, Operand};
 use fixedbitset::FixedBitSet;
 use ichor_ir::{Associativity, Count, Layout, Span};
 use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::plan::{CallbackId, KindId, NameId, PatternId, RuleId};
-
-ichor_runtime::index_types! {
-    /// A precedence level; 0 is the tightest. As a bound, it allows the levels below it.
-    pub(crate) struct Level(u16);
-}
 
 /// A rule.
 #[derive(Clone, Debug)]
@@ -19,10 +14,18 @@ pub(crate) struct Rule {
     pub span: Span,
     pub docs: String,
     pub hidden: bool,
+    /// The name under which a parent captures its node, unless it is hidden.
+    pub capture: NameId,
+    /// The rule that this one is with other bounds or fewer levels. See `resolve::operands`.
+    pub copy_of: Option<RuleId>,
     /// Whether a call counts as a level of nesting. Every cycle of calls has such a rule.
     pub nests: bool,
     /// By `Level`. Empty if the rule has no levels; its branches are then all of level 0.
     pub levels: Vec<Associativity>,
+    /// The tightest bound that any call gives it.
+    pub tightest_bound: Level,
+    /// All that its operators ask of their left operands.
+    pub bars: Vec<Bar>,
     pub branches: Vec<Branch>,
 }
 
@@ -30,22 +33,6 @@ impl Rule {
     /// Every expression of every branch.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         self.branches.iter().flat_map(|branch| branch.body.descendants())
-    }
-
-    /// The bound that allows every level.
-    pub fn all_levels(&self) -> Level {
-        Level::new(self.levels.len().max(1))
-    }
-
-    /// The bound on the operand that ends `branch`. For a rule without levels this is what `peg`
-    /// does; `lr` and `glr` set no bound there.
-    pub fn right_bound(&self, branch: &Branch) -> Level {
-        match self.levels.get(branch.level.index()) {
-            Some(Associativity::Right) => Level(branch.level.0 + 1),
-            Some(_) => branch.level,
-            None if branch.left.is_some() => Level(0),
-            None => self.all_levels(),
-        }
     }
 }
 
@@ -57,21 +44,26 @@ pub(crate) struct Branch {
     pub span: Span,
     /// The node that it makes, unless its rule is hidden.
     pub kind: Option<KindId>,
+    /// Whether it ends in `-> _`. No node has its kind then, and its one capture has been labelled
+    /// so that the parent finds it under the rule's name.
+    pub is_transparent: bool,
     pub level: Level,
-    /// The rule's own bare name at the start.
+    /// The rule's own name at the start.
     pub left: Option<Operand>,
     pub body: Expr,
     /// The rule's own bare name at the end.
     pub right: Option<Operand>,
+    /// Whether a right operand may be the last that it matches: `right`, or one inside `body`.
+    pub ends_in_operand: bool,
     /// An index into `Yacc::levels`.
     pub yacc_precedence: Option<usize>,
 }
 
-/// A rule's use of itself at the edge of a branch.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Operand {
-    pub label: NameId,
-    pub span: Span,
+impl Branch {
+    /// What closes it, unless its rule is hidden.
+    pub fn tag(&self) -> Option<Tag> {
+        self.kind.map(|kind| if self.is_transparent { Tag::TRANSPARENT } else { Tag::plain(kind) })
+    }
 }
 
 /// An expression and where it was written.
@@ -92,8 +84,7 @@ pub(crate) enum ExprKind {
     And(Box<Expr>),
     Not(Box<Expr>),
     Terminal(Terminal),
-    /// A rule at all its levels, and the label of its node. A hidden rule never has a label.
-    Call(RuleId, NameId),
+    Call(RuleId, CallSite),
     /// A labelled group's node.
     Group(Tag, Box<Expr>),
     /// `~x`. Dropped already where it tests nothing because of a `@native` or a test for trivia.
@@ -103,6 +94,8 @@ pub(crate) enum ExprKind {
     Layout(Layout, Box<Expr>),
     Bof,
     Eof,
+    /// Under `peg`, notes that what was matched last is no operand. See `Climb`.
+    ClearEdge,
     /// `@native` in a rule.
     Native {
         callback: CallbackId,
@@ -173,13 +166,14 @@ impl Expr {
             ExprKind::And(_) => Part::And,
             ExprKind::Not(_) => Part::Not,
             ExprKind::Terminal(terminal) => Part::Terminal(terminal.tag),
-            ExprKind::Call(rule, label) => Part::Call(*rule, *label),
+            ExprKind::Call(rule, site) => Part::Call(*rule, site.label, site.bound),
             ExprKind::Group(tag, _) => Part::Group(*tag),
             ExprKind::Adjacent(_) => Part::Adjacent,
             ExprKind::Trivia(kinds) => Part::Trivia(kinds.ones().collect()),
             ExprKind::Layout(layout, _) => Part::Layout(*layout),
             ExprKind::Bof => Part::Bof,
             ExprKind::Eof => Part::Eof,
+            ExprKind::ClearEdge => Part::Sequence(0),
             ExprKind::Native { callback, label, .. } => Part::Native(*callback, *label),
         }
     }
@@ -194,7 +188,7 @@ pub(crate) enum Part {
     And,
     Not,
     Terminal(Tag),
-    Call(RuleId, NameId),
+    Call(RuleId, NameId, Option<Level>),
     Group(Tag),
     Adjacent,
     Trivia(Box<[usize]>),

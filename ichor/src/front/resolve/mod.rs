@@ -6,6 +6,7 @@
 mod calls;
 mod lexicon;
 mod modes;
+mod operands;
 mod patterns;
 mod placement;
 mod rules;
@@ -83,6 +84,7 @@ fn build(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) -> Result<Model> 
     let antlr = grammar.antlr.clone();
     let mut model = Model { style, engine, root, rules, lexicon, schema, origins, yacc, antlr };
     calls::drop_idle_adjacency(&mut model);
+    operands::bind(&mut model)?;
     Ok(model)
 }
 

@@ -87,6 +87,18 @@ impl<'c, 'g> Checker<'c, 'g> {
             let message = format!("`{name}` is hidden, so it cannot have precedence levels");
             self.report(Code::HiddenRule, rule.name.span, message, UNHIDE);
         }
+        for span in rule.branches().filter_map(|it| it.transparent).filter(|_| rule.hidden) {
+            let message = format!("`{name}` is hidden, so it makes no node in any case");
+            self.report(Code::HiddenRule, span, message, "remove the `-> _`");
+        }
+        let mut levels = HashMap::new();
+        for Name { text, span } in rule.levels.iter().filter_map(|level| level.name.as_ref()) {
+            if let Some(first) = levels.insert(text, *span) {
+                let message = format!("`{name}` has two levels called `{text}`");
+                let problem = Diagnostic::error(Code::Redefined, *span, message, "rename one");
+                self.diagnostics.push(problem.related(first, "the first is here"));
+            }
+        }
         for node in rule.branches().filter_map(|branch| branch.name.as_ref()) {
             if rule.hidden {
                 let message = format!("`{name}` is hidden, so it makes no node to name");
@@ -118,6 +130,7 @@ impl<'c, 'g> Checker<'c, 'g> {
             ExprKind::Adjacent(_) => self.needs_lexer(span, "`~`"),
             ExprKind::SoftKeyword(_) => self.needs_lexer(span, "a soft keyword"),
             ExprKind::Native(native) => self.hint(native),
+            ExprKind::AtLevel(rule, level) => self.level(rule, level),
             ExprKind::Token(name) => match self.token_named(name) {
                 Some(token) if token.is_error() => {
                     let message = format!("`{name}` is an `@error` token, so no rule can match it");
@@ -133,6 +146,25 @@ impl<'c, 'g> Checker<'c, 'g> {
                 _ => {}
             },
             _ => {}
+        }
+    }
+
+    fn level(&mut self, used: &Expr, level: &Name) {
+        let ExprKind::Rule(name) = &used.kind else {
+            return self.misplaced(used.span, "only a rule has levels", "remove the `^`");
+        };
+        let Some(index) = self.symbols.rules.get_index_of(name.as_str()) else { return };
+        let rule = &self.symbols.grammar.rules[index];
+        let names: Vec<_> =
+            rule.levels.iter().filter_map(|it| Some(&*it.name.as_ref()?.text)).collect();
+        if !names.contains(&&*level.text) {
+            let name = rule.node_name.as_ref().unwrap_or(name);
+            let help = match &names[..] {
+                [] => format!("open a level of `{name}` with `@level({})`", level.text),
+                _ => format!("its named levels are `{}`", names.join("`, `")),
+            };
+            let message = format!("`{name}` has no level `{}`", level.text);
+            self.report(Code::Undefined, level.span, message, &help);
         }
     }
 

@@ -4,7 +4,8 @@ use super::lexicon::TokenKinds;
 use super::tables::{KindKey, Tables, kind_info};
 use super::{MOST_IDS, Result, at_most};
 use crate::front::model::{
-    Branch, Expr, ExprKind, KindOrigin, Level, Matcher, Operand, Rule, Source, Terminal,
+    Branch, CallSite, Expr, ExprKind, KindOrigin, Level, Matcher, Operand, Place, Rule, Source,
+    Terminal,
 };
 use fixedbitset::FixedBitSet;
 use ichor_ir::{self as ir, Associativity, Count, Lexing, Span};
@@ -24,11 +25,10 @@ pub(super) fn lower(tables: &mut Tables, kinds: &TokenKinds) -> Result<(Vec<Rule
     let mut lowering = Lowering { tables, kinds, copies: IndexSet::new(), rule: root, bytes: 0 };
     let mut rules = Vec::new();
     for index in 0..grammar.rules.len() {
-        rules.push(lowering.rule(RuleId::new(index), NameId::NONE)?);
+        rules.push(lowering.rule(Labelled::plain(RuleId::new(index)))?);
     }
-    while let Some(&(hidden, label)) = lowering.copies.get_index(rules.len() - grammar.rules.len())
-    {
-        rules.push(lowering.rule(hidden, label)?);
+    while let Some(&copy) = lowering.copies.get_index(rules.len() - grammar.rules.len()) {
+        rules.push(lowering.rule(copy)?);
     }
     if rules[root.index()].hidden {
         let wrapper = RuleId::new(rules.len());
@@ -38,11 +38,27 @@ pub(super) fn lower(tables: &mut Tables, kinds: &TokenKinds) -> Result<(Vec<Rule
     Ok((rules, root))
 }
 
+/// A written rule and, if it is hidden, what its caller does to its captures.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Labelled {
+    rule: RuleId,
+    /// The label on the call.
+    label: NameId,
+    /// The name of the rule whose `-> _` hands the capture on.
+    passed_as: NameId,
+}
+
+impl Labelled {
+    fn plain(rule: RuleId) -> Self {
+        Self { rule, label: NameId::NONE, passed_as: NameId::NONE }
+    }
+}
+
 struct Lowering<'l, 's, 'g> {
     tables: &'l mut Tables<'s, 'g>,
     kinds: &'l TokenKinds,
     /// Each hidden rule with a label that it gets. Their copies follow the written rules.
-    copies: IndexSet<(RuleId, NameId)>,
+    copies: IndexSet<Labelled>,
     /// The written rule at hand.
     rule: RuleId,
     bytes: usize,
@@ -53,67 +69,106 @@ impl<'g> Lowering<'_, '_, 'g> {
         &self.tables.symbols.grammar.rules[id.index()]
     }
 
-    /// The rule `id` or, with a label, the copy of that hidden rule.
-    fn rule(&mut self, id: RuleId, label: NameId) -> Result<Rule> {
+    /// A written rule or, with labels, the copy of a hidden one.
+    fn rule(&mut self, Labelled { rule: id, label, passed_as }: Labelled) -> Result<Rule> {
         self.rule = id;
         let written = self.written(id);
         at_most(MOST_LEVELS, written.levels.len(), "levels in one rule", written.name.span)?;
         let is_recursive =
-            |branch: &ir::Branch| is_operand(elements(&branch.body).first(), written);
+            |branch: &ir::Branch| is_left_operand(elements(&branch.body).first(), written);
         let has_operands =
             !written.hidden && (written.has_levels() || written.branches().any(is_recursive));
         let mut rule = bare_rule(written);
+        if !written.hidden {
+            rule.capture = self.capture(id)?;
+        }
         for (index, level) in written.levels.iter().enumerate() {
             if written.has_levels() {
                 rule.levels.push(level.mark.unwrap_or(Associativity::Left));
             }
-            for branch in &level.branches {
+            for written_branch in &level.branches {
                 let kind =
-                    (!written.hidden).then(|| self.node_kind(id, written, branch.name.as_ref()));
+                    (!written.hidden).then(|| self.node_kind(id, written, Some(written_branch)));
                 let kind = kind.transpose()?;
                 let (left, body, right) = if has_operands {
-                    self.around_operands(&branch.body, written)?
+                    self.around_operands(&written_branch.body, written)?
                 } else {
-                    (None, self.grouped(&branch.body, label)?, None)
+                    (None, self.grouped(&written_branch.body, label)?, None)
                 };
-                let (span, level) = (branch.body.span, Level::new(index));
-                let yacc_precedence = branch.yacc_precedence;
-                rule.branches.push(Branch {
-                    span,
-                    kind,
-                    level,
+                let mut branch = Branch {
+                    span: written_branch.body.span,
+                    is_transparent: written_branch.transparent.is_some(),
+                    level: Level::new(index),
                     left,
-                    body,
                     right,
-                    yacc_precedence,
-                });
+                    ends_in_operand: right.is_some(),
+                    yacc_precedence: written_branch.yacc_precedence,
+                    ..bare_branch(kind, body)
+                };
+                if branch.is_transparent {
+                    let operands = branch.left.iter_mut().chain(&mut branch.right);
+                    operands.for_each(|operand| operand.label = NameId::NONE);
+                    self.pass_as(rule.capture, &mut branch.body)?;
+                } else if passed_as != NameId::NONE {
+                    self.pass_as(passed_as, &mut branch.body)?;
+                }
+                rule.branches.push(branch);
             }
         }
         Ok(rule)
     }
 
+    /// Labels each capture of `expr`, so that it is found under `name`.
+    fn pass_as(&mut self, name: NameId, expr: &mut Expr) -> Result<()> {
+        match &mut expr.kind {
+            ExprKind::And(_) | ExprKind::Not(_) => {}
+            ExprKind::Terminal(Terminal { tag, captured: true, .. }) | ExprKind::Group(tag, _) => {
+                tag.label = name;
+            }
+            ExprKind::Call(callee, site) => {
+                let copy = callee.index().checked_sub(self.tables.symbols.grammar.rules.len());
+                let labelled = copy.map_or(Labelled::plain(*callee), |copy| self.copies[copy]);
+                if self.written(labelled.rule).hidden {
+                    *callee = self.copy(Labelled { passed_as: name, ..labelled }, expr.span)?;
+                } else {
+                    site.label = if self.capture(*callee)? == name { NameId::NONE } else { name };
+                }
+            }
+            // A callback builds any number of nodes, so `shapes` must see them, and refuse.
+            ExprKind::Native { label, .. } => *label = name,
+            _ => return expr.children_mut().iter_mut().try_for_each(|it| self.pass_as(name, it)),
+        }
+        Ok(())
+    }
+
     /// A visible rule, `id`, that only calls the hidden `root`.
     fn wrapper(&mut self, id: RuleId, root: RuleId) -> Result<Rule> {
         let written = self.written(root);
-        let (span, kind) = (written.name.span, Some(self.node_kind(id, written, None)?));
-        let body = Expr { kind: ExprKind::Call(root, NameId::NONE), span };
-        let (left, right, yacc_precedence) = (None, None, None);
-        let branch = Branch { span, kind, level: Level(0), left, body, right, yacc_precedence };
-        Ok(Rule { hidden: false, branches: vec![branch], ..bare_rule(written) })
+        let (span, kind) = (written.name.span, self.node_kind(id, written, None)?);
+        let body = Expr { kind: ExprKind::Call(root, CallSite::open(NameId::NONE)), span };
+        let (capture, branches) = (self.capture(root)?, vec![bare_branch(Some(kind), body)]);
+        Ok(Rule { hidden: false, capture, branches, ..bare_rule(written) })
+    }
+
+    /// The name under which the nodes of a written rule are captured.
+    fn capture(&mut self, id: RuleId) -> Result<NameId> {
+        let rule = self.written(id);
+        self.tables.name(rule.node_name.as_ref().unwrap_or(&rule.name.text), rule.name.span)
     }
 
     fn node_kind(
         &mut self,
         id: RuleId,
         rule: &'g ir::Rule,
-        name: Option<&'g ir::Name>,
+        branch: Option<&'g ir::Branch>,
     ) -> Result<KindId> {
         let rule_name = rule.node_name.as_ref().unwrap_or(&rule.name.text);
         let capture = self.tables.name(rule_name, rule.name.span)?;
-        self.tables.kind(KindKey::Node(id, name.map(|name| name.text.as_str())), || {
-            let info =
-                kind_info(name.map_or(rule_name, |name| &name.text).clone(), KindClass::Rule);
-            let span = name.unwrap_or(&rule.name).span;
+        let named = branch.and_then(|it| it.name.as_ref()).map(|it| (it.text.as_str(), it.span));
+        let named = named.or(branch.and_then(|it| it.transparent).map(|span| ("_", span)));
+        self.tables.kind(KindKey::Node(id, named.map(|(name, _)| name)), || {
+            let (name, span) = named.unwrap_or((rule_name, rule.name.span));
+            let info = kind_info(name.to_owned(), KindClass::Rule);
             (
                 KindInfo { capture, ..info },
                 KindOrigin { span, docs: rule.docs.clone(), rule: Some(id) },
@@ -127,8 +182,11 @@ impl<'g> Lowering<'_, '_, 'g> {
         rule: &ir::Rule,
     ) -> Result<(Option<Operand>, Expr, Option<Operand>)> {
         let mut middle = elements(body);
-        let left = is_operand(middle.first(), rule).then(|| middle.split_off_first()).flatten();
-        let right = is_operand(middle.last(), rule).then(|| middle.split_off_last()).flatten();
+        let left =
+            is_left_operand(middle.first(), rule).then(|| middle.split_off_first()).flatten();
+        let right = is_name_of(middle.last().map(unlabelled), rule)
+            .then(|| middle.split_off_last())
+            .flatten();
         let left = left.map(|expr| self.operand(expr)).transpose()?;
         let lowered = match middle {
             [only] => self.expr(only, NameId::NONE)?,
@@ -146,7 +204,19 @@ impl<'g> Lowering<'_, '_, 'g> {
             ir::ExprKind::Capture(label, _) => self.tables.name(&label.text, label.span)?,
             _ => NameId::NONE,
         };
-        Ok(Operand { label, span: expr.span })
+        let bound = match &unlabelled(expr).kind {
+            ir::ExprKind::AtLevel(_, level) => Some(self.bound(self.rule, level)),
+            _ => None,
+        };
+        Ok(Operand { label, bound, span: expr.span })
+    }
+
+    /// The bound that allows the level of this name, and the tighter ones.
+    fn bound(&self, rule: RuleId, name: &ir::Name) -> Level {
+        let is_named =
+            |level: &ir::Level| level.name.as_ref().is_some_and(|it| it.text == name.text);
+        let position = self.written(rule).levels.iter().position(is_named);
+        Level::new(position.expect("the names of levels are checked first") + 1)
     }
 
     fn list(&mut self, items: &'g [ir::Expr]) -> Result<Vec<Expr>> {
@@ -175,7 +245,20 @@ impl<'g> Lowering<'_, '_, 'g> {
     fn expr_kind(&mut self, expr: &'g ir::Expr, label: NameId) -> Result<ExprKind> {
         use ir::ExprKind as Written;
         Ok(match &expr.kind {
-            Written::Group(body) => self.grouped(body, label)?.kind,
+            Written::Group(body) => {
+                let mut kind = self.grouped(body, label)?.kind;
+                if let ExprKind::Call(_, site) = &mut kind {
+                    site.place = Place::Parenthesised;
+                }
+                kind
+            }
+            Written::AtLevel(rule, level) => {
+                let mut kind = self.expr_kind(rule, label)?;
+                if let ExprKind::Call(callee, site) = &mut kind {
+                    site.bound = Some(self.bound(*callee, level));
+                }
+                kind
+            }
             Written::Sequence(items) if items.len() == 1 => self.grouped(&items[0], label)?.kind,
             Written::Sequence(_) | Written::Capture(..) | Written::Adjacent(_)
                 if label != NameId::NONE =>
@@ -214,7 +297,6 @@ impl<'g> Lowering<'_, '_, 'g> {
             | Written::Class(_)
             | Written::Regex(_)
             | Written::Any => self.anonymous(expr, label)?,
-            Written::AtLevel(..) => unreachable!("it is refused first"),
             Written::Apply(..) => unreachable!("arguments are expanded first"),
             Written::BackReference(_) => unreachable!("placement is checked first"),
         })
@@ -247,14 +329,18 @@ impl<'g> Lowering<'_, '_, 'g> {
     }
 
     fn call(&mut self, name: &str, label: NameId, span: Span) -> Result<ExprKind> {
-        let symbols = self.tables.symbols;
-        let id = symbols.rule(name);
+        let id = self.tables.symbols.rule(name);
         if label == NameId::NONE || !self.written(id).hidden {
-            return Ok(ExprKind::Call(id, label));
+            return Ok(ExprKind::Call(id, CallSite::open(label)));
         }
-        let copy = symbols.rules.len() + self.copies.insert_full((id, label)).0;
+        let copy = self.copy(Labelled { label, ..Labelled::plain(id) }, span)?;
+        Ok(ExprKind::Call(copy, CallSite::open(NameId::NONE)))
+    }
+
+    fn copy(&mut self, labelled: Labelled, span: Span) -> Result<RuleId> {
+        let copy = self.tables.symbols.rules.len() + self.copies.insert_full(labelled).0;
         at_most(MOST_IDS, copy, "rules, with one for each label on a hidden rule", span)?;
-        Ok(ExprKind::Call(RuleId::new(copy), NameId::NONE))
+        Ok(RuleId::new(copy))
     }
 
     fn token(&mut self, name: &str, label: NameId, span: Span) -> Result<ExprKind> {
@@ -307,9 +393,28 @@ fn bare_rule(written: &ir::Rule) -> Rule {
         span: written.name.span,
         docs: written.docs.clone(),
         hidden: written.hidden,
+        capture: NameId::NONE,
+        copy_of: None,
         nests: false,
         levels: Vec::new(),
+        tightest_bound: Level(0),
+        bars: Vec::new(),
         branches: Vec::new(),
+    }
+}
+
+/// A branch of the first level, without operands.
+fn bare_branch(kind: Option<KindId>, body: Expr) -> Branch {
+    Branch {
+        span: body.span,
+        kind,
+        is_transparent: false,
+        level: Level(0),
+        left: None,
+        body,
+        right: None,
+        ends_in_operand: false,
+        yacc_precedence: None,
     }
 }
 
@@ -320,13 +425,21 @@ fn elements(body: &ir::Expr) -> &[ir::Expr] {
     }
 }
 
-/// Whether `element` is the bare name of `rule`, labelled or not.
-fn is_operand(element: Option<&ir::Expr>, rule: &ir::Rule) -> bool {
-    let bare = match element.map(|element| &element.kind) {
-        Some(ir::ExprKind::Capture(_, body)) => Some(&body.kind),
-        other => other,
-    };
-    matches!(bare, Some(ir::ExprKind::Rule(name)) if *name == rule.name.text)
+fn unlabelled(element: &ir::Expr) -> &ir::Expr {
+    if let ir::ExprKind::Capture(_, body) = &element.kind { body } else { element }
+}
+
+fn is_name_of(expr: Option<&ir::Expr>, rule: &ir::Rule) -> bool {
+    matches!(expr.map(|it| &it.kind), Some(ir::ExprKind::Rule(name)) if *name == rule.name.text)
+}
+
+/// Whether `first` is the name of `rule`, with or without a label and a `^`.
+fn is_left_operand(first: Option<&ir::Expr>, rule: &ir::Rule) -> bool {
+    let name = first.map(unlabelled).map(|first| match &first.kind {
+        ir::ExprKind::AtLevel(name, _) => name,
+        _ => first,
+    });
+    is_name_of(name, rule)
 }
 
 /// A choice of tests for trivia is one test, so that `(SPACE | COMMENT)*` works as `SPACE*` does.

@@ -3,7 +3,7 @@
 use super::tables::Tables;
 use super::{Result, at_most};
 use crate::front::model::{Branch, Expr, ExprKind, Operand, Rule};
-use ichor_ir::Count;
+use ichor_ir::{Code, Count, Diagnostic};
 use ichor_runtime::internal::plan::{
     CaptureInfo, KindClass, KindId, KindInfo, NameId, RuleId, Shape,
 };
@@ -76,7 +76,11 @@ pub(super) fn decide(rules: &[Rule], tables: &mut Tables) -> Result<()> {
     let mut nodes: IndexMap<KindId, Vec<Option<Captures>>> = IndexMap::new();
     for branch in rules.iter().flat_map(|rule| &rule.branches) {
         if let Some(kind) = branch.kind {
-            nodes.entry(kind).or_default().push(shaper.branch(branch));
+            let captures = shaper.branch(branch);
+            if let Some(captures) = captures.as_ref().filter(|_| branch.is_transparent) {
+                expect_one(captures, branch)?;
+            }
+            nodes.entry(kind).or_default().push(captures);
         }
         for expr in branch.body.descendants() {
             if let ExprKind::Group(tag, body) = &expr.kind {
@@ -96,6 +100,26 @@ pub(super) fn decide(rules: &[Rule], tables: &mut Tables) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Refuses a transparent branch unless it always has one capture. All of them have one name by now.
+fn expect_one(captures: &Captures, branch: &Branch) -> Result<()> {
+    let (problem, help) = match captures.shapes.values().next() {
+        Some(Shape::One) => return Ok(()),
+        None => (
+            "captures nothing",
+            "label the part that should stand in the node's place, or name the node",
+        ),
+        Some(Shape::Optional) => {
+            ("may capture nothing", "make the case without a capture an alternative of its own")
+        }
+        Some(Shape::List) => (
+            "may capture several things",
+            "name the node instead, or make the case with one capture an alternative of its own",
+        ),
+    };
+    let message = format!("`-> _` needs exactly one capture, but this alternative {problem}");
+    Err(Diagnostic::error(Code::Misplaced, branch.span, message, help).into())
 }
 
 struct Shaper<'a> {
@@ -172,7 +196,7 @@ impl Shaper<'_> {
                 self.expr(body).map(|body| body.repeated(*count)).or(none)
             }
             ExprKind::Adjacent(body) | ExprKind::Layout(_, body) => self.expr(body),
-            ExprKind::Call(rule, label) => self.call(*rule, *label),
+            ExprKind::Call(rule, site) => self.call(*rule, site.label),
             ExprKind::Group(tag, _) => Some(self.child(tag.kind, tag.label)),
             ExprKind::Terminal(it) if it.captured => Some(self.child(it.tag.kind, it.tag.label)),
             // A callback builds any number of nodes; only a label says what they are called.

@@ -18,8 +18,6 @@ pub(super) fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
         if !rule.parameters.is_empty() || rule.merge != Merge::Define {
             refuse(rule.name.span, "this kind of definition");
         }
-
-        rule.branches().filter_map(|it| it.transparent).for_each(|span| refuse(span, "`-> _`"));
     }
     for token in &grammar.tokens {
         if let TokenBody::Pattern(body) = &token.body {
@@ -30,10 +28,8 @@ pub(super) fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
         }
     }
     for expr in bodies.into_iter().flat_map(Expr::descendants) {
-        match expr.kind {
-            ExprKind::Apply(..) => refuse(expr.span, "an argument"),
-            ExprKind::AtLevel(..) => refuse(expr.span, "`^level`"),
-            _ => {}
+        if let ExprKind::Apply(..) = expr.kind {
+            refuse(expr.span, "an argument");
         }
     }
 }

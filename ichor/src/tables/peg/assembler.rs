@@ -1,11 +1,9 @@
 //! Writes the code of each rule.
 
 use super::guards::Guards;
-use super::nonassoc_levels;
-use crate::front::model::{Branch, Expr, ExprKind, Matcher, Model, Rule, Terminal};
+use crate::front::model::{Branch, Expr, ExprKind, Matcher, Model, Terminal};
 use crate::tables::Optimise;
 use ichor_ir::{Count, Layout};
-use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::peg::Instruction as I;
 use ichor_runtime::internal::peg::{Address, Program, Routine, RoutineId, SetId, TokenSet};
 use ichor_runtime::internal::plan::{KindId, NameId, RuleId};
@@ -73,7 +71,7 @@ impl<'m> Assembler<'m> {
         }
         let again = self.emit(I::Recall(LATER));
         for tail in tails {
-            let allow = self.emit(I::Allow(tail.level.0, nonassoc_bit(rule, tail), LATER));
+            let allow = self.emit(I::Allow(tail.level.0, rule.climb(tail).barred_by, LATER));
             let choice = self.choice(&tail.body);
             self.emit(I::Wrap(tail.left.map_or(NameId::NONE, |left| left.label)));
             self.branch(id, tail);
@@ -92,12 +90,8 @@ impl<'m> Assembler<'m> {
         if let Some(right) = branch.right {
             self.call(id, rule.right_bound(branch).0, right.label);
         }
-        if let Some(kind) = branch.kind {
-            self.emit(I::Close(Tag::plain(kind)));
-        }
-        if nonassoc_levels(rule).next().is_some() {
-            self.emit(I::Edge(nonassoc_bit(rule, branch), branch.right.is_some()));
-        }
+        self.code.extend(branch.tag().map(I::Close));
+        self.code.extend(rule.climb(branch).edge.map(|(bits, keep)| I::Edge(bits, keep)));
     }
 
     fn expression(&mut self, expr: &'m Expr) {
@@ -120,7 +114,10 @@ impl<'m> Assembler<'m> {
                 self.land(failed);
             }
             ExprKind::Terminal(terminal) => self.terminal(terminal),
-            ExprKind::Call(rule, label) => self.call(*rule, Program::ALL_LEVELS, *label),
+            ExprKind::Call(rule, site) => {
+                self.call(*rule, site.bound.map_or(Program::ALL_LEVELS, |it| it.0), site.label)
+            }
+            ExprKind::ClearEdge => self.code.push(I::Edge(0, false)),
             ExprKind::Group(tag, body) => self.between(I::Open, body, I::Close(*tag)),
             ExprKind::Adjacent(body) => self.between(I::Adjacent, body, I::Leave),
             ExprKind::Layout(Layout::Indent, body) => self.between(I::Indent, body, I::Leave),
@@ -299,11 +296,4 @@ impl<'m> Assembler<'m> {
             other => unreachable!("{other:?} does not jump"),
         }
     }
-}
-
-/// The bit that stands for the level of `branch`, if that is an operator of a `@nonassoc` level.
-fn nonassoc_bit(rule: &Rule, branch: &Branch) -> u32 {
-    let is_operator = branch.left.is_some() || branch.right.is_some();
-    let ordinal = nonassoc_levels(rule).position(|level| level == branch.level.index());
-    ordinal.filter(|_| is_operator).map_or(0, |ordinal| 1 << ordinal)
 }

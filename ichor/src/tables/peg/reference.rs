@@ -1,7 +1,7 @@
 //! The plain twin of the machine: a recursive interpreter of the model, with no memo and no guards.
 
-use crate::front::model::{Branch, Expr, ExprKind, Level, Matcher, Model};
-use ichor_ir::{Associativity, Layout};
+use crate::front::model::{Bar, Branch, Expr, ExprKind, Level, Matcher, Model, Place};
+use ichor_ir::Layout;
 use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::lexer::Scanner;
 use ichor_runtime::internal::plan::{KindId, NameId, Plan, RuleId, TokenKind};
@@ -40,6 +40,8 @@ struct Reference<'a> {
     scanner: Scanner<'a>,
     /// The last is the end. Without a lexer, one for each byte.
     tokens: Vec<Token>,
+    /// The branches along the right edge of the latest match, each with its rule's name.
+    edge: Vec<(NameId, &'a Branch)>,
     furthest: usize,
     expected: BTreeSet<KindId>,
 }
@@ -62,12 +64,19 @@ pub(super) fn parse(model: &Model, plan: &Plan, source: &str) -> Outcome {
     let end = tokens.last().map_or(0, |last| last.span.end);
     tokens.push(Token { kind: TokenKind::END, span: end..end, trivia });
 
-    let mut reference =
-        Reference { model, source, scanner, tokens, furthest: 0, expected: BTreeSet::new() };
+    let mut reference = Reference {
+        model,
+        source,
+        scanner,
+        tokens,
+        edge: Vec::new(),
+        furthest: 0,
+        expected: BTreeSet::new(),
+    };
     let context = Context { indent: 0, ceiling: usize::MAX };
     let root = reference.rule(model.root, model.rule(model.root).all_levels(), 0, context);
     match root.filter(|root| reference.at_end(root.0, context).is_some()) {
-        Some((_, nodes, _)) => {
+        Some((_, nodes)) => {
             let mut rows = Vec::new();
             reference.flatten(&nodes[0], 0, 0, &mut rows);
             Ok(rows)
@@ -80,65 +89,81 @@ pub(super) fn parse(model: &Model, plan: &Plan, source: &str) -> Outcome {
     }
 }
 
-impl Reference<'_> {
-    /// Also gives the levels down the right edge of the match.
-    fn rule(
-        &mut self,
-        id: RuleId,
-        bound: Level,
-        at: usize,
-        context: Context,
-    ) -> Option<(usize, Vec<Node>, Vec<Level>)> {
+fn label(nodes: &mut [Node], label: NameId) {
+    if label != NameId::NONE {
+        nodes[0].tag.label = label;
+    }
+}
+
+impl<'a> Reference<'a> {
+    fn rule(&mut self, id: RuleId, bound: Level, at: usize, context: Context) -> Match {
         let rule = self.model.rule(id);
-        let node = |branch: &Branch, end, children| match branch.kind {
-            Some(kind) => vec![Node { tag: Tag::plain(kind), positions: at..end, children }],
-            None => children,
-        };
         let mut heads = rule.branches.iter().filter(|branch| branch.left.is_none());
-        let (mut end, mut nodes, mut edge) = heads.find_map(|head| {
-            let (end, children, edge) = self.branch(id, head, at, context)?;
-            Some((end, node(head, end, children), edge))
+        let (mut end, mut nodes) = heads.find_map(|head| {
+            let (end, children) = self.branch(id, head, at, context)?;
+            Some((end, self.close(id, head, at..end, children)))
         })?;
         loop {
+            let edge = self.edge.clone();
             let is_allowed = |tail: &&Branch| {
-                let is_nonassoc = rule.levels.get(tail.level.index()) == Some(&Associativity::None);
+                let applies = |bar: Bar| {
+                    edge.iter()
+                        .any(|&(family, branch)| family == rule.capture && bar.applies_to(branch))
+                };
                 tail.left.is_some()
                     && tail.level < bound
-                    && !(is_nonassoc && edge.contains(&tail.level))
+                    && !rule.bars_of(tail).into_iter().flatten().any(applies)
             };
             let mut tails = rule.branches.iter().filter(is_allowed);
             let Some((tail, matched)) =
                 tails.find_map(|tail| Some((tail, self.branch(id, tail, end, context)?)))
             else {
-                return Some((end, nodes, edge));
+                self.edge = edge;
+                return Some((end, nodes));
             };
-            nodes[0].tag.label = tail.left?.label;
+            label(&mut nodes, tail.left?.label);
             nodes.extend(matched.1);
-            (end, nodes, edge) = (matched.0, node(tail, matched.0, nodes), matched.2);
+            (end, nodes) = (matched.0, self.close(id, tail, at..matched.0, nodes));
         }
     }
 
-    fn branch(
+    /// The nodes that a branch makes of its captures.
+    fn close(
         &mut self,
         id: RuleId,
-        branch: &Branch,
-        at: usize,
-        context: Context,
-    ) -> Option<(usize, Vec<Node>, Vec<Level>)> {
-        let (mut end, mut nodes) = self.expression(&branch.body, at, context)?;
-        let mut edge = Vec::from_iter(branch.left.or(branch.right).map(|_| branch.level));
-        if let Some(right) = branch.right {
-            let mut operand =
-                self.rule(id, self.model.rule(id).right_bound(branch), end, context)?;
-            operand.1[0].tag.label = right.label;
-            end = operand.0;
-            nodes.extend(operand.1);
-            edge.extend(operand.2);
+        branch: &'a Branch,
+        positions: Range<usize>,
+        children: Vec<Node>,
+    ) -> Vec<Node> {
+        self.edge.push((self.model.rule(id).capture, branch));
+        match branch.kind.filter(|_| !branch.is_transparent) {
+            Some(kind) => vec![Node { tag: Tag::plain(kind), positions, children }],
+            None => children,
         }
-        Some((end, nodes, edge))
     }
 
+    fn branch(&mut self, id: RuleId, branch: &Branch, at: usize, context: Context) -> Match {
+        self.edge.clear();
+        let (end, mut nodes) = self.expression(&branch.body, at, context)?;
+        let Some(right) = branch.right else { return Some((end, nodes)) };
+        let (end, mut operand) =
+            self.rule(id, self.model.rule(id).right_bound(branch), end, context)?;
+        label(&mut operand, right.label);
+        nodes.extend(operand);
+        Some((end, nodes))
+    }
+
+    /// A match that takes nothing, like a failure, leaves the edge as it was.
     fn expression(&mut self, expr: &Expr, at: usize, context: Context) -> Match {
+        let before = self.edge.clone();
+        let matched = self.expression_and_edge(expr, at, context);
+        if matched.as_ref().is_none_or(|matched| matched.0 == at) {
+            self.edge = before;
+        }
+        matched
+    }
+
+    fn expression_and_edge(&mut self, expr: &Expr, at: usize, context: Context) -> Match {
         let quiet = Context { ceiling: 0, ..context };
         let holds = match &expr.kind {
             ExprKind::Sequence(items) => {
@@ -170,15 +195,20 @@ impl Reference<'_> {
                     Matcher::NativeText(_) => None,
                 };
                 let end = end.or_else(|| self.fail(at, context, Some(terminal.tag.kind)))?;
+                self.edge.clear();
                 let leaf = Node { tag: terminal.tag, positions: at..end, children: Vec::new() };
                 return Some((end, Vec::from_iter(terminal.captured.then_some(leaf))));
             }
-            ExprKind::Call(rule, label) => {
-                let (end, mut nodes, _) =
-                    self.rule(*rule, self.model.rule(*rule).all_levels(), at, context)?;
-                if *label != NameId::NONE {
-                    nodes[0].tag.label = *label;
+            ExprKind::Call(id, site) => {
+                let rule = self.model.rule(*id);
+                let (end, mut nodes) =
+                    self.rule(*id, site.bound.unwrap_or(rule.all_levels()), at, context)?;
+                // The edge goes on through an operand, and through a copy that was made for one.
+                if site.place != Place::Operand {
+                    self.edge
+                        .retain(|&(family, _)| rule.copy_of.is_some() && family != rule.capture);
                 }
+                label(&mut nodes, site.label);
                 return Some((end, nodes));
             }
             ExprKind::Group(tag, body) => {
@@ -211,6 +241,7 @@ impl Reference<'_> {
             ExprKind::Trivia(kinds) => {
                 self.tokens[at].trivia.iter().any(|kind| kinds.contains(kind.index()))
             }
+            ExprKind::ClearEdge => true,
             ExprKind::Bof => at == 0,
             ExprKind::Native { .. } => false,
         };

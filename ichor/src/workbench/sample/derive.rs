@@ -147,6 +147,7 @@ impl<'a> Deriver<'a> {
                 Some(())
             }
             ExprKind::And(_) | ExprKind::Not(_) | ExprKind::Bof | ExprKind::Eof => Some(()),
+            ExprKind::ClearEdge => Some(()),
             ExprKind::Terminal(_) | ExprKind::Native { .. } => None,
         }
     }

@@ -31,7 +31,7 @@ use crate::engines::lr::{StateId, Tables};
 use crate::fast::{Mark, Tag, TreeBuilder};
 use crate::input::failure::Failure;
 use crate::lexer::TokenStream;
-use crate::plan::{RuleId, TokenKind};
+use crate::plan::{NameId, RuleId, TokenKind};
 use alloc::vec::Vec;
 use automaton::Move;
 use machine::{GaveUp, Head, Machine, Turn};
@@ -153,6 +153,8 @@ impl Sweep<'_> {
         let mut open: Vec<(Tag, Mark, u32)> = Vec::new();
         // The node that ended last.
         let mut closed = (Tag::plain(Walks::NO_NODE), Mark::default(), 0);
+        // The label that it had of its own, as the child of a transparent alternative has.
+        let mut own_label = NameId::NONE;
         let close = |tree: &mut TreeBuilder, (tag, first, start): (Tag, Mark, u32), end| {
             if tag.kind != Walks::NO_NODE {
                 tree.close_solid(tag, first, start, end);
@@ -167,11 +169,13 @@ impl Sweep<'_> {
                     Edit::Open(tag) => open.push((tag, tree.mark(), offset)),
                     Edit::Close => {
                         closed = open.pop().unwrap_or(closed);
+                        let is_transparent = closed.0.kind == Tag::TRANSPARENT.kind;
+                        own_label = if is_transparent { tree.last_label() } else { NameId::NONE };
                         close(tree, closed, offset);
                     }
                     Edit::Wrap(tag, label) => {
                         if closed.0.kind != Walks::NO_NODE {
-                            tree.label_last(label);
+                            tree.label_last(if label == NameId::NONE { own_label } else { label });
                         }
                         open.push((Tag::new(tag.kind, closed.0.label), closed.1, closed.2));
                     }

@@ -10,7 +10,9 @@ pub(super) fn items(design: &Design) -> TokenStream {
     let outcome = outcome();
     let handlers = (0..design.views.len()).map(|id| handler(design, id));
     let arms = (design.views.iter().zip(&design.methods))
-        .filter(|(view, _)| view.handler != Handler::None && !view.is_alternative)
+        .filter(|(view, _)| {
+            view.handler != Handler::None && !view.is_alternative && !view.kinds.is_empty()
+        })
         .map(|(view, method)| {
             let kinds = pattern(&view.kinds);
             quote!(#kinds => rt::dispatch(self.0, node, T::#method),)
@@ -124,9 +126,13 @@ fn handler(design: &Design, id: ViewId) -> TokenStream {
         }
         Handler::Required => (" Passing its capture's value on would lose an operator.", None),
         Handler::Dispatch => {
-            let arms = view.members.iter().filter_map(|member| {
-                let (variant, method) = (&member.identifier, &design.methods[member.view?]);
-                Some(quote!(views::#name::#variant(node) => Self::#method(self, node),))
+            let arms = view.members.iter().map(|member| {
+                let variant = &member.identifier;
+                let value = match member.view.map(|view| &design.methods[view]) {
+                    Some(method) => quote!(Self::#method(self, node)),
+                    None => quote!(node.eval(&mut Typed(self))),
+                };
+                quote!(views::#name::#variant(node) => #value,)
             });
             (
                 " The default calls the alternative's handler.",

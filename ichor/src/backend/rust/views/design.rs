@@ -36,6 +36,8 @@ pub(super) struct View {
     pub comment: String,
     /// The kinds of node that it wraps.
     pub kinds: Vec<KindId>,
+    /// The further kinds that it wraps because `-> _` puts them in the place of its rule's node.
+    pub passed: Vec<KindId>,
     pub form: Form,
     pub members: Vec<Member>,
     pub handler: Handler,
@@ -133,6 +135,7 @@ impl<'a> Designer<'a> {
             subject,
             comment,
             kinds,
+            passed: Vec::new(),
             form,
             members,
             handler,
@@ -145,25 +148,32 @@ impl<'a> Designer<'a> {
     fn declare_rules(&mut self) {
         let schema = &self.model.schema;
         let mut rules: IndexMap<&str, IndexMap<&str, IndexSet<KindId>>> = IndexMap::new();
-        for kind in self.model.rules.iter().flat_map(|rule| &rule.branches).filter_map(|it| it.kind)
-        {
-            let info = schema.kind(kind);
-            rules
-                .entry(self.name(info.capture))
-                .or_default()
-                .entry(&info.name)
-                .or_default()
-                .insert(kind);
+        let mut transparent: HashMap<&str, IndexSet<KindId>> = HashMap::new();
+        for branch in self.model.rules.iter().flat_map(|rule| &rule.branches) {
+            let Some(kind) = branch.kind else { continue };
+            let (info, rule) = (schema.kind(kind), self.name(schema.kind(kind).capture));
+            let alternatives = rules.entry(rule).or_default();
+            match branch.is_transparent {
+                true => transparent.entry(rule).or_default().insert(kind),
+                false => alternatives.entry(&info.name).or_default().insert(kind),
+            };
         }
+        // By `ViewId`: what the `-> _` alternatives of each rule capture.
+        let mut passes: Vec<IndexSet<KindId>> = Vec::new();
         for (&rule, alternatives) in &rules {
-            let kinds: Vec<_> = alternatives.values().flatten().copied().collect();
-            let form = if alternatives.keys().all(|&name| name == rule) {
+            let transparent = transparent.remove(rule).unwrap_or_default();
+            let kinds: Vec<_> =
+                alternatives.values().flatten().chain(&transparent).copied().collect();
+            let form = if transparent.is_empty() && alternatives.keys().all(|&name| name == rule) {
                 Form::Struct
             } else {
                 Form::Union
             };
             let view = self.declare(rule.into(), format!("the rule `{rule}`"), kinds.clone(), form);
+            self.views[view].kinds.retain(|kind| !transparent.contains(kind));
             self.of_kind.extend(kinds.into_iter().map(|kind| (kind, view)));
+            let captured = transparent.iter().flat_map(|kind| self.contents[kind].kinds.values());
+            passes.push(captured.flatten().copied().collect());
         }
         let mut uses: HashMap<&str, usize> = HashMap::new();
         rules
@@ -189,6 +199,49 @@ impl<'a> Designer<'a> {
             }
             self.views[union].members = union_members(variants);
             self.views[union].handler = Handler::Dispatch;
+        }
+        self.add_passed_variants(&passes);
+    }
+
+    /// Gives each rule's enum a variant for each thing that its `-> _` alternatives capture. An
+    /// enum cannot hold itself, so rules that pass each other on hold each other's variants.
+    fn add_passed_variants(&mut self, passes: &[IndexSet<KindId>]) {
+        let rule_of = |kind: &KindId| self.of_kind.get(kind).copied();
+        let rules: Vec<Vec<_>> =
+            passes.iter().map(|it| it.iter().filter_map(rule_of).collect()).collect();
+        let edges =
+            rules.iter().enumerate().flat_map(|(id, to)| to.iter().map(move |&to| (id, to)));
+        let mut graph: Graph<ViewId> = edges.collect();
+        (0..passes.len()).filter(|&id| !passes[id].is_empty()).for_each(|id| graph.add_node(id));
+        for cycle in graph.components().into_iter().filter(|it| !passes[it[0]].is_empty()) {
+            let mut variants = IndexMap::new();
+            let mut wrapped = IndexSet::new();
+            for &id in &cycle {
+                let View { members, kinds, words, subject, .. } = &self.views[id];
+                variants.extend(members.iter().map(|member| (member.view, member.name.clone())));
+                wrapped.extend(kinds.iter().copied());
+                let (words, subject) = (format!("{words} group"), subject.clone());
+                for &kind in &passes[id] {
+                    let (view, name) = self.view_of_kind(kind, &words, &subject);
+                    match view.map(|view| &self.views[view]) {
+                        _ if view.is_some_and(|view| cycle.contains(&view)) => continue,
+                        Some(view) => {
+                            wrapped.extend(view.kinds.iter().chain(&view.passed).copied())
+                        }
+                        None => _ = wrapped.insert(kind),
+                    }
+                    variants.entry(view).or_insert(name.into());
+                }
+            }
+            variants.sort_by_key(|view, _| view.is_none());
+            for id in cycle {
+                let view = &mut self.views[id];
+                view.members = union_members(
+                    variants.iter().map(|(&view, name)| (name.clone(), view)).collect(),
+                );
+                view.passed =
+                    wrapped.iter().copied().filter(|it| !view.kinds.contains(it)).collect();
+            }
         }
     }
 
@@ -268,7 +321,6 @@ impl<'a> Designer<'a> {
         capture: NameId,
         kinds: impl Iterator<Item = KindId>,
     ) -> Option<ViewId> {
-        let schema = &self.model.schema;
         let words = format!("{} {}", self.views[owner].words, self.name(capture));
         let subject =
             format!("the capture `{}` of {}", self.name(capture), self.views[owner].subject);
@@ -276,21 +328,8 @@ impl<'a> Designer<'a> {
         let group_words = if kinds.len() == 1 { words.clone() } else { format!("{words} group") };
         let mut variants = IndexMap::new();
         for kind in kinds {
-            let info = schema.kind(kind);
-            let (name, new) = match info.class {
-                KindClass::Rule => (self.name(info.capture), None),
-                KindClass::Token => (
-                    &*info.name,
-                    Some((format!("{} token", info.name), format!("the token `{}`", info.name))),
-                ),
-                _ if info.captures.is_empty() => ("text", None),
-                _ => ("group", Some((group_words.clone(), format!("a group in {subject}")))),
-            };
-            if let Some((words, subject)) = new.filter(|_| !self.of_kind.contains_key(&kind)) {
-                let view = self.declare(words, subject, vec![kind], Form::Struct);
-                self.of_kind.insert(kind, view);
-            }
-            variants.entry(self.of_kind.get(&kind).copied()).or_insert(name);
+            let (view, name) = self.view_of_kind(kind, &group_words, &subject);
+            variants.entry(view).or_insert(name);
         }
         if variants.len() <= 1 {
             return variants.pop().and_then(|(view, _)| view);
@@ -301,6 +340,31 @@ impl<'a> Designer<'a> {
         self.views[union].members =
             union_members(variants.into_iter().map(|(view, name)| (name.into(), view)).collect());
         Some(union)
+    }
+
+    /// The view of a captured `kind`, and its name as a variant. A group that needs a view gets
+    /// `group_words` for a name, and is said to be in `place`.
+    fn view_of_kind(
+        &mut self,
+        kind: KindId,
+        group_words: &str,
+        place: &str,
+    ) -> (Option<ViewId>, &'a str) {
+        let info = self.model.schema.kind(kind);
+        let (name, new) = match info.class {
+            KindClass::Rule => (self.name(info.capture), None),
+            KindClass::Token => (
+                &*info.name,
+                Some((format!("{} token", info.name), format!("the token `{}`", info.name))),
+            ),
+            _ if info.captures.is_empty() => ("text", None),
+            _ => ("group", Some((group_words.to_owned(), format!("a group in {place}")))),
+        };
+        if let Some((words, subject)) = new.filter(|_| !self.of_kind.contains_key(&kind)) {
+            let view = self.declare(words, subject, vec![kind], Form::Struct);
+            self.of_kind.insert(kind, view);
+        }
+        (self.of_kind.get(&kind).copied(), name)
     }
 }
 

@@ -134,7 +134,7 @@ impl Surveyor<'_> {
                 (count.min.min(2)..=count.max.unwrap_or(2).min(2)).flat_map(turns).collect()
             }
             ExprKind::Adjacent(body) | ExprKind::Layout(_, body) => self.expr(body),
-            ExprKind::Call(rule, label) => self.call(*rule, *label),
+            ExprKind::Call(rule, site) => self.call(*rule, site.label),
             ExprKind::Group(tag, _) => self.capture(tag.kind, tag.label),
             ExprKind::Terminal(it) if it.captured => self.capture(it.tag.kind, it.tag.label),
             ExprKind::Terminal(it) => {
@@ -148,6 +148,7 @@ impl Surveyor<'_> {
             ExprKind::And(_)
             | ExprKind::Not(_)
             | ExprKind::Trivia(_)
+            | ExprKind::ClearEdge
             | ExprKind::Bof
             | ExprKind::Eof => only(0, false),
         }

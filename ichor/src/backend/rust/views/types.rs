@@ -8,6 +8,7 @@ use crate::backend::rust::comment;
 use ichor_runtime::internal::plan::{KindId, Shape};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+use std::collections::HashSet;
 
 pub(super) fn items(design: &Design) -> TokenStream {
     let names = &design.types;
@@ -112,13 +113,21 @@ fn choice(design: &Design, view: &View, name: &Ident) -> Parts {
 }
 
 fn union(design: &Design, view: &View, name: &Ident) -> Parts {
-    let arms = view.members.iter().map(|member| {
-        let kinds =
-            member.view.map_or_else(|| quote!(_), |view| pattern(&design.views[view].kinds));
+    // Through `-> _`, several variants may be able to hold one kind. The first gets it.
+    let mut taken = HashSet::new();
+    let is_open = view.passed.is_empty() && view.members.iter().any(|member| member.view.is_none());
+    let arms = view.members.iter().filter_map(|member| {
+        let held = member.view.map_or(view, |held| &design.views[held]);
+        let kinds = held.kinds.iter().chain(&held.passed).copied();
+        let kinds = match &kinds.filter(|&kind| taken.insert(kind)).collect::<Vec<_>>()[..] {
+            _ if is_open && member.view.is_none() => quote!(_),
+            [] => return None,
+            kinds => pattern(kinds),
+        };
         let variant = &member.identifier;
-        quote!(#kinds => Some(Self::#variant(rt::View::wrap(node)?)),)
+        Some(quote!(#kinds => Some(Self::#variant(rt::View::wrap(node)?)),))
     });
-    let rest = view.members.iter().all(|member| member.view.is_some()).then(|| quote!(_ => None,));
+    let rest = (!is_open).then(|| quote!(_ => None,));
     let variants = view.members.iter().map(|member| &member.identifier);
     (
         enumeration(design, view, name),

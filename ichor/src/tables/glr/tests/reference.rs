@@ -219,7 +219,7 @@ impl<'m> Reference<'m> {
                 let trees = Trees::empty_if(self.takes(matcher, text));
                 if *captured { self.node(*tag, trees, text) } else { trees }
             }
-            &ExprKind::Call(rule, label) => self.call(rule, label, text),
+            &ExprKind::Call(rule, site) => self.call(rule, site.label, text),
             ExprKind::Group(tag, body) => {
                 let trees = self.expr(body, text);
                 self.node(*tag, trees, text)

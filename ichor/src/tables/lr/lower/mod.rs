@@ -8,7 +8,9 @@ mod tails;
 mod text;
 
 use super::grammar::{Grammar, Nonterminal, Part, PartKind, Production, SetId};
-use crate::front::model::{Branch, Definition, Expr, ExprKind, Matcher, Model, Terminal};
+use crate::front::model::{
+    Branch, CallSite, Definition, Expr, ExprKind, Matcher, Model, Operand, Place, Terminal,
+};
 use crate::tables::lr::with_room;
 use alphabet::Set;
 use ichor_ir::{Code, Diagnostic, Layout, Span};
@@ -49,6 +51,7 @@ fn lower_with(
         shared: HashMap::new(),
         definitions: HashMap::new(),
         recursive: HashSet::new(),
+        entries: HashMap::new(),
         parts: 0,
         errors: Vec::new(),
     };
@@ -56,11 +59,10 @@ fn lower_with(
     for id in model.rule_ids() {
         lowering.reserve(Role::Rule(id), model.rule(id).span);
     }
-    let mut starts = Vec::new();
-    for id in model.rule_ids().filter(|&id| !model.rule(id).hidden) {
-        lowering.rule(id);
-        starts.push((id, NonterminalId::new(id.index())));
-    }
+    model.rule_ids().filter(|&id| !model.rule(id).hidden).for_each(|id| lowering.rule(id));
+    lowering.write_levels();
+    let mut starts: Vec<_> =
+        model.entries().map(|id| (id, NonterminalId::new(id.index()))).collect();
     starts.sort_by_key(|start| start.0 != model.root);
 
     let Lowering { sets, nonterminals, mut errors, .. } = lowering;
@@ -88,6 +90,8 @@ struct Lowering<'m> {
     definitions: HashMap<Definition, Vec<Part>>,
     /// Those that were met more than once: if still while being lowered, they are recursive.
     recursive: HashSet<Definition>,
+    /// What stands for each call of a rule with levels, until those are written.
+    entries: HashMap<levels::Entry, NonterminalId>,
     /// How many parts counts and levels have made.
     parts: usize,
     errors: Vec<Diagnostic>,
@@ -99,35 +103,52 @@ type Content = (Vec<PartKind>, Option<Tag>, Vec<u32>, Option<Preference>);
 impl Lowering<'_> {
     fn rule(&mut self, id: RuleId) {
         let rule = self.model.rule(id);
-        let bodies: Vec<_> = rule.branches.iter().map(|branch| self.body(branch)).collect();
         let shapes: Vec<_> =
             rule.branches.iter().map(|branch| tails::of_branch(self.model, id, branch)).collect();
-        let size = bodies.iter().map(|body| body.len() + 2).sum::<usize>();
-        if !self.spend(size.saturating_mul(rule.levels.len().pow(2)), rule.span) {
-            return;
+        let extends = tails::extended(shapes.iter().map(Vec::as_slice));
+        let production = |((index, branch), extends): ((usize, &Branch), Vec<u32>)| {
+            let own = NonterminalId::new(id.index());
+            let mut parts =
+                Vec::from_iter(branch.left.map(|it| Part::call(own, it.label, it.span)));
+            parts.extend(self.body(branch));
+            if let Some(Operand { label, span, .. }) = branch.right {
+                let bound = Some(rule.right_bound(branch));
+                parts.push(self.call(id, CallSite { label, bound, place: Place::Operand }, span));
+            }
+            let (node, precedence) = (branch.tag(), branch.yacc_precedence);
+            let preference = self.model.antlr.as_ref().map(|_| preferences::of_branch(rule, index));
+            Production { parts, node, extends, precedence, preference, span: branch.span }
+        };
+        self.nonterminals[id.index()].productions =
+            rule.branches.iter().enumerate().zip(extends).map(production).collect();
+    }
+
+    /// A call of a visible rule.
+    fn call(&mut self, id: RuleId, site: CallSite, span: Span) -> Part {
+        let rule = self.model.rule(id);
+        if rule.levels.is_empty() {
+            return Part::call(NonterminalId::new(id.index()), site.label, span);
         }
-        let variants = levels::variants(rule);
-        let mut ids = vec![NonterminalId::new(id.index())];
-        ids.extend(variants[1..].iter().map(|_| self.reserve(Role::Rule(id), rule.span)));
-        for (variant, own) in variants.iter().zip(&ids) {
-            let extends = tails::extended(variant.iter().map(|used| &shapes[used.branch][..]));
-            let production = |(used, extends): (&levels::Use, Vec<u32>)| {
-                let branch = &rule.branches[used.branch];
-                let operand = |operand: Option<crate::front::model::Operand>, variant: usize| {
-                    operand.map(|operand| Part::call(ids[variant], operand.label, operand.span))
-                };
-                let parts = (operand(branch.left, used.left).into_iter())
-                    .chain(bodies[used.branch].iter().copied())
-                    .chain(operand(branch.right, used.right))
-                    .collect();
-                let (node, precedence) = (branch.kind.map(Tag::plain), branch.yacc_precedence);
-                let node = node.filter(|_| !rule.hidden);
-                let preference =
-                    self.model.antlr.as_ref().map(|_| preferences::of_branch(rule, used.branch));
-                Production { parts, node, extends, precedence, preference, span: branch.span }
-            };
-            self.nonterminals[own.index()].productions =
-                variant.iter().zip(extends).map(production).collect();
+        let (bound, is_operand) =
+            (site.bound.unwrap_or(rule.all_levels()), site.place == Place::Operand);
+        let entry = levels::Entry { rule: id, bound, is_operand };
+        let known = self.entries.get(&entry).copied();
+        let stand_in = known.unwrap_or_else(|| self.reserve(Role::Group, rule.span));
+        self.entries.insert(entry, stand_in);
+        Part::call(stand_in, site.label, span)
+    }
+
+    fn write_levels(&mut self) {
+        let rules = self.model.rules.iter();
+        let Some(largest) =
+            rules.filter(|it| !it.levels.is_empty()).max_by_key(|it| it.levels.len())
+        else {
+            return;
+        };
+        let room = MAX_PARTS.saturating_sub(self.parts);
+        match levels::apply(self.model, &self.nonterminals, &self.entries, room) {
+            Some(written) => self.nonterminals = written,
+            None => _ = self.spend(room + 1, largest.span),
         }
     }
 
@@ -181,9 +202,8 @@ impl Lowering<'_> {
             ExprKind::Eof => self.guard(Some(Set::end(self.model)), true, span),
             ExprKind::Terminal(terminal) => self.terminal(terminal, span),
             &ExprKind::Call(rule, _) if self.model.rule(rule).hidden => self.hidden(rule, span),
-            &ExprKind::Call(rule, label) => {
-                vec![Part::call(NonterminalId::new(rule.index()), label, span)]
-            }
+            &ExprKind::Call(rule, site) => vec![self.call(rule, site, span)],
+            ExprKind::ClearEdge => Vec::new(),
             ExprKind::Group(tag, body) => {
                 let parts = self.expr(body);
                 self.node(parts, *tag, span)
@@ -233,8 +253,9 @@ impl Lowering<'_> {
         self.define(Definition::Rule(id), own, span, |lowering| {
             lowering.rule(id);
             let rules = &lowering.model.rules;
+            let written = rules[id.index()].copy_of.unwrap_or(id);
             let is_copy =
-                rules[..id.index()].iter().any(|rule| rule.name == rules[id.index()].name);
+                rules[..written.index()].iter().any(|rule| rule.name == rules[id.index()].name);
             let productions = lowering.nonterminals[own.index()].productions.clone();
             if is_copy && lowering.model.yacc.is_none() {
                 Some(lowering.choice(productions, span))
