@@ -34,6 +34,10 @@ pub mod glr {
 }
 
 /// What typed views are written with.
+pub mod error {
+    pub use crate::error::{Cause, cause};
+}
+
 pub mod view {
     pub use crate::eval::view::*;
 }

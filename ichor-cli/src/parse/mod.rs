@@ -184,13 +184,9 @@ impl Args {
         let more = is_truncated.then(|| {
             Report::remark(format!("{name} has more errors")).help("`--max-errors` shows more")
         });
-        let order =
-            (errors.first().filter(|_| self.files.len() == 1 && !self.quiet)).and_then(|error| {
-                let mut causes = [hints::chained_operator, hints::ordered_choice].into_iter();
-                causes.find_map(|cause| cause(grammar, self.options.loader(), error, source))
-            });
-        let reports = hints::reports(grammar, &errors, source, |it| setup.recognize(it).err());
-        let reports = reports.into_iter().map(|report| report.path(name));
+        let first = errors.first().filter(|_| self.files.len() == 1 && !self.quiet);
+        let order = first.and_then(|error| hints::ordered_choice(grammar, error, source));
+        let reports = errors.iter().map(|error| hints::report(grammar, error, source).path(name));
         Outcome {
             status,
             printed: self.failure(name, || errors.iter().map(json::Problem::syntax).collect()),

@@ -17,7 +17,10 @@ impl Diagnostic for SyntaxError {
     }
 
     fn help(&self) -> Option<Box<dyn Display + '_>> {
-        Some(Box::new(self.0.help.as_ref().or(self.0.note.as_ref())?))
+        Some(match (&self.0.note, &self.0.help) {
+            (Some(note), Some(help)) => Box::new(alloc::format!("{note}\n{help}")),
+            (note, help) => Box::new(note.as_ref().or(help.as_ref())?),
+        })
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {

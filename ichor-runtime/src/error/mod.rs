@@ -1,11 +1,13 @@
 //! Syntax errors, as users get them.
 
 mod brackets;
+mod causes;
 #[cfg(feature = "miette")]
 mod miette;
 mod names;
 mod wording;
 
+pub use causes::Cause;
 pub(crate) use wording::{Advice, Remedy, Reporter};
 
 use crate::{Excerpt, Report, Span};
@@ -30,6 +32,7 @@ struct Details {
     label: String,
     expected: Vec<String>,
     related: Vec<Related>,
+    cause: Option<Cause>,
     note: Option<String>,
     help: Option<String>,
 }
@@ -94,6 +97,11 @@ impl SyntaxError {
         &self.0.related
     }
 
+    /// Why text that may look right was refused, such as the token that the lexer read it as.
+    pub fn note(&self) -> Option<&str> {
+        self.0.note.as_deref()
+    }
+
     /// The likely repair, such as ``insert `:` ``.
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
@@ -114,6 +122,11 @@ impl SyntaxError {
         let report = self.0.note.iter().fold(report, Report::note);
         self.0.help.iter().fold(report, Report::help)
     }
+}
+
+/// What the note of `error` puts it down to.
+pub fn cause(error: &SyntaxError) -> Option<Cause> {
+    error.0.cause
 }
 
 impl fmt::Display for SyntaxError {

@@ -1,6 +1,7 @@
 //! What messages call tokens, rules and characters.
 
-use crate::plan::{KindClass, KindId, Plan};
+use crate::engines::lr::ANY_CHARACTER;
+use crate::plan::{Engine, KindClass, KindId, Plan, StringRest};
 use crate::visible;
 use alloc::format;
 use alloc::string::String;
@@ -23,6 +24,11 @@ pub(super) fn of_expected(plan: &Plan, leaves: &[KindId]) -> Vec<String> {
             names.push(if is_given { visible(&phrase.name) } else { noun(&phrase.name) });
         }
     }
+    // Beside a string that would end it, free text goes without saying.
+    let is_any = |leaf: KindId| matches!(&*plan.schema.kind(leaf).expected, "." | "[^]");
+    if left.iter().any(|&leaf| plan.schema.kind(leaf).fixed_text.is_some()) {
+        left.retain(|&leaf| !is_any(leaf));
+    }
     // What closes a construct comes last, where a reader looks for it.
     left.sort_by_key(|&leaf| {
         let text = plan.schema.kind(leaf).fixed_text.as_deref();
@@ -33,10 +39,45 @@ pub(super) fn of_expected(plan: &Plan, leaves: &[KindId]) -> Vec<String> {
         match &info.fixed_text {
             Some(text) => of_text(text),
             None if info.class == KindClass::Token => noun(&info.name),
+            None if is_any(leaf) => ANY_CHARACTER.into(),
             None => visible(&info.expected),
         }
     }));
     names
+}
+
+/// What tables without a lexer expect: `strings` where those say more than the `spelled` class.
+pub(super) fn of_characters(
+    plan: &Plan,
+    spelled: &[String],
+    strings: &[StringRest],
+) -> Vec<String> {
+    let mut words: Vec<_> = spelled.iter().map(|text| visible(text)).collect();
+    let Some(class) = spelled.first().filter(|_| !strings.is_empty()) else { return words };
+    let is_free_text = class == ANY_CHARACTER || class.starts_with("[^");
+    let closes = is_free_text && strings.iter().any(|it| it.closes);
+    let shown = strings.iter().filter(|it| it.closes || !closes);
+    let mut named: Vec<_> = shown.map(|it| of_text(&it.text)).collect();
+    named.sort_unstable();
+    named.dedup();
+    named.extend((is_free_text && !closes).then(|| "other text".into()));
+    if is_free_text || begin_all(plan, strings, class) {
+        words.splice(..1, named);
+    }
+    words
+}
+
+/// Whether each character of the spelled `class` begins one of `strings`.
+fn begin_all(plan: &Plan, strings: &[StringRest], class: &str) -> bool {
+    let Engine::Lr(tables) = &plan.engine else { return false };
+    let firsts = strings.iter().filter_map(|it| it.text.chars().next());
+    let spells = |firsts: Vec<char>| {
+        let terminals: Vec<_> = firsts.into_iter().map(|it| tables.classify(it)).collect();
+        tables.spell(|terminal| terminals.contains(&terminal)).as_deref() == Some(class)
+    };
+    // A string that ignores case is kept in capitals.
+    spells(firsts.clone().collect())
+        || spells(firsts.flat_map(|it| [it, it.to_ascii_lowercase()]).collect())
 }
 
 /// A rule's or token's name as a noun: `if_stmt` is "an if statement".

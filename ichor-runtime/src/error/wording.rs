@@ -1,9 +1,10 @@
 //! Puts a failure into words.
 
+use super::causes::{self, Cause, Mismatch};
 use super::{Details, ErrorKind, Related, SyntaxError, brackets, names};
 use crate::input::failure::{Failure, Test};
 use crate::lexer::{BadString, TokenStream};
-use crate::plan::{KindId, Token, TokenKind};
+use crate::plan::{KindId, Plan, Token, TokenKind};
 use crate::recovery::is_misspelling;
 use crate::{Excerpt, LineIndex, Span, visible};
 use alloc::boxed::Box;
@@ -20,6 +21,18 @@ pub(crate) struct Advice<'a> {
     pub span: Span,
     /// Whether it is before the error and not at it.
     pub is_elsewhere: bool,
+}
+
+impl Advice<'_> {
+    /// Whether the text that it asks for is there already, or would be read as another token.
+    fn writes_in_vain(&self, plan: &Plan, source: &str) -> bool {
+        match self.remedy {
+            Remedy::Insert(new) | Remedy::Replace(new) | Remedy::Respell(new) => {
+                *new == source[self.span.range()] || causes::is_never_lexed(plan, new)
+            }
+            Remedy::Remove => false,
+        }
+    }
 }
 
 pub(crate) enum Remedy<'a> {
@@ -69,9 +82,9 @@ impl Reporter {
                 }
                 details
             }
-            Failure::Characters { found, expected } => {
-                let words = expected.iter().map(|text| visible(text)).collect();
-                self.unexpected(stream, found, expected, words)
+            Failure::Characters { found, expected, strings } => {
+                let words = names::of_characters(stream.plan, &expected, &strings);
+                self.unexpected(stream, found, &[], expected, words)
             }
             Failure::Refused(span, message) => error(ErrorKind::Unexpected, span, &message),
             Failure::Rejected(span, message) => error(ErrorKind::Lexical, span, &message),
@@ -114,7 +127,7 @@ impl Reporter {
             }
             Failure::Usage(span, message) => error(ErrorKind::Usage, span, &message),
         };
-        if let Some(advice) = advice {
+        if let Some(advice) = advice.filter(|it| !it.writes_in_vain(stream.plan, source)) {
             self.advise(source, &mut details, &advice);
         }
         SyntaxError(Box::new(details))
@@ -131,11 +144,18 @@ impl Reporter {
         leaves.dedup();
         let expected =
             dedup(leaves.iter().map(|&leaf| plan.schema.kind(leaf).expected.to_string()));
-        let mut details =
-            self.unexpected(stream, found, expected, dedup(names::of_expected(plan, &leaves)));
+        let mut details = self.unexpected(
+            stream,
+            found,
+            &leaves,
+            expected,
+            dedup(names::of_expected(plan, &leaves)),
+        );
         let mut words =
             leaves.iter().filter_map(|&leaf| plan.schema.kind(leaf).fixed_text.as_deref());
-        details.help = words.find(|word| is_misspelling(text, word)).map(did_you_mean);
+        let is_meant =
+            |word: &&str| is_misspelling(text, word) && !causes::is_never_lexed(plan, word);
+        details.help = words.find(is_meant).map(did_you_mean);
         details
     }
 
@@ -144,6 +164,7 @@ impl Reporter {
         &self,
         stream: &mut TokenStream,
         mut found: Token,
+        leaves: &[KindId],
         expected: Vec<String>,
         words: Vec<String>,
     ) -> Details {
@@ -213,7 +234,9 @@ impl Reporter {
             let message = format!("this `{}` is not closed", &source[span.range()]);
             details.related.push(self.related(source, span, message));
         }
-        Details { expected, label, ..details }
+        let may_end = expected.iter().any(|it| *it == plan.schema.kind(KindId::END).expected);
+        let (cause, note) = Mismatch { plan, source, found, leaves, may_end }.explain().unzip();
+        Details { expected, label, cause, note, ..details }
     }
 
     fn advise(&self, source: &str, details: &mut Details, advice: &Advice) {
@@ -234,13 +257,18 @@ impl Reporter {
             };
             details.related.push(self.related(source, advice.span, message));
         }
+        // A keyword that merely follows a gap or another mistake was not meant as a name.
+        let is_gap = advice.is_elsewhere || matches!(advice.remedy, Remedy::Insert(_));
+        if is_gap && matches!(details.cause, Some(Cause::Reserved(_))) {
+            (details.cause, details.note) = (None, None);
+        }
         details.help = Some(help);
     }
 
     fn error(&self, source: &str, kind: ErrorKind, span: Span, message: String) -> Details {
         let excerpt = self.excerpt(source, span);
-        let (label, expected, related, note, help) = Default::default();
-        Details { kind, span, excerpt, message, label, expected, related, note, help }
+        let (label, expected, related, cause, note, help) = Default::default();
+        Details { kind, span, excerpt, message, label, expected, related, cause, note, help }
     }
 
     fn related(&self, source: &str, span: Span, message: String) -> Related {

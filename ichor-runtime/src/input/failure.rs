@@ -2,7 +2,7 @@
 
 use crate::Span;
 use crate::lexer::TokenStream;
-use crate::plan::{KindId, RuleId, Token, TokenKind};
+use crate::plan::{KindId, RuleId, StringRest, Token, TokenKind};
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -18,7 +18,7 @@ pub(crate) enum Failure {
     /// The same, where a test of spacing or layout has failed too.
     Misplaced { found: Token, expected: Vec<KindId>, test: Test },
     /// The same from tables without a lexer, which spell out what they expected.
-    Characters { found: Token, expected: Vec<String> },
+    Characters { found: Token, expected: Vec<String>, strings: Vec<StringRest> },
     /// A callback in a rule has failed with this message.
     Refused(Span, String),
     /// A callback of the lexer has.

@@ -33,6 +33,8 @@ pub struct ModeTable {
     pub regular: DfaId,
     /// What `regular` can find, with renaming done.
     pub winners: Table<Winner>,
+    /// For errors: each state of `regular`, in order, with each kind that matches there and loses.
+    pub beaten: Table<(u16, TokenKind)>,
     /// The competitors that must be tried one by one.
     pub irregular: Table<(Winner, PatternId)>,
     /// The competitors whose body is `@native`, each with its rank.

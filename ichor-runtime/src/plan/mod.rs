@@ -64,6 +64,8 @@ pub struct Plan {
     pub phrases: Table<Phrase>,
     /// By `TokenKind`: how likely it is to be missing.
     pub needs: Table<Need>,
+    /// The `@nonassoc` levels.
+    pub nonassoc: Table<Nonassoc>,
     /// Where a parse starts by default.
     pub root: RuleId,
 }
@@ -75,6 +77,36 @@ pub struct Phrase {
     pub name: Text,
     /// In order.
     pub leaves: Table<KindId>,
+}
+
+/// The leaves by which an error knows a chain of operators that do not associate.
+#[derive(Clone, Debug)]
+pub struct Nonassoc {
+    /// Those that begin the operators of the level.
+    pub operators: Table<KindId>,
+    /// Those that begin the rule's operators of levels that do associate.
+    pub others: Table<KindId>,
+    /// Those that begin the rule.
+    pub operands: Table<KindId>,
+}
+
+/// Without a lexer, under `lr` and `glr`: a string of the grammar, from one of its characters on.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct StringRest {
+    /// The state that taking that character leads to, or the item that takes it.
+    pub place: u32,
+    /// The character and those after it.
+    pub text: Text,
+    /// Whether the string ends an alternative that has more before it.
+    pub closes: bool,
+}
+
+impl StringRest {
+    /// Those of `all`, which is in order, that are at `place`.
+    pub(crate) fn at(all: &[Self], place: u32) -> impl Iterator<Item = Self> {
+        let from = &all[all.partition_point(|it| it.place < place)..];
+        from.iter().take_while(move |it| it.place == place).cloned()
+    }
 }
 
 /// Whether a kind of token finishes what has been begun, the likeliest to be missing first.

@@ -1,5 +1,6 @@
 //! The public [`Grammar`]: it takes a grammar through every stage, to either backend.
 
+mod advice;
 mod convert;
 mod loader;
 

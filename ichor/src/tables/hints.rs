@@ -1,13 +1,17 @@
 //! What messages and recovery know of a grammar, whatever its engine.
 
-use crate::front::model::{Expr, ExprKind, Matcher, Model};
+use crate::front::model::{Expr, ExprKind, Matcher, Model, Terminal};
 use crate::tables::peg::Guards;
-use ichor_runtime::internal::plan::{KindId, Need, Phrase, RuleId, Table};
+use ichor_ir::Associativity;
+use ichor_runtime::internal::plan::{KindId, Need, Nonassoc, Phrase, RuleId, Table};
 use indexmap::IndexMap;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 /// Fewer tokens than this are clearer as a list.
 const MIN_LEAVES: usize = 3;
+/// Each `@nonassoc` level lists the operators of its whole rule, so later ones get no note.
+const MOST_LEVELS: usize = 16;
 
 /// Names for the tokens that begin each rule, and for its operators, so that an error can expect
 /// "an expression" and not fourteen tokens. The largest sets come first.
@@ -60,6 +64,36 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
     (names.into_iter())
         .map(|(leaves, name)| Phrase { name: name.to_owned().into(), leaves: leaves.into() })
         .collect()
+}
+
+/// The levels whose operators do not chain.
+pub(crate) fn nonassoc(model: &Model) -> Table<Nonassoc> {
+    let mut guards = Guards::ignoring_tests(model);
+    let leaves = |terminals: Vec<&Terminal>| {
+        BTreeSet::from_iter(terminals.iter().map(|it| it.tag.kind)).into_iter().collect()
+    };
+    let mut levels = Vec::new();
+    for id in model.rule_ids() {
+        let rule = model.rule(id);
+        let is_nonassoc = |level: usize| rule.levels.get(level) == Some(&Associativity::None);
+        for own in (0..rule.levels.len()).filter(|&level| is_nonassoc(level)).take(MOST_LEVELS) {
+            let mut operators = |is_wanted: &dyn Fn(usize) -> bool| {
+                let tails = rule
+                    .branches
+                    .iter()
+                    .filter(|it| it.left.is_some() && is_wanted(it.level.index()));
+                leaves(
+                    tails.filter_map(|tail| guards.of_expression(&tail.body)).flatten().collect(),
+                )
+            };
+            levels.push(Nonassoc {
+                operators: operators(&|level| level == own),
+                others: operators(&|level| !is_nonassoc(level)),
+                operands: leaves(guards.of_rule(id).into_iter().flatten().collect()),
+            });
+        }
+    }
+    levels.into()
 }
 
 /// How one use of a token stands in its rule.

@@ -49,7 +49,8 @@ impl Compiled {
         let lexer::Lexer { automata, regexes } = lexer?;
         let (schema, vocabulary) = (model.schema.clone(), model.lexicon.vocabulary.clone());
         let (phrases, needs, root) = (hints::phrases(&model), hints::needs(&model), model.root);
-        let plan = Plan { schema, vocabulary, automata, engine, phrases, needs, root };
+        let nonassoc = hints::nonassoc(&model);
+        let plan = Plan { schema, vocabulary, automata, engine, phrases, needs, nonassoc, root };
         warnings::check(&model, &plan, diagnostics);
         Some(Self { model, plan: Arc::new(plan), regexes, optimise })
     }

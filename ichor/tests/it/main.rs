@@ -2,6 +2,7 @@
 
 mod build_script;
 mod callbacks;
+mod causes;
 mod conflicts;
 mod diagnostics;
 mod errors;

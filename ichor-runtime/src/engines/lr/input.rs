@@ -3,7 +3,7 @@
 use super::Tables;
 use crate::input::failure::Failure;
 use crate::lexer::TokenStream;
-use crate::plan::{KindId, Token, TokenKind};
+use crate::plan::{KindId, StringRest, Token, TokenKind};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -43,11 +43,13 @@ impl Tables {
         if allowed[TokenKind::END.index()] {
             expected.push(stream.plan.schema.kind(KindId::END).expected.as_ref().into());
         }
-        Failure::Characters { found: stream.character_at(position), expected }
+        let taken = shifts.iter().filter(|shift| shift.0 != TokenKind::END);
+        let strings = taken.flat_map(|shift| StringRest::at(&self.strings, shift.1.0)).collect();
+        Failure::Characters { found: stream.character_at(position), expected, strings }
     }
 
     /// The characters of some terminals as a string or a class, if there are any.
-    fn spell(&self, is_chosen: impl Fn(TokenKind) -> bool) -> Option<String> {
+    pub(crate) fn spell(&self, is_chosen: impl Fn(TokenKind) -> bool) -> Option<String> {
         let runs = |wanted: bool| {
             let mut runs: Vec<(char, char)> = Vec::new();
             let mut joins = false;
@@ -67,7 +69,7 @@ impl Tables {
         Some(match inside[..] {
             [] => return None,
             [(low, high)] if low == high => format!("\"{}\"", escaped(low, "\"\\")),
-            _ if outside.is_empty() => "any character".into(),
+            _ if outside.is_empty() => ANY_CHARACTER.into(),
             [('\0', _), ..] | [.., (_, char::MAX)] if outside.len() <= inside.len() + 1 => {
                 format!("[^{}]", class(&outside))
             }
@@ -75,6 +77,9 @@ impl Tables {
         })
     }
 }
+
+/// How the class of all characters is spelled.
+pub(crate) const ANY_CHARACTER: &str = "any character";
 
 /// The most ranges that are spelled in one class.
 const MAX_RANGES: usize = 16;

@@ -12,6 +12,7 @@ mod tables;
 pub(crate) use driver::parse;
 pub(crate) use emit::Emitter;
 pub use fast::{Characters, Entry, Stack, run};
+pub(crate) use input::ANY_CHARACTER;
 pub(crate) use log::{Event, replay};
 pub(crate) use prefix::{Budget, Matcher};
 pub(crate) use recognizer::Recognizer;

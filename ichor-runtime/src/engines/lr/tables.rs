@@ -41,6 +41,8 @@ pub struct Tables {
     pub conflicts: Table<u32>,
     /// What `State::leaves` points into.
     pub leaves: Table<KindId>,
+    /// For errors, in order: the strings that a shift into each state goes on with.
+    pub strings: Table<crate::plan::StringRest>,
     /// By `NonterminalId`.
     pub nonterminals: Table<Nonterminal>,
     /// By `ProductionId`. Those of one nonterminal are together, in written order.

@@ -13,7 +13,6 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
-#[cfg(feature = "workbench")]
 pub(crate) use measure::{Measure, Smallest};
 pub(crate) use nullable::Nullable;
 pub(crate) use steps::sure_starts;

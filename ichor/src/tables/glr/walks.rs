@@ -9,7 +9,7 @@ use ichor_runtime::internal::glr::{
     Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,
 };
 use ichor_runtime::internal::lr::{NonterminalId, Role, Slice};
-use ichor_runtime::internal::plan::{NameId, RuleId, Shared, TokenKind};
+use ichor_runtime::internal::plan::{NameId, RuleId, Shared, StringRest, TokenKind};
 use ichor_toolkit::Graph;
 use indexmap::{IndexMap, IndexSet};
 use std::collections::HashMap;
@@ -26,6 +26,7 @@ pub(super) fn build(grammar: &Grammar, starts: &Starts, cyclic: &[RuleId]) -> Wa
         items: Vec::new(),
         shorter: Vec::new(),
         sets: IndexMap::new(),
+        strings: Vec::new(),
         turns: Vec::new(),
         later_turns: Vec::new(),
     };
@@ -61,6 +62,7 @@ pub(super) fn build(grammar: &Grammar, starts: &Starts, cyclic: &[RuleId]) -> Wa
         items: layout.items.into(),
         shorter: layout.shorter.into(),
         sets: layout.sets.keys().flat_map(words).collect(),
+        strings: layout.strings.into(),
         pool: Shared::Counted(Arc::default()),
     }
 }
@@ -74,6 +76,7 @@ struct Layout<'a> {
     items: Vec<Item>,
     shorter: Vec<ItemId>,
     sets: IndexMap<FixedBitSet, TerminalSet>,
+    strings: Vec<StringRest>,
     /// The turns that need a unit. They are numbered after the nonterminals.
     turns: Vec<&'a [Part]>,
     /// Each `Item::Again` of a count, and the nonterminal of the turns that may follow.
@@ -201,7 +204,11 @@ impl<'a> Layout<'a> {
                 Some(Item::Pass(_)) => (&[][..], false),
                 _ => (&production.parts[..], opening.is_some()),
             };
-            parts.iter().for_each(|part| self.part(part.kind));
+            for (index, part) in parts.iter().enumerate() {
+                let place = self.items.len() as u32;
+                self.strings.extend(self.grammar.string_rest(parts, index, place));
+                self.part(part.kind);
+            }
             ends.push(ItemId::new(self.items.len()));
             let (extends, wrappers) = Default::default();
             self.items.push(Item::End { closes, extends, corner, wrappers });

@@ -108,7 +108,7 @@ impl Closure {
 }
 
 /// Builds the automaton of all `regexes` at once. `accept` gets the indices of those that match in
-/// a state, in order, and says what the state accepts with.
+/// a state, in order, and says what the state accepts with. It is called for each state in turn.
 pub(super) fn determinise(
     regexes: &[Regex],
     max_states: usize,

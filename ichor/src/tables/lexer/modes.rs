@@ -57,9 +57,10 @@ impl Builder<'_> {
             done += 1;
         }
 
-        let mut winners = IndexSet::new();
+        let (mut winners, mut losers, mut states) = (IndexSet::new(), Vec::new(), 0..=u16::MAX);
         let competitor = |index: usize| &mode.competitors[usize::from(regular[index].rank)];
         let dfa = determinise(&regexes, self.limits.automaton_states, |matched| {
+            let state = states.next()?;
             let (tokens, texts) =
                 matched.split_at(matched.partition_point(|&index| index < regular.len()));
             let (&best, beaten) = tokens.split_first()?;
@@ -70,7 +71,9 @@ impl Builder<'_> {
             }
             let mut winner = regular[best];
             let applying = || texts.iter().map(|index| renames[index - regular.len()]);
-            while let Some((_, to)) = applying().find(|rename| rename.0 == winner.kind) {
+            losers.extend(beaten.iter().map(|&loser| (state, regular[loser].kind)));
+            while let Some((from, to)) = applying().find(|rename| rename.0 == winner.kind) {
+                losers.push((state, from));
                 winner.kind = to;
             }
             Some(winners.insert_full(winner).0 as u16)
@@ -100,6 +103,7 @@ impl Builder<'_> {
         Ok(ModeTable {
             regular: self.add(dfa),
             winners: winners.into(),
+            beaten: losers.into(),
             irregular: irregular.into(),
             native: native.into(),
         })

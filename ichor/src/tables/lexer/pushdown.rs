@@ -52,7 +52,8 @@ impl Builder<'_> {
             .map_err(too_large)?;
         let winners = regular.iter().map(|token| token.0).collect();
         let (irregular, native) = Default::default();
-        Ok((ModeTable { regular: self.add(dfa), winners, irregular, native }, pushdown))
+        let (regular, beaten) = (self.add(dfa), Vec::new().into());
+        Ok((ModeTable { regular, winners, beaten, irregular, native }, pushdown))
     }
 }
 

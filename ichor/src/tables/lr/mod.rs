@@ -14,6 +14,7 @@ mod lookahead;
 mod lower;
 mod pack;
 mod split;
+mod strings;
 #[cfg(test)]
 mod tests;
 mod timing;

@@ -7,9 +7,9 @@ use super::timing::Timing;
 use crate::front::model::Model;
 use fixedbitset::FixedBitSet;
 use ichor_runtime::internal::lr::{self, Action, ProductionId, Role, Slice, StateId, Step, Tables};
-use ichor_runtime::internal::plan::{KindId, TokenKind};
+use ichor_runtime::internal::plan::{KindId, StringRest, TokenKind};
 use indexmap::IndexSet;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
 /// How many places a row tries among the holes before it goes to the end.
@@ -97,6 +97,7 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
         lookaheads: lookaheads.items.into(),
         conflicts: conflicts.items.into(),
         leaves: leaves.items.into(),
+        strings: strings_by_state(automaton).into(),
         nonterminals: nonterminals.into(),
         productions: productions.into(),
         steps: steps.items.into(),
@@ -160,6 +161,28 @@ fn leaves_by_item(items: &Items) -> Vec<Option<KindId>> {
         }
     }
     leaves
+}
+
+/// Without a lexer, the strings that the shift into each state goes on with, in order.
+fn strings_by_state(automaton: &Automaton) -> Vec<StringRest> {
+    let items = &automaton.items;
+    if items.grammar.alphabet.is_empty() {
+        return Vec::new();
+    }
+    let mut by_item = vec![None; items.items.len()];
+    for (index, (_, first)) in items.productions.iter().enumerate() {
+        let parts = &items.production(ProductionId::new(index)).parts;
+        let symbols = (0..parts.len()).filter(|&at| parts[at].kind.is_symbol());
+        for (rest, at) in by_item[first.index() + 1..].iter_mut().zip(symbols) {
+            *rest = items.grammar.string_rest(parts, at, 0);
+        }
+    }
+    let mut strings = Vec::new();
+    for (place, state) in (0..).zip(&automaton.states) {
+        let rests = state.kernel.iter().filter_map(|item| by_item[item.index()].clone());
+        strings.extend(rests.map(|rest| StringRest { place, ..rest }).collect::<BTreeSet<_>>());
+    }
+    strings
 }
 
 struct Actions {

@@ -51,7 +51,7 @@ pub(super) struct Split {
 
 /// What is known of a set of readings.
 pub(super) struct State {
-    readings: Arc<Readings>,
+    pub readings: Arc<Readings>,
     /// How many readings it has.
     pub count: u32,
     /// How deep the deepest is.

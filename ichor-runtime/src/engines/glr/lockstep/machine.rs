@@ -5,8 +5,10 @@ use super::program::Walks;
 use super::readings::Frame;
 use super::step::MAX_DEPTH;
 use crate::Options;
-use crate::engines::lr::Tables;
-use crate::plan::{RuleId, TokenKind};
+use crate::engines::lr::{StateId, Tables};
+use crate::input::failure::Failure;
+use crate::lexer::TokenStream;
+use crate::plan::{RuleId, StringRest, TokenKind};
 use alloc::vec::Vec;
 
 /// How many calls a parse may enter while it adds to the automaton: at first, and for each
@@ -116,6 +118,28 @@ impl<'a> Machine<'a> {
             expected.extend(self.take(head, terminal, |_| {})?.map(|_| terminal));
         }
         Ok(expected)
+    }
+
+    /// The failure of `head` at `offset`.
+    pub fn failure(
+        &mut self,
+        head: Head,
+        stream: &mut TokenStream,
+        offset: u32,
+    ) -> Result<Failure, GaveUp> {
+        let (mut shifts, mut rests) = (Vec::new(), Vec::new());
+        for terminal in (0..self.tables.terminals as usize).map(TokenKind::new) {
+            let Some((next, _)) = self.take(head, terminal, |_| {})? else { continue };
+            // The first state has no strings of its own; the items that took `terminal` give them.
+            shifts.push((terminal, StateId(0)));
+            let frames = self.automaton.state(next.row).readings.iter();
+            rests.extend(frames.flat_map(|it| StringRest::at(&self.walks.strings, it.item.0)));
+        }
+        let mut failure = self.tables.unexpected(stream, offset, &shifts);
+        if let Failure::Characters { strings, .. } = &mut failure {
+            *strings = rests;
+        }
+        Ok(failure)
     }
 
     /// Drops the contexts that were pushed after `head` was made.

@@ -27,7 +27,7 @@ pub use program::{Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Wa
 pub(crate) use recognizer::recognizer;
 
 use crate::Options;
-use crate::engines::lr::{StateId, Tables};
+use crate::engines::lr::Tables;
 use crate::fast::{Mark, Tag, TreeBuilder};
 use crate::input::failure::Failure;
 use crate::lexer::TokenStream;
@@ -60,23 +60,11 @@ pub(super) fn parse(
     let outcome = sweep.run(stream.source);
     stream.work += sweep.machine.automaton.work * STEPS_PER_CALL;
     if let Some(offset) = outcome.ok()? {
-        let expected = sweep.machine.expected(sweep.head).ok()?;
-        return Some(Err(unexpected(tables, stream, offset, expected)));
+        return Some(Err(sweep.machine.failure(sweep.head, stream, offset).ok()?));
     }
     sweep.trace_back();
     sweep.build(stream.source, tree);
     Some(Ok(()))
-}
-
-fn unexpected(
-    tables: &Tables,
-    stream: &mut TokenStream,
-    offset: u32,
-    expected: Vec<TokenKind>,
-) -> Failure {
-    // Without a lexer, the states play no part in how the set is spelled.
-    let shifts: Vec<_> = expected.into_iter().map(|terminal| (terminal, StateId(0))).collect();
-    tables.unexpected(stream, offset, &shifts)
 }
 
 struct Sweep<'a> {

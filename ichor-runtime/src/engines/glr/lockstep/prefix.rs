@@ -48,7 +48,6 @@ impl<'a> Prefix<'a> {
 
     /// Why it could not go on.
     pub fn failure(&mut self, stream: &mut TokenStream) -> Option<Failure> {
-        let expected = self.machine.expected(self.head).ok()?;
-        Some(super::unexpected(self.machine.tables, stream, self.reached, expected))
+        self.machine.failure(self.head, stream, self.reached).ok()
     }
 }

@@ -3,7 +3,7 @@
 use super::automaton::AutomatonPool;
 use crate::engines::lr::Slice;
 use crate::fast::Tag;
-use crate::plan::{KindId, NameId, RuleId, Shared, Table, TokenKind};
+use crate::plan::{KindId, NameId, RuleId, Shared, StringRest, Table, TokenKind};
 
 crate::index_types! {
     /// An index into `Walks::items`.
@@ -37,6 +37,8 @@ pub struct Walks {
     pub shorter: Table<ItemId>,
     /// Sets of terminals, one bit each.
     pub sets: Table<u32>,
+    /// For errors, in order: the string that each item goes on with.
+    pub strings: Table<StringRest>,
     /// What earlier parses have worked out.
     pub pool: Shared<AutomatonPool>,
 }

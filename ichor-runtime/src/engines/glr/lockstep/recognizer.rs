@@ -81,10 +81,9 @@ impl Resumable for Recognizer<'_> {
     }
 
     fn failure(&mut self, stream: &mut TokenStream) -> Failure {
-        match self.expected(stream) {
-            Some(expected) => super::unexpected(self.machine.tables, stream, self.now.1, expected),
-            None => self.graph.failure(stream),
-        }
+        let (head, offset) = self.now;
+        let failure = self.in_lockstep(stream, |this, it| this.machine.failure(head, it, offset));
+        failure.unwrap_or_else(|| self.graph.failure(stream))
     }
 
     fn viable(&mut self, stream: &mut TokenStream) -> Vec<TokenKind> {

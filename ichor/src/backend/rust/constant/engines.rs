@@ -38,7 +38,7 @@ constant_index!(NonterminalId, ProductionId, StateId);
 constant_struct! {
     Tables {
         has_conflicts, terminals, ascii, ranges, starts, states, cells, columns, lookaheads,
-        conflicts, leaves, nonterminals, productions, steps, extended, groups, edits, glr,
+        conflicts, leaves, strings, nonterminals, productions, steps, extended, groups, edits, glr,
     }
     State { actions, gotos, reduction, lookahead, leaves, nests, leaf, groups, then }
     Nonterminal { role, productions }
@@ -61,7 +61,7 @@ impl Constant for Slice {
 constant_index!(Corner, ItemId, TerminalSet, UnitId);
 
 constant_struct! {
-    Walks { starts, units, alternatives, items, shorter, sets, pool }
+    Walks { starts, units, alternatives, items, shorter, sets, strings, pool }
     Preference { rank, turn }
     Unit { alternatives, first, nullable, optional, stacks }
 }

@@ -10,15 +10,19 @@ use ichor_runtime::internal::plan::{
     CallbackId, CallbackInfo, CallbackRole, CaptureInfo, KindClass, KindId, KindInfo, ModeId,
     ModeMove, NameId, PatternId, RuleId, RuleInfo, Schema, Shape, TokenInfo, TokenKind, Vocabulary,
 };
-use ichor_runtime::internal::plan::{CharClass, Engine, Need, Phrase, Plan, Pushdown, PushdownOp};
+use ichor_runtime::internal::plan::{
+    CharClass, Engine, Need, Nonassoc, Phrase, Plan, Pushdown, PushdownOp, StringRest,
+};
 
 constant_index!(DfaId, CallbackId, KindId, ModeId, NameId, PatternId, RuleId, TokenKind);
 
 constant_struct! {
-    Plan { schema, vocabulary, automata, engine, phrases, needs, root }
+    Plan { schema, vocabulary, automata, engine, phrases, needs, nonassoc, root }
+    Nonassoc { operators, others, operands }
+    StringRest { place, text, closes }
     Phrase { name, leaves }
     Automata { dfas, modes, pushdowns, renames, code, entries }
-    ModeTable { regular, winners, irregular, native }
+    ModeTable { regular, winners, beaten, irregular, native }
     Pushdown { tokens, first, code, classes }
     CharClass { ascii, wide }
     Winner { kind, rank }
