@@ -2,7 +2,7 @@
 
 use crate::output;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ichor::ir::TokenBody;
+use ichor::ir::{ExprKind, TokenBody};
 use ichor::{Engine, Grammar, Style};
 use std::path::{Path, PathBuf};
 
@@ -64,7 +64,12 @@ pub fn require_lexer(grammar: &Grammar) -> anyhow::Result<()> {
     if ir.yacc.is_none() || ir.tokens.iter().any(|it| !matches!(it.body, TokenBody::External)) {
         return Ok(());
     }
-    let names = ir.tokens.iter().map(|token| &token.name.text).filter(|&name| name != "error");
+    // A token that only gives a precedence, or that yacc itself declares, needs no definition.
+    let branches = ir.rules.iter().flat_map(|rule| rule.branches());
+    let names = branches.flat_map(|it| it.body.descendants()).filter_map(|part| match &part.kind {
+        ExprKind::Token(name) if !matches!(name.as_str(), "error" | "YYUNDEF") => Some(name),
+        _ => None,
+    });
     // A name says more than a quoted character does.
     match names.min_by_key(|name| !name.starts_with(char::is_alphabetic)) {
         Some(name) => anyhow::bail!(

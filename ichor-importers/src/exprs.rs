@@ -84,17 +84,27 @@ pub fn text(text: &str, span: Span) -> Expr {
     }
 }
 
-/// `text`, where each character also matches those of its other cases that are `alike`.
+/// Those cases of a character, its own among them, that pass a test.
+pub fn cases_of(character: char, is_wanted: impl Fn(char) -> bool) -> CharSet {
+    let folded = CharSet::single(character).case_folded();
+    let cases = folded.ranges().iter().flat_map(|&(low, high)| low..=high);
+    CharSet::from_ranges(cases.filter(|&case| is_wanted(case)).map(|case| (case, case)))
+}
+
+/// `text`, where each ASCII letter matches in both its cases.
+pub fn ascii_caseless(text: &str, span: Span) -> Expr {
+    let cases = |written: char| cases_of(written, |other| other.eq_ignore_ascii_case(&written));
+    caseless(text.chars().map(|written| (written, cases(written))), span)
+}
+
+/// A string, given as its characters and the cases that each may have.
 ///
 /// A [`Literal`] folds by Unicode, which pairs `k` with the Kelvin sign and `s` with `ſ`. A
 /// character for which the notation disagrees with that becomes a class.
-pub fn caseless(text: &str, span: Span, alike: impl Fn(&char, &char) -> bool) -> Expr {
+pub fn caseless(characters: impl Iterator<Item = (char, CharSet)>, span: Span) -> Expr {
     let mut parts: Vec<Expr> = Vec::new();
-    for character in text.chars() {
-        let folded = CharSet::single(character).case_folded();
-        let cases = folded.ranges().iter().flat_map(|&(low, high)| low..=high);
-        let wanted = cases.filter(|other| alike(&character, other));
-        let wanted = CharSet::from_ranges(wanted.map(|case| (case, case)));
+    for (character, wanted) in characters {
+        let folded = wanted.case_folded();
         let ignore_case = folded.as_single().is_none();
         match parts.last_mut().map(|last| &mut last.kind) {
             _ if wanted != folded => parts.push(ExprKind::Class(wanted).at(span)),

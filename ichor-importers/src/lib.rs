@@ -84,6 +84,9 @@ pub fn import(request: &Request, diagnostics: &mut Vec<Diagnostic>) -> Option<Gr
             return None;
         }
     };
+    if style == Style::Yacc {
+        rewrite::drop_useless_rules(&mut rules, diagnostics);
+    }
     rules.drop_faulty(faults, diagnostics)?;
     let mut tokens = Vec::new();
     if style == Style::Pest {

@@ -98,7 +98,8 @@ impl Rules {
         Some(())
     }
 
-    fn without_way_out(&self) -> Vec<usize> {
+    /// The positions of the rules that derive no text.
+    pub fn without_way_out(&self) -> Vec<usize> {
         let graph = call_graph(self.by_name.values());
         let mut ends = vec![false; self.by_name.len()];
         // Callees come first, so that a rule is looked at again only within a cycle.

@@ -39,7 +39,7 @@ const STYLES: [(Style, &str, &[&str]); 12] = [
     (Style::Peg, "peg", &[".peg"]),
     (Style::Pest, "pest", &[".pest"]),
     (Style::Peggy, "peggy", &[".pegjs", ".peggy"]),
-    (Style::Yacc, "yacc", &[".y"]),
+    (Style::Yacc, "yacc", &[".y", ".yy", ".ypp", ".yxx"]),
     (Style::Yecc, "yecc", &[".yrl"]),
     (Style::Leex, "leex", &[".xrl"]),
     (Style::Antlr, "antlr", &[".g4"]),

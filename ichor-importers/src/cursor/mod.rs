@@ -70,7 +70,8 @@ pub struct Cursor<'a> {
     file: FileId,
     at: usize,
     item_end: usize,
-    syntax: CommentSyntax,
+    /// `None` if neither blanks nor comments are passed.
+    syntax: Option<CommentSyntax>,
     depth: usize,
     unclosed_comment: Option<Span>,
     passed_no_break_space: bool,
@@ -80,22 +81,27 @@ pub struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     /// A cursor on the first item of `text`.
     pub fn new(text: &'a str, file: FileId, limits: &'a Limits, syntax: CommentSyntax) -> Self {
-        let mut cursor = Self {
+        let mut cursor = Self { syntax: Some(syntax), ..Self::verbatim(text, file, limits) };
+        cursor.pass_blanks();
+        cursor
+    }
+
+    /// A cursor on a text in which every character counts, such as a regular expression.
+    pub fn verbatim(text: &'a str, file: FileId, limits: &'a Limits) -> Self {
+        Self {
             text,
             limits,
             comments: Vec::new(),
             file,
             at: 0,
             item_end: 0,
-            syntax,
+            syntax: None,
             depth: 0,
             expansion: Expansion::default(),
             unclosed_comment: None,
             passed_no_break_space: false,
             quoted_no_break_space: None,
-        };
-        cursor.pass_blanks();
-        cursor
+        }
     }
 
     pub fn at(&self) -> usize {
@@ -221,14 +227,21 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn pass_blanks(&mut self) {
-        loop {
+        while let Some(syntax) = self.syntax {
             let blanks = self.take_while(is_blank);
             self.passed_no_break_space |= blanks.contains(NO_BREAK_SPACE);
-            match (self.syntax)(self.rest()) {
+            match syntax(self.rest()) {
                 Some(shape) => self.pass_comment(shape),
                 None => return,
             }
         }
+    }
+
+    /// Goes back to the first blank on this line, since the last item, that `counts`.
+    pub fn reclaim_blanks(&mut self, counts: impl Fn(char) -> bool) {
+        let passed = &self.text[self.item_end..self.at];
+        let line = &passed[passed.rfind('\n').map_or(0, |end| end + 1)..];
+        self.at -= line.find(counts).map_or(0, |first| line.len() - first);
     }
 
     pub fn pass_comment(&mut self, shape: CommentShape) {

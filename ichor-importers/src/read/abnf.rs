@@ -117,7 +117,7 @@ fn element(cursor: &mut Cursor) -> Fallible<Expr> {
         Ok(exprs::repeat(body, Count::OPTIONAL, cursor.since(start)))
     } else if cursor.sees("\"") || cursor.take("%i") || cursor.take("%I") {
         let text = string(cursor)?;
-        Ok(exprs::caseless(text, cursor.since(start), char::eq_ignore_ascii_case))
+        Ok(exprs::ascii_caseless(text, cursor.since(start)))
     } else if cursor.take("%s") || cursor.take("%S") {
         Ok(exprs::text(string(cursor)?, cursor.since(start)))
     } else if cursor.take("%") {

@@ -47,21 +47,35 @@ pub fn blanked(text: &str, style: Style) -> String {
     kept
 }
 
-/// `Author    Standards Track    [Page 82]`.
+/// Marks that each notation's rules or comments have, and the names of authors do not.
+const MARKS: [char; 13] = [';', '=', '|', '/', '"', '<', '>', '*', '#', ':', '[', '{', '%'];
+
+const MONTHS: [&str; 12] =
+    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
+/// `Author    Standards Track    [Page 82]`, or the number first, as on the even pages of old RFCs.
 fn is_footer(line: &str) -> bool {
-    let Some((_, number)) = line.strip_suffix(']').and_then(|it| it.rsplit_once("[Page ")) else {
-        return false;
-    };
-    number.trim().parse::<u32>().is_ok() && !line.contains('=')
+    let Some((before, rest)) = line.split_once("[Page ") else { return false };
+    let Some((number, after)) = rest.split_once(']') else { return false };
+    let words = if before.is_empty() { after.trim_start() } else { before };
+    number.trim().parse::<u32>().is_ok()
+        && (before.is_empty() || after.is_empty())
+        && (words.is_empty() || is_plain_text(words) && !words.trim_end().ends_with(','))
 }
 
 /// `RFC 7230    Title    June 2014`.
 fn is_header(line: &str, page_ended: bool) -> bool {
-    let mut words = line.split_whitespace();
-    let (first, second) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
+    let words: Vec<&str> = line.split_whitespace().collect();
     let is_number = |word: &str| word.parse::<u32>().is_ok();
-    let is_dated = words.next_back().is_some_and(|year| year.len() == 4 && is_number(year));
-    let is_titled =
-        first == "RFC" && is_number(second) || first.eq_ignore_ascii_case("Internet-Draft");
-    is_dated && (is_titled || page_ended && !line.contains('='))
+    let is_month = |word: &&str| MONTHS.iter().any(|month| word.starts_with(month));
+    // A day may stand between the month and the year.
+    let is_dated = words.last().is_some_and(|year| year.len() == 4 && is_number(year))
+        && words.iter().rev().take(3).any(is_month);
+    let is_titled = matches!(words[..], ["RFC", number, ..] if is_number(number))
+        || words.first().is_some_and(|first| first.eq_ignore_ascii_case("Internet-Draft"));
+    is_dated && (is_titled && !line.contains([';', '=', '*']) || page_ended && is_plain_text(line))
+}
+
+fn is_plain_text(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && !text.contains(MARKS)
 }

@@ -21,35 +21,61 @@ enum Outcome {
 pub fn read(input: Input) -> Fallible<Document> {
     input.read(erlang::comment, |cursor, document| {
         cursor.expect("Definitions.")?;
-        let mut macros = Vec::new();
+        let (mut macros, is_pasted) = (Vec::new(), is_pasted(cursor.text));
         while !cursor.eat("Rules.") {
             let name = cursor.name(is_word_character);
             let name = name.ok_or_else(|| cursor.expected("a definition or `Rules.`"))?;
             if !cursor.take("=") {
                 return Err(cursor.expected("`=`"));
             }
-            cursor.take_while(|next| matches!(next, ' ' | '\t' | '\u{a0}'));
-            macros.push((format!("{{{}}}", name.text), written_regex(cursor).0));
+            cursor.take_while(|next| matches!(next, ' ' | '\t') || is_pasted && next == '\u{a0}');
+            macros.push((format!("{{{}}}", name.text), written_regex(cursor, is_pasted).0));
         }
         while !cursor.is_done() && !erlang::starts_code(cursor) {
-            rule(cursor, document, &macros)?;
+            cursor.reclaim_blanks(|next| !is_gap(next) && !(is_pasted && is_stray(next)));
+            rule(cursor, document, &macros, is_pasted)?;
         }
         Ok(())
     })
 }
 
-fn written_regex<'a>(cursor: &mut Cursor<'a>) -> (&'a str, Span) {
+/// Whether the file has the odd blanks of a web page where leex wants plain ones.
+fn is_pasted(text: &str) -> bool {
+    let heading = text.lines().find(|line| line.trim_matches(is_blank) == "Rules.");
+    let odd = [":\u{a0}{", "\u{a0}: ", "\u{a0}:\u{a0}", "\u{a0}\u{a0}", "\u{a0} \u{a0}"];
+    !heading.unwrap_or("").is_ascii() || odd.iter().any(|blanks| text.contains(blanks))
+}
+
+/// The only blanks that end a regular expression.
+fn is_gap(character: char) -> bool {
+    matches!(character, ' ' | '\t' | '\r' | '\n')
+}
+
+/// The blanks that pasting brings in.
+fn is_stray(character: char) -> bool {
+    matches!(character, '\u{a0}' | '\u{200b}' | '\u{2060}')
+}
+
+fn written_regex<'a>(cursor: &mut Cursor<'a>, is_pasted: bool) -> (&'a str, Span) {
     let start = cursor.at();
-    let word = cursor.rest().split(|next: char| next.is_ascii_whitespace()).next().unwrap_or("");
-    // In pasted text, the blanks after it may be no-break spaces.
-    let word = word.split_once("\u{a0}:").map_or(word, |(regex, _)| regex);
-    let written = cursor.advance(word.trim_end_matches(is_blank).len());
-    cursor.note_quoted(start);
+    let mut word = cursor.rest().split(is_gap).next().unwrap_or("");
+    if is_pasted {
+        word = word.split_once("\u{a0}:").map_or(word, |(regex, _)| regex);
+    }
+    let written = cursor.advance(word.trim_end_matches(|last| is_pasted && is_stray(last)).len());
+    if is_pasted {
+        cursor.note_quoted(start);
+    }
     (written, cursor.end_item(start))
 }
 
-fn rule(cursor: &mut Cursor, document: &mut Document, macros: &[(String, &str)]) -> Fallible<()> {
-    let (written, span) = written_regex(cursor);
+fn rule(
+    cursor: &mut Cursor,
+    document: &mut Document,
+    macros: &[(String, &str)],
+    is_pasted: bool,
+) -> Fallible<()> {
+    let (written, span) = written_regex(cursor, is_pasted);
     let text = expanded(cursor, written, macros, span)?;
     let pattern = regex(cursor, &text, span)?;
     cursor.expansion.add(exprs::bytes(&pattern), span)?;
@@ -81,7 +107,9 @@ fn outcome(code: &[(Term, Span)]) -> Option<Outcome> {
     use Term::{Atom, Mark};
     let last = *split_at_commas(code).last()?;
     let is = |atom: &str, wanted: &[&str]| wanted.contains(&atom);
-    if let [(Atom(atom), _)] = last {
+    if code.is_empty() {
+        return Some(Outcome::Skip);
+    } else if let [(Atom(atom), _)] = last {
         return is(atom, &["skip_token"]).then_some(Outcome::Skip);
     }
     let [(Mark('{'), _), fields @ .., (Mark('}'), _)] = last else { return None };
@@ -136,7 +164,7 @@ fn expanded(
 
 /// Reads an expanded expression. It is not in the file, so all of it is placed at `span`.
 fn regex(outer: &Cursor, text: &str, span: Span) -> Fallible<Expr> {
-    let cursor = &mut Cursor::new(text, span.file, outer.limits, |_| None);
+    let cursor = &mut Cursor::verbatim(text, span.file, outer.limits);
     let body = alternatives(cursor).and_then(|body| match cursor.is_done() {
         true => Ok(body),
         false => Err(syntax_error(span, "this expression has a stray `)`", "write `\\)`")),

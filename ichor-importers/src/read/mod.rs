@@ -3,6 +3,7 @@
 mod abnf;
 pub mod antlr;
 mod bnf;
+mod c;
 mod erlang;
 mod furniture;
 mod iso_ebnf;

@@ -74,8 +74,8 @@ fn primary(cursor: &mut Cursor) -> Fallible<Expr> {
     }
 }
 
-/// One character, with the escapes of C. yacc's literals have the same.
-pub fn character(cursor: &mut Cursor) -> Fallible<Option<u32>> {
+/// One character, with Ford's octal escapes and the others of C.
+fn character(cursor: &mut Cursor) -> Fallible<Option<u32>> {
     if !cursor.take("\\") {
         return Ok(cursor.bump().map(u32::from));
     }

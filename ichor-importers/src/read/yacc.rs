@@ -1,6 +1,6 @@
 //! The grammar files of yacc and Bison.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use ichor_ir::{
     Engine, Expr, ExprKind, Name, Span, Token, TokenBody, YaccAssociativity, YaccLevel,
@@ -8,9 +8,10 @@ use ichor_ir::{
 };
 use indexmap::IndexMap;
 
-use super::{Input, escaped_string, is_word_character};
-use crate::cursor::{CommentShape, Cursor, check_length, comment_among, syntax_error, unsupported};
+use super::{Input, c, escaped_string, is_word_character};
+use crate::cursor::{Cursor, check_length, syntax_error, unsupported};
 use crate::document::Document;
+use crate::lexer::ERROR;
 use crate::{Fallible, exprs};
 
 /// A symbol as written.
@@ -35,6 +36,8 @@ struct Production {
 struct Reader {
     tokens: IndexMap<String, Span>,
     aliases: HashMap<String, Symbol>,
+    /// What `%nterm` declares.
+    nonterminals: Vec<Name>,
     /// The token with the number 0.
     end_token: Option<String>,
     levels: Vec<(YaccAssociativity, Vec<(Symbol, Span)>)>,
@@ -45,7 +48,7 @@ struct Reader {
 }
 
 pub fn read(input: Input) -> Fallible<Document> {
-    input.read(comment, |cursor, document| {
+    input.read(c::comment, |cursor, document| {
         let mut reader = Reader::default();
         while !cursor.eat("%%") {
             reader.declaration(cursor, document)?;
@@ -60,16 +63,17 @@ pub fn read(input: Input) -> Fallible<Document> {
         // Comments among the declarations are not about the first rule.
         let head = input.text.find('%').unwrap_or(0);
         cursor.comments.retain(|it| !(head..prologue_comments).contains(&it.range.start));
+        reader.define_the_declared(cursor, document);
         reader.finish(document)
     })
 }
 
-fn comment(text: &str) -> Option<CommentShape> {
-    comment_among(text, &[CommentShape::Line("//"), CommentShape::Block("/*", "*/")])
-}
-
 fn name(cursor: &mut Cursor) -> Option<Name> {
-    cursor.name(|next| is_word_character(next) || matches!(next, '.' | '-'))
+    let start = cursor.at();
+    cursor.peek().filter(|&first| first.is_alphabetic() || matches!(first, '_' | '.'))?;
+    let text = cursor.take_while(|next| is_word_character(next) || matches!(next, '.' | '-'));
+    let text = if text == "YYerror" { ERROR } else { text };
+    Some(Name { text: text.to_owned(), span: cursor.end_item(start) })
 }
 
 fn symbol(cursor: &mut Cursor) -> Fallible<Option<(Symbol, Span)>> {
@@ -80,7 +84,11 @@ fn symbol(cursor: &mut Cursor) -> Fallible<Option<(Symbol, Span)>> {
         Some('"') => Symbol::String,
         _ => return Ok(name(cursor).map(|name| (Symbol::Name(name.text), name.span))),
     };
-    let text = escaped_string(cursor, false, super::peg::character)?;
+    let text = escaped_string(cursor, false, c::character)?;
+    if cursor.text[start..].starts_with('\'') && text.chars().count() != 1 {
+        let (span, help) = (cursor.span(start..cursor.at()), "write a string in double quotes");
+        return Err(syntax_error(span, "single quotes hold one character", help));
+    }
     if is_translated {
         cursor.take(")");
     }
@@ -120,34 +128,25 @@ fn type_tag(cursor: &mut Cursor) -> Fallible<bool> {
     Ok(true)
 }
 
-/// Passes C code in `{ }` or `%{ %}`, if that is next.
+/// Passes a block of C, if one is next.
 fn code(cursor: &mut Cursor, document: &mut Document) -> Fallible<Option<Span>> {
-    let (start, open, comments) = (cursor.at(), cursor.here(), cursor.comments.len());
-    let is_prologue = cursor.take("%{");
-    if !is_prologue && !cursor.take("{") {
-        return Ok(None);
-    }
-    let mut depth = 1;
-    while if is_prologue { !cursor.take("%}") } else { depth > 0 } {
-        if let Some(shape) = comment(cursor.rest()) {
-            cursor.pass_comment(shape);
-            continue;
-        }
-        match cursor.bump().ok_or_else(|| cursor.unclosed(open, '}'))? {
-            '{' => depth += 1,
-            '}' => depth -= 1,
-            quote @ ('"' | '\'') => {
-                while cursor.take("\\") && cursor.bump().is_some()
-                    || cursor.bump().is_some_and(|next| next != quote && next != '\n')
-                {
-                }
-            }
-            _ => {}
+    let open = cursor.here();
+    Ok(c::block(cursor)?.inspect(|_| _ = document.first_code.get_or_insert(open)))
+}
+
+/// Whether the value of `%define lr.type` asks for more than LALR(1).
+fn splits_states(cursor: &mut Cursor) -> Fallible<bool> {
+    let start = cursor.at();
+    let close = [("\"", "\""), ("{", "}")].into_iter().find(|(open, _)| cursor.eat(open));
+    let value = name(cursor).filter(|_| close.is_none_or(|(_, close)| cursor.eat(close)));
+    match value.as_ref().map(|value| value.text.as_str()) {
+        Some("lalr") => Ok(false),
+        Some("ielr" | "canonical-lr") => Ok(true),
+        _ => {
+            let help = "write `lalr`, `ielr` or `canonical-lr`";
+            Err(syntax_error(cursor.since(start), "Bison has no such `lr.type`", help))
         }
     }
-    cursor.comments.truncate(comments);
-    document.first_code.get_or_insert(open);
-    Ok(Some(cursor.end_item(start)))
 }
 
 impl Reader {
@@ -165,7 +164,19 @@ impl Reader {
             "nonassoc" | "binary" => self.declare_tokens(cursor, Some(YaccAssociativity::None))?,
             "precedence" => self.declare_tokens(cursor, Some(YaccAssociativity::Unsettled))?,
             "start" => {
-                document.root = Some(name(cursor).ok_or_else(|| cursor.expected("a rule's name"))?);
+                // Of several starts, `yyparse` has the first.
+                let first = name(cursor).ok_or_else(|| cursor.expected("a rule's name"))?;
+                document.root.get_or_insert(first);
+                while !starts_definition(cursor) && name(cursor).is_some() {}
+            }
+            "nterm" => {
+                while !starts_definition(cursor) {
+                    match name(cursor) {
+                        Some(name) => self.nonterminals.push(name),
+                        None if type_tag(cursor)? || cursor.eat(",") => {}
+                        None => break,
+                    }
+                }
             }
             kind @ ("expect" | "expect-rr") => {
                 let count = cursor.number().ok_or_else(|| cursor.expected("a number"))?;
@@ -179,8 +190,7 @@ impl Reader {
             "default-prec" => self.no_default_precedence = false,
             "no-default-prec" => self.no_default_precedence = true,
             "define" if cursor.eat("lr.type") => {
-                let kind = name(cursor).ok_or_else(|| cursor.expected("`lalr` or `ielr`"))?;
-                self.settings.splits_states = kind.text != "lalr";
+                self.settings.splits_states = splits_states(cursor)?
             }
             other if ONLY_FOR_CODE.split(' ').any(|known| known == other) => {
                 while type_tag(cursor)?
@@ -278,7 +288,10 @@ impl Reader {
                     "remove it, and settle the choice by precedence",
                 ));
             } else if !cursor.sees("%precedence") && cursor.eat("%prec") {
-                let (token, _) = symbol(cursor)?.ok_or_else(|| cursor.expected("a token"))?;
+                let (token, span) = symbol(cursor)?.ok_or_else(|| cursor.expected("a token"))?;
+                if let Symbol::Name(name) = &token {
+                    self.tokens.entry(name.clone()).or_insert(span);
+                }
                 production.precedence = Some(token);
                 continue;
             } else if cursor.eat("%empty") || cursor.eat("%merge") || type_tag(cursor)? {
@@ -324,12 +337,43 @@ impl Reader {
         }
     }
 
-    fn finish(mut self, document: &mut Document) -> Fallible<()> {
-        let error = Symbol::Name("error".to_owned());
-        let mut symbols = self.productions.iter().flat_map(|production| &production.symbols);
-        if let Some(&(_, span, _)) = symbols.find(|(symbol, ..)| *symbol == error) {
-            self.tokens.entry("error".to_owned()).or_insert(span);
+    /// Gives each `%nterm` without rules one that derives no text.
+    fn define_the_declared(&mut self, cursor: &Cursor, document: &mut Document) {
+        let mut defined: HashSet<String> =
+            document.definitions.iter().map(|it| it.rule.name.text.clone()).collect();
+        for name in self.nonterminals.drain(..).filter(|it| defined.insert(it.text.clone())) {
+            let itself = exprs::rule(&name.text, name.span);
+            document.define(name, itself, cursor);
         }
+    }
+
+    /// `'+'` and `"+"` are two tokens. Where a grammar has both, the second is no text to match, but
+    /// the token `string +`. Nor is `""` a text.
+    fn part_strings_from_characters(&mut self) {
+        let in_rules = self.productions.iter().flat_map(|it| &it.symbols).map(|it| (&it.0, it.1));
+        let in_levels = self.levels.iter().flat_map(|it| &it.1).map(|it| (&it.0, it.1));
+        let written: IndexMap<&Symbol, Span> = in_levels.chain(in_rules).collect();
+        for (&symbol, &span) in &written {
+            if let Symbol::String(text) = symbol
+                && !self.aliases.contains_key(text)
+                && (text.is_empty() || written.contains_key(&Symbol::Character(text.clone())))
+            {
+                let name = format!("string {text}");
+                self.tokens.insert(name.clone(), span);
+                self.aliases.insert(text.clone(), Symbol::Name(name));
+            }
+        }
+    }
+
+    fn finish(mut self, document: &mut Document) -> Fallible<()> {
+        for (symbol, span, _) in self.productions.iter().flat_map(|it| &it.symbols) {
+            if let Symbol::Name(name) = symbol
+                && matches!(name.as_str(), ERROR | "YYUNDEF")
+            {
+                self.tokens.entry(name.clone()).or_insert(*span);
+            }
+        }
+        self.part_strings_from_characters();
         let mut names = document.definitions.iter().map(|definition| &definition.rule.name);
         if let Some(name) = names.find(|name| self.tokens.contains_key(&name.text)) {
             let message = format!("`{}` is a token, and cannot have rules", name.text);
@@ -376,5 +420,5 @@ impl Reader {
 /// The declarations that shape only the C code that Bison writes.
 const ONLY_FOR_CODE: &str = "code debug define defines destructor error-verbose file-prefix \
     fixed-output-files header ident initial-action language lex-param locations name-prefix \
-    no-lines nondeterministic-parser nterm output param parse-param printer pure-parser require \
+    no-lines nondeterministic-parser output param parse-param printer pure-parser require \
     skeleton token-table type union verbose yacc";

@@ -5,10 +5,12 @@ mod automaton;
 mod exception;
 mod mute;
 mod restrict;
+mod useless;
 
 pub use atomicity::specialise_by_atomicity;
 pub use exception::work_out_exceptions;
 pub use mute::mute;
+pub use useless::drop_useless_rules;
 
 /// An expression with more parts than this becomes a rule before it is used twice.
 const LARGEST_COPY: usize = 12;

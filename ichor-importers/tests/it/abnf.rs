@@ -91,3 +91,13 @@ fn an_extension_adds_to_a_rule_of_another_file() {
     abnf(extension).with("base.abnf", base).decides(&["move;", "copy;"], &["move"]);
     abnf(extension).root("verb").refused(&["g.abnf:2:1", "--with"]);
 }
+
+#[test]
+fn a_line_of_the_grammar_is_no_page_furniture() {
+    abnf("m = \"GET\"\n / \"PUT\" ; defined on [Page 12]").decides(&["PUT"], &[]);
+    abnf("m = a\n b ; see [Page 12]\na = \"a\"\nb = \"b\"").decides(&["ab"], &["a"]);
+    abnf("m = \"a\"\nX  Y  [Page 3]\n\x0c\n / \"b\" ; since June 2014").decides(&["b"], &[]);
+    abnf("m = \"a\"\n[Page 4]    Postel\n / \"b\"").decides(&["b"], &[]);
+    file("g.w3c.ebnf", "m ::= 'x'\n | [Page 12]").decides(&["P", "2"], &["3"]);
+    file("g.bnf", "<m> ::= \"x\"\n | \"y\" ; see [Page 12]").decides(&["y"], &[]);
+}

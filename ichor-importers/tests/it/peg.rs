@@ -49,3 +49,27 @@ fn peggy_matches_characters_where_javascript_matches_pairs() {
 fn a_semantic_predicate_is_refused() {
     peggy("a = 'x'\nb = 'y' &{ return true; }").refused(&["g.peggy:2:9", "predicate"]);
 }
+
+#[test]
+fn a_peggy_class_in_unicode_mode_ends_where_it_says() {
+    peggy(r"s = [\0-\uFFFF]u").decides(&["\u{ffff}"], &["😀"]);
+    peggy(r"s = [^\0-\uFFFF]u").decides(&["😀"], &["a"]);
+    peggy(r"s = [a-\u{10000}]").decides(&["\u{10000}"], &["😀"]);
+    peggy(r"s = [\uD83D\uDE00]u").decides(&["😀"], &["😁"]);
+}
+
+#[test]
+fn an_operator_takes_only_its_own_half_of_a_pair() {
+    peggy(r"s = [\uD800-\uDBFF] [\uDC00-\uDFFF]? / 'a'").decides(&["😀", "a"], &[""]);
+    peggy(r"s = [\uD800-\uDBFF] [\uDC00-\uDFFF]+").decides(&["😀"], &["😀😀"]);
+    for half in [r"[\uD83D] [\uDE00]?", r"![\uD83D] [\uDE00]", r"[\uD83D] [\uDE00]|2|"] {
+        peggy(&format!("s = {half}")).refused(&["half a character"]);
+    }
+}
+
+#[test]
+fn peggy_ignores_case_as_javascript_does() {
+    peggy("s = [å]i").decides(&["Å"], &["\u{212b}"]);
+    peggy("s = [ß]i [k]iu").decides(&["ß\u{212a}"], &["ẞk"]);
+    peggy("s = 'οδος'i / 'ΣΑΣ'i").decides(&["ΟΔΟΣ", "σας"], &["οδοσ", "σασ", "ςας"]);
+}

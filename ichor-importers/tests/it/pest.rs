@@ -62,3 +62,15 @@ fn the_stack_is_refused_where_the_root_reaches_it() {
     pest("a = { ANY ~ ANY } COMMENT = { POP }").refused(&["`POP`"]);
     pest(text).root("b").refused(&["g.pest:2:7", "`PUSH`", "`PEEK`", "`POP`"]);
 }
+
+#[test]
+fn a_list_is_turned_only_as_pests_earlier_passes_leave_it() {
+    let factored = r#"s = { ("a" ~ ",")* ~ "a" | ("a" ~ ",")* ~ "b" }"#;
+    pest(factored).decides(&["a,b", "b"], &["a,"]);
+    let concatenated = r#"s = { t ~ ANY* } t = @{ ("a" ~ ",")* ~ "a" }"#;
+    assert_eq!(pest(concatenated).tree("a,a"), r#"(s (t "a,a"))"#);
+    pest(concatenated).decides(&["a,a"], &["a,"]);
+    for turned in [r#"("a"+ ~ ",")* ~ "a"+"#, r#""" ~ ((("a" ~ ","){0,}) ~ "a")"#] {
+        pest(&format!("s = {{ t ~ ANY* }} t = {{ {turned} }}")).decides(&["a,"], &[","]);
+    }
+}

@@ -139,3 +139,50 @@ fn yecc_gives_precedence_to_rules_too() {
         r#"(e (e 1 (add "+") (e 2 (mul "*") 3)) (add "+") 4)"#
     );
 }
+
+#[test]
+fn ielr_keeps_the_sentences_that_merging_and_precedence_would_lose() {
+    let rules = "%left 'a'\n%%\ns: 'a' x 'a' | 'b' x 'b'; x: 'a' | 'a' 'a';";
+    yacc(rules).decides_as_written(&["aaa", "bab"], &["baab"]);
+    for kind in ["ielr", "\"ielr\"", "{ielr}", "canonical-lr"] {
+        let text = format!("%define lr.type {kind}\n{rules}");
+        yacc(&text).decides_as_written(&["aaa", "baab"], &["aaaa"]);
+    }
+    yacc(&format!("%define lr.type nonsense\n{rules}")).refused(&["g.y:1:17", "`ielr`"]);
+}
+
+#[test]
+fn bisons_spellings() {
+    yacc("%start b a\n%start c\n%%\na: 'a'; b: 'b'; c: 'c';").decides(&["b"], &["a", "c"]);
+    yacc(r"%% s: '\x0041' '\102' .t; .t: '\?';").decides(&["AB?"], &[]);
+    yacc("#line 3 \"a.y\"\n%%\n#line 9\ns: 'a' | YYerror | YYUNDEF;").parser();
+    yacc("%%\ns: '-' s %prec U | U;").with("t.aether", "U := \"u\"").decides(&["-u"], &["-"]);
+    yacc("%expect-rr 0\n%%\ns: s s | 'a';").decides_as_written(&["aa"], &[""]);
+    file("g.yy", "%%\ns: 'a';").decides(&["a"], &[]);
+    yacc("%%\ns: 'ab';").refused(&["one character"]);
+    yacc(r"%% s: '\x100';").refused(&["escape"]);
+}
+
+#[test]
+fn a_character_and_a_string_are_two_tokens() {
+    let parser = yacc("%expect 0\n%%\ns: a | b; a: '+'; b: \"+\";").parser();
+    let tree = |kind| parser.parse_tokens("+", [(kind, 0..1)]).unwrap().to_string();
+    assert!(tree("+").starts_with("(s (a ") && tree("string +").starts_with("(s (b "));
+    yacc("%%\ns: 'a' \"\";").decides_as_written(&[], &["a"]);
+}
+
+#[test]
+fn a_rule_that_derives_no_text_is_dropped_with_a_warning() {
+    let grammar = yacc("%nterm u\n%expect 0\n%%\ns: 'a' | t | 'a' u; t: 'a' t;");
+    grammar.decides(&["a"], &["aa"]);
+    assert_eq!(grammar.load().unwrap().check().unwrap().reports().count(), 2);
+    yacc("%%\ns: s 'a';").refused(&["never finish"]);
+}
+
+#[test]
+fn only_plain_blanks_end_a_leex_expression() {
+    let lexer = "Definitions.\nD = b\u{2003}\nRules.\n\u{3000} : skip_token.\n\u{a0} : .\n\
+        a*\u{2003} : {token, {x, 1}}.\n{D}\x0c : {token, {x, 1}}.";
+    let grammar = file("g.yrl", "Terminals x. s -> x.").with("l.xrl", lexer);
+    grammar.decides_as_written(&["\u{3000}aa\u{2003}\u{a0}", "b\u{2003}\x0c"], &["aa", "b"]);
+}

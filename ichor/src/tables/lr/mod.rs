@@ -56,7 +56,7 @@ fn tables(
     if let Some(yacc) = &model.yacc {
         let mut automaton = Automaton::new(Items::new(&written?, &[0]), &mut budget)?;
         if yacc.splits_states {
-            automaton.split(&mut budget)?;
+            yacc::split(model, yacc, &mut automaton, &mut budget)?;
         }
         let found = yacc::settle(model, yacc, &mut automaton);
         let is_refused = found.iter().any(Diagnostic::is_error);

@@ -1,7 +1,8 @@
 //! Settles conflicts as Bison and yecc do.
 
-use super::automaton::{Automaton, State};
+use super::automaton::{Automaton, Budget, State, TooLarge};
 use super::items::{ItemId, Items, Next};
+use super::split::Winner;
 use crate::front::model::{Model, Yacc, YaccLevel};
 use ichor_ir::{Code, Diagnostic, Engine, Severity, Style, YaccAssociativity};
 use ichor_runtime::internal::lr::Role;
@@ -23,14 +24,47 @@ struct Declarations<'a> {
     default: Option<Precedence>,
 }
 
+/// Splits states so that [`settle`] loses no sentence that it would keep with canonical LR(1).
+pub(super) fn split(
+    model: &Model,
+    yacc: &Yacc,
+    automaton: &mut Automaton,
+    budget: &mut Budget,
+) -> Result<(), TooLarge> {
+    let items = automaton.items.clone();
+    let declarations = Declarations::new(model, yacc, &items);
+    let judge = |terminal, shifts, reductions: &mut Vec<ItemId>| {
+        reductions.sort_by_key(|&item| place(&items, item));
+        declarations.winner(terminal, shifts, reductions, &items)
+    };
+    automaton.split_for(&judge, budget)
+}
+
+/// The order of reductions. Accepting counts as a shift, and comes first. The rest go by their
+/// place in the file.
+fn place(items: &Items, item: ItemId) -> Option<u32> {
+    items.item(item).production.map(|_| items.item(item).span.end)
+}
+
+/// Whether the shift, and whether the reduction, is left after their precedences are compared.
+fn survivors(shift: Precedence, reduction: Precedence) -> (bool, bool) {
+    match (shift.0.cmp(&reduction.0), shift.1) {
+        (Ordering::Less, _) => (false, true),
+        (Ordering::Greater, _) => (true, false),
+        _ if shift != reduction => (true, true),
+        (_, YaccAssociativity::Left) => (false, true),
+        (_, YaccAssociativity::Right) => (true, false),
+        (_, YaccAssociativity::None) => (false, false),
+        (_, YaccAssociativity::Unsettled) => (true, true),
+    }
+}
+
 /// Settles by declared precedence, reports what that leaves, and settles the rest by default.
 pub(super) fn settle(model: &Model, yacc: &Yacc, automaton: &mut Automaton) -> Vec<Diagnostic> {
     let Automaton { items, states } = automaton;
     let declarations = Declarations::new(model, yacc, items);
     for state in states.iter_mut() {
-        // Accepting counts as a shift, and comes first. The rest go by their place in the file.
-        let place = |item: ItemId| items.item(item).production.map(|_| items.item(item).span.end);
-        state.reductions.sort_by_key(|reduction| place(reduction.0));
+        state.reductions.sort_by_key(|reduction| place(items, reduction.0));
         if model.style == Style::Yecc {
             declarations.settle_between_reductions(state, items);
         }
@@ -71,6 +105,31 @@ impl<'a> Declarations<'a> {
         level.map(|level| Precedence(level.rank, level.associativity)).or(self.default)
     }
 
+    /// What Bison does before one terminal, with these reductions in their order.
+    fn winner(
+        &self,
+        terminal: usize,
+        mut shifts: bool,
+        reductions: &[ItemId],
+        items: &Items,
+    ) -> Option<Winner> {
+        let mut first = None;
+        for &item in reductions {
+            let mut reduces = true;
+            if shifts
+                && let Some((rival, own)) =
+                    self.terminals[terminal].zip(self.of_reduction(item, items))
+            {
+                (shifts, reduces) = survivors(rival, own);
+                if !shifts && !reduces {
+                    return Some(Winner::Error);
+                }
+            }
+            first = first.or(reduces.then_some(Winner::Reduce(item)));
+        }
+        if shifts { Some(Winner::Shift) } else { first }
+    }
+
     /// In yecc, a terminal that ends a rule with a precedence is shifted with that one, so that
     /// `Left 400 add_op` covers `add_op -> '+'`.
     fn lent_by_rules(&self, state: &State, items: &Items) -> HashMap<u16, Precedence> {
@@ -109,15 +168,7 @@ impl<'a> Declarations<'a> {
                 let rival = lent.get(&terminal).copied().or(self.terminals[usize::from(terminal)]);
                 let terminal = usize::from(terminal);
                 let Some(rival) = rival.filter(|_| lookahead[terminal]) else { return true };
-                let (shift, reduce) = match (rival.0.cmp(&own.0), rival.1) {
-                    (Ordering::Less, _) => (false, true),
-                    (Ordering::Greater, _) => (true, false),
-                    _ if rival != own => (true, true),
-                    (_, YaccAssociativity::Left) => (false, true),
-                    (_, YaccAssociativity::Right) => (true, false),
-                    (_, YaccAssociativity::None) => (false, false),
-                    (_, YaccAssociativity::Unsettled) => (true, true),
-                };
+                let (shift, reduce) = survivors(rival, own);
                 lookahead.set(terminal, reduce);
                 errors.set(terminal, !shift && !reduce);
                 shift
@@ -145,7 +196,9 @@ fn count(automaton: &Automaton) -> [u32; 2] {
 fn report(model: &Model, yacc: &Yacc, automaton: &Automaton) -> Vec<Diagnostic> {
     let (shift, reduce) = (yacc.expected_shift_reduce, yacc.expected_reduce_reduce);
     let (is_yecc, is_glr) = (model.style == Style::Yecc, model.engine == Some(Engine::Glr));
-    // Announcing one kind announces that there are none of the other.
+    // Announcing one kind announces that there are none of the other. But without `glr`, Bison
+    // does not hold a grammar to `%expect-rr`. The counts of split states depend on who splits them.
+    let is_binding = !is_yecc && !yacc.splits_states && (is_glr || shift.is_some());
     let none = |other: Option<(u32, _)>| other.map(|(_, span)| (0, span));
     let (shift, reduce) = (shift.or(none(reduce)), reduce.or(none(shift)));
     let root = model.rule(model.root).span;
@@ -156,7 +209,7 @@ fn report(model: &Model, yacc: &Yacc, automaton: &Automaton) -> Vec<Diagnostic> 
     let judge = |found, kind, expected: Option<(u32, _)>, winner, help| match expected {
         Some((expected, span)) if expected != found => {
             let message = format!("{}, but expects {expected}", counted(found, kind));
-            let severity = if is_yecc { Severity::Warning } else { Severity::Error };
+            let severity = if is_binding { Severity::Error } else { Severity::Warning };
             Some(Diagnostic { severity, ..Diagnostic::error(Code::Conflict, span, message, help) })
         }
         None if found > 0 => {

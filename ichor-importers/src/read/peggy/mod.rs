@@ -1,14 +1,13 @@
 //! The notation of PEG.js and Peggy.
 
-use ichor_ir::{CharSet, Count, Expr, ExprKind, Name, Span};
+mod characters;
 
-use super::{Input, class_ranges, control_escape, escaped_string, is_word_character};
+use ichor_ir::{Count, Expr, ExprKind, Name, Span};
+
+use super::{Input, escaped_string, is_word_character};
 use crate::cursor::{CommentShape, Cursor, comment_among, unsupported};
 use crate::document::Document;
 use crate::{Fallible, exprs};
-
-const LEAD_SURROGATES: (u32, u32) = (0xd800, 0xdbff);
-const TRAIL_SURROGATES: (u32, u32) = (0xdc00, 0xdfff);
 
 #[derive(Default)]
 struct Reader {
@@ -27,7 +26,7 @@ fn name(cursor: &mut Cursor) -> Option<Name> {
 
 fn string(cursor: &mut Cursor) -> Fallible<Option<String>> {
     let is_string = cursor.rest().starts_with(['"', '\'']);
-    is_string.then(|| escaped_string(cursor, false, character)).transpose()
+    is_string.then(|| escaped_string(cursor, false, characters::character)).transpose()
 }
 
 /// `name "display name" =`.
@@ -107,14 +106,14 @@ impl Reader {
     fn prefixed(&mut self, cursor: &mut Cursor, label: Option<Name>) -> Fallible<Expr> {
         let (start, mark) = (cursor.at(), cursor.here());
         let test = if cursor.eat("$") {
-            let text = exprs::muted(self.suffixed(cursor, None)?);
+            let text = exprs::muted(self.taken(cursor, None)?);
             return Ok(labelled(label, text));
         } else if cursor.eat("&") {
             ExprKind::And
         } else if cursor.eat("!") {
             ExprKind::Not
         } else {
-            return self.suffixed(cursor, label);
+            return self.taken(cursor, label);
         };
         if cursor.sees("{") {
             let message = "a semantic predicate decides by JavaScript what matches";
@@ -122,6 +121,14 @@ impl Reader {
             return Err(unsupported(mark.to(cursor.here()), message, help));
         }
         Ok(test(Box::new(self.suffixed(cursor, None)?)).at(cursor.since(start)))
+    }
+
+    /// An item that takes its text. A look-ahead does not, so it cannot be half of a pair.
+    fn taken(&mut self, cursor: &mut Cursor, label: Option<Name>) -> Fallible<Expr> {
+        match characters::surrogate_pair(cursor)? {
+            Some(pair) => Ok(labelled(label, pair)),
+            None => self.suffixed(cursor, label),
+        }
     }
 
     /// The label goes on each turn of a repetition, and not on its separator.
@@ -159,17 +166,12 @@ impl Reader {
         } else if cursor.eat(".") {
             Ok(ExprKind::Any.at(open))
         } else if cursor.sees("[") {
-            let set = class(cursor)?;
-            Ok(exprs::class(set, cursor.since(start)))
+            characters::class(cursor)
         } else if let Some(text) = string(cursor)? {
             let ignores_case = cursor.take("i");
             let span = cursor.end_item(start);
-            let alike = |one: &char, other: &char| one.to_lowercase().eq(other.to_lowercase());
-            Ok(if ignores_case {
-                exprs::caseless(&text, span, alike)
-            } else {
-                exprs::text(&text, span)
-            })
+            let string = if ignores_case { characters::caseless_string } else { exprs::text };
+            Ok(string(&text, span))
         } else {
             let name = name(cursor).ok_or_else(|| cursor.expected("an expression"))?;
             Ok(ExprKind::Rule(name.text).at(name.span))
@@ -215,114 +217,4 @@ fn labelled(label: Option<Name>, operand: Expr) -> Expr {
         Some(label) => exprs::labelled(label, operand),
         None => operand,
     }
-}
-
-/// A class. JavaScript matches UTF-16 units, and Ichor characters: a class with every surrogate
-/// takes the characters past U+FFFF, and so do a class of leads and one of trails after it.
-fn class(cursor: &mut Cursor) -> Fallible<CharSet> {
-    let start = cursor.at();
-    let written = written_class(cursor)?;
-    let (leads, trails) = (written.within(LEAD_SURROGATES), written.within(TRAIL_SURROGATES));
-    let mut set = exprs::code_points(&written.ranges, cursor.since(start))?.union(&written.named);
-    let pairs = match (&leads[..], &trails[..]) {
-        ([], []) => Some(Vec::new()),
-        ([LEAD_SURROGATES], [TRAIL_SURROGATES]) => Some(vec![(0x10000, 0x10ffff)]),
-        (_, []) if set.is_empty() && !written.negated && cursor.sees("[") => {
-            let next = written_class(cursor)?;
-            let astral = |lead: u32, trail: u32| 0x10000 + ((lead & 0x3ff) << 10) + (trail & 0x3ff);
-            let is_pair = !next.negated && next.ranges == next.within(TRAIL_SURROGATES);
-            let pairs = leads.iter().flat_map(|&(low, high)| low..=high).flat_map(|lead| {
-                next.ranges.iter().map(move |&(low, high)| (astral(lead, low), astral(lead, high)))
-            });
-            is_pair.then(|| pairs.collect())
-        }
-        _ => None,
-    };
-    let span = cursor.since(start);
-    let help = "write the characters themselves, as in `[\\u{1F600}-\\u{1F64F}]`";
-    let pairs =
-        pairs.ok_or_else(|| unsupported(span, "this class holds half a character", help))?;
-    cursor.expansion.add(size_of_val(&pairs[..]), span)?;
-    set = set.union(&exprs::code_points(&pairs, span)?);
-    if written.ignores_case {
-        // Folding looks at each character.
-        let sizes = set.ranges().iter().map(|&(low, high)| high as usize - low as usize);
-        cursor.expansion.add(sizes.sum::<usize>() / 16, span)?;
-        // JavaScript never folds a character into or out of ASCII.
-        let ascii = CharSet::from_ranges([('\0', '\x7f')]);
-        let inside = set.intersection(&ascii).case_folded().intersection(&ascii);
-        set = inside.union(&set.difference(&ascii).case_folded().difference(&ascii));
-    }
-    Ok(if written.negated { set.negated() } else { set })
-}
-
-struct WrittenClass {
-    ranges: Vec<(u32, u32)>,
-    /// The characters of its `\p{…}` members.
-    named: CharSet,
-    negated: bool,
-    ignores_case: bool,
-}
-
-impl WrittenClass {
-    /// The parts of its ranges between two bounds, joined where they touch.
-    fn within(&self, (first, last): (u32, u32)) -> Vec<(u32, u32)> {
-        let parts = self.ranges.iter().map(|&(low, high)| (low.max(first), high.min(last)));
-        let mut parts: Vec<_> = parts.filter(|(low, high)| low <= high).collect();
-        parts.sort_unstable();
-        parts.dedup_by(|next, kept| {
-            let touches = next.0 <= kept.1 + 1;
-            kept.1 = if touches { kept.1.max(next.1) } else { kept.1 };
-            touches
-        });
-        parts
-    }
-}
-
-fn written_class(cursor: &mut Cursor) -> Fallible<WrittenClass> {
-    let open = cursor.here();
-    cursor.bump();
-    let negated = cursor.take("^");
-    let mut named = CharSet::default();
-    let ranges = class_ranges(cursor, open, |cursor| {
-        let (start, excluded) = (cursor.at(), cursor.sees("\\P"));
-        if !cursor.take("\\p{") && !cursor.take("\\P{") {
-            return character(cursor);
-        }
-        let property = CharSet::property(cursor.take_while(|next| !"}]\n".contains(next)));
-        let property = property.filter(|_| cursor.take("}")).ok_or_else(|| {
-            let help = "use a name such as `L`, `Script=Greek` or `ID_Start`";
-            unsupported(cursor.span(start..cursor.at()), "no Unicode property has this name", help)
-        })?;
-        named = named.union(&if excluded { property.negated() } else { property });
-        cursor.expansion.add(size_of_val(named.ranges()), open)?;
-        Ok(None)
-    })?;
-    let flags = ["iu", "ui", "i", "u"].into_iter().find(|flags| cursor.take(flags));
-    cursor.end_item(cursor.at());
-    let ignores_case = flags.is_some_and(|flags| flags.contains('i'));
-    Ok(WrittenClass { ranges, named, negated, ignores_case })
-}
-
-/// One character, with JavaScript's escapes. A backslash before a line break gives none.
-fn character(cursor: &mut Cursor) -> Fallible<Option<u32>> {
-    if !cursor.take("\\") {
-        return Ok(cursor.bump().map(u32::from));
-    }
-    let code = if cursor.take("\r\n") || cursor.take("\n") {
-        return Ok(None);
-    } else if cursor.take("x") {
-        cursor.some_digits(16, 2, 2)
-    } else if cursor.take("u{") {
-        cursor.digits(16).filter(|_| cursor.take("}"))
-    } else if cursor.take("u") {
-        cursor.some_digits(16, 4, 4)
-    } else {
-        cursor.bump().map(|next| match next {
-            '0' => 0,
-            'a' => next as u32,
-            _ => control_escape(next).unwrap_or(next as u32),
-        })
-    };
-    code.map(Some).ok_or_else(|| cursor.expected("a hexadecimal digit"))
 }

@@ -1,10 +1,15 @@
 //! pest's notation. Implicit blanks and atomicity are left to `rewrite::atomicity`.
 
-use ichor_ir::{CharSet, Count, Expr, ExprKind, Name, Rule, Span};
+mod optimiser;
+
+use std::collections::HashMap;
+
+use ichor_ir::{CharSet, Expr, ExprKind, Literal, Name, Rule, Span};
 
 use super::{Input, escaped_string, is_word_character};
 use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error, unsupported};
 use crate::document::{Atomicity, Document};
+use crate::rule_graph::body_of;
 use crate::{Fallible, exprs};
 
 const STACK: [&str; 7] = ["PUSH", "PUSH_LITERAL", "POP", "POP_ALL", "PEEK", "PEEK_ALL", "DROP"];
@@ -35,7 +40,46 @@ fn definitions(cursor: &mut Cursor, document: &mut Document) -> Fallible<()> {
         definition.rule.hidden = silent;
         definition.atomicity = mark.map(|(_, atomicity)| atomicity);
     }
+    let written = document.definitions.iter().map(|it| (&*it.rule.name.text, body_of(&it.rule)));
+    let written: HashMap<&str, Expr> = written.collect();
+    let mut bodies = Vec::new();
+    for definition in &document.definitions {
+        let body = body_of(&definition.rule);
+        let turned = optimiser::with_lists_turned(&body, definition.atomicity, &written, cursor)?;
+        bodies.push(turned.unwrap_or(body));
+    }
+    for (definition, mut body) in document.definitions.iter_mut().zip(bodies) {
+        exprs::edit_upwards(&mut body, &mut lower);
+        let alternatives = exprs::alternatives_of(body);
+        definition.rule.levels = Rule::new(definition.rule.name.clone(), alternatives).levels;
+    }
     Ok(())
+}
+
+/// Gives its meaning to a part that was kept as written, for the optimiser to compare.
+fn lower(part: &mut Expr) {
+    let span = part.span;
+    *part = match exprs::take(part).kind {
+        ExprKind::Literal(Literal { text, ignore_case: false }) => exprs::text(&text, span),
+        ExprKind::Literal(Literal { text, .. }) => {
+            // No blanks are skipped between the pieces of one string.
+            let pieces = exprs::ascii_caseless(&text, span);
+            if pieces.children().is_empty() { pieces } else { exprs::muted(pieces) }
+        }
+        ExprKind::Class(set) => exprs::class(set, span),
+        ExprKind::Group(body) => *body,
+        ExprKind::Capture(tag, mut term) => {
+            // On a repetition, the tag goes to each turn, and not to the blanks between them.
+            let mut tagged = &mut *term;
+            while matches!(tagged.kind, ExprKind::Repeat(..)) {
+                tagged = &mut tagged.children_mut()[0];
+            }
+            *tagged = exprs::labelled(tag, exprs::take(tagged));
+            *term
+        }
+        ExprKind::Repeat(turn, count) if count.min == 1 && count.max == Some(1) => *turn,
+        kind => kind.at(span),
+    };
 }
 
 fn choice(cursor: &mut Cursor) -> Fallible<Expr> {
@@ -50,23 +94,10 @@ fn sequence(cursor: &mut Cursor) -> Fallible<Expr> {
     while cursor.eat("~") {
         items.push(term(cursor)?);
     }
-    turn_list(&mut items);
     Ok(match items.len() {
         1 => items.remove(0),
         _ => ExprKind::Sequence(items).at(cursor.since(start)),
     })
-}
-
-/// pest's optimiser runs a closing `(a ~ b)* ~ a` as `a ~ (b ~ a)*`, which also matches where a
-/// last `b` has no `a` after it. Grammars rely on that.
-fn turn_list(items: &mut [Expr]) {
-    let [.., list, last] = items else { return };
-    let ExprKind::Repeat(body, Count::STAR) = &mut list.kind else { return };
-    let ExprKind::Sequence(turn) = &mut body.kind else { return };
-    if turn.first().is_some_and(|first| exprs::same(first, last)) {
-        turn.rotate_left(1);
-        std::mem::swap(list, last);
-    }
 }
 
 fn term(cursor: &mut Cursor) -> Fallible<Expr> {
@@ -75,14 +106,9 @@ fn term(cursor: &mut Cursor) -> Fallible<Expr> {
     }
     let tag = cursor.name(is_word_character).ok_or_else(|| cursor.expected("a tag's name"))?;
     cursor.expect("=")?;
-    let mut term = cursor.tested(postfixed)?;
-    // On a repetition, the tag goes to each turn, and not to the blanks between them.
-    let mut tagged = &mut term;
-    while matches!(tagged.kind, ExprKind::Repeat(..)) {
-        tagged = &mut tagged.children_mut()[0];
-    }
-    *tagged = exprs::labelled(tag, exprs::take(tagged));
-    Ok(term)
+    let term = cursor.tested(postfixed)?;
+    let span = tag.span.to(term.span);
+    Ok(ExprKind::Capture(tag, Box::new(term)).at(span))
 }
 
 fn postfixed(cursor: &mut Cursor) -> Fallible<Expr> {
@@ -100,7 +126,11 @@ fn postfixed(cursor: &mut Cursor) -> Fallible<Expr> {
         cursor.close(&["}"], open)?;
         cursor.check_chain(&operand)?;
         let count = cursor.count(min.unwrap_or(0), max, open.range().start)?;
-        operand = exprs::repeat(operand, count, cursor.since(start));
+        operand = match count.max {
+            Some(0) => ExprKind::Literal(Literal { text: String::new(), ignore_case: false }),
+            _ => ExprKind::Repeat(Box::new(operand), count),
+        }
+        .at(cursor.since(start));
     }
 }
 
@@ -116,20 +146,14 @@ fn primary(cursor: &mut Cursor) -> Fallible<Expr> {
         cursor.expect("..")?;
         let range = (low, quoted_character(cursor)?);
         let span = cursor.since(start);
-        return Ok(exprs::class(exprs::code_points(&[range], span)?, span));
+        return Ok(ExprKind::Class(exprs::code_points(&[range], span)?).at(span));
     }
-    let ignores_case = cursor.eat("^");
+    let ignore_case = cursor.eat("^");
     if cursor.sees("\"") {
         let text = escaped_string(cursor, true, character)?;
-        let span = cursor.end_item(start);
-        if !ignores_case {
-            return Ok(exprs::text(&text, span));
-        }
-        // No blanks are skipped between the pieces of one string.
-        let pieces = exprs::caseless(&text, span, char::eq_ignore_ascii_case);
-        return Ok(if pieces.children().is_empty() { pieces } else { exprs::muted(pieces) });
+        return Ok(ExprKind::Literal(Literal { text, ignore_case }).at(cursor.end_item(start)));
     }
-    let name = cursor.name(is_word_character).filter(|_| !ignores_case);
+    let name = cursor.name(is_word_character).filter(|_| !ignore_case);
     let name = name.ok_or_else(|| cursor.expected("an expression"))?;
     // The stack is refused only if the root reaches it, so its operands must be passed.
     if name.text.starts_with("PUSH") && cursor.sees("(") {

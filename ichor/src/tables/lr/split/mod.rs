@@ -5,6 +5,10 @@
 //! walked again, and two ways into a state share it unless together they would meet a hazard that
 //! neither meets alone. States that no hazard touches stay as LALR(1) has them.
 
+mod ielr;
+
+pub(super) use ielr::Winner;
+
 use super::automaton::{Automaton, Budget, State, TooLarge};
 use super::items::ItemId;
 use fixedbitset::FixedBitSet;
@@ -22,6 +26,7 @@ struct Watch {
     facts: IndexSet<Fact>,
     /// Pairs of positions in `facts`.
     hazards: IndexSet<(usize, usize)>,
+    annotations: IndexSet<ielr::Annotation>,
 }
 
 impl Watch {
@@ -46,6 +51,8 @@ struct Copy {
 
 struct Splitter<'a> {
     automaton: &'a Automaton,
+    /// What settles conflicts, where they are allowed.
+    judge: Option<&'a ielr::Judge<'a>>,
     budget: &'a mut Budget,
     watches: Vec<Watch>,
     /// By state, terminal and slot.
@@ -57,14 +64,17 @@ struct Splitter<'a> {
 impl Automaton {
     /// Afterwards, any conflict is one that canonical LR(1) has too.
     pub(super) fn split(&mut self, budget: &mut Budget) -> Result<(), TooLarge> {
-        let watches = vec![Watch::default(); self.states.len()];
-        let (origins, untraced) = (HashMap::new(), Vec::new());
-        let mut splitter = Splitter { automaton: self, budget, watches, origins, untraced };
+        let mut splitter = Splitter::new(self, None, budget);
         splitter.find_hazards()?;
         if splitter.watches.iter().all(|watch| watch.hazards.is_empty()) {
             return Ok(());
         }
         let copies = splitter.copies()?;
+        self.adopt(&copies, budget)
+    }
+
+    /// Makes the copies its states.
+    fn adopt(&mut self, copies: &[Copy], budget: &mut Budget) -> Result<(), TooLarge> {
         if copies.len() == self.states.len() {
             return Ok(());
         }
@@ -79,7 +89,16 @@ impl Automaton {
     }
 }
 
-impl Splitter<'_> {
+impl<'a> Splitter<'a> {
+    fn new(
+        automaton: &'a Automaton,
+        judge: Option<&'a ielr::Judge>,
+        budget: &'a mut Budget,
+    ) -> Self {
+        let watches = vec![Watch::default(); automaton.states.len()];
+        Self { automaton, judge, budget, watches, origins: HashMap::new(), untraced: Vec::new() }
+    }
+
     fn find_hazards(&mut self) -> Result<(), TooLarge> {
         let Automaton { items, states } = self.automaton;
         for (index, state) in states.iter().enumerate() {
@@ -165,11 +184,15 @@ impl Splitter<'_> {
                 let facts = self.carried(&copies[index], target)?;
                 let watch = &self.watches[target.index()];
                 let others: &mut Vec<usize> = &mut by_original[target.index()];
-                self.budget.spend(1 + others.len() * (watch.hazards.len() + 1) / 8)?;
+                let tests = watch.hazards.len() + watch.annotations.len();
+                self.budget.spend(1 + others.len() * (tests + 1) / 8)?;
+                let may_merge = |known: &FixedBitSet| match self.judge {
+                    Some(judge) => watch.keeps_winners(judge, known, &facts),
+                    None => watch.may_merge(known, &facts),
+                };
                 let current = copies[index].targets.get(&target).map(|id| id.index());
                 let mut candidates = current.into_iter().chain(others.iter().copied());
-                let chosen = match candidates.find(|&at| watch.may_merge(&copies[at].facts, &facts))
-                {
+                let chosen = match candidates.find(|&at| may_merge(&copies[at].facts)) {
                     Some(at) => {
                         pending.extend(
                             super::items::grow(&mut copies[at].facts, &facts).then_some(at),
