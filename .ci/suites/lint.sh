@@ -9,7 +9,7 @@ if [ ! -x "$tools/bin/mypy" ]; then
 fi
 
 # Every Python file is checked, except these, which have no annotations yet.
-unannotated=(.ci/suites/{limits,lua}.py .ci/suites/imports/{common,peggy,pest,standards,yacc,yecc}.py)
+unannotated=(.ci/suites/{limits,lua}.py .ci/suites/imports/{peggy,pest,standards,yacc,yecc}.py)
 mapfile -t files < <(git ls-files '*.py' '*.pyi' "${unannotated[@]/#/:!}")
 [ "${#files[@]}" -gt 0 ] || exit 0
 "$tools/bin/ruff" check --no-cache --line-length 120 --target-version py311 --select E,F,W,B,I,UP "${files[@]}"

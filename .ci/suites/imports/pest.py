@@ -3,12 +3,9 @@
 import re
 
 from common import *
+from oracles import as_pairs, pest_metadata, pest_pairs
 
-MANIFEST = REPOSITORY / "benches" / "pest-oracle" / "Cargo.toml"
-metadata = json.loads(run("cargo", "metadata", "--format-version=1", "--manifest-path", MANIFEST).stdout)
-crates = {package["name"]: Path(package["manifest_path"]).parent for package in metadata["packages"]}
-run("cargo", "build", "--manifest-path", MANIFEST)
-ORACLE = Path(metadata["target_directory"]) / "debug" / "pest-oracle"
+crates = {package["name"]: Path(package["manifest_path"]).parent for package in pest_metadata()["packages"]}
 
 
 def strings(crate):
@@ -25,14 +22,6 @@ def files(pattern, *names):
 
 def suite(name):
     return [json.loads(line)["text"] for line in (CORPUS / "suites" / f"{name}.jsonl").open()]
-
-
-def pairs(node):
-    return [[node["kind"], node["start"], node["end"], [it for child in node.get("children", []) for it in pairs(child)]]]
-
-
-def pest_pairs(grammar, root, paths):
-    return [json.loads(line) for line in lines(run(ORACLE, grammar, root, *paths))]
 
 
 PEST_FILES = files("*.pest", "pest_grammars", "pest_vm", "json5")
@@ -61,7 +50,7 @@ for name, (crate, grammar, root, real) in CASES.items():
     inputs[name] = paths = saved(texts + list(mutants(valid, 600)))
     expected = answers + pest_pairs(grammar, root, paths[len(texts) :])
     is_silent = re.search(rf"(?m)^{root}\s*=\s*_", grammar.read_text())
-    trees = [answer["ok"] and pairs(answer["tree"]) for answer in parses(grammar, paths, "--root", root)]
+    trees = [answer["ok"] and as_pairs(answer["tree"]) for answer in parses(grammar, paths, "--root", root)]
     # A silent root makes no pair in pest. Ichor's tree always has a root.
     compare(name, paths, expected, [tree and [tree[0][3] if is_silent else tree] for tree in trees])
     compare(f"{name}, converted", paths, list(map(bool, expected)), verdicts(converted(grammar, "--root", root), paths))
