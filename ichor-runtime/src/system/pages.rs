@@ -13,7 +13,7 @@ pub(crate) fn will_fill<T>(memory: &mut [MaybeUninit<T>]) {
     }
 }
 
-#[cfg(all(feature = "std", target_os = "linux"))]
+#[cfg(all(feature = "std", target_os = "linux", not(miri)))]
 fn advise(start: *mut u8, length: usize) {
     const HUGE_PAGE: usize = 2 << 20;
     let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
@@ -23,5 +23,5 @@ fn advise(start: *mut u8, length: usize) {
     unsafe { libc::madvise(start.add(skipped).cast(), whole, libc::MADV_HUGEPAGE) };
 }
 
-#[cfg(not(all(feature = "std", target_os = "linux")))]
+#[cfg(not(all(feature = "std", target_os = "linux", not(miri))))]
 fn advise(_start: *mut u8, _length: usize) {}

@@ -94,7 +94,11 @@ impl<E> ActionError<E> {
 
     #[cold]
     pub(super) fn too_deep(node: Node) -> Self {
-        Self::own(node, "evaluation recurses too deeply: it is past `Actions::MAX_STACK`".into())
+        let bound = match crate::system::stack::GROWS {
+            true => "`Actions::MAX_STACK`",
+            false => "what this platform's stack holds",
+        };
+        Self::own(node, alloc::format!("evaluation recurses too deeply: it is past {bound}"))
     }
 
     #[cold]

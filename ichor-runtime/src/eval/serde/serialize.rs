@@ -2,7 +2,7 @@
 
 use crate::system::stack;
 use crate::{Children, Node, Tree};
-use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
+use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
 
 /// A map of `kind`, `start`, `end`, `label` if it has one, and `children` or else `text`.
 impl Serialize for Node<'_, '_> {
@@ -15,7 +15,11 @@ impl Serialize for Node<'_, '_> {
             map.serialize_entry("label", label)?;
         }
         match self.has_children() {
-            true => stack::with_any_room(|| map.serialize_entry("children", &self.children())),
+            true => {
+                let children = || map.serialize_entry("children", &self.children());
+                let too_deep = || Err(S::Error::custom("the tree is too deep for the stack"));
+                stack::with_room(usize::MAX, children).unwrap_or_else(too_deep)
+            }
             false => map.serialize_entry("text", self.text()),
         }?;
         map.end()

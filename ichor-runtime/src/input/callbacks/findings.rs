@@ -10,8 +10,8 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-/// How deep callbacks may nest. They recurse, on a stack that can grow only with `std`.
-const MAX_NESTING: u32 = if cfg!(feature = "std") { 10_000 } else { 64 };
+/// How deep callbacks may nest. They recurse, on a stack that cannot grow everywhere.
+const MAX_NESTING: u32 = if crate::system::stack::GROWS { 10_000 } else { 64 };
 
 #[derive(Default)]
 pub(crate) struct Findings {
