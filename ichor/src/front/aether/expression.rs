@@ -50,7 +50,8 @@ impl Parser<'_> {
         let adjacent = self.eat(Symbol::Tilde);
         let mut label = None;
         if self.at_name_and(Symbol::Colon) {
-            label = Some(self.name(Symbol::RuleName, "label:item")?);
+            let symbol = if self.peek_text() == "_" { Symbol::TokenName } else { Symbol::RuleName };
+            label = Some(self.name(symbol, "label:item")?);
             self.bump();
         }
         let test = self.peek();

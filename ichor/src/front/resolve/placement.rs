@@ -131,6 +131,19 @@ impl<'c, 'g> Checker<'c, 'g> {
             ExprKind::SoftKeyword(_) => self.needs_lexer(span, "a soft keyword"),
             ExprKind::Native(native) => self.hint(native),
             ExprKind::AtLevel(rule, level) => self.level(rule, level),
+            ExprKind::Capture(label, body) if label.text == "_" => {
+                let makes_node = |it: &&Expr| {
+                    matches!(
+                        it.kind,
+                        ExprKind::Rule(_) | ExprKind::Capture(..) | ExprKind::Native(_)
+                    )
+                };
+                if let Some(inner) = body.descendants().find(makes_node) {
+                    let help =
+                        "put `_:` only on tokens; a rule makes no node if its name begins with `_`";
+                    self.misplaced(inner.span, "`_:` leaves only tokens out of the tree", help);
+                }
+            }
             ExprKind::Token(name) => match self.token_named(name) {
                 Some(token) if token.is_error() => {
                     let message = format!("`{name}` is an `@error` token, so no rule can match it");

@@ -269,6 +269,11 @@ impl<'g> Lowering<'_, '_, 'g> {
             Written::Choice(items) => {
                 choice(items.iter().map(|item| self.grouped(item, label)).collect::<Result<_>>()?)
             }
+            Written::Capture(label, body) if label.text == "_" => {
+                let mut body = self.expr(body, NameId::NONE)?;
+                uncapture(&mut body);
+                body.kind
+            }
             Written::Capture(label, body) => {
                 let label = self.tables.name(&label.text, label.span)?;
                 self.expr(body, label)?.kind
@@ -440,6 +445,14 @@ fn is_left_operand(first: Option<&ir::Expr>, rule: &ir::Rule) -> bool {
         _ => first,
     });
     is_name_of(name, rule)
+}
+
+/// Makes the tokens in `expr` leave no leaf, for `_:`.
+fn uncapture(expr: &mut Expr) {
+    if let ExprKind::Terminal(terminal) = &mut expr.kind {
+        terminal.captured = false;
+    }
+    expr.children_mut().iter_mut().for_each(uncapture);
 }
 
 /// A choice of tests for trivia is one test, so that `(SPACE | COMMENT)*` works as `SPACE*` does.

@@ -119,6 +119,8 @@ impl<'a> Context<'a> {
 
     fn classify(&self, symbol: Symbol, next: Option<Symbol>) -> Option<(Role, Site)> {
         let role = match symbol {
+            // The `_` of `_:TOKEN` names nothing.
+            Symbol::TokenName if next == Some(Symbol::Colon) => return None,
             Symbol::TokenName => Role::Token,
             Symbol::RuleName if next == Some(Symbol::Define) => Role::Rule,
             Symbol::RuleName => self.lower_case_role()?,
