@@ -10,6 +10,9 @@ const LUA: &str = "../examples/lua/src/lua.aether";
 
 /// The feature that needs it, the module's name, its grammar and its engine.
 const PARSERS: &[(&str, &str, &str, Engine)] = &[
+    ("formats", "csv", "grammars/csv.aether", Peg),
+    ("formats", "http", "grammars/http.aether", Peg),
+    ("formats", "xml", "grammars/xml.aether", Peg),
     ("json", "json_peg", JSON, Peg),
     ("json", "json_lr", JSON, Lr),
     ("json", "json_glr", JSON, Glr),

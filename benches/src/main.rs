@@ -14,9 +14,7 @@ mod support;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use harness::heap::c::{calloc, free, malloc, realloc};
 use harness::{Bench, Settings};
-use peers::tree_sitter::{Allocator, set_allocator};
 use std::path::PathBuf;
 
 /// Races Ichor against other parsers, and holds it to its targets.
@@ -47,8 +45,13 @@ fn main() -> Result<()> {
     if chosen.is_empty() && !files.is_empty() {
         chosen.push("json".into());
     }
-    // SAFETY: these are the C library's own functions, and tree-sitter has not run yet.
-    unsafe { set_allocator(Some(Allocator { malloc, calloc, realloc, free })) };
+    #[cfg(feature = "tree-sitter")]
+    {
+        use harness::heap::c::{calloc, free, malloc, realloc};
+        use peers::tree_sitter::{Allocator, set_allocator};
+        // SAFETY: these are the C library's own functions, and tree-sitter has not run yet.
+        unsafe { set_allocator(Some(Allocator { malloc, calloc, realloc, free })) };
+    }
 
     let mut bench = Bench::new(Settings { files, only, quick });
     for &(name, run) in suites::ALL {

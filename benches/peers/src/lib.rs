@@ -1,13 +1,23 @@
 //! The parsers that Ichor is measured against, each written as its own docs advise for speed.
 //! Nothing here depends on Ichor, so a change to Ichor does not rebuild them.
 
+#[cfg(feature = "small")]
 pub mod calculator;
+#[cfg(feature = "formats")]
+pub mod formats;
+#[cfg(feature = "json")]
 pub mod json;
+#[cfg(feature = "lua")]
 pub mod lua;
+#[cfg(feature = "small")]
 pub mod uri;
 
-pub use {full_moon, tree_sitter};
+#[cfg(feature = "lua")]
+pub use full_moon;
+#[cfg(feature = "tree-sitter")]
+pub use tree_sitter;
 
+#[cfg(any(feature = "json", feature = "lua"))]
 fn tree_sitter_parser(language: tree_sitter::Language) -> tree_sitter::Parser {
     let mut parser = tree_sitter::Parser::new();
     parser.set_language(&language).expect("the grammar fits this tree-sitter");
@@ -15,6 +25,7 @@ fn tree_sitter_parser(language: tree_sitter::Language) -> tree_sitter::Parser {
 }
 
 /// How many tokens logos finds, or `None` at an error.
+#[cfg(any(feature = "json", feature = "lua"))]
 fn count_tokens<'s, T: logos::Logos<'s, Source = str, Extras = ()>>(
     text: &'s str,
 ) -> Option<usize> {

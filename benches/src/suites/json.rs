@@ -48,6 +48,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
 
 fn enter_peers(race: &mut Race) {
     race.builds("winnow", json::winnow::parse, Json::count);
+    let count_on_tape = |tape: &Vec<_>| json::winnow_tape::count(tape);
+    race.builds("winnow, to a tape", json::winnow_tape::parse, count_on_tape);
     race.builds("peg", json::peg::parse, Json::count);
     race.builds("chumsky", json::chumsky::parser(), Json::count);
     race.builds("LALRPOP + logos", json::lalrpop::parse, Json::count);

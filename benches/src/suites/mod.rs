@@ -3,6 +3,8 @@
 mod ambiguous;
 mod build_time;
 mod editor;
+#[cfg(feature = "formats")]
+mod formats;
 #[cfg(feature = "imported")]
 mod imported;
 #[cfg(feature = "json")]
@@ -10,6 +12,7 @@ mod json;
 #[cfg(feature = "lua")]
 mod lua;
 mod prolog;
+#[cfg(feature = "lua")]
 mod recovery;
 #[cfg(all(feature = "json", feature = "lua"))]
 mod scale;
@@ -29,9 +32,16 @@ pub const ALL: &[(&str, Suite)] = &[
     ("lua", lua::run),
     #[cfg(feature = "lua")]
     ("lua-lex", lua::lex),
+    #[cfg(feature = "lua")]
     ("recovery", recovery::run),
     #[cfg(feature = "small")]
     ("small", small::run),
+    #[cfg(feature = "formats")]
+    ("http", formats::http),
+    #[cfg(feature = "formats")]
+    ("xml", formats::xml),
+    #[cfg(feature = "formats")]
+    ("csv", formats::csv),
     ("prolog", prolog::run),
     #[cfg(all(feature = "json", feature = "lua"))]
     ("scale", scale::run),

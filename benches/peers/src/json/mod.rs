@@ -5,6 +5,7 @@ pub mod lalrpop;
 pub mod peg;
 pub mod pest;
 pub mod winnow;
+pub mod winnow_tape;
 
 /// A tree that borrows its text.
 #[derive(Clone, Debug, PartialEq)]
@@ -88,6 +89,8 @@ mod tests {
             assert_eq!(peg::parse(text), tree, "{text}");
             assert_eq!(chumsky::parser()(text), tree, "{text}");
             assert_eq!(lalrpop::parse(text), tree, "{text}");
+            let on_tape = winnow_tape::parse(text).map(|tape| winnow_tape::count(&tape));
+            assert_eq!(on_tape, tree.as_ref().map(Json::count), "{text}");
             assert_eq!(pest::parse(text).map(|p| pest::count(&p)), tree.map(|t| t.count()));
         }
     }

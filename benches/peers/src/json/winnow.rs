@@ -9,7 +9,7 @@ use winnow::prelude::*;
 use winnow::stream::AsChar;
 use winnow::token::{any, one_of, take_while};
 
-type Result<T> = winnow::Result<T, EmptyError>;
+pub(super) type Result<T> = winnow::Result<T, EmptyError>;
 
 pub fn parse(text: &str) -> Option<Json<'_>> {
     preceded(blanks, value).parse(text.as_bytes()).ok()
@@ -35,7 +35,7 @@ fn member<'s>(input: &mut &'s [u8]) -> Result<(&'s [u8], Json<'s>)> {
     separated_pair(string, (blanks, b':', blanks), value).parse_next(input)
 }
 
-fn string<'s>(input: &mut &'s [u8]) -> Result<&'s [u8]> {
+pub(super) fn string<'s>(input: &mut &'s [u8]) -> Result<&'s [u8]> {
     let plain = || take_while(0.., |b: u8| b >= b' ' && b != b'"' && b != b'\\');
     let escape = dispatch! { any;
         b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't' => empty,
@@ -46,7 +46,7 @@ fn string<'s>(input: &mut &'s [u8]) -> Result<&'s [u8]> {
     (b'"', plain(), rest, b'"').take().parse_next(input)
 }
 
-fn number<'s>(input: &mut &'s [u8]) -> Result<&'s [u8]> {
+pub(super) fn number<'s>(input: &mut &'s [u8]) -> Result<&'s [u8]> {
     let integer = alt((b'0'.void(), (one_of(b'1'..=b'9'), digit0).void()));
     let exponent = (one_of(b"eE"), opt(one_of(b"+-")), digit1);
     (opt(b'-'), integer, opt((b'.', digit1)), opt(exponent)).take().parse_next(input)
