@@ -20,14 +20,20 @@ impl Compiled {
 
     /// The VM's fast path, if the grammar has one.
     pub fn fast_path(&self) -> Option<Arc<dyn FastPath>> {
-        let vm =
-            FastPlan::new(self, Backend::Vm).map(|fast| Vm::new(Arc::clone(&self.plan), &fast));
+        let fast = FastPlan::new(self, Backend::Vm);
+        let has_rules = fast.as_ref().is_some_and(|fast| !fast.entries.is_empty());
+        let vm = fast.map(|fast| Vm::new(Arc::clone(&self.plan), &fast));
         let plan = Arc::clone(&self.plan);
         match plan.engine {
-            Engine::Peg(_) => vm.map(|vm| Arc::new(vm) as _),
-            Engine::Lr(_) => (vm.is_some() || self.drives_characters())
+            Engine::Lr(_) if !has_rules => (vm.is_some() || self.drives_characters())
                 .then(|| Arc::new(LrVm { plan, lexer: vm }) as _),
+            _ => vm.map(|vm| Arc::new(vm) as _),
         }
+    }
+
+    /// Whether it has tables that only `glr` can run.
+    pub fn has_conflicts(&self) -> bool {
+        matches!(&self.plan.engine, Engine::Lr(tables) if tables.has_conflicts)
     }
 
     /// Whether `lr` or `glr` has a fast path that needs no lexer.

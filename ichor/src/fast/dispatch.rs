@@ -68,7 +68,10 @@ impl Dispatch<'_> {
             if done.last() == Some(&Step::FAIL) {
                 break;
             }
-            next = if facts.first.meets(&next) {
+            next = if let Step::Loop(Count { max: None, .. }, turn) = step {
+                // A loop without a bound never stops where another turn is sure to match.
+                self.facts.of(turn, next.size()).sure.complement()
+            } else if facts.first.meets(&next) {
                 Set::all(next.size())
             } else {
                 next.and(&facts.empty)

@@ -21,6 +21,7 @@ mod set;
 mod step;
 #[cfg(test)]
 mod tests;
+mod top_down;
 mod words;
 
 pub(crate) use set::Set;
@@ -50,7 +51,8 @@ pub(crate) struct FastPlan {
     pub procedures: Vec<Procedure>,
     /// Those that can be reached, in order.
     pub used: Vec<ProcedureId>,
-    /// The rules that a parse can start from. None under `lr` and `glr`, which only need the lexer.
+    /// The rules that a parse can start from. Under `lr` and `glr` there are none, and the plan is
+    /// only their lexer, unless `top_down` has given the root a procedure.
     pub entries: Vec<(RuleId, ProcedureId)>,
     /// Whether going back must restore the machine's `Context`.
     pub uses_context: bool,
@@ -117,6 +119,10 @@ pub(crate) enum Origin {
     Rule(RuleId),
     /// The alternatives of a rule that were left when those without calls were peeled off.
     Nested(RuleId),
+    /// A group or a repetition of a context-free rule.
+    Part,
+    /// A state of a look-ahead that `top_down` has added.
+    Lookahead,
 }
 
 struct Planner<'a> {
@@ -147,9 +153,10 @@ impl FastPlan {
         let model = &compiled.model;
         let vocabulary = &model.lexicon.vocabulary;
         let is_peg = model.engine == Some(Engine::Peg);
+        let is_top_down = vocabulary.scannerless && !is_peg;
         if compiled.optimise == Optimise::No
             || !fits_the_machine(model)
-            || (vocabulary.scannerless && !is_peg)
+            || (is_top_down && !compiled.has_conflicts())
         {
             return None;
         }
@@ -163,7 +170,11 @@ impl FastPlan {
             None => Input::Tokens,
         };
         let lexing = if vocabulary.scannerless { Lexing::default() } else { planner.add_modes() };
-        let entries = if is_peg { planner.add_rules(&input, fused.as_deref()) } else { Vec::new() };
+        let entries = match (is_peg, is_top_down) {
+            (true, _) => planner.add_rules(&input, fused.as_deref()),
+            (_, true) => vec![(model.root, planner.add_top_down()?)],
+            _ => Vec::new(),
+        };
         planner.facts.extend(&planner.procedures);
         planner.assign_slots();
         planner.inline(backend);
@@ -211,7 +222,7 @@ impl FastPlan {
 
     /// Whether a procedure may change more than the offset.
     pub fn is_rule(&self, id: ProcedureId) -> bool {
-        matches!(self.procedure(id).origin, Origin::Rule(_) | Origin::Nested(_))
+        matches!(self.procedure(id).origin, Origin::Rule(_) | Origin::Nested(_) | Origin::Part)
     }
 
     /// Whether `steps`, within `procedure`, may change more than the offset and the slots.

@@ -132,6 +132,9 @@ fn machinery(compiled: &Compiled) -> TokenStream {
     let has_fast_path = fast.is_some() || compiled.drives_characters();
     let (engine, driver) = match &compiled.plan.engine {
         Engine::Peg(_) => (quote!(peg), None),
+        Engine::Lr(_) if fast.as_ref().is_some_and(|fast| !fast.entries.is_empty()) => {
+            (quote!(lr), None)
+        }
         Engine::Lr(tables) => (quote!(lr), has_fast_path.then(|| lr::items(tables, &mut symbols))),
     };
     let constants = symbols.constants();

@@ -107,6 +107,8 @@ impl<'m> Symbols<'m> {
                 model.lexicon.patterns[pattern.index()].name.as_deref().unwrap_or("text")
             ),
             Origin::Mode(mode) => format!("lex {}", model.lexicon.modes[mode.index()].name),
+            Origin::Part => "part".to_owned(),
+            Origin::Lookahead => "look ahead".to_owned(),
             Origin::Trivia => "skip trivia".to_owned(),
         })
     }
