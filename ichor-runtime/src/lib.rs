@@ -81,5 +81,5 @@ pub use parse::tokens::Tokens;
 
 pub use eval::actions::{ActionError, Actions, Defaults, Generic, GenericNode, Outcome, RunError};
 #[cfg(feature = "serde")]
-pub use eval::serde::{DeserializeError, Spanned};
+pub use eval::serde::{DeserializeError, Spanned, Unescaped};
 pub use eval::view::{List, Nested, View, ViewError};

@@ -15,6 +15,8 @@ pub struct Schema {
     pub names: Table<Text>,
     /// By `RuleId`.
     pub rules: Table<RuleInfo>,
+    /// In order, the kinds that without children can spell only numbers, `true`, `false` and `null`.
+    pub literals: Table<KindId>,
 }
 
 impl Schema {

@@ -2,7 +2,7 @@
 
 use super::Tree;
 use super::builder::Record;
-use crate::plan::{KindClass, KindId, KindInfo, NameId};
+use crate::plan::{KindClass, KindId, KindInfo, NameId, Schema};
 use crate::{Excerpt, Position, Span};
 use core::hash::{Hash, Hasher};
 
@@ -26,7 +26,7 @@ impl<'t, 's> Node<'t, 's> {
     /// The label that it is captured under, if it has one.
     #[inline]
     pub fn label(self) -> Option<&'t str> {
-        let label = self.record().tag.label;
+        let label = self.label_id();
         (label != NameId::NONE).then(|| &*self.tree.plan.schema.names[label.index()])
     }
 
@@ -94,8 +94,18 @@ impl<'t, 's> Node<'t, 's> {
     }
 
     #[inline]
+    pub(crate) fn schema(self) -> &'t Schema {
+        &self.tree.plan.schema
+    }
+
+    #[inline]
+    pub(crate) fn label_id(self) -> NameId {
+        self.record().tag.label
+    }
+
+    #[inline]
     pub(crate) fn info(self) -> &'t KindInfo {
-        self.tree.plan.schema.kind(self.kind())
+        self.schema().kind(self.kind())
     }
 
     #[inline]

@@ -102,7 +102,7 @@ impl<E> ActionError<E> {
     }
 
     #[cold]
-    pub(super) fn unreadable(node: Node, reason: &dyn Display) -> Self {
+    pub(crate) fn unreadable(node: Node, reason: &dyn Display) -> Self {
         let shown = &node.text()[..node.text().floor_char_boundary(40)];
         let rest = if shown.len() < node.text().len() { "..." } else { "" };
         Self::own(node, format!("cannot read `{shown}{rest}`: {reason}"))

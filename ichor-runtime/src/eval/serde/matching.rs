@@ -1,10 +1,13 @@
 //! Which capture a field means, and which variant a node is.
 
 use super::DeserializeError;
+use super::memo::{Field, Layout, Memo, StructKey, VariantKey};
 use crate::Node;
 use crate::plan::{CaptureInfo, KindClass, KindInfo, NameId, Shape};
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec::Vec;
+use core::cell::Cell;
 
 /// The one of `choices` that is called `wanted`: exactly, or else apart from case, `-` and `_`.
 fn find<'n, T>(choices: impl Iterator<Item = (&'n str, T)> + Clone, wanted: &str) -> Option<T> {
@@ -16,96 +19,170 @@ fn find<'n, T>(choices: impl Iterator<Item = (&'n str, T)> + Clone, wanted: &str
     exact.or_else(|| choices.clone().find(|(name, _)| alike(name))).map(|(_, found)| found)
 }
 
+fn find_variant(variants: &'static [&'static str], word: &str) -> Option<&'static str> {
+    find(variants.iter().map(|&variant| (variant, variant)), word)
+}
+
 pub(super) fn name_of<'t>(node: Node<'t, '_>, capture: NameId) -> &'t str {
-    &node.tree.plan.schema.names[capture.index()]
-}
-
-pub(super) fn has_list(node: Node) -> bool {
-    node.info().captures.iter().any(|capture| capture.shape == Shape::List)
-}
-
-/// The capture that a node only wraps.
-pub(super) fn wrapped<'t, 's>(node: Node<'t, 's>) -> Option<Node<'t, 's>> {
-    node.only_child().filter(|_| !has_list(node))
-}
-
-/// A node, the one that it wraps, and so on down.
-pub(super) fn layers<'t, 's>(node: Node<'t, 's>) -> impl Iterator<Item = Node<'t, 's>> + Clone {
-    core::iter::successors(Some(node), |&node| wrapped(node))
+    &node.schema().names[capture.index()]
 }
 
 /// The capture that a field names. One that only another alternative of the rule has is optional.
-pub(super) fn capture(node: Node, field: &str) -> Option<CaptureInfo> {
+fn declared_capture(node: Node, field: &str) -> Option<CaptureInfo> {
     let among = |kind: &KindInfo| {
         find(kind.captures.iter().map(|it| (name_of(node, it.name), it)), field).cloned()
     };
     let own = node.info();
-    let in_other_alternatives = || {
-        let kinds = node.tree.plan.schema.kinds.iter();
+    among(own).or_else(|| {
+        let kinds = node.schema().kinds.iter();
         let mut others =
             kinds.filter(|it| it.class == KindClass::Rule && it.capture == own.capture);
         others.find_map(among).map(|found| CaptureInfo { shape: Shape::Optional, ..found })
-    };
-    let from_callback = || {
-        let name = find(node.children().map(|it| (it.capture_name(), it.capture_id())), field)?;
-        Some(CaptureInfo { name, shape: Shape::List })
-    };
-    among(own).or_else(in_other_alternatives).or_else(from_callback)
-}
-
-/// The outermost layer of `node` that has a capture for each field.
-pub(super) fn holder<'t, 's>(
-    node: Node<'t, 's>,
-    fields: &[&str],
-) -> Result<Node<'t, 's>, DeserializeError> {
-    let strays = |node| fields.iter().filter(move |field| capture(node, field).is_none());
-    if let Some(holder) = layers(node).find(|&layer| strays(layer).next().is_none()) {
-        return Ok(holder);
-    }
-    let nearest = layers(node).min_by_key(|&layer| strays(layer).count()).unwrap_or(node);
-    let names = nearest.info().captures.iter().map(|it| format!("`{}`", name_of(node, it.name)));
-    let names = names.collect::<Vec<_>>().join(", ");
-    let (field, name) = (strays(nearest).next().unwrap_or(&""), nearest.name());
-    let names = if names.is_empty() { "none" } else { &names };
-    let message = format!("the field `{field}` names no capture of `{name}`, which has {names}");
-    Err(DeserializeError::at(nearest, message))
-}
-
-/// The variant that `node` is, and the layer of it that tells so. With `name_is_used`, its own name
-/// has chosen a variant of an outer enum.
-///
-/// If there is none, this gives the word for serde to refuse, or to take as `#[serde(other)]`.
-pub(super) fn variant<'t, 's>(
-    node: Node<'t, 's>,
-    name_is_used: bool,
-    variants: &'static [&'static str],
-) -> (&'t str, Node<'t, 's>) {
-    let known = |word: &str| find(variants.iter().map(|&variant| (variant, variant)), word);
-    let by_name = |layer: Node<'t, 's>| {
-        let is_named = matches!(layer.info().class, KindClass::Rule | KindClass::Token);
-        let label = layer.label().filter(|_| layer != node);
-        // In `atom := NUMBER | "-" atom`, the variant `Atom` is the second alternative, not each.
-        let rule = layer.info().capture;
-        let is_variant = layer != node || layer.info().captures.iter().all(|it| it.name != rule);
-        let rule = (is_named && is_variant).then(|| name_of(layer, rule));
-        let names = [label, is_alternative(layer).then(|| layer.name()), rule];
-        Some((names.into_iter().flatten().find_map(known)?, layer))
-    };
-    let candidates = layers(node).skip(name_is_used.into());
-    candidates.clone().find_map(by_name).unwrap_or_else(|| {
-        let innermost = layers(node).last().unwrap_or(node);
-        if let Some(variant) = known(innermost.text()).filter(|_| !innermost.has_children()) {
-            return (variant, innermost);
-        }
-        match candidates.clone().find(|&layer| is_alternative(layer)) {
-            Some(alternative) => (alternative.name(), alternative),
-            None if innermost.has_children() => (innermost.name(), innermost),
-            None => (innermost.text(), innermost),
-        }
     })
 }
 
-/// Whether a node has its name from a `->`.
-pub(super) fn is_alternative(node: Node) -> bool {
-    node.info().class == KindClass::Rule && node.name() != name_of(node, node.info().capture)
+impl Field {
+    /// Its capture in `node`, where a callback may have put children under any label.
+    #[inline]
+    pub fn capture_in(&self, node: Node) -> Option<CaptureInfo> {
+        self.capture.clone().or_else(|| self.callbacks_capture(node))
+    }
+
+    fn callbacks_capture(&self, node: Node) -> Option<CaptureInfo> {
+        if node.tree().plan.vocabulary.callbacks.is_empty() {
+            return None;
+        }
+        let name = find(node.children().map(|it| (it.capture_name(), it.capture_id())), self.name)?;
+        Some(CaptureInfo { name, shape: Shape::List })
+    }
+}
+
+impl Layout {
+    #[cold]
+    fn new(node: Node, names: &[&'static str]) -> Self {
+        let field = |&name| Field {
+            name,
+            capture: declared_capture(node, name),
+            takes_absence: Cell::new(false),
+        };
+        let fields: Box<[Field]> = names.iter().map(field).collect();
+        let claimed = || fields.iter().filter_map(|field| Some(field.capture.as_ref()?.name));
+        let captures = node.info().captures.iter().map(|capture| capture.name);
+        let unknown = captures.filter(|&name| claimed().all(|it| it != name)).collect();
+        Self { is_complete: claimed().count() == fields.len(), fields, unknown }
+    }
+
+    /// The fields that name no capture of `node`.
+    fn strays(&self, node: Node) -> impl Iterator<Item = &'static str> {
+        self.fields.iter().filter(move |it| it.capture_in(node).is_none()).map(|it| it.name)
+    }
+}
+
+impl Memo {
+    /// The capture that a node only wraps.
+    #[inline]
+    pub fn wrapped<'t, 's>(&self, node: Node<'t, 's>) -> Option<Node<'t, 's>> {
+        node.only_child().filter(|_| !self.kind(node).has_list)
+    }
+
+    /// A node, the one that it wraps, and so on down.
+    #[inline]
+    pub fn layers<'t, 's>(&self, node: Node<'t, 's>) -> impl Iterator<Item = Node<'t, 's>> + Clone {
+        core::iter::successors(Some(node), |&node| self.wrapped(node))
+    }
+
+    /// The outermost layer of `node` that has a capture for each of a struct's fields.
+    pub fn holder<'t, 's>(
+        &self,
+        node: Node<'t, 's>,
+        fields: &'static [&'static str],
+        visitor: &'static str,
+    ) -> Result<(Node<'t, 's>, &Layout), DeserializeError> {
+        let key = StructKey { fields, visitor };
+        let layout = |layer| self.kind(layer).structs.get(key, || Layout::new(layer, fields));
+        let mut layer = Some(node);
+        while let Some(holder) = layer {
+            let layout = layout(holder);
+            if layout.is_complete || layout.strays(holder).next().is_none() {
+                return Ok((holder, layout));
+            }
+            layer = self.wrapped(holder);
+        }
+        let nearest = self.layers(node).min_by_key(|&it| layout(it).strays(it).count());
+        let nearest = nearest.unwrap_or(node);
+        Err(stray_field(nearest, layout(nearest).strays(nearest).next().unwrap_or_default()))
+    }
+
+    /// The variant that `node` is, and the layer of it that tells so. With `name_is_used`, its own
+    /// name has chosen a variant of an outer enum.
+    ///
+    /// If there is none, this gives the word for serde to refuse, or to take as `#[serde(other)]`.
+    #[inline]
+    pub fn variant<'t, 's>(
+        &self,
+        node: Node<'t, 's>,
+        name_is_used: bool,
+        variants: &'static [&'static str],
+    ) -> (&'t str, Node<'t, 's>) {
+        match (!name_is_used).then(|| self.named_variant(node, None, variants)).flatten() {
+            Some(variant) => (variant, node),
+            None => self.inner_variant(node, name_is_used, variants),
+        }
+    }
+
+    /// The variant that one of the names of a layer chooses.
+    #[inline]
+    fn named_variant(
+        &self,
+        layer: Node,
+        label: Option<NameId>,
+        variants: &'static [&'static str],
+    ) -> Option<&'static str> {
+        let kind = self.kind(layer);
+        *kind.variants.get(VariantKey { variants, label }, || {
+            let info = layer.info();
+            let is_named = matches!(info.class, KindClass::Rule | KindClass::Token);
+            // In `atom := NUMBER | "-" atom`, the variant `Atom` is the second alternative, not each.
+            let is_variant =
+                label.is_some() || info.captures.iter().all(|it| it.name != info.capture);
+            let names = [
+                label.map(|label| name_of(layer, label)).filter(|label| !label.is_empty()),
+                kind.is_alternative.then(|| layer.name()),
+                (is_named && is_variant).then(|| name_of(layer, info.capture)),
+            ];
+            names.into_iter().flatten().find_map(|name| find_variant(variants, name))
+        })
+    }
+
+    fn inner_variant<'t, 's>(
+        &self,
+        node: Node<'t, 's>,
+        name_is_used: bool,
+        variants: &'static [&'static str],
+    ) -> (&'t str, Node<'t, 's>) {
+        let mut innermost = node;
+        while let Some(layer) = self.wrapped(innermost) {
+            if let Some(variant) = self.named_variant(layer, Some(layer.label_id()), variants) {
+                return (variant, layer);
+            }
+            innermost = layer;
+        }
+        let text = (!innermost.has_children()).then(|| innermost.text());
+        if let Some(variant) = text.and_then(|text| find_variant(variants, text)) {
+            return (variant, innermost);
+        }
+        match self.layers(node).skip(name_is_used.into()).find(|&it| self.kind(it).is_alternative) {
+            Some(alternative) => (alternative.name(), alternative),
+            None => (text.unwrap_or(innermost.name()), innermost),
+        }
+    }
+}
+
+#[cold]
+fn stray_field(node: Node, field: &str) -> DeserializeError {
+    let names = node.info().captures.iter().map(|it| format!("`{}`", name_of(node, it.name)));
+    let (name, names) = (node.name(), names.collect::<Vec<_>>().join(", "));
+    let names = if names.is_empty() { "none" } else { &names };
+    let message = format!("the field `{field}` names no capture of `{name}`, which has {names}");
+    DeserializeError::at(node, message)
 }

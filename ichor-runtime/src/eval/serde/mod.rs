@@ -3,16 +3,25 @@
 mod access;
 mod deserializer;
 mod matching;
+mod memo;
+mod number;
+mod part;
 mod serialize;
 mod spanned;
+mod unescaped;
+mod untyped;
 
 pub use spanned::Spanned;
+pub use unescaped::Unescaped;
 
 use crate::{ActionError, Node, Position, Report, Span, Tree};
 use alloc::string::{String, ToString};
 use core::fmt::{self, Display};
-use deserializer::{Omissions, Part};
+use memo::Memo;
+use part::{Part, Role};
 use serde::Deserialize;
+
+type Result<T, E = DeserializeError> = core::result::Result<T, E>;
 
 impl<'s> Node<'_, 's> {
     /// The node as a value of your own type.
@@ -23,7 +32,8 @@ impl<'s> Node<'_, 's> {
     /// | enum | The `->` name, the name of the sole capture, or the text of a leaf. |
     /// | `Vec`, tuple | Captures, in order. |
     /// | map | A list of nodes that have two captures each. |
-    /// | number, `char`, `String`, `&str` | The text. |
+    /// | number, `char`, `String`, `&str` | The text. A number may have `_`, `0x`, `0o` or `0b`. |
+    /// | [`Unescaped`] | What a quoted string stands for. |
     /// | `Option`, `bool` | Whether an optional capture is there. |
     /// | [`Spanned`] | The value inside, and its span. |
     ///
@@ -33,14 +43,7 @@ impl<'s> Node<'_, 's> {
         if self.has_errors() {
             return Err(DeserializeError(ActionError::broken(self)));
         }
-        let omissions = Omissions::default();
-        loop {
-            let known = omissions.len();
-            match Part::of(self, &omissions).give(core::marker::PhantomData) {
-                Err(_) if omissions.len() > known => {}
-                outcome => return outcome,
-            }
-        }
+        Part { node: self, role: Role::Whole, memo: &Memo::new(self) }.read()
     }
 }
 

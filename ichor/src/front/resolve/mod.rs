@@ -5,6 +5,7 @@
 
 mod calls;
 mod lexicon;
+mod literals;
 mod modes;
 mod operands;
 mod patterns;

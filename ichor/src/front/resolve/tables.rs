@@ -1,7 +1,7 @@
 //! The tables that every step adds to: kinds, names, patterns and callbacks.
 
 use super::symbols::Symbols;
-use super::{MOST_IDS, Result, at_most, patterns, spelling};
+use super::{MOST_IDS, Result, at_most, literals, patterns, spelling};
 use crate::front::model::{KindOrigin, Part, Pattern, PatternDefinition, Rule, Source};
 use ichor_ir::{CallbackKey, CharSet, Expr, ExprKind, Literal, Native, Span};
 use ichor_runtime::internal::plan::{
@@ -184,6 +184,7 @@ impl<'s, 'g> Tables<'s, 'g> {
         let mut schema = Schema {
             name: grammar.name.clone().into(),
             fingerprint: 0,
+            literals: literals::kinds(rules, &self.kinds, &self.patterns).into(),
             rules: rules.iter().map(rule_info).collect(),
             names: self.names.iter().map(|&name| name.to_owned().into()).collect(),
             kinds: std::mem::take(&mut self.kinds).into(),

@@ -1,7 +1,7 @@
 //! Trees to and from serde.
 
 use crate::{parser, script};
-use ichor_runtime::Spanned;
+use ichor_runtime::{Spanned, Unescaped};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -115,6 +115,201 @@ fn an_absent_capture_takes_its_default() {
 }
 
 #[test]
+fn every_kind_of_default_is_used() {
+    fn yes() -> bool {
+        true
+    }
+    fn some() -> Option<u8> {
+        Some(7)
+    }
+    fn both() -> Vec<char> {
+        vec!['a', 'b']
+    }
+    #[derive(Debug, Deserialize, PartialEq)]
+    struct ByField {
+        #[serde(default = "yes")]
+        on: bool,
+        #[serde(default = "some")]
+        size: Option<u8>,
+        #[serde(default = "both")]
+        tags: Vec<char>,
+    }
+    #[derive(Debug, Deserialize, PartialEq)]
+    #[serde(default)]
+    struct ByContainer {
+        on: bool,
+        size: Option<u8>,
+        tags: Vec<char>,
+    }
+    impl Default for ByContainer {
+        fn default() -> Self {
+            Self { on: yes(), size: some(), tags: both() }
+        }
+    }
+    #[derive(Debug, Default, Deserialize, PartialEq)]
+    struct Plain {
+        on: bool,
+        size: Option<u8>,
+        tags: Vec<char>,
+    }
+
+    let grammar = r#"root := item*  item := "." on:"!"? size:DIGIT? tags:letter*  letter := ALPHA"#;
+    let by_field = ByField { on: yes(), size: some(), tags: both() };
+    assert_eq!(read(grammar, ". . ."), Ok((Plain::default(), by_field, ByContainer::default())));
+    assert_eq!(
+        read(grammar, ". 1 z"),
+        Ok(vec![ByField { on: true, size: Some(1), tags: vec!['z'] }])
+    );
+}
+
+#[test]
+fn finding_that_a_field_has_no_default_repeats_little() {
+    thread_local!(static READS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+    fn counted<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u8, D::Error> {
+        READS.set(READS.get() + 1);
+        u8::deserialize(from)
+    }
+    #[derive(Deserialize)]
+    struct Item {
+        #[serde(deserialize_with = "counted")]
+        digit: u8,
+        on: bool,
+    }
+
+    let items: Vec<Item> =
+        read(r#"root := item*  item := DIGIT on:"!"?"#, &("1!".repeat(99) + "2")).unwrap();
+    assert_eq!((items[99].digit, items[99].on, READS.get()), (2, false, 101));
+}
+
+#[test]
+fn unknown_fields_are_denied_if_the_type_says_so() {
+    #[derive(Debug, Deserialize, PartialEq)]
+    #[serde(deny_unknown_fields)]
+    struct Strict {
+        alpha: char,
+    }
+
+    let grammar = "root := ALPHA size:DIGIT? rest:ALPHA*";
+    assert_eq!(read(grammar, "a"), Ok(Strict { alpha: 'a' }));
+    let error = parser(grammar).parse("a 1").unwrap().deserialize::<Strict>().unwrap_err();
+    assert_eq!(error.message(), "unknown field `size`, expected `alpha`");
+    assert_eq!(error.span().range(), 2..3);
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(untagged)]
+enum Loose {
+    Nothing,
+    Flag(bool),
+    Integer(i64),
+    Float(f64),
+    Text(String),
+}
+
+#[test]
+fn only_what_can_spell_nothing_else_is_a_literal() {
+    use Loose::{Flag, Float, Integer, Nothing, Text};
+
+    let grammar = r#"N := /\d[\d_]*(\.\d+)?(e-?\d+)?|0x\h+/  WORD := [a-z]+
+        root := value*  value := N | "-" N | WORD | "true" | "null""#;
+    let values = [Integer(42), Integer(-5), Float(-0.5), Integer(255), Integer(1000), Float(1e3)];
+    assert_eq!(read(grammar, "42 -5 -0.5 0xff 1_000 1e3"), Ok(values));
+    assert_eq!(read(grammar, "true null nan"), Ok([Flag(true), Nothing, Text("nan".into())]));
+    assert!(read::<Vec<Loose>>(grammar, "- 5").unwrap_err().contains("would be lost"));
+
+    for (grammar, is_number) in [
+        ("root := T  T := [0-9a-z]+", false),
+        ("root := T  T := [0-9.]+", false),
+        (r#"root := T  T := DIGIT+ ("." DIGIT+){0,2}"#, false),
+        (r#"root := T  T := [+-]? D ("." D)?  D := DIGIT+"#, true),
+        (r#"root := x:("42" | "43")"#, true),
+        ("@scannerless  root := [0-9]+", true),
+        ("@scannerless  root := _digit _digit*  _digit := [0-9]", true),
+        ("@scannerless  root := [0-9a-f]+", false),
+    ] {
+        let value = if is_number { Integer(42) } else { Text("42".into()) };
+        assert_eq!(read(grammar, "42"), Ok(value), "{grammar}");
+    }
+    let nested = r#"root := DIGIT | "-" root | "(" root ")""#;
+    assert_eq!(read(nested, "(-5)"), Ok(Integer(-5)));
+    assert!(read::<Loose>(nested, "--5").is_err() && read::<Loose>(nested, "-(5)").is_err());
+}
+
+#[test]
+fn tagged_and_flattened_fields_find_their_captures() {
+    #[derive(Debug, Deserialize, PartialEq)]
+    struct Size {
+        number: Option<u16>,
+        is_on: Option<bool>,
+    }
+    #[derive(Debug, Deserialize, PartialEq)]
+    struct Flat {
+        kind: String,
+        #[serde(flatten)]
+        size: Size,
+    }
+    #[derive(Debug, Deserialize, PartialEq)]
+    #[serde(tag = "kind", rename_all = "lowercase")]
+    enum Tagged {
+        Disc(Size),
+    }
+
+    let grammar = r#"NUMBER := DIGIT+  WORD := ALPHA+
+        root := item  item := kind:WORD NUMBER? is-on:("true" | "false")?"#;
+    for (text, number, is_on) in [("disc 300 false", Some(300), Some(false)), ("disc", None, None)]
+    {
+        assert_eq!(
+            read(grammar, text),
+            Ok(Flat { kind: "disc".into(), size: Size { number, is_on } })
+        );
+        assert_eq!(read(grammar, text), Ok(Tagged::Disc(Size { number, is_on })));
+    }
+}
+
+#[test]
+fn numbers_are_read_as_languages_write_them() {
+    fn number<T: DeserializeOwned>(text: &str) -> Option<T> {
+        read("T := .+  root := T", text).ok()
+    }
+    let integers = ["0xFF_ff", "-0x8000", "0b101", "0o17", "+1_000", "007"].map(number::<i32>);
+    assert_eq!(integers, [0xffff, -0x8000, 5, 15, 1000, 7].map(Some));
+    assert_eq!(["0x100", "-0x1", "0x", "0x+1", "_1", "1.0", "0b2"].map(number::<u8>), [None; 7]);
+    let floats =
+        ["1_0.5e1", "0x10", "-0x1.8p1", "0x.1P-4", "0x1p-1074", "0x1p9999"].map(number::<f64>);
+    assert_eq!(floats, [105.0, 16.0, -3.0, 1.0 / 256.0, 5e-324, f64::INFINITY].map(Some));
+    assert_eq!(number(&format!("0x1{}", "0".repeat(40))), Some(2_f64.powi(160)));
+    assert_eq!(["0x.", "0x1p", "0xp1"].map(number::<f64>), [None; 3]);
+}
+
+#[test]
+fn strings_are_unescaped_as_serde_json_does_it() {
+    let parser = parser("T := .+  root := T");
+    let unescaped =
+        |text: &str| parser.parse(text).unwrap().deserialize::<Unescaped>().ok().map(|it| it.0);
+    let pieces = [
+        "a", "é", r"\n", r"\b", r"\f", r"\/", r"\\", r#"\""#, r"\u00e9", r"\ud83d", r"\ude00",
+        r"\u12z", r"\q",
+    ];
+    for (first, second) in pieces.iter().flat_map(|first| pieces.map(|second| (first, second))) {
+        let text = format!("\"{first}{second}!\"");
+        assert_eq!(unescaped(&text), serde_json::from_str(&text).ok(), "{text}");
+    }
+    assert_eq!(unescaped("'''it's\\\r\n \\x41\\u{1F600}\\U000000e9\\0'''").unwrap(), "it's A😀é\0");
+    assert_eq!(
+        [r"\012", r"\u{}", r"\u{110000}", r"a\", r"\xé"].map(unescaped),
+        [const { None }; 5]
+    );
+
+    #[derive(Deserialize)]
+    struct Named<'s> {
+        #[serde(borrow, deserialize_with = "Unescaped::field")]
+        t: std::borrow::Cow<'s, str>,
+    }
+    let named: Named = parser.parse("'plain'").unwrap().deserialize().unwrap();
+    assert!(matches!(named.t, std::borrow::Cow::Borrowed("plain")));
+}
+
+#[test]
 fn tuples_and_lists_take_captures_in_order() {
     assert_eq!(read("root := DIGIT DIGIT", "1 2"), Ok((1, 2)));
     assert_eq!(read("root := ALPHA DIGIT*", "a 1 2"), Ok(('a', vec![1, 2])));
@@ -129,7 +324,7 @@ fn tuples_and_lists_take_captures_in_order() {
 #[test]
 fn a_self_describing_type_sees_names_lists_and_texts() {
     let value = script("let x = 1 + y;").deserialize::<serde_json::Value>().unwrap();
-    assert_eq!(value, json!([{ "NAME": "x", "expr": ["1", "y"] }]));
+    assert_eq!(value, json!([{ "NAME": "x", "expr": [1, "y"] }]));
 }
 
 #[test]

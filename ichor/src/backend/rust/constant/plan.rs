@@ -30,7 +30,7 @@ constant_struct! {
     Keyword { text, fold, kind, next }
     QuickTokens { kinds, words }
     Dfa { ascii, wide, classes, next, accepts, run_of, runs }
-    Schema { name, fingerprint, kinds, names, rules }
+    Schema { name, fingerprint, kinds, names, rules, literals }
     RuleInfo { name, display_name, hidden }
     KindInfo { name, class, capture, expected, fixed_text, captures }
     CaptureInfo { name, shape }

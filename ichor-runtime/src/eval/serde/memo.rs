@@ -1,0 +1,129 @@
+//! What one call of `deserialize` works out once for each kind of node, so that names are compared
+//! once and not at every node.
+
+use crate::Node;
+use crate::plan::{CaptureInfo, KindClass, NameId, Shape};
+use alloc::boxed::Box;
+use core::cell::{Cell, OnceCell};
+
+/// The state of one call.
+pub(super) struct Memo {
+    /// By `KindId`.
+    kinds: Box<[OnceCell<Kind>]>,
+    /// How many fields have been found to need [`Field::takes_absence`], by readings that are still
+    /// going on. Each of those has to start again.
+    pub restarts: Cell<u32>,
+}
+
+impl Memo {
+    /// For the nodes of the tree that `node` is in.
+    pub fn new(node: Node) -> Self {
+        let kinds = node.schema().kinds.iter().map(|_| OnceCell::new()).collect();
+        Self { kinds, restarts: Cell::new(0) }
+    }
+
+    #[inline]
+    pub fn kind(&self, node: Node) -> &Kind {
+        self.kinds[node.kind().index()].get_or_init(|| Kind::of(node))
+    }
+}
+
+/// What is known of one kind of node.
+pub(super) struct Kind {
+    /// How many capture names it has.
+    pub names: u16,
+    /// Whether one of them is of a list.
+    pub has_list: bool,
+    /// Whether each of them is optional, as those of `NUMBER | NAME` are.
+    pub is_choice: bool,
+    /// Whether it has its name from a `->`.
+    pub is_alternative: bool,
+    /// Whether it is one of `Schema::literals`.
+    pub is_literal: bool,
+    /// The variant that its names choose, if any.
+    pub variants: Cache<VariantKey, Option<&'static str>>,
+    pub structs: Cache<StructKey, Layout>,
+}
+
+impl Kind {
+    #[cold]
+    fn of(node: Node) -> Self {
+        let (schema, info) = (node.schema(), node.info());
+        Self {
+            names: info.captures.len() as u16,
+            has_list: info.captures.iter().any(|it| it.shape == Shape::List),
+            is_choice: info.captures.iter().all(|it| it.shape == Shape::Optional),
+            is_alternative: info.class == KindClass::Rule
+                && info.name != schema.names[info.capture.index()],
+            is_literal: schema.literals.binary_search(&node.kind()).is_ok(),
+            variants: Cache::default(),
+            structs: Cache::default(),
+        }
+    }
+
+    /// Whether all that it holds is one list.
+    #[inline]
+    pub fn is_one_list(&self) -> bool {
+        self.has_list && self.names == 1
+    }
+}
+
+/// An enum, and the place of a node in what is read as one.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct VariantKey {
+    pub variants: *const [&'static str],
+    /// The node's label, or `None` for the outermost node, whose label is the business of its parent.
+    pub label: Option<NameId>,
+}
+
+/// A struct. Two may share their list of fields and differ in their defaults, so the name of its
+/// visitor's type counts too.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct StructKey {
+    pub fields: *const [&'static str],
+    pub visitor: *const str,
+}
+
+/// How a struct's fields match the captures of a kind.
+pub(super) struct Layout {
+    pub fields: Box<[Field]>,
+    /// Whether each field has a capture.
+    pub is_complete: bool,
+    /// The captures that no field names.
+    pub unknown: Box<[NameId]>,
+}
+
+/// One field of a struct.
+pub(super) struct Field {
+    pub name: &'static str,
+    pub capture: Option<CaptureInfo>,
+    /// Whether an absent capture is offered to it as `false` or as empty.
+    ///
+    /// serde uses a default only if the key is left out, and does not tell which fields have one.
+    /// So the key is left out until the struct has once complained that it is missing.
+    pub takes_absence: Cell<bool>,
+}
+
+/// A few values by key. It only grows, so it can lend them out.
+pub(super) struct Cache<K, V>(OnceCell<Box<(K, V, Self)>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(OnceCell::new())
+    }
+}
+
+impl<K: Copy + PartialEq, V> Cache<K, V> {
+    #[inline]
+    pub fn get(&self, key: K, make: impl Fn() -> V) -> &V {
+        let mut link = self;
+        loop {
+            let (own, value, next) =
+                &**link.0.get_or_init(|| Box::new((key, make(), Self::default())));
+            if *own == key {
+                return value;
+            }
+            link = next;
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Numbers as languages write them: as Rust's `parse` takes them, or with `_` between digits, or
+//! after `0x`, `0o` or `0b`, or as C's hexadecimal floats.
+
+use alloc::format;
+use alloc::string::String;
+use core::num::{ParseFloatError, ParseIntError};
+
+/// A type of number.
+pub(super) trait Numeric: Sized {
+    type Error: core::fmt::Display;
+
+    fn read(text: &str) -> Result<Self, Self::Error>;
+}
+
+/// A number of the first of these types that holds it.
+pub(super) enum Number {
+    Unsigned(u64),
+    Signed(i64),
+    Float(f64),
+}
+
+impl Number {
+    pub fn read(text: &str) -> Option<Self> {
+        let is_float = text.contains('.');
+        let integer =
+            || u64::read(text).map(Self::Unsigned).or_else(|_| i64::read(text).map(Self::Signed));
+        (!is_float)
+            .then(integer)
+            .and_then(Result::ok)
+            .or_else(|| f64::read(text).map(Self::Float).ok())
+    }
+}
+
+/// The radix of a number, and its sign and digits without the prefix and without any `_`.
+fn plain(text: &str) -> (u32, String) {
+    let (sign, rest) = text.split_at(usize::from(text.starts_with(['+', '-'])));
+    let (radix, digits) = match rest.as_bytes() {
+        [b'0', _, b'+' | b'-', ..] | [b'_', ..] => return (10, text.into()),
+        [b'0', b'x' | b'X', ..] => (16, &rest[2..]),
+        [b'0', b'o' | b'O', ..] => (8, &rest[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &rest[2..]),
+        _ => (10, rest),
+    };
+    (radix, format!("{sign}{}", digits.replace('_', "")))
+}
+
+macro_rules! integers {
+    ($($type:ty)*) => {$(
+        impl Numeric for $type {
+            type Error = ParseIntError;
+
+            #[inline]
+            fn read(text: &str) -> Result<Self, ParseIntError> {
+                text.parse().or_else(|_| {
+                    let (radix, digits) = plain(text);
+                    Self::from_str_radix(&digits, radix)
+                })
+            }
+        }
+    )*};
+}
+
+integers!(i8 i16 i32 i64 i128 u8 u16 u32 u64 u128);
+
+macro_rules! floats {
+    ($($type:ty)*) => {$(
+        impl Numeric for $type {
+            type Error = ParseFloatError;
+
+            #[inline]
+            fn read(text: &str) -> Result<Self, ParseFloatError> {
+                text.parse().or_else(|error| match plain(text) {
+                    (10, digits) => digits.parse(),
+                    (radix, digits) => binary_float(&digits, radix).map(|it| it as Self).ok_or(error),
+                })
+            }
+        }
+    )*};
+}
+
+floats!(f32 f64);
+
+/// Reads digits in a radix that is a power of two, with any fraction and any exponent after `p`.
+fn binary_float(text: &str, radix: u32) -> Option<f64> {
+    let (digits, exponent) = text.split_once(['p', 'P']).unwrap_or((text, "0"));
+    let digits = digits.strip_prefix(['+', '-']).unwrap_or(digits);
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let bits = radix.ilog2();
+    let mut exponent =
+        i64::from(exponent.parse::<i32>().ok()?) - i64::from(bits) * fraction.len() as i64;
+    let mut mantissa = None::<u128>;
+    for digit in whole.chars().chain(fraction.chars()) {
+        let (digit, before) = (u128::from(digit.to_digit(radix)?), mantissa.unwrap_or(0));
+        mantissa = Some(if before.leading_zeros() >= bits {
+            before << bits | digit
+        } else {
+            // Digits that do not fit can only decide the rounding.
+            exponent += i64::from(bits);
+            before | u128::from(digit != 0)
+        });
+    }
+    let factor = if exponent < 0 { 0.5 } else { 2.0 };
+    // Past this many steps, every value has become zero or infinite.
+    let steps = 0..exponent.unsigned_abs().min(1300);
+    let value = steps.fold(mantissa? as f64, |value, _| value * factor);
+    Some(if text.starts_with('-') { -value } else { value })
+}

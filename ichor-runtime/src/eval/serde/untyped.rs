@@ -1,0 +1,178 @@
+//! What a node is to a type that does not say what it wants.
+//!
+//! Such are `serde_json::Value`, and all under `untagged`, `tag` and `flatten`, for which serde
+//! copies the input before it looks at the types and the names of fields.
+
+use super::access::take;
+use super::deserializer::refuse_lost_sign;
+use super::number::Number;
+use super::part::{Part, Role};
+use super::{DeserializeError, Result, matching};
+use crate::Node;
+use crate::plan::CaptureInfo;
+use alloc::borrow::Cow;
+use alloc::string::String;
+use serde::de::value::StrDeserializer;
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
+
+/// Gives `part` as a list, a map of its captures, a literal or a text.
+pub(super) fn any<'s, V: Visitor<'s>>(part: Part<'_, 's>, visitor: V) -> Result<V::Value> {
+    match part.role {
+        Role::List(_) => return part.deserialize_seq(visitor),
+        Role::Absent(_) => return visitor.visit_none(),
+        _ => {}
+    }
+    let inner = part.with(innermost(part), Role::Whole);
+    let (kind, text) = (part.memo.kind(inner.node), inner.node.text());
+    match text {
+        _ if kind.is_one_list() => inner.deserialize_seq(visitor),
+        _ if inner.node.has_children() => visitor.visit_map(Captures::of(inner)),
+        _ if !kind.is_literal => visitor.visit_borrowed_str(text),
+        "true" | "false" => visitor.visit_bool(text == "true"),
+        "null" => visitor.visit_unit(),
+        _ => match signed_number(part, inner.node)? {
+            Some(Number::Unsigned(number)) => visitor.visit_u64(number),
+            Some(Number::Signed(number)) => visitor.visit_i64(number),
+            Some(Number::Float(number)) => visitor.visit_f64(number),
+            None => visitor.visit_borrowed_str(text),
+        },
+    }
+}
+
+/// The number that `leaf` spells, with a sign that a node around it has directly in front.
+fn signed_number(part: Part, leaf: Node) -> Result<Option<Number>> {
+    let has_sign = |layer: &Node| {
+        layer.span().start + 1 == leaf.span().start && layer.span().end == leaf.span().end
+    };
+    let signed = part.memo.layers(part.node).find(has_sign);
+    let (node, number) = match signed.and_then(|node| Some((node, Number::read(node.text())?))) {
+        Some((node, number)) => (node, Some(number)),
+        None => (leaf, Number::read(leaf.text())),
+    };
+    refuse_lost_sign(part.node, node).map(|()| number)
+}
+
+/// The node that `part` stands for, inside those that only pass a value on. One that has just one
+/// of its captures, as `key value?` may, is not among those.
+pub(super) fn innermost<'t, 's>(part: Part<'t, 's>) -> Node<'t, 's> {
+    let mut node = part.node;
+    while let Some(inner) = part.memo.wrapped(node)
+        && let kind = part.memo.kind(node)
+        && (kind.names <= 1 || kind.is_choice)
+    {
+        node = inner;
+    }
+    node
+}
+
+/// The node whose captures fill a map by their names, unless `innermost` is a list of entries.
+pub(super) fn record<'t, 's>(part: Part<'t, 's>, innermost: Node<'t, 's>) -> Option<Node<'t, 's>> {
+    let kind = part.memo.kind(innermost);
+    if kind.is_one_list() || innermost.has_children() {
+        return Some(innermost).filter(|_| !kind.is_one_list());
+    }
+    if kind.names > 0 || kind.is_alternative {
+        return None;
+    }
+    // A leaf is the one value of a node around it: the first that labels it, or else the nearest.
+    let mut wrappers = part.memo.layers(part.node).filter(|layer| layer.has_children());
+    let nearest = wrappers.clone().last();
+    wrappers.find(|layer| layer.last_child().label().is_some()).or(nearest)
+}
+
+/// The captures of a node by name: each list, and each other one that is there.
+pub(super) struct Captures<'t, 's> {
+    record: Part<'t, 's>,
+    captures: core::slice::Iter<'t, CaptureInfo>,
+    value: Option<Part<'t, 's>>,
+}
+
+impl<'t, 's> Captures<'t, 's> {
+    pub fn of(record: Part<'t, 's>) -> Self {
+        Self { record, captures: record.node.info().captures.iter(), value: None }
+    }
+}
+
+impl<'s> MapAccess<'s> for Captures<'_, 's> {
+    type Error = DeserializeError;
+
+    fn next_key_seed<S: DeserializeSeed<'s>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        let node = self.record.node;
+        let mut values = self.captures.by_ref().map(|it| (it.name, self.record.capture(node, it)));
+        let Some((name, value)) = values.find(|(_, it)| !matches!(it.role, Role::Absent(_))) else {
+            return Ok(None);
+        };
+        self.value = Some(value);
+        seed.deserialize(Key { node, name: matching::name_of(node, name) }).map(Some)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'s>>(&mut self, seed: S) -> Result<S::Value> {
+        take(&mut self.value)?.give(seed)
+    }
+
+    fn next_value<T: Deserialize<'s>>(&mut self) -> Result<T> {
+        take(&mut self.value)?.read()
+    }
+}
+
+/// The name of a capture of `node`. It is as written for a string or an enum, and else in the case
+/// of a Rust field, as serde then compares it with fields that it has not shown.
+struct Key<'t, 's> {
+    node: Node<'t, 's>,
+    name: &'t str,
+}
+
+impl<'t> Key<'t, '_> {
+    fn field_name(&self) -> Cow<'t, str> {
+        let mut names =
+            self.node.info().captures.iter().map(|it| matching::name_of(self.node, it.name));
+        match snake_case(self.name) {
+            Cow::Owned(field) if names.all(|name| name != field) => field.into(),
+            _ => self.name.into(),
+        }
+    }
+}
+
+fn snake_case(name: &str) -> Cow<'_, str> {
+    if !name.contains(|it: char| it == '-' || it.is_ascii_uppercase()) {
+        return name.into();
+    }
+    let (mut field, mut after_lowercase) = (String::new(), false);
+    for character in name.chars() {
+        field.extend((after_lowercase && character.is_ascii_uppercase()).then_some('_'));
+        field.push(if character == '-' { '_' } else { character.to_ascii_lowercase() });
+        after_lowercase = character.is_ascii_lowercase();
+    }
+    field.into()
+}
+
+impl<'s> Deserializer<'s> for Key<'_, 's> {
+    type Error = DeserializeError;
+
+    fn deserialize_any<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_str(&self.field_name())
+    }
+
+    fn deserialize_str<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_str(self.name)
+    }
+
+    fn deserialize_string<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_str(self.name)
+    }
+
+    fn deserialize_enum<V: Visitor<'s>>(
+        self,
+        name: &'static str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        StrDeserializer::new(self.name).deserialize_enum(name, variants, visitor)
+    }
+
+    serde::forward_to_deserialize_any! {
+        <W: Visitor<'s>>
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map struct identifier ignored_any
+    }
+}
