@@ -47,3 +47,38 @@ pub mod view {
 pub mod stack {
     pub use crate::system::stack::with_bytes;
 }
+
+/// What queries read of a tree.
+pub mod tree {
+    use crate::plan::{NameId, Plan, Schema};
+    use crate::{Node, Parser, Tree};
+
+    pub use crate::tree::gaps::Gaps;
+
+    /// The tables of a parser.
+    pub fn plan_of(parser: &Parser) -> &Plan {
+        &parser.plan
+    }
+
+    /// What the tree of a node is made of.
+    #[inline]
+    pub fn schema_of<'t>(node: Node<'t, '_>) -> &'t Schema {
+        node.schema()
+    }
+
+    /// [`Node::capture_name`] as an id.
+    #[inline]
+    pub fn capture_id(node: Node) -> NameId {
+        node.capture_id()
+    }
+
+    /// The nearest offset up to `offset` at which a token is known to start.
+    pub fn boundary_before(tree: &Tree, offset: usize) -> u32 {
+        tree.boundary_before(offset)
+    }
+
+    /// The first node that a walk leaves, of those that end after `offset`.
+    pub fn first_ending_after<'t, 's>(tree: &'t Tree<'s>, offset: usize) -> Option<Node<'t, 's>> {
+        tree.split_at(offset)[1]
+    }
+}

@@ -63,7 +63,9 @@ pub use text::span::Span;
 pub use text::visible::Quoted;
 
 pub use lexer::lexeme::Lexeme;
+pub use plan::KindId;
 pub use plan::options::Options;
+pub use tree::{BuildError, Element, Elements, NodeBuilder};
 pub use tree::{Captures, Children, DetachedNode, Node, Tree, Visit, Walk};
 
 pub use input::callbacks::{

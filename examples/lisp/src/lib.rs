@@ -2,6 +2,7 @@
 //!
 //! Handlers get their captures unevaluated, so `if` and `quote` need no trick. A closure keeps a
 //! detached node, and `let` and `and` are macros in `prelude.lisp`, which a sequence run loads.
+//! What a macro gives is built into a tree, and evaluated like any other.
 //!
 //! ```
 //! use example_lisp::{Lisp, Value, lisp};
@@ -89,11 +90,13 @@ impl<'p> Lisp<'p> {
             Value::Primitive(name) => Ok(primitive(name, &arguments)?),
             Value::Function(closure) => self.call(&closure, arguments),
             Value::Macro(closure) => {
-                // Only trees are evaluated, so the form that the macro made is printed and parsed.
-                // It stands nowhere in the source, so its errors are placed at the call.
-                let expansion = self.call(&closure, arguments)?.to_string();
-                let value = self.parser.run(&expansion, &mut self.typed());
-                value.map_err(|error| call.node().error(error.message()))
+                let mut form = self.parser.builder();
+                self.call(&closure, arguments)?.build(&mut form)?;
+                let form = form.finish().map_err(|error| error.to_string())?;
+                // The form stands nowhere in the source, so its errors are placed at the call.
+                form.node()
+                    .eval(&mut self.typed())
+                    .map_err(|error| call.node().error(error.message()))
             }
             other => Err(head.node().error(format!("{other} is not a function"))),
         }

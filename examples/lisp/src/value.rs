@@ -1,6 +1,6 @@
 //! Values, and the functions that are built in.
 
-use ichor_runtime::DetachedNode;
+use ichor_runtime::{DetachedNode, NodeBuilder};
 use std::fmt;
 use std::rc::Rc;
 
@@ -44,6 +44,26 @@ impl Value {
             MAX_NESTING => Err(format!("a list nests more than {MAX_NESTING} deep")),
             deepest => Ok(Self::List(items.into(), deepest + 1)),
         }
+    }
+
+    /// Adds the form that it stands for, as the result of a macro.
+    pub(crate) fn build(&self, form: &mut NodeBuilder) -> Result<(), String> {
+        match self {
+            Self::Number(_) => form.open("number").token("NUMBER", &self.to_string()),
+            Self::Boolean(_) | Self::Symbol(_) => {
+                form.open("symbol").token("SYMBOL", &self.to_string())
+            }
+            Self::List(items, _) => {
+                form.open("list").text("(");
+                for (index, item) in items.iter().enumerate() {
+                    item.build(form.text(if index > 0 { " " } else { "" }))?;
+                }
+                form.text(")")
+            }
+            _ => return Err(format!("a macro gives a form, and {self} is none")),
+        }
+        .close();
+        Ok(())
     }
 }
 

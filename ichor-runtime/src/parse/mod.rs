@@ -2,6 +2,7 @@
 
 pub(crate) mod forms;
 mod include;
+mod kinds;
 pub(crate) mod parser;
 pub(crate) mod setup;
 pub(crate) mod tokens;

@@ -5,6 +5,7 @@
 
 mod automata;
 mod byte_set;
+mod contents;
 mod dfa;
 mod ids;
 pub(crate) mod options;
@@ -14,6 +15,7 @@ mod tokens;
 
 pub use automata::{Automata, DfaId, Match, ModeTable, Winner};
 pub use byte_set::ByteSet;
+pub use contents::Content;
 pub use dfa::{Dfa, Walk};
 pub use ids::{CallbackId, KindId, ModeId, NameId, PatternId, RuleId, TokenKind};
 pub use pushdown::{CharClass, Pushdown, PushdownOp, Simulation, Thread, TooManyThreads};

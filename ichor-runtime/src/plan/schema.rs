@@ -1,6 +1,6 @@
 //! What the trees of a grammar are made of.
 
-use super::{KindId, NameId, Table, Text};
+use super::{Content, KindId, NameId, Table, Text};
 
 /// The kinds, names and rules of a grammar. It is the same for every engine and backend.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +17,10 @@ pub struct Schema {
     pub rules: Table<RuleInfo>,
     /// In order, the kinds that without children can spell only numbers, `true`, `false` and `null`.
     pub literals: Table<KindId>,
+    /// By `KindId`: what can stand directly in such a node.
+    pub kind_contents: Table<Table<Content>>,
+    /// By `RuleId`: what a call of that rule puts into the node that makes it.
+    pub rule_contents: Table<Table<Content>>,
 }
 
 impl Schema {

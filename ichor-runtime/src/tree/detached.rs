@@ -31,6 +31,15 @@ pub struct DetachedNode {
 }
 
 impl DetachedNode {
+    /// The root of the tree that `make` gives for `source`.
+    pub(super) fn root_of(
+        source: Arc<str>,
+        make: impl for<'s> FnOnce(&'s str) -> Tree<'s>,
+    ) -> Self {
+        let tree = owned(source, make);
+        Self { index: tree.borrow_dependent().root().index, tree }
+    }
+
     /// The node, with the spans, lines and columns that it had.
     #[inline]
     pub fn node(&self) -> Node<'_, '_> {
@@ -54,17 +63,20 @@ impl Node<'_, '_> {
 
 impl Tree<'_> {
     fn to_owned_tree(&self) -> Arc<OwnedTree> {
-        let cache = self.cache();
-        let source = cache.source.copy.get_or_init(|| Box::new(self.source.into()));
-        Arc::new_cyclic(|itself| {
-            let owner = OnceBox::with_value(Box::new(Owner::Itself(itself.clone())));
-            OwnedTree::new(Arc::clone(source), |source| Tree {
-                source,
-                cache: OnceBox::with_value(Box::new(Cache { owner, ..cache.clone() })),
-                ..self.clone()
-            })
-        })
+        let source = self.cache().source.copy.get_or_init(|| Box::new(self.source.into()));
+        owned(Arc::clone(source), |source| Tree { source, ..self.clone() })
     }
+}
+
+/// The tree that `make` gives for `source`, as its own owner.
+fn owned(source: Arc<str>, make: impl for<'s> FnOnce(&'s str) -> Tree<'s>) -> Arc<OwnedTree> {
+    Arc::new_cyclic(|itself| {
+        OwnedTree::new(source, |source| {
+            let (tree, owner) = (make(source), Box::new(Owner::Itself(itself.clone())));
+            let cache = Cache { owner: OnceBox::with_value(owner), ..tree.cache().clone() };
+            Tree { cache: OnceBox::with_value(Box::new(cache)), ..tree }
+        })
+    })
 }
 
 impl PartialEq for DetachedNode {

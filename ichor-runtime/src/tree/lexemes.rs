@@ -17,7 +17,7 @@ impl Tree<'_> {
         lexemes(self.root(), Span::new(0, self.source.len() as u32))
     }
 
-    fn all_tokens(&self) -> &[Token] {
+    pub(super) fn all_tokens(&self) -> &[Token] {
         self.tokens.as_ref().unwrap_or_else(|| {
             self.cache().tokens.get_or_init(|| {
                 let options = Options { max_depth: u32::MAX, ..Options::new() };

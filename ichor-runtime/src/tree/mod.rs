@@ -1,14 +1,20 @@
 //! The one tree that every engine and backend makes.
 
 pub(crate) mod builder;
+mod built;
 mod detached;
 mod flaws;
+pub(crate) mod gaps;
 mod lexemes;
+mod links;
+mod navigation;
 mod node;
 mod print;
 mod walk;
 
+pub use built::{BuildError, NodeBuilder};
 pub use detached::DetachedNode;
+pub use navigation::{Element, Elements};
 pub use node::Node;
 pub use walk::{Captures, Children, Visit, Walk};
 
@@ -43,6 +49,7 @@ struct Cache {
     source: Arc<SourceCache>,
     tokens: OnceBox<Vec<Token>>,
     flawed: OnceBox<Vec<bool>>,
+    links: OnceBox<Vec<links::Links>>,
     owner: OnceBox<detached::Owner>,
 }
 

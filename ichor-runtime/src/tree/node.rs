@@ -88,8 +88,10 @@ impl<'t, 's> Node<'t, 's> {
         &self.tree.records[self.index as usize]
     }
 
+    /// Its kind, which is quicker to compare than its name. A generated module has a constant for
+    /// each in `kinds`, and [`Parser::kind`](crate::Parser::kind) finds one by name.
     #[inline]
-    pub(crate) fn kind(self) -> KindId {
+    pub fn kind(self) -> KindId {
         self.record().tag.kind
     }
 

@@ -29,19 +29,6 @@ impl<'t, 's> Node<'t, 's> {
         self.captures(name).next()
     }
 
-    /// The node that captures it. This steps over each later sibling.
-    #[inline]
-    pub fn parent(self) -> Option<Self> {
-        let mut last = self.index;
-        loop {
-            // After a subtree comes its parent, or else the first leaf of its next sibling.
-            match self.tree.records.get(last as usize + 1)?.link {
-                link if link <= last => return Some(Node { index: last + 1, ..self }),
-                sibling => last = sibling,
-            }
-        }
-    }
-
     /// The node itself and all inside it, parents first, in source order.
     pub fn descendants(self) -> impl Iterator<Item = Self> + use<'t, 's> {
         self.walk().filter_map(|visit| match visit {

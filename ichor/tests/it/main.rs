@@ -8,6 +8,7 @@ mod diagnostics;
 mod errors;
 mod glr;
 mod lr;
+mod navigation;
 mod peg;
 mod pratt_levels;
 mod recovery;

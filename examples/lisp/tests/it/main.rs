@@ -55,6 +55,10 @@ fn errors_point_at_their_form() {
     assert_eq!(run("(lambda (1) 2)"), "(lambda (1) 2): this `lambda` is malformed");
     assert_eq!(run("((lambda (a b) a) 1)"), "((lambda (a b) a) 1): expected (a b), found (1)");
     assert_eq!(run("(not (let ((a 1)) b))"), "(let ((a 1)) b): `b` is not defined");
+    assert_eq!(
+        run("((macro () +))"),
+        "((macro () +)): a macro gives a form, and #<function> is none"
+    );
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! every name to be defined and every construct to be in its place.
 
 mod calls;
+mod contents;
 mod lexicon;
 mod literals;
 mod modes;

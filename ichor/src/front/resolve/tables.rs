@@ -1,7 +1,7 @@
 //! The tables that every step adds to: kinds, names, patterns and callbacks.
 
 use super::symbols::Symbols;
-use super::{MOST_IDS, Result, at_most, literals, patterns, spelling};
+use super::{MOST_IDS, Result, at_most, contents, literals, patterns, spelling};
 use crate::front::model::{KindOrigin, Part, Pattern, PatternDefinition, Rule, Source};
 use ichor_ir::{CallbackKey, CharSet, Expr, ExprKind, Literal, Native, Span};
 use ichor_runtime::internal::plan::{
@@ -181,7 +181,10 @@ impl<'s, 'g> Tables<'s, 'g> {
             let display_name = written.display_name.clone().map(Into::into);
             RuleInfo { name: rule.name.clone().into(), display_name, hidden: rule.hidden }
         };
+        let [kind_contents, rule_contents] = contents::tables(rules, self.kinds.len());
         let mut schema = Schema {
+            kind_contents,
+            rule_contents,
             name: grammar.name.clone().into(),
             fingerprint: 0,
             literals: literals::kinds(rules, &self.kinds, &self.patterns).into(),

@@ -23,6 +23,18 @@ fn nodes_tell_what_and_where_they_are() {
 }
 
 #[test]
+fn kinds_have_constants() {
+    use generated::script::{PARSER, kinds};
+
+    let tree = script("if 1 { wait 2; }");
+    let is_wanted = |node: &Node| matches!(node.kind(), kinds::IF | kinds::NUMBER_TOKEN);
+    assert!(
+        tree.root().descendants().filter(is_wanted).map(Node::name).eq(["if", "NUMBER", "NUMBER"])
+    );
+    assert_eq!(PARSER.kind("wait"), Some(kinds::WAIT));
+}
+
+#[test]
 fn a_walk_can_skip_a_subtree() {
     let tree = script("if 1 { stop; } wait 2;");
     let (mut walk, mut seen) = (tree.root().walk(), Vec::new());

@@ -6,6 +6,7 @@
 use super::{Constant, Literal, record, tuple};
 use ichor_runtime::internal::fast::{Keyword, QuickTokens, Tag, Words};
 use ichor_runtime::internal::lexer::{Automata, Depends, Dfa, DfaId, ModeTable, PatternOp, Winner};
+use ichor_runtime::internal::plan::Content;
 use ichor_runtime::internal::plan::{
     CallbackId, CallbackInfo, CallbackRole, CaptureInfo, KindClass, KindId, KindInfo, ModeId,
     ModeMove, NameId, PatternId, RuleId, RuleInfo, Schema, Shape, TokenInfo, TokenKind, Vocabulary,
@@ -30,7 +31,7 @@ constant_struct! {
     Keyword { text, fold, kind, next }
     QuickTokens { kinds, words }
     Dfa { ascii, wide, classes, next, accepts, run_of, runs }
-    Schema { name, fingerprint, kinds, names, rules, literals }
+    Schema { name, fingerprint, kinds, names, rules, literals, kind_contents, rule_contents }
     RuleInfo { name, display_name, hidden }
     KindInfo { name, class, capture, expected, fixed_text, captures }
     CaptureInfo { name, shape }
@@ -51,6 +52,7 @@ constant_enum! {
     Need { Always, AsName, Sometimes, Never }
     Depends { Offset, Slots, More }
     KindClass { Rule, Group, TextGroup, Token, Anonymous, Reserved }
+    Content { Child(kind, label), Token(kind), Rule(rule, label), Anything, Nothing }
     Shape { One, Optional, List }
     ModeMove { Push(mode), Pop }
     CallbackRole { Rule, Token, Refine }

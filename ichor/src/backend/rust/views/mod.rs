@@ -6,6 +6,7 @@
 
 mod actions;
 mod design;
+mod kinds;
 mod names;
 mod readings;
 mod types;
@@ -14,7 +15,7 @@ use crate::front::model::Model;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-/// The module `views`, the trait `TypedActions` and its adapter `Typed`.
+/// The modules `kinds` and `views`, the trait `TypedActions` and its adapter `Typed`.
 pub(crate) fn items(model: &Model) -> TokenStream {
     let design = design::Design::new(model);
     let (types, actions) = (types::items(&design), actions::items(&design));
@@ -23,9 +24,12 @@ pub(crate) fn items(model: &Model) -> TokenStream {
     let allow = quote! {
         #[allow(unused_imports, unreachable_pub, nonstandard_style, rustdoc::bare_urls)]
     };
+    let kinds = kinds::module(&model.schema);
     quote! {
         #[allow(unused_imports)]
         pub use typed_actions::{Typed, TypedActions};
+
+        #kinds
 
         /// A typed view of each kind of node. `Tree::view` gives that of the root.
         #allow

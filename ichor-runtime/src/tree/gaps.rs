@@ -1,0 +1,103 @@
+//! The tokens between the records of a tree.
+//!
+//! A node starts and ends where a token does. So where the text alone decides the tokens, a gap is
+//! lexed by itself. With modes, callbacks or repairs, the whole tree's tokens are found once.
+
+use super::Tree;
+use crate::lexer::Scanner;
+use crate::plan::{KindId, Token, TokenKind};
+use crate::{Lexeme, Span};
+
+/// Finds the tokens of one tree, fastest in source order.
+pub struct Gaps<'t> {
+    tree: &'t Tree<'t>,
+    source: Source<'t>,
+}
+
+enum Source<'t> {
+    Scanner(Scanner<'t>),
+    /// All the tokens, and the index of the one after the last that was asked for.
+    Known(&'t [Token], usize),
+    /// Without a lexer, a gap is one stretch.
+    Characters,
+}
+
+impl<'t> Gaps<'t> {
+    /// For the gaps of `tree`.
+    pub fn new(tree: &'t Tree<'t>) -> Self {
+        let source = if tree.plan.vocabulary.scannerless {
+            Source::Characters
+        } else if tree.tokens.is_none() && tree.plan.automata.modes.len() == 1 {
+            Source::Scanner(Scanner::new(&tree.plan, tree.source, u32::MAX))
+        } else {
+            Source::Known(tree.all_tokens(), 0)
+        };
+        Self { tree, source }
+    }
+
+    /// The token that starts at `offset`, cut at `limit`, and its kind of leaf. A stretch that is
+    /// no token of the lexer's has the kind of an error, and an empty name.
+    #[inline]
+    pub fn next(&mut self, offset: u32, limit: u32) -> (KindId, Lexeme<'t>) {
+        let (plan, source) = (&*self.tree.plan, self.tree.source);
+        let stretch = |end: u32, is_trivia| {
+            let span = Span::new(offset, end.min(limit));
+            (KindId::ERROR, Lexeme { kind: "", text: &source[span.range()], span, is_trivia })
+        };
+        let token = match &mut self.source {
+            Source::Characters => return stretch(limit, false),
+            Source::Scanner(scanner) => scan(scanner, self.tree, offset),
+            Source::Known(tokens, index) => {
+                if tokens
+                    .get(*index)
+                    .is_none_or(|next| next.span.start != offset || next.span.is_empty())
+                {
+                    *index = tokens.partition_point(|token| token.span.end <= offset);
+                }
+                match tokens.get(*index) {
+                    Some(&token) if token.span.start <= offset => {
+                        *index += 1;
+                        token
+                    }
+                    // What the caller's own lexer has skipped.
+                    next => {
+                        return stretch(
+                            next.map_or(limit, |it| it.span.start.max(offset + 1)),
+                            true,
+                        );
+                    }
+                }
+            }
+        };
+        let span = Span::new(offset, token.span.end.min(limit));
+        (plan.vocabulary.kind(token.kind).leaf, Lexeme::new(plan, source, Token { span, ..token }))
+    }
+
+    /// The one of `Tree::tokens` that starts at `offset`, whether or not it is captured.
+    pub(super) fn lexeme_from(&mut self, offset: u32) -> Lexeme<'t> {
+        let tree = self.tree;
+        let mut limit = tree.source.len() as u32;
+        if let (Source::Characters, [_, Some(next)]) =
+            (&self.source, tree.split_at(offset as usize))
+        {
+            let span = next.span();
+            if span.start == offset && next.is_token() && !next.has_children() {
+                return Lexeme { kind: next.name(), text: next.text(), span, is_trivia: false };
+            }
+            limit = if span.start > offset { span.start } else { span.end };
+        }
+        self.next(offset, limit).1
+    }
+}
+
+fn scan(scanner: &mut Scanner, tree: &Tree, offset: u32) -> Token {
+    let (vocabulary, start) = (&tree.plan.vocabulary, offset as usize);
+    let (kind, end) = match scanner.longest(vocabulary.start_mode, start) {
+        _ if start == 0 && vocabulary.has_trivia && tree.source.starts_with('\u{feff}') => {
+            (TokenKind::BYTE_ORDER_MARK, '\u{feff}'.len_utf8())
+        }
+        Some(found) => (found.kind, found.end),
+        None => (TokenKind::UNMATCHED, tree.source.ceil_char_boundary(start + 1)),
+    };
+    Token { kind, span: Span::new(offset, end as u32) }
+}
