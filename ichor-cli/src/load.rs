@@ -26,7 +26,8 @@ pub struct GrammarOptions {
 
 impl GrammarOptions {
     pub fn loader(&self) -> ichor::Loader {
-        let mut loader = self.with.iter().fold(Grammar::loader(), ichor::Loader::with);
+        let mut loader =
+            self.with.iter().fold(Grammar::loader().imports_anywhere(), ichor::Loader::with);
         loader = self.root.iter().fold(loader, ichor::Loader::root);
         loader = self.engine.into_iter().fold(loader, ichor::Loader::engine);
         self.style.into_iter().fold(loader, ichor::Loader::style)

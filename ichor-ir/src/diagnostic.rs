@@ -120,6 +120,8 @@ codes! {
     Undefined "undefined" "A name has no definition.",
     Redefined "redefined" "A name is defined twice.",
     Misplaced "misplaced" "A construct stands where it has no meaning.",
+    Import "import" "An imported file cannot be read, or imports itself.",
+    Arguments "arguments" "The arguments of a use do not fit the parameters of its definition.",
     MissingPragma "missing-pragma" "`@grammar` or `@root` is missing.",
     NeedsToken "needs-token" "A rule holds something that only a token may.",
     NeedsLexer "needs-lexer" "A `@scannerless` grammar uses something that needs a lexer.",

@@ -3,7 +3,7 @@
 use crate::{CharSet, Name, Span};
 
 /// An expression and the place where it was written.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Expr {
     /// What it matches.
     pub kind: ExprKind,
@@ -13,7 +13,7 @@ pub struct Expr {
 
 /// What an [`Expr`] matches. Nesting never exceeds [`Limits::nesting`](crate::Limits::nesting)
 /// by more than a small factor, so a walk over one expression may recurse.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ExprKind {
     /// Each item in turn. With no items, `()`.
     Sequence(Vec<Expr>),
@@ -117,7 +117,7 @@ pub struct CallbackKey {
 }
 
 /// A `@native` call with its `@hint`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Native {
     /// Which callback.
     pub key: CallbackKey,

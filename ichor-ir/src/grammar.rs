@@ -62,7 +62,7 @@ pub enum Merge {
 }
 
 /// A name and the place where it was written.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Name {
     /// The name.
     pub text: String,
@@ -245,6 +245,11 @@ pub struct Token {
 }
 
 impl Token {
+    /// Whether its body is followed by `@push`, `@pop`, `@contextual`, `@refine` or `@error`.
+    pub fn acts(&self) -> bool {
+        self.contextual || self.error.is_some() || self.refine.is_some() || !self.moves.is_empty()
+    }
+
     /// A token of the main mode, with nothing attached.
     pub fn new(name: Name, body: TokenBody) -> Self {
         Self {

@@ -20,5 +20,5 @@ pub use grammar::{
     YaccSettings,
 };
 pub use limits::Limits;
-pub use source::{FileId, SourceFile, Sources, Span};
+pub use source::{ExpansionId, FileId, SourceFile, Sources, Span};
 pub use style::Style;

@@ -1,5 +1,6 @@
 //! The files that a grammar was read from, and places in them.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 /// A file among [`Sources`].
@@ -9,6 +10,27 @@ pub struct FileId(u32);
 impl FileId {
     /// The grammar's own file. Any others only supply what it lacks.
     pub const MAIN: Self = Self(0);
+
+    /// Whether this is [`Self::MAIN`].
+    pub fn is_main(self) -> bool {
+        self == Self::MAIN
+    }
+}
+
+/// One expansion of a rule or token with parameters, for one list of arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ExpansionId(NonZeroU32);
+
+impl ExpansionId {
+    /// The expansion with this index, from 0.
+    pub fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    /// Its index.
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
 }
 
 /// A range of bytes in a grammar file.
@@ -20,17 +42,24 @@ pub struct Span {
     pub start: u32,
     /// The offset after the last byte.
     pub end: u32,
+    /// Inside the compiler, the expansion that holds this copy of the text. Otherwise `None`.
+    pub expansion: Option<ExpansionId>,
 }
 
 impl Span {
     /// The span of `range` in `file`.
     pub fn new(file: FileId, range: Range<usize>) -> Self {
-        Self { file, start: range.start as u32, end: range.end as u32 }
+        Self { file, start: range.start as u32, end: range.end as u32, expansion: None }
+    }
+
+    /// The place in the file, whichever expansion holds it.
+    pub fn written(self) -> Self {
+        Self { expansion: None, ..self }
     }
 
     /// The span from the start of this one to the end of `last`.
     pub fn to(self, last: Self) -> Self {
-        Self { end: last.end, ..self }
+        if last.file == self.file { Self { end: last.end.max(self.start), ..self } } else { self }
     }
 
     /// The offsets, for slicing.

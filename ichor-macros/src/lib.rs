@@ -24,6 +24,7 @@ use syn::{Attribute, Ident, LitStr, Token, Visibility};
 /// The text is Aether, unless its first line is like `@style abnf`. With
 /// `grammar!(pub mod uri = file("src/uri.abnf"))` it comes from a file, whose path starts at the
 /// crate's `Cargo.toml`. More files, as in `file("a.yrl", "a.xrl")`, supply what the first lacks.
+/// An `@import` in a file starts at that file's folder, and in a text at the crate's `Cargo.toml`.
 ///
 /// A grammar that is refused does not compile:
 ///
@@ -78,7 +79,7 @@ impl Call {
         let items: TokenStream = grammar.to_rust().map_err(refused)?.parse()?;
 
         // Only `include_bytes!` tells the compiler that the files matter.
-        let files = grammar.sources().iter().filter(|_| self.other_files.is_some());
+        let files = grammar.sources().iter().skip(usize::from(self.other_files.is_none()));
         let files = files.map(|(_, file)| &file.path);
         // Nor has a macro a way to warn, but through a deprecation.
         let warnings = grammar.check().map_err(refused)?;
@@ -103,6 +104,8 @@ impl Call {
     }
 
     fn load(&self) -> Result<Grammar, ichor::Error> {
+        let folder = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
+        let loader = Grammar::loader().imports_anywhere();
         let Some(other_files) = &self.other_files else {
             // Blank lines in front make the grammar's lines those of the Rust file.
             let place = self.literal.span().unwrap();
@@ -111,15 +114,11 @@ impl Call {
                 true => (place.file(), place.line().saturating_sub(1)),
                 false => (format!("<{}>", self.name), 0),
             };
-            return Grammar::loader()
+            return loader
+                .text_folder(folder)
                 .load_text(&name, &("\n".repeat(lines_above) + &self.literal.value()));
         };
-        let folder = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
         let path = |literal: &LitStr| Path::new(&folder).join(literal.value());
-        other_files
-            .iter()
-            .map(path)
-            .fold(Grammar::loader(), ichor::Loader::with)
-            .load(path(&self.literal))
+        other_files.iter().map(path).fold(loader, ichor::Loader::with).load(path(&self.literal))
     }
 }

@@ -12,7 +12,8 @@ use std::{env, fs, io, process};
 ///
 /// `ichor_runtime::include_parser!(my_lang)` then declares the module of `my-lang.aether` or
 /// `my_lang.abnf`, in whichever folder it is. A leex file supplies the tokens of the yecc or yacc
-/// file beside it. A grammar's warnings become Cargo's, and its errors end the build.
+/// file beside it. A file that another imports gets a parser only if it has a `@root` of its own and
+/// is a sound grammar alone. A grammar's warnings become Cargo's, and its errors end the build.
 ///
 /// ```no_run
 /// ichor::build()
@@ -30,13 +31,50 @@ pub fn build() {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Build {
-    grammars: Vec<(PathBuf, Loader)>,
+    grammars: Vec<Job>,
+}
+
+/// One parser to generate.
+#[derive(Clone, Debug)]
+struct Job {
+    path: PathBuf,
+    loader: Loader,
+    /// Its own file, those added to the loader, and those that it imports.
+    files: Vec<PathBuf>,
+    /// Whether it is a whole grammar, as far as reading it shows.
+    has_own_root: bool,
+    /// Whether another grammar imports it, and so it need not be sound alone.
+    is_imported: bool,
+}
+
+impl Job {
+    fn new(path: PathBuf, loader: Loader) -> Self {
+        let (loader, mut files) = (loader.trusting(), vec![path.clone()]);
+        let loaded = loader.load(&path);
+        let sources = match &loaded {
+            Ok(grammar) => Some(grammar.sources()),
+            Err(Error::Grammar(problems)) => Some(problems.sources()),
+            Err(_) => None,
+        };
+        match sources {
+            Some(sources) => {
+                files.extend(sources.iter().skip(1).map(|it| PathBuf::from(&it.1.path)))
+            }
+            None => files.extend(loader.extra_files().map(Path::to_owned)),
+        }
+        let has_own_root = loaded.is_ok_and(|grammar| grammar.ir().root.span.file.is_main());
+        Self { path, loader, files, has_own_root, is_imported: false }
+    }
+
+    fn reads(&self, path: &Path) -> bool {
+        self.files.iter().any(|file| files::same(file, path))
+    }
 }
 
 impl Build {
     /// Reads one grammar with `loader`. The files that it adds get no parser of their own.
     pub fn grammar(mut self, path: impl Into<PathBuf>, loader: Loader) -> Self {
-        self.grammars.push((path.into(), loader));
+        self.grammars.push(Job::new(path.into(), loader));
         self
     }
 
@@ -93,29 +131,42 @@ impl Build {
                 }
             }
         }
-        found.retain(|path| {
-            style(path).is_some() && !self.files().any(|own| files::same(own, path))
-        });
+        let named =
+            || self.grammars.iter().flat_map(|job| job.loader.extra_files().chain([&*job.path]));
+        found.retain(|path| style(path).is_some() && !named().any(|own| files::same(own, path)));
         let (lexers, grammars): (Vec<_>, Vec<_>) =
             found.into_iter().partition(|path| style(path) == Some(Style::Leex));
-        for path in grammars {
+        let job = |path: PathBuf| {
             let loader = lexer_of(&path, &lexers).into_iter().fold(Loader::default(), Loader::with);
-            self.grammars.push((path, loader));
+            Job::new(path, loader)
+        };
+        let jobs: Vec<_> = grammars.into_iter().map(job).collect();
+        let importers: Vec<_> = self.grammars.iter().chain(&jobs).cloned().collect();
+        for job in jobs {
+            // The files of a cycle stay, so that the cycle is reported.
+            let is_imported =
+                importers.iter().any(|it| it.reads(&job.path) && !job.reads(&it.path));
+            if job.has_own_root || !is_imported {
+                self.grammars.push(Job { is_imported, ..job });
+            }
         }
         self.files().for_each(|path| println!("cargo::rerun-if-changed={}", path.display()));
         Ok(())
     }
 
     fn files(&self) -> impl Iterator<Item = &Path> {
-        self.grammars.iter().flat_map(|(path, loader)| loader.extra_files().chain([&**path]))
+        self.grammars.iter().flat_map(|job| &job.files).map(PathBuf::as_path)
     }
 
-    fn modules(&self) -> Result<BTreeMap<String, (&Path, &Loader)>, Vec<Report>> {
+    fn modules(&self) -> Result<BTreeMap<String, &Job>, Vec<Report>> {
         let mut modules = BTreeMap::new();
-        for (path, loader) in &self.grammars {
-            let name = module_name(path);
-            if let Some((other, _)) = modules.insert(name.clone(), (&**path, loader)) {
-                let (one, other) = (path.display(), other.display());
+        // An imported file gives way to any other of its name.
+        let (imported, others): (Vec<_>, Vec<_>) =
+            self.grammars.iter().partition(|it| it.is_imported);
+        for job in imported.into_iter().chain(others) {
+            let name = module_name(&job.path);
+            if let Some(other) = modules.insert(name.clone(), job).filter(|it| !it.is_imported) {
+                let (one, other) = (job.path.display(), other.path.display());
                 let message = format!("{other} and {one} would both make the module `{name}`");
                 return Err(vec![Report::error(message).help("rename one of them")]);
             }
@@ -134,16 +185,16 @@ impl Build {
 }
 
 /// Makes `folder` hold exactly these modules, and gives their warnings.
-fn write_modules(
-    modules: &BTreeMap<String, (&Path, &Loader)>,
-    folder: &Path,
-) -> Result<String, Vec<Report>> {
+fn write_modules(modules: &BTreeMap<String, &Job>, folder: &Path) -> Result<String, Vec<Report>> {
     let emptied = if folder.exists() { fs::remove_dir_all(folder) } else { Ok(()) };
     (emptied.and_then(|()| fs::create_dir_all(folder)))
         .map_err(|source| Error::Write { path: folder.into(), source }.reports())?;
     let (mut warnings, mut errors) = (String::new(), Vec::new());
-    for (name, (path, loader)) in modules {
-        let written = loader.load(path).and_then(|grammar| {
+    for (name, job) in modules {
+        let written = job.loader.load(&job.path).and_then(|grammar| {
+            if job.is_imported && grammar.check().is_err() {
+                return Ok(());
+            }
             warnings.extend(grammar.check()?.reports().map(|report| format!("{report}\n")));
             grammar.write_rust(folder.join(format!("{name}.rs")))?;
             // A macro cannot take the `r#` off a name, as in `include_parser!(r#type)`.

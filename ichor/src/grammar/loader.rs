@@ -1,9 +1,10 @@
 //! From files and the caller's choices to the IR.
 
-use super::{Grammar, has_errors, with_stack};
-use crate::front::aether;
+use super::neighbours::{Access, Disk, Neighbours, read_grammar_file};
+use super::{Grammar, has_errors, imports, with_stack};
+use crate::front::{aether, expand};
 use crate::tables::Optimise;
-use crate::{Diagnostics, Error, files};
+use crate::{Diagnostics, Error};
 use ichor_importers::Request;
 use ichor_ir::{Code, Diagnostic, Engine, FileId, Limits, SourceFile, Sources, Span, Style};
 use std::path::{Path, PathBuf};
@@ -27,6 +28,8 @@ pub struct Loader {
     engine: Option<Engine>,
     /// Each file, and its text unless that is to be read.
     with: Vec<(PathBuf, Option<String>)>,
+    access: Access,
+    text_folder: Option<PathBuf>,
     limits: Limits,
     plain: bool,
     no_views: bool,
@@ -60,6 +63,60 @@ impl Loader {
         self
     }
 
+    /// Lets a grammar import the files in `folder` and below it, and no others, even by a link.
+    ///
+    /// Without this or [`Self::imports_anywhere`], a grammar can read no file that it names. A text
+    /// whose name has no folder counts as lying in this one.
+    pub fn imports_from(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.access.disk = Disk::Folder(folder.into());
+        self
+    }
+
+    /// Lets a grammar import any file that this process can read. Use it only for grammars that
+    /// you trust, since a message may quote the file.
+    pub fn imports_anywhere(mut self) -> Self {
+        self.access.disk = Disk::Anywhere;
+        self
+    }
+
+    /// Gives the text that an import of `path` reads, whether or not there is such a file.
+    ///
+    /// ```
+    /// let loader = ichor::Grammar::loader().import_text("words.aether", "WORD := ALPHA+");
+    /// let text = r#"@grammar "pair" @root pair @import "words.aether"  pair := WORD "=" WORD"#;
+    /// assert!(loader.load_text("pair.aether", text)?.compile()?.parse("a = b").is_ok());
+    /// # Ok::<(), ichor::Error>(())
+    /// ```
+    pub fn import_text(mut self, path: impl Into<PathBuf>, text: &str) -> Self {
+        self.access.texts.push((path.into(), text.into()));
+        self
+    }
+
+    /// Sets the folder from which the imports of a text start, whatever the text's name.
+    #[doc(hidden)]
+    pub fn text_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { text_folder: Some(folder.into()), ..self }
+    }
+
+    /// As [`Self::imports_anywhere`], unless a folder has been named.
+    pub(crate) fn trusting(self) -> Self {
+        if self.access.disk == Disk::Nothing { self.imports_anywhere() } else { self }
+    }
+
+    /// Reads as much of an Aether text and its imports as can be read, for an editor.
+    #[cfg(feature = "workbench")]
+    pub(crate) fn read_partial(
+        &self,
+        name: &str,
+        text: &str,
+    ) -> (Sources, ichor_ir::Grammar, Vec<Diagnostic>) {
+        let (mut sources, mut problems) = (Sources::default(), Vec::new());
+        sources.add(name, text);
+        let neighbours = Neighbours::new(&self.access, &self.limits, &sources, self.place_of(name));
+        let grammar = imports::read(&mut sources, neighbours, &self.limits, &mut problems);
+        (sources, grammar, problems)
+    }
+
     /// Sets the bounds past which a grammar is refused.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
@@ -87,7 +144,7 @@ impl Loader {
     /// If a file cannot be read, or does not follow its notation.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Grammar, Error> {
         let path = path.as_ref();
-        self.read(&path.to_string_lossy(), &self.read_file(path)?, None)
+        self.read(&path.to_string_lossy(), path.into(), &self.read_file(path)?, None)
     }
 
     /// As [`Grammar::from_text`]. `name` stands for the path, and its extension counts.
@@ -95,18 +152,31 @@ impl Loader {
     /// # Errors
     /// If an added file cannot be read, or a text does not follow its notation.
     pub fn load_text(&self, name: &str, text: &str) -> Result<Grammar, Error> {
-        self.read(name, text, Some(Style::Aether))
+        self.read(name, self.place_of(name), text, Some(Style::Aether))
     }
 
     fn read_file(&self, path: &Path) -> Result<String, Error> {
-        // Enough to be past the limit even if it is UTF-16, and no more: the file may be endless.
-        files::read_at_most(
-            path,
-            (self.limits.grammar_bytes as u64).saturating_mul(2).saturating_add(4),
-        )
+        read_grammar_file(path, &self.limits)
     }
 
-    fn read(&self, name: &str, text: &str, fallback: Option<Style>) -> Result<Grammar, Error> {
+    /// Where a text with this name counts as lying, for the files that it names.
+    fn place_of(&self, name: &str) -> PathBuf {
+        match (&self.text_folder, &self.access.disk) {
+            (Some(folder), _) => folder.join("<grammar>"),
+            (_, Disk::Folder(folder)) if Path::new(name).components().count() <= 1 => {
+                folder.join(if name.is_empty() { "<grammar>" } else { name })
+            }
+            _ => name.into(),
+        }
+    }
+
+    fn read(
+        &self,
+        name: &str,
+        place: PathBuf,
+        text: &str,
+        fallback: Option<Style>,
+    ) -> Result<Grammar, Error> {
         let mut sources = Sources::default();
         sources.add(name, text);
         for (path, text) in &self.with {
@@ -114,7 +184,10 @@ impl Loader {
             sources.add(path.to_string_lossy(), &text);
         }
         let mut diagnostics = Vec::new();
-        let ir = with_stack(&self.limits, || self.read_ir(&sources, fallback, &mut diagnostics));
+        let neighbours = Neighbours::new(&self.access, &self.limits, &sources, place);
+        let ir = with_stack(&self.limits, || {
+            self.read_ir(&mut sources, neighbours, fallback, &mut diagnostics)
+        });
         let ir = ir.unwrap_or_else(|refusal| {
             diagnostics.push(*refusal);
             None
@@ -137,7 +210,8 @@ impl Loader {
 
     fn read_ir(
         &self,
-        sources: &Sources,
+        sources: &mut Sources,
+        neighbours: Neighbours,
         fallback: Option<Style>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Option<ichor_ir::Grammar>, Box<Diagnostic>> {
@@ -155,20 +229,30 @@ impl Loader {
             styles.push(chosen.map_or_else(|| style_of(id, file, fallback), Ok)?);
         }
 
-        let mut others = sources.iter().map(|(id, _)| id).zip(&styles).skip(1);
         if styles[0] == Style::Aether {
-            if let Some((id, _)) = others.next() {
-                let message = "an Aether grammar takes nothing from other files";
-                let help = "leave out `--with`, which is for imported grammars";
+            if let Some((id, _)) = sources.iter().nth(1) {
+                let message = "an Aether grammar names its other files itself";
+                let help =
+                    "write `@import` in it, and leave out `--with`, which is for other notations";
                 return Err(
                     Diagnostic::error(Code::Misplaced, Span::new(id, 0..0), message, help).into()
                 );
             }
-            let grammar = aether::read(sources, FileId::MAIN, limits, diagnostics);
-            return grammar.map(|grammar| self.reroot(grammar)).transpose();
+            let grammar = imports::read(sources, neighbours, limits, diagnostics);
+            if has_errors(diagnostics) {
+                return Ok(None);
+            }
+            let mut grammar = self.reroot(grammar)?;
+            expand::prune(&mut grammar, FileId::MAIN);
+            return Ok(Some(grammar));
         }
+        let others = sources.iter().map(|(id, _)| id).zip(&styles).skip(1);
         let aether: Option<Vec<_>> = (others.filter(|&(_, &style)| style == Style::Aether))
-            .map(|(id, _)| aether::read(sources, id, limits, diagnostics))
+            .map(|(id, _)| {
+                let written = aether::read(sources, id, limits, diagnostics)?;
+                let written = expand::imports::join(written, Vec::new(), diagnostics);
+                expand::expand(&written, id, limits, &mut expand::Origins::default(), diagnostics)
+            })
             .collect();
         Ok(aether.and_then(|aether| {
             let root = self.root.as_deref();

@@ -2,11 +2,13 @@
 
 mod advice;
 mod convert;
+mod imports;
 mod loader;
+mod neighbours;
 
 pub use loader::Loader;
 
-use crate::front::{analysis, resolve};
+use crate::front::{self, analysis};
 use crate::tables::{Compiled, Optimise};
 use crate::{Diagnostics, Error, files};
 use ichor_ir::{Diagnostic, Limits, Sources};
@@ -44,6 +46,8 @@ pub struct Grammar {
 impl Grammar {
     /// Reads a grammar file. Its `@style` line, or else its extension, tells the notation.
     ///
+    /// It reads no other file: for a grammar with `@import`, see [`Loader::imports_from`].
+    ///
     /// # Errors
     /// If the file cannot be read, or does not follow its notation.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
@@ -68,7 +72,7 @@ impl Grammar {
         &self.ir.name
     }
 
-    /// The grammar as it was written.
+    /// The grammar as it was written, with what it uses of its imports.
     pub fn ir(&self) -> &ichor_ir::Grammar {
         &self.ir
     }
@@ -88,7 +92,9 @@ impl Grammar {
     #[cfg(feature = "workbench")]
     pub(crate) fn check_names(&self) -> Result<(), Error> {
         let mut list = self.reader_warnings.clone();
-        let model = with_stack(&self.limits, || resolve::resolve(&self.ir, &mut list).map(drop));
+        let model = with_stack(&self.limits, || {
+            front::with_model(&self.ir, &self.limits, &mut list, |_, _| Some(()))
+        });
         model.ok_or_else(|| Error::Grammar(self.diagnostics(list)))
     }
 
@@ -189,12 +195,13 @@ impl Grammar {
     }
 
     fn run_stages(&self, diagnostics: &mut Vec<Diagnostic>) -> Option<Compiled> {
-        let model = resolve::resolve(&self.ir, diagnostics)?;
-        analysis::check(&model, &self.limits, diagnostics);
-        if has_errors(diagnostics) {
-            return None;
-        }
-        Compiled::new(model, &self.limits, self.optimise, diagnostics)
+        front::with_model(&self.ir, &self.limits, diagnostics, |model, diagnostics| {
+            analysis::check(&model, &self.limits, diagnostics);
+            if has_errors(diagnostics) {
+                return None;
+            }
+            Compiled::new(model, &self.limits, self.optimise, diagnostics)
+        })
     }
 }
 

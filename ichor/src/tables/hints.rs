@@ -46,7 +46,8 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
     let mut names: IndexMap<Vec<KindId>, &str> = IndexMap::new();
     for id in rules {
         let rule = model.rule(id);
-        let (name, fewest) = display_name(id).map_or((&*rule.name, MIN_LEAVES), |name| (name, 1));
+        let (name, fewest) =
+            display_name(id).map_or((rule.written_name(), MIN_LEAVES), |name| (name, 1));
         let starts = guards.of_rule(id).filter(|_| stands_alone(id) || display_name(id).is_some());
         let starts: Vec<_> = starts.into_iter().flatten().collect();
         let tails = rule.branches.iter().filter(|branch| branch.left.is_some());

@@ -21,8 +21,12 @@ pub(crate) fn model(text: &str) -> Result<Model, Vec<Diagnostic>> {
     let (mut sources, limits, mut diagnostics) =
         (Sources::default(), Limits::default(), Vec::new());
     let file = sources.add("test.aether", text);
-    let model = crate::front::aether::read(&sources, file, &limits, &mut diagnostics)
-        .and_then(|grammar| crate::front::resolve::resolve(&grammar, &mut diagnostics));
+    let model =
+        crate::front::aether::read(&sources, file, &limits, &mut diagnostics).and_then(|grammar| {
+            crate::front::with_model(&grammar, &Limits::default(), &mut diagnostics, |it, _| {
+                Some(it)
+            })
+        });
     model.iter().for_each(|model| crate::front::analysis::check(model, &limits, &mut diagnostics));
     model.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)).ok_or(diagnostics)
 }

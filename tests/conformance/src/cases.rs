@@ -2,6 +2,7 @@
 
 use ichor::{Engine, Grammar, Loader};
 use serde::Deserialize;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// One grammar, and what must hold of it.
@@ -10,6 +11,9 @@ use std::path::Path;
 pub struct Case {
     pub name: String,
     pub grammar: String,
+    /// The texts that it may import, by path.
+    #[serde(default)]
+    files: BTreeMap<String, String>,
     /// Every engine on which all of the case holds. Empty: the grammar's own.
     engines: Vec<String>,
     root: Option<String>,
@@ -50,6 +54,7 @@ impl Case {
     /// A loader for each engine.
     pub fn loaders(&self) -> Vec<Loader> {
         let loader = self.root.iter().fold(Grammar::loader(), Loader::root);
+        let loader = self.files.iter().fold(loader, |it, (path, text)| it.import_text(path, text));
         let on = |name: &String| loader.clone().engine(Engine::from_name(name).expect("an engine"));
         if self.engines.is_empty() { vec![loader] } else { self.engines.iter().map(on).collect() }
     }

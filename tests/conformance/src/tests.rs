@@ -60,7 +60,8 @@ fn check_case(case: &Case, loader: Loader, generated: Option<&Parser>) {
 fn check_diagnostics(case: &Case, diagnostics: &Diagnostics) {
     let text = &diagnostics.sources().file(ichor::ir::FileId::MAIN).text;
     let lines = LineIndex::new(text);
-    let positions = diagnostics.iter().map(|it| lines.position(text, it.span.start));
+    let own = diagnostics.iter().filter(|it| it.span.file.is_main());
+    let positions = own.map(|it| lines.position(text, it.span.start));
     let places: Vec<_> = positions.map(|it| [it.line, it.column]).collect();
     assert!(case.at.is_none_or(|at| places.contains(&at)), "{diagnostics}");
     for line in &case.lines {

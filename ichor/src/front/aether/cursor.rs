@@ -3,7 +3,7 @@
 use super::class::{Classes, Predefined};
 use super::escape::Characters;
 use super::lexer::{self, Lexeme, Symbol};
-use super::{Result, fail, syntax_error};
+use super::{Result, Surroundings, fail, syntax_error};
 use ichor_ir::{Diagnostic, FileId, Limits, Name, Span};
 
 pub(super) struct Parser<'a> {
@@ -19,13 +19,18 @@ pub(super) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(source: &'a str, file: FileId, limits: &'a Limits) -> Self {
+    pub fn new(
+        source: &'a str,
+        file: FileId,
+        limits: &'a Limits,
+        surroundings: &Surroundings<'a>,
+    ) -> Self {
         let (comments, mut lexemes): (Vec<_>, Vec<_>) =
             lexer::tokenize(source, file).into_iter().partition(|it| it.symbol == Symbol::Comment);
         let end = lexemes.last().map_or(0, |last| last.span.end as usize);
         lexemes.push(Lexeme { symbol: Symbol::End, span: Span::new(file, end..end) });
         let (classes, diagnostics) = (Classes::new(), Vec::new());
-        let ignore_case = false;
+        let ignore_case = surroundings.ignore_case;
         let mut parser = Self {
             source,
             lexemes,
@@ -36,7 +41,14 @@ impl<'a> Parser<'a> {
             ignore_case,
             diagnostics,
         };
-        parser.find_redefined_classes();
+        match &surroundings.classes {
+            Some(classes) => {
+                classes
+                    .iter()
+                    .for_each(|&(token, class, span)| parser.classes.redefine(token, class, span));
+            }
+            None => parser.find_redefined_classes(),
+        }
         parser
     }
 

@@ -3,7 +3,7 @@
 use super::cursor::Parser;
 use super::lexer::{self, Symbol};
 use super::pragma::Pragmas;
-use super::{Result, fail};
+use super::{File, Result, Surroundings, fail};
 use ichor_ir::{
     Associativity, Branch, Code, Diagnostic, Engine, ExprKind, FileId, Grammar, Keywords, Level,
     Lexing, Limits, Merge, Mode, ModeMove, Name, Refine, Rule, Span, Style, Token, TokenBody,
@@ -12,8 +12,13 @@ use ichor_ir::{
 /// A file with more errors than this is hardly a grammar.
 const MOST_ERRORS: usize = 100;
 
-pub(super) fn parse(text: &str, file: FileId, limits: &Limits) -> (Grammar, Vec<Diagnostic>) {
-    let mut parser = Parser::new(text, file, limits);
+pub(super) fn parse(
+    text: &str,
+    file: FileId,
+    limits: &Limits,
+    surroundings: &Surroundings,
+) -> (File, Vec<Diagnostic>) {
+    let mut parser = Parser::new(text, file, limits, surroundings);
     let top = Span { end: parser.peek().span.start, ..parser.peek().span };
     let mut grammar = Grammar {
         name: String::new(),
@@ -57,13 +62,13 @@ pub(super) fn parse(text: &str, file: FileId, limits: &Limits) -> (Grammar, Vec<
         parser.diagnostics.extend(super::habits::find(text, &parser.lexemes));
     }
     let mut diagnostics = parser.diagnostics;
-    // Any other file only supplies tokens to the main one.
+    // Only the main file needs them, and its imports may supply them.
     if head_is_clean && file == FileId::MAIN && grammar.imports.is_empty() {
         pragmas.require(&grammar, top, &mut diagnostics);
     }
     grammar.lexing = pragmas.lexing(top, &mut diagnostics);
     diagnostics.sort_by_key(|problem| problem.span.start);
-    (grammar, diagnostics)
+    (File { grammar, pragmas }, diagnostics)
 }
 
 impl Parser<'_> {

@@ -16,13 +16,30 @@ mod regex;
 mod unexpected;
 
 pub(crate) use class::Predefined;
+pub(crate) use pragma::Pragmas;
 
 use ichor_ir::{Code, Diagnostic, FileId, Grammar, Limits, Name, Sources, Span};
 
 /// Boxed, to keep the frames of the recursive descent small.
 type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
-/// Reads one Aether file. It gives a grammar unless it reports an error.
+/// One file as it was read.
+#[derive(Clone)]
+pub(crate) struct File {
+    pub grammar: Grammar,
+    pub pragmas: Pragmas,
+}
+
+/// What the other files of a grammar say that changes how this one is read.
+#[derive(Default)]
+pub(crate) struct Surroundings<'a> {
+    pub ignore_case: bool,
+    /// Each predefined token that is redefined as one class, with the text of that class. `None`
+    /// leaves it to the file's own definitions.
+    pub classes: Option<Vec<(Predefined, &'a str, Span)>>,
+}
+
+/// Reads one Aether file that imports nothing. It gives a grammar unless it reports an error.
 pub(crate) fn read(
     sources: &Sources,
     file: FileId,
@@ -30,9 +47,10 @@ pub(crate) fn read(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Grammar> {
     let (grammar, mut problems) = read_partial(&sources.file(file).text, file, limits);
-    let names = grammar.rules.iter().map(|rule| &rule.name);
-    let names = names.chain(grammar.tokens.iter().map(|token| &token.name));
-    problems.extend(names.filter_map(|name| Name::too_long(&name.text, name.span)));
+    for import in &grammar.imports {
+        let (message, help) = ("this file cannot import others", "give each file with `--with`");
+        problems.push(Diagnostic::error(Code::Import, import.span, message, help));
+    }
     let refused = problems.iter().any(Diagnostic::is_error);
     diagnostics.extend(problems);
     (!refused).then_some(grammar)
@@ -44,19 +62,35 @@ pub(crate) fn read_partial(
     file: FileId,
     limits: &Limits,
 ) -> (Grammar, Vec<Diagnostic>) {
+    let (file, problems) = read_file(text, file, limits, &Surroundings::default());
+    (file.grammar, problems)
+}
+
+/// As [`read_partial`], for one of several files.
+pub(crate) fn read_file(
+    text: &str,
+    file: FileId,
+    limits: &Limits,
+    surroundings: &Surroundings,
+) -> (File, Vec<Diagnostic>) {
+    let parse = |text| file::parse(text, file, limits, surroundings);
     if text.len() > limits.grammar_bytes.min(u32::MAX as usize) {
         let (size, limit) = (text.len(), limits.grammar_bytes);
         let message = format!("the grammar has {size} bytes, and the limit is {limit}");
         let help = "check that this file is a grammar, or raise `Limits::grammar_bytes`";
         let problem = Diagnostic::error(Code::Limit, Span::new(file, 0..0), message, help);
-        return (file::parse("", file, limits).0, vec![problem]);
+        return (parse("").0, vec![problem]);
     }
     if crate::files::is_unmarked_utf16(text) {
         let message = "the file has NUL bytes, as UTF-16 without a byte-order mark does";
         let problem = syntax_error(Span::new(file, 0..0), message, "save it as UTF-8");
-        return (file::parse("", file, limits).0, vec![problem]);
+        return (parse("").0, vec![problem]);
     }
-    file::parse(text, file, limits)
+    let (read, mut problems) = parse(text);
+    let names = read.grammar.rules.iter().map(|rule| &rule.name);
+    let names = names.chain(read.grammar.tokens.iter().map(|token| &token.name));
+    problems.extend(names.filter_map(|name| Name::too_long(&name.text, name.span)));
+    (read, problems)
 }
 
 fn syntax_error(span: Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {

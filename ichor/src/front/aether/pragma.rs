@@ -2,7 +2,7 @@
 
 use super::cursor::Parser;
 use super::lexer::Symbol;
-use super::{Result, fail, syntax_error};
+use super::{File, Result, fail, syntax_error};
 use crate::front::suggest::closest;
 use ichor_ir::{Code, Diagnostic, Engine, Grammar, Import, Lexing, Name, Span};
 use indexmap::IndexMap;
@@ -44,19 +44,15 @@ pub(crate) const DIRECTIVES: [&str; 18] = [
 ];
 
 /// What the pragmas have said of the lexer, and where each stands.
-#[derive(Default)]
-pub(super) struct Pragmas<'a> {
-    seen: IndexMap<&'a str, Span>,
+#[derive(Clone, Default)]
+pub(crate) struct Pragmas {
+    seen: IndexMap<String, Span>,
     skip: Option<Vec<Name>>,
     start: Option<Name>,
 }
 
-impl<'a> Parser<'a> {
-    pub(super) fn pragma(
-        &mut self,
-        pragmas: &mut Pragmas<'a>,
-        grammar: &mut Grammar,
-    ) -> Result<()> {
+impl Parser<'_> {
+    pub(super) fn pragma(&mut self, pragmas: &mut Pragmas, grammar: &mut Grammar) -> Result<()> {
         let (text, span) = (self.peek_text(), self.bump().span);
         if text == "@import" {
             let span = self.peek().span;
@@ -64,7 +60,7 @@ impl<'a> Parser<'a> {
             grammar.imports.push(Import { path, span });
             return Ok(());
         }
-        if let Some(first) = pragmas.seen.insert(text, span) {
+        if let Some(first) = pragmas.seen.insert(text.to_owned(), span) {
             let message = format!("`{text}` is given twice");
             let problem = Diagnostic::error(Code::Redefined, span, message, "keep one of them");
             return Err(problem.related(first, "first given here").into());
@@ -113,7 +109,40 @@ impl<'a> Parser<'a> {
     }
 }
 
-impl Pragmas<'_> {
+impl File {
+    /// Takes from `import` each setting that this file has not made.
+    pub fn inherit(&mut self, import: &Self) {
+        const TRIVIA: [&str; 3] = ["@skip", "@noskip", "@scannerless"];
+        let (grammar, theirs) = (&mut self.grammar, &import.grammar);
+        for (pragma, &span) in &import.pragmas.seen {
+            let is_settled = match pragma.as_str() {
+                "@start" => self.pragmas.has("@start") || self.pragmas.has("@scannerless"),
+                it if TRIVIA.contains(&it) => TRIVIA.iter().any(|it| self.pragmas.has(it)),
+                it => self.pragmas.has(it),
+            };
+            if is_settled {
+                continue;
+            }
+            self.pragmas.seen.insert(pragma.clone(), span);
+            match pragma.as_str() {
+                "@grammar" => grammar.name = theirs.name.clone(),
+                "@root" => grammar.root = theirs.root.clone(),
+                "@engine" => grammar.engine = theirs.engine,
+                "@bytes" => grammar.bytes = theirs.bytes,
+                "@skip" | "@noskip" => self.pragmas.skip = import.pragmas.skip.clone(),
+                "@start" => self.pragmas.start = import.pragmas.start.clone(),
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Pragmas {
+    /// Whether the file sets `pragma`, or has inherited it.
+    pub fn has(&self, pragma: &str) -> bool {
+        self.seen.contains_key(pragma)
+    }
+
     /// Reports the required pragmas that are missing, at `top`.
     pub fn require(&self, grammar: &Grammar, top: Span, diagnostics: &mut Vec<Diagnostic>) {
         let first_rule = grammar.rules.iter().find(|rule| !rule.hidden);
@@ -130,7 +159,7 @@ impl Pragmas<'_> {
     }
 
     /// How the grammar lexes. A default is taken to be written at `top`.
-    pub fn lexing(self, top: Span, diagnostics: &mut Vec<Diagnostic>) -> Lexing {
+    pub fn lexing(&self, top: Span, diagnostics: &mut Vec<Diagnostic>) -> Lexing {
         const EXCLUSIVE: [(&str, &str); 4] = [
             ("@noskip", "@skip"),
             ("@skip", "@scannerless"),
@@ -148,7 +177,8 @@ impl Pragmas<'_> {
         if self.seen.contains_key("@scannerless") {
             return Lexing::Scannerless;
         }
-        let skip = self.skip.unwrap_or_else(|| vec![Name { text: "SPACE".into(), span: top }]);
-        Lexing::Tokens { skip, start: self.start }
+        let skip =
+            self.skip.clone().unwrap_or_else(|| vec![Name { text: "SPACE".into(), span: top }]);
+        Lexing::Tokens { skip, start: self.start.clone() }
     }
 }

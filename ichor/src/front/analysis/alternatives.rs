@@ -6,10 +6,10 @@ use super::{has_ordered_tokens, is_peg};
 use crate::front::model::{Branch, ExprKind, Model, Operand, PatternKind};
 use ichor_ir::{Code, Diagnostic, Span};
 use ichor_runtime::internal::plan::RuleId;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub(super) fn check(model: &Model, found: &mut Vec<Diagnostic>) {
-    let mut checker = Checker { model, stepper: Stepper::new(model), found };
+    let mut checker = Checker { model, stepper: Stepper::new(model), found, taken: HashSet::new() };
     for id in model.rule_ids() {
         checker.rule(id);
     }
@@ -26,6 +26,12 @@ pub(super) fn check(model: &Model, found: &mut Vec<Diagnostic>) {
             _ => {}
         }
     }
+    // With other arguments, the same alternative may be of use.
+    let Checker { found, taken, .. } = checker;
+    found.retain(|it| {
+        let is_shadowed = matches!(it.code, Code::Duplicate | Code::PreEmpted);
+        !(is_shadowed && it.span.expansion.is_some() && taken.contains(&it.span.written()))
+    });
 }
 
 struct Alternative<'m> {
@@ -45,6 +51,8 @@ struct Checker<'m, 'f> {
     model: &'m Model,
     stepper: Stepper<'m>,
     found: &'f mut Vec<Diagnostic>,
+    /// Where the alternatives are written that some expansion may take.
+    taken: HashSet<Span>,
 }
 
 impl<'m> Checker<'m, '_> {
@@ -72,6 +80,7 @@ impl<'m> Checker<'m, '_> {
 
     fn choice(&mut self, alternatives: Vec<Alternative<'m>>, is_ordered: bool) {
         if alternatives.len() < 2 {
+            self.taken.extend(alternatives.iter().map(|only| only.span.written()));
             return;
         }
         let mut written = HashMap::new();
@@ -93,11 +102,13 @@ impl<'m> Checker<'m, '_> {
                 let help = "the first alternative that matches wins, so put the longer or narrower one first";
                 let warning = Diagnostic::warning(Code::PreEmpted, span, message, help);
                 self.found.push(warning.related(rival, "this one matches wherever it would"));
-            } else if is_ordered && is_always_tried {
-                steps.truncate(
-                    steps.iter().rposition(|it| !it.always_matches()).map_or(0, |last| last + 1),
-                );
-                earlier.push((span, steps));
+            } else {
+                self.taken.insert(span.written());
+                if is_ordered && is_always_tried {
+                    let last = steps.iter().rposition(|it| !it.always_matches());
+                    steps.truncate(last.map_or(0, |last| last + 1));
+                    earlier.push((span, steps));
+                }
             }
         }
     }

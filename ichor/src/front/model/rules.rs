@@ -30,6 +30,11 @@ pub(crate) struct Rule {
 }
 
 impl Rule {
+    /// Its name, without the arguments that an instance of a rule with parameters has there.
+    pub fn written_name(&self) -> &str {
+        self.span.expansion.and(self.name.split_once('<')).map_or(&self.name, |(bare, _)| bare)
+    }
+
     /// Every expression of every branch.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         self.branches.iter().flat_map(|branch| branch.body.descendants())

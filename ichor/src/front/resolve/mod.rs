@@ -35,8 +35,12 @@ const MOST_IDS: usize = 65_000;
 /// Only the first of the problems that are found after names and placement are checked.
 type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
-/// Resolves `grammar`. It gives a model unless it reports an error.
-pub(crate) fn resolve(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Model> {
+/// Resolves `grammar`, the expansion of `written`. It gives a model unless it reports an error.
+pub(crate) fn resolve(
+    written: &Grammar,
+    grammar: &Grammar,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Model> {
     // Counted, since the checks also move and remove what was reported earlier.
     let errors = |all: &[Diagnostic]| all.iter().filter(|it| it.is_error()).count();
     let earlier = errors(diagnostics);
@@ -45,14 +49,16 @@ pub(crate) fn resolve(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> O
     if has_errors(diagnostics) {
         return None;
     }
-    let symbols = Symbols::new(grammar, diagnostics);
+    // Names are checked as written, so also where a switch is off or a rule gets no arguments.
+    let written_symbols = Symbols::new(written, diagnostics);
+    let symbols = Symbols::new(grammar, &mut Vec::new());
     placement::check(&symbols, diagnostics);
     if has_errors(diagnostics) {
         return None;
     }
     let model = build(&symbols, diagnostics).map_err(|problem| diagnostics.push(*problem)).ok()?;
     if grammar.style == Style::Aether {
-        usage::check(&symbols, diagnostics);
+        usage::check(&written_symbols, diagnostics);
     }
     (!has_errors(diagnostics)).then_some(model)
 }

@@ -1,6 +1,7 @@
 //! The names that a grammar defines, and the check that every name it uses is one of them.
 
 use crate::front::aether::Predefined;
+use crate::front::aether::lexer::is_token_name;
 use crate::front::suggest::closest;
 use ichor_ir::{
     Code, Diagnostic, Expr, ExprKind, Grammar, Lexing, Literal, ModeMove, Name, Span, Token,
@@ -284,11 +285,13 @@ fn uses(grammar: &Grammar) -> Vec<(Sort, &str, Span)> {
         names.extend(mode.tokens.iter().map(|name| (Sort::Token, name)));
         names.extend(mode.modes.iter().map(|name| (Sort::Mode, name)));
     }
-    let mut bodies: Vec<&Expr> = Vec::new();
-    bodies.extend(grammar.rules.iter().flat_map(|rule| rule.branches()).map(|branch| &branch.body));
+    let mut bodies: Vec<(&Expr, &[Name])> = Vec::new();
+    for rule in &grammar.rules {
+        bodies.extend(rule.branches().map(|branch| (&branch.body, &rule.parameters[..])));
+    }
     for token in &grammar.tokens {
         if let TokenBody::Pattern(body) = &token.body {
-            bodies.push(body);
+            bodies.push((body, &token.parameters));
         }
         for step in &token.moves {
             if let ModeMove::Push(name) = step {
@@ -297,8 +300,16 @@ fn uses(grammar: &Grammar) -> Vec<(Sort, &str, Span)> {
         }
     }
     let mut uses = Vec::new();
-    for expr in bodies.into_iter().flat_map(Expr::descendants) {
+    let exprs = (bodies.into_iter())
+        .flat_map(|(body, parameters)| body.descendants().map(move |expr| (expr, parameters)));
+    for (expr, parameters) in exprs {
         match &expr.kind {
+            ExprKind::Rule(name) | ExprKind::Token(name)
+                if parameters.iter().any(|parameter| parameter.text == *name) => {}
+            ExprKind::Apply(name, _) if is_token_name(&name.text) => {
+                names.push((Sort::Token, name))
+            }
+            ExprKind::Apply(name, _) => names.push((Sort::Rule, name)),
             ExprKind::Rule(name) => uses.push((Sort::Rule, name.as_str(), expr.span)),
             ExprKind::Token(name) => uses.push((Sort::Token, name.as_str(), expr.span)),
             ExprKind::Native(native) => {

@@ -45,7 +45,8 @@ pub(super) fn check(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) {
     let reached = uses.reachable_from(roots);
     let rules = grammar.rules.iter().map(|rule| (Item::Rule(&rule.name.text), "rule", &rule.name));
     let tokens = grammar.tokens.iter().map(|it| (Item::Token(&it.name.text), "token", &it.name));
-    for (_, sort, name) in rules.chain(tokens).filter(|(item, ..)| !reached.contains(item)) {
+    let own = rules.chain(tokens).filter(|(.., name)| name.span.file.is_main());
+    for (_, sort, name) in own.filter(|(item, ..)| !reached.contains(item)) {
         let message = format!("the {sort} `{}` is never used", name.text);
         let skip = if has_lexer && sort == "token" { "list it in `@skip`, " } else { "" };
         let root = &grammar.root.text;
@@ -58,6 +59,7 @@ fn named(expr: &Expr) -> Vec<Item<'_>> {
     match &expr.kind {
         ExprKind::Rule(name) => vec![Item::Rule(name)],
         ExprKind::Token(name) => vec![Item::Token(name)],
+        ExprKind::Apply(name, _) => vec![Item::Rule(&name.text), Item::Token(&name.text)],
         ExprKind::Native(native) => native.rules.iter().map(|it| Item::Rule(&it.text)).collect(),
         _ => Vec::new(),
     }

@@ -1,9 +1,11 @@
 //! Gets a model from a grammar with errors, by putting "never matches" in place of what is wrong.
 
 use super::names::{Occurrence, Role};
+use crate::front;
 use crate::front::model::Model;
-use crate::front::resolve;
-use ichor_ir::{CharSet, Code, Expr, ExprKind, Grammar, Mode, Name, Rule, Span, Token, TokenBody};
+use ichor_ir::{
+    CharSet, Code, Expr, ExprKind, Grammar, Limits, Mode, Name, Rule, Span, Token, TokenBody,
+};
 use std::collections::HashSet;
 
 /// One round mends names, one placement, and one what those had hidden.
@@ -21,7 +23,9 @@ pub(super) fn model(grammar: &Grammar, text: &str, occurrences: &[Occurrence]) -
     grammar.root = grammar.rules.iter().find(|rule| !rule.hidden)?.name.clone();
     for _ in 0..ROUNDS {
         let mut problems = Vec::new();
-        if let Some(model) = resolve::resolve(&grammar, &mut problems) {
+        if let Some(model) =
+            front::with_model(&grammar, &Limits::default(), &mut problems, |it, _| Some(it))
+        {
             return Some(model);
         }
         let mut faults = Vec::new();

@@ -11,10 +11,10 @@ pub use completion::Completion;
 pub use names::Role;
 
 use super::Highlight;
+use crate::front::aether::Predefined;
 use crate::front::aether::lexer::{self, Lexeme, Symbol};
-use crate::front::aether::{self, Predefined};
 use crate::front::model::Model;
-use crate::front::{analysis, resolve};
+use crate::front::{self, analysis};
 use crate::grammar::with_stack;
 use ichor_ir::{Code, Diagnostic, FileId, Limits};
 use names::{Occurrence, Site};
@@ -62,7 +62,7 @@ impl Document {
         let lexemes = lexer::tokenize(readable, FileId::MAIN);
         let occurrences = names::find(text, &lexemes);
         with_stack(&limits, || {
-            let (grammar, problems) = aether::read_partial(text, FileId::MAIN, &limits);
+            let (_, grammar, problems) = crate::Loader::default().read_partial("", text);
             let model = OnceCell::new();
             let mut document =
                 Self { text: text.to_owned(), lexemes, occurrences, grammar, problems, model };
@@ -73,8 +73,11 @@ impl Document {
 
     fn check(&mut self, limits: &Limits) {
         let mut found = Vec::new();
-        let model = resolve::resolve(&self.grammar, &mut found);
-        if self.problems.iter().any(Diagnostic::is_error) {
+        let is_partial = self.problems.iter().any(Diagnostic::is_error);
+        let model = front::with_model(&self.grammar, limits, &mut found, |model, found| {
+            (!is_partial).then(|| analysis::check(&model, limits, found)).map(|()| model)
+        });
+        if is_partial {
             // Most of what the later stages say of a partly read grammar is false.
             let definitions = self.occurrences.iter().filter(|it| it.site != Site::Use);
             let defined: HashSet<_> = definitions.map(|it| self.name(it)).chain([""]).collect();
@@ -82,7 +85,6 @@ impl Document {
                 it.code == Code::Undefined && !defined.contains(&self.text[it.span.range()])
             });
         } else if let Some(model) = model {
-            analysis::check(&model, limits, &mut found);
             self.model = Some(model).into();
         }
         self.problems.extend(found);

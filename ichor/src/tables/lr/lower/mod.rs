@@ -254,8 +254,8 @@ impl Lowering<'_> {
             lowering.rule(id);
             let rules = &lowering.model.rules;
             let written = rules[id.index()].copy_of.unwrap_or(id);
-            let is_copy =
-                rules[..written.index()].iter().any(|rule| rule.name == rules[id.index()].name);
+            let is_copy = rules[id.index()].span.expansion.is_some()
+                || rules[..written.index()].iter().any(|rule| rule.name == rules[id.index()].name);
             let productions = lowering.nonterminals[own.index()].productions.clone();
             if is_copy && lowering.model.yacc.is_none() {
                 Some(lowering.choice(productions, span))
