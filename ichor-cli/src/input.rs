@@ -1,9 +1,9 @@
 //! The texts that commands parse: files, or standard input.
 
-use ichor::{Error, files};
+use ichor::{Error, Style, files};
 use std::borrow::Cow;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 /// The path that stands for standard input.
@@ -24,6 +24,14 @@ pub fn read(path: &Path) -> Result<String, Error> {
     match io::stdin().lock().take(u64::from(u32::MAX) + 4).read_to_end(&mut bytes) {
         Ok(_) => files::decode(path, &bytes),
         Err(source) => Err(Error::Read { path: path.into(), source }),
+    }
+}
+
+/// The path of a grammar, with `extension` in place of its notation's.
+pub fn beside(grammar: &Path, extension: &str) -> PathBuf {
+    match Style::from_file_name(&grammar.to_string_lossy()) {
+        Some((_, stem)) => format!("{stem}.{extension}").into(),
+        None => grammar.with_extension(extension),
     }
 }
 

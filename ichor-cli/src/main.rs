@@ -8,10 +8,12 @@ mod format;
 mod generate;
 mod lsp;
 mod parse;
+mod query;
 mod sample;
 mod test;
 mod tokens;
 
+mod batch;
 mod coverage;
 mod destination;
 mod input;
@@ -47,6 +49,7 @@ struct Cli {
 enum Command {
     Check(check::Args),
     Parse(parse::Args),
+    Query(query::Args),
     Tokens(tokens::Args),
     Gen(generate::Args),
     Test(test::Args),
@@ -63,6 +66,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(&args),
         Command::Parse(args) => parse::run(&args),
+        Command::Query(args) => query::run(&args),
         Command::Tokens(args) => tokens::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Test(args) => test::run(&args),

@@ -172,7 +172,7 @@ impl Service for Aether {
             "textDocument/completion" => completion(document, offset()?, file, editor),
             "textDocument/documentSymbol" => symbols(document, file, editor),
             "textDocument/semanticTokens/full" => {
-                protocol::semantic_tokens(text, &document.highlights(), editor)
+                protocol::semantic_tokens(text, &protocol::colours(document.highlights()), editor)
             }
             "textDocument/formatting" => match workbench::format("", text.content()) {
                 Ok(new) if new == text.content() => json!([]),

@@ -3,15 +3,17 @@
 use super::capabilities::Capabilities;
 use super::job::{Job, Workers};
 use super::protocol::{self, Answer, Params, Refusal};
+use super::queries::Queries;
 use super::server::{File, Files, Service};
 use super::text::Text;
 use super::transport::Client;
-use crate::input::{Stamp, stamp};
+use crate::input::{self, Stamp, stamp};
 use crate::load::GrammarOptions;
-use ichor::workbench::{Highlight, Language, Reading};
-use ichor::{Error, Loader};
-use ichor_runtime::SyntaxError;
-use lsp_server::Request;
+use ichor::workbench::{Highlight, Language};
+use ichor::{Error, Loader, files};
+use ichor_query::{Query, SearchError};
+use ichor_runtime::{DetachedNode, SyntaxError, Tree};
+use lsp_server::{ErrorCode, Request};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -24,103 +26,134 @@ const POLL: Duration = Duration::from_millis(250);
 const MOST_SELECTIONS: usize = 100;
 
 pub struct Served {
-    loader: Loader,
-    path: PathBuf,
+    origin: Origin,
     /// From the last version of the grammar that loaded.
-    language: Option<Language>,
-    /// Why the present version does not load, until the editor has been told.
-    trouble: Option<Error>,
-    /// Of the grammar's files, when they were last loaded.
-    stamps: Vec<Stamp>,
-    loading: Option<Job<Result<Language, Error>>>,
+    loaded: Option<Loaded>,
+    /// What is wrong with the present version, until the editor has been told.
+    trouble: Option<String>,
+    /// Of the files, when they were last loaded.
+    stamps: BTreeMap<PathBuf, Stamp>,
+    loading: Option<Job<Result<Loaded, Error>>>,
     workers: Workers,
     /// The id of the last request for fresh highlights, if the editor takes those.
     refreshes: Option<i32>,
     editor: Capabilities,
 }
 
+/// Where a language comes from.
+#[derive(Clone)]
+struct Origin {
+    loader: Loader,
+    grammar: PathBuf,
+    /// It need not exist.
+    queries: PathBuf,
+}
+
+struct Loaded {
+    language: Language,
+    /// An error is the reason why the file of queries is not in use.
+    queries: Result<Option<Queries>, String>,
+    /// All that the grammar was read from.
+    files: Vec<PathBuf>,
+}
+
+impl Origin {
+    fn load(&self) -> Result<Loaded, Error> {
+        let grammar = self.loader.load(&self.grammar)?;
+        let language = Language::new(&grammar)?;
+        let read = || {
+            let text = files::read_text(&self.queries).map_err(|error| error.to_string())?;
+            let query = Query::new(language.parser(), &text);
+            query
+                .map(Queries::new)
+                .map_err(|it| it.report().path(self.queries.display()).to_string())
+        };
+        let queries = self.queries.exists().then(read).transpose();
+        let files = grammar.sources().iter().map(|(_, file)| PathBuf::from(&file.path)).collect();
+        Ok(Loaded { language, queries, files })
+    }
+
+    fn stamps(&self, loaded: Option<&Loaded>) -> BTreeMap<PathBuf, Stamp> {
+        let read = loaded.into_iter().flat_map(|loaded| &loaded.files).map(PathBuf::as_path);
+        let paths = self.loader.extra_files().chain([&*self.grammar, &*self.queries]).chain(read);
+        paths.map(|path| (path.to_owned(), stamp(path))).collect()
+    }
+}
+
 impl Served {
     /// A grammar with errors may be mended while the server runs, but a wrong path is a bad call.
-    pub fn new(path: &Path, options: &GrammarOptions) -> Result<Self, Error> {
-        let loader = options.loader();
-        let stamps = stamps(&loader, path);
-        let (language, trouble) = match load(&loader, path) {
-            Ok(language) => (Some(language), None),
-            Err(error @ Error::Grammar(_)) => (None, Some(error)),
+    pub fn new(
+        grammar: &Path,
+        queries: Option<&Path>,
+        options: &GrammarOptions,
+    ) -> Result<Self, Error> {
+        queries.map(files::read_text).transpose()?;
+        let queries = queries.map_or_else(|| input::beside(grammar, "scm"), Path::to_owned);
+        let origin = Origin { loader: options.loader(), grammar: grammar.to_owned(), queries };
+        let (stamps, outcome) = (origin.stamps(None), origin.load());
+        let (loaded, trouble, loading, workers, refreshes, editor) = Default::default();
+        let mut served =
+            Self { origin, loaded, trouble, stamps, loading, workers, refreshes, editor };
+        match outcome {
+            Ok(_) | Err(Error::Grammar(_)) => served.take(outcome),
             Err(error) => return Err(error),
         };
-        let (path, workers) = (path.to_owned(), Workers::default());
-        Ok(Self {
-            loader,
-            path,
-            language,
-            trouble,
-            stamps,
-            loading: None,
-            workers,
-            refreshes: None,
-            editor: Capabilities::default(),
-        })
+        Ok(served)
     }
 
-    /// Follows the grammar's files, and says whether the language has just changed.
+    /// Follows the files, and says whether the language has just changed.
     fn reload(&mut self, client: &Client) -> bool {
-        let stamps = stamps(&self.loader, &self.path);
+        let stamps = self.origin.stamps(self.loaded.as_ref());
         if stamps != self.stamps && self.workers.has_room() {
-            let (loader, path) = (self.loader.clone(), self.path.clone());
-            self.loading = Some(self.workers.start(client, move || load(&loader, &path)));
+            let origin = self.origin.clone();
+            self.loading = Some(self.workers.start(client, move || origin.load()));
             self.stamps = stamps;
         }
-        match self.loading.as_ref().and_then(Job::finished) {
-            Some(Ok(language)) => {
-                self.language = Some(language);
-                return true;
-            }
-            Some(Err(error)) => self.trouble = Some(error),
-            None => {}
-        }
-        false
+        self.loading.as_ref().and_then(Job::finished).is_some_and(|outcome| self.take(outcome))
     }
-}
 
-fn load(loader: &Loader, path: &Path) -> Result<Language, Error> {
-    Language::new(&loader.load(path)?)
-}
-
-fn stamps(loader: &Loader, path: &Path) -> Vec<Stamp> {
-    loader.extra_files().chain([path]).map(stamp).collect()
+    /// Says whether there is a new language.
+    fn take(&mut self, outcome: Result<Loaded, Error>) -> bool {
+        let Ok(loaded) = outcome.map_err(|error| self.trouble = Some(error.to_string())) else {
+            return false;
+        };
+        self.trouble = loaded.queries.as_ref().err().cloned();
+        // A file that was known keeps its stamp from before the load, in case it was saved meanwhile.
+        let stamps = self.origin.stamps(Some(&loaded)).into_iter();
+        let earliest = |(path, stamp)| self.stamps.remove_entry(&path).unwrap_or((path, stamp));
+        self.stamps = stamps.map(earliest).collect();
+        self.loaded = Some(loaded);
+        true
+    }
 }
 
 impl Service for Served {
-    type State = Option<Reading>;
+    type State = Option<DetachedNode>;
 
     fn initialize(&mut self, editor: Capabilities) -> Value {
         self.refreshes = editor.refreshes_tokens().then_some(0);
         self.editor = editor;
+        let mut semantic_tokens = protocol::semantic_tokens_provider();
+        semantic_tokens["range"] = true.into();
         json!({
+            "documentSymbolProvider": true,
             "foldingRangeProvider": true,
             "selectionRangeProvider": true,
-            "semanticTokensProvider": protocol::semantic_tokens_provider(),
+            "semanticTokensProvider": semantic_tokens,
         })
     }
 
     fn update(&mut self, files: &mut Files<Self::State>, client: &Client) -> Duration {
         let has_changed = self.reload(client);
-        if let Some(error) = self.trouble.take() {
-            client.alert(&error.to_string());
+        if let Some(trouble) = self.trouble.take() {
+            client.alert(&trouble);
         }
-        let Some(language) = &self.language else { return POLL };
+        let Some(Loaded { language, .. }) = &self.loaded else { return POLL };
         for file in files.values_mut().filter(|file| has_changed || file.state.is_none()) {
-            let reading = language.read(file.text.content());
-            file.publish(
-                &reading
-                    .errors
-                    .iter()
-                    .map(|it| diagnostic(it, file, &self.editor))
-                    .collect::<Vec<_>>(),
-                client,
-            );
-            file.state = Some(reading);
+            let recovered = language.parser().parse_recovering(file.text.content());
+            let errors = recovered.errors.iter().map(|it| diagnostic(it, file, &self.editor));
+            file.publish(&errors.collect::<Vec<_>>(), client);
+            file.state = Some(recovered.tree.root().detach());
         }
         if let Some(id) = self.refreshes.as_mut().filter(|_| has_changed) {
             *id += 1;
@@ -130,19 +163,36 @@ impl Service for Served {
     }
 
     fn answer(&self, method: &str, params: &Params, file: &File<Self::State>) -> Answer {
-        let (Some(language), Some(reading)) = (&self.language, &file.state) else {
+        let (Some(Loaded { language, queries, .. }), Some(state)) = (&self.loaded, &file.state)
+        else {
             return Ok(Value::Null);
         };
-        let text = &file.text;
+        let (root, text, editor) = (state.node(), &file.text, &self.editor);
+        let (tree, queries) = (root.tree(), queries.as_ref().ok().and_then(Option::as_ref));
+        let failed = |error: SearchError| Refusal(ErrorCode::RequestFailed, error.to_string());
+        let colours = |range: Range<usize>| {
+            let guesses = protocol::colours(language.highlights(tree, range.clone()));
+            let colours = match queries {
+                Some(queries) => queries.colours(root, range, guesses).map_err(failed)?,
+                None => guesses,
+            };
+            Ok(protocol::semantic_tokens(text, &colours, editor))
+        };
         Ok(match method {
-            "textDocument/semanticTokens/full" => {
-                protocol::semantic_tokens(text, &reading.highlights, &self.editor)
+            "textDocument/semanticTokens/full" => colours(0..text.content().len())?,
+            "textDocument/semanticTokens/range" => {
+                let range = params.range.ok_or_else(|| Refusal::missing("range"))?;
+                colours(text.offset(range.start)..text.offset(range.end))?
             }
-            "textDocument/foldingRange" => folds(text, reading, self.editor.most_folds()),
+            "textDocument/documentSymbol" => {
+                let symbols =
+                    queries.map(|queries| queries.outline(root)).transpose().map_err(failed)?;
+                protocol::outline(&symbols.unwrap_or_default(), file, editor)
+            }
+            "textDocument/foldingRange" => folds(text, language, tree, editor.most_folds()),
             "textDocument/selectionRange" => {
-                let offsets: Vec<_> = params.positions.iter().map(|&it| text.offset(it)).collect();
-                let all = language.enclosing(text.content(), &offsets).into_iter().zip(offsets);
-                all.map(|(ranges, offset)| selection(text, ranges, offset)).collect()
+                let offsets = params.positions.iter().map(|&position| text.offset(position));
+                offsets.map(|offset| selection(text, tree, offset)).collect()
             }
             _ => return Err(Refusal::unknown(method)),
         })
@@ -162,9 +212,10 @@ fn diagnostic<S>(error: &SyntaxError, file: &File<S>, editor: &Capabilities) -> 
 }
 
 /// The outermost construct that starts on each line, and each run of comments.
-fn folds(text: &Text, reading: &Reading, most: usize) -> Value {
+fn folds(text: &Text, language: &Language, tree: &Tree, most: usize) -> Value {
     let mut comments: Vec<Range<usize>> = Vec::new();
-    for (range, _) in reading.highlights.iter().filter(|(_, it)| *it == Highlight::Comment) {
+    let highlights = language.highlights(tree, 0..text.content().len());
+    for (range, _) in highlights.iter().filter(|(_, it)| *it == Highlight::Comment) {
         match comments.last_mut() {
             Some(run) if is_one_line_break(&text.content()[run.end..range.start]) => {
                 run.end = range.end
@@ -173,7 +224,8 @@ fn folds(text: &Text, reading: &Reading, most: usize) -> Value {
         }
     }
     let mut folds = BTreeMap::new();
-    let constructs = reading.constructs.iter().map(|range| (range, "region"));
+    let constructs = Language::constructs(tree);
+    let constructs = constructs.iter().map(|range| (range, "region"));
     for (range, kind) in constructs.chain(comments.iter().map(|range| (range, "comment"))) {
         // A line end that the construct takes belongs to its last line.
         let end = range.start + text.content()[range.clone()].trim_end().len();
@@ -191,9 +243,9 @@ fn is_one_line_break(gap: &str) -> bool {
     matches!(gap.trim_matches([' ', '\t']), "\n" | "\r\n" | "\r")
 }
 
-/// `ranges`, from the inside out, as a chain. Every position must get one.
-fn selection(text: &Text, mut ranges: Vec<Range<usize>>, offset: usize) -> Value {
-    ranges.truncate(MOST_SELECTIONS);
+/// What stands around `offset`, from the inside out, as a chain. Every position must get one.
+fn selection(text: &Text, tree: &Tree, offset: usize) -> Value {
+    let ranges: Vec<_> = Language::around(tree, offset).take(MOST_SELECTIONS).collect();
     let link = |parent: Option<Value>, range| {
         let mut link = json!({ "range": text.range(range) });
         if let Some(parent) = parent {

@@ -8,6 +8,7 @@ mod capabilities;
 mod job;
 mod language;
 mod protocol;
+mod queries;
 mod server;
 mod text;
 mod transport;
@@ -29,6 +30,9 @@ pub struct Args {
     /// Serve this grammar's language, and load the grammar again whenever it is saved
     #[arg(long, value_name = "GRAMMAR")]
     grammar: Option<PathBuf>,
+    /// Take colours and an outline from these queries, in place of the grammar's name with `.scm`
+    #[arg(long, value_name = "FILE", requires = "grammar")]
+    queries: Option<PathBuf>,
     /// Has no effect; some editors pass it
     #[arg(long, hide = true)]
     stdio: bool,
@@ -43,7 +47,10 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let (client, events) = transport::connect();
     args.client_process_id.into_iter().for_each(|id| client.follow_process(id));
     Ok(match &args.grammar {
-        Some(path) => server::serve(language::Served::new(path, &args.options)?, &client, &events),
+        Some(path) => {
+            let served = language::Served::new(path, args.queries.as_deref(), &args.options)?;
+            server::serve(served, &client, &events)
+        }
         None => server::serve(aether::Aether::new(args.options.loader()), &client, &events),
     })
 }

@@ -59,39 +59,80 @@ impl Refusal {
     }
 }
 
-/// The protocol's token type for each highlight.
-const TOKEN_TYPES: [(Highlight, &str); 12] = [
-    (Highlight::Comment, "comment"),
-    (Highlight::Keyword, "keyword"),
-    (Highlight::String, "string"),
-    (Highlight::Number, "number"),
-    (Highlight::Regex, "regexp"),
-    (Highlight::Operator, "operator"),
-    (Highlight::Name, "variable"),
-    (Highlight::Rule, "function"),
-    (Highlight::Token, "type"),
-    (Highlight::Mode, "namespace"),
-    (Highlight::Label, "property"),
-    (Highlight::Alternative, "enumMember"),
-];
-
-pub fn semantic_tokens_provider() -> Value {
-    let legend = json!({ "tokenTypes": TOKEN_TYPES.map(|(_, name)| name), "tokenModifiers": [] });
-    json!({ "legend": legend, "full": true })
+/// A type of semantic token. Its number is its place in [`TOKEN_TYPES`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Colour {
+    Comment,
+    Keyword,
+    String,
+    Number,
+    Regexp,
+    Operator,
+    Variable,
+    Function,
+    Type,
+    Namespace,
+    Property,
+    EnumMember,
+    Parameter,
+    Method,
+    Macro,
+    Decorator,
 }
 
-/// Encodes highlights, cutting each at its line ends, as few editors take a token of several lines.
+const TOKEN_TYPES: [&str; 16] = [
+    "comment",
+    "keyword",
+    "string",
+    "number",
+    "regexp",
+    "operator",
+    "variable",
+    "function",
+    "type",
+    "namespace",
+    "property",
+    "enumMember",
+    "parameter",
+    "method",
+    "macro",
+    "decorator",
+];
+
+/// `highlights` in the protocol's terms.
+pub fn colours(
+    highlights: Vec<(std::ops::Range<usize>, Highlight)>,
+) -> Vec<(std::ops::Range<usize>, Colour)> {
+    let colour = |highlight| match highlight {
+        Highlight::Comment => Colour::Comment,
+        Highlight::Keyword => Colour::Keyword,
+        Highlight::String => Colour::String,
+        Highlight::Number => Colour::Number,
+        Highlight::Regex => Colour::Regexp,
+        Highlight::Operator => Colour::Operator,
+        Highlight::Name => Colour::Variable,
+        Highlight::Rule => Colour::Function,
+        Highlight::Token => Colour::Type,
+        Highlight::Mode => Colour::Namespace,
+        Highlight::Label => Colour::Property,
+        Highlight::Alternative => Colour::EnumMember,
+    };
+    highlights.into_iter().map(|(range, highlight)| (range, colour(highlight))).collect()
+}
+
+pub fn semantic_tokens_provider() -> Value {
+    json!({ "legend": { "tokenTypes": TOKEN_TYPES, "tokenModifiers": [] }, "full": true })
+}
+
+/// Encodes colours, cutting each at its line ends, as few editors take a token of several lines.
 pub fn semantic_tokens(
     text: &Text,
-    highlights: &[(std::ops::Range<usize>, Highlight)],
+    colours: &[(std::ops::Range<usize>, Colour)],
     editor: &Capabilities,
 ) -> Value {
-    let known = TOKEN_TYPES.map(|(it, name)| editor.knows_token_type(name).then_some(it));
+    let is_known = TOKEN_TYPES.map(|name| editor.knows_token_type(name));
     let (mut data, mut previous) = (Vec::new(), Position::default());
-    for (range, highlight) in highlights {
-        let Some(token_type) = known.iter().position(|it| *it == Some(*highlight)) else {
-            continue;
-        };
+    for (range, colour) in colours.iter().filter(|(_, colour)| is_known[*colour as usize]) {
         for line in text.position(range.start).line..=text.position(range.end).line {
             let whole = text.line(line);
             let part = range.start.max(whole.start)..range.end.min(whole.end);
@@ -103,7 +144,7 @@ pub fn semantic_tokens(
                     line - previous.line,
                     column,
                     end.character - start.character,
-                    token_type,
+                    *colour as usize,
                     0,
                 ]);
                 previous = start;

@@ -37,7 +37,7 @@ impl Problem {
 
 impl Display for Line<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, r#"{{"path":{},"ok":{},"tree":"#, Quoted(self.path), self.tree.is_some())?;
+        write!(f, r#"{{"path":{},"ok":{},"tree":"#, Quoted(self.path), self.problems.is_empty())?;
         match self.tree {
             Some(tree) => write_tree(tree, f),
             None => f.write_str("null"),

@@ -1,14 +1,13 @@
 //! `ichor parse`.
 
 mod ambiguities;
-mod batch;
 mod hints;
 mod json;
 mod watch;
 
-use crate::input;
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
+use crate::{batch, input};
 use ichor::Grammar;
 use ichor::workbench::Tracer;
 use ichor_runtime::{Options, Parser, Recovered, Report, Tree, visible};
@@ -35,6 +34,9 @@ pub struct Args {
     /// Print only errors
     #[arg(short, long)]
     quiet: bool,
+    /// Print the tree that recovery makes of an input with errors, beside those
+    #[arg(long)]
+    recover: bool,
     /// Show which rules were tried where, and why each failed
     #[arg(long)]
     trace: bool,
@@ -176,7 +178,7 @@ impl Args {
         let Some(status) = errors.iter().map(Status::after).max() else {
             return Outcome {
                 status: Status::Success,
-                printed: self.success(name, &tree),
+                printed: self.tree(name, &tree, &[]),
                 reports,
                 trace: None,
             };
@@ -187,22 +189,27 @@ impl Args {
         let first = errors.first().filter(|_| self.files.len() == 1 && !self.quiet);
         let order = first.and_then(|error| hints::ordered_choice(grammar, error, source));
         let reports = errors.iter().map(|error| hints::report(grammar, error, source).path(name));
+        let problems = || errors.iter().map(json::Problem::syntax).collect::<Vec<_>>();
+        let printed = match self.recover && !self.quiet && status == Status::Rejected {
+            true => self.tree(name, &tree, &problems()),
+            false => self.failure(name, problems),
+        };
         Outcome {
             status,
-            printed: self.failure(name, || errors.iter().map(json::Problem::syntax).collect()),
+            printed,
             reports: reports.chain(more).chain(order).collect(),
             trace: None,
         }
     }
 
-    fn success(&self, name: &str, tree: &Tree) -> String {
+    fn tree(&self, name: &str, tree: &Tree, problems: &[json::Problem]) -> String {
         match self.format {
             _ if self.quiet => String::new(),
             Format::Tree if self.files.len() > 1 => format!("{}:\n{tree:#}\n\n", visible(name)),
             Format::Tree => format!("{tree:#}\n"),
             Format::Sexp => format!("{tree}\n"),
             Format::Json => {
-                format!("{}\n", json::Line { path: name, tree: Some(tree), problems: &[] })
+                format!("{}\n", json::Line { path: name, tree: Some(tree), problems })
             }
         }
     }

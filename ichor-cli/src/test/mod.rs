@@ -7,8 +7,8 @@ use crate::load::GrammarOptions;
 use crate::output::{self, Status};
 use anyhow::bail;
 use cases::{Case, CaseFile};
+use ichor::files;
 use ichor::workbench::Coverage;
-use ichor::{Style, files};
 use ichor_runtime::{Parser, visible};
 use similar::{ChangeTag, TextDiff};
 use std::fmt::Write;
@@ -49,7 +49,11 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let parser = grammar.compile()?;
     crate::load::require_lexer(&grammar)?;
     let mut coverage = args.coverage.then(|| Coverage::new(&grammar)).transpose()?;
-    let paths = if args.files.is_empty() { &[beside(&args.grammar)] } else { &args.files[..] };
+    let paths = if args.files.is_empty() {
+        &[crate::input::beside(&args.grammar, "cases")]
+    } else {
+        &args.files[..]
+    };
     anyhow::ensure!(
         !args.files.is_empty() || paths[0].exists(),
         "there are no cases: create {} with a line `=== a name` and an input under it, \
@@ -90,13 +94,6 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         if args.update { "updated" } else { "failed" }
     ))?;
     Ok(if failed == 0 || args.update { Status::Success } else { Status::Rejected })
-}
-
-fn beside(grammar: &Path) -> PathBuf {
-    match Style::from_file_name(&grammar.to_string_lossy()) {
-        Some((_, stem)) => format!("{stem}.cases").into(),
-        None => grammar.with_extension("cases"),
-    }
 }
 
 /// What the case's input gives, written as an expectation.

@@ -397,3 +397,55 @@ fn the_grammar_is_followed_as_it_is_saved() {
     assert!(editor.diagnostics().is_empty());
     editor.receive(|message| message["method"] == "workspace/semanticTokens/refresh");
 }
+
+#[test]
+fn queries_give_colours_and_an_outline() {
+    let grammar = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/lua/src/lua.aether");
+    let text = "function M.f(a)\n  local function g() end\n  return io.read(MAX) -- c\nend\nM.h = function() end";
+    let mut editor = Editor::start(&["--grammar", grammar], text);
+    let colours = editor.colours();
+    for colour in [
+        "0:0+8 keyword",
+        "0:11+1 function",
+        "0:13+1 parameter",
+        "2:9+2 variable",
+        "2:12+4 function",
+        "2:17+3 enumMember",
+        "2:22+4 comment",
+        "4:2+1 function",
+    ] {
+        assert!(colours.iter().any(|it| it == colour), "{colour} is not in {colours:?}");
+    }
+    let outline = editor.ask("documentSymbol", json!({}));
+    assert_eq!(each(&outline, "name"), json!(["M.f", "M.h"]));
+    assert_eq!(outline[0]["children"][0]["selectionRange"], range(1, 17, 18));
+    let part = editor.ask("semanticTokens/range", json!({ "range": range(2, 12, 16) }));
+    assert_eq!(part["data"], json!([2, 12, 4, 7, 0]));
+}
+
+#[test]
+fn the_queries_are_followed_as_they_are_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let [grammar, queries] = ["blocks.aether", "blocks.scm"].map(|name| folder.path().join(name));
+    std::fs::write(&grammar, BLOCKS).unwrap();
+    std::fs::write(&queries, "(NAEM) @type").unwrap();
+    let mut editor = Editor::start(&["--grammar", grammar.to_str().unwrap()], "let a # b\n= 1;");
+    editor.receive(|message| {
+        message["params"]["message"].to_string().contains("did you mean `NAME`")
+    });
+    assert_eq!(editor.colours()[1], "0:4+1 variable");
+    editor.receive(|message| message["method"] == "textDocument/publishDiagnostics");
+
+    std::fs::write(&queries, "(item) @string (NAME) @label (NAME) @type.builtin (COUNT) @none")
+        .unwrap();
+    editor.receive(|message| message["method"] == "workspace/semanticTokens/refresh");
+    let expected = [
+        "0:0+4 string",
+        "0:4+1 type",
+        "0:5+1 string",
+        "0:6+3 comment",
+        "1:0+2 string",
+        "1:3+1 string",
+    ];
+    assert_eq!(editor.colours(), expected);
+}

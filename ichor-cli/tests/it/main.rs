@@ -9,5 +9,6 @@ mod hints;
 mod lsp;
 mod manual;
 mod parse;
+mod query;
 mod sample;
 mod sandbox;

@@ -125,3 +125,19 @@ fn watching_runs_again_after_each_save() {
     sandbox.write("sum.aether", SUM.replace("term", "item"));
     assert!(out.any(|line| line == r#"(sum (item (NUMBER "22")))"#));
 }
+
+#[test]
+fn recover_prints_the_tree_beside_the_errors_in_every_format() {
+    let sandbox = Sandbox::new();
+    let run = |format: &str| {
+        let run = sandbox.feed(&format!("parse sum.aether --recover --format {format}"), "(1");
+        run.exits(1).says("is not closed").out
+    };
+    assert_eq!(run("sexp"), "(sum (term (sum (term (NUMBER \"1\"))) (missing \"\")))\n");
+    assert!(run("tree").ends_with("\n    missing \"\" 2..2\n"));
+    let line: serde_json::Value = serde_json::from_str(&run("json")).unwrap();
+    assert!(
+        line["ok"] == false && line["tree"]["kind"] == "sum" && line["errors"][0]["start"] == 2
+    );
+    assert_eq!(run("sexp --quiet"), "");
+}

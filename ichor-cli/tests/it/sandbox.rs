@@ -38,10 +38,13 @@ impl Sandbox {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
-    /// `ichor` with these arguments, split at blanks, and pipes on all three streams.
+    /// `ichor` with these arguments, split at blanks outside `'…'`, and pipes on all three streams.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ichor"));
-        command.args(arguments.split(' ')).current_dir(self.0.path()).env("NO_COLOR", "1");
+        for (part, is_quoted) in arguments.split('\'').zip([false, true].into_iter().cycle()) {
+            command.args(if is_quoted { vec![part] } else { part.split_whitespace().collect() });
+        }
+        command.current_dir(self.0.path()).env("NO_COLOR", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -66,64 +66,60 @@ impl Language {
     /// Parses `text`, going on after each error.
     pub fn read(&self, text: &str) -> Reading {
         let recovered = self.parser.parse_recovering(text);
-        let tree = &recovered.tree;
-        let highlights =
-            if self.scannerless { node_highlights(tree) } else { self.token_highlights(tree) };
-        let constructs = tree.root().descendants().filter(|&node| is_construct(node));
-        let constructs = constructs.map(|node| node.span().range()).collect();
+        let highlights = self.highlights(&recovered.tree, 0..text.len());
+        let constructs = Self::constructs(&recovered.tree);
         Reading { errors: recovered.errors, highlights, constructs }
     }
 
     /// For each offset, the token and the nodes around it, from the inside out.
     pub fn enclosing(&self, text: &str, offsets: &[usize]) -> Vec<Vec<Range<usize>>> {
         let tree = self.parser.parse_recovering(text).tree;
-        let around = |&offset: &usize| {
-            let holds = |node: &Node| node.span().range().contains(&offset);
-            let path = std::iter::successors(Some(tree.root()).filter(holds), |node| {
-                node.children().find(holds)
-            });
-            let path: Vec<_> = path.collect();
-            let mut tokens = path.last().into_iter().flat_map(|node| node.tokens());
-            let token = tokens.find(|token| {
-                token.span.range().contains(&offset) && !token.text.trim().is_empty()
-            });
-            let spans = token
-                .map(|token| token.span)
-                .into_iter()
-                .chain(path.iter().rev().map(|node| node.span()));
-            let mut ranges: Vec<_> = spans.map(|span| span.range()).collect();
-            ranges.dedup();
-            ranges
-        };
-        offsets.iter().map(around).collect()
+        offsets.iter().map(|&offset| Self::around(&tree, offset).collect()).collect()
     }
 
-    fn token_highlights(&self, tree: &Tree) -> Vec<(Range<usize>, Highlight)> {
-        // A token that the tree leaves out was matched by a string or a soft keyword.
-        let named = tree
-            .root()
-            .descendants()
-            .filter(|node| node.is_error() || (node.is_token() && !node.name().starts_with('\'')));
-        let mut named = named.map(|node| node.span()).peekable();
-        let mut highlights = Vec::new();
-        for token in tree.tokens() {
+    /// Its parser, for a caller that keeps the trees and asks the methods below about them.
+    pub fn parser(&self) -> &Parser {
+        &self.parser
+    }
+
+    /// Those of [`Reading::highlights`] that overlap `range`.
+    pub fn highlights(&self, tree: &Tree, range: Range<usize>) -> Vec<(Range<usize>, Highlight)> {
+        if self.scannerless {
+            return node_highlights(tree, range);
+        }
+        let highlight = |token: Lexeme| {
             let range = token.span.range();
             if token.is_trivia {
                 let text =
                     token.text.trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}');
                 let start = range.start + token.text.find(text).unwrap_or(0);
-                highlights.extend(
-                    (!text.is_empty()).then_some((start..start + text.len(), Highlight::Comment)),
-                );
-                continue;
+                return (!text.is_empty())
+                    .then_some((start..start + text.len(), Highlight::Comment));
             }
-            while named.next_if(|span| span.end <= token.span.start).is_some() {}
-            let is_named = named.peek().is_some_and(|span| span.start <= token.span.start);
-            let is_fixed = !is_named || self.fixed.contains(token.kind);
-            highlights
-                .extend(token_highlight(&token, is_fixed).map(|highlight| (range, highlight)));
-        }
-        highlights
+            // A token that the tree leaves out was matched by a string or a soft keyword.
+            let is_named =
+                |node: Node| node.is_error() || (node.is_token() && !node.name().starts_with('\''));
+            let is_fixed = !tree.node_covering(range.clone()).is_some_and(is_named)
+                || self.fixed.contains(token.kind);
+            Some((range, token_highlight(&token, is_fixed)?))
+        };
+        tree.tokens_in(range).filter_map(highlight).collect()
+    }
+
+    /// [`Reading::constructs`].
+    pub fn constructs(tree: &Tree) -> Vec<Range<usize>> {
+        let constructs = tree.root().descendants().filter(|&node| is_construct(node));
+        constructs.map(|node| node.span().range()).collect()
+    }
+
+    /// [`Self::enclosing`] for one offset.
+    pub fn around(tree: &Tree, offset: usize) -> impl Iterator<Item = Range<usize>> {
+        let node = tree.node_at(offset);
+        let token = node.and(tree.token_at(offset)).filter(|token| !token.text.trim().is_empty());
+        let nodes = std::iter::successors(node, |node| node.parent()).map(Node::span);
+        let mut inner = None;
+        let spans = token.map(|token| token.span).into_iter().chain(nodes);
+        spans.filter(move |&span| inner.replace(span) != Some(span)).map(|span| span.range())
     }
 }
 
@@ -146,13 +142,15 @@ fn token_highlight(token: &Lexeme, is_fixed: bool) -> Option<Highlight> {
 }
 
 /// The outermost nodes whose names say what they are.
-fn node_highlights(tree: &Tree) -> Vec<(Range<usize>, Highlight)> {
+fn node_highlights(tree: &Tree, range: Range<usize>) -> Vec<(Range<usize>, Highlight)> {
     let (mut highlights, mut walk) = (Vec::new(), tree.root().walk());
     while let Some(visit) = walk.next() {
-        if let Visit::Enter(node) = visit
-            && let Some(highlight) = by_name(node.name())
-        {
-            highlights.push((node.span().range(), highlight));
+        let Visit::Enter(node) = visit else { continue };
+        let span = node.span().range();
+        if span.end <= range.start || range.end <= span.start {
+            walk.skip_children();
+        } else if let Some(highlight) = by_name(node.name()) {
+            highlights.push((span, highlight));
             walk.skip_children();
         }
     }

@@ -1,0 +1,150 @@
+//! `ichor query`.
+
+use crate::load::GrammarOptions;
+use crate::output::{self, Status};
+use crate::{batch, input};
+use ichor_query::{Match, Query};
+use ichor_runtime::{Parser, Position, Quoted, Report, Span, Tree, visible};
+use indicatif::ProgressBar;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+/// Search the trees of files, or of standard input, for a pattern
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ichor query lua.aether '(call method:(NAME \"close\")) @call' src/*.lua
+  ichor query lua.aether lua.scm src/*.lua --format json
+
+A file with syntax errors is searched all the same, and the exit status is then 1.")]
+pub struct Args {
+    /// The grammar file
+    grammar: PathBuf,
+    /// The query itself, or a file that holds it
+    query: PathBuf,
+    /// The files to search; `-` is standard input
+    #[arg(value_name = "FILE", default_value = input::STANDARD)]
+    files: Vec<PathBuf>,
+    /// How to print what is found
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    #[command(flatten)]
+    options: GrammarOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A line for each capture, with its place and its text
+    Text,
+    /// A JSON object for each match, on a line
+    Json,
+}
+
+/// All that one input gives.
+#[derive(Default)]
+struct Outcome {
+    status: Status,
+    printed: String,
+    reports: Vec<Report>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let grammar = args.options.load(&args.grammar)?;
+    let parser = grammar.compile()?;
+    crate::load::require_lexer(&grammar)?;
+    let written = args.query.to_string_lossy();
+    // A path has none of what every pattern but `_` begins with.
+    let (name, text) =
+        match !args.query.exists() && (written.contains(['(', '[', '"', '@']) || written == "_") {
+            true => ("<query>".into(), written.into_owned()),
+            false => (input::name(&args.query), input::read(&args.query)?),
+        };
+    let query = match Query::new(&parser, &text) {
+        Ok(query) => query,
+        Err(error) => {
+            output::report([error.report().path(name)]);
+            return Ok(Status::Trouble);
+        }
+    };
+    let count = args.files.len() as u64;
+    let progress = if count > 1 { ProgressBar::new(count) } else { ProgressBar::hidden() };
+    let mut status = Status::Success;
+    let consume = |outcome: Outcome| {
+        status = status.max(outcome.status);
+        progress.inc(1);
+        if outcome.printed.is_empty() && outcome.reports.is_empty() {
+            return Ok(());
+        }
+        progress.suspend(|| {
+            output::report(outcome.reports);
+            output::print(&outcome.printed)
+        })
+    };
+    let done =
+        batch::in_order(&args.files, |path| search(&parser, &query, path, args.format), consume);
+    progress.finish_and_clear();
+    done.map(|()| status)
+}
+
+fn search(parser: &Parser, query: &Query, path: &Path, format: Format) -> Outcome {
+    let source = match input::read(path) {
+        Ok(source) => source,
+        Err(error) => {
+            return Outcome {
+                status: Status::Trouble,
+                reports: error.reports(),
+                ..Outcome::default()
+            };
+        }
+    };
+    let (name, recovered) = (input::name(path), parser.parse_recovering(&source));
+    let mut outcome = Outcome::default();
+    if let Some(error) = recovered.errors.first() {
+        (outcome.status, outcome.reports) =
+            (Status::after(error), vec![error.report().path(&name)]);
+    }
+    let (tree, mut lines, mut printed) = (&recovered.tree, Vec::new(), String::new());
+    let name_shown =
+        if format == Format::Json { Quoted(&name).to_string() } else { visible(&name) };
+    let searched = query.for_each(tree.root(), 0..usize::MAX, |found| {
+        let start = printed.len();
+        match format {
+            Format::Text => write_text(&mut printed, &name_shown, tree, found),
+            Format::Json => write_json(&mut printed, &name_shown, tree, found),
+        }
+        lines.push((found.captures[0].element.span().start, start..printed.len()));
+    });
+    if let Err(error) = searched {
+        outcome.reports.push(error.report().path(&name));
+        return Outcome { status: Status::Trouble, ..outcome };
+    }
+    lines.sort_by_key(|(offset, _)| *offset);
+    Outcome { printed: lines.into_iter().map(|(_, range)| &printed[range]).collect(), ..outcome }
+}
+
+fn write_text(out: &mut String, path: &str, tree: &Tree, found: &Match) {
+    /// A longer text is cut, so that the output does not grow with the square of the nesting.
+    const LONGEST: usize = 200;
+    for capture in found.captures.iter().filter(|capture| !capture.name.starts_with('_')) {
+        let (text, place) = (capture.element.text(), tree.position(capture.element.span().start));
+        let shown = &text[..text.floor_char_boundary(LONGEST)];
+        let rest = if shown.len() < text.len() { "..." } else { "" };
+        let _ = writeln!(out, "{path}:{place}: @{} {}{rest}", capture.name, Quoted(shown));
+    }
+}
+
+fn write_json(out: &mut String, path: &str, tree: &Tree, found: &Match) {
+    let _ = write!(out, r#"{{"path":{path},"pattern":{},"captures":["#, found.pattern);
+    for (index, capture) in found.captures.iter().enumerate() {
+        let (comma, element) = (if index > 0 { "," } else { "" }, capture.element);
+        let (name, kind, text) =
+            (Quoted(capture.name), Quoted(element.name()), Quoted(element.text()));
+        let (Span { start, end }, Position { line, column }) =
+            (element.span(), tree.position(element.span().start));
+        let _ = write!(
+            out,
+            r#"{comma}{{"name":{name},"kind":{kind},"start":{start},"end":{end},"line":{line},"column":{column},"text":{text}}}"#
+        );
+    }
+    out.push_str("]}\n");
+}

@@ -1,0 +1,374 @@
+//! Matches one pattern at one node or token.
+//!
+//! A program runs in two passes over a table of its operations and the siblings. The first goes
+//! backwards and finds the cells from which a match can be completed, so the second meets no dead
+//! end while it lists the matches. It takes the greedy way first, and drops any path that comes to
+//! a cell which has been reached with the same captures or more. So a quantifier takes all it can,
+//! and no match is given twice.
+
+use crate::error::{Cause, SearchError};
+use crate::pattern::{Compiled, Operation, Program, Start, Test};
+use crate::siblings::{Sibling, Tokens};
+use crate::{Capture, Match};
+use ichor_runtime::{Element, Node, Span};
+use std::ops::Range;
+
+/// The steps that a search may take beyond those that are linear in the tree.
+const SPARE_STEPS: usize = 30_000_000;
+/// The steps that each cell of a table adds to those.
+const STEPS_PER_CELL: usize = 64;
+/// What it costs to keep a capture, which bounds memory too.
+const STEPS_PER_CAPTURE: usize = 16;
+
+/// The search has used up its steps.
+struct Exhausted;
+
+type Result<T = ()> = std::result::Result<T, Exhausted>;
+
+/// One operation at one position among the siblings.
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    is_viable: bool,
+    /// For a gap, the first position at which it can end. For a `Take`, its last [`Way`].
+    link: u32,
+    /// The time at which a path was last here.
+    visited: u32,
+}
+
+/// One way in which a sibling passes a test.
+struct Way {
+    /// In `Matcher::kept`.
+    captures: Range<usize>,
+    previous: Option<u32>,
+}
+
+/// A path through a table, which has yet to be followed.
+#[derive(Clone, Copy)]
+struct Thread {
+    operation: usize,
+    position: usize,
+    /// How many of the current captures are its own.
+    captures: usize,
+    /// The time at which it got the last of them.
+    since: u32,
+    /// How it has just taken a sibling.
+    way: Option<u32>,
+}
+
+/// Where the matches of a test go.
+#[derive(Clone, Copy)]
+enum Sink {
+    /// To the caller, if the predicates hold. With `has_next`, another alternative is tried after this.
+    Caller { has_next: bool },
+    /// Into a list of ways, with the captures from this index on.
+    Ways { from: usize, last: Option<u32> },
+}
+
+/// The state of one search. Tests nest, so each list is a stack.
+pub(crate) struct Matcher<'t, 's, 'f> {
+    query: &'t Compiled,
+    pub tokens: Tokens<'t, 's>,
+    /// The bytes that a match must reach into.
+    range: Range<usize>,
+    found: &'f mut dyn FnMut(&Match<'t, 's>),
+    current: Match<'t, 's>,
+    /// The last match of a choice of patterns, whose next alternative must not give it again.
+    given: Vec<Capture<'t, 's>>,
+    siblings: Vec<Sibling<'t, 's>>,
+    cells: Vec<Cell>,
+    ways: Vec<Way>,
+    kept: Vec<Capture<'t, 's>>,
+    threads: Vec<Thread>,
+    steps_left: usize,
+}
+
+impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
+    pub fn new(
+        query: &'t Compiled,
+        root: Node<'t, 's>,
+        range: Range<usize>,
+        found: &'f mut dyn FnMut(&Match<'t, 's>),
+    ) -> Self {
+        let (given, siblings, cells, ways, kept, threads) = Default::default();
+        let (tokens, current) =
+            (Tokens::new(query, root), Match { pattern: 0, captures: Vec::new() });
+        Self {
+            query,
+            tokens,
+            range,
+            found,
+            current,
+            given,
+            siblings,
+            cells,
+            ways,
+            kept,
+            threads,
+            steps_left: SPARE_STEPS,
+        }
+    }
+
+    /// Tries each of `starts` at a sibling. An error is placed at `place`.
+    pub fn start(
+        &mut self,
+        starts: &[(usize, Start)],
+        at: &Sibling<'t, 's>,
+        place: Node,
+    ) -> std::result::Result<(), SearchError> {
+        let query = self.query;
+        for (index, &(pattern, start)) in starts.iter().enumerate() {
+            if index == 0 || pattern != self.current.pattern {
+                self.given.clear();
+            }
+            self.current.pattern = pattern;
+            let has_next = starts.get(index + 1).is_some_and(|next| next.0 == pattern);
+            let mut sink = Sink::Caller { has_next };
+            let outcome = match (start, at.element, &query.patterns[pattern].siblings) {
+                (Start::Itself(test), ..) => self.test(&query.tests[test.index()], at, &mut sink),
+                (_, Element::Node(node), Some(program)) if self.may_match(program, node) => {
+                    self.run(program, node, &mut sink)
+                }
+                _ => Ok(()),
+            };
+            outcome.map_err(|Exhausted| SearchError::new(place, Cause::TooManyWays(pattern)))?;
+            self.ways.clear();
+            self.kept.clear();
+        }
+        Ok(())
+    }
+
+    /// Gives `sink` each way in which a sibling passes a test.
+    #[inline]
+    fn test(&mut self, test: &'t Test, at: &Sibling<'t, 's>, sink: &mut Sink) -> Result {
+        if !at.passes(test) {
+            return Ok(());
+        }
+        let node = at.element.node();
+        let children = || node.into_iter().flat_map(Node::children);
+        if test.absent.iter().any(|label| children().any(|child| label.is_on(child))) {
+            return Ok(());
+        }
+        let leaf = test
+            .leaf
+            .as_ref()
+            .filter(|(text, _)| children().next().is_none() && at.element.text() == text);
+        let program = match (&test.children, node) {
+            _ if leaf.is_some() => None,
+            (Some(program), Some(node)) if self.may_match(program, node) => Some((program, node)),
+            (None, _) if test.leaf.is_none() => None,
+            _ => return Ok(()),
+        };
+        let before = self.current.captures.len();
+        for &index in test.captures.iter().chain(leaf.map_or(&[][..], |leaf| &leaf.1)) {
+            self.current.captures.push(Capture {
+                name: &self.query.capture_names[index],
+                index,
+                element: at.element,
+            });
+        }
+        match program {
+            Some((program, node)) => self.run(program, node, sink),
+            None => self.deliver(sink),
+        }?;
+        self.current.captures.truncate(before);
+        Ok(())
+    }
+
+    /// Whether the children of `node` hold those that every match of `program` needs.
+    #[inline]
+    fn may_match(&self, program: &Program, node: Node<'t, 's>) -> bool {
+        let mut children = node.children().map(|child| Sibling::of(child, self.query));
+        program.required.iter().all(|&index| match &program.operations[index] {
+            Operation::Take(tests) => {
+                children.any(|it| tests.iter().any(|id| it.passes(&self.query.tests[id.index()])))
+            }
+            _ => true,
+        })
+    }
+
+    fn run(&mut self, program: &'t Program, node: Node<'t, 's>, sink: &mut Sink) -> Result {
+        let (siblings, cells) = (self.siblings.len(), self.cells.len());
+        self.tokens.list(node, program, &mut self.siblings);
+        let table = Table { program, siblings, cells, count: self.siblings.len() - siblings };
+        let size = program.operations.len() * (table.count + 1);
+        self.cells.resize(cells + size, Cell::default());
+        self.steps_left = self.steps_left.saturating_add(size * STEPS_PER_CELL);
+        self.fill(table)?;
+        self.follow(table, sink)?;
+        self.siblings.truncate(siblings);
+        self.cells.truncate(cells);
+        Ok(())
+    }
+
+    /// Finds the viable cells.
+    fn fill(&mut self, table: Table<'t>) -> Result {
+        for position in (0..=table.count).rev() {
+            for &index in &table.program.order {
+                let at = |operation, position| self.cells[table.cell(operation, position)];
+                let link = match &table.program.operations[index] {
+                    Operation::End => (position == table.count).then_some(0),
+                    &Operation::Jump(target) => at(target, position).is_viable.then_some(0),
+                    &Operation::Fork(a, b) => {
+                        (at(a, position).is_viable || at(b, position).is_viable).then_some(0)
+                    }
+                    Operation::Gap { .. } if at(index + 1, position).is_viable => {
+                        Some(position as u32)
+                    }
+                    &Operation::Gap { is_anchored } => {
+                        (self.can_pass(table, position, is_anchored))
+                            .then(|| at(index, position + 1))
+                            .and_then(|next| next.is_viable.then_some(next.link))
+                    }
+                    Operation::Take(tests)
+                        if position < table.count && at(index + 1, position + 1).is_viable =>
+                    {
+                        let sibling = self.siblings[table.siblings + position];
+                        let mut sink = Sink::Ways { from: self.current.captures.len(), last: None };
+                        for id in tests {
+                            self.test(&self.query.tests[id.index()], &sibling, &mut sink)?;
+                        }
+                        if let Sink::Ways { last, .. } = sink { last } else { None }
+                    }
+                    Operation::Take(_) => None,
+                };
+                if let Some(link) = link {
+                    self.cells[table.cell(index, position)] =
+                        Cell { is_viable: true, link, visited: 0 };
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn can_pass(&self, table: Table, position: usize, is_anchored: bool) -> bool {
+        position < table.count
+            && (!is_anchored || self.siblings[table.siblings + position].is_anonymous(self.query))
+    }
+
+    /// Follows every path through the viable cells, depth first.
+    fn follow(&mut self, table: Table<'t>, sink: &mut Sink) -> Result {
+        let (bottom, captures, mut time) = (self.threads.len(), self.current.captures.len(), 1_u32);
+        self.threads.push(Thread { operation: 0, position: 0, captures, since: time, way: None });
+        while self.threads.len() > bottom
+            && let Some(mut thread) = self.threads.pop()
+        {
+            self.current.captures.truncate(thread.captures);
+            let taken =
+                thread.way.take().map_or(0..0, |way| self.ways[way as usize].captures.clone());
+            self.spend(1 + taken.len())?;
+            if !taken.is_empty() {
+                self.current.captures.extend_from_slice(&self.kept[taken]);
+                time = time.checked_add(1).ok_or(Exhausted)?;
+                (thread.captures, thread.since) = (self.current.captures.len(), time);
+            }
+            // It goes on by itself, and leaves on the stack what is to be tried after that.
+            loop {
+                let Thread { operation, position, .. } = thread;
+                let cell = &mut self.cells[table.cell(operation, position)];
+                if !cell.is_viable || std::mem::replace(&mut cell.visited, time) >= thread.since {
+                    break;
+                }
+                let link = cell.link;
+                match table.program.operations[operation] {
+                    Operation::End => break self.deliver(sink)?,
+                    Operation::Jump(target) => thread.operation = target,
+                    Operation::Fork(first, second) => {
+                        self.threads.push(Thread { operation: second, ..thread });
+                        thread.operation = first;
+                    }
+                    Operation::Gap { .. } if link as usize != position => {
+                        thread.position = link as usize
+                    }
+                    Operation::Gap { is_anchored } => {
+                        if self.can_pass(table, position, is_anchored)
+                            && self.cells[table.cell(operation, position + 1)].is_viable
+                        {
+                            self.threads.push(Thread { position: position + 1, ..thread });
+                        }
+                        thread.operation += 1;
+                    }
+                    Operation::Take(_) => {
+                        let ways = std::iter::successors(Some(link), |&way| {
+                            self.ways[way as usize].previous
+                        });
+                        let next =
+                            Thread { operation: operation + 1, position: position + 1, ..thread };
+                        break self
+                            .threads
+                            .extend(ways.map(|way| Thread { way: Some(way), ..next }));
+                    }
+                }
+            }
+        }
+        self.current.captures.truncate(captures);
+        Ok(())
+    }
+
+    /// Gives `sink` the current captures, unless they are the last that it got.
+    fn deliver(&mut self, sink: &mut Sink) -> Result {
+        let captures = &self.current.captures;
+        let (count, is_kept) = match sink {
+            Sink::Ways { from, last } => {
+                let own = &captures[*from..];
+                if last
+                    .is_none_or(|last| self.kept[self.ways[last as usize].captures.clone()] != *own)
+                {
+                    let previous =
+                        last.replace(u32::try_from(self.ways.len()).map_err(|_| Exhausted)?);
+                    self.ways.push(Way {
+                        captures: self.kept.len()..self.kept.len() + own.len(),
+                        previous,
+                    });
+                    self.kept.extend_from_slice(own);
+                }
+                (own.len(), true)
+            }
+            Sink::Caller { has_next } => {
+                let predicates = &self.query.patterns[self.current.pattern].predicates;
+                let is_given = self.is_in_range()
+                    && *captures != self.given
+                    && predicates.iter().all(|it| it.holds(captures));
+                if is_given {
+                    (self.found)(&self.current);
+                    if *has_next {
+                        self.given.clone_from(captures);
+                    }
+                }
+                // A match without a table is linear in the tree.
+                (if self.cells.is_empty() { 0 } else { captures.len() }, is_given)
+            }
+        };
+        self.spend(count * if is_kept { STEPS_PER_CAPTURE } else { 1 })
+    }
+
+    #[inline]
+    fn is_in_range(&self) -> bool {
+        let spans = || self.current.captures.iter().map(|capture| capture.element.span());
+        let reaches = |span: Span| span.end.max(span.start + 1) as usize > self.range.start;
+        spans().next().is_some_and(|first| (first.start as usize) < self.range.end)
+            && spans().any(reaches)
+    }
+
+    #[inline]
+    fn spend(&mut self, steps: usize) -> Result {
+        self.steps_left = self.steps_left.checked_sub(steps).ok_or(Exhausted)?;
+        Ok(())
+    }
+}
+
+/// Where the siblings and the cells of one run are.
+#[derive(Clone, Copy)]
+struct Table<'t> {
+    program: &'t Program,
+    siblings: usize,
+    count: usize,
+    cells: usize,
+}
+
+impl Table<'_> {
+    #[inline]
+    fn cell(&self, operation: usize, position: usize) -> usize {
+        self.cells + position * self.program.operations.len() + operation
+    }
+}

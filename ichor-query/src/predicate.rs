@@ -1,0 +1,115 @@
+//! Conditions on the texts that a match has captured: `#eq?`, `#match?` and `#any-of?`.
+
+use crate::Capture;
+use crate::error::Problem;
+use crate::syntax::{Argument, Call, Word};
+use regex::Regex;
+
+const NAMES: [&str; 11] = [
+    "#eq?",
+    "#not-eq?",
+    "#any-eq?",
+    "#any-not-eq?",
+    "#match?",
+    "#not-match?",
+    "#any-match?",
+    "#any-not-match?",
+    "#any-of?",
+    "#not-any-of?",
+    "#set!",
+];
+
+pub(crate) struct Predicate {
+    /// The index of the name whose captures it tests.
+    capture: usize,
+    condition: Condition,
+    is_negated: bool,
+    /// Whether one of several captures is enough.
+    needs_only_one: bool,
+}
+
+enum Condition {
+    /// In order.
+    OneOf(Vec<String>),
+    Matches(Regex),
+    /// The text of the captures with this index.
+    SameAs(usize),
+}
+
+impl Predicate {
+    /// `capture` gives the index of a name that the pattern captures.
+    pub fn new(
+        call: &Call,
+        capture: impl Fn(&Word) -> Result<usize, Problem>,
+    ) -> Result<Self, Problem> {
+        let Word { text: name, span } = &call.name;
+        if !NAMES.contains(&&**name) {
+            let problem = Problem::new(*span, format!("there is no predicate `{name}`"));
+            return Err(problem
+                .help("there are `#eq?`, `#match?`, `#any-of?` and `#set!`")
+                .suggest(name, NAMES));
+        }
+        let (is_list, is_regex) = (name.ends_with("of?"), name.ends_with("match?"));
+        let misused = || {
+            let rest = match (is_list, is_regex) {
+                (true, _) => "strings",
+                (_, true) => "a regex in a string",
+                _ => "a string or another capture",
+            };
+            Problem::new(*span, format!("`{name}` takes a capture, and then {rest}"))
+        };
+        let [Argument::Capture(subject), rest @ ..] = &call.arguments[..] else {
+            return Err(misused());
+        };
+        let condition = match rest {
+            [Argument::Text(regex)] if is_regex => Condition::Matches(compiled(regex)?),
+            [Argument::Capture(other)] if !is_regex && !is_list => {
+                Condition::SameAs(capture(other)?)
+            }
+            [_, more @ ..] if is_list || more.is_empty() => {
+                let texts = rest.iter().map(|argument| match argument {
+                    Argument::Text(word) => Ok(word.text.clone()),
+                    Argument::Capture(_) => Err(misused()),
+                });
+                let mut texts = texts.collect::<Result<Vec<_>, _>>()?;
+                texts.sort_unstable();
+                Condition::OneOf(texts)
+            }
+            _ => return Err(misused()),
+        };
+        let (is_negated, needs_only_one) =
+            (name.contains("not-"), name.starts_with("#any-") && !is_list);
+        Ok(Self { capture: capture(subject)?, condition, is_negated, needs_only_one })
+    }
+
+    pub fn holds(&self, captures: &[Capture]) -> bool {
+        let texts = |index: usize| {
+            captures.iter().filter(move |it| it.index == index).map(|it| it.element.text())
+        };
+        // Two runs of captures are compared pair by pair, and a single one with each of a run.
+        let mut others = match self.condition {
+            Condition::SameAs(other) => {
+                Some(texts(other).chain(texts(other).next_back().into_iter().cycle()))
+            }
+            _ => None,
+        };
+        let mut verdicts = texts(self.capture).filter_map(|text| {
+            let is_met = match &self.condition {
+                Condition::OneOf(list) => list.binary_search_by(|it| it.as_str().cmp(text)).is_ok(),
+                Condition::Matches(regex) => regex.is_match(text),
+                Condition::SameAs(_) => others.as_mut()?.next()? == text,
+            };
+            Some(is_met != self.is_negated)
+        });
+        if self.needs_only_one { verdicts.any(|it| it) } else { verdicts.all(|it| it) }
+    }
+}
+
+fn compiled(regex: &Word) -> Result<Regex, Problem> {
+    Regex::new(&regex.text).map_err(|error| {
+        // The lines before the last draw the regex again.
+        let error = error.to_string();
+        let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        Problem::new(regex.span, format!("this regex is not valid: {reason}"))
+    })
+}
