@@ -8,6 +8,12 @@ use std::{env, process::Command};
 const JSON: &str = "../examples/json/src/json.aether";
 const LUA: &str = "../examples/lua/src/lua.aether";
 
+/// The rules that a program wants nodes of.
+const URI_PARTS: &str = "scheme userinfo uri-host port path-abempty path-absolute path-rootless \
+    path-empty query fragment";
+const TOML_PARTS: &str = "keyval std-table array-table simple-key string boolean array inline-table \
+    date-time float integer";
+
 /// The feature that needs it, the module's name, its grammar and its engine.
 const PARSERS: &[(&str, &str, &str, Engine)] = &[
     ("formats", "csv", "grammars/csv.aether", Peg),
@@ -30,14 +36,24 @@ fn main() {
         }
     }
     println!("cargo::rustc-check-cfg=cfg(has_corpus)");
+    let abnf = Path::new("../../shared/corpus/grammars/abnf");
+    if abnf.exists() {
+        println!("cargo::rustc-cfg=has_corpus");
+    }
+    if is_enabled("formats") && abnf.exists() {
+        let (uri, toml) = (abnf.join("rfc3986-uri.abnf"), abnf.join("toml-1.1.0.abnf"));
+        for (module, path, parts) in [("abnf_uri", uri, URI_PARTS), ("abnf_toml", toml, TOML_PARTS)] {
+            let loader = Grammar::loader().without_views();
+            generate(module, &path, loader.clone());
+            generate(&format!("{module}_kept"), &path, loader.keep(parts.split(' ')));
+        }
+    }
     if is_enabled("imported") {
         let pest = source_of("pest_grammars");
         println!("cargo::rustc-env=PEST_GRAMMARS={}", pest.display());
         generate("pest_json", &pest.join("src/grammars/json.pest"), Grammar::loader());
         generate("pest_toml", &pest.join("src/grammars/toml.pest"), Grammar::loader());
-        let abnf = Path::new("../../shared/corpus/grammars/abnf");
         if abnf.exists() {
-            println!("cargo::rustc-cfg=has_corpus");
             generate("abnf_json", &abnf.join("rfc8259-json.abnf"), Grammar::loader());
             generate("abnf_toml", &abnf.join("toml-1.1.0.abnf"), Grammar::loader());
         }

@@ -18,6 +18,8 @@ mod recovery;
 mod scale;
 #[cfg(feature = "small")]
 mod small;
+#[cfg(all(feature = "formats", has_corpus))]
+mod standards;
 
 type Suite = fn(&mut harness::Bench) -> anyhow::Result<()>;
 
@@ -42,6 +44,10 @@ pub const ALL: &[(&str, Suite)] = &[
     ("xml", formats::xml),
     #[cfg(feature = "formats")]
     ("csv", formats::csv),
+    #[cfg(all(feature = "formats", has_corpus))]
+    ("uri", standards::uri),
+    #[cfg(all(feature = "formats", has_corpus))]
+    ("toml", standards::toml),
     ("prolog", prolog::run),
     #[cfg(all(feature = "json", feature = "lua"))]
     ("scale", scale::run),

@@ -30,6 +30,7 @@ pub struct Loader {
     with: Vec<(PathBuf, Option<String>)>,
     access: Access,
     text_folder: Option<PathBuf>,
+    keep: Option<Vec<String>>,
     limits: Limits,
     plain: bool,
     no_views: bool,
@@ -117,6 +118,19 @@ impl Loader {
         (sources, grammar, problems)
     }
 
+    /// Lets only these rules of an imported grammar make nodes, and its root. Calls add up.
+    ///
+    /// ```
+    /// let abnf = "pair = word \"=\" word \n word = 1*letter \n letter = %x61-7A";
+    /// let grammar = ichor::Grammar::loader().keep(["word"]).load_text("pair.abnf", abnf)?;
+    /// assert_eq!(grammar.compile()?.parse("to=be")?.to_string(), r#"(pair (word "to") (word "be"))"#);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn keep(mut self, rules: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.keep.get_or_insert_default().extend(rules.into_iter().map(Into::into));
+        self
+    }
+
     /// Sets the bounds past which a grammar is refused.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
@@ -193,10 +207,10 @@ impl Loader {
             None
         });
         let sources = Arc::new(sources);
-        let Some(mut ir) = ir.filter(|_| !has_errors(&diagnostics)) else {
+        let ir = ir.map(|ir| self.apply_choices(ir, &mut diagnostics));
+        let Some(ir) = ir.filter(|_| !has_errors(&diagnostics)) else {
             return Err(Error::Grammar(Diagnostics::new(sources, diagnostics)));
         };
-        ir.engine = self.engine.or(ir.engine);
         Ok(Grammar {
             sources,
             ir,
@@ -206,6 +220,18 @@ impl Loader {
             reader_warnings: diagnostics,
             outcome: OnceLock::new(),
         })
+    }
+
+    fn apply_choices(
+        &self,
+        mut ir: ichor_ir::Grammar,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> ichor_ir::Grammar {
+        ir.engine = self.engine.or(ir.engine);
+        if let Some(names) = &self.keep {
+            super::keep::keep_only(&mut ir, names, diagnostics);
+        }
+        ir
     }
 
     fn read_ir(

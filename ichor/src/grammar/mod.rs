@@ -3,6 +3,7 @@
 mod advice;
 mod convert;
 mod imports;
+mod keep;
 mod loader;
 mod neighbours;
 

@@ -7,6 +7,7 @@ mod conflicts;
 mod diagnostics;
 mod errors;
 mod glr;
+mod keep;
 mod lr;
 mod navigation;
 mod peg;

@@ -29,7 +29,7 @@ use grammar::Grammar;
 use threads::Walker;
 
 /// The most moves of threads that the analysis of one grammar may make.
-const MAX_WORK: usize = 1_000_000;
+const MAX_WORK: usize = 400_000;
 
 /// The analysis has passed a limit.
 struct TooHard;

@@ -1,0 +1,63 @@
+//! Hides the rules of an imported grammar that the caller wants no nodes of.
+
+use crate::front::suggest::closest;
+use ichor_ir::{Code, Diagnostic, Engine, ExprKind, Grammar, Rule, Severity, Style};
+
+/// Leaves only the root and the rules called `names` visible. What is wrong goes to `diagnostics`.
+pub(super) fn keep_only(
+    grammar: &mut Grammar,
+    names: &[String],
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let (style, root) = (grammar.style, grammar.root.clone());
+    if style == Style::Aether {
+        let message = "an Aether grammar says itself which rules make nodes";
+        let help = "leave out `--keep`, and begin the names of the other rules with `_`";
+        return diagnostics.push(Diagnostic::error(Code::Misplaced, root.span, message, help));
+    }
+    let is_called = |rule: &Rule, name: &str| match style {
+        Style::Abnf => spelling(rule).eq_ignore_ascii_case(name),
+        _ => spelling(rule) == name,
+    };
+    for name in names {
+        if !grammar.rules.iter().any(|rule| is_called(rule, name)) {
+            let help = match closest(name, grammar.rules.iter().map(spelling)) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => "name rules as the file spells them".to_owned(),
+            };
+            let message = format!("there is no rule `{}` to keep", name.escape_debug());
+            diagnostics.push(Diagnostic::error(Code::Undefined, root.span, message, help));
+        }
+    }
+    let is_peg = grammar.engine == Some(Engine::Peg);
+    for rule in &mut grammar.rules {
+        if names.iter().any(|name| is_called(rule, name)) {
+            rule.hidden = false;
+        } else if rule.hidden || rule.name.text == root.text {
+            continue;
+        } else if rule.has_levels() || (is_peg && is_left_recursive(rule)) {
+            let message = format!("`{}` still makes nodes, as it has operators", spelling(rule));
+            let help = "add it to `--keep`";
+            let note = Diagnostic::error(Code::HiddenRule, rule.name.span, message, help);
+            diagnostics.push(Diagnostic { severity: Severity::Note, ..note });
+        } else {
+            rule.hidden = true;
+            for branch in rule.levels.iter_mut().flat_map(|level| &mut level.branches) {
+                (branch.name, branch.transparent) = (None, None);
+            }
+        }
+    }
+}
+
+/// A rule's name in its file.
+fn spelling(rule: &Rule) -> &str {
+    rule.node_name.as_ref().unwrap_or(&rule.name.text)
+}
+
+/// Whether an alternative begins with the rule's own name, with or without a label.
+fn is_left_recursive(rule: &Rule) -> bool {
+    rule.branches().any(|branch| {
+        let mut leftmost = std::iter::successors(Some(&branch.body), |it| it.children().first());
+        leftmost.any(|it| matches!(&it.kind, ExprKind::Rule(name) if *name == rule.name.text))
+    })
+}

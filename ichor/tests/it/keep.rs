@@ -1,0 +1,40 @@
+//! `Loader::keep`: only the chosen rules of an imported grammar make nodes.
+
+use ichor::{Error, Grammar};
+
+const ABNF: &str = "
+    link   = scheme \":\" *( \"/\" part )
+    scheme = 1*letter
+    part   = *( letter / DIGIT )
+    letter = %x61-7A";
+
+fn tree(name: &str, grammar: &str, keep: &[&str], input: &str) -> Result<String, Error> {
+    let grammar = Grammar::loader().keep(keep.iter().copied()).load_text(name, grammar)?;
+    Ok(grammar.compile()?.parse(input).unwrap().to_string())
+}
+
+#[test]
+fn the_root_and_the_chosen_rules_make_nodes() {
+    let kept = |keep| tree("g.abnf", ABNF, keep, "ab:/c1/").unwrap();
+    assert_eq!(kept(&["scheme", "PART"]), r#"(link (scheme "ab") (part "c1") (part ""))"#);
+    assert_eq!(kept(&["letter"]), r#"(link (letter "a") (letter "b") (letter "c"))"#);
+    assert_eq!(kept(&["DIGIT"]), r#"(link (DIGIT "1"))"#);
+    assert_eq!(kept(&[]), r#"(link "ab:/c1/")"#);
+}
+
+#[test]
+fn left_recursion_is_hidden_except_under_peg() {
+    let bnf = "<s> ::= <sum>\n<sum> ::= <sum> \"+\" <n> | <n>\n<n> ::= \"1\"";
+    assert_eq!(tree("g.bnf", bnf, &["n"], "1+1").unwrap(), r#"(s (n "1") (n "1"))"#);
+    let peg = "s <- sum\nsum <- sum '+' n / n\nn <- '1'";
+    assert_eq!(tree("g.peg", peg, &["n"], "1+1").unwrap(), r#"(s (sum (sum (n "1")) (n "1")))"#);
+}
+
+#[test]
+fn a_wrong_name_and_an_aether_grammar_are_refused() {
+    let error = tree("g.abnf", ABNF, &["sheme"], "").unwrap_err().to_string();
+    assert!(error.contains("no rule `sheme` to keep") && error.contains("`scheme`"), "{error}");
+    let aether = r#"@grammar "g" @root s  s := t  t := "a""#;
+    let error = tree("g.aether", aether, &["t"], "").unwrap_err().to_string();
+    assert!(error.contains("begin the names of the other rules with `_`"), "{error}");
+}
