@@ -3,6 +3,10 @@
 //! Nothing here is stable. A release that changes it raises the number in
 //! [`require_parser_format!`](crate::require_parser_format).
 
+pub use crate::input::Engine;
+pub use crate::parse::hooks::{attempt, fall_back, with_segment_bytes};
+pub use crate::parse::parser::parser;
+
 /// The tables of a compiled grammar.
 pub mod plan {
     pub use crate::plan::*;

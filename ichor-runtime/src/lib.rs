@@ -74,8 +74,8 @@ pub use input::callbacks::{
 
 pub use engines::glr::{Ambiguity, Forest, Part, Reading};
 pub use error::{ErrorKind, Related, SyntaxError};
-pub use recovery::Recovered;
 
+pub use parse::Recovered;
 pub use parse::forms::Forms;
 pub use parse::parser::Parser;
 pub use parse::setup::{Setup, UnknownRule};

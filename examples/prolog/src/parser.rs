@@ -78,8 +78,63 @@ mod generated {
         PARSER.parse_tokens(source, tokens)
     }
 
+    /// A tree of the caller's own tokens, however broken those are, and all their syntax errors.
+    #[must_use]
+    pub fn parse_tokens_recovering<K: ::core::convert::AsRef<str>>(
+        source: &str,
+        tokens: impl ::core::iter::IntoIterator<Item = (K, ::core::ops::Range<usize>)>,
+    ) -> ::ichor_runtime::Recovered<'_> {
+        PARSER.parse_tokens_recovering(source, tokens)
+    }
+
     #[allow(unused_imports)]
     pub use typed_actions::{Typed, TypedActions};
+
+    /// What `Node::kind` gives for each rule, `->` alternative and named token.
+    #[allow(missing_docs, unused_imports, unreachable_pub)]
+    pub mod kinds {
+        use ::ichor_runtime::KindId;
+
+        pub const LAYOUT_TOKEN: KindId = KindId(11);
+
+        pub const COMMENT_TOKEN: KindId = KindId(12);
+
+        pub const FULL_STOP_TOKEN: KindId = KindId(13);
+
+        pub const VARIABLE_TOKEN: KindId = KindId(14);
+
+        pub const ATOM_TOKEN: KindId = KindId(15);
+
+        pub const STRING_TOKEN: KindId = KindId(16);
+
+        pub const INTEGER_TOKEN: KindId = KindId(17);
+
+        pub const FLOAT_TOKEN: KindId = KindId(18);
+
+        pub const CHARACTER_TOKEN: KindId = KindId(19);
+
+        pub const OPEN_QUOTE_TOKEN: KindId = KindId(20);
+
+        pub const OPEN_COMMENT_TOKEN: KindId = KindId(21);
+
+        pub const CLAUSE: KindId = KindId(23);
+
+        pub const TERM: KindId = KindId(24);
+
+        pub const ARGUMENT: KindId = KindId(25);
+
+        pub const NEGATIVE: KindId = KindId(26);
+
+        pub const COMPOUND: KindId = KindId(27);
+
+        pub const LIST: KindId = KindId(28);
+
+        pub const NIL: KindId = KindId(29);
+
+        pub const BRACES: KindId = KindId(30);
+
+        pub const PRIMARY: KindId = KindId(31);
+    }
 
     /// A typed view of each kind of node. `Tree::view` gives that of the root.
     #[allow(unused_imports, unreachable_pub, nonstandard_style, rustdoc::bare_urls)]
@@ -609,7 +664,7 @@ mod generated {
     mod typed_actions {
         use super::views;
         use ::ichor_runtime::{
-            ActionError, Actions, Callbacks, Defaults, Node, view as rt,
+            ActionError, Actions, Callbacks, Defaults, Node, internal::view as rt,
         };
 
         /// Actions with a handler for each rule and token, which takes its view.
@@ -895,11 +950,3906 @@ mod generated {
     #[allow(unused, unreachable_code, unreachable_patterns, elided_lifetimes_in_paths)]
     mod machinery {
         use ::ichor_runtime::internal::{fast::*, lexer::*, plan::*, peg::*};
-        use ::ichor_runtime::{Options, Parser};
+        use ::ichor_runtime::Parser;
 
         pub(super) const fn parser() -> Parser {
-            Parser::from_plan(Shared::Static(&PLAN), None)
+            ::ichor_runtime::internal::parser(
+                Shared::Static(&PLAN),
+                &Peg,
+                Some(Shared::Static(&Fast)),
+            )
         }
+
+        struct Fast;
+
+        impl FastPath for Fast {
+            fn run(&self, m: &mut Machine<'_>, entry: Entry, builds: bool) -> Outcome {
+                if builds { start::<true>(m, entry) } else { start::<false>(m, entry) }
+            }
+
+            fn lex(
+                &self,
+                m: &mut Machine<'_>,
+                keeps_trivia: bool,
+                batch: &mut [Lexed],
+            ) -> usize {
+                if keeps_trivia {
+                    m.fill(batch, is_error, next_token::<true>)
+                } else {
+                    m.fill(batch, is_error, next_token::<false>)
+                }
+            }
+        }
+
+        #[inline]
+        fn start<const BUILD: bool>(m: &mut Machine<'_>, entry: Entry) -> Outcome {
+            let at = first_token(m);
+            let end = match entry {
+                Entry::Whole(rule) | Entry::Prefix(rule) => {
+                    match rule.0 {
+                        0 => rule_clause::<BUILD>(m, at)?,
+                        1 => rule_term::<BUILD>(m, at)?,
+                        2 => rule_argument::<BUILD>(m, at)?,
+                        3 => rule_primary::<BUILD>(m, at)?,
+                        _ => return Err(m.give_up(FallBack::Unsupported, at)),
+                    }
+                }
+                Entry::List(list) => {
+                    let turn: fn(&mut Machine<'_>, usize) -> Outcome = match list {
+                        List::Repetition(ListId(0), _) => turn_of_list_0::<BUILD>,
+                        _ => return Err(m.give_up(FallBack::Unsupported, at)),
+                    };
+                    return m.repeat(at, turn);
+                }
+            };
+            if m.kind() == TokenKind::END.0 || matches!(entry, Entry::Prefix(_)) {
+                Ok(end)
+            } else {
+                Err(end)
+            }
+        }
+
+        /// Lexes on from the current token to the next, which is trivia only if `TRIVIA`, and gives its start.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn next_token<const TRIVIA: bool>(m: &mut Machine<'_>) -> usize {
+            loop {
+                let start;
+                start = if TRIVIA {
+                    m.token_end()
+                } else {
+                    m.skip_blanks(m.token_end(), &RUN_10)
+                };
+                if !m.quick_token(start, &QUICK_MAIN) {
+                    let outcome = lex_main(m, start);
+                    m.set_token(start, outcome);
+                }
+                let kind = m.kind();
+                if matches!(kind, TOKEN_ATOM) {
+                    m.apply_token(start);
+                }
+                let kind = m.kind();
+                if TRIVIA
+                    || !matches!(kind, BYTE_ORDER_MARK | TOKEN_LAYOUT | TOKEN_COMMENT)
+                {
+                    return start;
+                }
+            }
+        }
+
+        /// Takes the current token, and gives the start of the next.
+        #[inline(never)]
+        fn advance(m: &mut Machine<'_>) -> usize {
+            m.take_token();
+            if m.has_given_tokens() {
+                m.next_given_token()
+            } else {
+                next_token::<false>(m)
+            }
+        }
+
+        /// Lexes a token without taking the one before it, and gives its start.
+        #[inline(never)]
+        fn first_token(m: &mut Machine<'_>) -> usize {
+            let last_end = m.last_end();
+            let start = advance(m);
+            m.end_token(last_end);
+            start
+        }
+
+        #[inline]
+        fn is_error(kind: u16) -> bool {
+            matches!(kind, TOKEN_OPEN_QUOTE | TOKEN_OPEN_COMMENT)
+        }
+
+        /// The token after the one that was taken last.
+        #[inline(always)]
+        fn read_token(m: &mut Machine<'_>) -> Token {
+            let start = if m.has_given_tokens() {
+                m.next_given_token()
+            } else {
+                next_token::<false>(m)
+            };
+            m.token(start)
+        }
+
+        static QUICK_MAIN: QuickTokens = QuickTokens {
+            kinds: [
+                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 3, 5, 1, 1, 4, 1, 1, 1,
+                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 6, 1, 8, 1, 1,
+                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+                1, 1, 1, 9, 7, 10, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+            ],
+            words: None,
+        };
+
+        fn turn_of_list_0<const BUILD: bool>(
+            m: &mut Machine<'_>,
+            mut at: usize,
+        ) -> Outcome {
+            if m.kind() != TOKEN_COMMA {
+                return fail(at);
+            }
+            at = advance(m);
+            at = rule_argument::<BUILD>(m, at)?;
+            Ok(at)
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn rule_primary<const BUILD: bool>(
+            m: &mut Machine<'_>,
+            mut at: usize,
+        ) -> Outcome {
+            {
+                let (first, start) = (m.mark(), at);
+                match m.kind() {
+                    TOKEN_ATOM | TOKEN_ATOM_7 => 'choice_1: {
+                        if m.kind() == TOKEN_ATOM_7 {
+                            let (saved, context) = (m.save(at), m.context);
+                            let reached = 'attempt_2: {
+                                at = advance(m);
+                                {
+                                    let (from, apart) = (at, m.last_end() != at);
+                                    match m.kind() {
+                                        TOKEN_INTEGER => {
+                                            m.leaf::<BUILD>(TAG_INTEGER, at, m.token_end());
+                                            at = advance(m);
+                                        }
+                                        TOKEN_FLOAT => {
+                                            m.leaf::<BUILD>(TAG_FLOAT, at, m.token_end());
+                                            at = advance(m);
+                                        }
+                                        TOKEN_CHARACTER => {
+                                            m.leaf::<BUILD>(TAG_CHARACTER, at, m.token_end());
+                                            at = advance(m);
+                                        }
+                                        _ => {
+                                            break 'attempt_2 at;
+                                        }
+                                    }
+                                    if apart && at != from {
+                                        break 'attempt_2 at;
+                                    }
+                                }
+                                m.close_solid::<
+                                        BUILD,
+                                    >(TAG_NEGATIVE, first, start, m.last_end());
+                                break 'choice_1;
+                            };
+                            m.context = context;
+                            at = m.rewind(saved, reached)?;
+                        }
+                        {
+                            let (saved, context) = (m.save(at), m.context);
+                            let reached = 'attempt_3: {
+                                m.leaf::<BUILD>(TAG_NAME_ATOM, at, m.token_end());
+                                at = advance(m);
+                                {
+                                    let (from, apart) = (at, m.last_end() != at);
+                                    if m.kind() != TOKEN_OPEN_PAREN {
+                                        break 'attempt_3 at;
+                                    }
+                                    at = advance(m);
+                                    if apart && at != from {
+                                        break 'attempt_3 at;
+                                    }
+                                }
+                                {
+                                    let mut due = m.first_due(at);
+                                    'repeat_4: loop {
+                                        match rule_argument::<BUILD>(m, at) {
+                                            Ok(end) => at = end,
+                                            Err(reached) => break 'attempt_3 reached,
+                                        }
+                                        if at >= due {
+                                            due = m.end_turn(ListId(0), due, at);
+                                        }
+                                        if m.kind() == TOKEN_COMMA {
+                                            at = advance(m);
+                                        } else {
+                                            break 'repeat_4;
+                                        }
+                                    }
+                                }
+                                if m.kind() != TOKEN_CLOSE_PAREN {
+                                    break 'attempt_3 at;
+                                }
+                                at = advance(m);
+                                m.close_solid::<
+                                        BUILD,
+                                    >(TAG_COMPOUND, first, start, m.last_end());
+                                break 'choice_1;
+                            };
+                            m.context = context;
+                            at = m.rewind(saved, reached)?;
+                        }
+                        at = advance(m);
+                        m.leaf_in_node::<
+                                BUILD,
+                            >(TAG_ATOM, TAG_PRIMARY, start, m.last_end());
+                    }
+                    TOKEN_OPEN_BRACKET => {
+                        at = advance(m);
+                        'choice_5: {
+                            {
+                                let (saved, context) = (m.save(at), m.context);
+                                let reached = 'attempt_6: {
+                                    {
+                                        let mut due = m.first_due(at);
+                                        'repeat_7: loop {
+                                            match rule_argument::<BUILD>(m, at) {
+                                                Ok(end) => at = end,
+                                                Err(reached) => break 'attempt_6 reached,
+                                            }
+                                            if at >= due {
+                                                due = m.end_turn(ListId(0), due, at);
+                                            }
+                                            if m.kind() == TOKEN_COMMA {
+                                                at = advance(m);
+                                            } else {
+                                                break 'repeat_7;
+                                            }
+                                        }
+                                    }
+                                    if m.kind() == TOKEN_BAR {
+                                        at = advance(m);
+                                        match rule_argument::<BUILD>(m, at) {
+                                            Ok(end) => at = end,
+                                            Err(reached) => break 'attempt_6 reached,
+                                        }
+                                        m.label_last::<BUILD>(LABEL_TAIL);
+                                    }
+                                    if m.kind() != TOKEN_CLOSE_BRACKET {
+                                        break 'attempt_6 at;
+                                    }
+                                    at = advance(m);
+                                    m.close_solid::<
+                                            BUILD,
+                                        >(TAG_LIST, first, start, m.last_end());
+                                    break 'choice_5;
+                                };
+                                m.context = context;
+                                at = m.rewind(saved, reached)?;
+                            }
+                            if m.kind() != TOKEN_CLOSE_BRACKET {
+                                return fail(at);
+                            }
+                            at = advance(m);
+                            m.close_solid::<BUILD>(TAG_NIL, first, start, m.last_end());
+                        }
+                    }
+                    TOKEN_OPEN_BRACE => {
+                        at = advance(m);
+                        if m.kind() == TOKEN_CLOSE_BRACE {
+                            'choice_8: {
+                                {
+                                    let (saved, context) = (m.save(at), m.context);
+                                    let reached = 'attempt_9: {
+                                        match rule_term::<BUILD>(m, at) {
+                                            Ok(end) => at = end,
+                                            Err(reached) => break 'attempt_9 reached,
+                                        }
+                                        break 'choice_8;
+                                    };
+                                    m.context = context;
+                                    at = m.rewind(saved, reached)?;
+                                }
+                            }
+                        } else {
+                            at = rule_term::<BUILD>(m, at)?;
+                        }
+                        if m.kind() != TOKEN_CLOSE_BRACE {
+                            return fail(at);
+                        }
+                        at = advance(m);
+                        m.close_solid::<BUILD>(TAG_BRACES, first, start, m.last_end());
+                    }
+                    TOKEN_OPEN_PAREN => {
+                        at = advance(m);
+                        at = rule_term::<BUILD>(m, at)?;
+                        if m.kind() != TOKEN_CLOSE_PAREN {
+                            return fail(at);
+                        }
+                        at = advance(m);
+                        m.close_solid::<BUILD>(TAG_PRIMARY, first, start, m.last_end());
+                    }
+                    TOKEN_INTEGER | TOKEN_FLOAT | TOKEN_CHARACTER => {
+                        match m.kind() {
+                            TOKEN_INTEGER => {
+                                m.leaf::<BUILD>(TAG_INTEGER, at, m.token_end());
+                                at = advance(m);
+                            }
+                            TOKEN_FLOAT => {
+                                m.leaf::<BUILD>(TAG_FLOAT, at, m.token_end());
+                                at = advance(m);
+                            }
+                            _ => {
+                                m.leaf::<BUILD>(TAG_CHARACTER, at, m.token_end());
+                                at = advance(m);
+                            }
+                        }
+                        m.close_solid::<BUILD>(TAG_PRIMARY, first, start, m.last_end());
+                    }
+                    TOKEN_VARIABLE => {
+                        at = advance(m);
+                        m.leaf_in_node::<
+                                BUILD,
+                            >(TAG_VARIABLE, TAG_PRIMARY, start, m.last_end());
+                    }
+                    TOKEN_STRING => {
+                        at = advance(m);
+                        m.leaf_in_node::<
+                                BUILD,
+                            >(TAG_STRING, TAG_PRIMARY, start, m.last_end());
+                    }
+                    _ => {
+                        return fail(at);
+                    }
+                }
+            }
+            Ok(at)
+        }
+
+        /// A term that stops at a comma or anything looser.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn rule_argument<const BUILD: bool>(
+            m: &mut Machine<'_>,
+            mut at: usize,
+        ) -> Outcome {
+            {
+                let (first, start) = (m.mark(), at);
+                at = m.native(at, CallbackId(1), LABEL, m.depth())?;
+                at = first_token(m);
+                m.close::<BUILD>(TAG_ARGUMENT, first, start, m.last_end());
+            }
+            Ok(at)
+        }
+
+        /// Operators come from a table that `op/3` changes, so `read/native.rs` parses them.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn rule_term<const BUILD: bool>(m: &mut Machine<'_>, mut at: usize) -> Outcome {
+            {
+                let (first, start) = (m.mark(), at);
+                at = m.native(at, CallbackId(0), LABEL, m.depth())?;
+                at = first_token(m);
+                m.close::<BUILD>(TAG_TERM, first, start, m.last_end());
+            }
+            Ok(at)
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn rule_clause<const BUILD: bool>(
+            m: &mut Machine<'_>,
+            mut at: usize,
+        ) -> Outcome {
+            {
+                let (first, start) = (m.mark(), at);
+                at = rule_term::<BUILD>(m, at)?;
+                if m.kind() != TOKEN_FULL_STOP {
+                    return fail(at);
+                }
+                m.leaf::<BUILD>(TAG_FULL_STOP, at, m.token_end());
+                at = advance(m);
+                m.close::<BUILD>(TAG_CLAUSE, first, start, m.last_end());
+            }
+            Ok(at)
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn lex_main(m: &mut Machine<'_>, mut at: usize) -> Outcome {
+            match m.byte(at) {
+                Some(b'\t'..=b'\r' | b' ') => {
+                    at += 1;
+                    'repeat_1: loop {
+                        at = RUN_0.skip::<true>(m.bytes(), at);
+                        if matches!(m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')) {
+                            'choice_2: {
+                                {
+                                    let saved = at;
+                                    let reached = 'attempt_3: {
+                                        match m.class(at, &CLASS_0) {
+                                            Ok(end) => at = end,
+                                            Err(reached) => break 'attempt_3 reached,
+                                        }
+                                        break 'choice_2;
+                                    };
+                                    at = m.retreat(saved, reached)?;
+                                }
+                                break 'repeat_1;
+                            }
+                        } else {
+                            break 'repeat_1;
+                        }
+                    }
+                    m.accept(TOKEN_LAYOUT, 8);
+                }
+                Some(
+                    b'!'
+                    | b'#'..=b'$'
+                    | b'&'
+                    | b'*'..=b'+'
+                    | b'-'
+                    | b':'..=b'@'
+                    | b'\\'
+                    | b'^'
+                    | b'a'..=b'z'
+                    | b'~'
+                    | b'\xCA'..=b'\xCB'
+                    | b'\xD6'..=b'\xE0'
+                    | b'\xE4'..=b'\xE9'
+                    | b'\xEB'..=b'\xED',
+                ) => {
+                    at = scan_atom(m, at)?;
+                    m.accept(TOKEN_ATOM, 12);
+                }
+                Some(b'"') => {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_4: {
+                            at += 1;
+                            m.accept(TOKEN_OPEN_QUOTE, 17);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_5: {
+                            match scan_string(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_5 reached,
+                            }
+                            m.accept(TOKEN_STRING, 13);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    at = m.take_longest(best, from)?;
+                }
+                Some(b'%') => {
+                    at = scan_comment(m, at)?;
+                    m.accept(TOKEN_COMMENT, 9);
+                }
+                Some(b'\'') => {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_6: {
+                            at += 1;
+                            m.accept(TOKEN_OPEN_QUOTE, 17);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_7: {
+                            match scan_atom(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_7 reached,
+                            }
+                            m.accept(TOKEN_ATOM, 12);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    at = m.take_longest(best, from)?;
+                }
+                Some(b'('..=b')' | b',' | b'[' | b']' | b'{'..=b'}') => {
+                    let from = at;
+                    at = m.regular_token(at, &PLAN.automata, ModeId(0), 1)?;
+                    if at == from {
+                        return fail(at);
+                    }
+                }
+                Some(b'.') => {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_8: {
+                            match scan_full_stop(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_8 reached,
+                            }
+                            m.accept(TOKEN_FULL_STOP, 10);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_9: {
+                            match scan_atom(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_9 reached,
+                            }
+                            m.accept(TOKEN_ATOM, 12);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    at = m.take_longest(best, from)?;
+                }
+                Some(b'/') => {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_10: {
+                            match scan_comment(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_10 reached,
+                            }
+                            m.accept(TOKEN_COMMENT, 9);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_11: {
+                            match scan_atom(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_11 reached,
+                            }
+                            m.accept(TOKEN_ATOM, 12);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_12: {
+                            match scan_open_comment(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_12 reached,
+                            }
+                            m.accept(TOKEN_OPEN_COMMENT, 18);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    at = m.take_longest(best, from)?;
+                }
+                Some(b'0') => {
+                    at += 1;
+                    match m.byte(at) {
+                        Some(b'\'') => 'choice_13: {
+                            {
+                                let saved = at;
+                                let reached = 'attempt_14: {
+                                    at += 1;
+                                    match m.byte(at) {
+                                        Some(
+                                            b'\0'..=b'\t'
+                                            | b'\x0B'..=b'\x0C'
+                                            | b'\x0E'..=b'&'
+                                            | b'('..=b'['
+                                            | b']'..=b'\x7F'
+                                            | b'\xC2'..=b'\xF4',
+                                        ) => {
+                                            if matches!(m.byte(at), Some(b'\xC2'..= b'\xF4')) {
+                                                at = m.after_wide(at);
+                                            } else {
+                                                at += 1;
+                                            }
+                                            m.accept(TOKEN_CHARACTER, 16);
+                                        }
+                                        Some(b'\'') => {
+                                            at += 1;
+                                            match m.regular_token(at, &PLAN.automata, ModeId(0), 22) {
+                                                Ok(end) => at = end,
+                                                Err(reached) => break 'attempt_14 reached,
+                                            }
+                                        }
+                                        Some(b'\\') => {
+                                            at += 1;
+                                            match m.regular_token(at, &PLAN.automata, ModeId(0), 23) {
+                                                Ok(end) => at = end,
+                                                Err(reached) => break 'attempt_14 reached,
+                                            }
+                                        }
+                                        _ => {
+                                            break 'attempt_14 at;
+                                        }
+                                    }
+                                    break 'choice_13;
+                                };
+                                at = m.retreat(saved, reached)?;
+                            }
+                            m.accept(TOKEN_INTEGER, 14);
+                        }
+                        Some(b'.') => 'choice_15: {
+                            {
+                                let saved = at;
+                                let reached = 'attempt_16: {
+                                    at += 1;
+                                    if !matches!(m.byte(at), Some(b'0'..= b'9')) {
+                                        break 'attempt_16 at;
+                                    }
+                                    at += 1;
+                                    match m.regular_token(at, &PLAN.automata, ModeId(0), 24) {
+                                        Ok(end) => at = end,
+                                        Err(reached) => break 'attempt_16 reached,
+                                    }
+                                    break 'choice_15;
+                                };
+                                at = m.retreat(saved, reached)?;
+                            }
+                            m.accept(TOKEN_INTEGER, 14);
+                        }
+                        Some(b'0'..=b'9') => {
+                            at += 1;
+                            at = RUN_1.skip::<true>(m.bytes(), at);
+                            match m.byte(at) {
+                                Some(b'.') => 'choice_17: {
+                                    {
+                                        let saved = at;
+                                        let reached = 'attempt_18: {
+                                            at += 1;
+                                            match m.regular_token(at, &PLAN.automata, ModeId(0), 16) {
+                                                Ok(end) => at = end,
+                                                Err(reached) => break 'attempt_18 reached,
+                                            }
+                                            break 'choice_17;
+                                        };
+                                        at = m.retreat(saved, reached)?;
+                                    }
+                                    m.accept(TOKEN_INTEGER, 14);
+                                }
+                                Some(b'E' | b'e') => 'choice_19: {
+                                    {
+                                        let saved = at;
+                                        let reached = 'attempt_20: {
+                                            at += 1;
+                                            match m.regular_token(at, &PLAN.automata, ModeId(0), 17) {
+                                                Ok(end) => at = end,
+                                                Err(reached) => break 'attempt_20 reached,
+                                            }
+                                            break 'choice_19;
+                                        };
+                                        at = m.retreat(saved, reached)?;
+                                    }
+                                    m.accept(TOKEN_INTEGER, 14);
+                                }
+                                _ => {
+                                    m.accept(TOKEN_INTEGER, 14);
+                                }
+                            }
+                        }
+                        Some(b'E' | b'e') => 'choice_21: {
+                            {
+                                let saved = at;
+                                let reached = 'attempt_22: {
+                                    at += 1;
+                                    match m.byte(at) {
+                                        Some(b'+' | b'-') => {
+                                            at += 1;
+                                            match m.regular_token(at, &PLAN.automata, ModeId(0), 25) {
+                                                Ok(end) => at = end,
+                                                Err(reached) => break 'attempt_22 reached,
+                                            }
+                                        }
+                                        Some(b'0'..=b'9') => {
+                                            at += 1;
+                                            match m.regular_token(at, &PLAN.automata, ModeId(0), 26) {
+                                                Ok(end) => at = end,
+                                                Err(reached) => break 'attempt_22 reached,
+                                            }
+                                        }
+                                        _ => {
+                                            break 'attempt_22 at;
+                                        }
+                                    }
+                                    break 'choice_21;
+                                };
+                                at = m.retreat(saved, reached)?;
+                            }
+                            m.accept(TOKEN_INTEGER, 14);
+                        }
+                        Some(b'b') => 'choice_23: {
+                            {
+                                let saved = at;
+                                let reached = 'attempt_24: {
+                                    at += 1;
+                                    if !matches!(m.byte(at), Some(b'0'..= b'1')) {
+                                        break 'attempt_24 at;
+                                    }
+                                    at += 1;
+                                    match m.regular_token(at, &PLAN.automata, ModeId(0), 27) {
+                                        Ok(end) => at = end,
+                                        Err(reached) => break 'attempt_24 reached,
+                                    }
+                                    break 'choice_23;
+                                };
+                                at = m.retreat(saved, reached)?;
+                            }
+                            m.accept(TOKEN_INTEGER, 14);
+                        }
+                        Some(b'o') => 'choice_25: {
+                            {
+                                let saved = at;
+                                let reached = 'attempt_26: {
+                                    at += 1;
+                                    if !matches!(m.byte(at), Some(b'0'..= b'7')) {
+                                        break 'attempt_26 at;
+                                    }
+                                    at += 1;
+                                    match m.regular_token(at, &PLAN.automata, ModeId(0), 28) {
+                                        Ok(end) => at = end,
+                                        Err(reached) => break 'attempt_26 reached,
+                                    }
+                                    break 'choice_25;
+                                };
+                                at = m.retreat(saved, reached)?;
+                            }
+                            m.accept(TOKEN_INTEGER, 14);
+                        }
+                        Some(b'x') => 'choice_27: {
+                            {
+                                let saved = at;
+                                let reached = 'attempt_28: {
+                                    at += 1;
+                                    if !matches!(
+                                        m.byte(at), Some(b'0'..= b'9' | b'A'..= b'F' | b'a'..= b'f')
+                                    ) {
+                                        break 'attempt_28 at;
+                                    }
+                                    at += 1;
+                                    match m.regular_token(at, &PLAN.automata, ModeId(0), 29) {
+                                        Ok(end) => at = end,
+                                        Err(reached) => break 'attempt_28 reached,
+                                    }
+                                    break 'choice_27;
+                                };
+                                at = m.retreat(saved, reached)?;
+                            }
+                            m.accept(TOKEN_INTEGER, 14);
+                        }
+                        _ => {
+                            m.accept(TOKEN_INTEGER, 14);
+                        }
+                    }
+                }
+                Some(b'1'..=b'9') => {
+                    at += 1;
+                    at = RUN_1.skip::<true>(m.bytes(), at);
+                    match m.byte(at) {
+                        Some(b'.') => 'choice_29: {
+                            {
+                                let saved = at;
+                                let reached = 'attempt_30: {
+                                    at += 1;
+                                    if !matches!(m.byte(at), Some(b'0'..= b'9')) {
+                                        break 'attempt_30 at;
+                                    }
+                                    at += 1;
+                                    at = RUN_1.skip::<true>(m.bytes(), at);
+                                    if matches!(m.byte(at), Some(b'E' | b'e')) {
+                                        'choice_31: {
+                                            {
+                                                let saved = at;
+                                                let reached = 'attempt_32: {
+                                                    at += 1;
+                                                    match m.byte(at) {
+                                                        Some(b'+' | b'-') => {
+                                                            at += 1;
+                                                            if !matches!(m.byte(at), Some(b'0'..= b'9')) {
+                                                                break 'attempt_32 at;
+                                                            }
+                                                            at += 1;
+                                                            at = RUN_1.skip::<true>(m.bytes(), at);
+                                                            m.accept(TOKEN_FLOAT, 15);
+                                                        }
+                                                        Some(b'0'..=b'9') => {
+                                                            at += 1;
+                                                            at = RUN_1.skip::<true>(m.bytes(), at);
+                                                            m.accept(TOKEN_FLOAT, 15);
+                                                        }
+                                                        _ => {
+                                                            break 'attempt_32 at;
+                                                        }
+                                                    }
+                                                    break 'choice_31;
+                                                };
+                                                at = m.retreat(saved, reached)?;
+                                            }
+                                            m.accept(TOKEN_FLOAT, 15);
+                                        }
+                                    } else {
+                                        m.accept(TOKEN_FLOAT, 15);
+                                    }
+                                    break 'choice_29;
+                                };
+                                at = m.retreat(saved, reached)?;
+                            }
+                            m.accept(TOKEN_INTEGER, 14);
+                        }
+                        Some(b'E' | b'e') => 'choice_33: {
+                            {
+                                let saved = at;
+                                let reached = 'attempt_34: {
+                                    at += 1;
+                                    match m.byte(at) {
+                                        Some(b'+' | b'-') => {
+                                            at += 1;
+                                            if !matches!(m.byte(at), Some(b'0'..= b'9')) {
+                                                break 'attempt_34 at;
+                                            }
+                                            at += 1;
+                                            at = RUN_1.skip::<true>(m.bytes(), at);
+                                            m.accept(TOKEN_FLOAT, 15);
+                                        }
+                                        Some(b'0'..=b'9') => {
+                                            at += 1;
+                                            at = RUN_1.skip::<true>(m.bytes(), at);
+                                            m.accept(TOKEN_FLOAT, 15);
+                                        }
+                                        _ => {
+                                            break 'attempt_34 at;
+                                        }
+                                    }
+                                    break 'choice_33;
+                                };
+                                at = m.retreat(saved, reached)?;
+                            }
+                            m.accept(TOKEN_INTEGER, 14);
+                        }
+                        _ => {
+                            m.accept(TOKEN_INTEGER, 14);
+                        }
+                    }
+                }
+                Some(
+                    b'A'..=b'Z'
+                    | b'\xC3'..=b'\xC9'
+                    | b'\xCD'..=b'\xD5'
+                    | b'\xEA'
+                    | b'\xEF'..=b'\xF0',
+                ) => {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_35: {
+                            match scan_variable(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_35 reached,
+                            }
+                            m.accept(TOKEN_VARIABLE, 11);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_36: {
+                            match scan_atom(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_36 reached,
+                            }
+                            m.accept(TOKEN_ATOM, 12);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    at = m.take_longest(best, from)?;
+                }
+                Some(b'_') => {
+                    at = scan_variable(m, at)?;
+                    m.accept(TOKEN_VARIABLE, 11);
+                }
+                Some(b'\xC2' | b'\xE3') => {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_37: {
+                            match m.class(at, &CLASS_0) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_37 reached,
+                            }
+                            'repeat_38: loop {
+                                at = RUN_0.skip::<true>(m.bytes(), at);
+                                if matches!(
+                                    m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')
+                                ) {
+                                    'choice_39: {
+                                        {
+                                            let saved = at;
+                                            let reached = 'attempt_40: {
+                                                match m.class(at, &CLASS_0) {
+                                                    Ok(end) => at = end,
+                                                    Err(reached) => break 'attempt_40 reached,
+                                                }
+                                                break 'choice_39;
+                                            };
+                                            at = m.retreat(saved, reached)?;
+                                        }
+                                        break 'repeat_38;
+                                    }
+                                } else {
+                                    break 'repeat_38;
+                                }
+                            }
+                            m.accept(TOKEN_LAYOUT, 8);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_41: {
+                            match scan_atom(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_41 reached,
+                            }
+                            m.accept(TOKEN_ATOM, 12);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    at = m.take_longest(best, from)?;
+                }
+                Some(b'\xE1'..=b'\xE2') => {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_42: {
+                            {
+                                let from = at;
+                                match m.regular_token(at, &PLAN.automata, ModeId(0), 1) {
+                                    Ok(end) => at = end,
+                                    Err(reached) => break 'attempt_42 reached,
+                                }
+                                if at == from {
+                                    break 'attempt_42 at;
+                                }
+                            }
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_43: {
+                            match scan_atom(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_43 reached,
+                            }
+                            m.accept(TOKEN_ATOM, 12);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    at = m.take_longest(best, from)?;
+                }
+                _ => {
+                    return fail(at);
+                }
+            }
+            Ok(at)
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn scan_open_comment(m: &mut Machine<'_>, mut at: usize) -> Outcome {
+            at = m.text(at, b"/*")?;
+            'repeat_1: loop {
+                at = RUN_2.skip_long::<true>(m.bytes(), at);
+                if m.byte(at) == Some(b'*') {
+                    {
+                        let saved = at;
+                        let mut matched = false;
+                        let reached = 'attempt_2: {
+                            at += 1;
+                            if m.byte(at) != Some(b'/') {
+                                break 'attempt_2 at;
+                            }
+                            at += 1;
+                            matched = true;
+                            at
+                        };
+                        at = m.retreat(saved, reached)?;
+                        if matched {
+                            return fail(at);
+                        }
+                    }
+                    at += 1;
+                } else {
+                    break 'repeat_1;
+                }
+            }
+            if m.byte(at) != None {
+                return fail(at);
+            }
+            Ok(at)
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn scan_escape(m: &mut Machine<'_>, mut at: usize) -> Outcome {
+            if m.byte(at) != Some(b'\\') {
+                return fail(at);
+            }
+            at += 1;
+            match m.byte(at) {
+                Some(
+                    b'"'
+                    | b'\''
+                    | b'\\'
+                    | b'`'..=b'b'
+                    | b'e'..=b'f'
+                    | b'n'
+                    | b'r'..=b't'
+                    | b'v',
+                ) => {
+                    at += 1;
+                }
+                Some(b'0'..=b'7' | b'x') => {
+                    if m.byte(at) == Some(b'x') {
+                        at += 1;
+                        if !matches!(
+                            m.byte(at), Some(b'0'..= b'9' | b'A'..= b'F' | b'a'..= b'f')
+                        ) {
+                            return fail(at);
+                        }
+                        at += 1;
+                        at = RUN_3.skip::<true>(m.bytes(), at);
+                    } else {
+                        at += 1;
+                        at = RUN_4.skip::<true>(m.bytes(), at);
+                    }
+                    if m.byte(at) == Some(b'\\') {
+                        ::core::hint::cold_path();
+                        at += 1;
+                    }
+                }
+                _ => {
+                    return fail(at);
+                }
+            }
+            Ok(at)
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn scan_string(m: &mut Machine<'_>, mut at: usize) -> Outcome {
+            if m.byte(at) != Some(b'"') {
+                return fail(at);
+            }
+            at += 1;
+            'repeat_1: loop {
+                at = RUN_5.skip_long::<true>(m.bytes(), at);
+                match m.byte(at) {
+                    Some(b'"') => 'choice_2: {
+                        {
+                            let saved = at;
+                            let reached = 'attempt_3: {
+                                at += 1;
+                                if m.byte(at) != Some(b'"') {
+                                    break 'attempt_3 at;
+                                }
+                                at += 1;
+                                break 'choice_2;
+                            };
+                            at = m.retreat(saved, reached)?;
+                        }
+                        break 'repeat_1;
+                    }
+                    Some(b'\\') => 'choice_4: {
+                        {
+                            let saved = at;
+                            let reached = 'attempt_5: {
+                                match scan_escape(m, at) {
+                                    Ok(end) => at = end,
+                                    Err(reached) => break 'attempt_5 reached,
+                                }
+                                break 'choice_4;
+                            };
+                            at = m.retreat(saved, reached)?;
+                        }
+                        at += 1;
+                        if m.byte(at) == Some(b'\r') {
+                            ::core::hint::cold_path();
+                            at += 1;
+                        }
+                        if m.byte(at) != Some(b'\n') {
+                            return fail(at);
+                        }
+                        at += 1;
+                    }
+                    _ => {
+                        break 'repeat_1;
+                    }
+                }
+            }
+            if m.byte(at) != Some(b'"') {
+                return fail(at);
+            }
+            at += 1;
+            Ok(at)
+        }
+
+        fn scan_atom(m: &mut Machine<'_>, mut at: usize) -> Outcome {
+            match m.byte(at) {
+                Some(
+                    b'A'..=b'Z'
+                    | b'a'..=b'z'
+                    | b'\xC2'..=b'\xCB'
+                    | b'\xCD'..=b'\xED'
+                    | b'\xEF'..=b'\xF0',
+                ) => {
+                    if matches!(
+                        m.byte(at), Some(b'A'..= b'Z' | b'\xC3'..= b'\xC9' | b'\xCD'..=
+                        b'\xD5' | b'\xE1'..= b'\xE2' | b'\xEA' | b'\xEF'..= b'\xF0')
+                    ) {
+                        {
+                            let saved = at;
+                            let mut matched = false;
+                            let reached = 'attempt_1: {
+                                if matches!(
+                                    m.byte(at), Some(b'\xC3'..= b'\xC9' | b'\xCD'..= b'\xD5' |
+                                    b'\xE1'..= b'\xE2' | b'\xEA' | b'\xEF'..= b'\xF0')
+                                ) {
+                                    match m.class(at, &CLASS_1) {
+                                        Ok(end) => at = end,
+                                        Err(reached) => break 'attempt_1 reached,
+                                    }
+                                } else {
+                                    at += 1;
+                                }
+                                matched = true;
+                                at
+                            };
+                            at = m.retreat(saved, reached)?;
+                            if matched {
+                                return fail(at);
+                            }
+                        }
+                    }
+                    if matches!(
+                        m.byte(at), Some(b'\xC2'..= b'\xCB' | b'\xCD'..= b'\xED' |
+                        b'\xEF'..= b'\xF0')
+                    ) {
+                        at = m.class(at, &CLASS_2)?;
+                    } else {
+                        at += 1;
+                    }
+                    'repeat_2: loop {
+                        at = RUN_6.skip_long::<true>(m.bytes(), at);
+                        if matches!(
+                            m.byte(at), Some(b'\xC2'..= b'\xCB' | b'\xCD'..= b'\xED' |
+                            b'\xEF'..= b'\xF0')
+                        ) {
+                            'choice_3: {
+                                {
+                                    let saved = at;
+                                    let reached = 'attempt_4: {
+                                        match m.class(at, &CLASS_3) {
+                                            Ok(end) => at = end,
+                                            Err(reached) => break 'attempt_4 reached,
+                                        }
+                                        break 'choice_3;
+                                    };
+                                    at = m.retreat(saved, reached)?;
+                                }
+                                break 'repeat_2;
+                            }
+                        } else {
+                            break 'repeat_2;
+                        }
+                    }
+                }
+                Some(
+                    b'#'..=b'$'
+                    | b'&'
+                    | b'*'..=b'+'
+                    | b'-'..=b'/'
+                    | b':'
+                    | b'<'..=b'@'
+                    | b'\\'
+                    | b'^'
+                    | b'~',
+                ) => {
+                    if m.byte(at) == Some(b'/') {
+                        {
+                            let saved = at;
+                            let mut matched = false;
+                            let reached = 'attempt_5: {
+                                at += 1;
+                                if m.byte(at) != Some(b'*') {
+                                    break 'attempt_5 at;
+                                }
+                                at += 1;
+                                matched = true;
+                                at
+                            };
+                            at = m.retreat(saved, reached)?;
+                            if matched {
+                                return fail(at);
+                            }
+                        }
+                    }
+                    at += 1;
+                    at = RUN_7.skip::<true>(m.bytes(), at);
+                }
+                Some(b'!' | b';') => {
+                    at += 1;
+                }
+                Some(b'\'') => {
+                    at += 1;
+                    'repeat_6: loop {
+                        at = RUN_8.skip_long::<true>(m.bytes(), at);
+                        match m.byte(at) {
+                            Some(b'\'') => 'choice_7: {
+                                {
+                                    let saved = at;
+                                    let reached = 'attempt_8: {
+                                        at += 1;
+                                        if m.byte(at) != Some(b'\'') {
+                                            break 'attempt_8 at;
+                                        }
+                                        at += 1;
+                                        break 'choice_7;
+                                    };
+                                    at = m.retreat(saved, reached)?;
+                                }
+                                break 'repeat_6;
+                            }
+                            Some(b'\\') => 'choice_9: {
+                                {
+                                    let saved = at;
+                                    let reached = 'attempt_10: {
+                                        match scan_escape(m, at) {
+                                            Ok(end) => at = end,
+                                            Err(reached) => break 'attempt_10 reached,
+                                        }
+                                        break 'choice_9;
+                                    };
+                                    at = m.retreat(saved, reached)?;
+                                }
+                                at += 1;
+                                if m.byte(at) == Some(b'\r') {
+                                    ::core::hint::cold_path();
+                                    at += 1;
+                                }
+                                if m.byte(at) != Some(b'\n') {
+                                    return fail(at);
+                                }
+                                at += 1;
+                            }
+                            _ => {
+                                break 'repeat_6;
+                            }
+                        }
+                    }
+                    if m.byte(at) != Some(b'\'') {
+                        return fail(at);
+                    }
+                    at += 1;
+                }
+                _ => {
+                    return fail(at);
+                }
+            }
+            Ok(at)
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn scan_variable(m: &mut Machine<'_>, mut at: usize) -> Outcome {
+            match m.byte(at) {
+                Some(b'A'..=b'Z' | b'_') => {
+                    at += 1;
+                }
+                Some(
+                    b'\xC3'..=b'\xC9'
+                    | b'\xCD'..=b'\xD5'
+                    | b'\xE1'..=b'\xE2'
+                    | b'\xEA'
+                    | b'\xEF'..=b'\xF0',
+                ) => {
+                    at = m.class(at, &CLASS_1)?;
+                }
+                _ => {
+                    return fail(at);
+                }
+            }
+            'repeat_1: loop {
+                at = RUN_6.skip_long::<true>(m.bytes(), at);
+                if matches!(
+                    m.byte(at), Some(b'\xC2'..= b'\xCB' | b'\xCD'..= b'\xED' | b'\xEF'..=
+                    b'\xF0')
+                ) {
+                    'choice_2: {
+                        {
+                            let saved = at;
+                            let reached = 'attempt_3: {
+                                match m.class(at, &CLASS_3) {
+                                    Ok(end) => at = end,
+                                    Err(reached) => break 'attempt_3 reached,
+                                }
+                                break 'choice_2;
+                            };
+                            at = m.retreat(saved, reached)?;
+                        }
+                        break 'repeat_1;
+                    }
+                } else {
+                    break 'repeat_1;
+                }
+            }
+            Ok(at)
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn scan_full_stop(m: &mut Machine<'_>, mut at: usize) -> Outcome {
+            if m.byte(at) != Some(b'.') {
+                return fail(at);
+            }
+            at += 1;
+            if !matches!(
+                m.byte(at), Some(b'\t'..= b'\r' | b' ' | b'%' | b'\xC2' | b'\xE1'..=
+                b'\xE3') | None
+            ) {
+                return fail(at);
+            }
+            {
+                let saved = at;
+                let mut matched = false;
+                let reached = 'attempt_1: {
+                    match m.byte(at) {
+                        Some(b'%') => {
+                            at += 1;
+                        }
+                        None => {}
+                        _ => {
+                            if matches!(m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')) {
+                                match m.class(at, &CLASS_0) {
+                                    Ok(end) => at = end,
+                                    Err(reached) => break 'attempt_1 reached,
+                                }
+                            } else {
+                                at += 1;
+                            }
+                            'repeat_2: loop {
+                                at = RUN_0.skip::<true>(m.bytes(), at);
+                                if matches!(
+                                    m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')
+                                ) {
+                                    'choice_3: {
+                                        {
+                                            let saved = at;
+                                            let reached = 'attempt_4: {
+                                                match m.class(at, &CLASS_0) {
+                                                    Ok(end) => at = end,
+                                                    Err(reached) => break 'attempt_4 reached,
+                                                }
+                                                break 'choice_3;
+                                            };
+                                            at = m.retreat(saved, reached)?;
+                                        }
+                                        break 'repeat_2;
+                                    }
+                                } else {
+                                    break 'repeat_2;
+                                }
+                            }
+                        }
+                    }
+                    matched = true;
+                    at
+                };
+                at = m.retreat(saved, reached)?;
+                if !matched {
+                    return fail(at);
+                }
+            }
+            Ok(at)
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn scan_comment(m: &mut Machine<'_>, mut at: usize) -> Outcome {
+            match m.byte(at) {
+                Some(b'%') => {
+                    at += 1;
+                    at = RUN_9.skip_long::<true>(m.bytes(), at);
+                }
+                Some(b'/') => {
+                    at += 1;
+                    if m.byte(at) != Some(b'*') {
+                        return fail(at);
+                    }
+                    at += 1;
+                    'repeat_1: loop {
+                        at = RUN_2.skip_long::<true>(m.bytes(), at);
+                        if m.byte(at) == Some(b'*') {
+                            'choice_2: {
+                                {
+                                    let saved = at;
+                                    let reached = 'attempt_3: {
+                                        {
+                                            let saved = at;
+                                            let mut matched = false;
+                                            let reached = 'attempt_4: {
+                                                at += 1;
+                                                if m.byte(at) != Some(b'/') {
+                                                    break 'attempt_4 at;
+                                                }
+                                                at += 1;
+                                                matched = true;
+                                                at
+                                            };
+                                            at = m.retreat(saved, reached)?;
+                                            if matched {
+                                                break 'attempt_3 at;
+                                            }
+                                        }
+                                        at += 1;
+                                        break 'choice_2;
+                                    };
+                                    at = m.retreat(saved, reached)?;
+                                }
+                                break 'repeat_1;
+                            }
+                        } else {
+                            break 'repeat_1;
+                        }
+                    }
+                    at = m.text(at, b"*/")?;
+                }
+                _ => {
+                    return fail(at);
+                }
+            }
+            Ok(at)
+        }
+        const BYTE_ORDER_MARK: u16 = 2;
+
+        static CLASS_0: [(char, char); 8] = [
+            ('\u{85}', '\u{85}'),
+            ('\u{a0}', '\u{a0}'),
+            ('\u{1680}', '\u{1680}'),
+            ('\u{2000}', '\u{200a}'),
+            ('\u{2028}', '\u{2029}'),
+            ('\u{202f}', '\u{202f}'),
+            ('\u{205f}', '\u{205f}'),
+            ('\u{3000}', '\u{3000}'),
+        ];
+
+        static CLASS_1: [(char, char); 655] = [
+            ('\u{c0}', '\u{d6}'),
+            ('\u{d8}', '\u{de}'),
+            ('\u{100}', '\u{100}'),
+            ('\u{102}', '\u{102}'),
+            ('\u{104}', '\u{104}'),
+            ('\u{106}', '\u{106}'),
+            ('\u{108}', '\u{108}'),
+            ('\u{10a}', '\u{10a}'),
+            ('\u{10c}', '\u{10c}'),
+            ('\u{10e}', '\u{10e}'),
+            ('\u{110}', '\u{110}'),
+            ('\u{112}', '\u{112}'),
+            ('\u{114}', '\u{114}'),
+            ('\u{116}', '\u{116}'),
+            ('\u{118}', '\u{118}'),
+            ('\u{11a}', '\u{11a}'),
+            ('\u{11c}', '\u{11c}'),
+            ('\u{11e}', '\u{11e}'),
+            ('\u{120}', '\u{120}'),
+            ('\u{122}', '\u{122}'),
+            ('\u{124}', '\u{124}'),
+            ('\u{126}', '\u{126}'),
+            ('\u{128}', '\u{128}'),
+            ('\u{12a}', '\u{12a}'),
+            ('\u{12c}', '\u{12c}'),
+            ('\u{12e}', '\u{12e}'),
+            ('\u{130}', '\u{130}'),
+            ('\u{132}', '\u{132}'),
+            ('\u{134}', '\u{134}'),
+            ('\u{136}', '\u{136}'),
+            ('\u{139}', '\u{139}'),
+            ('\u{13b}', '\u{13b}'),
+            ('\u{13d}', '\u{13d}'),
+            ('\u{13f}', '\u{13f}'),
+            ('\u{141}', '\u{141}'),
+            ('\u{143}', '\u{143}'),
+            ('\u{145}', '\u{145}'),
+            ('\u{147}', '\u{147}'),
+            ('\u{14a}', '\u{14a}'),
+            ('\u{14c}', '\u{14c}'),
+            ('\u{14e}', '\u{14e}'),
+            ('\u{150}', '\u{150}'),
+            ('\u{152}', '\u{152}'),
+            ('\u{154}', '\u{154}'),
+            ('\u{156}', '\u{156}'),
+            ('\u{158}', '\u{158}'),
+            ('\u{15a}', '\u{15a}'),
+            ('\u{15c}', '\u{15c}'),
+            ('\u{15e}', '\u{15e}'),
+            ('\u{160}', '\u{160}'),
+            ('\u{162}', '\u{162}'),
+            ('\u{164}', '\u{164}'),
+            ('\u{166}', '\u{166}'),
+            ('\u{168}', '\u{168}'),
+            ('\u{16a}', '\u{16a}'),
+            ('\u{16c}', '\u{16c}'),
+            ('\u{16e}', '\u{16e}'),
+            ('\u{170}', '\u{170}'),
+            ('\u{172}', '\u{172}'),
+            ('\u{174}', '\u{174}'),
+            ('\u{176}', '\u{176}'),
+            ('\u{178}', '\u{179}'),
+            ('\u{17b}', '\u{17b}'),
+            ('\u{17d}', '\u{17d}'),
+            ('\u{181}', '\u{182}'),
+            ('\u{184}', '\u{184}'),
+            ('\u{186}', '\u{187}'),
+            ('\u{189}', '\u{18b}'),
+            ('\u{18e}', '\u{191}'),
+            ('\u{193}', '\u{194}'),
+            ('\u{196}', '\u{198}'),
+            ('\u{19c}', '\u{19d}'),
+            ('\u{19f}', '\u{1a0}'),
+            ('\u{1a2}', '\u{1a2}'),
+            ('\u{1a4}', '\u{1a4}'),
+            ('\u{1a6}', '\u{1a7}'),
+            ('\u{1a9}', '\u{1a9}'),
+            ('\u{1ac}', '\u{1ac}'),
+            ('\u{1ae}', '\u{1af}'),
+            ('\u{1b1}', '\u{1b3}'),
+            ('\u{1b5}', '\u{1b5}'),
+            ('\u{1b7}', '\u{1b8}'),
+            ('\u{1bc}', '\u{1bc}'),
+            ('\u{1c4}', '\u{1c4}'),
+            ('\u{1c7}', '\u{1c7}'),
+            ('\u{1ca}', '\u{1ca}'),
+            ('\u{1cd}', '\u{1cd}'),
+            ('\u{1cf}', '\u{1cf}'),
+            ('\u{1d1}', '\u{1d1}'),
+            ('\u{1d3}', '\u{1d3}'),
+            ('\u{1d5}', '\u{1d5}'),
+            ('\u{1d7}', '\u{1d7}'),
+            ('\u{1d9}', '\u{1d9}'),
+            ('\u{1db}', '\u{1db}'),
+            ('\u{1de}', '\u{1de}'),
+            ('\u{1e0}', '\u{1e0}'),
+            ('\u{1e2}', '\u{1e2}'),
+            ('\u{1e4}', '\u{1e4}'),
+            ('\u{1e6}', '\u{1e6}'),
+            ('\u{1e8}', '\u{1e8}'),
+            ('\u{1ea}', '\u{1ea}'),
+            ('\u{1ec}', '\u{1ec}'),
+            ('\u{1ee}', '\u{1ee}'),
+            ('\u{1f1}', '\u{1f1}'),
+            ('\u{1f4}', '\u{1f4}'),
+            ('\u{1f6}', '\u{1f8}'),
+            ('\u{1fa}', '\u{1fa}'),
+            ('\u{1fc}', '\u{1fc}'),
+            ('\u{1fe}', '\u{1fe}'),
+            ('\u{200}', '\u{200}'),
+            ('\u{202}', '\u{202}'),
+            ('\u{204}', '\u{204}'),
+            ('\u{206}', '\u{206}'),
+            ('\u{208}', '\u{208}'),
+            ('\u{20a}', '\u{20a}'),
+            ('\u{20c}', '\u{20c}'),
+            ('\u{20e}', '\u{20e}'),
+            ('\u{210}', '\u{210}'),
+            ('\u{212}', '\u{212}'),
+            ('\u{214}', '\u{214}'),
+            ('\u{216}', '\u{216}'),
+            ('\u{218}', '\u{218}'),
+            ('\u{21a}', '\u{21a}'),
+            ('\u{21c}', '\u{21c}'),
+            ('\u{21e}', '\u{21e}'),
+            ('\u{220}', '\u{220}'),
+            ('\u{222}', '\u{222}'),
+            ('\u{224}', '\u{224}'),
+            ('\u{226}', '\u{226}'),
+            ('\u{228}', '\u{228}'),
+            ('\u{22a}', '\u{22a}'),
+            ('\u{22c}', '\u{22c}'),
+            ('\u{22e}', '\u{22e}'),
+            ('\u{230}', '\u{230}'),
+            ('\u{232}', '\u{232}'),
+            ('\u{23a}', '\u{23b}'),
+            ('\u{23d}', '\u{23e}'),
+            ('\u{241}', '\u{241}'),
+            ('\u{243}', '\u{246}'),
+            ('\u{248}', '\u{248}'),
+            ('\u{24a}', '\u{24a}'),
+            ('\u{24c}', '\u{24c}'),
+            ('\u{24e}', '\u{24e}'),
+            ('\u{370}', '\u{370}'),
+            ('\u{372}', '\u{372}'),
+            ('\u{376}', '\u{376}'),
+            ('\u{37f}', '\u{37f}'),
+            ('\u{386}', '\u{386}'),
+            ('\u{388}', '\u{38a}'),
+            ('\u{38c}', '\u{38c}'),
+            ('\u{38e}', '\u{38f}'),
+            ('\u{391}', '\u{3a1}'),
+            ('\u{3a3}', '\u{3ab}'),
+            ('\u{3cf}', '\u{3cf}'),
+            ('\u{3d2}', '\u{3d4}'),
+            ('\u{3d8}', '\u{3d8}'),
+            ('\u{3da}', '\u{3da}'),
+            ('\u{3dc}', '\u{3dc}'),
+            ('\u{3de}', '\u{3de}'),
+            ('\u{3e0}', '\u{3e0}'),
+            ('\u{3e2}', '\u{3e2}'),
+            ('\u{3e4}', '\u{3e4}'),
+            ('\u{3e6}', '\u{3e6}'),
+            ('\u{3e8}', '\u{3e8}'),
+            ('\u{3ea}', '\u{3ea}'),
+            ('\u{3ec}', '\u{3ec}'),
+            ('\u{3ee}', '\u{3ee}'),
+            ('\u{3f4}', '\u{3f4}'),
+            ('\u{3f7}', '\u{3f7}'),
+            ('\u{3f9}', '\u{3fa}'),
+            ('\u{3fd}', '\u{42f}'),
+            ('\u{460}', '\u{460}'),
+            ('\u{462}', '\u{462}'),
+            ('\u{464}', '\u{464}'),
+            ('\u{466}', '\u{466}'),
+            ('\u{468}', '\u{468}'),
+            ('\u{46a}', '\u{46a}'),
+            ('\u{46c}', '\u{46c}'),
+            ('\u{46e}', '\u{46e}'),
+            ('\u{470}', '\u{470}'),
+            ('\u{472}', '\u{472}'),
+            ('\u{474}', '\u{474}'),
+            ('\u{476}', '\u{476}'),
+            ('\u{478}', '\u{478}'),
+            ('\u{47a}', '\u{47a}'),
+            ('\u{47c}', '\u{47c}'),
+            ('\u{47e}', '\u{47e}'),
+            ('\u{480}', '\u{480}'),
+            ('\u{48a}', '\u{48a}'),
+            ('\u{48c}', '\u{48c}'),
+            ('\u{48e}', '\u{48e}'),
+            ('\u{490}', '\u{490}'),
+            ('\u{492}', '\u{492}'),
+            ('\u{494}', '\u{494}'),
+            ('\u{496}', '\u{496}'),
+            ('\u{498}', '\u{498}'),
+            ('\u{49a}', '\u{49a}'),
+            ('\u{49c}', '\u{49c}'),
+            ('\u{49e}', '\u{49e}'),
+            ('\u{4a0}', '\u{4a0}'),
+            ('\u{4a2}', '\u{4a2}'),
+            ('\u{4a4}', '\u{4a4}'),
+            ('\u{4a6}', '\u{4a6}'),
+            ('\u{4a8}', '\u{4a8}'),
+            ('\u{4aa}', '\u{4aa}'),
+            ('\u{4ac}', '\u{4ac}'),
+            ('\u{4ae}', '\u{4ae}'),
+            ('\u{4b0}', '\u{4b0}'),
+            ('\u{4b2}', '\u{4b2}'),
+            ('\u{4b4}', '\u{4b4}'),
+            ('\u{4b6}', '\u{4b6}'),
+            ('\u{4b8}', '\u{4b8}'),
+            ('\u{4ba}', '\u{4ba}'),
+            ('\u{4bc}', '\u{4bc}'),
+            ('\u{4be}', '\u{4be}'),
+            ('\u{4c0}', '\u{4c1}'),
+            ('\u{4c3}', '\u{4c3}'),
+            ('\u{4c5}', '\u{4c5}'),
+            ('\u{4c7}', '\u{4c7}'),
+            ('\u{4c9}', '\u{4c9}'),
+            ('\u{4cb}', '\u{4cb}'),
+            ('\u{4cd}', '\u{4cd}'),
+            ('\u{4d0}', '\u{4d0}'),
+            ('\u{4d2}', '\u{4d2}'),
+            ('\u{4d4}', '\u{4d4}'),
+            ('\u{4d6}', '\u{4d6}'),
+            ('\u{4d8}', '\u{4d8}'),
+            ('\u{4da}', '\u{4da}'),
+            ('\u{4dc}', '\u{4dc}'),
+            ('\u{4de}', '\u{4de}'),
+            ('\u{4e0}', '\u{4e0}'),
+            ('\u{4e2}', '\u{4e2}'),
+            ('\u{4e4}', '\u{4e4}'),
+            ('\u{4e6}', '\u{4e6}'),
+            ('\u{4e8}', '\u{4e8}'),
+            ('\u{4ea}', '\u{4ea}'),
+            ('\u{4ec}', '\u{4ec}'),
+            ('\u{4ee}', '\u{4ee}'),
+            ('\u{4f0}', '\u{4f0}'),
+            ('\u{4f2}', '\u{4f2}'),
+            ('\u{4f4}', '\u{4f4}'),
+            ('\u{4f6}', '\u{4f6}'),
+            ('\u{4f8}', '\u{4f8}'),
+            ('\u{4fa}', '\u{4fa}'),
+            ('\u{4fc}', '\u{4fc}'),
+            ('\u{4fe}', '\u{4fe}'),
+            ('\u{500}', '\u{500}'),
+            ('\u{502}', '\u{502}'),
+            ('\u{504}', '\u{504}'),
+            ('\u{506}', '\u{506}'),
+            ('\u{508}', '\u{508}'),
+            ('\u{50a}', '\u{50a}'),
+            ('\u{50c}', '\u{50c}'),
+            ('\u{50e}', '\u{50e}'),
+            ('\u{510}', '\u{510}'),
+            ('\u{512}', '\u{512}'),
+            ('\u{514}', '\u{514}'),
+            ('\u{516}', '\u{516}'),
+            ('\u{518}', '\u{518}'),
+            ('\u{51a}', '\u{51a}'),
+            ('\u{51c}', '\u{51c}'),
+            ('\u{51e}', '\u{51e}'),
+            ('\u{520}', '\u{520}'),
+            ('\u{522}', '\u{522}'),
+            ('\u{524}', '\u{524}'),
+            ('\u{526}', '\u{526}'),
+            ('\u{528}', '\u{528}'),
+            ('\u{52a}', '\u{52a}'),
+            ('\u{52c}', '\u{52c}'),
+            ('\u{52e}', '\u{52e}'),
+            ('\u{531}', '\u{556}'),
+            ('\u{10a0}', '\u{10c5}'),
+            ('\u{10c7}', '\u{10c7}'),
+            ('\u{10cd}', '\u{10cd}'),
+            ('\u{13a0}', '\u{13f5}'),
+            ('\u{1c89}', '\u{1c89}'),
+            ('\u{1c90}', '\u{1cba}'),
+            ('\u{1cbd}', '\u{1cbf}'),
+            ('\u{1e00}', '\u{1e00}'),
+            ('\u{1e02}', '\u{1e02}'),
+            ('\u{1e04}', '\u{1e04}'),
+            ('\u{1e06}', '\u{1e06}'),
+            ('\u{1e08}', '\u{1e08}'),
+            ('\u{1e0a}', '\u{1e0a}'),
+            ('\u{1e0c}', '\u{1e0c}'),
+            ('\u{1e0e}', '\u{1e0e}'),
+            ('\u{1e10}', '\u{1e10}'),
+            ('\u{1e12}', '\u{1e12}'),
+            ('\u{1e14}', '\u{1e14}'),
+            ('\u{1e16}', '\u{1e16}'),
+            ('\u{1e18}', '\u{1e18}'),
+            ('\u{1e1a}', '\u{1e1a}'),
+            ('\u{1e1c}', '\u{1e1c}'),
+            ('\u{1e1e}', '\u{1e1e}'),
+            ('\u{1e20}', '\u{1e20}'),
+            ('\u{1e22}', '\u{1e22}'),
+            ('\u{1e24}', '\u{1e24}'),
+            ('\u{1e26}', '\u{1e26}'),
+            ('\u{1e28}', '\u{1e28}'),
+            ('\u{1e2a}', '\u{1e2a}'),
+            ('\u{1e2c}', '\u{1e2c}'),
+            ('\u{1e2e}', '\u{1e2e}'),
+            ('\u{1e30}', '\u{1e30}'),
+            ('\u{1e32}', '\u{1e32}'),
+            ('\u{1e34}', '\u{1e34}'),
+            ('\u{1e36}', '\u{1e36}'),
+            ('\u{1e38}', '\u{1e38}'),
+            ('\u{1e3a}', '\u{1e3a}'),
+            ('\u{1e3c}', '\u{1e3c}'),
+            ('\u{1e3e}', '\u{1e3e}'),
+            ('\u{1e40}', '\u{1e40}'),
+            ('\u{1e42}', '\u{1e42}'),
+            ('\u{1e44}', '\u{1e44}'),
+            ('\u{1e46}', '\u{1e46}'),
+            ('\u{1e48}', '\u{1e48}'),
+            ('\u{1e4a}', '\u{1e4a}'),
+            ('\u{1e4c}', '\u{1e4c}'),
+            ('\u{1e4e}', '\u{1e4e}'),
+            ('\u{1e50}', '\u{1e50}'),
+            ('\u{1e52}', '\u{1e52}'),
+            ('\u{1e54}', '\u{1e54}'),
+            ('\u{1e56}', '\u{1e56}'),
+            ('\u{1e58}', '\u{1e58}'),
+            ('\u{1e5a}', '\u{1e5a}'),
+            ('\u{1e5c}', '\u{1e5c}'),
+            ('\u{1e5e}', '\u{1e5e}'),
+            ('\u{1e60}', '\u{1e60}'),
+            ('\u{1e62}', '\u{1e62}'),
+            ('\u{1e64}', '\u{1e64}'),
+            ('\u{1e66}', '\u{1e66}'),
+            ('\u{1e68}', '\u{1e68}'),
+            ('\u{1e6a}', '\u{1e6a}'),
+            ('\u{1e6c}', '\u{1e6c}'),
+            ('\u{1e6e}', '\u{1e6e}'),
+            ('\u{1e70}', '\u{1e70}'),
+            ('\u{1e72}', '\u{1e72}'),
+            ('\u{1e74}', '\u{1e74}'),
+            ('\u{1e76}', '\u{1e76}'),
+            ('\u{1e78}', '\u{1e78}'),
+            ('\u{1e7a}', '\u{1e7a}'),
+            ('\u{1e7c}', '\u{1e7c}'),
+            ('\u{1e7e}', '\u{1e7e}'),
+            ('\u{1e80}', '\u{1e80}'),
+            ('\u{1e82}', '\u{1e82}'),
+            ('\u{1e84}', '\u{1e84}'),
+            ('\u{1e86}', '\u{1e86}'),
+            ('\u{1e88}', '\u{1e88}'),
+            ('\u{1e8a}', '\u{1e8a}'),
+            ('\u{1e8c}', '\u{1e8c}'),
+            ('\u{1e8e}', '\u{1e8e}'),
+            ('\u{1e90}', '\u{1e90}'),
+            ('\u{1e92}', '\u{1e92}'),
+            ('\u{1e94}', '\u{1e94}'),
+            ('\u{1e9e}', '\u{1e9e}'),
+            ('\u{1ea0}', '\u{1ea0}'),
+            ('\u{1ea2}', '\u{1ea2}'),
+            ('\u{1ea4}', '\u{1ea4}'),
+            ('\u{1ea6}', '\u{1ea6}'),
+            ('\u{1ea8}', '\u{1ea8}'),
+            ('\u{1eaa}', '\u{1eaa}'),
+            ('\u{1eac}', '\u{1eac}'),
+            ('\u{1eae}', '\u{1eae}'),
+            ('\u{1eb0}', '\u{1eb0}'),
+            ('\u{1eb2}', '\u{1eb2}'),
+            ('\u{1eb4}', '\u{1eb4}'),
+            ('\u{1eb6}', '\u{1eb6}'),
+            ('\u{1eb8}', '\u{1eb8}'),
+            ('\u{1eba}', '\u{1eba}'),
+            ('\u{1ebc}', '\u{1ebc}'),
+            ('\u{1ebe}', '\u{1ebe}'),
+            ('\u{1ec0}', '\u{1ec0}'),
+            ('\u{1ec2}', '\u{1ec2}'),
+            ('\u{1ec4}', '\u{1ec4}'),
+            ('\u{1ec6}', '\u{1ec6}'),
+            ('\u{1ec8}', '\u{1ec8}'),
+            ('\u{1eca}', '\u{1eca}'),
+            ('\u{1ecc}', '\u{1ecc}'),
+            ('\u{1ece}', '\u{1ece}'),
+            ('\u{1ed0}', '\u{1ed0}'),
+            ('\u{1ed2}', '\u{1ed2}'),
+            ('\u{1ed4}', '\u{1ed4}'),
+            ('\u{1ed6}', '\u{1ed6}'),
+            ('\u{1ed8}', '\u{1ed8}'),
+            ('\u{1eda}', '\u{1eda}'),
+            ('\u{1edc}', '\u{1edc}'),
+            ('\u{1ede}', '\u{1ede}'),
+            ('\u{1ee0}', '\u{1ee0}'),
+            ('\u{1ee2}', '\u{1ee2}'),
+            ('\u{1ee4}', '\u{1ee4}'),
+            ('\u{1ee6}', '\u{1ee6}'),
+            ('\u{1ee8}', '\u{1ee8}'),
+            ('\u{1eea}', '\u{1eea}'),
+            ('\u{1eec}', '\u{1eec}'),
+            ('\u{1eee}', '\u{1eee}'),
+            ('\u{1ef0}', '\u{1ef0}'),
+            ('\u{1ef2}', '\u{1ef2}'),
+            ('\u{1ef4}', '\u{1ef4}'),
+            ('\u{1ef6}', '\u{1ef6}'),
+            ('\u{1ef8}', '\u{1ef8}'),
+            ('\u{1efa}', '\u{1efa}'),
+            ('\u{1efc}', '\u{1efc}'),
+            ('\u{1efe}', '\u{1efe}'),
+            ('\u{1f08}', '\u{1f0f}'),
+            ('\u{1f18}', '\u{1f1d}'),
+            ('\u{1f28}', '\u{1f2f}'),
+            ('\u{1f38}', '\u{1f3f}'),
+            ('\u{1f48}', '\u{1f4d}'),
+            ('\u{1f59}', '\u{1f59}'),
+            ('\u{1f5b}', '\u{1f5b}'),
+            ('\u{1f5d}', '\u{1f5d}'),
+            ('\u{1f5f}', '\u{1f5f}'),
+            ('\u{1f68}', '\u{1f6f}'),
+            ('\u{1fb8}', '\u{1fbb}'),
+            ('\u{1fc8}', '\u{1fcb}'),
+            ('\u{1fd8}', '\u{1fdb}'),
+            ('\u{1fe8}', '\u{1fec}'),
+            ('\u{1ff8}', '\u{1ffb}'),
+            ('\u{2102}', '\u{2102}'),
+            ('\u{2107}', '\u{2107}'),
+            ('\u{210b}', '\u{210d}'),
+            ('\u{2110}', '\u{2112}'),
+            ('\u{2115}', '\u{2115}'),
+            ('\u{2119}', '\u{211d}'),
+            ('\u{2124}', '\u{2124}'),
+            ('\u{2126}', '\u{2126}'),
+            ('\u{2128}', '\u{2128}'),
+            ('\u{212a}', '\u{212d}'),
+            ('\u{2130}', '\u{2133}'),
+            ('\u{213e}', '\u{213f}'),
+            ('\u{2145}', '\u{2145}'),
+            ('\u{2160}', '\u{216f}'),
+            ('\u{2183}', '\u{2183}'),
+            ('\u{24b6}', '\u{24cf}'),
+            ('\u{2c00}', '\u{2c2f}'),
+            ('\u{2c60}', '\u{2c60}'),
+            ('\u{2c62}', '\u{2c64}'),
+            ('\u{2c67}', '\u{2c67}'),
+            ('\u{2c69}', '\u{2c69}'),
+            ('\u{2c6b}', '\u{2c6b}'),
+            ('\u{2c6d}', '\u{2c70}'),
+            ('\u{2c72}', '\u{2c72}'),
+            ('\u{2c75}', '\u{2c75}'),
+            ('\u{2c7e}', '\u{2c80}'),
+            ('\u{2c82}', '\u{2c82}'),
+            ('\u{2c84}', '\u{2c84}'),
+            ('\u{2c86}', '\u{2c86}'),
+            ('\u{2c88}', '\u{2c88}'),
+            ('\u{2c8a}', '\u{2c8a}'),
+            ('\u{2c8c}', '\u{2c8c}'),
+            ('\u{2c8e}', '\u{2c8e}'),
+            ('\u{2c90}', '\u{2c90}'),
+            ('\u{2c92}', '\u{2c92}'),
+            ('\u{2c94}', '\u{2c94}'),
+            ('\u{2c96}', '\u{2c96}'),
+            ('\u{2c98}', '\u{2c98}'),
+            ('\u{2c9a}', '\u{2c9a}'),
+            ('\u{2c9c}', '\u{2c9c}'),
+            ('\u{2c9e}', '\u{2c9e}'),
+            ('\u{2ca0}', '\u{2ca0}'),
+            ('\u{2ca2}', '\u{2ca2}'),
+            ('\u{2ca4}', '\u{2ca4}'),
+            ('\u{2ca6}', '\u{2ca6}'),
+            ('\u{2ca8}', '\u{2ca8}'),
+            ('\u{2caa}', '\u{2caa}'),
+            ('\u{2cac}', '\u{2cac}'),
+            ('\u{2cae}', '\u{2cae}'),
+            ('\u{2cb0}', '\u{2cb0}'),
+            ('\u{2cb2}', '\u{2cb2}'),
+            ('\u{2cb4}', '\u{2cb4}'),
+            ('\u{2cb6}', '\u{2cb6}'),
+            ('\u{2cb8}', '\u{2cb8}'),
+            ('\u{2cba}', '\u{2cba}'),
+            ('\u{2cbc}', '\u{2cbc}'),
+            ('\u{2cbe}', '\u{2cbe}'),
+            ('\u{2cc0}', '\u{2cc0}'),
+            ('\u{2cc2}', '\u{2cc2}'),
+            ('\u{2cc4}', '\u{2cc4}'),
+            ('\u{2cc6}', '\u{2cc6}'),
+            ('\u{2cc8}', '\u{2cc8}'),
+            ('\u{2cca}', '\u{2cca}'),
+            ('\u{2ccc}', '\u{2ccc}'),
+            ('\u{2cce}', '\u{2cce}'),
+            ('\u{2cd0}', '\u{2cd0}'),
+            ('\u{2cd2}', '\u{2cd2}'),
+            ('\u{2cd4}', '\u{2cd4}'),
+            ('\u{2cd6}', '\u{2cd6}'),
+            ('\u{2cd8}', '\u{2cd8}'),
+            ('\u{2cda}', '\u{2cda}'),
+            ('\u{2cdc}', '\u{2cdc}'),
+            ('\u{2cde}', '\u{2cde}'),
+            ('\u{2ce0}', '\u{2ce0}'),
+            ('\u{2ce2}', '\u{2ce2}'),
+            ('\u{2ceb}', '\u{2ceb}'),
+            ('\u{2ced}', '\u{2ced}'),
+            ('\u{2cf2}', '\u{2cf2}'),
+            ('\u{a640}', '\u{a640}'),
+            ('\u{a642}', '\u{a642}'),
+            ('\u{a644}', '\u{a644}'),
+            ('\u{a646}', '\u{a646}'),
+            ('\u{a648}', '\u{a648}'),
+            ('\u{a64a}', '\u{a64a}'),
+            ('\u{a64c}', '\u{a64c}'),
+            ('\u{a64e}', '\u{a64e}'),
+            ('\u{a650}', '\u{a650}'),
+            ('\u{a652}', '\u{a652}'),
+            ('\u{a654}', '\u{a654}'),
+            ('\u{a656}', '\u{a656}'),
+            ('\u{a658}', '\u{a658}'),
+            ('\u{a65a}', '\u{a65a}'),
+            ('\u{a65c}', '\u{a65c}'),
+            ('\u{a65e}', '\u{a65e}'),
+            ('\u{a660}', '\u{a660}'),
+            ('\u{a662}', '\u{a662}'),
+            ('\u{a664}', '\u{a664}'),
+            ('\u{a666}', '\u{a666}'),
+            ('\u{a668}', '\u{a668}'),
+            ('\u{a66a}', '\u{a66a}'),
+            ('\u{a66c}', '\u{a66c}'),
+            ('\u{a680}', '\u{a680}'),
+            ('\u{a682}', '\u{a682}'),
+            ('\u{a684}', '\u{a684}'),
+            ('\u{a686}', '\u{a686}'),
+            ('\u{a688}', '\u{a688}'),
+            ('\u{a68a}', '\u{a68a}'),
+            ('\u{a68c}', '\u{a68c}'),
+            ('\u{a68e}', '\u{a68e}'),
+            ('\u{a690}', '\u{a690}'),
+            ('\u{a692}', '\u{a692}'),
+            ('\u{a694}', '\u{a694}'),
+            ('\u{a696}', '\u{a696}'),
+            ('\u{a698}', '\u{a698}'),
+            ('\u{a69a}', '\u{a69a}'),
+            ('\u{a722}', '\u{a722}'),
+            ('\u{a724}', '\u{a724}'),
+            ('\u{a726}', '\u{a726}'),
+            ('\u{a728}', '\u{a728}'),
+            ('\u{a72a}', '\u{a72a}'),
+            ('\u{a72c}', '\u{a72c}'),
+            ('\u{a72e}', '\u{a72e}'),
+            ('\u{a732}', '\u{a732}'),
+            ('\u{a734}', '\u{a734}'),
+            ('\u{a736}', '\u{a736}'),
+            ('\u{a738}', '\u{a738}'),
+            ('\u{a73a}', '\u{a73a}'),
+            ('\u{a73c}', '\u{a73c}'),
+            ('\u{a73e}', '\u{a73e}'),
+            ('\u{a740}', '\u{a740}'),
+            ('\u{a742}', '\u{a742}'),
+            ('\u{a744}', '\u{a744}'),
+            ('\u{a746}', '\u{a746}'),
+            ('\u{a748}', '\u{a748}'),
+            ('\u{a74a}', '\u{a74a}'),
+            ('\u{a74c}', '\u{a74c}'),
+            ('\u{a74e}', '\u{a74e}'),
+            ('\u{a750}', '\u{a750}'),
+            ('\u{a752}', '\u{a752}'),
+            ('\u{a754}', '\u{a754}'),
+            ('\u{a756}', '\u{a756}'),
+            ('\u{a758}', '\u{a758}'),
+            ('\u{a75a}', '\u{a75a}'),
+            ('\u{a75c}', '\u{a75c}'),
+            ('\u{a75e}', '\u{a75e}'),
+            ('\u{a760}', '\u{a760}'),
+            ('\u{a762}', '\u{a762}'),
+            ('\u{a764}', '\u{a764}'),
+            ('\u{a766}', '\u{a766}'),
+            ('\u{a768}', '\u{a768}'),
+            ('\u{a76a}', '\u{a76a}'),
+            ('\u{a76c}', '\u{a76c}'),
+            ('\u{a76e}', '\u{a76e}'),
+            ('\u{a779}', '\u{a779}'),
+            ('\u{a77b}', '\u{a77b}'),
+            ('\u{a77d}', '\u{a77e}'),
+            ('\u{a780}', '\u{a780}'),
+            ('\u{a782}', '\u{a782}'),
+            ('\u{a784}', '\u{a784}'),
+            ('\u{a786}', '\u{a786}'),
+            ('\u{a78b}', '\u{a78b}'),
+            ('\u{a78d}', '\u{a78d}'),
+            ('\u{a790}', '\u{a790}'),
+            ('\u{a792}', '\u{a792}'),
+            ('\u{a796}', '\u{a796}'),
+            ('\u{a798}', '\u{a798}'),
+            ('\u{a79a}', '\u{a79a}'),
+            ('\u{a79c}', '\u{a79c}'),
+            ('\u{a79e}', '\u{a79e}'),
+            ('\u{a7a0}', '\u{a7a0}'),
+            ('\u{a7a2}', '\u{a7a2}'),
+            ('\u{a7a4}', '\u{a7a4}'),
+            ('\u{a7a6}', '\u{a7a6}'),
+            ('\u{a7a8}', '\u{a7a8}'),
+            ('\u{a7aa}', '\u{a7ae}'),
+            ('\u{a7b0}', '\u{a7b4}'),
+            ('\u{a7b6}', '\u{a7b6}'),
+            ('\u{a7b8}', '\u{a7b8}'),
+            ('\u{a7ba}', '\u{a7ba}'),
+            ('\u{a7bc}', '\u{a7bc}'),
+            ('\u{a7be}', '\u{a7be}'),
+            ('\u{a7c0}', '\u{a7c0}'),
+            ('\u{a7c2}', '\u{a7c2}'),
+            ('\u{a7c4}', '\u{a7c7}'),
+            ('\u{a7c9}', '\u{a7c9}'),
+            ('\u{a7cb}', '\u{a7cc}'),
+            ('\u{a7d0}', '\u{a7d0}'),
+            ('\u{a7d6}', '\u{a7d6}'),
+            ('\u{a7d8}', '\u{a7d8}'),
+            ('\u{a7da}', '\u{a7da}'),
+            ('\u{a7dc}', '\u{a7dc}'),
+            ('\u{a7f5}', '\u{a7f5}'),
+            ('\u{ff21}', '\u{ff3a}'),
+            ('\u{10400}', '\u{10427}'),
+            ('\u{104b0}', '\u{104d3}'),
+            ('\u{10570}', '\u{1057a}'),
+            ('\u{1057c}', '\u{1058a}'),
+            ('\u{1058c}', '\u{10592}'),
+            ('\u{10594}', '\u{10595}'),
+            ('\u{10c80}', '\u{10cb2}'),
+            ('\u{10d50}', '\u{10d65}'),
+            ('\u{118a0}', '\u{118bf}'),
+            ('\u{16e40}', '\u{16e5f}'),
+            ('\u{1d400}', '\u{1d419}'),
+            ('\u{1d434}', '\u{1d44d}'),
+            ('\u{1d468}', '\u{1d481}'),
+            ('\u{1d49c}', '\u{1d49c}'),
+            ('\u{1d49e}', '\u{1d49f}'),
+            ('\u{1d4a2}', '\u{1d4a2}'),
+            ('\u{1d4a5}', '\u{1d4a6}'),
+            ('\u{1d4a9}', '\u{1d4ac}'),
+            ('\u{1d4ae}', '\u{1d4b5}'),
+            ('\u{1d4d0}', '\u{1d4e9}'),
+            ('\u{1d504}', '\u{1d505}'),
+            ('\u{1d507}', '\u{1d50a}'),
+            ('\u{1d50d}', '\u{1d514}'),
+            ('\u{1d516}', '\u{1d51c}'),
+            ('\u{1d538}', '\u{1d539}'),
+            ('\u{1d53b}', '\u{1d53e}'),
+            ('\u{1d540}', '\u{1d544}'),
+            ('\u{1d546}', '\u{1d546}'),
+            ('\u{1d54a}', '\u{1d550}'),
+            ('\u{1d56c}', '\u{1d585}'),
+            ('\u{1d5a0}', '\u{1d5b9}'),
+            ('\u{1d5d4}', '\u{1d5ed}'),
+            ('\u{1d608}', '\u{1d621}'),
+            ('\u{1d63c}', '\u{1d655}'),
+            ('\u{1d670}', '\u{1d689}'),
+            ('\u{1d6a8}', '\u{1d6c0}'),
+            ('\u{1d6e2}', '\u{1d6fa}'),
+            ('\u{1d71c}', '\u{1d734}'),
+            ('\u{1d756}', '\u{1d76e}'),
+            ('\u{1d790}', '\u{1d7a8}'),
+            ('\u{1d7ca}', '\u{1d7ca}'),
+            ('\u{1e900}', '\u{1e921}'),
+            ('\u{1f130}', '\u{1f149}'),
+            ('\u{1f150}', '\u{1f169}'),
+            ('\u{1f170}', '\u{1f189}'),
+        ];
+
+        static CLASS_2: [(char, char); 755] = [
+            ('\u{aa}', '\u{aa}'),
+            ('\u{b5}', '\u{b5}'),
+            ('\u{ba}', '\u{ba}'),
+            ('\u{c0}', '\u{d6}'),
+            ('\u{d8}', '\u{f6}'),
+            ('\u{f8}', '\u{2c1}'),
+            ('\u{2c6}', '\u{2d1}'),
+            ('\u{2e0}', '\u{2e4}'),
+            ('\u{2ec}', '\u{2ec}'),
+            ('\u{2ee}', '\u{2ee}'),
+            ('\u{345}', '\u{345}'),
+            ('\u{363}', '\u{374}'),
+            ('\u{376}', '\u{377}'),
+            ('\u{37a}', '\u{37d}'),
+            ('\u{37f}', '\u{37f}'),
+            ('\u{386}', '\u{386}'),
+            ('\u{388}', '\u{38a}'),
+            ('\u{38c}', '\u{38c}'),
+            ('\u{38e}', '\u{3a1}'),
+            ('\u{3a3}', '\u{3f5}'),
+            ('\u{3f7}', '\u{481}'),
+            ('\u{48a}', '\u{52f}'),
+            ('\u{531}', '\u{556}'),
+            ('\u{559}', '\u{559}'),
+            ('\u{560}', '\u{588}'),
+            ('\u{5b0}', '\u{5bd}'),
+            ('\u{5bf}', '\u{5bf}'),
+            ('\u{5c1}', '\u{5c2}'),
+            ('\u{5c4}', '\u{5c5}'),
+            ('\u{5c7}', '\u{5c7}'),
+            ('\u{5d0}', '\u{5ea}'),
+            ('\u{5ef}', '\u{5f2}'),
+            ('\u{610}', '\u{61a}'),
+            ('\u{620}', '\u{657}'),
+            ('\u{659}', '\u{65f}'),
+            ('\u{66e}', '\u{6d3}'),
+            ('\u{6d5}', '\u{6dc}'),
+            ('\u{6e1}', '\u{6e8}'),
+            ('\u{6ed}', '\u{6ef}'),
+            ('\u{6fa}', '\u{6fc}'),
+            ('\u{6ff}', '\u{6ff}'),
+            ('\u{710}', '\u{73f}'),
+            ('\u{74d}', '\u{7b1}'),
+            ('\u{7ca}', '\u{7ea}'),
+            ('\u{7f4}', '\u{7f5}'),
+            ('\u{7fa}', '\u{7fa}'),
+            ('\u{800}', '\u{817}'),
+            ('\u{81a}', '\u{82c}'),
+            ('\u{840}', '\u{858}'),
+            ('\u{860}', '\u{86a}'),
+            ('\u{870}', '\u{887}'),
+            ('\u{889}', '\u{88e}'),
+            ('\u{897}', '\u{897}'),
+            ('\u{8a0}', '\u{8c9}'),
+            ('\u{8d4}', '\u{8df}'),
+            ('\u{8e3}', '\u{8e9}'),
+            ('\u{8f0}', '\u{93b}'),
+            ('\u{93d}', '\u{94c}'),
+            ('\u{94e}', '\u{950}'),
+            ('\u{955}', '\u{963}'),
+            ('\u{971}', '\u{983}'),
+            ('\u{985}', '\u{98c}'),
+            ('\u{98f}', '\u{990}'),
+            ('\u{993}', '\u{9a8}'),
+            ('\u{9aa}', '\u{9b0}'),
+            ('\u{9b2}', '\u{9b2}'),
+            ('\u{9b6}', '\u{9b9}'),
+            ('\u{9bd}', '\u{9c4}'),
+            ('\u{9c7}', '\u{9c8}'),
+            ('\u{9cb}', '\u{9cc}'),
+            ('\u{9ce}', '\u{9ce}'),
+            ('\u{9d7}', '\u{9d7}'),
+            ('\u{9dc}', '\u{9dd}'),
+            ('\u{9df}', '\u{9e3}'),
+            ('\u{9f0}', '\u{9f1}'),
+            ('\u{9fc}', '\u{9fc}'),
+            ('\u{a01}', '\u{a03}'),
+            ('\u{a05}', '\u{a0a}'),
+            ('\u{a0f}', '\u{a10}'),
+            ('\u{a13}', '\u{a28}'),
+            ('\u{a2a}', '\u{a30}'),
+            ('\u{a32}', '\u{a33}'),
+            ('\u{a35}', '\u{a36}'),
+            ('\u{a38}', '\u{a39}'),
+            ('\u{a3e}', '\u{a42}'),
+            ('\u{a47}', '\u{a48}'),
+            ('\u{a4b}', '\u{a4c}'),
+            ('\u{a51}', '\u{a51}'),
+            ('\u{a59}', '\u{a5c}'),
+            ('\u{a5e}', '\u{a5e}'),
+            ('\u{a70}', '\u{a75}'),
+            ('\u{a81}', '\u{a83}'),
+            ('\u{a85}', '\u{a8d}'),
+            ('\u{a8f}', '\u{a91}'),
+            ('\u{a93}', '\u{aa8}'),
+            ('\u{aaa}', '\u{ab0}'),
+            ('\u{ab2}', '\u{ab3}'),
+            ('\u{ab5}', '\u{ab9}'),
+            ('\u{abd}', '\u{ac5}'),
+            ('\u{ac7}', '\u{ac9}'),
+            ('\u{acb}', '\u{acc}'),
+            ('\u{ad0}', '\u{ad0}'),
+            ('\u{ae0}', '\u{ae3}'),
+            ('\u{af9}', '\u{afc}'),
+            ('\u{b01}', '\u{b03}'),
+            ('\u{b05}', '\u{b0c}'),
+            ('\u{b0f}', '\u{b10}'),
+            ('\u{b13}', '\u{b28}'),
+            ('\u{b2a}', '\u{b30}'),
+            ('\u{b32}', '\u{b33}'),
+            ('\u{b35}', '\u{b39}'),
+            ('\u{b3d}', '\u{b44}'),
+            ('\u{b47}', '\u{b48}'),
+            ('\u{b4b}', '\u{b4c}'),
+            ('\u{b56}', '\u{b57}'),
+            ('\u{b5c}', '\u{b5d}'),
+            ('\u{b5f}', '\u{b63}'),
+            ('\u{b71}', '\u{b71}'),
+            ('\u{b82}', '\u{b83}'),
+            ('\u{b85}', '\u{b8a}'),
+            ('\u{b8e}', '\u{b90}'),
+            ('\u{b92}', '\u{b95}'),
+            ('\u{b99}', '\u{b9a}'),
+            ('\u{b9c}', '\u{b9c}'),
+            ('\u{b9e}', '\u{b9f}'),
+            ('\u{ba3}', '\u{ba4}'),
+            ('\u{ba8}', '\u{baa}'),
+            ('\u{bae}', '\u{bb9}'),
+            ('\u{bbe}', '\u{bc2}'),
+            ('\u{bc6}', '\u{bc8}'),
+            ('\u{bca}', '\u{bcc}'),
+            ('\u{bd0}', '\u{bd0}'),
+            ('\u{bd7}', '\u{bd7}'),
+            ('\u{c00}', '\u{c0c}'),
+            ('\u{c0e}', '\u{c10}'),
+            ('\u{c12}', '\u{c28}'),
+            ('\u{c2a}', '\u{c39}'),
+            ('\u{c3d}', '\u{c44}'),
+            ('\u{c46}', '\u{c48}'),
+            ('\u{c4a}', '\u{c4c}'),
+            ('\u{c55}', '\u{c56}'),
+            ('\u{c58}', '\u{c5a}'),
+            ('\u{c5d}', '\u{c5d}'),
+            ('\u{c60}', '\u{c63}'),
+            ('\u{c80}', '\u{c83}'),
+            ('\u{c85}', '\u{c8c}'),
+            ('\u{c8e}', '\u{c90}'),
+            ('\u{c92}', '\u{ca8}'),
+            ('\u{caa}', '\u{cb3}'),
+            ('\u{cb5}', '\u{cb9}'),
+            ('\u{cbd}', '\u{cc4}'),
+            ('\u{cc6}', '\u{cc8}'),
+            ('\u{cca}', '\u{ccc}'),
+            ('\u{cd5}', '\u{cd6}'),
+            ('\u{cdd}', '\u{cde}'),
+            ('\u{ce0}', '\u{ce3}'),
+            ('\u{cf1}', '\u{cf3}'),
+            ('\u{d00}', '\u{d0c}'),
+            ('\u{d0e}', '\u{d10}'),
+            ('\u{d12}', '\u{d3a}'),
+            ('\u{d3d}', '\u{d44}'),
+            ('\u{d46}', '\u{d48}'),
+            ('\u{d4a}', '\u{d4c}'),
+            ('\u{d4e}', '\u{d4e}'),
+            ('\u{d54}', '\u{d57}'),
+            ('\u{d5f}', '\u{d63}'),
+            ('\u{d7a}', '\u{d7f}'),
+            ('\u{d81}', '\u{d83}'),
+            ('\u{d85}', '\u{d96}'),
+            ('\u{d9a}', '\u{db1}'),
+            ('\u{db3}', '\u{dbb}'),
+            ('\u{dbd}', '\u{dbd}'),
+            ('\u{dc0}', '\u{dc6}'),
+            ('\u{dcf}', '\u{dd4}'),
+            ('\u{dd6}', '\u{dd6}'),
+            ('\u{dd8}', '\u{ddf}'),
+            ('\u{df2}', '\u{df3}'),
+            ('\u{e01}', '\u{e3a}'),
+            ('\u{e40}', '\u{e46}'),
+            ('\u{e4d}', '\u{e4d}'),
+            ('\u{e81}', '\u{e82}'),
+            ('\u{e84}', '\u{e84}'),
+            ('\u{e86}', '\u{e8a}'),
+            ('\u{e8c}', '\u{ea3}'),
+            ('\u{ea5}', '\u{ea5}'),
+            ('\u{ea7}', '\u{eb9}'),
+            ('\u{ebb}', '\u{ebd}'),
+            ('\u{ec0}', '\u{ec4}'),
+            ('\u{ec6}', '\u{ec6}'),
+            ('\u{ecd}', '\u{ecd}'),
+            ('\u{edc}', '\u{edf}'),
+            ('\u{f00}', '\u{f00}'),
+            ('\u{f40}', '\u{f47}'),
+            ('\u{f49}', '\u{f6c}'),
+            ('\u{f71}', '\u{f83}'),
+            ('\u{f88}', '\u{f97}'),
+            ('\u{f99}', '\u{fbc}'),
+            ('\u{1000}', '\u{1036}'),
+            ('\u{1038}', '\u{1038}'),
+            ('\u{103b}', '\u{103f}'),
+            ('\u{1050}', '\u{108f}'),
+            ('\u{109a}', '\u{109d}'),
+            ('\u{10a0}', '\u{10c5}'),
+            ('\u{10c7}', '\u{10c7}'),
+            ('\u{10cd}', '\u{10cd}'),
+            ('\u{10d0}', '\u{10fa}'),
+            ('\u{10fc}', '\u{1248}'),
+            ('\u{124a}', '\u{124d}'),
+            ('\u{1250}', '\u{1256}'),
+            ('\u{1258}', '\u{1258}'),
+            ('\u{125a}', '\u{125d}'),
+            ('\u{1260}', '\u{1288}'),
+            ('\u{128a}', '\u{128d}'),
+            ('\u{1290}', '\u{12b0}'),
+            ('\u{12b2}', '\u{12b5}'),
+            ('\u{12b8}', '\u{12be}'),
+            ('\u{12c0}', '\u{12c0}'),
+            ('\u{12c2}', '\u{12c5}'),
+            ('\u{12c8}', '\u{12d6}'),
+            ('\u{12d8}', '\u{1310}'),
+            ('\u{1312}', '\u{1315}'),
+            ('\u{1318}', '\u{135a}'),
+            ('\u{1380}', '\u{138f}'),
+            ('\u{13a0}', '\u{13f5}'),
+            ('\u{13f8}', '\u{13fd}'),
+            ('\u{1401}', '\u{166c}'),
+            ('\u{166f}', '\u{167f}'),
+            ('\u{1681}', '\u{169a}'),
+            ('\u{16a0}', '\u{16ea}'),
+            ('\u{16ee}', '\u{16f8}'),
+            ('\u{1700}', '\u{1713}'),
+            ('\u{171f}', '\u{1733}'),
+            ('\u{1740}', '\u{1753}'),
+            ('\u{1760}', '\u{176c}'),
+            ('\u{176e}', '\u{1770}'),
+            ('\u{1772}', '\u{1773}'),
+            ('\u{1780}', '\u{17b3}'),
+            ('\u{17b6}', '\u{17c8}'),
+            ('\u{17d7}', '\u{17d7}'),
+            ('\u{17dc}', '\u{17dc}'),
+            ('\u{1820}', '\u{1878}'),
+            ('\u{1880}', '\u{18aa}'),
+            ('\u{18b0}', '\u{18f5}'),
+            ('\u{1900}', '\u{191e}'),
+            ('\u{1920}', '\u{192b}'),
+            ('\u{1930}', '\u{1938}'),
+            ('\u{1950}', '\u{196d}'),
+            ('\u{1970}', '\u{1974}'),
+            ('\u{1980}', '\u{19ab}'),
+            ('\u{19b0}', '\u{19c9}'),
+            ('\u{1a00}', '\u{1a1b}'),
+            ('\u{1a20}', '\u{1a5e}'),
+            ('\u{1a61}', '\u{1a74}'),
+            ('\u{1aa7}', '\u{1aa7}'),
+            ('\u{1abf}', '\u{1ac0}'),
+            ('\u{1acc}', '\u{1ace}'),
+            ('\u{1b00}', '\u{1b33}'),
+            ('\u{1b35}', '\u{1b43}'),
+            ('\u{1b45}', '\u{1b4c}'),
+            ('\u{1b80}', '\u{1ba9}'),
+            ('\u{1bac}', '\u{1baf}'),
+            ('\u{1bba}', '\u{1be5}'),
+            ('\u{1be7}', '\u{1bf1}'),
+            ('\u{1c00}', '\u{1c36}'),
+            ('\u{1c4d}', '\u{1c4f}'),
+            ('\u{1c5a}', '\u{1c7d}'),
+            ('\u{1c80}', '\u{1c8a}'),
+            ('\u{1c90}', '\u{1cba}'),
+            ('\u{1cbd}', '\u{1cbf}'),
+            ('\u{1ce9}', '\u{1cec}'),
+            ('\u{1cee}', '\u{1cf3}'),
+            ('\u{1cf5}', '\u{1cf6}'),
+            ('\u{1cfa}', '\u{1cfa}'),
+            ('\u{1d00}', '\u{1dbf}'),
+            ('\u{1dd3}', '\u{1df4}'),
+            ('\u{1e00}', '\u{1f15}'),
+            ('\u{1f18}', '\u{1f1d}'),
+            ('\u{1f20}', '\u{1f45}'),
+            ('\u{1f48}', '\u{1f4d}'),
+            ('\u{1f50}', '\u{1f57}'),
+            ('\u{1f59}', '\u{1f59}'),
+            ('\u{1f5b}', '\u{1f5b}'),
+            ('\u{1f5d}', '\u{1f5d}'),
+            ('\u{1f5f}', '\u{1f7d}'),
+            ('\u{1f80}', '\u{1fb4}'),
+            ('\u{1fb6}', '\u{1fbc}'),
+            ('\u{1fbe}', '\u{1fbe}'),
+            ('\u{1fc2}', '\u{1fc4}'),
+            ('\u{1fc6}', '\u{1fcc}'),
+            ('\u{1fd0}', '\u{1fd3}'),
+            ('\u{1fd6}', '\u{1fdb}'),
+            ('\u{1fe0}', '\u{1fec}'),
+            ('\u{1ff2}', '\u{1ff4}'),
+            ('\u{1ff6}', '\u{1ffc}'),
+            ('\u{2071}', '\u{2071}'),
+            ('\u{207f}', '\u{207f}'),
+            ('\u{2090}', '\u{209c}'),
+            ('\u{2102}', '\u{2102}'),
+            ('\u{2107}', '\u{2107}'),
+            ('\u{210a}', '\u{2113}'),
+            ('\u{2115}', '\u{2115}'),
+            ('\u{2119}', '\u{211d}'),
+            ('\u{2124}', '\u{2124}'),
+            ('\u{2126}', '\u{2126}'),
+            ('\u{2128}', '\u{2128}'),
+            ('\u{212a}', '\u{212d}'),
+            ('\u{212f}', '\u{2139}'),
+            ('\u{213c}', '\u{213f}'),
+            ('\u{2145}', '\u{2149}'),
+            ('\u{214e}', '\u{214e}'),
+            ('\u{2160}', '\u{2188}'),
+            ('\u{24b6}', '\u{24e9}'),
+            ('\u{2c00}', '\u{2ce4}'),
+            ('\u{2ceb}', '\u{2cee}'),
+            ('\u{2cf2}', '\u{2cf3}'),
+            ('\u{2d00}', '\u{2d25}'),
+            ('\u{2d27}', '\u{2d27}'),
+            ('\u{2d2d}', '\u{2d2d}'),
+            ('\u{2d30}', '\u{2d67}'),
+            ('\u{2d6f}', '\u{2d6f}'),
+            ('\u{2d80}', '\u{2d96}'),
+            ('\u{2da0}', '\u{2da6}'),
+            ('\u{2da8}', '\u{2dae}'),
+            ('\u{2db0}', '\u{2db6}'),
+            ('\u{2db8}', '\u{2dbe}'),
+            ('\u{2dc0}', '\u{2dc6}'),
+            ('\u{2dc8}', '\u{2dce}'),
+            ('\u{2dd0}', '\u{2dd6}'),
+            ('\u{2dd8}', '\u{2dde}'),
+            ('\u{2de0}', '\u{2dff}'),
+            ('\u{2e2f}', '\u{2e2f}'),
+            ('\u{3005}', '\u{3007}'),
+            ('\u{3021}', '\u{3029}'),
+            ('\u{3031}', '\u{3035}'),
+            ('\u{3038}', '\u{303c}'),
+            ('\u{3041}', '\u{3096}'),
+            ('\u{309d}', '\u{309f}'),
+            ('\u{30a1}', '\u{30fa}'),
+            ('\u{30fc}', '\u{30ff}'),
+            ('\u{3105}', '\u{312f}'),
+            ('\u{3131}', '\u{318e}'),
+            ('\u{31a0}', '\u{31bf}'),
+            ('\u{31f0}', '\u{31ff}'),
+            ('\u{3400}', '\u{4dbf}'),
+            ('\u{4e00}', '\u{a48c}'),
+            ('\u{a4d0}', '\u{a4fd}'),
+            ('\u{a500}', '\u{a60c}'),
+            ('\u{a610}', '\u{a61f}'),
+            ('\u{a62a}', '\u{a62b}'),
+            ('\u{a640}', '\u{a66e}'),
+            ('\u{a674}', '\u{a67b}'),
+            ('\u{a67f}', '\u{a6ef}'),
+            ('\u{a717}', '\u{a71f}'),
+            ('\u{a722}', '\u{a788}'),
+            ('\u{a78b}', '\u{a7cd}'),
+            ('\u{a7d0}', '\u{a7d1}'),
+            ('\u{a7d3}', '\u{a7d3}'),
+            ('\u{a7d5}', '\u{a7dc}'),
+            ('\u{a7f2}', '\u{a805}'),
+            ('\u{a807}', '\u{a827}'),
+            ('\u{a840}', '\u{a873}'),
+            ('\u{a880}', '\u{a8c3}'),
+            ('\u{a8c5}', '\u{a8c5}'),
+            ('\u{a8f2}', '\u{a8f7}'),
+            ('\u{a8fb}', '\u{a8fb}'),
+            ('\u{a8fd}', '\u{a8ff}'),
+            ('\u{a90a}', '\u{a92a}'),
+            ('\u{a930}', '\u{a952}'),
+            ('\u{a960}', '\u{a97c}'),
+            ('\u{a980}', '\u{a9b2}'),
+            ('\u{a9b4}', '\u{a9bf}'),
+            ('\u{a9cf}', '\u{a9cf}'),
+            ('\u{a9e0}', '\u{a9ef}'),
+            ('\u{a9fa}', '\u{a9fe}'),
+            ('\u{aa00}', '\u{aa36}'),
+            ('\u{aa40}', '\u{aa4d}'),
+            ('\u{aa60}', '\u{aa76}'),
+            ('\u{aa7a}', '\u{aabe}'),
+            ('\u{aac0}', '\u{aac0}'),
+            ('\u{aac2}', '\u{aac2}'),
+            ('\u{aadb}', '\u{aadd}'),
+            ('\u{aae0}', '\u{aaef}'),
+            ('\u{aaf2}', '\u{aaf5}'),
+            ('\u{ab01}', '\u{ab06}'),
+            ('\u{ab09}', '\u{ab0e}'),
+            ('\u{ab11}', '\u{ab16}'),
+            ('\u{ab20}', '\u{ab26}'),
+            ('\u{ab28}', '\u{ab2e}'),
+            ('\u{ab30}', '\u{ab5a}'),
+            ('\u{ab5c}', '\u{ab69}'),
+            ('\u{ab70}', '\u{abea}'),
+            ('\u{ac00}', '\u{d7a3}'),
+            ('\u{d7b0}', '\u{d7c6}'),
+            ('\u{d7cb}', '\u{d7fb}'),
+            ('\u{f900}', '\u{fa6d}'),
+            ('\u{fa70}', '\u{fad9}'),
+            ('\u{fb00}', '\u{fb06}'),
+            ('\u{fb13}', '\u{fb17}'),
+            ('\u{fb1d}', '\u{fb28}'),
+            ('\u{fb2a}', '\u{fb36}'),
+            ('\u{fb38}', '\u{fb3c}'),
+            ('\u{fb3e}', '\u{fb3e}'),
+            ('\u{fb40}', '\u{fb41}'),
+            ('\u{fb43}', '\u{fb44}'),
+            ('\u{fb46}', '\u{fbb1}'),
+            ('\u{fbd3}', '\u{fd3d}'),
+            ('\u{fd50}', '\u{fd8f}'),
+            ('\u{fd92}', '\u{fdc7}'),
+            ('\u{fdf0}', '\u{fdfb}'),
+            ('\u{fe70}', '\u{fe74}'),
+            ('\u{fe76}', '\u{fefc}'),
+            ('\u{ff21}', '\u{ff3a}'),
+            ('\u{ff41}', '\u{ff5a}'),
+            ('\u{ff66}', '\u{ffbe}'),
+            ('\u{ffc2}', '\u{ffc7}'),
+            ('\u{ffca}', '\u{ffcf}'),
+            ('\u{ffd2}', '\u{ffd7}'),
+            ('\u{ffda}', '\u{ffdc}'),
+            ('\u{10000}', '\u{1000b}'),
+            ('\u{1000d}', '\u{10026}'),
+            ('\u{10028}', '\u{1003a}'),
+            ('\u{1003c}', '\u{1003d}'),
+            ('\u{1003f}', '\u{1004d}'),
+            ('\u{10050}', '\u{1005d}'),
+            ('\u{10080}', '\u{100fa}'),
+            ('\u{10140}', '\u{10174}'),
+            ('\u{10280}', '\u{1029c}'),
+            ('\u{102a0}', '\u{102d0}'),
+            ('\u{10300}', '\u{1031f}'),
+            ('\u{1032d}', '\u{1034a}'),
+            ('\u{10350}', '\u{1037a}'),
+            ('\u{10380}', '\u{1039d}'),
+            ('\u{103a0}', '\u{103c3}'),
+            ('\u{103c8}', '\u{103cf}'),
+            ('\u{103d1}', '\u{103d5}'),
+            ('\u{10400}', '\u{1049d}'),
+            ('\u{104b0}', '\u{104d3}'),
+            ('\u{104d8}', '\u{104fb}'),
+            ('\u{10500}', '\u{10527}'),
+            ('\u{10530}', '\u{10563}'),
+            ('\u{10570}', '\u{1057a}'),
+            ('\u{1057c}', '\u{1058a}'),
+            ('\u{1058c}', '\u{10592}'),
+            ('\u{10594}', '\u{10595}'),
+            ('\u{10597}', '\u{105a1}'),
+            ('\u{105a3}', '\u{105b1}'),
+            ('\u{105b3}', '\u{105b9}'),
+            ('\u{105bb}', '\u{105bc}'),
+            ('\u{105c0}', '\u{105f3}'),
+            ('\u{10600}', '\u{10736}'),
+            ('\u{10740}', '\u{10755}'),
+            ('\u{10760}', '\u{10767}'),
+            ('\u{10780}', '\u{10785}'),
+            ('\u{10787}', '\u{107b0}'),
+            ('\u{107b2}', '\u{107ba}'),
+            ('\u{10800}', '\u{10805}'),
+            ('\u{10808}', '\u{10808}'),
+            ('\u{1080a}', '\u{10835}'),
+            ('\u{10837}', '\u{10838}'),
+            ('\u{1083c}', '\u{1083c}'),
+            ('\u{1083f}', '\u{10855}'),
+            ('\u{10860}', '\u{10876}'),
+            ('\u{10880}', '\u{1089e}'),
+            ('\u{108e0}', '\u{108f2}'),
+            ('\u{108f4}', '\u{108f5}'),
+            ('\u{10900}', '\u{10915}'),
+            ('\u{10920}', '\u{10939}'),
+            ('\u{10980}', '\u{109b7}'),
+            ('\u{109be}', '\u{109bf}'),
+            ('\u{10a00}', '\u{10a03}'),
+            ('\u{10a05}', '\u{10a06}'),
+            ('\u{10a0c}', '\u{10a13}'),
+            ('\u{10a15}', '\u{10a17}'),
+            ('\u{10a19}', '\u{10a35}'),
+            ('\u{10a60}', '\u{10a7c}'),
+            ('\u{10a80}', '\u{10a9c}'),
+            ('\u{10ac0}', '\u{10ac7}'),
+            ('\u{10ac9}', '\u{10ae4}'),
+            ('\u{10b00}', '\u{10b35}'),
+            ('\u{10b40}', '\u{10b55}'),
+            ('\u{10b60}', '\u{10b72}'),
+            ('\u{10b80}', '\u{10b91}'),
+            ('\u{10c00}', '\u{10c48}'),
+            ('\u{10c80}', '\u{10cb2}'),
+            ('\u{10cc0}', '\u{10cf2}'),
+            ('\u{10d00}', '\u{10d27}'),
+            ('\u{10d4a}', '\u{10d65}'),
+            ('\u{10d69}', '\u{10d69}'),
+            ('\u{10d6f}', '\u{10d85}'),
+            ('\u{10e80}', '\u{10ea9}'),
+            ('\u{10eab}', '\u{10eac}'),
+            ('\u{10eb0}', '\u{10eb1}'),
+            ('\u{10ec2}', '\u{10ec4}'),
+            ('\u{10efc}', '\u{10efc}'),
+            ('\u{10f00}', '\u{10f1c}'),
+            ('\u{10f27}', '\u{10f27}'),
+            ('\u{10f30}', '\u{10f45}'),
+            ('\u{10f70}', '\u{10f81}'),
+            ('\u{10fb0}', '\u{10fc4}'),
+            ('\u{10fe0}', '\u{10ff6}'),
+            ('\u{11000}', '\u{11045}'),
+            ('\u{11071}', '\u{11075}'),
+            ('\u{11080}', '\u{110b8}'),
+            ('\u{110c2}', '\u{110c2}'),
+            ('\u{110d0}', '\u{110e8}'),
+            ('\u{11100}', '\u{11132}'),
+            ('\u{11144}', '\u{11147}'),
+            ('\u{11150}', '\u{11172}'),
+            ('\u{11176}', '\u{11176}'),
+            ('\u{11180}', '\u{111bf}'),
+            ('\u{111c1}', '\u{111c4}'),
+            ('\u{111ce}', '\u{111cf}'),
+            ('\u{111da}', '\u{111da}'),
+            ('\u{111dc}', '\u{111dc}'),
+            ('\u{11200}', '\u{11211}'),
+            ('\u{11213}', '\u{11234}'),
+            ('\u{11237}', '\u{11237}'),
+            ('\u{1123e}', '\u{11241}'),
+            ('\u{11280}', '\u{11286}'),
+            ('\u{11288}', '\u{11288}'),
+            ('\u{1128a}', '\u{1128d}'),
+            ('\u{1128f}', '\u{1129d}'),
+            ('\u{1129f}', '\u{112a8}'),
+            ('\u{112b0}', '\u{112e8}'),
+            ('\u{11300}', '\u{11303}'),
+            ('\u{11305}', '\u{1130c}'),
+            ('\u{1130f}', '\u{11310}'),
+            ('\u{11313}', '\u{11328}'),
+            ('\u{1132a}', '\u{11330}'),
+            ('\u{11332}', '\u{11333}'),
+            ('\u{11335}', '\u{11339}'),
+            ('\u{1133d}', '\u{11344}'),
+            ('\u{11347}', '\u{11348}'),
+            ('\u{1134b}', '\u{1134c}'),
+            ('\u{11350}', '\u{11350}'),
+            ('\u{11357}', '\u{11357}'),
+            ('\u{1135d}', '\u{11363}'),
+            ('\u{11380}', '\u{11389}'),
+            ('\u{1138b}', '\u{1138b}'),
+            ('\u{1138e}', '\u{1138e}'),
+            ('\u{11390}', '\u{113b5}'),
+            ('\u{113b7}', '\u{113c0}'),
+            ('\u{113c2}', '\u{113c2}'),
+            ('\u{113c5}', '\u{113c5}'),
+            ('\u{113c7}', '\u{113ca}'),
+            ('\u{113cc}', '\u{113cd}'),
+            ('\u{113d1}', '\u{113d1}'),
+            ('\u{113d3}', '\u{113d3}'),
+            ('\u{11400}', '\u{11441}'),
+            ('\u{11443}', '\u{11445}'),
+            ('\u{11447}', '\u{1144a}'),
+            ('\u{1145f}', '\u{11461}'),
+            ('\u{11480}', '\u{114c1}'),
+            ('\u{114c4}', '\u{114c5}'),
+            ('\u{114c7}', '\u{114c7}'),
+            ('\u{11580}', '\u{115b5}'),
+            ('\u{115b8}', '\u{115be}'),
+            ('\u{115d8}', '\u{115dd}'),
+            ('\u{11600}', '\u{1163e}'),
+            ('\u{11640}', '\u{11640}'),
+            ('\u{11644}', '\u{11644}'),
+            ('\u{11680}', '\u{116b5}'),
+            ('\u{116b8}', '\u{116b8}'),
+            ('\u{11700}', '\u{1171a}'),
+            ('\u{1171d}', '\u{1172a}'),
+            ('\u{11740}', '\u{11746}'),
+            ('\u{11800}', '\u{11838}'),
+            ('\u{118a0}', '\u{118df}'),
+            ('\u{118ff}', '\u{11906}'),
+            ('\u{11909}', '\u{11909}'),
+            ('\u{1190c}', '\u{11913}'),
+            ('\u{11915}', '\u{11916}'),
+            ('\u{11918}', '\u{11935}'),
+            ('\u{11937}', '\u{11938}'),
+            ('\u{1193b}', '\u{1193c}'),
+            ('\u{1193f}', '\u{11942}'),
+            ('\u{119a0}', '\u{119a7}'),
+            ('\u{119aa}', '\u{119d7}'),
+            ('\u{119da}', '\u{119df}'),
+            ('\u{119e1}', '\u{119e1}'),
+            ('\u{119e3}', '\u{119e4}'),
+            ('\u{11a00}', '\u{11a32}'),
+            ('\u{11a35}', '\u{11a3e}'),
+            ('\u{11a50}', '\u{11a97}'),
+            ('\u{11a9d}', '\u{11a9d}'),
+            ('\u{11ab0}', '\u{11af8}'),
+            ('\u{11bc0}', '\u{11be0}'),
+            ('\u{11c00}', '\u{11c08}'),
+            ('\u{11c0a}', '\u{11c36}'),
+            ('\u{11c38}', '\u{11c3e}'),
+            ('\u{11c40}', '\u{11c40}'),
+            ('\u{11c72}', '\u{11c8f}'),
+            ('\u{11c92}', '\u{11ca7}'),
+            ('\u{11ca9}', '\u{11cb6}'),
+            ('\u{11d00}', '\u{11d06}'),
+            ('\u{11d08}', '\u{11d09}'),
+            ('\u{11d0b}', '\u{11d36}'),
+            ('\u{11d3a}', '\u{11d3a}'),
+            ('\u{11d3c}', '\u{11d3d}'),
+            ('\u{11d3f}', '\u{11d41}'),
+            ('\u{11d43}', '\u{11d43}'),
+            ('\u{11d46}', '\u{11d47}'),
+            ('\u{11d60}', '\u{11d65}'),
+            ('\u{11d67}', '\u{11d68}'),
+            ('\u{11d6a}', '\u{11d8e}'),
+            ('\u{11d90}', '\u{11d91}'),
+            ('\u{11d93}', '\u{11d96}'),
+            ('\u{11d98}', '\u{11d98}'),
+            ('\u{11ee0}', '\u{11ef6}'),
+            ('\u{11f00}', '\u{11f10}'),
+            ('\u{11f12}', '\u{11f3a}'),
+            ('\u{11f3e}', '\u{11f40}'),
+            ('\u{11fb0}', '\u{11fb0}'),
+            ('\u{12000}', '\u{12399}'),
+            ('\u{12400}', '\u{1246e}'),
+            ('\u{12480}', '\u{12543}'),
+            ('\u{12f90}', '\u{12ff0}'),
+            ('\u{13000}', '\u{1342f}'),
+            ('\u{13441}', '\u{13446}'),
+            ('\u{13460}', '\u{143fa}'),
+            ('\u{14400}', '\u{14646}'),
+            ('\u{16100}', '\u{1612e}'),
+            ('\u{16800}', '\u{16a38}'),
+            ('\u{16a40}', '\u{16a5e}'),
+            ('\u{16a70}', '\u{16abe}'),
+            ('\u{16ad0}', '\u{16aed}'),
+            ('\u{16b00}', '\u{16b2f}'),
+            ('\u{16b40}', '\u{16b43}'),
+            ('\u{16b63}', '\u{16b77}'),
+            ('\u{16b7d}', '\u{16b8f}'),
+            ('\u{16d40}', '\u{16d6c}'),
+            ('\u{16e40}', '\u{16e7f}'),
+            ('\u{16f00}', '\u{16f4a}'),
+            ('\u{16f4f}', '\u{16f87}'),
+            ('\u{16f8f}', '\u{16f9f}'),
+            ('\u{16fe0}', '\u{16fe1}'),
+            ('\u{16fe3}', '\u{16fe3}'),
+            ('\u{16ff0}', '\u{16ff1}'),
+            ('\u{17000}', '\u{187f7}'),
+            ('\u{18800}', '\u{18cd5}'),
+            ('\u{18cff}', '\u{18d08}'),
+            ('\u{1aff0}', '\u{1aff3}'),
+            ('\u{1aff5}', '\u{1affb}'),
+            ('\u{1affd}', '\u{1affe}'),
+            ('\u{1b000}', '\u{1b122}'),
+            ('\u{1b132}', '\u{1b132}'),
+            ('\u{1b150}', '\u{1b152}'),
+            ('\u{1b155}', '\u{1b155}'),
+            ('\u{1b164}', '\u{1b167}'),
+            ('\u{1b170}', '\u{1b2fb}'),
+            ('\u{1bc00}', '\u{1bc6a}'),
+            ('\u{1bc70}', '\u{1bc7c}'),
+            ('\u{1bc80}', '\u{1bc88}'),
+            ('\u{1bc90}', '\u{1bc99}'),
+            ('\u{1bc9e}', '\u{1bc9e}'),
+            ('\u{1d400}', '\u{1d454}'),
+            ('\u{1d456}', '\u{1d49c}'),
+            ('\u{1d49e}', '\u{1d49f}'),
+            ('\u{1d4a2}', '\u{1d4a2}'),
+            ('\u{1d4a5}', '\u{1d4a6}'),
+            ('\u{1d4a9}', '\u{1d4ac}'),
+            ('\u{1d4ae}', '\u{1d4b9}'),
+            ('\u{1d4bb}', '\u{1d4bb}'),
+            ('\u{1d4bd}', '\u{1d4c3}'),
+            ('\u{1d4c5}', '\u{1d505}'),
+            ('\u{1d507}', '\u{1d50a}'),
+            ('\u{1d50d}', '\u{1d514}'),
+            ('\u{1d516}', '\u{1d51c}'),
+            ('\u{1d51e}', '\u{1d539}'),
+            ('\u{1d53b}', '\u{1d53e}'),
+            ('\u{1d540}', '\u{1d544}'),
+            ('\u{1d546}', '\u{1d546}'),
+            ('\u{1d54a}', '\u{1d550}'),
+            ('\u{1d552}', '\u{1d6a5}'),
+            ('\u{1d6a8}', '\u{1d6c0}'),
+            ('\u{1d6c2}', '\u{1d6da}'),
+            ('\u{1d6dc}', '\u{1d6fa}'),
+            ('\u{1d6fc}', '\u{1d714}'),
+            ('\u{1d716}', '\u{1d734}'),
+            ('\u{1d736}', '\u{1d74e}'),
+            ('\u{1d750}', '\u{1d76e}'),
+            ('\u{1d770}', '\u{1d788}'),
+            ('\u{1d78a}', '\u{1d7a8}'),
+            ('\u{1d7aa}', '\u{1d7c2}'),
+            ('\u{1d7c4}', '\u{1d7cb}'),
+            ('\u{1df00}', '\u{1df1e}'),
+            ('\u{1df25}', '\u{1df2a}'),
+            ('\u{1e000}', '\u{1e006}'),
+            ('\u{1e008}', '\u{1e018}'),
+            ('\u{1e01b}', '\u{1e021}'),
+            ('\u{1e023}', '\u{1e024}'),
+            ('\u{1e026}', '\u{1e02a}'),
+            ('\u{1e030}', '\u{1e06d}'),
+            ('\u{1e08f}', '\u{1e08f}'),
+            ('\u{1e100}', '\u{1e12c}'),
+            ('\u{1e137}', '\u{1e13d}'),
+            ('\u{1e14e}', '\u{1e14e}'),
+            ('\u{1e290}', '\u{1e2ad}'),
+            ('\u{1e2c0}', '\u{1e2eb}'),
+            ('\u{1e4d0}', '\u{1e4eb}'),
+            ('\u{1e5d0}', '\u{1e5ed}'),
+            ('\u{1e5f0}', '\u{1e5f0}'),
+            ('\u{1e7e0}', '\u{1e7e6}'),
+            ('\u{1e7e8}', '\u{1e7eb}'),
+            ('\u{1e7ed}', '\u{1e7ee}'),
+            ('\u{1e7f0}', '\u{1e7fe}'),
+            ('\u{1e800}', '\u{1e8c4}'),
+            ('\u{1e900}', '\u{1e943}'),
+            ('\u{1e947}', '\u{1e947}'),
+            ('\u{1e94b}', '\u{1e94b}'),
+            ('\u{1ee00}', '\u{1ee03}'),
+            ('\u{1ee05}', '\u{1ee1f}'),
+            ('\u{1ee21}', '\u{1ee22}'),
+            ('\u{1ee24}', '\u{1ee24}'),
+            ('\u{1ee27}', '\u{1ee27}'),
+            ('\u{1ee29}', '\u{1ee32}'),
+            ('\u{1ee34}', '\u{1ee37}'),
+            ('\u{1ee39}', '\u{1ee39}'),
+            ('\u{1ee3b}', '\u{1ee3b}'),
+            ('\u{1ee42}', '\u{1ee42}'),
+            ('\u{1ee47}', '\u{1ee47}'),
+            ('\u{1ee49}', '\u{1ee49}'),
+            ('\u{1ee4b}', '\u{1ee4b}'),
+            ('\u{1ee4d}', '\u{1ee4f}'),
+            ('\u{1ee51}', '\u{1ee52}'),
+            ('\u{1ee54}', '\u{1ee54}'),
+            ('\u{1ee57}', '\u{1ee57}'),
+            ('\u{1ee59}', '\u{1ee59}'),
+            ('\u{1ee5b}', '\u{1ee5b}'),
+            ('\u{1ee5d}', '\u{1ee5d}'),
+            ('\u{1ee5f}', '\u{1ee5f}'),
+            ('\u{1ee61}', '\u{1ee62}'),
+            ('\u{1ee64}', '\u{1ee64}'),
+            ('\u{1ee67}', '\u{1ee6a}'),
+            ('\u{1ee6c}', '\u{1ee72}'),
+            ('\u{1ee74}', '\u{1ee77}'),
+            ('\u{1ee79}', '\u{1ee7c}'),
+            ('\u{1ee7e}', '\u{1ee7e}'),
+            ('\u{1ee80}', '\u{1ee89}'),
+            ('\u{1ee8b}', '\u{1ee9b}'),
+            ('\u{1eea1}', '\u{1eea3}'),
+            ('\u{1eea5}', '\u{1eea9}'),
+            ('\u{1eeab}', '\u{1eebb}'),
+            ('\u{1f130}', '\u{1f149}'),
+            ('\u{1f150}', '\u{1f169}'),
+            ('\u{1f170}', '\u{1f189}'),
+            ('\u{20000}', '\u{2a6df}'),
+            ('\u{2a700}', '\u{2b739}'),
+            ('\u{2b740}', '\u{2b81d}'),
+            ('\u{2b820}', '\u{2cea1}'),
+            ('\u{2ceb0}', '\u{2ebe0}'),
+            ('\u{2ebf0}', '\u{2ee5d}'),
+            ('\u{2f800}', '\u{2fa1d}'),
+            ('\u{30000}', '\u{3134a}'),
+            ('\u{31350}', '\u{323af}'),
+        ];
+
+        static CLASS_3: [(char, char); 836] = [
+            ('\u{aa}', '\u{aa}'),
+            ('\u{b2}', '\u{b3}'),
+            ('\u{b5}', '\u{b5}'),
+            ('\u{b9}', '\u{ba}'),
+            ('\u{bc}', '\u{be}'),
+            ('\u{c0}', '\u{d6}'),
+            ('\u{d8}', '\u{f6}'),
+            ('\u{f8}', '\u{2c1}'),
+            ('\u{2c6}', '\u{2d1}'),
+            ('\u{2e0}', '\u{2e4}'),
+            ('\u{2ec}', '\u{2ec}'),
+            ('\u{2ee}', '\u{2ee}'),
+            ('\u{345}', '\u{345}'),
+            ('\u{363}', '\u{374}'),
+            ('\u{376}', '\u{377}'),
+            ('\u{37a}', '\u{37d}'),
+            ('\u{37f}', '\u{37f}'),
+            ('\u{386}', '\u{386}'),
+            ('\u{388}', '\u{38a}'),
+            ('\u{38c}', '\u{38c}'),
+            ('\u{38e}', '\u{3a1}'),
+            ('\u{3a3}', '\u{3f5}'),
+            ('\u{3f7}', '\u{481}'),
+            ('\u{48a}', '\u{52f}'),
+            ('\u{531}', '\u{556}'),
+            ('\u{559}', '\u{559}'),
+            ('\u{560}', '\u{588}'),
+            ('\u{5b0}', '\u{5bd}'),
+            ('\u{5bf}', '\u{5bf}'),
+            ('\u{5c1}', '\u{5c2}'),
+            ('\u{5c4}', '\u{5c5}'),
+            ('\u{5c7}', '\u{5c7}'),
+            ('\u{5d0}', '\u{5ea}'),
+            ('\u{5ef}', '\u{5f2}'),
+            ('\u{610}', '\u{61a}'),
+            ('\u{620}', '\u{657}'),
+            ('\u{659}', '\u{669}'),
+            ('\u{66e}', '\u{6d3}'),
+            ('\u{6d5}', '\u{6dc}'),
+            ('\u{6e1}', '\u{6e8}'),
+            ('\u{6ed}', '\u{6fc}'),
+            ('\u{6ff}', '\u{6ff}'),
+            ('\u{710}', '\u{73f}'),
+            ('\u{74d}', '\u{7b1}'),
+            ('\u{7c0}', '\u{7ea}'),
+            ('\u{7f4}', '\u{7f5}'),
+            ('\u{7fa}', '\u{7fa}'),
+            ('\u{800}', '\u{817}'),
+            ('\u{81a}', '\u{82c}'),
+            ('\u{840}', '\u{858}'),
+            ('\u{860}', '\u{86a}'),
+            ('\u{870}', '\u{887}'),
+            ('\u{889}', '\u{88e}'),
+            ('\u{897}', '\u{897}'),
+            ('\u{8a0}', '\u{8c9}'),
+            ('\u{8d4}', '\u{8df}'),
+            ('\u{8e3}', '\u{8e9}'),
+            ('\u{8f0}', '\u{93b}'),
+            ('\u{93d}', '\u{94c}'),
+            ('\u{94e}', '\u{950}'),
+            ('\u{955}', '\u{963}'),
+            ('\u{966}', '\u{96f}'),
+            ('\u{971}', '\u{983}'),
+            ('\u{985}', '\u{98c}'),
+            ('\u{98f}', '\u{990}'),
+            ('\u{993}', '\u{9a8}'),
+            ('\u{9aa}', '\u{9b0}'),
+            ('\u{9b2}', '\u{9b2}'),
+            ('\u{9b6}', '\u{9b9}'),
+            ('\u{9bd}', '\u{9c4}'),
+            ('\u{9c7}', '\u{9c8}'),
+            ('\u{9cb}', '\u{9cc}'),
+            ('\u{9ce}', '\u{9ce}'),
+            ('\u{9d7}', '\u{9d7}'),
+            ('\u{9dc}', '\u{9dd}'),
+            ('\u{9df}', '\u{9e3}'),
+            ('\u{9e6}', '\u{9f1}'),
+            ('\u{9f4}', '\u{9f9}'),
+            ('\u{9fc}', '\u{9fc}'),
+            ('\u{a01}', '\u{a03}'),
+            ('\u{a05}', '\u{a0a}'),
+            ('\u{a0f}', '\u{a10}'),
+            ('\u{a13}', '\u{a28}'),
+            ('\u{a2a}', '\u{a30}'),
+            ('\u{a32}', '\u{a33}'),
+            ('\u{a35}', '\u{a36}'),
+            ('\u{a38}', '\u{a39}'),
+            ('\u{a3e}', '\u{a42}'),
+            ('\u{a47}', '\u{a48}'),
+            ('\u{a4b}', '\u{a4c}'),
+            ('\u{a51}', '\u{a51}'),
+            ('\u{a59}', '\u{a5c}'),
+            ('\u{a5e}', '\u{a5e}'),
+            ('\u{a66}', '\u{a75}'),
+            ('\u{a81}', '\u{a83}'),
+            ('\u{a85}', '\u{a8d}'),
+            ('\u{a8f}', '\u{a91}'),
+            ('\u{a93}', '\u{aa8}'),
+            ('\u{aaa}', '\u{ab0}'),
+            ('\u{ab2}', '\u{ab3}'),
+            ('\u{ab5}', '\u{ab9}'),
+            ('\u{abd}', '\u{ac5}'),
+            ('\u{ac7}', '\u{ac9}'),
+            ('\u{acb}', '\u{acc}'),
+            ('\u{ad0}', '\u{ad0}'),
+            ('\u{ae0}', '\u{ae3}'),
+            ('\u{ae6}', '\u{aef}'),
+            ('\u{af9}', '\u{afc}'),
+            ('\u{b01}', '\u{b03}'),
+            ('\u{b05}', '\u{b0c}'),
+            ('\u{b0f}', '\u{b10}'),
+            ('\u{b13}', '\u{b28}'),
+            ('\u{b2a}', '\u{b30}'),
+            ('\u{b32}', '\u{b33}'),
+            ('\u{b35}', '\u{b39}'),
+            ('\u{b3d}', '\u{b44}'),
+            ('\u{b47}', '\u{b48}'),
+            ('\u{b4b}', '\u{b4c}'),
+            ('\u{b56}', '\u{b57}'),
+            ('\u{b5c}', '\u{b5d}'),
+            ('\u{b5f}', '\u{b63}'),
+            ('\u{b66}', '\u{b6f}'),
+            ('\u{b71}', '\u{b77}'),
+            ('\u{b82}', '\u{b83}'),
+            ('\u{b85}', '\u{b8a}'),
+            ('\u{b8e}', '\u{b90}'),
+            ('\u{b92}', '\u{b95}'),
+            ('\u{b99}', '\u{b9a}'),
+            ('\u{b9c}', '\u{b9c}'),
+            ('\u{b9e}', '\u{b9f}'),
+            ('\u{ba3}', '\u{ba4}'),
+            ('\u{ba8}', '\u{baa}'),
+            ('\u{bae}', '\u{bb9}'),
+            ('\u{bbe}', '\u{bc2}'),
+            ('\u{bc6}', '\u{bc8}'),
+            ('\u{bca}', '\u{bcc}'),
+            ('\u{bd0}', '\u{bd0}'),
+            ('\u{bd7}', '\u{bd7}'),
+            ('\u{be6}', '\u{bf2}'),
+            ('\u{c00}', '\u{c0c}'),
+            ('\u{c0e}', '\u{c10}'),
+            ('\u{c12}', '\u{c28}'),
+            ('\u{c2a}', '\u{c39}'),
+            ('\u{c3d}', '\u{c44}'),
+            ('\u{c46}', '\u{c48}'),
+            ('\u{c4a}', '\u{c4c}'),
+            ('\u{c55}', '\u{c56}'),
+            ('\u{c58}', '\u{c5a}'),
+            ('\u{c5d}', '\u{c5d}'),
+            ('\u{c60}', '\u{c63}'),
+            ('\u{c66}', '\u{c6f}'),
+            ('\u{c78}', '\u{c7e}'),
+            ('\u{c80}', '\u{c83}'),
+            ('\u{c85}', '\u{c8c}'),
+            ('\u{c8e}', '\u{c90}'),
+            ('\u{c92}', '\u{ca8}'),
+            ('\u{caa}', '\u{cb3}'),
+            ('\u{cb5}', '\u{cb9}'),
+            ('\u{cbd}', '\u{cc4}'),
+            ('\u{cc6}', '\u{cc8}'),
+            ('\u{cca}', '\u{ccc}'),
+            ('\u{cd5}', '\u{cd6}'),
+            ('\u{cdd}', '\u{cde}'),
+            ('\u{ce0}', '\u{ce3}'),
+            ('\u{ce6}', '\u{cef}'),
+            ('\u{cf1}', '\u{cf3}'),
+            ('\u{d00}', '\u{d0c}'),
+            ('\u{d0e}', '\u{d10}'),
+            ('\u{d12}', '\u{d3a}'),
+            ('\u{d3d}', '\u{d44}'),
+            ('\u{d46}', '\u{d48}'),
+            ('\u{d4a}', '\u{d4c}'),
+            ('\u{d4e}', '\u{d4e}'),
+            ('\u{d54}', '\u{d63}'),
+            ('\u{d66}', '\u{d78}'),
+            ('\u{d7a}', '\u{d7f}'),
+            ('\u{d81}', '\u{d83}'),
+            ('\u{d85}', '\u{d96}'),
+            ('\u{d9a}', '\u{db1}'),
+            ('\u{db3}', '\u{dbb}'),
+            ('\u{dbd}', '\u{dbd}'),
+            ('\u{dc0}', '\u{dc6}'),
+            ('\u{dcf}', '\u{dd4}'),
+            ('\u{dd6}', '\u{dd6}'),
+            ('\u{dd8}', '\u{ddf}'),
+            ('\u{de6}', '\u{def}'),
+            ('\u{df2}', '\u{df3}'),
+            ('\u{e01}', '\u{e3a}'),
+            ('\u{e40}', '\u{e46}'),
+            ('\u{e4d}', '\u{e4d}'),
+            ('\u{e50}', '\u{e59}'),
+            ('\u{e81}', '\u{e82}'),
+            ('\u{e84}', '\u{e84}'),
+            ('\u{e86}', '\u{e8a}'),
+            ('\u{e8c}', '\u{ea3}'),
+            ('\u{ea5}', '\u{ea5}'),
+            ('\u{ea7}', '\u{eb9}'),
+            ('\u{ebb}', '\u{ebd}'),
+            ('\u{ec0}', '\u{ec4}'),
+            ('\u{ec6}', '\u{ec6}'),
+            ('\u{ecd}', '\u{ecd}'),
+            ('\u{ed0}', '\u{ed9}'),
+            ('\u{edc}', '\u{edf}'),
+            ('\u{f00}', '\u{f00}'),
+            ('\u{f20}', '\u{f33}'),
+            ('\u{f40}', '\u{f47}'),
+            ('\u{f49}', '\u{f6c}'),
+            ('\u{f71}', '\u{f83}'),
+            ('\u{f88}', '\u{f97}'),
+            ('\u{f99}', '\u{fbc}'),
+            ('\u{1000}', '\u{1036}'),
+            ('\u{1038}', '\u{1038}'),
+            ('\u{103b}', '\u{1049}'),
+            ('\u{1050}', '\u{109d}'),
+            ('\u{10a0}', '\u{10c5}'),
+            ('\u{10c7}', '\u{10c7}'),
+            ('\u{10cd}', '\u{10cd}'),
+            ('\u{10d0}', '\u{10fa}'),
+            ('\u{10fc}', '\u{1248}'),
+            ('\u{124a}', '\u{124d}'),
+            ('\u{1250}', '\u{1256}'),
+            ('\u{1258}', '\u{1258}'),
+            ('\u{125a}', '\u{125d}'),
+            ('\u{1260}', '\u{1288}'),
+            ('\u{128a}', '\u{128d}'),
+            ('\u{1290}', '\u{12b0}'),
+            ('\u{12b2}', '\u{12b5}'),
+            ('\u{12b8}', '\u{12be}'),
+            ('\u{12c0}', '\u{12c0}'),
+            ('\u{12c2}', '\u{12c5}'),
+            ('\u{12c8}', '\u{12d6}'),
+            ('\u{12d8}', '\u{1310}'),
+            ('\u{1312}', '\u{1315}'),
+            ('\u{1318}', '\u{135a}'),
+            ('\u{1369}', '\u{137c}'),
+            ('\u{1380}', '\u{138f}'),
+            ('\u{13a0}', '\u{13f5}'),
+            ('\u{13f8}', '\u{13fd}'),
+            ('\u{1401}', '\u{166c}'),
+            ('\u{166f}', '\u{167f}'),
+            ('\u{1681}', '\u{169a}'),
+            ('\u{16a0}', '\u{16ea}'),
+            ('\u{16ee}', '\u{16f8}'),
+            ('\u{1700}', '\u{1713}'),
+            ('\u{171f}', '\u{1733}'),
+            ('\u{1740}', '\u{1753}'),
+            ('\u{1760}', '\u{176c}'),
+            ('\u{176e}', '\u{1770}'),
+            ('\u{1772}', '\u{1773}'),
+            ('\u{1780}', '\u{17b3}'),
+            ('\u{17b6}', '\u{17c8}'),
+            ('\u{17d7}', '\u{17d7}'),
+            ('\u{17dc}', '\u{17dc}'),
+            ('\u{17e0}', '\u{17e9}'),
+            ('\u{17f0}', '\u{17f9}'),
+            ('\u{1810}', '\u{1819}'),
+            ('\u{1820}', '\u{1878}'),
+            ('\u{1880}', '\u{18aa}'),
+            ('\u{18b0}', '\u{18f5}'),
+            ('\u{1900}', '\u{191e}'),
+            ('\u{1920}', '\u{192b}'),
+            ('\u{1930}', '\u{1938}'),
+            ('\u{1946}', '\u{196d}'),
+            ('\u{1970}', '\u{1974}'),
+            ('\u{1980}', '\u{19ab}'),
+            ('\u{19b0}', '\u{19c9}'),
+            ('\u{19d0}', '\u{19da}'),
+            ('\u{1a00}', '\u{1a1b}'),
+            ('\u{1a20}', '\u{1a5e}'),
+            ('\u{1a61}', '\u{1a74}'),
+            ('\u{1a80}', '\u{1a89}'),
+            ('\u{1a90}', '\u{1a99}'),
+            ('\u{1aa7}', '\u{1aa7}'),
+            ('\u{1abf}', '\u{1ac0}'),
+            ('\u{1acc}', '\u{1ace}'),
+            ('\u{1b00}', '\u{1b33}'),
+            ('\u{1b35}', '\u{1b43}'),
+            ('\u{1b45}', '\u{1b4c}'),
+            ('\u{1b50}', '\u{1b59}'),
+            ('\u{1b80}', '\u{1ba9}'),
+            ('\u{1bac}', '\u{1be5}'),
+            ('\u{1be7}', '\u{1bf1}'),
+            ('\u{1c00}', '\u{1c36}'),
+            ('\u{1c40}', '\u{1c49}'),
+            ('\u{1c4d}', '\u{1c7d}'),
+            ('\u{1c80}', '\u{1c8a}'),
+            ('\u{1c90}', '\u{1cba}'),
+            ('\u{1cbd}', '\u{1cbf}'),
+            ('\u{1ce9}', '\u{1cec}'),
+            ('\u{1cee}', '\u{1cf3}'),
+            ('\u{1cf5}', '\u{1cf6}'),
+            ('\u{1cfa}', '\u{1cfa}'),
+            ('\u{1d00}', '\u{1dbf}'),
+            ('\u{1dd3}', '\u{1df4}'),
+            ('\u{1e00}', '\u{1f15}'),
+            ('\u{1f18}', '\u{1f1d}'),
+            ('\u{1f20}', '\u{1f45}'),
+            ('\u{1f48}', '\u{1f4d}'),
+            ('\u{1f50}', '\u{1f57}'),
+            ('\u{1f59}', '\u{1f59}'),
+            ('\u{1f5b}', '\u{1f5b}'),
+            ('\u{1f5d}', '\u{1f5d}'),
+            ('\u{1f5f}', '\u{1f7d}'),
+            ('\u{1f80}', '\u{1fb4}'),
+            ('\u{1fb6}', '\u{1fbc}'),
+            ('\u{1fbe}', '\u{1fbe}'),
+            ('\u{1fc2}', '\u{1fc4}'),
+            ('\u{1fc6}', '\u{1fcc}'),
+            ('\u{1fd0}', '\u{1fd3}'),
+            ('\u{1fd6}', '\u{1fdb}'),
+            ('\u{1fe0}', '\u{1fec}'),
+            ('\u{1ff2}', '\u{1ff4}'),
+            ('\u{1ff6}', '\u{1ffc}'),
+            ('\u{2070}', '\u{2071}'),
+            ('\u{2074}', '\u{2079}'),
+            ('\u{207f}', '\u{2089}'),
+            ('\u{2090}', '\u{209c}'),
+            ('\u{2102}', '\u{2102}'),
+            ('\u{2107}', '\u{2107}'),
+            ('\u{210a}', '\u{2113}'),
+            ('\u{2115}', '\u{2115}'),
+            ('\u{2119}', '\u{211d}'),
+            ('\u{2124}', '\u{2124}'),
+            ('\u{2126}', '\u{2126}'),
+            ('\u{2128}', '\u{2128}'),
+            ('\u{212a}', '\u{212d}'),
+            ('\u{212f}', '\u{2139}'),
+            ('\u{213c}', '\u{213f}'),
+            ('\u{2145}', '\u{2149}'),
+            ('\u{214e}', '\u{214e}'),
+            ('\u{2150}', '\u{2189}'),
+            ('\u{2460}', '\u{249b}'),
+            ('\u{24b6}', '\u{24ff}'),
+            ('\u{2776}', '\u{2793}'),
+            ('\u{2c00}', '\u{2ce4}'),
+            ('\u{2ceb}', '\u{2cee}'),
+            ('\u{2cf2}', '\u{2cf3}'),
+            ('\u{2cfd}', '\u{2cfd}'),
+            ('\u{2d00}', '\u{2d25}'),
+            ('\u{2d27}', '\u{2d27}'),
+            ('\u{2d2d}', '\u{2d2d}'),
+            ('\u{2d30}', '\u{2d67}'),
+            ('\u{2d6f}', '\u{2d6f}'),
+            ('\u{2d80}', '\u{2d96}'),
+            ('\u{2da0}', '\u{2da6}'),
+            ('\u{2da8}', '\u{2dae}'),
+            ('\u{2db0}', '\u{2db6}'),
+            ('\u{2db8}', '\u{2dbe}'),
+            ('\u{2dc0}', '\u{2dc6}'),
+            ('\u{2dc8}', '\u{2dce}'),
+            ('\u{2dd0}', '\u{2dd6}'),
+            ('\u{2dd8}', '\u{2dde}'),
+            ('\u{2de0}', '\u{2dff}'),
+            ('\u{2e2f}', '\u{2e2f}'),
+            ('\u{3005}', '\u{3007}'),
+            ('\u{3021}', '\u{3029}'),
+            ('\u{3031}', '\u{3035}'),
+            ('\u{3038}', '\u{303c}'),
+            ('\u{3041}', '\u{3096}'),
+            ('\u{309d}', '\u{309f}'),
+            ('\u{30a1}', '\u{30fa}'),
+            ('\u{30fc}', '\u{30ff}'),
+            ('\u{3105}', '\u{312f}'),
+            ('\u{3131}', '\u{318e}'),
+            ('\u{3192}', '\u{3195}'),
+            ('\u{31a0}', '\u{31bf}'),
+            ('\u{31f0}', '\u{31ff}'),
+            ('\u{3220}', '\u{3229}'),
+            ('\u{3248}', '\u{324f}'),
+            ('\u{3251}', '\u{325f}'),
+            ('\u{3280}', '\u{3289}'),
+            ('\u{32b1}', '\u{32bf}'),
+            ('\u{3400}', '\u{4dbf}'),
+            ('\u{4e00}', '\u{a48c}'),
+            ('\u{a4d0}', '\u{a4fd}'),
+            ('\u{a500}', '\u{a60c}'),
+            ('\u{a610}', '\u{a62b}'),
+            ('\u{a640}', '\u{a66e}'),
+            ('\u{a674}', '\u{a67b}'),
+            ('\u{a67f}', '\u{a6ef}'),
+            ('\u{a717}', '\u{a71f}'),
+            ('\u{a722}', '\u{a788}'),
+            ('\u{a78b}', '\u{a7cd}'),
+            ('\u{a7d0}', '\u{a7d1}'),
+            ('\u{a7d3}', '\u{a7d3}'),
+            ('\u{a7d5}', '\u{a7dc}'),
+            ('\u{a7f2}', '\u{a805}'),
+            ('\u{a807}', '\u{a827}'),
+            ('\u{a830}', '\u{a835}'),
+            ('\u{a840}', '\u{a873}'),
+            ('\u{a880}', '\u{a8c3}'),
+            ('\u{a8c5}', '\u{a8c5}'),
+            ('\u{a8d0}', '\u{a8d9}'),
+            ('\u{a8f2}', '\u{a8f7}'),
+            ('\u{a8fb}', '\u{a8fb}'),
+            ('\u{a8fd}', '\u{a92a}'),
+            ('\u{a930}', '\u{a952}'),
+            ('\u{a960}', '\u{a97c}'),
+            ('\u{a980}', '\u{a9b2}'),
+            ('\u{a9b4}', '\u{a9bf}'),
+            ('\u{a9cf}', '\u{a9d9}'),
+            ('\u{a9e0}', '\u{a9fe}'),
+            ('\u{aa00}', '\u{aa36}'),
+            ('\u{aa40}', '\u{aa4d}'),
+            ('\u{aa50}', '\u{aa59}'),
+            ('\u{aa60}', '\u{aa76}'),
+            ('\u{aa7a}', '\u{aabe}'),
+            ('\u{aac0}', '\u{aac0}'),
+            ('\u{aac2}', '\u{aac2}'),
+            ('\u{aadb}', '\u{aadd}'),
+            ('\u{aae0}', '\u{aaef}'),
+            ('\u{aaf2}', '\u{aaf5}'),
+            ('\u{ab01}', '\u{ab06}'),
+            ('\u{ab09}', '\u{ab0e}'),
+            ('\u{ab11}', '\u{ab16}'),
+            ('\u{ab20}', '\u{ab26}'),
+            ('\u{ab28}', '\u{ab2e}'),
+            ('\u{ab30}', '\u{ab5a}'),
+            ('\u{ab5c}', '\u{ab69}'),
+            ('\u{ab70}', '\u{abea}'),
+            ('\u{abf0}', '\u{abf9}'),
+            ('\u{ac00}', '\u{d7a3}'),
+            ('\u{d7b0}', '\u{d7c6}'),
+            ('\u{d7cb}', '\u{d7fb}'),
+            ('\u{f900}', '\u{fa6d}'),
+            ('\u{fa70}', '\u{fad9}'),
+            ('\u{fb00}', '\u{fb06}'),
+            ('\u{fb13}', '\u{fb17}'),
+            ('\u{fb1d}', '\u{fb28}'),
+            ('\u{fb2a}', '\u{fb36}'),
+            ('\u{fb38}', '\u{fb3c}'),
+            ('\u{fb3e}', '\u{fb3e}'),
+            ('\u{fb40}', '\u{fb41}'),
+            ('\u{fb43}', '\u{fb44}'),
+            ('\u{fb46}', '\u{fbb1}'),
+            ('\u{fbd3}', '\u{fd3d}'),
+            ('\u{fd50}', '\u{fd8f}'),
+            ('\u{fd92}', '\u{fdc7}'),
+            ('\u{fdf0}', '\u{fdfb}'),
+            ('\u{fe70}', '\u{fe74}'),
+            ('\u{fe76}', '\u{fefc}'),
+            ('\u{ff10}', '\u{ff19}'),
+            ('\u{ff21}', '\u{ff3a}'),
+            ('\u{ff41}', '\u{ff5a}'),
+            ('\u{ff66}', '\u{ffbe}'),
+            ('\u{ffc2}', '\u{ffc7}'),
+            ('\u{ffca}', '\u{ffcf}'),
+            ('\u{ffd2}', '\u{ffd7}'),
+            ('\u{ffda}', '\u{ffdc}'),
+            ('\u{10000}', '\u{1000b}'),
+            ('\u{1000d}', '\u{10026}'),
+            ('\u{10028}', '\u{1003a}'),
+            ('\u{1003c}', '\u{1003d}'),
+            ('\u{1003f}', '\u{1004d}'),
+            ('\u{10050}', '\u{1005d}'),
+            ('\u{10080}', '\u{100fa}'),
+            ('\u{10107}', '\u{10133}'),
+            ('\u{10140}', '\u{10178}'),
+            ('\u{1018a}', '\u{1018b}'),
+            ('\u{10280}', '\u{1029c}'),
+            ('\u{102a0}', '\u{102d0}'),
+            ('\u{102e1}', '\u{102fb}'),
+            ('\u{10300}', '\u{10323}'),
+            ('\u{1032d}', '\u{1034a}'),
+            ('\u{10350}', '\u{1037a}'),
+            ('\u{10380}', '\u{1039d}'),
+            ('\u{103a0}', '\u{103c3}'),
+            ('\u{103c8}', '\u{103cf}'),
+            ('\u{103d1}', '\u{103d5}'),
+            ('\u{10400}', '\u{1049d}'),
+            ('\u{104a0}', '\u{104a9}'),
+            ('\u{104b0}', '\u{104d3}'),
+            ('\u{104d8}', '\u{104fb}'),
+            ('\u{10500}', '\u{10527}'),
+            ('\u{10530}', '\u{10563}'),
+            ('\u{10570}', '\u{1057a}'),
+            ('\u{1057c}', '\u{1058a}'),
+            ('\u{1058c}', '\u{10592}'),
+            ('\u{10594}', '\u{10595}'),
+            ('\u{10597}', '\u{105a1}'),
+            ('\u{105a3}', '\u{105b1}'),
+            ('\u{105b3}', '\u{105b9}'),
+            ('\u{105bb}', '\u{105bc}'),
+            ('\u{105c0}', '\u{105f3}'),
+            ('\u{10600}', '\u{10736}'),
+            ('\u{10740}', '\u{10755}'),
+            ('\u{10760}', '\u{10767}'),
+            ('\u{10780}', '\u{10785}'),
+            ('\u{10787}', '\u{107b0}'),
+            ('\u{107b2}', '\u{107ba}'),
+            ('\u{10800}', '\u{10805}'),
+            ('\u{10808}', '\u{10808}'),
+            ('\u{1080a}', '\u{10835}'),
+            ('\u{10837}', '\u{10838}'),
+            ('\u{1083c}', '\u{1083c}'),
+            ('\u{1083f}', '\u{10855}'),
+            ('\u{10858}', '\u{10876}'),
+            ('\u{10879}', '\u{1089e}'),
+            ('\u{108a7}', '\u{108af}'),
+            ('\u{108e0}', '\u{108f2}'),
+            ('\u{108f4}', '\u{108f5}'),
+            ('\u{108fb}', '\u{1091b}'),
+            ('\u{10920}', '\u{10939}'),
+            ('\u{10980}', '\u{109b7}'),
+            ('\u{109bc}', '\u{109cf}'),
+            ('\u{109d2}', '\u{10a03}'),
+            ('\u{10a05}', '\u{10a06}'),
+            ('\u{10a0c}', '\u{10a13}'),
+            ('\u{10a15}', '\u{10a17}'),
+            ('\u{10a19}', '\u{10a35}'),
+            ('\u{10a40}', '\u{10a48}'),
+            ('\u{10a60}', '\u{10a7e}'),
+            ('\u{10a80}', '\u{10a9f}'),
+            ('\u{10ac0}', '\u{10ac7}'),
+            ('\u{10ac9}', '\u{10ae4}'),
+            ('\u{10aeb}', '\u{10aef}'),
+            ('\u{10b00}', '\u{10b35}'),
+            ('\u{10b40}', '\u{10b55}'),
+            ('\u{10b58}', '\u{10b72}'),
+            ('\u{10b78}', '\u{10b91}'),
+            ('\u{10ba9}', '\u{10baf}'),
+            ('\u{10c00}', '\u{10c48}'),
+            ('\u{10c80}', '\u{10cb2}'),
+            ('\u{10cc0}', '\u{10cf2}'),
+            ('\u{10cfa}', '\u{10d27}'),
+            ('\u{10d30}', '\u{10d39}'),
+            ('\u{10d40}', '\u{10d65}'),
+            ('\u{10d69}', '\u{10d69}'),
+            ('\u{10d6f}', '\u{10d85}'),
+            ('\u{10e60}', '\u{10e7e}'),
+            ('\u{10e80}', '\u{10ea9}'),
+            ('\u{10eab}', '\u{10eac}'),
+            ('\u{10eb0}', '\u{10eb1}'),
+            ('\u{10ec2}', '\u{10ec4}'),
+            ('\u{10efc}', '\u{10efc}'),
+            ('\u{10f00}', '\u{10f27}'),
+            ('\u{10f30}', '\u{10f45}'),
+            ('\u{10f51}', '\u{10f54}'),
+            ('\u{10f70}', '\u{10f81}'),
+            ('\u{10fb0}', '\u{10fcb}'),
+            ('\u{10fe0}', '\u{10ff6}'),
+            ('\u{11000}', '\u{11045}'),
+            ('\u{11052}', '\u{1106f}'),
+            ('\u{11071}', '\u{11075}'),
+            ('\u{11080}', '\u{110b8}'),
+            ('\u{110c2}', '\u{110c2}'),
+            ('\u{110d0}', '\u{110e8}'),
+            ('\u{110f0}', '\u{110f9}'),
+            ('\u{11100}', '\u{11132}'),
+            ('\u{11136}', '\u{1113f}'),
+            ('\u{11144}', '\u{11147}'),
+            ('\u{11150}', '\u{11172}'),
+            ('\u{11176}', '\u{11176}'),
+            ('\u{11180}', '\u{111bf}'),
+            ('\u{111c1}', '\u{111c4}'),
+            ('\u{111ce}', '\u{111da}'),
+            ('\u{111dc}', '\u{111dc}'),
+            ('\u{111e1}', '\u{111f4}'),
+            ('\u{11200}', '\u{11211}'),
+            ('\u{11213}', '\u{11234}'),
+            ('\u{11237}', '\u{11237}'),
+            ('\u{1123e}', '\u{11241}'),
+            ('\u{11280}', '\u{11286}'),
+            ('\u{11288}', '\u{11288}'),
+            ('\u{1128a}', '\u{1128d}'),
+            ('\u{1128f}', '\u{1129d}'),
+            ('\u{1129f}', '\u{112a8}'),
+            ('\u{112b0}', '\u{112e8}'),
+            ('\u{112f0}', '\u{112f9}'),
+            ('\u{11300}', '\u{11303}'),
+            ('\u{11305}', '\u{1130c}'),
+            ('\u{1130f}', '\u{11310}'),
+            ('\u{11313}', '\u{11328}'),
+            ('\u{1132a}', '\u{11330}'),
+            ('\u{11332}', '\u{11333}'),
+            ('\u{11335}', '\u{11339}'),
+            ('\u{1133d}', '\u{11344}'),
+            ('\u{11347}', '\u{11348}'),
+            ('\u{1134b}', '\u{1134c}'),
+            ('\u{11350}', '\u{11350}'),
+            ('\u{11357}', '\u{11357}'),
+            ('\u{1135d}', '\u{11363}'),
+            ('\u{11380}', '\u{11389}'),
+            ('\u{1138b}', '\u{1138b}'),
+            ('\u{1138e}', '\u{1138e}'),
+            ('\u{11390}', '\u{113b5}'),
+            ('\u{113b7}', '\u{113c0}'),
+            ('\u{113c2}', '\u{113c2}'),
+            ('\u{113c5}', '\u{113c5}'),
+            ('\u{113c7}', '\u{113ca}'),
+            ('\u{113cc}', '\u{113cd}'),
+            ('\u{113d1}', '\u{113d1}'),
+            ('\u{113d3}', '\u{113d3}'),
+            ('\u{11400}', '\u{11441}'),
+            ('\u{11443}', '\u{11445}'),
+            ('\u{11447}', '\u{1144a}'),
+            ('\u{11450}', '\u{11459}'),
+            ('\u{1145f}', '\u{11461}'),
+            ('\u{11480}', '\u{114c1}'),
+            ('\u{114c4}', '\u{114c5}'),
+            ('\u{114c7}', '\u{114c7}'),
+            ('\u{114d0}', '\u{114d9}'),
+            ('\u{11580}', '\u{115b5}'),
+            ('\u{115b8}', '\u{115be}'),
+            ('\u{115d8}', '\u{115dd}'),
+            ('\u{11600}', '\u{1163e}'),
+            ('\u{11640}', '\u{11640}'),
+            ('\u{11644}', '\u{11644}'),
+            ('\u{11650}', '\u{11659}'),
+            ('\u{11680}', '\u{116b5}'),
+            ('\u{116b8}', '\u{116b8}'),
+            ('\u{116c0}', '\u{116c9}'),
+            ('\u{116d0}', '\u{116e3}'),
+            ('\u{11700}', '\u{1171a}'),
+            ('\u{1171d}', '\u{1172a}'),
+            ('\u{11730}', '\u{1173b}'),
+            ('\u{11740}', '\u{11746}'),
+            ('\u{11800}', '\u{11838}'),
+            ('\u{118a0}', '\u{118f2}'),
+            ('\u{118ff}', '\u{11906}'),
+            ('\u{11909}', '\u{11909}'),
+            ('\u{1190c}', '\u{11913}'),
+            ('\u{11915}', '\u{11916}'),
+            ('\u{11918}', '\u{11935}'),
+            ('\u{11937}', '\u{11938}'),
+            ('\u{1193b}', '\u{1193c}'),
+            ('\u{1193f}', '\u{11942}'),
+            ('\u{11950}', '\u{11959}'),
+            ('\u{119a0}', '\u{119a7}'),
+            ('\u{119aa}', '\u{119d7}'),
+            ('\u{119da}', '\u{119df}'),
+            ('\u{119e1}', '\u{119e1}'),
+            ('\u{119e3}', '\u{119e4}'),
+            ('\u{11a00}', '\u{11a32}'),
+            ('\u{11a35}', '\u{11a3e}'),
+            ('\u{11a50}', '\u{11a97}'),
+            ('\u{11a9d}', '\u{11a9d}'),
+            ('\u{11ab0}', '\u{11af8}'),
+            ('\u{11bc0}', '\u{11be0}'),
+            ('\u{11bf0}', '\u{11bf9}'),
+            ('\u{11c00}', '\u{11c08}'),
+            ('\u{11c0a}', '\u{11c36}'),
+            ('\u{11c38}', '\u{11c3e}'),
+            ('\u{11c40}', '\u{11c40}'),
+            ('\u{11c50}', '\u{11c6c}'),
+            ('\u{11c72}', '\u{11c8f}'),
+            ('\u{11c92}', '\u{11ca7}'),
+            ('\u{11ca9}', '\u{11cb6}'),
+            ('\u{11d00}', '\u{11d06}'),
+            ('\u{11d08}', '\u{11d09}'),
+            ('\u{11d0b}', '\u{11d36}'),
+            ('\u{11d3a}', '\u{11d3a}'),
+            ('\u{11d3c}', '\u{11d3d}'),
+            ('\u{11d3f}', '\u{11d41}'),
+            ('\u{11d43}', '\u{11d43}'),
+            ('\u{11d46}', '\u{11d47}'),
+            ('\u{11d50}', '\u{11d59}'),
+            ('\u{11d60}', '\u{11d65}'),
+            ('\u{11d67}', '\u{11d68}'),
+            ('\u{11d6a}', '\u{11d8e}'),
+            ('\u{11d90}', '\u{11d91}'),
+            ('\u{11d93}', '\u{11d96}'),
+            ('\u{11d98}', '\u{11d98}'),
+            ('\u{11da0}', '\u{11da9}'),
+            ('\u{11ee0}', '\u{11ef6}'),
+            ('\u{11f00}', '\u{11f10}'),
+            ('\u{11f12}', '\u{11f3a}'),
+            ('\u{11f3e}', '\u{11f40}'),
+            ('\u{11f50}', '\u{11f59}'),
+            ('\u{11fb0}', '\u{11fb0}'),
+            ('\u{11fc0}', '\u{11fd4}'),
+            ('\u{12000}', '\u{12399}'),
+            ('\u{12400}', '\u{1246e}'),
+            ('\u{12480}', '\u{12543}'),
+            ('\u{12f90}', '\u{12ff0}'),
+            ('\u{13000}', '\u{1342f}'),
+            ('\u{13441}', '\u{13446}'),
+            ('\u{13460}', '\u{143fa}'),
+            ('\u{14400}', '\u{14646}'),
+            ('\u{16100}', '\u{1612e}'),
+            ('\u{16130}', '\u{16139}'),
+            ('\u{16800}', '\u{16a38}'),
+            ('\u{16a40}', '\u{16a5e}'),
+            ('\u{16a60}', '\u{16a69}'),
+            ('\u{16a70}', '\u{16abe}'),
+            ('\u{16ac0}', '\u{16ac9}'),
+            ('\u{16ad0}', '\u{16aed}'),
+            ('\u{16b00}', '\u{16b2f}'),
+            ('\u{16b40}', '\u{16b43}'),
+            ('\u{16b50}', '\u{16b59}'),
+            ('\u{16b5b}', '\u{16b61}'),
+            ('\u{16b63}', '\u{16b77}'),
+            ('\u{16b7d}', '\u{16b8f}'),
+            ('\u{16d40}', '\u{16d6c}'),
+            ('\u{16d70}', '\u{16d79}'),
+            ('\u{16e40}', '\u{16e96}'),
+            ('\u{16f00}', '\u{16f4a}'),
+            ('\u{16f4f}', '\u{16f87}'),
+            ('\u{16f8f}', '\u{16f9f}'),
+            ('\u{16fe0}', '\u{16fe1}'),
+            ('\u{16fe3}', '\u{16fe3}'),
+            ('\u{16ff0}', '\u{16ff1}'),
+            ('\u{17000}', '\u{187f7}'),
+            ('\u{18800}', '\u{18cd5}'),
+            ('\u{18cff}', '\u{18d08}'),
+            ('\u{1aff0}', '\u{1aff3}'),
+            ('\u{1aff5}', '\u{1affb}'),
+            ('\u{1affd}', '\u{1affe}'),
+            ('\u{1b000}', '\u{1b122}'),
+            ('\u{1b132}', '\u{1b132}'),
+            ('\u{1b150}', '\u{1b152}'),
+            ('\u{1b155}', '\u{1b155}'),
+            ('\u{1b164}', '\u{1b167}'),
+            ('\u{1b170}', '\u{1b2fb}'),
+            ('\u{1bc00}', '\u{1bc6a}'),
+            ('\u{1bc70}', '\u{1bc7c}'),
+            ('\u{1bc80}', '\u{1bc88}'),
+            ('\u{1bc90}', '\u{1bc99}'),
+            ('\u{1bc9e}', '\u{1bc9e}'),
+            ('\u{1ccf0}', '\u{1ccf9}'),
+            ('\u{1d2c0}', '\u{1d2d3}'),
+            ('\u{1d2e0}', '\u{1d2f3}'),
+            ('\u{1d360}', '\u{1d378}'),
+            ('\u{1d400}', '\u{1d454}'),
+            ('\u{1d456}', '\u{1d49c}'),
+            ('\u{1d49e}', '\u{1d49f}'),
+            ('\u{1d4a2}', '\u{1d4a2}'),
+            ('\u{1d4a5}', '\u{1d4a6}'),
+            ('\u{1d4a9}', '\u{1d4ac}'),
+            ('\u{1d4ae}', '\u{1d4b9}'),
+            ('\u{1d4bb}', '\u{1d4bb}'),
+            ('\u{1d4bd}', '\u{1d4c3}'),
+            ('\u{1d4c5}', '\u{1d505}'),
+            ('\u{1d507}', '\u{1d50a}'),
+            ('\u{1d50d}', '\u{1d514}'),
+            ('\u{1d516}', '\u{1d51c}'),
+            ('\u{1d51e}', '\u{1d539}'),
+            ('\u{1d53b}', '\u{1d53e}'),
+            ('\u{1d540}', '\u{1d544}'),
+            ('\u{1d546}', '\u{1d546}'),
+            ('\u{1d54a}', '\u{1d550}'),
+            ('\u{1d552}', '\u{1d6a5}'),
+            ('\u{1d6a8}', '\u{1d6c0}'),
+            ('\u{1d6c2}', '\u{1d6da}'),
+            ('\u{1d6dc}', '\u{1d6fa}'),
+            ('\u{1d6fc}', '\u{1d714}'),
+            ('\u{1d716}', '\u{1d734}'),
+            ('\u{1d736}', '\u{1d74e}'),
+            ('\u{1d750}', '\u{1d76e}'),
+            ('\u{1d770}', '\u{1d788}'),
+            ('\u{1d78a}', '\u{1d7a8}'),
+            ('\u{1d7aa}', '\u{1d7c2}'),
+            ('\u{1d7c4}', '\u{1d7cb}'),
+            ('\u{1d7ce}', '\u{1d7ff}'),
+            ('\u{1df00}', '\u{1df1e}'),
+            ('\u{1df25}', '\u{1df2a}'),
+            ('\u{1e000}', '\u{1e006}'),
+            ('\u{1e008}', '\u{1e018}'),
+            ('\u{1e01b}', '\u{1e021}'),
+            ('\u{1e023}', '\u{1e024}'),
+            ('\u{1e026}', '\u{1e02a}'),
+            ('\u{1e030}', '\u{1e06d}'),
+            ('\u{1e08f}', '\u{1e08f}'),
+            ('\u{1e100}', '\u{1e12c}'),
+            ('\u{1e137}', '\u{1e13d}'),
+            ('\u{1e140}', '\u{1e149}'),
+            ('\u{1e14e}', '\u{1e14e}'),
+            ('\u{1e290}', '\u{1e2ad}'),
+            ('\u{1e2c0}', '\u{1e2eb}'),
+            ('\u{1e2f0}', '\u{1e2f9}'),
+            ('\u{1e4d0}', '\u{1e4eb}'),
+            ('\u{1e4f0}', '\u{1e4f9}'),
+            ('\u{1e5d0}', '\u{1e5ed}'),
+            ('\u{1e5f0}', '\u{1e5fa}'),
+            ('\u{1e7e0}', '\u{1e7e6}'),
+            ('\u{1e7e8}', '\u{1e7eb}'),
+            ('\u{1e7ed}', '\u{1e7ee}'),
+            ('\u{1e7f0}', '\u{1e7fe}'),
+            ('\u{1e800}', '\u{1e8c4}'),
+            ('\u{1e8c7}', '\u{1e8cf}'),
+            ('\u{1e900}', '\u{1e943}'),
+            ('\u{1e947}', '\u{1e947}'),
+            ('\u{1e94b}', '\u{1e94b}'),
+            ('\u{1e950}', '\u{1e959}'),
+            ('\u{1ec71}', '\u{1ecab}'),
+            ('\u{1ecad}', '\u{1ecaf}'),
+            ('\u{1ecb1}', '\u{1ecb4}'),
+            ('\u{1ed01}', '\u{1ed2d}'),
+            ('\u{1ed2f}', '\u{1ed3d}'),
+            ('\u{1ee00}', '\u{1ee03}'),
+            ('\u{1ee05}', '\u{1ee1f}'),
+            ('\u{1ee21}', '\u{1ee22}'),
+            ('\u{1ee24}', '\u{1ee24}'),
+            ('\u{1ee27}', '\u{1ee27}'),
+            ('\u{1ee29}', '\u{1ee32}'),
+            ('\u{1ee34}', '\u{1ee37}'),
+            ('\u{1ee39}', '\u{1ee39}'),
+            ('\u{1ee3b}', '\u{1ee3b}'),
+            ('\u{1ee42}', '\u{1ee42}'),
+            ('\u{1ee47}', '\u{1ee47}'),
+            ('\u{1ee49}', '\u{1ee49}'),
+            ('\u{1ee4b}', '\u{1ee4b}'),
+            ('\u{1ee4d}', '\u{1ee4f}'),
+            ('\u{1ee51}', '\u{1ee52}'),
+            ('\u{1ee54}', '\u{1ee54}'),
+            ('\u{1ee57}', '\u{1ee57}'),
+            ('\u{1ee59}', '\u{1ee59}'),
+            ('\u{1ee5b}', '\u{1ee5b}'),
+            ('\u{1ee5d}', '\u{1ee5d}'),
+            ('\u{1ee5f}', '\u{1ee5f}'),
+            ('\u{1ee61}', '\u{1ee62}'),
+            ('\u{1ee64}', '\u{1ee64}'),
+            ('\u{1ee67}', '\u{1ee6a}'),
+            ('\u{1ee6c}', '\u{1ee72}'),
+            ('\u{1ee74}', '\u{1ee77}'),
+            ('\u{1ee79}', '\u{1ee7c}'),
+            ('\u{1ee7e}', '\u{1ee7e}'),
+            ('\u{1ee80}', '\u{1ee89}'),
+            ('\u{1ee8b}', '\u{1ee9b}'),
+            ('\u{1eea1}', '\u{1eea3}'),
+            ('\u{1eea5}', '\u{1eea9}'),
+            ('\u{1eeab}', '\u{1eebb}'),
+            ('\u{1f100}', '\u{1f10c}'),
+            ('\u{1f130}', '\u{1f149}'),
+            ('\u{1f150}', '\u{1f169}'),
+            ('\u{1f170}', '\u{1f189}'),
+            ('\u{1fbf0}', '\u{1fbf9}'),
+            ('\u{20000}', '\u{2a6df}'),
+            ('\u{2a700}', '\u{2b739}'),
+            ('\u{2b740}', '\u{2b81d}'),
+            ('\u{2b820}', '\u{2cea1}'),
+            ('\u{2ceb0}', '\u{2ebe0}'),
+            ('\u{2ebf0}', '\u{2ee5d}'),
+            ('\u{2f800}', '\u{2fa1d}'),
+            ('\u{30000}', '\u{3134a}'),
+            ('\u{31350}', '\u{323af}'),
+        ];
+        const LABEL: NameId = NameId(0);
+        const LABEL_TAIL: NameId = NameId(17);
+
+        static RUN_0: ByteSet = ByteSet::new(&[(b'\t', b'\r'), (b' ', b' ')]);
+
+        static RUN_1: ByteSet = ByteSet::new(&[(b'0', b'9')]);
+
+        static RUN_10: ByteSet = ByteSet::new(&[]);
+
+        static RUN_2: ByteSet = ByteSet::new(&[(b'\x00', b')'), (b'+', b'\xff')]);
+
+        static RUN_3: ByteSet = ByteSet::new(
+            &[(b'0', b'9'), (b'A', b'F'), (b'a', b'f')],
+        );
+
+        static RUN_4: ByteSet = ByteSet::new(&[(b'0', b'7')]);
+
+        static RUN_5: ByteSet = ByteSet::new(
+            &[(b'\x00', b'\t'), (b'\x0b', b'!'), (b'#', b'['), (b']', b'\xff')],
+        );
+
+        static RUN_6: ByteSet = ByteSet::new(
+            &[(b'0', b'9'), (b'A', b'Z'), (b'_', b'_'), (b'a', b'z')],
+        );
+
+        static RUN_7: ByteSet = ByteSet::new(
+            &[
+                (b'#', b'$'),
+                (b'&', b'&'),
+                (b'*', b'+'),
+                (b'-', b'/'),
+                (b':', b':'),
+                (b'<', b'@'),
+                (b'\\', b'\\'),
+                (b'^', b'^'),
+                (b'~', b'~'),
+            ],
+        );
+
+        static RUN_8: ByteSet = ByteSet::new(
+            &[(b'\x00', b'\t'), (b'\x0b', b'&'), (b'(', b'['), (b']', b'\xff')],
+        );
+
+        static RUN_9: ByteSet = ByteSet::new(
+            &[(b'\x00', b'\t'), (b'\x0b', b'\x0c'), (b'\x0e', b'\xff')],
+        );
+        const TAG_ARGUMENT: Tag = Tag::new(KindId(25), NameId(0));
+        const TAG_ATOM: Tag = Tag::new(KindId(15), NameId(0));
+        const TAG_BRACES: Tag = Tag::new(KindId(30), NameId(0));
+        const TAG_CHARACTER: Tag = Tag::new(KindId(19), NameId(0));
+        const TAG_CLAUSE: Tag = Tag::new(KindId(23), NameId(0));
+        const TAG_COMPOUND: Tag = Tag::new(KindId(27), NameId(0));
+        const TAG_FLOAT: Tag = Tag::new(KindId(18), NameId(0));
+        const TAG_FULL_STOP: Tag = Tag::new(KindId(13), NameId(0));
+        const TAG_INTEGER: Tag = Tag::new(KindId(17), NameId(0));
+        const TAG_LIST: Tag = Tag::new(KindId(28), NameId(0));
+        const TAG_NAME_ATOM: Tag = Tag::new(KindId(15), NameId(16));
+        const TAG_NEGATIVE: Tag = Tag::new(KindId(26), NameId(0));
+        const TAG_NIL: Tag = Tag::new(KindId(29), NameId(0));
+        const TAG_PRIMARY: Tag = Tag::new(KindId(31), NameId(0));
+        const TAG_STRING: Tag = Tag::new(KindId(16), NameId(0));
+        const TAG_TERM: Tag = Tag::new(KindId(24), NameId(0));
+        const TAG_VARIABLE: Tag = Tag::new(KindId(14), NameId(0));
+        const TOKEN_ATOM: u16 = 15;
+        const TOKEN_ATOM_7: u16 = 22;
+        const TOKEN_BAR: u16 = 7;
+        const TOKEN_CHARACTER: u16 = 19;
+        const TOKEN_CLOSE_BRACE: u16 = 10;
+        const TOKEN_CLOSE_BRACKET: u16 = 8;
+        const TOKEN_CLOSE_PAREN: u16 = 5;
+        const TOKEN_COMMA: u16 = 4;
+        const TOKEN_COMMENT: u16 = 12;
+        const TOKEN_FLOAT: u16 = 18;
+        const TOKEN_FULL_STOP: u16 = 13;
+        const TOKEN_INTEGER: u16 = 17;
+        const TOKEN_LAYOUT: u16 = 11;
+        const TOKEN_OPEN_BRACE: u16 = 9;
+        const TOKEN_OPEN_BRACKET: u16 = 6;
+        const TOKEN_OPEN_COMMENT: u16 = 21;
+        const TOKEN_OPEN_PAREN: u16 = 3;
+        const TOKEN_OPEN_QUOTE: u16 = 20;
+        const TOKEN_STRING: u16 = 16;
+        const TOKEN_VARIABLE: u16 = 14;
 
         /// The tables from which the runtime reports errors, and parses what the code above leaves to it.
         pub(super) static PLAN: Plan = Plan {
@@ -1187,6 +5137,76 @@ mod generated {
                     RuleInfo { name: Borrowed("argument"), display_name: None, hidden: false },
                     RuleInfo { name: Borrowed("primary"), display_name: None, hidden: false },
                     RuleInfo { name: Borrowed("_number"), display_name: None, hidden: true },
+                ]),
+                literals: Borrowed(&[KindId(17), KindId(18)]),
+                kind_contents: Borrowed(&[
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[]),
+                    Borrowed(&[Content::Rule(RuleId(1), NameId(0)), Content::Child(KindId(13), NameId(0))]),
+                    Borrowed(&[Content::Nothing, Content::Anything]),
+                    Borrowed(&[Content::Nothing, Content::Anything]),
+                    Borrowed(&[Content::Token(KindId(22)), Content::Rule(RuleId(4), NameId(0))]),
+                    Borrowed(&[
+                        Content::Child(KindId(15), NameId(16)),
+                        Content::Token(KindId(3)),
+                        Content::Rule(RuleId(2), NameId(0)),
+                        Content::Token(KindId(4)),
+                        Content::Token(KindId(5)),
+                    ]),
+                    Borrowed(&[
+                        Content::Token(KindId(6)),
+                        Content::Rule(RuleId(2), NameId(0)),
+                        Content::Token(KindId(4)),
+                        Content::Token(KindId(7)),
+                        Content::Rule(RuleId(2), NameId(17)),
+                        Content::Token(KindId(8)),
+                    ]),
+                    Borrowed(&[Content::Nothing, Content::Token(KindId(6)), Content::Token(KindId(8))]),
+                    Borrowed(&[Content::Nothing, Content::Token(KindId(9)), Content::Rule(RuleId(1), NameId(0)), Content::Token(KindId(10))]),
+                    Borrowed(&[
+                        Content::Token(KindId(3)),
+                        Content::Rule(RuleId(1), NameId(0)),
+                        Content::Token(KindId(5)),
+                        Content::Rule(RuleId(4), NameId(0)),
+                        Content::Child(KindId(15), NameId(0)),
+                        Content::Child(KindId(14), NameId(0)),
+                        Content::Child(KindId(16), NameId(0)),
+                    ]),
+                ]),
+                rule_contents: Borrowed(&[
+                    Borrowed(&[Content::Child(KindId(23), NameId(0))]),
+                    Borrowed(&[Content::Child(KindId(24), NameId(0))]),
+                    Borrowed(&[Content::Child(KindId(25), NameId(0))]),
+                    Borrowed(&[
+                        Content::Child(KindId(26), NameId(0)),
+                        Content::Child(KindId(27), NameId(0)),
+                        Content::Child(KindId(28), NameId(0)),
+                        Content::Child(KindId(29), NameId(0)),
+                        Content::Child(KindId(30), NameId(0)),
+                        Content::Child(KindId(31), NameId(0)),
+                    ]),
+                    Borrowed(&[Content::Child(KindId(17), NameId(0)), Content::Child(KindId(18), NameId(0)), Content::Child(KindId(19), NameId(0))]),
                 ]),
             },
             vocabulary: Vocabulary {
@@ -1765,6 +5785,7 @@ mod generated {
                             Winner { kind: TokenKind(19), rank: 16 },
                             Winner { kind: TokenKind(18), rank: 15 },
                         ]),
+                        beaten: Borrowed(&[]),
                         irregular: Borrowed(&[
                             (Winner { kind: TokenKind(12), rank: 9 }, PatternId(1)),
                             (Winner { kind: TokenKind(13), rank: 10 }, PatternId(2)),
@@ -1775,6 +5796,7 @@ mod generated {
                         native: Borrowed(&[]),
                     },
                 ]),
+                pushdowns: Borrowed(&[]),
                 renames: Borrowed(&[None, None, None, None, None, None, None, None, None, None, None, None, None, None, None, Some(DfaId(3))]),
                 code: Borrowed(&[
                     PatternOp::Text(Borrowed("/*")),
@@ -2388,7 +6410,7 @@ mod generated {
                         Instruction::Native(CallbackId(1), NameId(0)),
                         Instruction::Close(Tag { kind: KindId(25), label: NameId(0) }),
                         Instruction::Return,
-                        Instruction::Recall(Address(98)),
+                        Instruction::Recall(Address(100)),
                         Instruction::Open,
                         Instruction::Try(SetId(1), Address(29)),
                         Instruction::Take(SetId(1)),
@@ -2396,86 +6418,88 @@ mod generated {
                         Instruction::Call(RoutineId(4), 65535),
                         Instruction::Leave,
                         Instruction::Close(Tag { kind: KindId(26), label: NameId(0) }),
-                        Instruction::Commit(Address(98)),
-                        Instruction::Try(SetId(2), Address(45)),
+                        Instruction::Commit(Address(100)),
+                        Instruction::Try(SetId(2), Address(46)),
                         Instruction::Take(SetId(2)),
                         Instruction::Capture(Tag { kind: KindId(15), label: NameId(16) }),
                         Instruction::Adjacent,
                         Instruction::Take(SetId(3)),
                         Instruction::Leave,
                         Instruction::Call(RoutineId(2), 65535),
-                        Instruction::Recall(Address(41)),
-                        Instruction::Try(SetId(4), Address(41)),
+                        Instruction::Recall(Address(42)),
+                        Instruction::Skip(ListId(0), true, Address(36)),
+                        Instruction::Try(SetId(4), Address(42)),
                         Instruction::Take(SetId(4)),
                         Instruction::Call(RoutineId(2), 65535),
                         Instruction::Commit(Address(36)),
                         Instruction::Store,
                         Instruction::Take(SetId(5)),
                         Instruction::Close(Tag { kind: KindId(27), label: NameId(0) }),
-                        Instruction::Commit(Address(98)),
-                        Instruction::Try(SetId(6), Address(62)),
+                        Instruction::Commit(Address(100)),
+                        Instruction::Try(SetId(6), Address(64)),
                         Instruction::Take(SetId(6)),
                         Instruction::Call(RoutineId(2), 65535),
-                        Instruction::Recall(Address(53)),
-                        Instruction::Try(SetId(4), Address(53)),
+                        Instruction::Recall(Address(55)),
+                        Instruction::Skip(ListId(0), true, Address(49)),
+                        Instruction::Try(SetId(4), Address(55)),
                         Instruction::Take(SetId(4)),
                         Instruction::Call(RoutineId(2), 65535),
-                        Instruction::Commit(Address(48)),
+                        Instruction::Commit(Address(49)),
                         Instruction::Store,
-                        Instruction::Try(SetId(7), Address(59)),
+                        Instruction::Try(SetId(7), Address(61)),
                         Instruction::Take(SetId(7)),
                         Instruction::Call(RoutineId(2), 65535),
                         Instruction::Label(NameId(17)),
-                        Instruction::Commit(Address(59)),
+                        Instruction::Commit(Address(61)),
                         Instruction::Take(SetId(8)),
                         Instruction::Close(Tag { kind: KindId(28), label: NameId(0) }),
-                        Instruction::Commit(Address(98)),
-                        Instruction::Try(SetId(6), Address(67)),
+                        Instruction::Commit(Address(100)),
+                        Instruction::Try(SetId(6), Address(69)),
                         Instruction::Take(SetId(6)),
                         Instruction::Take(SetId(8)),
                         Instruction::Close(Tag { kind: KindId(29), label: NameId(0) }),
-                        Instruction::Commit(Address(98)),
-                        Instruction::Try(SetId(9), Address(75)),
+                        Instruction::Commit(Address(100)),
+                        Instruction::Try(SetId(9), Address(77)),
                         Instruction::Take(SetId(9)),
-                        Instruction::Choice(Address(72)),
+                        Instruction::Choice(Address(74)),
                         Instruction::Call(RoutineId(1), 65535),
-                        Instruction::Commit(Address(72)),
+                        Instruction::Commit(Address(74)),
                         Instruction::Take(SetId(10)),
                         Instruction::Close(Tag { kind: KindId(30), label: NameId(0) }),
-                        Instruction::Commit(Address(98)),
-                        Instruction::Try(SetId(3), Address(81)),
+                        Instruction::Commit(Address(100)),
+                        Instruction::Try(SetId(3), Address(83)),
                         Instruction::Take(SetId(3)),
                         Instruction::Call(RoutineId(1), 65535),
                         Instruction::Take(SetId(5)),
                         Instruction::Close(Tag { kind: KindId(31), label: NameId(0) }),
-                        Instruction::Commit(Address(98)),
-                        Instruction::Try(SetId(11), Address(85)),
+                        Instruction::Commit(Address(100)),
+                        Instruction::Try(SetId(11), Address(87)),
                         Instruction::Call(RoutineId(4), 65535),
                         Instruction::Close(Tag { kind: KindId(31), label: NameId(0) }),
-                        Instruction::Commit(Address(98)),
-                        Instruction::Try(SetId(2), Address(90)),
+                        Instruction::Commit(Address(100)),
+                        Instruction::Try(SetId(2), Address(92)),
                         Instruction::Take(SetId(2)),
                         Instruction::Capture(Tag { kind: KindId(15), label: NameId(0) }),
                         Instruction::Close(Tag { kind: KindId(31), label: NameId(0) }),
-                        Instruction::Commit(Address(98)),
-                        Instruction::Try(SetId(12), Address(95)),
+                        Instruction::Commit(Address(100)),
+                        Instruction::Try(SetId(12), Address(97)),
                         Instruction::Take(SetId(12)),
                         Instruction::Capture(Tag { kind: KindId(14), label: NameId(0) }),
                         Instruction::Close(Tag { kind: KindId(31), label: NameId(0) }),
-                        Instruction::Commit(Address(98)),
+                        Instruction::Commit(Address(100)),
                         Instruction::Take(SetId(13)),
                         Instruction::Capture(Tag { kind: KindId(16), label: NameId(0) }),
                         Instruction::Close(Tag { kind: KindId(31), label: NameId(0) }),
                         Instruction::Return,
-                        Instruction::Recall(Address(110)),
-                        Instruction::Try(SetId(14), Address(104)),
+                        Instruction::Recall(Address(112)),
+                        Instruction::Try(SetId(14), Address(106)),
                         Instruction::Take(SetId(14)),
                         Instruction::Capture(Tag { kind: KindId(17), label: NameId(0) }),
-                        Instruction::Commit(Address(110)),
-                        Instruction::Try(SetId(15), Address(108)),
+                        Instruction::Commit(Address(112)),
+                        Instruction::Try(SetId(15), Address(110)),
                         Instruction::Take(SetId(15)),
                         Instruction::Capture(Tag { kind: KindId(18), label: NameId(0) }),
-                        Instruction::Commit(Address(110)),
+                        Instruction::Commit(Address(112)),
                         Instruction::Take(SetId(16)),
                         Instruction::Capture(Tag { kind: KindId(19), label: NameId(0) }),
                         Instruction::Return,
@@ -2485,7 +6509,7 @@ mod generated {
                         Routine { start: Address(10), nests: true },
                         Routine { start: Address(15), nests: false },
                         Routine { start: Address(20), nests: true },
-                        Routine { start: Address(99), nests: false },
+                        Routine { start: Address(101), nests: false },
                     ]),
                     sets: Borrowed(&[
                         TokenSet { kinds: Borrowed(&[8192]), leaves: Borrowed(&[KindId(13)]) },
@@ -2519,6 +6543,7 @@ mod generated {
                 Need::Never, Need::Never, Need::Always, Need::Sometimes, Need::Sometimes, Need::Sometimes, Need::Sometimes, Need::Sometimes, Need::Sometimes,
                 Need::Never, Need::Never, Need::Sometimes,
             ]),
+            nonassoc: Borrowed(&[]),
             root: RuleId(0),
         };
     }

@@ -1,69 +1,138 @@
 //! Finds the bracket that an error shows to be unclosed.
 
 use crate::Span;
-use crate::lexer::TokenStream;
+use crate::input::Input;
+use crate::lexer::Cursor;
 use crate::plan::{Token, TokenKind};
+use alloc::vec::Vec;
 
-/// How many tokens are read each way. Callbacks may make reading ahead dear.
-const REACH: usize = 100_000;
-const REACH_WITH_CALLBACKS: usize = 1_000;
+/// How many tokens after an error are searched for the closing bracket.
+const REACH: usize = 256;
+/// Without a lexer, how many bytes are searched each way.
+const REACH_IN_BYTES: usize = 1 << 14;
 
+#[derive(Clone, Copy)]
 enum Bracket {
     /// With its closing bracket.
     Opens(char),
     Closes(char),
 }
 
-/// The innermost open bracket at `offset`, if its closing one `is_expected` there and never comes.
-pub(super) fn unclosed(
-    stream: &mut TokenStream,
-    offset: u32,
-    is_expected: impl Fn(char) -> bool,
-) -> Option<Span> {
-    if !")]}".chars().any(&is_expected) {
-        return None;
+impl Bracket {
+    /// Such tokens as `${` open too, but a string like `"{"` does not.
+    fn of(text: &[u8]) -> Option<Self> {
+        Some(match text {
+            [b'('] | [b'$' | b'#' | b'@' | b'%', b'('] => Self::Opens(')'),
+            [b'['] | [b'$' | b'#' | b'@' | b'%', b'['] => Self::Opens(']'),
+            [b'{'] | [b'$' | b'#' | b'@' | b'%', b'{'] => Self::Opens('}'),
+            &[closer @ (b')' | b']' | b'}')] => Self::Closes(closer.into()),
+            _ => return None,
+        })
     }
-    let reach = if stream.has_callbacks() { REACH_WITH_CALLBACKS } else { REACH };
-    let start = match stream.is_scannerless() {
-        true => offset,
-        false => stream.originals().partition_point(|token| token.span.start < offset) as u32,
-    };
+}
+
+/// The brackets that are open at some place. It only moves forward, so all errors together read
+/// the input once.
+#[derive(Default)]
+pub(super) struct Brackets {
+    /// In the draft.
+    cursor: Cursor,
+    /// Each with its closing bracket, the innermost last.
+    open: Vec<(Span, char)>,
+}
+
+impl Brackets {
+    /// The innermost open bracket at `offset`, if its closing one `is_expected` there, and either
+    /// never comes or is the one that a repair `supplies`.
+    pub fn unclosed(
+        &mut self,
+        input: &mut Input,
+        offset: u32,
+        is_expected: impl Fn(char) -> bool,
+        supplies: Option<&str>,
+    ) -> Option<Span> {
+        ")]}".chars().find(|&closer| is_expected(closer))?;
+        let bytes = input.source.as_bytes();
+        let in_byte = |offset: usize| Some(Bracket::of(bytes.get(offset..=offset)?));
+        let (opener, closer) = match input.is_scannerless() {
+            true => innermost((0..offset as usize).rev().take(REACH_IN_BYTES), in_byte)?,
+            false => self.advance(input, offset).last().copied()?,
+        };
+        let never_comes = match input.is_scannerless() {
+            true => never_comes(closer, (offset as usize..).take(REACH_IN_BYTES).map(in_byte)),
+            false => {
+                let mut cursor = self.cursor;
+                let next = |_| {
+                    let next = input.next(cursor);
+                    cursor = next.after();
+                    (next.token.kind != TokenKind::END).then(|| bracket(input, next.token))
+                };
+                never_comes(closer, (0..REACH).map(next))
+            }
+        };
+        let is_supplied = supplies.is_some_and(|text| text.chars().eq([closer]));
+        (is_expected(closer) && (never_comes || is_supplied)).then_some(opener)
+    }
+
+    /// Moves up to `offset` in the source. The turns of a list are taken to be balanced.
+    fn advance(&mut self, input: &mut Input, offset: u32) -> &[(Span, char)] {
+        let limit = input.edits().drafted(offset.max(input.edits().anchor().0));
+        loop {
+            while let Some(end) = input.skip_segment(self.cursor, limit) {
+                self.cursor = end;
+            }
+            let next = input.next(self.cursor);
+            if next.token.kind == TokenKind::END || next.token.span.start >= limit {
+                return &self.open;
+            }
+            match bracket(input, next.token) {
+                Some(Bracket::Opens(closer)) => {
+                    self.open.push((input.lexeme(next.token).span, closer))
+                }
+                Some(Bracket::Closes(_)) => drop(self.open.pop()),
+                None => {}
+            }
+            self.cursor = next.after();
+        }
+    }
+}
+
+/// The bracket that a token of the draft is, if any.
+fn bracket(input: &Input, token: Token) -> Option<Bracket> {
+    let fixed =
+        input.plan.schema.kind(input.plan.vocabulary.kind(token.kind).leaf).fixed_text.as_deref();
+    Bracket::of(fixed.unwrap_or(input.lexeme(token).text).as_bytes())
+}
+
+/// The first of `offsets`, which go backward, that opens a bracket and has no closing one.
+fn innermost(
+    mut offsets: impl Iterator<Item = usize>,
+    bracket: impl Fn(usize) -> Option<Option<Bracket>>,
+) -> Option<(Span, char)> {
     let mut depth = 0;
-    let (opener, closer) = (0..start).rev().take(reach).find_map(|position| {
-        match bracket(stream, position)?? {
-            (span, Bracket::Opens(closer)) if depth == 0 => return Some((span, closer)),
-            (_, Bracket::Opens(_)) => depth -= 1,
-            (_, Bracket::Closes(_)) => depth += 1,
+    offsets.find_map(|offset| {
+        match bracket(offset)?? {
+            Bracket::Opens(closer) if depth == 0 => {
+                return Some((Span::new(offset as u32, offset as u32 + 1), closer));
+            }
+            Bracket::Opens(_) => depth -= 1,
+            Bracket::Closes(_) => depth += 1,
         }
         None
-    })?;
-    for position in (start..).take(reach).take_while(|_| is_expected(closer)) {
-        match bracket(stream, position) {
-            None => return Some(opener),
-            Some(Some((_, Bracket::Closes(found)))) if depth == 0 => {
-                return (found != closer).then_some(opener);
-            }
-            Some(Some((_, Bracket::Closes(_)))) => depth -= 1,
-            Some(Some((_, Bracket::Opens(_)))) => depth += 1,
+    })
+}
+
+/// Whether the end or another closing bracket comes before `closer`. An item of `None` is the end.
+fn never_comes(closer: char, following: impl Iterator<Item = Option<Option<Bracket>>>) -> bool {
+    let mut depth = 0;
+    for next in following {
+        match next {
+            None => return true,
+            Some(Some(Bracket::Closes(found))) if depth == 0 => return found != closer,
+            Some(Some(Bracket::Closes(_))) => depth -= 1,
+            Some(Some(Bracket::Opens(_))) => depth += 1,
             Some(None) => {}
         }
     }
-    None
-}
-
-/// The bracket at `position`, if it is one. `None` at the end.
-fn bracket(stream: &mut TokenStream, position: u32) -> Option<Option<(Span, Bracket)>> {
-    let token = match stream.is_scannerless() {
-        true => Token { kind: TokenKind::UNMATCHED, span: Span::new(position, position + 1) },
-        false => stream.original(position)?,
-    };
-    // Such tokens as `${` open too, but a string like `"{"` does not.
-    let bracket = match stream.source.as_bytes().get(token.span.range())? {
-        [b'('] | [b'$' | b'#' | b'@' | b'%', b'('] => Bracket::Opens(')'),
-        [b'['] | [b'$' | b'#' | b'@' | b'%', b'['] => Bracket::Opens(']'),
-        [b'{'] | [b'$' | b'#' | b'@' | b'%', b'{'] => Bracket::Opens('}'),
-        &[closer @ (b')' | b']' | b'}')] => Bracket::Closes(closer.into()),
-        _ => return Some(None),
-    };
-    Some(Some((token.span, bracket)))
+    false
 }

@@ -2,12 +2,14 @@
 
 mod brackets;
 mod causes;
+mod layout;
 #[cfg(feature = "miette")]
 mod miette;
 mod names;
 mod wording;
 
 pub use causes::Cause;
+pub(crate) use names::is_misspelling;
 pub(crate) use wording::{Advice, Remedy, Reporter};
 
 use crate::{Excerpt, Report, Span};

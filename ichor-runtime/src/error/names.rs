@@ -159,3 +159,30 @@ fn invisible(character: char) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// Whether `text` is `word` in another case, or with one letter wrong or two swapped.
+pub(crate) fn is_misspelling(text: &str, word: &str) -> bool {
+    let is_word = |text: &str| {
+        text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
+    if text == word || text.len().abs_diff(word.len()) > 1 || !is_word(text) || !is_word(word) {
+        return false;
+    }
+    let (text, word) = (text.to_ascii_lowercase(), word.to_ascii_lowercase());
+    let (mut left, mut right) = (text.as_bytes(), word.as_bytes());
+    while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right)
+        && a == b
+    {
+        (left, right) = (left_rest, right_rest);
+    }
+    while let ([left_rest @ .., a], [right_rest @ .., b]) = (left, right)
+        && a == b
+    {
+        (left, right) = (left_rest, right_rest);
+    }
+    match (left, right) {
+        ([], []) => true,
+        ([a, b], [c, d]) => (a, b) == (d, c),
+        _ => left.len() <= 1 && right.len() <= 1 && text.len().max(word.len()) > 2,
+    }
+}

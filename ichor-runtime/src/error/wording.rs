@@ -1,11 +1,13 @@
 //! Puts a failure into words.
 
+use super::brackets::Brackets;
 use super::causes::{self, Cause, Mismatch};
-use super::{Details, ErrorKind, Related, SyntaxError, brackets, names};
-use crate::input::failure::{Failure, Test};
-use crate::lexer::{BadString, TokenStream};
+use super::{Details, ErrorKind, Related, SyntaxError, is_misspelling, layout, names};
+use crate::input::Input;
+use crate::input::failure::Failure;
+use crate::lexer::BadString;
 use crate::plan::{KindId, Plan, Token, TokenKind};
-use crate::recovery::is_misspelling;
+use crate::text::columns::Column;
 use crate::{Excerpt, LineIndex, Span, visible};
 use alloc::boxed::Box;
 use alloc::format;
@@ -30,7 +32,7 @@ impl Advice<'_> {
             Remedy::Insert(new) | Remedy::Replace(new) | Remedy::Respell(new) => {
                 *new == source[self.span.range()] || causes::is_never_lexed(plan, new)
             }
-            Remedy::Remove => false,
+            Remedy::Remove | Remedy::Reindent(_) => false,
         }
     }
 }
@@ -40,51 +42,83 @@ pub(crate) enum Remedy<'a> {
     Remove,
     Replace(&'a str),
     Respell(&'a str),
+    /// Move the token, which is first on its line, to this column.
+    Reindent(Column),
 }
 
 /// Makes the errors of one source.
 pub(crate) struct Reporter {
-    lines: LineIndex,
+    pub lines: LineIndex,
+    brackets: Brackets,
 }
 
 impl Reporter {
-    pub fn new(stream: &TokenStream) -> Self {
-        Self { lines: LineIndex::with_mark(stream.source, stream.plan.vocabulary.has_trivia) }
+    pub fn new(input: &Input) -> Self {
+        Self {
+            lines: LineIndex::partial(input.source, input.plan.vocabulary.has_trivia),
+            brackets: Brackets::default(),
+        }
     }
 
     pub fn report(
-        &self,
-        stream: &mut TokenStream,
+        &mut self,
+        input: &mut Input,
         failure: Failure,
-        mut advice: Option<Advice>,
+        advice: Option<Advice>,
     ) -> SyntaxError {
-        let (source, nowhere) = (stream.source, Span::default());
+        let mut failure = failure.explained(input);
+        self.lines.extend_to(input.source, failure.span().map_or(0, |span| span.start as usize));
+        let advice = advice.filter(|it| !it.writes_in_vain(input.plan, input.source));
+        let mut details = self.describe(input, &failure);
+        if let Some(found) = failure.found().filter(|&found| !input.is_lexical_error(found)) {
+            self.point_at_unclosed(input, &mut details, found, advice.as_ref());
+        }
+        if let Failure::Misplaced { found, tests, .. } = &failure {
+            layout::describe(&mut details, input.source, *found, tests, advice.as_ref());
+        }
+        if let Some(advice) = advice {
+            self.advise(input.source, &mut details, &advice);
+        }
+        SyntaxError(Box::new(details))
+    }
+
+    /// Adds the bracket that the error at `found` shows to be unclosed, if there is one.
+    fn point_at_unclosed(
+        &mut self,
+        input: &mut Input,
+        details: &mut Details,
+        found: Token,
+        advice: Option<&Advice>,
+    ) {
+        // Tables without a lexer spell all that they expected as one class.
+        let is_expected = |closer| {
+            details.expected.iter().any(|text| {
+                let body = text.get(1..text.len().saturating_sub(1)).unwrap_or_default();
+                body.chars().eq([closer])
+                    || text.starts_with('[') && !body.starts_with('^') && body.contains(closer)
+            })
+        };
+        let supplies = match advice {
+            Some(&Advice { remedy: Remedy::Insert(text), is_elsewhere: false, .. }) => Some(text),
+            _ => None,
+        };
+        if let Some(span) = self.brackets.unclosed(input, found.span.start, is_expected, supplies) {
+            let message = format!("this `{}` is not closed", &input.source[span.range()]);
+            details.related.push(self.related(input.source, span, message));
+        }
+    }
+
+    fn describe(&self, input: &Input, failure: &Failure) -> Details {
+        let (source, nowhere) = (input.source, Span::default());
         let error = |kind, span, message: &str| self.error(source, kind, span, visible(message));
-        let mut details = match failure.explained(stream) {
-            Failure::Unexpected { found, expected } => {
-                self.unexpected_token(stream, found, expected)
-            }
-            Failure::Misplaced { found, expected, test } => {
-                let mut details = self.unexpected_token(stream, found, expected);
-                let is_layout = matches!(test, Test::Column(_) | Test::Indent(_));
-                let is_only_cause = details.expected.is_empty();
-                if found.kind == TokenKind::END {
-                    if is_only_cause && matches!(test, Test::Indent(1..)) {
-                        details.label = "expected an indented item".into();
-                    }
-                } else if details.kind == ErrorKind::Unexpected
-                    && (!is_layout || is_only_cause || starts_its_line(source, found.span))
-                {
-                    details.note =
-                        Some(describe(test, &names::of_text(&source[found.span.range()])));
-                    // Recovery cannot move a token, so it would put another in its place.
-                    advice.take_if(|it| is_layout && matches!(it.remedy, Remedy::Replace(_)));
-                }
-                details
+        match failure.clone() {
+            Failure::Unexpected { found, expected }
+            | Failure::Misplaced { found, expected, .. } => {
+                self.unexpected_token(input, found, expected)
             }
             Failure::Characters { found, expected, strings } => {
-                let words = names::of_characters(stream.plan, &expected, &strings);
-                self.unexpected(stream, found, &[], expected, words)
+                let words = names::of_characters(input.plan, &expected, &strings);
+                self.unexpected(input, found, &[], expected, words)
             }
             Failure::Refused(span, message) => error(ErrorKind::Unexpected, span, &message),
             Failure::Rejected(span, message) => error(ErrorKind::Lexical, span, &message),
@@ -93,7 +127,7 @@ impl Reporter {
                 ..error(
                     ErrorKind::Limit,
                     span,
-                    &format!("nesting is deeper than {} levels", stream.options.max_depth),
+                    &format!("nesting is deeper than {} levels", input.options.max_depth),
                 )
             },
             Failure::CallbacksTooDeep(span, limit) => error(
@@ -103,7 +137,7 @@ impl Reporter {
             ),
             Failure::TooAmbiguous { rule, span } => {
                 let (name, limit) =
-                    (&stream.plan.schema.rules[rule.index()].name, stream.options.max_work);
+                    (&input.plan.schema.rules[rule.index()].name, input.options.max_work);
                 let message =
                     format!("`{name}` is too ambiguous: the work limit of {limit} is passed");
                 let help = "give the rule precedence levels or a look-ahead, or raise `max_work`";
@@ -116,7 +150,7 @@ impl Reporter {
                 "the grammar makes too many nodes that cover no text",
             ),
             Failure::NoStart(rule) => {
-                let name = &stream.plan.schema.rules[rule.index()].name;
+                let name = &input.plan.schema.rules[rule.index()].name;
                 error(
                     ErrorKind::Usage,
                     nowhere,
@@ -126,26 +160,17 @@ impl Reporter {
                 )
             }
             Failure::Usage(span, message) => error(ErrorKind::Usage, span, &message),
-        };
-        if let Some(advice) = advice.filter(|it| !it.writes_in_vain(stream.plan, source)) {
-            self.advise(source, &mut details, &advice);
         }
-        SyntaxError(Box::new(details))
     }
 
-    fn unexpected_token(
-        &self,
-        stream: &mut TokenStream,
-        found: Token,
-        mut leaves: Vec<KindId>,
-    ) -> Details {
-        let (plan, text) = (stream.plan, &stream.source[found.span.range()]);
+    fn unexpected_token(&self, input: &Input, found: Token, mut leaves: Vec<KindId>) -> Details {
+        let (plan, text) = (input.plan, &input.source[found.span.range()]);
         leaves.sort_unstable();
         leaves.dedup();
         let expected =
             dedup(leaves.iter().map(|&leaf| plan.schema.kind(leaf).expected.to_string()));
         let mut details = self.unexpected(
-            stream,
+            input,
             found,
             &leaves,
             expected,
@@ -162,16 +187,16 @@ impl Reporter {
     /// `words` say what the message calls all that is `expected`.
     fn unexpected(
         &self,
-        stream: &mut TokenStream,
+        input: &Input,
         mut found: Token,
         leaves: &[KindId],
         expected: Vec<String>,
         words: Vec<String>,
     ) -> Details {
-        let (plan, source) = (stream.plan, stream.source);
-        let is_unmatched = found.kind == TokenKind::UNMATCHED && !stream.is_scannerless();
+        let (plan, source) = (input.plan, input.source);
+        let is_unmatched = found.kind == TokenKind::UNMATCHED && !input.is_scannerless();
         if is_unmatched {
-            found = stream.character_at(found.span.start);
+            found = input.character_at(found.span.start);
         }
         let lexical = |message| self.error(source, ErrorKind::Lexical, found.span, message);
         if let Some(message) = &plan.vocabulary.kind(found.kind).error {
@@ -180,8 +205,7 @@ impl Reporter {
         let rest = &source[found.span.start as usize..];
         if let Some(string) = is_unmatched.then(|| BadString::find(plan, rest)).flatten() {
             let flaw = string.sound_part(plan).filter(|_| string.is_closed);
-            let flaw =
-                flaw.map(|offset| stream.character_at(found.span.start + offset as u32).span);
+            let flaw = flaw.map(|offset| input.character_at(found.span.start + offset as u32).span);
             let mut details = lexical(
                 if string.is_closed { "malformed string" } else { "unterminated string" }.into(),
             );
@@ -221,19 +245,7 @@ impl Reporter {
             }
         };
         let kind = if is_unmatched { ErrorKind::Lexical } else { ErrorKind::Unexpected };
-        let mut details = self.error(source, kind, found.span, message);
-        // Tables without a lexer spell all that they expected as one class.
-        let is_expected = |closer| {
-            expected.iter().any(|text| {
-                let body = text.get(1..text.len().saturating_sub(1)).unwrap_or_default();
-                body.chars().eq([closer])
-                    || text.starts_with('[') && !body.starts_with('^') && body.contains(closer)
-            })
-        };
-        if let Some(span) = brackets::unclosed(stream, found.span.start, is_expected) {
-            let message = format!("this `{}` is not closed", &source[span.range()]);
-            details.related.push(self.related(source, span, message));
-        }
+        let details = self.error(source, kind, found.span, message);
         let may_end = expected.iter().any(|it| *it == plan.schema.kind(KindId::END).expected);
         let (cause, note) = Mismatch { plan, source, found, leaves, may_end }.explain().unzip();
         Details { expected, label, cause, note, ..details }
@@ -246,6 +258,10 @@ impl Reporter {
             Remedy::Remove => format!("remove {old}"),
             Remedy::Replace(new) => format!("replace {old} with {}", names::of_text(new)),
             Remedy::Respell(word) => did_you_mean(word),
+            Remedy::Reindent(column) if column.has_tabs() => {
+                format!("indent {old} with the tabs that its neighbours have")
+            }
+            Remedy::Reindent(column) => format!("start {old} in column {}", column.characters),
         };
         let is_on_its_line = || {
             self.lines.position(source, advice.span.start).line == details.excerpt.position().line
@@ -280,26 +296,8 @@ impl Reporter {
     }
 }
 
-fn starts_its_line(source: &str, span: Span) -> bool {
-    let before = source[..span.start as usize].trim_end_matches([' ', '\t', '\u{feff}']);
-    before.is_empty() || before.ends_with('\n')
-}
-
 fn did_you_mean(word: &str) -> String {
     format!("did you mean `{word}`?")
-}
-
-fn describe(test: Test, token: &str) -> String {
-    match test {
-        Test::Gap => format!("{token} may need a space or a line break before it"),
-        Test::NoGap => format!("{token} would fit here with no space before it"),
-        Test::Column(column) => {
-            format!("the indentation may be wrong: an item here starts in column {column}")
-        }
-        Test::Indent(column) => {
-            format!("the indentation may be wrong: a nested item starts past column {column}")
-        }
-    }
 }
 
 /// "a, b or c".

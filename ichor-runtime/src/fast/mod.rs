@@ -1,53 +1,115 @@
-//! The contract of the fast path: generated code, or the VM.
+//! The contract between the runtime and a fast path: generated code, or the VM.
 //!
-//! A fast path handles only success. It keeps no expected sets and next to no memo, and gives up on a
-//! syntax error, on deep nesting, or when it has redone too much work. The runtime's own engines
-//! then parse again from the plan, so every error comes from one place.
+//! A fast path matches an [`Entry`] from a cursor. It keeps no expected sets and next to no memo, so
+//! it only handles success, and otherwise says why it stopped. Either way it leaves the
+//! [`Segment`]s that it had finished: stretches of long lists, with how far each looked ahead. The
+//! engines step over those, and so walk only the way from the root down to the trouble.
 
 mod machine;
 mod quick;
-
+mod segment;
 mod words;
 
-pub use crate::plan::ByteSet;
-pub use machine::{Context, Machine, Outcome, Saved, Visit, fail};
+pub use crate::lexer::{Cursor, LexerState};
+pub use crate::plan::{ByteSet, Tag, fail};
+pub use crate::text::columns::Column;
+pub use crate::tree::builder::{Mark, TreeBuilder};
+pub use machine::{Context, Machine, Outcome, Saved, Visit};
+pub(crate) use machine::{LOOK_AHEAD, LexerMemory, Report};
 pub use quick::QuickTokens;
-
+pub use segment::List;
+pub(crate) use segment::Segment;
 pub use words::{Keyword, Words};
 
-use crate::Options;
-use crate::plan::{RuleId, Token};
-pub use crate::tree::builder::{Mark, Tag, TreeBuilder};
+use crate::plan::{CallbackId, ModeId, NameId, RuleId, Token};
 
-/// A parser for input that is valid and ordinary. `false` means that it gave up.
+/// A parser for input that is valid and ordinary.
 pub trait FastPath: Send + Sync {
-    /// Matches all of `source` with `rule`, and adds its tree to the empty `tree`.
-    fn parse(&self, source: &str, rule: RuleId, options: &Options, tree: &mut TreeBuilder) -> bool;
+    /// Matches `entry` where `machine` stands, and adds to its tree if it `builds`.
+    fn run(&self, machine: &mut Machine, entry: Entry, builds: bool) -> Outcome;
 
-    /// Matches all of `source` with `rule`.
-    fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool;
-
-    /// Lexes on into `batch`, and gives how many tokens it holds. An `END`, `UNMATCHED` or `@error`
-    /// token is the last. With none, there is no lexer here.
-    fn lex(
-        &self,
-        _machine: &mut Machine,
-        _options: &Options,
-        _keeps_trivia: bool,
-        _batch: &mut [Token],
-    ) -> usize {
+    /// Lexes on into `batch` as [`Machine::fill`] does. Without a lexer, it gives no token.
+    fn lex(&self, _machine: &mut Machine, _keeps_trivia: bool, _batch: &mut [Lexed]) -> usize {
         0
     }
 }
 
-/// A fast path's lexer, as a table-driven parser pulls from it.
-pub trait TokenSource {
-    /// The next token that is not trivia: `END` at the end, and `UNMATCHED` to give up.
-    fn next_token(&mut self) -> Token;
+/// What a fast path is asked to match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// A rule, and then the end of the input.
+    Whole(RuleId),
+    /// A rule, as far as it goes.
+    Prefix(RuleId),
+    /// Further turns of a list, for as long as [`Machine::end_item`] allows.
+    List(List),
 }
 
-/// Where the text of `source` begins: after a byte-order mark, if that is trivia.
-#[inline]
-pub(crate) fn origin(source: &str, has_trivia: bool) -> usize {
-    if has_trivia && source.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 }
+/// Why a fast path has left some input to an engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FallBack {
+    /// The input does not match.
+    Mismatch,
+    /// It has read the same text too many times.
+    Backtracking,
+    /// The input nests too deep for the stack that it had.
+    Stack,
+    /// The input nests nearly as deep as the options allow.
+    Depth,
+    /// The tables have a conflict here.
+    Conflict,
+    /// A callback has misbehaved.
+    Callback,
+    /// It has no code for this entry or for this kind of input.
+    Unsupported,
+}
+
+/// A token, and the lexer's state after it.
+#[derive(Clone, Copy, Debug)]
+pub struct Lexed {
+    pub(crate) token: Token,
+    pub(crate) state: LexerState,
+}
+
+impl Lexed {
+    /// The cursor after the token.
+    #[inline]
+    pub(crate) fn after(self) -> Cursor {
+        Cursor { offset: self.token.span.end, state: self.state }
+    }
+}
+
+/// What runs the program's callbacks for a fast path.
+pub(crate) trait Host {
+    /// The token that stands where the lexer has `found` one, after `previous` if that is known.
+    fn token(
+        &mut self,
+        mode: ModeId,
+        found: Token,
+        previous: Option<Token>,
+    ) -> Result<Token, FallBack>;
+
+    /// Without a lexer, the end of a `@native` token at `start`.
+    fn text(&mut self, callback: CallbackId, start: usize) -> Result<Option<usize>, FallBack>;
+
+    /// Runs the `@native` of a rule. Gives the end of its match, and how far it has looked.
+    fn rule(
+        &mut self,
+        call: NativeCall,
+        memory: &mut LexerMemory,
+        tree: &mut TreeBuilder,
+    ) -> Result<(Option<Cursor>, u32), FallBack>;
+}
+
+/// A use of a `@native` in a rule.
+#[derive(Clone, Copy)]
+pub(crate) struct NativeCall {
+    pub callback: CallbackId,
+    /// The label for its nodes.
+    pub label: NameId,
+    pub start: Cursor,
+    /// The reference column.
+    pub column: Column,
+    /// How much deeper its matches may nest.
+    pub depth_left: usize,
 }

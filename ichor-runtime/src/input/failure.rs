@@ -1,22 +1,23 @@
 //! Why an engine stopped, before that is put into words.
 
+use super::Input;
 use crate::Span;
-use crate::lexer::TokenStream;
 use crate::plan::{KindId, RuleId, StringRest, Token, TokenKind};
+use crate::text::columns::Column;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 /// Why an engine stopped.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Failure {
+pub enum Failure {
     /// A token could not be used. Without a lexer, `found` is one unmatched character, or the end.
     Unexpected {
         found: Token,
         /// The leaves that could have stood there, in any order, repeats allowed.
         expected: Vec<KindId>,
     },
-    /// The same, where a test of spacing or layout has failed too.
-    Misplaced { found: Token, expected: Vec<KindId>, test: Test },
+    /// The same, where tests of spacing or layout have failed too.
+    Misplaced { found: Token, expected: Vec<KindId>, tests: Vec<Test> },
     /// The same from tables without a lexer, which spell out what they expected.
     Characters { found: Token, expected: Vec<String>, strings: Vec<StringRest> },
     /// A callback in a rule has failed with this message.
@@ -42,24 +43,36 @@ pub(crate) enum Failure {
 
 /// What a token's place was tested for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Test {
+pub enum Test {
     /// Trivia before it.
     Gap,
     /// No trivia before it.
     NoGap,
     /// This column.
-    Column(u32),
+    Column(Column),
     /// A column past this one.
-    Indent(u32),
+    Indent(Column),
+    /// A column that compares with the reference in the same way for any width of a tab.
+    Tabs(Column),
 }
 
 impl Failure {
-    pub fn usage(span: Span, message: impl Into<String>) -> Self {
+    pub(crate) fn usage(span: Span, message: impl Into<String>) -> Self {
         Self::Usage(span, message.into())
     }
 
+    /// The token that could not be used, if that is what it is about.
+    pub(crate) fn found(&self) -> Option<Token> {
+        match *self {
+            Self::Unexpected { found, .. }
+            | Self::Misplaced { found, .. }
+            | Self::Characters { found, .. } => Some(found),
+            _ => None,
+        }
+    }
+
     /// Where the input is wrong, unless this is about a limit or the program.
-    pub fn syntax_span(&mut self) -> Option<&mut Span> {
+    pub(crate) fn syntax_span(&mut self) -> Option<&mut Span> {
         match self {
             Self::Unexpected { found, .. }
             | Self::Misplaced { found, .. }
@@ -70,7 +83,7 @@ impl Failure {
     }
 
     /// Where it stands, if anywhere.
-    pub fn span(&mut self) -> Option<&mut Span> {
+    pub(crate) fn span(&mut self) -> Option<&mut Span> {
         match self {
             Self::TooDeep(span)
             | Self::TooAmbiguous { span, .. }
@@ -81,12 +94,12 @@ impl Failure {
     }
 
     /// In place of unmatched text, what a callback has said about it.
-    pub fn explained(self, stream: &TokenStream) -> Self {
+    pub(crate) fn explained(self, input: &Input) -> Self {
         match &self {
             Self::Unexpected { found, .. } | Self::Misplaced { found, .. }
                 if found.kind == TokenKind::UNMATCHED =>
             {
-                stream.findings.rejections.get(&found.span.start).cloned().unwrap_or(self)
+                input.memory.findings.rejections.get(&found.span.start).cloned().unwrap_or(self)
             }
             _ => self,
         }

@@ -1,15 +1,22 @@
-//! The lexer: automata over characters, and the stream of tokens that they give.
+//! The plain lexer: matches tokens and patterns at an offset, from the plan's tables.
 
-pub(crate) mod given;
 pub(crate) mod lexeme;
 mod modes;
 mod pattern;
+pub(crate) mod replay;
 mod scanner;
-mod stream;
 mod unmatched;
 
-pub use crate::plan::{Automata, Dfa, DfaId, Match, ModeTable, Walk, Winner};
-pub use pattern::{Depends, PatternOp, class_width};
+pub use crate::plan::{Automata, Depends, Dfa, DfaId, Match, ModeTable, PatternOp, Walk, Winner};
+pub(crate) use modes::Modes;
+pub use modes::{Cursor, LexerState};
+pub use pattern::class_width;
 pub use scanner::Scanner;
-pub(crate) use stream::{Bookmark, Buffer, Lexed, TokenStream};
-pub(crate) use unmatched::BadString;
+pub(crate) use scanner::ScannerMemo;
+pub(crate) use unmatched::{BadString, string_kind};
+
+/// Where the text of `source` begins: after a byte-order mark, if that is trivia.
+#[inline]
+pub(crate) fn origin(source: &str, has_trivia: bool) -> usize {
+    if has_trivia && source.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 }
+}

@@ -1,46 +1,99 @@
-//! The lexer's stack of modes, in a form that can be put back as it was at no cost.
+//! A place between two tokens, and the stack of modes that the lexer has there.
 
 use crate::plan::{ModeId, ModeMove};
 use alloc::vec::Vec;
 
-/// A state of the stack: its top entry. The first mode, which is never popped, has none.
-#[derive(Clone, Copy, Default)]
-pub(super) struct ModeStack(Option<u32>);
+crate::index_types! {
+    /// All that lexing depends on besides the offset: a stack of [`Modes`] or, where the caller
+    /// gives the tokens, how many of them have been read.
+    #[derive(Default)]
+    pub struct LexerState(u32);
+}
 
+/// A place between two tokens. Going back to it needs nothing undone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cursor {
+    /// The end of the token before it. Trivia may follow.
+    pub offset: u32,
+    /// The lexer's state after that token.
+    pub state: LexerState,
+}
+
+impl Cursor {
+    /// After every other cursor.
+    pub(crate) const END: Self = Self::at(u32::MAX);
+
+    /// The cursor at `offset`, in the lexer's first state.
+    pub(crate) const fn at(offset: u32) -> Self {
+        Self { offset, state: LexerState(0) }
+    }
+
+    /// The same state at another offset.
+    pub(crate) const fn moved_to(self, offset: u32) -> Self {
+        Self { offset, ..self }
+    }
+}
+
+/// Every stack of modes that a parse has had, each once, so that equal stacks are equal states.
+///
+/// The default state is the stack that holds just the first mode, which is never popped.
 #[derive(Default)]
 pub(crate) struct Modes {
-    /// Every mode that was pushed, and what it was pushed on.
-    entries: Vec<(ModeId, ModeStack)>,
-    stack: ModeStack,
+    /// By `LexerState`. Empty until the first push.
+    stacks: Vec<Stack>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Stack {
+    top: Option<ModeId>,
+    below: LexerState,
+    /// The stacks that are one push higher form a list, which the default state ends.
+    first_above: LexerState,
+    next_beside: LexerState,
 }
 
 impl Modes {
-    /// The mode on top, unless it is the first.
+    /// The mode on top, unless that is the first.
     #[inline]
-    pub(super) fn current(&self) -> Option<ModeId> {
-        self.stack.0.map(|top| self.entries[top as usize].0)
+    pub fn top(&self, state: LexerState) -> Option<ModeId> {
+        self.stacks.get(state.index())?.top
     }
 
+    /// The state after `moves`.
     #[inline]
-    pub(super) fn apply(&mut self, moves: &[ModeMove]) {
-        for step in moves {
-            self.stack = match *step {
-                ModeMove::Push(mode) => {
-                    self.entries.push((mode, self.stack));
-                    ModeStack(Some(self.entries.len() as u32 - 1))
-                }
-                ModeMove::Pop => {
-                    self.stack.0.map_or(self.stack, |top| self.entries[top as usize].1)
-                }
-            };
+    pub fn after(&mut self, state: LexerState, moves: &[ModeMove]) -> LexerState {
+        moves.iter().fold(state, |state, change| match *change {
+            ModeMove::Push(mode) => self.push(state, mode),
+            ModeMove::Pop => self.stacks.get(state.index()).map_or(state, |stack| stack.below),
+        })
+    }
+
+    /// The pushes that lead to `state` from the default.
+    pub fn pushes(&self, state: LexerState) -> Vec<ModeMove> {
+        let states = core::iter::successors(Some(state), |state| {
+            self.stacks.get(state.index()).map(|stack| stack.below)
+        });
+        let mut pushes: Vec<_> =
+            states.map_while(|state| self.top(state)).map(ModeMove::Push).collect();
+        pushes.reverse();
+        pushes
+    }
+
+    fn push(&mut self, below: LexerState, mode: ModeId) -> LexerState {
+        if self.stacks.is_empty() {
+            self.stacks.push(Stack::default());
         }
-    }
-
-    pub(super) fn stack(&self) -> ModeStack {
-        self.stack
-    }
-
-    pub(super) fn restore(&mut self, stack: ModeStack) {
-        self.stack = stack;
+        let first = self.stacks[below.index()].first_above;
+        let mut known = first;
+        while let Stack { top: Some(top), next_beside, .. } = self.stacks[known.index()] {
+            if top == mode {
+                return known;
+            }
+            known = next_beside;
+        }
+        let new = LexerState::new(self.stacks.len());
+        self.stacks.push(Stack { top: Some(mode), below, next_beside: first, ..Stack::default() });
+        self.stacks[below.index()].first_above = new;
+        new
     }
 }

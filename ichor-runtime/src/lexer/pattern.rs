@@ -1,68 +1,8 @@
 //! The machine for patterns that are not regular: a PEG over characters, with its stack on the heap.
 
-use super::DfaId;
 use super::scanner::{Key, Scanner, crosses_checkpoint};
-use crate::plan::{PatternId, Table, Text};
+use crate::plan::{Depends, PatternId, PatternOp};
 use alloc::vec::Vec;
-
-/// An instruction of a pattern's code. Addresses are indices into that code.
-#[derive(Clone, Debug)]
-pub enum PatternOp {
-    /// Takes this text.
-    Text(Text),
-    /// Takes one character of these sorted, inclusive ranges.
-    Class(Table<(char, char)>),
-    /// Takes the longest match of an automaton.
-    Longest(DfaId),
-    /// Goes on, and comes back to the address if that fails.
-    Try(u32),
-    /// Ends a `Try`, and jumps.
-    Commit(u32),
-    /// Ends a `Try`, gives back the text that it took, and jumps.
-    Rewind(u32),
-    /// Ends a `Try` and fails.
-    Refute,
-    /// Fails.
-    Fail,
-    /// Begins a repetition, whose body follows.
-    Repeat {
-        /// The fewest turns.
-        min: u32,
-        /// The most turns, or `u32::MAX`.
-        max: u32,
-        /// The address after its `Again`.
-        exit: u32,
-        /// What its end depends on.
-        depends: Depends,
-    },
-    /// Ends a turn of the innermost repetition.
-    Again,
-    /// Matches another pattern.
-    Call(PatternId),
-    /// Ends a pattern.
-    Return,
-    /// Begins the text of a `Remember`.
-    Mark,
-    /// Keeps the text since the `Mark` in a slot.
-    Remember(u8),
-    /// Takes the text in a slot.
-    Recall(u8),
-    /// Tests for the start of the input.
-    Bof,
-    /// Tests for the end of the input.
-    Eof,
-}
-
-/// What decides where a repetition ends, once it has made its fewest turns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Depends {
-    /// The offset alone.
-    Offset,
-    /// The offset and the remembered texts.
-    Slots,
-    /// It is bounded or it sets a slot, so its end is not worth keeping.
-    More,
-}
 
 /// A place to go back to.
 #[derive(Clone, Copy)]
@@ -121,6 +61,9 @@ type Next = Option<(u32, usize)>;
 impl<'a> Scanner<'a> {
     /// The end of the match of `pattern` at `at`.
     pub fn matches(&mut self, pattern: PatternId, at: usize) -> Option<usize> {
+        if self.is_careful() {
+            self.examine(self.source.len() + 1);
+        }
         let mut next = self.call(pattern, 0, at);
         while !self.stack.frames.is_empty() {
             self.work += 1;
@@ -135,10 +78,19 @@ impl<'a> Scanner<'a> {
     #[inline]
     fn execute(&mut self, address: u32, at: usize) -> Next {
         let (automata, rest) = (&self.plan.automata, self.source.get(at..)?);
-        let stack = &mut self.stack;
+        let (stack, examined) = (&mut self.stack, &mut self.examined);
+        let mut examine = |length: usize| *examined = (*examined).max(at + length);
+        let mut take = |text: &str| {
+            let shared = rest.bytes().zip(text.bytes()).take_while(|(a, b)| a == b).count();
+            examine(text.len().min(shared + 1));
+            (shared == text.len()).then_some(at + shared)
+        };
         let end = match automata.code[address as usize] {
-            PatternOp::Text(ref text) => rest.starts_with(&**text).then(|| at + text.len())?,
-            PatternOp::Class(ref ranges) => at + class_width(ranges, rest)?,
+            PatternOp::Text(ref text) => take(text)?,
+            PatternOp::Class(ref ranges) => {
+                examine(1);
+                at + class_width(ranges, rest)?
+            }
             PatternOp::Longest(dfa) => self.walk(dfa, at)?.1,
             PatternOp::Try(otherwise) => {
                 stack.frames.push(Frame::Try { otherwise, point: stack.point(at) });
@@ -174,11 +126,13 @@ impl<'a> Scanner<'a> {
             }
             PatternOp::Recall(slot) => {
                 let latest = stack.slots[stack.base..].iter().rfind(|entry| entry.0 == slot);
-                let text = latest.map_or("", |entry| entry.1);
-                rest.starts_with(text).then(|| at + text.len())?
+                take(latest.map_or("", |entry| entry.1))?
             }
             PatternOp::Bof => (at == self.origin).then_some(at)?,
-            PatternOp::Eof => rest.is_empty().then_some(at)?,
+            PatternOp::Eof => {
+                examine(1);
+                rest.is_empty().then_some(at)?
+            }
         };
         Some((address + 1, end))
     }

@@ -6,7 +6,8 @@
 
 use super::pattern::Stack;
 use super::{Dfa, DfaId, Match};
-use crate::plan::{CallbackId, ModeId, PatternId, Plan, Pushdown, TokenKind};
+use crate::Span;
+use crate::plan::{CallbackId, ModeId, PatternId, Plan, Pushdown, Token, TokenKind};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
@@ -28,10 +29,13 @@ pub(super) enum Key {
 
 /// Matches characters in one source. It knows nothing of trivia, mode moves or callbacks.
 pub struct Scanner<'a> {
-    pub(super) plan: &'a Plan,
+    pub(crate) plan: &'a Plan,
     pub(super) source: &'a str,
     /// Where `@bof` matches.
-    pub(super) origin: usize,
+    pub(crate) origin: usize,
+    /// The offset after the last byte that a match has depended on. The end of the source counts
+    /// as a byte. A caller may reset it.
+    pub(crate) examined: usize,
     pub(super) max_depth: u32,
     pub(super) too_deep: Option<usize>,
     /// Set with `too_deep`: no alternative is tried any more.
@@ -47,14 +51,19 @@ pub struct Scanner<'a> {
     pub(super) slot_ids: BTreeMap<Vec<(u8, &'a str)>, u32>,
 }
 
+/// What one scanner of a source can pass on to the next.
+#[derive(Default)]
+pub(crate) struct ScannerMemo(usize, BTreeMap<Key, Option<(u16, usize)>>);
+
 impl<'a> Scanner<'a> {
     /// A scanner of `source`. `max_depth` bounds the nesting of tokens that name themselves.
     pub fn new(plan: &'a Plan, source: &'a str, max_depth: u32) -> Self {
         Self {
             plan,
             source,
-            origin: crate::fast::origin(source, plan.vocabulary.has_trivia),
+            origin: super::origin(source, plan.vocabulary.has_trivia),
             max_depth: max_depth.saturating_add(plan.automata.entries.len() as u32),
+            examined: 0,
             too_deep: None,
             abandoned: false,
             stack: Stack::default(),
@@ -69,6 +78,34 @@ impl<'a> Scanner<'a> {
     /// The same scanner, noting results from the start. Tests compare it with the usual one.
     pub fn careful(self) -> Self {
         Self { patience: 0, ..self }
+    }
+
+    /// Swaps what it has worked out with `other`.
+    pub(crate) fn swap_memo(&mut self, other: &mut ScannerMemo) {
+        // Entries that depend on back-references mean nothing to another scanner.
+        if !self.slot_ids.is_empty() {
+            self.memo.clear();
+        }
+        core::mem::swap(&mut self.work, &mut other.0);
+        core::mem::swap(&mut self.memo, &mut other.1);
+    }
+
+    /// The token of `mode` at `offset`, which is before the end, or the text that none matches.
+    pub(crate) fn token(&mut self, mode: ModeId, offset: u32) -> Token {
+        let (kind, end) = match offset as usize {
+            0 if self.origin > 0 => (TokenKind::BYTE_ORDER_MARK, self.origin),
+            start => match self.longest(mode, start) {
+                Some(found) => (found.kind, found.end),
+                None => (TokenKind::UNMATCHED, super::unmatched::end(self, mode, start)),
+            },
+        };
+        Token { kind, span: Span::new(offset, end as u32) }
+    }
+
+    /// Notes that a match has depended on the text up to `end`.
+    #[inline]
+    pub(super) fn examine(&mut self, end: usize) {
+        self.examined = self.examined.max(end);
     }
 
     /// The longest token of `mode` at `at`, if any is not empty.
@@ -87,7 +124,10 @@ impl<'a> Scanner<'a> {
         }
         if let Some(pushdown) = self.plan.automata.pushdown_at(mode, self.source, at) {
             match pushdown.challenge(best, self.source, at, &mut self.pushdown_fuel) {
-                Ok((better, _)) => best = better,
+                Ok((better, reached)) => {
+                    best = better;
+                    self.examine(reached + 1);
+                }
                 Err(_) => (self.too_deep, self.abandoned) = (self.too_deep.or(Some(at)), true),
             }
         }
@@ -121,10 +161,13 @@ impl<'a> Scanner<'a> {
         }
         let walk = self.plan.automata.dfa(id).walk(Dfa::START, self.source, at);
         self.work += walk.reached - at;
+        self.examine(walk.reached + usize::from(!walk.is_final));
         walk.accepted
     }
 
     fn walk_carefully(&mut self, id: DfaId, mut at: usize) -> Option<(u16, usize)> {
+        // The memo does not know how far its results looked.
+        self.examine(self.source.len() + 1);
         let dfa = self.plan.automata.dfa(id);
         let (mut state, mut accepted, mut checkpoints) = (Dfa::START, None, Vec::new());
         loop {

@@ -1,7 +1,7 @@
 //! Guesses what text that no token matches was meant to be.
 
-use super::{Scanner, TokenStream};
-use crate::plan::{ModeId, Plan};
+use super::Scanner;
+use crate::plan::{ModeId, Plan, TokenKind};
 use alloc::format;
 
 /// How far into a bad string its first bad character is looked for, in characters.
@@ -19,9 +19,7 @@ impl<'s> BadString<'s> {
     /// The bad string at the start of `rest`, where no token matches.
     pub fn find(plan: &Plan, rest: &'s str) -> Option<Self> {
         let quote = rest.chars().next().filter(|first| matches!(first, '"' | '\'' | '`'))?;
-        if !["", "a"].iter().any(|body| is_token(plan, &format!("{quote}{body}{quote}"))) {
-            return None;
-        }
+        string_kind(plan, quote)?;
         let mut characters = rest.char_indices().skip(1);
         while let Some((offset, character)) = characters.next() {
             match character {
@@ -41,27 +39,36 @@ impl<'s> BadString<'s> {
     /// The offset in it up to which it could have been closed and been a token.
     pub fn sound_part(&self, plan: &Plan) -> Option<usize> {
         let ends = self.text.char_indices().skip(1).take(SEARCH).map(|(offset, _)| offset);
-        let closes = |&end: &usize| is_token(plan, &format!("{}{}", &self.text[..end], self.quote));
+        let closes = |&end: &usize| {
+            token_kind(plan, &format!("{}{}", &self.text[..end], self.quote)).is_some()
+        };
         let (index, end) = ends.enumerate().filter(|(_, end)| closes(end)).last()?;
         // Near the end of the search it may only have been cut inside an escape.
         (index + 16 < SEARCH).then_some(end)
     }
 }
 
-fn is_token(plan: &Plan, text: &str) -> bool {
-    let found = Scanner::new(plan, text, 1).longest(plan.vocabulary.start_mode, 0);
-    found.is_some_and(|found| found.end == text.len())
+/// The kind of the grammar's strings that stand between two `quote`s, if it has such.
+pub(crate) fn string_kind(plan: &Plan, quote: char) -> Option<TokenKind> {
+    ["a", ""].iter().find_map(|body| token_kind(plan, &format!("{quote}{body}{quote}")))
+}
+
+/// The kind of `text`, if it is one token.
+fn token_kind(plan: &Plan, text: &str) -> Option<TokenKind> {
+    let found = Scanner::new(plan, text, 1).longest(plan.vocabulary.start_mode, 0)?;
+    (found.end == text.len()).then_some(found.kind)
 }
 
 /// The end of what recovery takes as one bad token: a bad string, or a run of bad characters.
-pub(super) fn end(stream: &mut TokenStream, mode: ModeId, start: usize) -> usize {
-    let rest = &stream.source[start..];
-    if let Some(string) = BadString::find(stream.plan, rest) {
+pub(super) fn end(scanner: &mut Scanner, mode: ModeId, start: usize) -> usize {
+    let rest = &scanner.source[start..];
+    if let Some(string) = BadString::find(scanner.plan, rest) {
+        scanner.examine(start + string.text.len() + 1);
         return start + string.text.len();
     }
     // A callback may match where the scanner does not.
-    let may_match = !stream.scanner.native_tokens(mode).is_empty();
+    let may_match = !scanner.native_tokens(mode).is_empty();
     let mut offsets = rest.char_indices().skip(1).map(|(offset, _)| start + offset);
-    let next = offsets.find(|&offset| may_match || stream.scanner.longest(mode, offset).is_some());
-    next.unwrap_or(stream.source.len())
+    let next = offsets.find(|&offset| may_match || scanner.longest(mode, offset).is_some());
+    next.unwrap_or(scanner.source.len())
 }

@@ -1,17 +1,18 @@
 //! An input that is its start rule repeated, one tree at a time.
 
-use crate::engines::{self, lr, peg};
 use crate::error::Reporter;
-use crate::fast::TreeBuilder;
 use crate::input::failure::Failure;
-use crate::lexer::{Bookmark, Lexed, TokenStream, given};
-use crate::plan::{Engine, Plan, TokenKind};
+use crate::input::{Cut, Input, Memory, Prefix, given};
+use crate::lexer::{Cursor, ScannerMemo};
+use crate::plan::{RuleId, TokenKind};
 use crate::tree::SourceCache;
+use crate::tree::builder::TreeBuilder;
 use crate::{Callbacks, Setup, Span, SyntaxError, Tree};
 use alloc::collections::VecDeque;
 use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 use core::mem;
 
 /// The trees of a sequence, from [`Setup::forms`].
@@ -21,21 +22,23 @@ use core::mem;
 pub struct Forms<'a, 's> {
     setup: Setup<'a>,
     source: &'s str,
-    lexed: Lexed,
-    cursor: Cursor,
+    /// What is kept of each form's input, which borrows that form's callbacks.
+    memory: (Memory, ScannerMemo),
+    reader: Reader,
     reporter: Option<Reporter>,
     cache: Arc<SourceCache>,
 }
 
 #[derive(Default)]
-struct Cursor {
+struct Reader {
     /// Where the next form starts.
-    bookmark: Bookmark,
+    cursor: Cursor,
     state: State,
-    /// Under `peg`, what the forms so far have tried.
-    furthest: peg::Furthest,
-    /// Under `lr` and `glr`, the ends of the forms to come, and the failure after them.
-    ends: VecDeque<u32>,
+    /// Under `peg`, the starts of the forms that have looked past their ends, and how far.
+    earlier: Vec<(Cursor, u32)>,
+    /// Under `lr` and `glr`, the ends of the forms to come, each with its tree if that is built.
+    ahead: VecDeque<(Cursor, Option<TreeBuilder>)>,
+    /// What comes after those.
     failure: Option<Failure>,
 }
 
@@ -51,57 +54,61 @@ enum State {
 
 impl<'a, 's> Forms<'a, 's> {
     pub(crate) fn new(setup: Setup<'a>, source: &'s str) -> Self {
-        let (lexed, cursor, reporter, cache) = Default::default();
-        Self { setup, source, lexed, cursor, reporter, cache }
+        let (memory, reader, reporter, cache) = Default::default();
+        Self { setup, source, memory, reader, reporter, cache }
     }
 
     /// The next form, read with these callbacks before those of the setup.
     pub fn next_with(&mut self, callbacks: &Callbacks) -> Option<Result<Tree<'s>, SyntaxError>> {
-        if matches!(self.cursor.state, State::Failed(_)) {
+        if matches!(self.reader.state, State::Failed(_)) {
             return None;
         }
-        let mut stream = match self.setup.stream(self.source, Some(callbacks)) {
-            Ok(stream) => stream,
+        let mut input = match self.setup.input(self.source, Some(callbacks)) {
+            Ok(input) => input,
             Err(error) => {
-                self.cursor.state = State::Failed(None);
+                self.reader.state = State::Failed(None);
                 return Some(Err(error));
             }
         };
-        stream.trade(&mut self.lexed);
-        stream.keep_trivia();
-        let form = match self.cursor.read(&mut stream, &self.setup) {
+        self.swap_memory(&mut input);
+        let form = match self.reader.read(&mut input) {
             Ok(None) => None,
-            Ok(Some((builder, span))) => {
-                let plan = stream.findings.plan(&self.setup.parser.plan);
-                let mut tree = Tree::new(plan, self.source, builder);
-                tree.tokens = Some(stream.between(span.start, span.end));
+            Ok(Some((start, records))) => {
+                let plan = input.memory.findings.plan(&self.setup.parser.plan);
+                let mut tree = Tree::new(plan, self.source, records);
+                tree.token_origin = input.token_origin(start, self.reader.cursor.offset);
                 tree.share_cache(&self.cache);
                 Some(Ok(tree))
             }
             Err(mut failure) => {
                 let is_the_inputs = !matches!(failure, Failure::Usage(..));
                 let offset = failure.span().filter(|_| is_the_inputs).map(|span| span.start);
-                self.cursor.state = State::Failed(offset);
-                let reporter = self.reporter.get_or_insert_with(|| Reporter::new(&stream));
-                Some(Err(reporter.report(&mut stream, failure, None)))
+                self.reader.state = State::Failed(offset);
+                let reporter = self.reporter.get_or_insert_with(|| Reporter::new(&input));
+                Some(Err(reporter.report(&mut input, failure, None)))
             }
         };
-        stream.trade(&mut self.lexed);
+        self.swap_memory(&mut input);
         form
+    }
+
+    fn swap_memory(&mut self, input: &mut Input) {
+        mem::swap(&mut self.memory.0, &mut input.memory);
+        input.scanner.swap_memo(&mut self.memory.1);
     }
 
     /// After an error in the input, goes on behind the next token of this kind, at the error or later.
     ///
     /// A kind is the name of a token or the text of a string. Without a lexer, it is any text.
     pub fn skip_past(&mut self, kind: &str) {
-        if let State::Failed(Some(offset)) = self.cursor.state {
-            self.cursor.state = State::Skipping(offset, kind.into());
+        if let State::Failed(Some(offset)) = self.reader.state {
+            self.reader.state = State::Skipping(offset, kind.into());
         }
     }
 
     /// Whether the engine reads every form before it gives the first, as `lr` and `glr` do.
     pub(crate) fn reads_ahead(&self) -> bool {
-        matches!(self.setup.parser.plan.engine, Engine::Lr(_))
+        self.setup.parser.engine.cutter().is_some()
     }
 }
 
@@ -113,93 +120,122 @@ impl<'s> Iterator for Forms<'_, 's> {
     }
 }
 
-impl Cursor {
-    /// The next form's tree, and its text with the trivia before it.
-    fn read(
-        &mut self,
-        stream: &mut TokenStream,
-        setup: &Setup,
-    ) -> Result<Option<(TreeBuilder, Span)>, Failure> {
+impl Reader {
+    /// Where the next form starts, and its tree.
+    fn read(&mut self, input: &mut Input) -> Result<Option<(Cursor, TreeBuilder)>, Failure> {
         if let State::Skipping(offset, kind) = mem::take(&mut self.state) {
-            stream.findings.fault = None;
-            let position = skip(stream, self.bookmark.position, offset, &kind)?;
-            *self = Self { bookmark: self.bookmark, ..Self::default() };
-            self.move_to(stream, position);
+            input.memory.findings.fault = None;
+            let cursor = skip(input, self.cursor, offset, &kind)?;
+            *self = Self::default();
+            self.move_to(input, cursor);
         }
-        let (plan, start): (&Plan, _) = (stream.plan, self.bookmark.position);
-        if stream.at(start).kind == TokenKind::END {
-            return stream.fault().map_or(Ok(None), Err);
+        let start = self.cursor;
+        if self.ahead.is_empty() && input.next(start).token.kind == TokenKind::END {
+            return input.fault().map_or(Ok(None), Err);
         }
         let mut tree = TreeBuilder::default();
-        let end = match &plan.engine {
-            Engine::Peg(program) => {
-                match peg::parse_prefix(
-                    program,
-                    stream,
-                    setup.rule,
-                    start,
-                    &mut self.furthest,
-                    &mut tree,
-                ) {
-                    Ok(end) if end == start => Err(self.furthest.failure(program, stream)),
-                    end => end,
-                }
-            }
-            Engine::Lr(tables) => {
-                if self.ends.is_empty() && self.failure.is_none() {
-                    let mut matcher = lr::Matcher::new(tables, stream, setup.rule, start);
-                    let (ends, failure) = matcher.cut(stream, start);
-                    (self.ends, self.failure) = (ends.into(), failure);
-                }
-                match self.ends.pop_front() {
-                    Some(end) => {
-                        engines::parse_part(stream, setup.rule, start..end, &mut tree).map(|()| end)
-                    }
-                    None => Err(self.failure.take().expect("a cut that ends early has failed")),
-                }
-            }
+        let end = match input.engine.cutter() {
+            Some(cut) => self.read_ahead(input, cut, &mut tree),
+            None => self.read_one(input, &mut tree),
         };
-        let end = stream.fault().map_or(end, Err)?;
-        stream.findings.graft(plan, &mut tree);
-        self.move_to(stream, end);
-        Ok(Some((tree, Span::new(stream.end_before(start), stream.end_before(end)))))
+        let end = input.fault().map_or(end, Err)?;
+        input.memory.findings.graft(input.plan, &mut tree);
+        self.move_to(input, end);
+        Ok(Some((start, tree)))
     }
 
-    fn move_to(&mut self, stream: &mut TokenStream, position: u32) {
-        // What was lexed ahead was lexed by callbacks that may since have changed their minds.
-        if stream.has_callbacks() && matches!(stream.plan.engine, Engine::Peg(_)) {
-            self.bookmark = stream.forget_from(position, self.bookmark);
+    /// Matches the next form as far as it goes, and gives its end.
+    fn read_one(&mut self, input: &mut Input, tree: &mut TreeBuilder) -> Result<Cursor, Failure> {
+        let (rule, start, engine) = (input.root, self.cursor, input.engine);
+        let (end, examined) = match input.fast_prefix(rule, start, tree, |_| {}) {
+            (Ok(end), examined) if end != start => (end, examined),
+            _ => {
+                let prefix = Prefix { rule, start, may_be_empty: false, earlier: &[] };
+                *tree = TreeBuilder::default();
+                let end = engine.parse_prefix(input, prefix, tree).or_else(|_| {
+                    let earlier = Vec::from_iter(self.earlier.iter().map(|form| form.0));
+                    engine.parse_prefix(input, Prefix { earlier: &earlier, ..prefix }, tree)
+                });
+                (end?, u32::MAX)
+            }
+        };
+        let passed = self.earlier.iter().take_while(|form| form.1 <= end.offset).count();
+        self.earlier.drain(..passed);
+        self.earlier.push((start, examined));
+        Ok(end)
+    }
+
+    /// Gives the end of the next form, once all the rest is cut into forms.
+    fn read_ahead(
+        &mut self,
+        input: &mut Input,
+        cut: fn(&mut Input, RuleId, Cursor) -> Cut,
+        tree: &mut TreeBuilder,
+    ) -> Result<Cursor, Failure> {
+        let (rule, start) = (input.root, self.cursor);
+        if self.ahead.is_empty() && self.failure.is_none() && self.cut_greedily(input).is_none() {
+            let Cut { ends, failure } = cut(input, rule, start);
+            (self.ahead, self.failure) =
+                (ends.into_iter().map(|end| (end, None)).collect(), failure);
         }
-        self.bookmark.position = position;
+        match self.ahead.pop_front() {
+            Some((end, Some(built))) => {
+                *tree = built;
+                Ok(end)
+            }
+            Some((end, None)) => input.parse_between(rule, start, end, tree).map(|()| end),
+            None => Err(self.failure.take().expect("a cut that ends early has failed")),
+        }
+    }
+
+    /// Lets the fast path take each form as far as it goes, if that leads to the end.
+    fn cut_greedily(&mut self, input: &mut Input) -> Option<()> {
+        let mut start = self.cursor;
+        while input.next(start).token.kind != TokenKind::END {
+            let mut tree = TreeBuilder::default();
+            start = input
+                .fast_prefix(input.root, start, &mut tree, |_| {})
+                .0
+                .ok()
+                .filter(|&end| end != start)?;
+            self.ahead.push_back((start, Some(tree)));
+        }
+        Some(())
+    }
+
+    fn move_to(&mut self, input: &mut Input, cursor: Cursor) {
+        // What was lexed ahead was lexed by callbacks that may since have changed their minds.
+        if input.has_callbacks() && input.engine.cutter().is_none() {
+            input.forget_from(cursor.offset);
+        }
+        self.cursor = cursor;
     }
 }
 
-/// The position after the first token of `kind` from `position` and `offset` on, or else the end.
-fn skip(
-    stream: &mut TokenStream,
-    mut position: u32,
-    offset: u32,
-    kind: &str,
-) -> Result<u32, Failure> {
-    if stream.is_scannerless() {
-        let from = stream.character_at(offset);
-        let found = stream.source[offset as usize..].find(kind);
-        let end = found.map_or(stream.source.len(), |start| offset as usize + start + kind.len());
-        return Ok(from.span.end.max(end as u32));
+/// The cursor after the first token of `kind` from `cursor` and `offset` on, or else at the end.
+fn skip(input: &mut Input, mut cursor: Cursor, offset: u32, kind: &str) -> Result<Cursor, Failure> {
+    if input.is_scannerless() {
+        let found = input.source[offset as usize..].find(kind);
+        let end = found.map_or(input.source.len(), |start| offset as usize + start + kind.len());
+        return Ok(Cursor::at(input.character_at(offset).span.end.max(end as u32)));
     }
-    let vocabulary = &stream.plan.vocabulary;
+    let vocabulary = &input.plan.vocabulary;
     let unknown =
         || Failure::usage(Span::new(offset, offset), format!("the grammar has no token `{kind}`"));
     let leaf =
-        vocabulary.kind(*given::kinds_by_name(stream.plan).get(kind).ok_or_else(unknown)?).leaf;
+        vocabulary.kind(*given::kinds_by_name(input.plan).get(kind).ok_or_else(unknown)?).leaf;
     loop {
-        let token = stream.get(position);
-        if token.kind == TokenKind::END {
-            return Ok(position);
-        }
-        position += 1;
-        if token.span.start >= offset && vocabulary.kind(token.kind).leaf == leaf {
-            return Ok(position);
+        let next = input.next(cursor);
+        // The lexer guesses where unmatched text ends, which may be past the token that is wanted.
+        cursor = match next.token.kind {
+            TokenKind::END => return Ok(cursor),
+            TokenKind::UNMATCHED => {
+                next.after().moved_to(input.character_at(next.token.span.start).span.end)
+            }
+            _ => next.after(),
+        };
+        if next.token.span.start >= offset && vocabulary.kind(next.token.kind).leaf == leaf {
+            return Ok(cursor);
         }
     }
 }

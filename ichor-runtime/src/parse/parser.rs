@@ -1,8 +1,9 @@
 //! The one parser type behind both backends.
 
 use crate::fast::FastPath;
+use crate::input::{Engine, Grammar};
 use crate::plan::{Plan, Shared};
-use crate::{Lexeme, Recovered, Setup, SyntaxError, Tokens, Tree};
+use crate::{Forest, Lexeme, Recovered, Setup, SyntaxError, Tokens, Tree};
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
@@ -11,13 +12,22 @@ use core::ops::Range;
 #[derive(Clone)]
 pub struct Parser {
     pub(crate) plan: Shared<Plan>,
+    pub(crate) engine: &'static dyn Engine,
     pub(crate) fast: Option<Shared<dyn FastPath>>,
 }
 
+/// The parser that runs `plan` with these two.
+pub const fn parser(
+    plan: Shared<Plan>,
+    engine: &'static dyn Engine,
+    fast: Option<Shared<dyn FastPath>>,
+) -> Parser {
+    Parser { plan, engine, fast }
+}
+
 impl Parser {
-    #[doc(hidden)]
-    pub const fn from_plan(plan: Shared<Plan>, fast: Option<Shared<dyn FastPath>>) -> Self {
-        Self { plan, fast }
+    pub(crate) fn grammar(&self) -> Grammar<'_> {
+        Grammar { plan: &self.plan, engine: self.engine, fast: self.fast.as_deref() }
     }
 
     /// The way to start from another rule, set limits, supply callbacks or reuse memory.
@@ -65,6 +75,24 @@ impl Parser {
         tokens: impl IntoIterator<Item = (K, Range<usize>)>,
     ) -> Result<Tree<'s>, SyntaxError> {
         self.setup().parse_tokens(source, tokens)
+    }
+
+    /// [`Self::parse_tokens`] that goes on after errors, as [`Self::parse_recovering`] does.
+    pub fn parse_tokens_recovering<'s, K: AsRef<str>>(
+        &self,
+        source: &'s str,
+        tokens: impl IntoIterator<Item = (K, Range<usize>)>,
+    ) -> Recovered<'s> {
+        self.setup().parse_tokens_recovering(source, tokens)
+    }
+
+    /// Every tree of `source`. Only `glr` can find more than one.
+    ///
+    /// # Errors
+    /// The first syntax error, or that the work limit is passed.
+    #[inline]
+    pub fn forest<'s>(&self, source: &'s str) -> Result<Forest<'s>, SyntaxError> {
+        self.setup().forest(source)
     }
 
     /// The tokens of `source`, trivia included. A `@scannerless` grammar has none.

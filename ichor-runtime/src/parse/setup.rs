@@ -1,21 +1,23 @@
-//! A parser with the caller's choices, and the order in which the fast path and the engines run.
+//! A parser with the caller's choices.
 
+use super::pipeline::Request;
+use crate::engines::glr;
 use crate::error::Reporter;
-use crate::fast::TreeBuilder;
 use crate::input::callbacks::Supplied;
 use crate::input::failure::Failure;
-use crate::lexer::{TokenStream, given};
-use crate::plan::RuleId;
+use crate::input::{Input, given};
+use crate::plan::{RuleId, Token};
 use crate::tree::builder::Record;
-use crate::{Callbacks, Forms, Lexeme, Options, Parser, Recovered, SyntaxError, Tokens, Tree};
-use crate::{engines, recovery};
+use crate::{
+    Callbacks, Forest, Forms, Lexeme, Options, Parser, Recovered, SyntaxError, Tokens, Tree,
+};
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt;
 use core::ops::Range;
-use core::{fmt, mem};
 
-/// The longest source, in bytes. Offsets have 32 bits, and the last value is kept as a sentinel.
-const MAX_LENGTH: usize = u32::MAX as usize - 1;
+/// The longest source, in bytes. Offsets have 32 bits, and recovery needs room for what it supplies.
+pub(super) const MAX_LENGTH: usize = u32::MAX as usize - (1 << 26);
 
 /// A parser with a start rule, limits, callbacks and spare memory, from [`Parser::setup`].
 ///
@@ -26,7 +28,7 @@ pub struct Setup<'a> {
     pub(crate) rule: RuleId,
     pub(crate) options: Options,
     callbacks: Option<&'a Callbacks<'a>>,
-    memory: Vec<Record>,
+    pub(super) memory: Vec<Record>,
 }
 
 impl<'a> Setup<'a> {
@@ -73,7 +75,10 @@ impl<'a> Setup<'a> {
     /// The first syntax error.
     #[inline]
     pub fn parse<'s>(&mut self, source: &'s str) -> Result<Tree<'s>, SyntaxError> {
-        self.parse_fast(source).map_or_else(|| self.parse_carefully(source, None), Ok)
+        match self.plain_pass(source, true) {
+            Ok(records) => Ok(Tree::new(self.parser.plan.clone(), source, records)),
+            Err(request) => self.parse_fully(source, request),
+        }
     }
 
     /// As [`Parser::recognize`].
@@ -82,43 +87,18 @@ impl<'a> Setup<'a> {
     /// The first syntax error.
     #[inline]
     pub fn recognize(&self, source: &str) -> Result<(), SyntaxError> {
-        match &self.parser.fast {
-            Some(fast)
-                if source.len() <= MAX_LENGTH
-                    && fast.recognize(source, self.rule, &self.options) =>
-            {
-                Ok(())
-            }
-            _ => self.without_memory().parse_carefully(source, None).map(drop),
-        }
-    }
-
-    /// The tree, if there is one, and the steps that `glr` spent. No error is put into words.
-    #[doc(hidden)]
-    pub fn attempt<'s>(&mut self, source: &'s str) -> (Option<Tree<'s>>, u64) {
-        if let Some(tree) = self.parse_fast(source) {
-            return (Some(tree), 0);
-        }
-        let Ok(mut stream) = self.stream(source, None) else { return (None, 0) };
-        (self.match_all(&mut stream, source).ok(), stream.work)
+        let mut setup = self.without_memory();
+        setup
+            .plain_pass(source, false)
+            .map(drop)
+            .or_else(|request| setup.recognize_fully(source, request))
     }
 
     /// As [`Parser::parse_recovering`].
     pub fn parse_recovering<'s>(&mut self, source: &'s str) -> Recovered<'s> {
-        if let Some(tree) = self.parse_fast(source) {
-            return Recovered::sound(tree);
-        }
-        let plan = &self.parser.plan;
-        let mut stream = match self.stream(source, None) {
-            Ok(stream) => stream,
-            Err(error) if source.len() > MAX_LENGTH => {
-                return Recovered::ruined(plan, "", [error].into());
-            }
-            Err(error) => return Recovered::ruined(plan, source, [error].into()),
-        };
-        match self.match_all(&mut stream, source) {
-            Ok(tree) => Recovered::sound(tree),
-            Err(failure) => recovery::recover(plan, source, stream, self.rule, failure),
+        match self.plain_pass(source, true) {
+            Ok(records) => Recovered::valid(Tree::new(self.parser.plan.clone(), source, records)),
+            Err(request) => self.recover_fully(source, request),
         }
     }
 
@@ -131,10 +111,43 @@ impl<'a> Setup<'a> {
         source: &'s str,
         tokens: impl IntoIterator<Item = (K, Range<usize>)>,
     ) -> Result<Tree<'s>, SyntaxError> {
-        let mut stream = self.stream(source, None)?;
-        let (tokens, trivia) = given::check(&stream, tokens)
-            .map_err(|failure| Reporter::new(&stream).report(&mut stream, failure, None))?;
-        self.match_or_report(stream.with_tokens(tokens, trivia), source)
+        let tokens = self.checked(source, tokens)?;
+        self.parse_fully(source, Request { given: Some(&tokens), ..Request::default() })
+    }
+
+    /// As [`Parser::parse_tokens_recovering`].
+    pub fn parse_tokens_recovering<'s, K: AsRef<str>>(
+        &mut self,
+        source: &'s str,
+        tokens: impl IntoIterator<Item = (K, Range<usize>)>,
+    ) -> Recovered<'s> {
+        match self.checked(source, tokens) {
+            Ok(tokens) => {
+                self.recover_fully(source, Request { given: Some(&tokens), ..Request::default() })
+            }
+            Err(error) => Recovered::without_structure(&self.parser.plan, source, [error].into()),
+        }
+    }
+
+    fn checked<K: AsRef<str>>(
+        &self,
+        source: &str,
+        tokens: impl IntoIterator<Item = (K, Range<usize>)>,
+    ) -> Result<Vec<Token>, SyntaxError> {
+        let mut input = self.input(source, None)?;
+        given::check(input.plan, source, tokens)
+            .map_err(|it| Reporter::new(&input).report(&mut input, it, None))
+    }
+
+    /// As [`Parser::forest`].
+    ///
+    /// # Errors
+    /// The first syntax error, or that the work limit is passed.
+    pub fn forest<'s>(&mut self, source: &'s str) -> Result<Forest<'s>, SyntaxError> {
+        let picked = self.parse(source)?;
+        let mut input = self.input(source, None)?;
+        glr::forest(&mut input, picked)
+            .map_err(|it| Reporter::new(&input).report(&mut input, it, None))
     }
 
     /// Takes `source` as the start rule repeated, and gives one tree at a time.
@@ -150,7 +163,7 @@ impl<'a> Setup<'a> {
     where
         'a: 's,
     {
-        Tokens::new(self.without_memory(), source, true).collect()
+        Tokens::new(self, source, true).collect()
     }
 
     /// As [`Parser::tokens`].
@@ -158,75 +171,31 @@ impl<'a> Setup<'a> {
     where
         'a: 's,
     {
-        Tokens::new(self.without_memory(), source, false)
+        Tokens::new(self, source, false)
     }
 
     fn without_memory(&self) -> Self {
         Self { options: self.options.clone(), memory: Vec::new(), ..*self }
     }
 
-    /// The tokens of `source`, unless it is too long or a callback is missing.
-    pub(crate) fn stream<'r>(
+    /// The input of a parse, unless `source` is too long or a callback is missing.
+    pub(crate) fn input<'r>(
         &self,
         source: &'r str,
         current: Option<&'r Callbacks<'r>>,
-    ) -> Result<TokenStream<'r>, SyntaxError>
+    ) -> Result<Input<'r>, SyntaxError>
     where
         'a: 'r,
     {
-        let (plan, callbacks) =
-            (&*self.parser.plan, Supplied { current, standing: self.callbacks });
+        let callbacks = Supplied { current, standing: self.callbacks };
         let (source, admitted) = match source.len() {
-            ..=MAX_LENGTH => (source, callbacks.check(plan)),
+            ..=MAX_LENGTH => (source, callbacks.check(&self.parser.plan)),
             _ => ("", Err(Failure::TooLong)),
         };
-        let mut stream = TokenStream::new(plan, source, &self.options).with_callbacks(callbacks);
-        admitted.map_err(|failure| Reporter::new(&stream).report(&mut stream, failure, None))?;
-        Ok(stream)
-    }
-
-    #[inline]
-    pub(crate) fn parse_fast<'s>(&mut self, source: &'s str) -> Option<Tree<'s>> {
-        let fast = self.parser.fast.as_ref().filter(|_| source.len() <= MAX_LENGTH)?;
-        let mut tree = TreeBuilder::new(source.len(), mem::take(&mut self.memory));
-        if fast.parse(source, self.rule, &self.options, &mut tree) {
-            return Some(Tree::new(self.parser.plan.clone(), source, tree));
-        }
-        self.memory = tree.records;
-        None
-    }
-
-    /// `callbacks` come before the setup's.
-    #[cold]
-    pub(crate) fn parse_carefully<'s>(
-        &mut self,
-        source: &'s str,
-        callbacks: Option<&Callbacks>,
-    ) -> Result<Tree<'s>, SyntaxError> {
-        let stream = self.stream(source, callbacks)?;
-        self.match_or_report(stream, source)
-    }
-
-    fn match_or_report<'s>(
-        &mut self,
-        mut stream: TokenStream,
-        source: &'s str,
-    ) -> Result<Tree<'s>, SyntaxError> {
-        let outcome = self.match_all(&mut stream, source);
-        outcome.map_err(|failure| recovery::first_error(stream, self.rule, failure))
-    }
-
-    fn match_all<'s>(
-        &mut self,
-        stream: &mut TokenStream,
-        source: &'s str,
-    ) -> Result<Tree<'s>, Failure> {
-        let mut tree = TreeBuilder::new(source.len(), mem::take(&mut self.memory));
-        engines::parse(stream, self.rule, &mut tree)?;
-        let mut tree = Tree::new(stream.findings.plan(&self.parser.plan), source, tree);
-        let lexes_alike = !stream.has_callbacks() && stream.buffer.originals.is_none();
-        tree.tokens = (!lexes_alike && !stream.is_scannerless()).then(|| stream.all());
-        Ok(tree)
+        let mut input = Input::new(self.parser.grammar(), self.rule, source, &self.options);
+        input.callbacks = callbacks;
+        admitted.map_err(|failure| Reporter::new(&input).report(&mut input, failure, None))?;
+        Ok(input)
     }
 }
 

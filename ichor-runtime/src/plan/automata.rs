@@ -1,7 +1,7 @@
 //! The tables that match characters.
 
+use super::PatternOp;
 use super::{Dfa, Pushdown};
-use crate::lexer::PatternOp;
 use crate::plan::{CallbackId, ModeId, PatternId, Table, TokenKind};
 
 crate::index_types! {

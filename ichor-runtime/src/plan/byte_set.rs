@@ -1,6 +1,5 @@
 //! Sets of bytes, and skipping a run of their members.
 
-use crate::fast::fail;
 use crate::system::vector;
 use alloc::vec::Vec;
 use core::fmt;
@@ -9,6 +8,13 @@ use core::fmt;
 const VECTOR_RANGES: usize = 8;
 /// The most spaces that are skipped in line.
 const INDENTATION: usize = 32;
+
+/// A failure at an offset, which is laid out as the unlikely way.
+#[inline(always)]
+pub fn fail(reached: usize) -> Result<usize, usize> {
+    core::hint::cold_path();
+    Err(reached)
+}
 
 /// A set of bytes, prepared for scanning.
 #[derive(Clone, PartialEq, Eq)]

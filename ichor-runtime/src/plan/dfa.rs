@@ -28,6 +28,8 @@ pub struct Walk {
     pub accepted: Option<(u16, usize)>,
     /// How far the automaton read.
     pub reached: usize,
+    /// Whether it would have stopped there whatever came next.
+    pub is_final: bool,
 }
 
 impl Dfa {
@@ -48,6 +50,7 @@ impl Dfa {
         let (accepts, run_of, runs) = (&*self.accepts, &*self.run_of, &*self.runs);
 
         let (mut value, mut end) = (accepts[usize::from(state)], at);
+        let mut is_final = false;
         while let Some(next) = self.step(state, source, at) {
             (state, at) = next;
             let run = run_of[usize::from(state)];
@@ -59,10 +62,11 @@ impl Dfa {
                 (value, end) = (accept, at);
             }
             if run == Self::LAST {
+                is_final = true;
                 break;
             }
         }
-        Walk { accepted: (value != Self::NO_ACCEPT).then_some((value, end)), reached: at }
+        Walk { accepted: (value != Self::NO_ACCEPT).then_some((value, end)), reached: at, is_final }
     }
 
     /// The state and offset after the character at `at`, unless the automaton dies there.

@@ -40,6 +40,8 @@ index_types! {
     pub struct ModeId(u16);
     /// Something that matches characters: a token's body, a string, a class or a regex.
     pub struct PatternId(u32);
+    /// The body of a repetition whose turns the fast path can match by themselves.
+    pub struct ListId(u32);
     /// One use of a callback: an index into `Vocabulary::callbacks`.
     pub struct CallbackId(u16);
 }
@@ -69,4 +71,36 @@ impl TokenKind {
     pub const BYTE_ORDER_MARK: Self = Self(2);
     /// How many kinds come before those of the grammar.
     pub const RESERVED: usize = 3;
+}
+
+/// What a record is, and the label that it is captured under.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(C, align(4))]
+pub struct Tag {
+    /// Its kind.
+    pub kind: KindId,
+    /// Its label, or `NameId::NONE`.
+    pub label: NameId,
+}
+
+impl Tag {
+    /// Closes an alternative that ends in `-> _`. It makes no record: its label, if it is given
+    /// one, goes on the one child. No record has this kind.
+    pub const TRANSPARENT: Self = Self::plain(KindId::END);
+
+    /// Stands in for the records of a segment until the tree is assembled. The `end` of such a
+    /// record is the segment's number.
+    pub(crate) const PLACEHOLDER: Self = Self::plain(KindId(u16::MAX - 1));
+
+    /// The tag of a kind under a label.
+    #[inline]
+    pub const fn new(kind: KindId, label: NameId) -> Self {
+        Self { kind, label }
+    }
+
+    /// The tag of a kind with no label.
+    #[inline]
+    pub const fn plain(kind: KindId) -> Self {
+        Self::new(kind, NameId::NONE)
+    }
 }

@@ -8,16 +8,20 @@ mod byte_set;
 mod contents;
 mod dfa;
 mod ids;
+pub(crate) mod lr;
 pub(crate) mod options;
+mod pattern;
+pub(crate) mod peg;
 mod pushdown;
 mod schema;
 mod tokens;
 
 pub use automata::{Automata, DfaId, Match, ModeTable, Winner};
-pub use byte_set::ByteSet;
+pub use byte_set::{ByteSet, fail};
 pub use contents::Content;
 pub use dfa::{Dfa, Walk};
-pub use ids::{CallbackId, KindId, ModeId, NameId, PatternId, RuleId, TokenKind};
+pub use ids::{CallbackId, KindId, ListId, ModeId, NameId, PatternId, RuleId, Tag, TokenKind};
+pub use pattern::{Depends, PatternOp};
 pub use pushdown::{CharClass, Pushdown, PushdownOp, Simulation, Thread, TooManyThreads};
 pub use schema::{CaptureInfo, KindClass, KindInfo, RuleInfo, Schema, Shape};
 pub use tokens::{CallbackInfo, CallbackRole, ModeMove, Token, TokenInfo, Vocabulary};
@@ -129,9 +133,9 @@ pub enum Need {
 #[allow(clippy::large_enum_variant, reason = "there is one in a plan, which may be a `static`")]
 pub enum Engine {
     /// Ordered choice.
-    Peg(crate::engines::peg::Program),
+    Peg(peg::Program),
     /// `lr` and `glr`.
-    Lr(crate::engines::lr::Tables),
+    Lr(lr::Tables),
 }
 
 /// A value that is static in generated code and counted on the VM.

@@ -11,12 +11,14 @@ pub struct Options {
     pub max_work: u64,
     /// How many errors recovery reports before it skips the rest of the input. At least one is.
     pub max_errors: u32,
+    /// How much of a long list goes into one segment. It changes no result, so tests vary it.
+    pub(crate) segment_bytes: u32,
 }
 
 impl Options {
     /// The defaults.
     pub const fn new() -> Self {
-        Self { max_depth: 1_000_000, max_work: 150_000_000, max_errors: 100 }
+        Self { max_depth: 1_000_000, max_work: 150_000_000, max_errors: 100, segment_bytes: 4096 }
     }
 
     /// These options with another [`max_depth`](Self::max_depth).

@@ -4,9 +4,10 @@
 //! somewhere along it is a place to go on from.
 
 use super::PATIENCE;
-use super::draft::Edit;
-use super::pieces::Piece;
-use super::search::Search;
+use super::search::{Error, Search};
+use crate::Span;
+use crate::input::edits::{Edit, Piece};
+use crate::lexer::Cursor;
 use crate::plan::Need;
 use alloc::vec::Vec;
 
@@ -16,8 +17,8 @@ const NEAR_ROUTE: usize = 16;
 const LEG: usize = 48;
 /// The last pieces of a leg, which may yet turn out to lead nowhere.
 const UNSURE: usize = 4;
-/// How many pieces it may take to finish what one token has begun.
-const PIECES_PER_TOKEN: usize = 4;
+/// How many pieces it may take to finish what one byte has begun.
+const PIECES_PER_BYTE: usize = 4;
 /// The steps for each piece of it, on average, besides the patience for one terminal.
 const STEPS_PER_PIECE: u64 = 10_000;
 /// The steps for trials, and more for each token that is skipped.
@@ -31,13 +32,13 @@ struct Route<'a> {
     is_complete: bool,
 }
 
-fn route<'a>(search: &mut Search<'_, 'a>, error: u32, limit: usize, patience: u64) -> Route<'a> {
+fn route<'a>(search: &mut Search<'_, 'a>, at: Cursor, limit: usize, patience: u64) -> Route<'a> {
     let mut route = Route { pieces: Vec::new(), exits: Vec::new(), is_complete: false };
     // Using a piece again costs more each time, so that the route cannot run in a circle.
     let mut used: Vec<Piece> = Vec::new();
     let deadline = search.steps() + limit as u64 * (STEPS_PER_PIECE + patience);
     while used.len() <= limit && search.steps() < deadline {
-        match search.probe(error, &route.pieces, patience) {
+        match search.probe(at, &route.pieces, patience) {
             Some((exits, may_end)) => {
                 route.exits.push(exits);
                 route.is_complete = may_end;
@@ -60,29 +61,38 @@ fn route<'a>(search: &mut Search<'_, 'a>, error: u32, limit: usize, patience: u6
 }
 
 /// The edit that skips and supplies least, and lets the engine go on.
-pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<Edit<'a>> {
-    let route = route(search, error, NEAR_ROUTE, PATIENCE);
+pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edit<'a>> {
+    let route = route(search, error.cursor(), NEAR_ROUTE, PATIENCE);
+    let vocabulary = &search.input.plan.vocabulary;
+    // After a piece that changes the mode, the next token may be another than it seems.
+    let moves = |piece: &Piece| !vocabulary.kind(piece.kind).moves.is_empty();
+    let first_move = route.pieces.iter().position(moves).unwrap_or(usize::MAX);
     let mut deadline = search.steps() + BASE_STEPS;
     let mut best: Option<(usize, Edit)> = None;
-    let (mut to, mut skipped) = (error, 0);
-    while let Some(token) = search.draft.original(to) {
+    let (mut skipping, mut skipped) = (Edit::at(error.cursor()), 0);
+    while let Some(next) = search.token(skipping.to()) {
         for (supplied, exits) in route.exits.iter().enumerate() {
             let cost = skipped + supplied;
             if search.steps() > deadline || best.as_ref().is_some_and(|best| best.0 <= cost) {
                 break;
             }
-            if cost > 0
-                && (search.draft.stream.is_scannerless()
-                    || exits.iter().any(|exit| exit.kind == token.kind))
-            {
-                let edit = Edit { from: error, to, pieces: route.pieces[..supplied].into() };
-                let reach = search.reach(&edit, search.enough(to), PATIENCE);
-                if search.is_enough(reach, to) {
+            let may_fit = vocabulary.scannerless
+                || supplied > first_move
+                || exits.iter().any(|exit| exit.kind == next.token.kind);
+            if cost > 0 && may_fit {
+                let edit = Edit { pieces: route.pieces[..supplied].into(), ..skipping };
+                let enough = search.enough(edit.to());
+                let reach = search.reach(&edit, enough, false);
+                if search.is_enough(reach, edit.to()) {
                     best = Some((cost, edit));
                 }
             }
         }
-        (to, skipped) = (search.draft.stream.after(to, token), skipped + 1);
+        let further = search.deletion(skipping.to())?;
+        let start = if skipped == 0 { further.skipped.start } else { skipping.skipped.start };
+        (skipping.skipped, skipping.resume) =
+            (Span::new(start, further.skipped.end), further.resume);
+        skipped += 1;
         deadline += STEPS_PER_TOKEN;
         if let Some((_, edit)) = best.take_if(|best| best.0 <= skipped) {
             return Some(edit);
@@ -92,50 +102,74 @@ pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<Edi
 }
 
 /// The edit that skips all from the error on, and supplies what the input then lacks.
-pub(super) fn to_the_end<'a>(search: &mut Search<'_, 'a>, error: u32) -> Option<Edit<'a>> {
-    let to = core::iter::successors(Some(error), |&position| search.draft.next(position)).last()?;
+pub(super) fn to_the_end<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edit<'a>> {
+    let (at, window) = (error.cursor(), &error.window);
     // Under `peg` the start of an alternative may lead nowhere, and has to be skipped as well.
-    let starts = [error, search.checkpoint.max(search.draft.back(error, 1)), search.checkpoint];
+    let starts = [at, window[window.len().saturating_sub(2)], window[0]];
     let mut unfinished = None;
     for from in starts {
         let quick = route(search, from, LEG, PATIENCE);
-        if let Some(pieces) = ending(search, from, error, &quick) {
-            return Some(Edit { from, to, pieces });
+        if let Some(pieces) = ending(search, from, at.offset, &quick) {
+            return Some(skipping_the_rest(search, from, pieces));
         }
-        let edit = Edit { from, to, pieces: quick.pieces };
-        unfinished = unfinished.or(Some(edit).filter(|edit| edit.pieces.len() > NEAR_ROUTE));
+        unfinished =
+            unfinished.or((quick.pieces.len() > NEAR_ROUTE).then_some((from, quick.pieces)));
     }
-    leg_by_leg(search, unfinished?, error)
+    let (from, pieces) = unfinished?;
+    let edit = skipping_the_rest(search, from, pieces);
+    leg_by_leg(search, edit, at.offset)
+}
+
+/// The edit that skips every token from `from` on, and supplies `pieces`.
+fn skipping_the_rest<'a>(
+    search: &mut Search<'_, 'a>,
+    from: Cursor,
+    pieces: Vec<Piece<'a>>,
+) -> Edit<'a> {
+    let Some(mut edit) = search.deletion(from) else { return Edit { pieces, ..Edit::at(from) } };
+    let mut last = from;
+    while let Some(next) = search.token(last) {
+        last = next.after();
+    }
+    let all = search.input.ending_at(from);
+    // In the mode that the pieces lead to, trivia at the very end might be tokens.
+    let has_modes = search.input.plan.automata.modes.len() > 1;
+    edit.skipped.end = if has_modes { all.skipped.end } else { last.offset };
+    Edit { pieces, resume: all.resume, ..edit }
 }
 
 /// Goes on with a route that is longer than a leg, by making most of each leg final.
-fn leg_by_leg<'a>(search: &mut Search<'_, 'a>, mut edit: Edit<'a>, error: u32) -> Option<Edit<'a>> {
-    let (end, mut room) = (edit.to, PIECES_PER_TOKEN * error as usize);
-    let deadline = search.steps() + (u64::from(error) + LEG as u64) * STEPS_PER_PIECE;
+///
+/// `length` is that of the input before the error.
+fn leg_by_leg<'a>(
+    search: &mut Search<'_, 'a>,
+    mut edit: Edit<'a>,
+    length: u32,
+) -> Option<Edit<'a>> {
+    let mut room = PIECES_PER_BYTE * length as usize;
+    let deadline = search.steps() + (u64::from(length) + LEG as u64) * STEPS_PER_PIECE;
     let last_closer = |pieces: &[Piece]| pieces.iter().rposition(|it| it.need == Need::Always);
     while edit.pieces.len() > NEAR_ROUTE && search.steps() < deadline {
         let sure = &edit.pieces[..edit.pieces.len() - UNSURE];
         edit.pieces.truncate(last_closer(sure).map_or(sure.len(), |last| last + 1));
         room = room.checked_sub(edit.pieces.len())?;
-        let again = Edit { from: end, to: end, pieces: edit.pieces.clone() };
-        search.commit_at_the_end(edit)?;
+        let again = edit.pieces.clone();
+        let mut end = search.commit_at_the_end(edit)?;
         // Deep input mostly repeats itself, and one trial then does for a whole leg.
-        if again.pieces.len() > NEAR_ROUTE
-            && again.pieces.iter().all(|piece| piece.need == Need::Always)
-        {
-            while search.probe(end, &again.pieces, PATIENCE).is_some() {
-                room = room.checked_sub(again.pieces.len())?;
-                search.commit_at_the_end(again.clone())?;
+        if again.len() > NEAR_ROUTE && again.iter().all(|piece| piece.need == Need::Always) {
+            while search.probe(end, &again, PATIENCE).is_some() {
+                room = room.checked_sub(again.len())?;
+                end = search.commit_at_the_end(Edit { pieces: again.clone(), ..Edit::at(end) })?;
             }
         }
         let quick = route(search, end, LEG, PATIENCE);
         // While closers come, it is the depth and not a lack of patience that makes the route long.
         if (quick.is_complete || last_closer(&quick.pieces).is_none())
-            && let Some(pieces) = ending(search, end, error, &quick)
+            && let Some(pieces) = ending(search, end, length, &quick)
         {
-            return Some(Edit { from: end, to: end, pieces });
+            return Some(Edit { pieces, ..Edit::at(end) });
         }
-        edit = Edit { from: end, to: end, pieces: quick.pieces };
+        edit = Edit { pieces: quick.pieces, ..Edit::at(end) };
     }
     None
 }
@@ -143,14 +177,14 @@ fn leg_by_leg<'a>(search: &mut Search<'_, 'a>, mut edit: Edit<'a>, error: u32) -
 /// The pieces that finish the input at `from`: those of `quick`, or a few that more patience finds.
 fn ending<'a>(
     search: &mut Search<'_, 'a>,
-    from: u32,
-    error: u32,
+    from: Cursor,
+    length: u32,
     quick: &Route<'a>,
 ) -> Option<Vec<Piece<'a>>> {
     if quick.is_complete {
         return Some(quick.pieces.clone());
     }
     // Ending may take a step for each level of a list that recurses to the right.
-    let patient = route(search, from, NEAR_ROUTE, 16 * u64::from(error));
+    let patient = route(search, from, NEAR_ROUTE, 16 * u64::from(length));
     patient.is_complete.then_some(patient.pieces)
 }

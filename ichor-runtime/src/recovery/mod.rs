@@ -1,160 +1,135 @@
-//! Goes on after a syntax error, in the same way for every engine.
+//! Runs an engine where the fast path has stopped, and goes on after a syntax error.
 //!
 //! Recovery edits the input until the engine accepts it. At each error it goes back a few tokens,
 //! tries edits from there, and keeps the one that lets the engine go on furthest. The edited input
-//! is then parsed as any other, and the edits are marked in its tree.
+//! is then parsed as any other. This is the same for every engine.
 
-mod draft;
+mod candidates;
 mod escape;
-mod marks;
-mod pieces;
+mod repair;
 mod search;
-mod single;
 
-pub(crate) use single::is_misspelling;
-
+use crate::SyntaxError;
 use crate::error::Reporter;
-use crate::fast::{Tag, TreeBuilder};
+use crate::input::Input;
 use crate::input::failure::Failure;
-use crate::lexer::TokenStream;
-use crate::plan::{Engine, KindId, Plan, RuleId, Shared, TokenKind};
-use crate::{SyntaxError, Tree};
+use crate::lexer::Cursor;
+use crate::tree::builder::TreeBuilder;
 use alloc::vec::Vec;
 use search::Search;
 
 /// The steps that an engine may take on trial without getting any further.
-pub(crate) const PATIENCE: u64 = 2_000;
+const PATIENCE: u64 = 2_000;
 
-/// With conflicts, the offset past which the first error gets no advice. Getting there takes the
-/// search far longer than it took `glr`, and a plain parse should not pay that for one line of help.
-const MAX_ADVISED_WITH_CONFLICTS: u32 = 1 << 16;
+/// For an engine that recognizes slowly, the offset past which the first error gets no advice. A
+/// plain parse should not pay that much for one line of help.
+const MAX_SLOWLY_ADVISED: u32 = 1 << 16;
 
-/// An engine that builds no tree, and can stop and go back.
-pub(crate) trait Resumable {
-    /// Goes on until it needs what stands at `horizon`, or for `patience` steps without progress.
-    fn advance(&mut self, stream: &mut TokenStream, horizon: u32, patience: u64) -> Progress;
-    /// Why it is stuck.
-    fn failure(&mut self, stream: &mut TokenStream) -> Failure;
-    /// The terminals that it could have taken where it is stuck, or has accepted.
-    fn viable(&mut self, stream: &mut TokenStream) -> Vec<TokenKind>;
-    /// The work that it has done so far.
-    fn steps(&self) -> u64;
-    /// Makes its state the one checkpoint. It is paused.
-    fn save(&mut self);
-    /// Goes back to the checkpoint.
-    fn restore(&mut self);
+/// Runs `job` with the short cuts that have not examined the draft from `limit` on.
+///
+/// `job` also gives the offset at which it has failed, if it has. A segment hides what has failed
+/// inside it, so the job is run again without those that have looked that far.
+fn exactly<'a, T>(
+    input: &mut Input<'a>,
+    mut limit: u32,
+    mut job: impl FnMut(&mut Input<'a>) -> (T, Option<u32>),
+) -> T {
+    loop {
+        input.short_cuts.allow_up_to(limit);
+        match job(input) {
+            (_, Some(failed)) if input.short_cuts.examined > failed => limit = failed,
+            (result, _) => return result,
+        }
+    }
 }
 
-/// How far [`Resumable::advance`] got.
-pub(crate) enum Progress {
-    Paused,
-    Accepted,
-    /// At a syntax error at this position.
-    Stuck(u32),
-    /// At a limit.
-    Aborted(Failure),
-    /// Too slowly to be worth going on.
-    Tired,
+/// The engine's tree of the draft, with placeholders for what it has left to the fast path.
+pub(crate) fn skeleton(input: &mut Input) -> Result<TreeBuilder, Failure> {
+    let outcome = exactly(input, u32::MAX, |input| {
+        let mut tree = TreeBuilder::default();
+        let mut outcome = input.engine.parse(input, input.root, Cursor::default(), &mut tree);
+        let failed = outcome.as_mut().err().and_then(Failure::syntax_span).map(|span| span.start);
+        // The root holds the edits that lie outside all other nodes, so the engine has to make it.
+        let hides_root = input.is_placeholder_root(&tree).then(|| input.short_cuts.examined - 1);
+        (outcome.map(|()| tree), failed.or(hides_root))
+    });
+    input.fault().map_or(outcome.map_err(|failure| input.located(failure)), Err)
 }
 
-/// What [`Parser::parse_recovering`](crate::Parser::parse_recovering) gives.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Recovered<'s> {
-    /// The tree, which covers the whole source.
-    ///
-    /// Text that was skipped is a node that [`is_error`](crate::Node::is_error), and a token that
-    /// was supplied is one that [`is_missing`](crate::Node::is_missing). If no structure could be
-    /// saved, as past a limit, the root is itself an error.
-    pub tree: Tree<'s>,
-    /// The errors, in source order. There are none exactly if the source is valid.
+/// The error for the `failure` of [`skeleton`], with the repair that recovery would make.
+pub(crate) fn first_error(input: &mut Input, mut failure: Failure) -> SyntaxError {
+    let search = is_advised(input, &mut failure).then(|| search_toward(input, &mut failure));
+    let advice = search.flatten().and_then(|mut search| {
+        let error = search.next_error().ok()??;
+        let edit = repair::best(&mut search, &error)?;
+        repair::advice(&mut search, &edit, error.cursor())
+    });
+    input.end_trial();
+    Reporter::new(input).report(input, failure, advice)
+}
+
+fn is_advised(input: &Input, first: &mut Failure) -> bool {
+    !input.engine.recognizes_slowly()
+        || first.span().is_some_and(|span| span.start < MAX_SLOWLY_ADVISED)
+}
+
+/// A search that starts shortly before `first`, if that is a syntax error.
+fn search_toward<'s, 'a>(input: &'s mut Input<'a>, first: &mut Failure) -> Option<Search<'s, 'a>> {
+    let offset = first.syntax_span()?.start;
+    let mut search = Search::new(input)?;
+    search.approach(offset);
+    Some(search)
+}
+
+/// What recovery has made of an input.
+pub(crate) struct Recovery {
+    /// The [`skeleton`] of the edited input, unless no structure could be saved.
+    pub skeleton: Option<TreeBuilder>,
     pub errors: Vec<SyntaxError>,
-    /// Whether there are more than [`Options::max_errors`](crate::Options::max_errors).
     pub is_truncated: bool,
 }
 
-impl<'s> Recovered<'s> {
-    #[inline]
-    pub(crate) fn sound(tree: Tree<'s>) -> Self {
-        Self { tree, errors: Vec::new(), is_truncated: false }
-    }
-
-    pub(crate) fn ruined(plan: &Shared<Plan>, source: &'s str, errors: Vec<SyntaxError>) -> Self {
-        let mut tree = TreeBuilder::default();
-        tree.leaf(Tag::plain(KindId::ERROR), 0, source.len() as u32);
-        let mut tree = Tree::new(plan.clone(), source, tree);
-        (tree.recovered, tree.tokens) = (true, Some(Vec::new()));
-        Self { tree, errors, is_truncated: false }
-    }
-}
-
-/// The error for `failure`, with the repair that recovery would make.
-pub(crate) fn first_error(
-    mut stream: TokenStream,
-    rule: RuleId,
-    mut failure: Failure,
-) -> SyntaxError {
-    let reporter = Reporter::new(&stream);
-    let search =
-        is_advised(&stream, &mut failure).then(|| Search::new(&mut stream, rule, &mut failure));
-    let advice = search.flatten().and_then(|mut search| {
-        let error = search.next_error().ok()??;
-        let edit = single::best(&mut search, error.position)?;
-        single::advice(&mut search.draft, &edit, error.position)
-    });
-    reporter.report(&mut stream, failure, advice)
-}
-
-fn is_advised(stream: &TokenStream, first: &mut Failure) -> bool {
-    let has_conflicts = matches!(&stream.plan.engine, Engine::Lr(tables) if tables.has_conflicts);
-    !has_conflicts || first.span().is_some_and(|span| span.start < MAX_ADVISED_WITH_CONFLICTS)
-}
-
-/// The tree and errors of `source`, on whose `stream` the engine has met `first`.
-pub(crate) fn recover<'s>(
-    plan: &Shared<Plan>,
-    source: &'s str,
-    mut stream: TokenStream,
-    rule: RuleId,
-    mut first: Failure,
-) -> Recovered<'s> {
-    let reporter = Reporter::new(&stream);
-    let max_errors = stream.options.max_errors.max(1) as usize;
+/// Edits `input`, whose [`skeleton`] has failed with `first`, until the engine accepts it.
+pub(crate) fn recover(input: &mut Input, reporter: &mut Reporter, mut first: Failure) -> Recovery {
+    let max_errors = input.options.max_errors.max(1) as usize;
     let (mut errors, mut is_truncated) = (Vec::new(), false);
-    let advises_first = is_advised(&stream, &mut first);
-    let search = Search::new(&mut stream, rule, &mut first);
+    let advises_first = is_advised(input, &mut first);
+    let search = search_toward(input, &mut first);
     let mut first = Some(first);
     // `Err` holds what is still to be reported, if anything is.
-    let tree = search.ok_or(None).and_then(|mut search| {
+    let edited = search.ok_or(None).and_then(|mut search| {
         while let Some(error) = search.next_error()? {
             is_truncated = errors.len() == max_errors;
             let edit = if is_truncated {
-                escape::to_the_end(&mut search, error.position)
+                escape::to_the_end(&mut search, &error)
             } else {
-                let edit = single::best(&mut search, error.position);
+                let edit = repair::best(&mut search, &error);
                 let advised = edit.as_ref().filter(|_| advises_first || first.is_none());
-                let advice = advised
-                    .and_then(|edit| single::advice(&mut search.draft, edit, error.position));
-                errors.push(reporter.report(
-                    search.draft.stream,
-                    first.take().unwrap_or(error.failure),
-                    advice,
-                ));
-                edit.or_else(|| escape::nearest(&mut search, error.position))
+                let advice =
+                    advised.and_then(|edit| repair::advice(&mut search, edit, error.cursor()));
+                search.input.end_trial();
+                let failure = first.take().unwrap_or_else(|| error.failure.clone());
+                errors.push(reporter.report(search.input, failure, advice));
+                edit.or_else(|| escape::nearest(&mut search, &error))
             };
-            search.draft.commit(edit.ok_or(None)?);
+            search.input.commit_edit(edit.ok_or(None)?);
             if is_truncated {
                 break;
             }
         }
-        marks::tree(search.draft, plan, source, rule)
+        Ok(())
     });
-    match tree {
-        Ok(tree) if first.is_none() => Recovered { tree, errors, is_truncated },
+    input.end_trial();
+    let is_limit = |failure: &mut Failure| failure.syntax_span().is_none();
+    let outcome =
+        edited.and_then(|()| skeleton(input).map_err(|failure| Some(failure).take_if(is_limit)));
+    let skeleton = match outcome {
+        Ok(skeleton) if first.is_none() => Some(skeleton),
         outcome => {
             let last = first.or(outcome.err().flatten()).filter(|_| errors.len() < max_errors);
-            errors.extend(last.map(|failure| reporter.report(&mut stream, failure, None)));
-            Recovered { is_truncated, ..Recovered::ruined(plan, source, errors) }
+            errors.extend(last.map(|failure| reporter.report(input, failure, None)));
+            None
         }
-    }
+    };
+    Recovery { skeleton, errors, is_truncated }
 }

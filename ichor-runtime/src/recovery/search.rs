@@ -1,146 +1,255 @@
 //! Runs an engine over drafts: to the next error, and on trial from just before it.
+//!
+//! Cursors and offsets are the source's, unless they are called *drafted*.
 
-use super::draft::{Draft, Edit};
-use super::pieces::{self, Piece};
-use super::{PATIENCE, Progress, Resumable};
-use crate::Span;
-use crate::engines::{glr, peg};
+use super::{PATIENCE, exactly};
+use crate::fast::Lexed;
+use crate::input::edits::{Edit, Piece};
 use crate::input::failure::Failure;
-use crate::lexer::TokenStream;
-use crate::plan::{Engine, RuleId};
+use crate::input::{Input, Progress, Recognizer, ShortCuts};
+use crate::lexer::{Cursor, LexerState};
+use crate::plan::TokenKind;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::mem;
 
-/// How many tokens before an error its cause is looked for.
-const WINDOW: u32 = 24;
+/// How many tokens before an error its cause is looked for, if they lie within so many bytes.
+const WINDOW: usize = 24;
+const WINDOW_BYTES: u32 = 768;
 /// How many tokens an edit must let the engine take past the error.
-const MIN_PROGRESS: u32 = 3;
+const MIN_PROGRESS: usize = 3;
 /// What a trial costs besides the engine's steps.
 const TRIAL_STEPS: u64 = 50;
+/// The reach of an edit with which the input is accepted.
+pub(super) const ACCEPTED: u32 = u32::MAX;
 
-pub(super) struct Search<'d, 'a> {
-    pub draft: Draft<'d, 'a>,
-    engine: Box<dyn Resumable + 'a>,
-    /// The position of the engine's checkpoint. Nothing before it can be edited.
-    pub checkpoint: u32,
-    trials: u64,
+pub(super) struct Search<'s, 'a> {
+    pub input: &'s mut Input<'a>,
+    engine: Box<dyn Recognizer<'a> + 'a>,
+    /// The drafted place of the engine's checkpoint. Nothing before it can be edited.
+    checkpoint: Cursor,
+    /// The steps of trials that the engine has not counted.
+    overhead: u64,
 }
 
 /// A syntax error that the engine has met.
 pub(super) struct Error {
-    pub position: u32,
+    /// The places at which an edit may be made, in order. The last is that of the error.
+    pub window: Vec<Cursor>,
     pub failure: Failure,
 }
 
-impl<'d, 'a> Search<'d, 'a> {
-    /// A search that starts shortly before `first`, if that is a syntax error.
-    pub fn new(stream: &'d mut TokenStream<'a>, rule: RuleId, first: &mut Failure) -> Option<Self> {
-        let offset = first.syntax_span()?.start;
-        let position = match stream.is_scannerless() {
-            true => offset,
-            false => stream.originals().partition_point(|token| token.span.start < offset) as u32,
-        };
-        let engine: Box<dyn Resumable> = match &stream.plan.engine {
-            Engine::Peg(program) => Box::new(peg::Recognizer::new(program, rule)),
-            Engine::Lr(tables) => glr::recognizer(tables, rule, &stream.options)?,
-        };
-        let mut search = Self { draft: Draft::new(stream), engine, checkpoint: 0, trials: 0 };
-        search.draft.apply(&Edit::none(0), u32::MAX);
-        search.move_checkpoint(position)?;
-        Some(search)
+impl Error {
+    pub fn cursor(&self) -> Cursor {
+        self.window[self.window.len() - 1]
+    }
+}
+
+impl<'s, 'a> Search<'s, 'a> {
+    pub fn new(input: &'s mut Input<'a>) -> Option<Self> {
+        let engine = input.engine.recognizer(input, input.root)?;
+        Some(Self { input, engine, checkpoint: Cursor::default(), overhead: 0 })
     }
 
-    /// Finds the next error after the committed edits, and moves the checkpoint to just before it.
+    /// Moves the checkpoint toward an error that is known to stand at `offset`, if that can be done.
+    pub fn approach(&mut self, offset: u32) {
+        self.move_checkpoint(Cursor::at(offset.saturating_sub(2 * WINDOW_BYTES)));
+    }
+
+    /// Finds the next error after the committed edits, and moves the checkpoint to its window.
+    ///
+    /// `Err` means that the engine cannot go on, and holds the reason if that is worth an error.
     pub fn next_error(&mut self) -> Result<Option<Error>, Option<Failure>> {
-        self.draft.apply(&Edit::none(self.draft.anchor().0.max(self.checkpoint)), u32::MAX);
-        self.engine.restore();
-        let (drafted, mut failure) = match self.advance(u32::MAX, u64::MAX) {
-            Progress::Accepted | Progress::Paused => return Ok(None),
-            Progress::Stuck(at) => {
-                (Some(at), self.draft.read(|stream| self.engine.failure(stream)))
-            }
-            Progress::Tired => return Err(None),
-            Progress::Aborted(failure) => (None, failure),
+        self.input.end_trial();
+        let (stuck, failure) = match self.run(Cursor::END, u64::MAX) {
+            Progress::Accepted | Progress::Paused(_) => return Ok(None),
+            Progress::Stuck(at) => (at, self.engine.failure(self.input)),
+            Progress::OutOfSteps => return Err(None),
+            Progress::Aborted(failure) => return Err(Some(self.input.located(failure))),
         };
-        if let Some(span) = failure.span().filter(|_| self.draft.stream.is_scannerless()) {
-            let undrafted = |offset| self.draft.undrafted(offset).unwrap_or(self.draft.anchor().0);
-            *span = Span::new(undrafted(span.start), undrafted(span.end));
+        let failure = self.input.located(failure);
+        if self.input.fault().is_some() {
+            return Err(Some(failure));
         }
-        let Some(drafted) = drafted else { return Err(Some(failure)) };
+        let anchor = self.input.edits().anchor().1;
         // A look-ahead can fail at its start because of what stands much later.
-        let position = self.draft.undrafted(drafted).ok_or(None)?.max(self.checkpoint);
-        self.move_checkpoint(position).ok_or(None)?;
-        Ok(Some(Error { position, failure }))
+        let stuck = (stuck.offset >= anchor).then_some(stuck.max(self.checkpoint)).ok_or(None)?;
+        let window = self.window(stuck, anchor).ok_or(None)?;
+        self.move_checkpoint(window[0]).ok_or(None)?;
+        let shift = self.input.edits().anchor().0.wrapping_sub(anchor);
+        let window = window.iter().map(|at| at.moved_to(at.offset.wrapping_add(shift))).collect();
+        Ok(Some(Error { window, failure }))
+    }
+
+    /// The drafted places that lead up to `stuck`, from the offset `anchor` on.
+    fn window(&mut self, stuck: Cursor, anchor: u32) -> Option<Vec<Cursor>> {
+        let length = self.scale(WINDOW);
+        let bytes = if self.input.is_scannerless() { length as u32 } else { WINDOW_BYTES };
+        let mut at =
+            self.move_checkpoint(Cursor::at(stuck.offset.saturating_sub(bytes).max(anchor)))?;
+        let mut window = Vec::new();
+        while at < stuck {
+            window.push(at);
+            // Which tokens there are may depend on the parser, so the engine is asked for each.
+            let horizon = Cursor { state: LexerState(at.state.0 + 1), ..at };
+            at = match self.engine.advance(self.input, horizon, u64::MAX) {
+                Progress::Paused(next) if next > at && !self.input.is_scannerless() => next,
+                Progress::Paused(_) => self.read_to(at, horizon)?,
+                _ => break,
+            };
+        }
+        window.drain(..window.len().saturating_sub(length));
+        window.push(stuck.max(self.checkpoint));
+        Some(window)
+    }
+
+    /// The first drafted place from `horizon` on that the tokens after `at` lead to.
+    fn read_to(&mut self, mut at: Cursor, horizon: Cursor) -> Option<Cursor> {
+        while at < horizon {
+            at = Some(self.input.next(at).after()).filter(|&next| next > at)?;
+        }
+        Some(at)
+    }
+
+    /// Makes the engine's first pause for the drafted `horizon` its checkpoint, and gives the first
+    /// place that can then be edited.
+    fn move_checkpoint(&mut self, horizon: Cursor) -> Option<Cursor> {
+        let horizon = horizon.max(self.checkpoint);
+        let Progress::Paused(at) = self.run(horizon, u64::MAX) else { return None };
+        // The engine pauses before a pattern or a callback that runs past the horizon.
+        self.checkpoint = self.read_to(at, horizon)?;
+        self.engine.save();
+        self.input.short_cuts.limit = 0;
+        Some(self.checkpoint)
+    }
+
+    /// Runs the engine from its checkpoint up to the drafted `horizon`.
+    fn run(&mut self, horizon: Cursor, patience: u64) -> Progress {
+        exactly(self.input, horizon.offset, |input| {
+            self.engine.restore();
+            match self.engine.advance(input, horizon, patience) {
+                Progress::Stuck(at) => (Progress::Stuck(at), Some(at.offset)),
+                progress => (progress, None),
+            }
+        })
     }
 
     /// The work done so far.
     pub fn steps(&self) -> u64 {
-        self.engine.steps() + self.trials * TRIAL_STEPS
+        self.engine.steps() + self.overhead
     }
 
-    /// The position that the engine gets to with `edit`, as far as `horizon`.
+    /// The token or character after `at`, unless that is the end.
+    pub fn token(&mut self, at: Cursor) -> Option<Lexed> {
+        Some(self.input.next_in_source(at)).filter(|next| next.token.kind != TokenKind::END)
+    }
+
+    /// How many of the units that an engine reads count as so many tokens.
+    pub fn scale(&self, tokens: usize) -> usize {
+        if self.input.is_scannerless() { 2 * tokens } else { tokens }
+    }
+
+    /// The offset so many tokens after `at`, or one past any if the input ends sooner.
+    pub fn offset_after(&mut self, at: Cursor, tokens: usize) -> u32 {
+        let after = (0..self.scale(tokens)).try_fold(at, |at, _| Some(self.token(at)?.after()));
+        after.map_or(ACCEPTED - 1, |after| after.offset.max(at.offset + 1))
+    }
+
+    /// The offset that the engine gets to with `edit`, as far as `horizon`.
     ///
-    /// It is 0 if the edit itself does not fit, and `Edit::END` if the input is accepted.
-    pub fn reach(&mut self, edit: &Edit, horizon: u32, patience: u64) -> u32 {
-        let end = self.start(edit, horizon).end;
-        match self.advance(end.saturating_add(horizon - edit.to), patience) {
-            Progress::Paused => horizon,
-            Progress::Accepted => Edit::END,
-            Progress::Stuck(at) if at >= end => at - end + edit.to,
+    /// It is 0 if the edit itself does not fit. A trial that `goes_far` may take short cuts.
+    pub fn reach(&mut self, edit: &Edit<'a>, horizon: u32, goes_far: bool) -> u32 {
+        let (end, after) = (self.start(edit.clone()), edit.skipped.end);
+        let drafted = Cursor::at(end.saturating_add(horizon.saturating_sub(after).max(1)));
+        let progress = if goes_far {
+            // Knowing no segments, it takes the same steps whatever was parsed before.
+            let known = mem::replace(&mut self.input.short_cuts, ShortCuts::from(after));
+            let progress = self.run(drafted, PATIENCE * 32);
+            self.overhead +=
+                u64::from(mem::replace(&mut self.input.short_cuts, known).covered_since(after));
+            progress
+        } else {
+            self.engine.advance(self.input, drafted, PATIENCE)
+        };
+        match progress {
+            Progress::Paused(_) => horizon,
+            Progress::Accepted => ACCEPTED,
+            Progress::Stuck(at) if at.offset >= end => at.offset - end + after,
             _ => 0,
         }
     }
 
-    /// Whether getting to `reach` is enough for an edit that ends at or before `past`.
-    pub fn is_enough(&mut self, reach: u32, past: u32) -> bool {
-        reach >= self.enough(past) || reach > past && self.draft.original(reach).is_none()
+    /// The offset that is always far enough for an edit that ends at or before `past`.
+    pub fn enough(&mut self, past: Cursor) -> u32 {
+        self.offset_after(past, MIN_PROGRESS)
     }
 
-    /// The position that is always enough.
-    pub fn enough(&self, past: u32) -> u32 {
-        past.saturating_add(MIN_PROGRESS * self.draft.scale())
+    /// Whether getting to `reach` is far enough for an edit that ends at or before `past`.
+    pub fn is_enough(&mut self, reach: u32, past: Cursor) -> bool {
+        if reach <= past.offset || reach >= self.enough(past) {
+            return reach > past.offset;
+        }
+        let mut at = past;
+        while let Some(next) = self.token(at).filter(|next| next.token.span.end <= reach) {
+            at = next.after();
+        }
+        self.token(at).is_none()
     }
 
-    /// What could follow `pieces` at `position`, and whether the end could.
-    ///
-    /// `None` if they do not fit there.
+    /// What could follow `pieces` at `at`, and whether the end could. `None` if they do not fit.
     pub fn probe(
         &mut self,
-        position: u32,
+        at: Cursor,
         pieces: &[Piece<'a>],
         patience: u64,
     ) -> Option<(Vec<Piece<'a>>, bool)> {
-        let end = self.start(&Edit { from: position, to: Edit::END, pieces: pieces.into() }, 0).end;
-        let may_end = match self.advance(u32::MAX, patience.max(PATIENCE)) {
+        let start = self.input.edits().drafted(at.offset);
+        let width: u32 = pieces.iter().map(|piece| self.input.edits().width(piece)).sum();
+        self.start(Edit { pieces: pieces.into(), ..self.input.ending_at(at) });
+        let may_end = match self.engine.advance(self.input, Cursor::END, patience.max(PATIENCE)) {
             Progress::Accepted => true,
-            Progress::Stuck(at) if at == end => false,
+            Progress::Stuck(stuck) if stuck.offset == start + width => false,
             _ => return None,
         };
-        let plan = self.draft.stream.plan;
-        Some((self.draft.read(|stream| pieces::viable(plan, &mut *self.engine, stream)), may_end))
+        Some((self.engine.viable(self.input), may_end))
     }
 
-    /// Commits an edit that only supplies or skips to the end, and moves the checkpoint behind it.
-    pub fn commit_at_the_end(&mut self, edit: Edit<'a>) -> Option<()> {
-        let end = edit.to;
-        self.draft.commit(edit);
-        self.move_checkpoint(end)
+    /// What could stand at `at`, in the column of the token that does.
+    pub fn viable(&mut self, at: Cursor) -> Vec<Piece<'a>> {
+        if self.input.is_scannerless() {
+            return self.probe(at, &[], PATIENCE).unwrap_or_default().0;
+        }
+        // The end of the input has no column, and would hide what a test of layout guards.
+        let pieces = Vec::from([Piece::token(self.input.plan, TokenKind::UNMATCHED)]);
+        let end = self.start(Edit { pieces, ..Edit::at(at) });
+        match self.engine.advance(self.input, Cursor::END, PATIENCE) {
+            Progress::Stuck(stuck) if stuck.offset == end - 1 => self.engine.viable(self.input),
+            _ => Vec::new(),
+        }
     }
 
-    fn start(&mut self, edit: &Edit, horizon: u32) -> Span {
-        self.trials += 1;
+    /// Commits an edit that ends the input, moves the checkpoint behind it, and gives that place.
+    pub fn commit_at_the_end(&mut self, edit: Edit<'a>) -> Option<Cursor> {
+        self.input.commit_edit(edit);
+        let (source, draft) = self.input.edits().anchor();
+        Some(self.move_checkpoint(Cursor::at(draft))?.moved_to(source))
+    }
+
+    /// Puts `edit` on trial, and gives its drafted end.
+    fn start(&mut self, edit: Edit<'a>) -> u32 {
+        self.overhead += TRIAL_STEPS;
         self.engine.restore();
-        self.draft.apply(edit, horizon)
+        self.input.short_cuts.limit = 0;
+        self.input.try_edit(edit).end
     }
 
-    fn advance(&mut self, horizon: u32, patience: u64) -> Progress {
-        self.draft.read(|stream| self.engine.advance(stream, horizon, patience))
-    }
-
-    fn move_checkpoint(&mut self, error: u32) -> Option<()> {
-        self.checkpoint = self.draft.back(error, WINDOW * self.draft.scale()).max(self.checkpoint);
-        self.engine.restore();
-        let progress = self.advance(self.draft.drafted(self.checkpoint), u64::MAX);
-        matches!(progress, Progress::Paused).then(|| self.engine.save())
+    /// The edit that skips the token after `at`, unless that is the end.
+    pub fn deletion(&mut self, at: Cursor) -> Option<Edit<'a>> {
+        let next = self.token(at)?;
+        let resume = match self.input.given.is_some() || self.input.is_scannerless() {
+            true => next.state,
+            false => self.input.trivia_in_source(at).1.state,
+        };
+        Some(Edit { skipped: next.token.span, resume, ..Edit::at(at) })
     }
 }

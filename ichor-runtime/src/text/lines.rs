@@ -17,8 +17,8 @@ impl Position {
 
     /// The position after `bytes`, which may begin or end inside a character.
     fn after(self, bytes: &[u8]) -> Self {
-        let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte as i8 >= -64).count();
-        match bytes.iter().filter(|&&byte| byte == b'\n').count() {
+        let characters = |bytes| count(bytes, |byte| byte as i8 >= -64);
+        match count(bytes, |byte| byte == b'\n') {
             0 => Self { column: self.column.saturating_add(characters(bytes) as u32), ..self },
             breaks => {
                 let last_line = bytes.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
@@ -27,6 +27,14 @@ impl Position {
             }
         }
     }
+}
+
+/// How many of `bytes` pass `test`. Sums of one byte let the compiler use its widest vectors.
+#[inline]
+fn count(bytes: &[u8], test: impl Fn(u8) -> bool) -> usize {
+    let sum = |chunk: &[u8]| chunk.iter().fold(0u8, |sum, &byte| sum + u8::from(test(byte)));
+    let (chunks, rest) = bytes.as_chunks::<128>();
+    chunks.iter().fold(usize::from(sum(rest)), |total, chunk| total + usize::from(sum(chunk)))
 }
 
 impl fmt::Display for Position {
@@ -47,11 +55,15 @@ impl fmt::Display for Position {
 pub struct LineIndex {
     /// The bytes at the start that take no column.
     skipped: usize,
+    /// The bytes in a block.
+    block: usize,
     /// The position after each whole number of blocks.
     blocks: Vec<Position>,
 }
 
 const BLOCK: usize = 256;
+/// The block of an index that is asked only a few times.
+const COARSE_BLOCK: usize = 4096;
 
 impl LineIndex {
     /// The index of `source`. A byte-order mark at its start takes no column.
@@ -61,23 +73,35 @@ impl LineIndex {
 
     /// The index of `source`, for a grammar that has trivia or that has none.
     pub(crate) fn with_mark(source: &str, mark_is_trivia: bool) -> Self {
+        let mut index = Self { block: BLOCK, ..Self::partial(source, mark_is_trivia) };
+        index.extend_to(source, source.len());
+        index
+    }
+
+    /// An index that has read nothing yet. It is right, but slow past [`Self::extend_to`].
+    pub(crate) fn partial(source: &str, mark_is_trivia: bool) -> Self {
         let rest = source.strip_prefix('\u{feff}').filter(|_| mark_is_trivia).unwrap_or(source);
-        let mut blocks = Vec::with_capacity(rest.len() / BLOCK + 1);
-        let mut position = Position::FIRST;
-        blocks.push(position);
-        for block in rest.as_bytes().chunks_exact(BLOCK) {
+        let skipped = source.len() - rest.len();
+        Self { skipped, block: COARSE_BLOCK, blocks: Vec::from([Position::FIRST]) }
+    }
+
+    /// Reads on in `source` up to `offset`.
+    pub(crate) fn extend_to(&mut self, source: &str, offset: usize) {
+        let indexed = self.skipped + (self.blocks.len() - 1) * self.block;
+        let mut position = self.blocks[self.blocks.len() - 1];
+        let new = source.as_bytes().get(indexed..offset).unwrap_or_default();
+        self.blocks.extend(new.chunks_exact(self.block).map(|block| {
             position = position.after(block);
-            blocks.push(position);
-        }
-        Self { skipped: source.len() - rest.len(), blocks }
+            position
+        }));
     }
 
     /// The position of `offset` in `source`, the text that was indexed. Past its end is its end.
     pub fn position(&self, source: &str, offset: u32) -> Position {
         let before = &source.as_bytes()[..source.len().min(offset as usize)];
         let before = before.get(self.skipped..).unwrap_or_default();
-        let block = (before.len() / BLOCK).min(self.blocks.len() - 1);
-        self.blocks[block].after(&before[block * BLOCK..])
+        let block = (before.len() / self.block).min(self.blocks.len() - 1);
+        self.blocks[block].after(&before[block * self.block..])
     }
 }
 

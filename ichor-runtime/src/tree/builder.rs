@@ -5,37 +5,9 @@
 //! childless record to the largest subtree that begins with it. So the sibling after record `i`
 //! is `records[i + 1].link`, unless `i + 1` is the parent.
 
-use crate::plan::{KindId, NameId};
+use crate::plan::{NameId, Tag};
 use crate::system::pages;
 use alloc::vec::Vec;
-
-/// What a record is, and the label that it is captured under.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[repr(C, align(4))]
-pub struct Tag {
-    /// Its kind.
-    pub kind: KindId,
-    /// Its label, or `NameId::NONE`.
-    pub label: NameId,
-}
-
-impl Tag {
-    /// Closes an alternative that ends in `-> _`. It makes no record: its label, if it is given
-    /// one, goes on the one child. No record has this kind.
-    pub const TRANSPARENT: Self = Self::plain(KindId::END);
-
-    /// The tag of a kind under a label.
-    #[inline]
-    pub const fn new(kind: KindId, label: NameId) -> Self {
-        Self { kind, label }
-    }
-
-    /// The tag of a kind with no label.
-    #[inline]
-    pub const fn plain(kind: KindId) -> Self {
-        Self::new(kind, NameId::NONE)
-    }
-}
 
 /// A node or a captured token. Other tokens and trivia are the gaps between records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,6 +111,20 @@ impl TreeBuilder {
             None => index,
         };
         self.push(Record { start, end, link, tag });
+    }
+
+    /// The subtrees whose first record has this index, the largest first.
+    pub(crate) fn subtrees_from(&self, first: usize) -> impl Iterator<Item = usize> {
+        let largest = Some(self.records[first].link as usize).filter(|&link| link >= first);
+        let smaller = move |&top: &usize| (top > first).then(|| self.records[top].link as usize);
+        core::iter::successors(largest, smaller)
+    }
+
+    /// Adds all the records of another builder.
+    pub(crate) fn append(&mut self, records: &[Record]) {
+        let shift = self.mark().0;
+        let moved = |record: &Record| Record { link: record.link + shift, ..*record };
+        self.records.extend(records.iter().map(moved));
     }
 
     /// Adds a copy of a node that stood at `old` once, as it was before it got a parent, and

@@ -1,7 +1,8 @@
 //! Trees that a program builds, from nodes of its own and copies of parsed ones.
 
-use super::builder::{Mark, Tag, TreeBuilder};
+use super::builder::{Mark, TreeBuilder};
 use super::{DetachedNode, Node, Tree, Visit};
+use crate::plan::Tag;
 use crate::plan::{Content, KindClass, KindId, NameId, Plan, Schema, Shape, Shared};
 use crate::visible;
 use alloc::format;

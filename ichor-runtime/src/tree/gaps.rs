@@ -5,7 +5,7 @@
 
 use super::Tree;
 use crate::lexer::Scanner;
-use crate::plan::{KindId, Token, TokenKind};
+use crate::plan::{KindId, Token};
 use crate::{Lexeme, Span};
 
 /// Finds the tokens of one tree, fastest in source order.
@@ -27,7 +27,7 @@ impl<'t> Gaps<'t> {
     pub fn new(tree: &'t Tree<'t>) -> Self {
         let source = if tree.plan.vocabulary.scannerless {
             Source::Characters
-        } else if tree.tokens.is_none() && tree.plan.automata.modes.len() == 1 {
+        } else if tree.token_origin.is_none() && tree.plan.automata.modes.len() == 1 {
             Source::Scanner(Scanner::new(&tree.plan, tree.source, u32::MAX))
         } else {
             Source::Known(tree.all_tokens(), 0)
@@ -46,7 +46,7 @@ impl<'t> Gaps<'t> {
         };
         let token = match &mut self.source {
             Source::Characters => return stretch(limit, false),
-            Source::Scanner(scanner) => scan(scanner, self.tree, offset),
+            Source::Scanner(scanner) => scanner.token(plan.vocabulary.start_mode, offset),
             Source::Known(tokens, index) => {
                 if tokens
                     .get(*index)
@@ -88,16 +88,4 @@ impl<'t> Gaps<'t> {
         }
         self.next(offset, limit).1
     }
-}
-
-fn scan(scanner: &mut Scanner, tree: &Tree, offset: u32) -> Token {
-    let (vocabulary, start) = (&tree.plan.vocabulary, offset as usize);
-    let (kind, end) = match scanner.longest(vocabulary.start_mode, start) {
-        _ if start == 0 && vocabulary.has_trivia && tree.source.starts_with('\u{feff}') => {
-            (TokenKind::BYTE_ORDER_MARK, '\u{feff}'.len_utf8())
-        }
-        Some(found) => (found.kind, found.end),
-        None => (TokenKind::UNMATCHED, tree.source.ceil_char_boundary(start + 1)),
-    };
-    Token { kind, span: Span::new(offset, end as u32) }
 }

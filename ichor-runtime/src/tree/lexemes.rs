@@ -3,9 +3,9 @@
 //! A tree stores only what is captured. The rest is lexed again when somebody asks.
 
 use super::{Node, Tree};
-use crate::lexer::TokenStream;
+use crate::lexer::replay;
 use crate::plan::Token;
-use crate::{Lexeme, Options, Span};
+use crate::{Lexeme, Span};
 use alloc::boxed::Box;
 
 impl Tree<'_> {
@@ -18,14 +18,8 @@ impl Tree<'_> {
     }
 
     pub(super) fn all_tokens(&self) -> &[Token] {
-        self.tokens.as_ref().unwrap_or_else(|| {
-            self.cache().tokens.get_or_init(|| {
-                let options = Options { max_depth: u32::MAX, ..Options::new() };
-                let mut stream = TokenStream::new(&self.plan, self.source, &options);
-                stream.keep_trivia();
-                Box::new(stream.all())
-            })
-        })
+        let lex = || replay::tokens(&self.plan, self.source, self.token_origin.as_deref());
+        self.cache().tokens.get_or_init(|| Box::new(lex()))
     }
 }
 

@@ -7,6 +7,7 @@ mod flaws;
 pub(crate) mod gaps;
 mod lexemes;
 mod links;
+pub(crate) mod log;
 mod navigation;
 mod node;
 mod print;
@@ -18,6 +19,7 @@ pub use navigation::{Element, Elements};
 pub use node::Node;
 pub use walk::{Captures, Children, Visit, Walk};
 
+use crate::lexer::replay::TokenOrigin;
 use crate::plan::{Plan, Shared, Token};
 use crate::{Excerpt, LineIndex, Position, Span};
 use alloc::boxed::Box;
@@ -36,8 +38,8 @@ pub struct Tree<'s> {
     pub(crate) source: &'s str,
     /// Never empty: the root is last.
     pub(crate) records: Vec<Record>,
-    /// Every token, where lexing again would not find them: with callbacks or the caller's lexer.
-    pub(crate) tokens: Option<Vec<Token>>,
+    /// `None` if lexing all the source again gives its tokens.
+    pub(crate) token_origin: Option<Arc<TokenOrigin>>,
     /// Whether it may hold errors and missing things.
     pub(crate) recovered: bool,
     cache: OnceBox<Cache>,
@@ -73,7 +75,7 @@ impl<'s> Tree<'s> {
             plan,
             source,
             records: builder.records,
-            tokens: None,
+            token_origin: None,
             recovered: false,
             cache: OnceBox::new(),
         }

@@ -5,9 +5,9 @@ pub(crate) mod vm;
 
 use crate::fast::{Backend, FastPlan};
 use crate::tables::{Compiled, Optimise};
-use ichor_runtime::Parser;
 use ichor_runtime::internal::fast::FastPath;
 use ichor_runtime::internal::plan::{Engine, Shared};
+use ichor_runtime::{Parser, internal};
 use std::sync::Arc;
 use vm::{LrVm, Vm};
 
@@ -15,13 +15,23 @@ impl Compiled {
     /// The parser on the VM.
     pub fn parser(&self) -> Parser {
         let fast = self.fast_path().map(Shared::Counted);
-        Parser::from_plan(Shared::Counted(Arc::clone(&self.plan)), fast)
+        self.parser_with(fast)
+    }
+
+    /// The parser with any fast path, or none.
+    pub fn parser_with(&self, fast: Option<Shared<dyn FastPath>>) -> Parser {
+        let engine: &dyn internal::Engine = match &self.plan.engine {
+            Engine::Peg(_) => &internal::peg::Peg,
+            Engine::Lr(tables) if tables.has_conflicts => &internal::glr::Glr,
+            Engine::Lr(_) => &internal::lr::Lr,
+        };
+        internal::parser(Shared::Counted(Arc::clone(&self.plan)), engine, fast)
     }
 
     /// The VM's fast path, if the grammar has one.
     pub fn fast_path(&self) -> Option<Arc<dyn FastPath>> {
         let fast = FastPlan::new(self, Backend::Vm);
-        let has_rules = fast.as_ref().is_some_and(|fast| !fast.entries.is_empty());
+        let has_rules = fast.as_ref().is_some_and(|fast| !fast.entries.rules.is_empty());
         let vm = fast.map(|fast| Vm::new(Arc::clone(&self.plan), &fast));
         let plan = Arc::clone(&self.plan);
         match plan.engine {

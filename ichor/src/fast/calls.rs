@@ -57,7 +57,13 @@ impl FastPlan {
     pub(super) fn choose_inlined(&mut self, backend: Backend) {
         let copies = if backend == Backend::Vm { VM_COPIES } else { COPIES };
         let mut sites = vec![0; self.procedures.len()];
-        for callee in self.used.iter().flat_map(|&id| self.procedure(id).body.callees()) {
+        // A turn by itself repeats the calls of its loop, and runs only beside an error or an edit.
+        let callers = self
+            .used
+            .iter()
+            .map(|&id| self.procedure(id))
+            .filter(|it| !matches!(it.origin, Origin::Turn(_)));
+        for callee in callers.flat_map(|caller| caller.body.callees()) {
             sites[callee.index()] += 1;
         }
         let mut sizes = vec![0; self.procedures.len()];
@@ -71,7 +77,9 @@ impl FastPlan {
                     .map(|callee| sizes[callee.index()])
                     .sum::<usize>();
             let is_cheap = size <= SMALL || size * sites[id.index()].max(1) <= copies;
-            procedure.inlined = !procedure.needs_a_call() && is_cheap;
+            procedure.inlined = !procedure.needs_a_call()
+                && is_cheap
+                && !matches!(procedure.origin, Origin::Turn(_));
             sizes[id.index()] = if procedure.inlined { size } else { 0 };
         }
     }

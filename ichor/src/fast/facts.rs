@@ -150,8 +150,10 @@ impl FactTable {
             Step::Longest(..)
             | Step::RegularToken(..)
             | Step::Recall(_)
+            | Step::NativeText(_)
             | Step::Switch(..)
             | Step::RunPast(..) => Facts { empty: all(), ..taking(all(), none()) },
+            Step::Native(..) => Facts { empty: all(), hollow: true, ..taking(all(), none()) },
             Step::Progress(body) => {
                 let body = self.of(body, size);
                 taking(body.first, body.sure.without(&body.empty))
@@ -166,9 +168,11 @@ impl FactTable {
             Step::Close { .. } | Step::CloseFlat { .. } => {
                 Facts { hollow: true, ..Facts::test(all(), all()) }
             }
-            Step::Accept(_) | Step::EndToken | Step::TokenLeaf(_) | Step::Edge { .. } => {
-                Facts::test(all(), all())
-            }
+            Step::Accept(_)
+            | Step::EndTurn(_)
+            | Step::EndToken
+            | Step::TokenLeaf(_)
+            | Step::Edge { .. } => Facts::test(all(), all()),
         }
     }
 }

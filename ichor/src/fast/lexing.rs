@@ -8,7 +8,7 @@ use crate::front::model::{ExprKind, Source};
 use ichor_ir::{CharSet, Count};
 use ichor_runtime::internal::fast::QuickTokens;
 use ichor_runtime::internal::lexer::{Dfa, Winner};
-use ichor_runtime::internal::plan::{ModeId, TokenKind};
+use ichor_runtime::internal::plan::{ModeId, TokenInfo, TokenKind};
 use indexmap::IndexMap;
 
 /// A competitor of a mode.
@@ -60,14 +60,21 @@ impl Planner<'_> {
     /// The tokens, if no two begin with the same byte. Then a rule can look at that byte, and scan
     /// the token in place: if the scan fails, no token matches there and no parse can get past.
     pub(super) fn fusable_tokens(&self) -> Option<Vec<Candidate>> {
-        if self.model.lexicon.modes.len() != 1 || self.tests_trivia() || self.model.antlr.is_some()
+        if self.model.lexicon.modes.len() != 1
+            || !self.model.lexicon.vocabulary.callbacks.is_empty()
+            || self.tests_trivia()
+            || self.model.antlr.is_some()
         {
             return None;
         }
         let candidates = self.candidates(ModeId(0));
         let mut taken = Set::none(Set::BYTES);
         for candidate in &candidates {
-            if candidate.first.meets(&taken) || self.is_renamed(candidate.winner.kind) {
+            // A token that matches nothing is there for a lexer of the caller's own.
+            if candidate.first.is_empty()
+                || candidate.first.meets(&taken)
+                || self.is_renamed(candidate.winner.kind)
+            {
                 return None;
             }
             taken = taken.or(&candidate.first);
@@ -88,16 +95,24 @@ impl Planner<'_> {
     /// Adds the procedure that finds the next token in each mode.
     pub(super) fn add_modes(&mut self) -> Lexing {
         let (lexicon, automata) = (&self.model.lexicon, &self.compiled.plan.automata);
-        let (mut modes, mut applies) = (Vec::new(), lexicon.modes.len() > 1 || self.tests_trivia());
+        let has_native_tokens = self.has_native_tokens();
+        let does_more = |info: &TokenInfo| {
+            has_native_tokens
+                || !info.moves.is_empty()
+                || info.refine.is_some()
+                || info.trivia && self.tests_trivia()
+        };
+        let mut applies: Vec<_> = lexicon.vocabulary.kinds.iter().map(does_more).collect();
+        let mut modes = Vec::new();
         for mode in (0..lexicon.modes.len()).map(ModeId::new) {
             if self.model.antlr.is_some() {
                 modes.push(self.add_antlr_mode(mode));
                 continue;
             }
             let candidates = self.candidates(mode);
-            applies |= candidates
-                .iter()
-                .any(|candidate| !candidate.regular && self.is_renamed(candidate.winner.kind));
+            for candidate in candidates.iter().filter(|candidate| !candidate.regular) {
+                applies[candidate.winner.kind.index()] |= self.is_renamed(candidate.winner.kind);
+            }
             let table = &automata.modes[mode.index()];
             let dfa = automata.dfa(table.regular);
             let irregular = candidates
@@ -109,7 +124,12 @@ impl Planner<'_> {
                 self.add(Origin::Mode(mode), Set::BYTES, self.dispatch(mode, &candidates, &quick));
             modes.push(ModePlan { blanks: self.blanks(&candidates), quick, procedure, irregular });
         }
-        Lexing { modes, applies }
+        let keeps_previous = lexicon.vocabulary.kinds.iter().any(|info| info.refine.is_some());
+        Lexing { modes, applies, keeps_previous }
+    }
+
+    fn has_native_tokens(&self) -> bool {
+        self.compiled.plan.automata.modes.iter().any(|mode| !mode.native.is_empty())
     }
 
     /// The patterns of an ANTLR lexer are no PEG, so all that is known of it is in its automata.
@@ -156,12 +176,15 @@ impl Planner<'_> {
     fn blanks(&self, candidates: &[Candidate]) -> Set {
         let is_plain_trivia = |candidate: &Candidate| {
             let info = self.model.lexicon.vocabulary.kind(candidate.winner.kind);
-            info.trivia && info.moves.is_empty() && !self.is_renamed(candidate.winner.kind)
+            info.trivia
+                && info.moves.is_empty()
+                && info.refine.is_none()
+                && !self.is_renamed(candidate.winner.kind)
         };
         let mut blanks = Set::none(Set::BYTES);
-        for candidate in
-            candidates.iter().filter(|candidate| is_plain_trivia(candidate) && !self.tests_trivia())
-        {
+        for candidate in candidates.iter().filter(|candidate| {
+            is_plain_trivia(candidate) && !self.tests_trivia() && !self.has_native_tokens()
+        }) {
             let rivals = candidates.iter().filter(|rival| rival.winner != candidate.winner);
             let own = rivals.fold(candidate.first.clone(), |own, rival| own.without(&rival.first));
             let body = self.inlined(&candidate.step, super::inline::SMALL_PATTERN);

@@ -60,14 +60,21 @@ fn rotate(before: &mut Vec<Step>, list: &Step) -> Option<Step> {
     let Step::Loop(Count::STAR, turn) = list else { return None };
     let Step::Switch(arms, otherwise) = &**turn else { return None };
     let ([(first, turn)], Step::Break) = (&arms[..], &**otherwise) else { return None };
-    let pairs = before.iter().rev().zip(turn.items().iter().rev());
+    let (turn, end) = match turn.items() {
+        [turn @ .., end @ Step::EndTurn(_)] => (turn, Some(end)),
+        turn => (turn, None),
+    };
+    let pairs = before.iter().rev().zip(turn.iter().rev());
     let shared = pairs.take_while(|(one, other)| one == other).count();
-    let (separator, item) = turn.items().split_at(turn.items().len() - shared);
+    let (separator, item) = turn.split_at(turn.len() - shared);
     if item.iter().all(|step| step.callees().is_empty()) {
         return None;
     }
     before.truncate(before.len() - shared);
     let more =
         Step::Switch(vec![(first.clone(), Step::sequence(separator.to_vec()))], otherwise.clone());
-    Some(Step::Loop(Count::STAR, Box::new(Step::sequence(item.iter().cloned().chain([more])))))
+    Some(Step::Loop(
+        Count::STAR,
+        Box::new(Step::sequence(item.iter().chain(end).cloned().chain([more]))),
+    ))
 }

@@ -34,7 +34,7 @@ use facts::FactTable;
 use ichor_ir::Engine;
 use ichor_runtime::internal::fast::QuickTokens;
 
-use ichor_runtime::internal::plan::{ModeId, PatternId, RuleId};
+use ichor_runtime::internal::plan::{ListId, ModeId, PatternId, RuleId};
 
 /// Who will carry the plan out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,12 +51,22 @@ pub(crate) struct FastPlan {
     pub procedures: Vec<Procedure>,
     /// Those that can be reached, in order.
     pub used: Vec<ProcedureId>,
-    /// The rules that a parse can start from. Under `lr` and `glr` there are none, and the plan is
-    /// only their lexer, unless `top_down` has given the root a procedure.
-    pub entries: Vec<(RuleId, ProcedureId)>,
+    /// Under `lr` and `glr` there are none, and the plan is only their lexer, unless `top_down` has
+    /// given the root a procedure.
+    pub entries: Entries,
     /// Whether going back must restore the machine's `Context`.
     pub uses_context: bool,
     pub has_trivia: bool,
+}
+
+/// What the runtime can ask a fast path to match.
+#[derive(Default)]
+pub(crate) struct Entries {
+    pub rules: Vec<(RuleId, ProcedureId)>,
+    /// By `ListId`: one turn of the list.
+    pub turns: Vec<ProcedureId>,
+    /// Whether a rule's procedure is right where more input follows its match.
+    pub takes_prefix: bool,
 }
 
 /// What the rules read.
@@ -72,8 +82,10 @@ pub(crate) enum Input {
 pub(crate) struct Lexing {
     /// By `ModeId`. Empty if the grammar has no lexer.
     pub modes: Vec<ModePlan>,
-    /// Whether each token needs `Machine::apply_token`.
-    pub applies: bool,
+    /// By `TokenKind`: whether a token needs `Machine::apply_token`.
+    pub applies: Vec<bool>,
+    /// Whether a `@refine` may ask for the token before its own.
+    pub keeps_previous: bool,
 }
 
 /// How one mode finds its next token: each field is tried in turn.
@@ -123,6 +135,8 @@ pub(crate) enum Origin {
     Part,
     /// A state of a look-ahead that `top_down` has added.
     Lookahead,
+    /// One turn of a list.
+    Turn(ListId),
 }
 
 struct Planner<'a> {
@@ -172,14 +186,16 @@ impl FastPlan {
         let lexing = if vocabulary.scannerless { Lexing::default() } else { planner.add_modes() };
         let entries = match (is_peg, is_top_down) {
             (true, _) => planner.add_rules(&input, fused.as_deref()),
-            (_, true) => vec![(model.root, planner.add_top_down()?)],
-            _ => Vec::new(),
+            (_, true) => {
+                Entries { rules: vec![(model.root, planner.add_top_down()?)], ..Entries::default() }
+            }
+            _ => Entries::default(),
         };
         planner.facts.extend(&planner.procedures);
         planner.assign_slots();
         planner.inline(backend);
 
-        let uses_context = lexing.applies
+        let uses_context = lexing.applies.contains(&true)
             || planner.procedures.iter().any(|procedure| procedure.slot.is_some())
             || model.rules.iter().any(|rule| !rule.bars.is_empty())
             || model.expressions().any(|expr| matches!(expr.kind, ExprKind::Layout(..)));
@@ -197,7 +213,7 @@ impl FastPlan {
             let dispatch = Dispatch {
                 facts: &planner.facts,
                 reads_bytes: plan.reads_bytes(id),
-                has_trivia,
+                has_trivia: has_trivia || matches!(plan.input, Input::Tokens),
                 narrow_runs,
                 depth: 0,
             };
@@ -222,7 +238,10 @@ impl FastPlan {
 
     /// Whether a procedure may change more than the offset.
     pub fn is_rule(&self, id: ProcedureId) -> bool {
-        matches!(self.procedure(id).origin, Origin::Rule(_) | Origin::Nested(_) | Origin::Part)
+        matches!(
+            self.procedure(id).origin,
+            Origin::Rule(_) | Origin::Nested(_) | Origin::Part | Origin::Turn(_)
+        )
     }
 
     /// Whether `steps`, within `procedure`, may change more than the offset and the slots.
@@ -242,13 +261,15 @@ impl FastPlan {
             | Step::Close { .. }
             | Step::CloseFlat { .. }
             | Step::Leaf(..)
+            | Step::Native(..)
             | Step::TokenLeaf(_) => true,
             _ => false,
         }
     }
 
     fn reachable(&self) -> Vec<ProcedureId> {
-        let mut roots: Vec<_> = self.entries.iter().map(|entry| entry.1).collect();
+        let mut roots: Vec<_> = self.entries.rules.iter().map(|entry| entry.1).collect();
+        roots.extend(&self.entries.turns);
         roots.extend(self.lexing.modes.iter().map(|mode| mode.procedure));
         if let Input::Bytes { trivia } = self.input {
             roots.extend(trivia);
@@ -260,7 +281,7 @@ impl FastPlan {
     }
 }
 
-/// Whether the grammar has no callback, and its trivia fit their bit mask.
+/// Whether the trivia that rules test for fit their bit mask.
 fn fits_the_machine(model: &Model) -> bool {
     let vocabulary = &model.lexicon.vocabulary;
     let trivia: Vec<_> =
@@ -268,7 +289,5 @@ fn fits_the_machine(model: &Model) -> bool {
     let has_own_bits = trivia.iter().fold(0u64, |bits, kind| bits | 1 << (kind % 64)).count_ones()
         as usize
         == trivia.len();
-    vocabulary.callbacks.is_empty()
-        && (has_own_bits
-            || !model.expressions().any(|expr| matches!(expr.kind, ExprKind::Trivia(_))))
+    has_own_bits || !model.expressions().any(|expr| matches!(expr.kind, ExprKind::Trivia(_)))
 }

@@ -157,7 +157,7 @@ fn optional_part(step: &Step) -> Option<&[Step]> {
 
 fn cannot_fail(step: &Step) -> bool {
     match step {
-        Step::Close { .. } | Step::Edge { .. } => true,
+        Step::Close { .. } | Step::EndTurn(_) | Step::Edge { .. } => true,
         Step::Loop(count, _) => count.min == 0,
         Step::Attempt(alternatives) => alternatives.last() == Some(&Step::SUCCEED),
         _ => false,

@@ -2,38 +2,55 @@
 
 use super::lexing::Candidate;
 use super::patterns::procedure_of;
-use super::{Input, Origin, Planner, ProcedureId, Set, Step, Test};
+use super::{Entries, Input, Origin, Planner, ProcedureId, Set, Step, Test};
 use crate::front::model::{Branch, Expr, ExprKind, Level, Matcher, Model, Terminal};
+use crate::tables::peg::Lists;
 use fixedbitset::FixedBitSet;
 use ichor_ir::{Count, Layout};
 use ichor_runtime::internal::plan::{NameId, RuleId, TokenKind};
+use indexmap::IndexSet;
 
 impl Planner<'_> {
-    /// Adds a procedure for each rule, and gives those that a parse can start from.
-    pub(super) fn add_rules(
-        &mut self,
-        input: &Input,
-        fused: Option<&[Candidate]>,
-    ) -> Vec<(RuleId, ProcedureId)> {
+    /// Adds a procedure for each rule, and one for a turn of each list.
+    pub(super) fn add_rules(&mut self, input: &Input, fused: Option<&[Candidate]>) -> Entries {
         let model = self.model;
         let (size, end) = match input {
             Input::Bytes { .. } => (Set::BYTES, Set::END_OF_BYTES),
             Input::Tokens => (model.lexicon.vocabulary.kinds.len(), TokenKind::END.index()),
         };
         let trivia = if let Input::Bytes { trivia } = input { *trivia } else { None };
-        let lowering =
-            Lowering { model, first_rule: self.procedures.len(), size, end, fused, trivia };
+        let lowering = Lowering {
+            model,
+            lists: Lists::new(model),
+            first_rule: self.procedures.len(),
+            size,
+            end,
+            fused,
+            trivia,
+        };
         for id in model.rule_ids() {
             let procedure = self.add(Origin::Rule(id), size, lowering.rule(id));
             self.procedures[procedure.index()].takes_bound = model.rule(id).takes_bound();
         }
+        let turns = lowering.lists.turns();
+        let turns = turns
+            .map(|(list, turn)| self.add(Origin::Turn(list), size, lowering.expr(turn)))
+            .collect();
         self.facts.extend(&self.procedures);
-        model.entries().map(|id| (id, lowering.procedure(id))).collect()
+        let called_back =
+            model.lexicon.vocabulary.callbacks.iter().flat_map(|callback| &*callback.rules);
+        let rules: IndexSet<_> = model.entries().chain(called_back.copied()).collect();
+        Entries {
+            rules: rules.into_iter().map(|id| (id, lowering.procedure(id))).collect(),
+            turns,
+            takes_prefix: true,
+        }
     }
 }
 
 struct Lowering<'a> {
     model: &'a Model,
+    lists: Lists<'a>,
     first_rule: usize,
     /// How many look-aheads there are, and which is the end.
     size: usize,
@@ -88,7 +105,11 @@ impl Lowering<'_> {
         match &expr.kind {
             ExprKind::Sequence(items) => Step::sequence(items.iter().map(|item| self.expr(item))),
             ExprKind::Choice(items) => Step::attempt(items.iter().map(|item| self.expr(item))),
-            ExprKind::Repeat(body, count) => Step::repeat(self.expr(body), *count),
+            ExprKind::Repeat(body, count) => {
+                let list = count.max.is_none().then(|| self.lists.find(body)).flatten();
+                let end = list.map(|(list, _)| Step::EndTurn(list));
+                Step::repeat(Step::sequence([self.expr(body)].into_iter().chain(end)), *count)
+            }
             ExprKind::And(body) => self.peek(body, true),
             ExprKind::Not(body) => self.peek(body, false),
             ExprKind::Terminal(terminal) => self.terminal(terminal),
@@ -100,7 +121,11 @@ impl Lowering<'_> {
                 self.expr(body),
                 Step::Close { tag: *tag, first_label: NameId::NONE },
             ])),
-            ExprKind::Adjacent(body) if self.model.lexicon.vocabulary.has_trivia => {
+            // The caller's own tokens may have gaps between them in any grammar.
+            ExprKind::Adjacent(body)
+                if self.trivia.is_some()
+                    || self.fused.is_none() && !self.model.lexicon.vocabulary.scannerless =>
+            {
                 Step::Adjacent(Box::new(self.expr(body)))
             }
             ExprKind::Adjacent(body) => self.expr(body),
@@ -118,8 +143,7 @@ impl Lowering<'_> {
             ]),
             ExprKind::Bof => Step::Test(Test::Bof),
             ExprKind::Eof => Step::next_in(at_end()),
-            // A grammar with callbacks has no fast path.
-            ExprKind::Native { .. } => Step::FAIL,
+            ExprKind::Native { callback, label, .. } => Step::Native(*callback, *label),
         }
     }
 
@@ -179,7 +203,7 @@ impl Lowering<'_> {
                 Step::sequence([leaf(text)].into_iter().chain(trivia))
             }
             (Matcher::Text(pattern), _) => leaf(Step::call(procedure_of(*pattern))),
-            (Matcher::NativeText(_), _) => Step::FAIL,
+            (Matcher::NativeText(callback), _) => leaf(Step::NativeText(*callback)),
         }
     }
 }

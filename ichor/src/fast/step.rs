@@ -5,7 +5,7 @@ use crate::front::model::Level;
 use ichor_ir::{CharSet, Count};
 use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::lexer::{DfaId, Winner};
-use ichor_runtime::internal::plan::{ModeId, NameId};
+use ichor_runtime::internal::plan::{CallbackId, ListId, ModeId, NameId};
 
 ichor_runtime::index_types! {
     /// An index into `FastPlan::procedures`.
@@ -27,6 +27,8 @@ pub(crate) enum Step {
     Loop(Count, Box<Step>),
     /// Ends the innermost loop. It is never inside an alternative that has another after it.
     Break,
+    /// Stands between two turns of the innermost loop, so that a long list can leave a note.
+    EndTurn(ListId),
     /// Tries the body, goes back, and succeeds if the body's success was as wanted.
     Peek {
         wanted: bool,
@@ -66,6 +68,11 @@ pub(crate) enum Step {
     Contest(Vec<Step>),
     /// Notes the end of a token, where there is no lexer to do so.
     EndToken,
+
+    /// Takes what the `@native` of a rule matches, and adds its nodes under the label.
+    Native(CallbackId, NameId),
+    /// Without a lexer, takes a token whose body is `@native`.
+    NativeText(CallbackId),
 
     /// Marks where the nodes begin that the body closes, and labels the last of them.
     Node {
@@ -238,6 +245,15 @@ impl Step {
                 )
             }
             _ => self.clone(),
+        }
+    }
+
+    /// Whether it is the body of a loop that leaves notes.
+    pub fn ends_turn(&self) -> bool {
+        match self {
+            Self::EndTurn(_) => true,
+            Self::Loop(..) => false,
+            _ => self.children().any(Self::ends_turn),
         }
     }
 

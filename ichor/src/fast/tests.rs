@@ -4,7 +4,7 @@ use super::{Backend, FastPlan, Set};
 use crate::backend::vm::Vm;
 use crate::tables::Optimise;
 use crate::testing::{Features, RandomGrammar, RandomTokens, compile, document, outcome, seeds};
-use ichor_runtime::internal::fast::FastPath;
+use ichor_runtime::internal::fall_back;
 use ichor_runtime::internal::plan::Shared;
 use ichor_runtime::{Options, Parser};
 use std::sync::Arc;
@@ -25,10 +25,7 @@ fn compare(grammar: &str, inputs: &[String]) -> usize {
             plan.lexing.modes.iter_mut().for_each(|mode| mode.irregular = Set::all(Set::BYTES));
         }
         let vm = Arc::new(Vm::new(Arc::clone(&compiled.plan), &plan));
-        let parser = Parser::from_plan(
-            Shared::Counted(Arc::clone(&compiled.plan)),
-            Some(Shared::Counted(vm.clone())),
-        );
+        let parser = compiled.parser_with(Some(Shared::Counted(vm)));
         for (input, wanted) in inputs.iter().zip(&wanted) {
             assert_eq!(
                 &outcome(&parser, input),
@@ -38,7 +35,7 @@ fn compare(grammar: &str, inputs: &[String]) -> usize {
             assert_eq!(parser.tokenize(input), plain.tokenize(input), "{input:?} with\n{grammar}");
             assert!(parser.tokens(input).eq(plain.tokens(input)), "{input:?} with\n{grammar}");
             // Giving up is always right, so it would hide a fault. No short input is hard enough for it.
-            let succeeds = vm.recognize(input, compiled.plan.root, &Options::new());
+            let succeeds = fall_back(&mut parser.setup(), input).is_none();
             assert!(
                 succeeds == wanted.is_ok() || (!succeeds && input.len() > 12),
                 "{input:?} for {backend:?} with\n{grammar}"
@@ -93,7 +90,7 @@ fn alternatives_that_begin_alike_do_not_double_the_work_at_each_level() {
     let nested = |open: &str, core: &str, close: &str| open.repeat(60) + core + &close.repeat(60);
     let text = nested("if f(x) { y = z; ", &(nested("f(a + ", "x", ")") + ";"), "}");
     let compiled = compile(grammar, Optimise::Yes).unwrap();
-    assert!(compiled.fast_path().unwrap().recognize(&text, compiled.plan.root, &Options::new()));
+    assert_eq!(fall_back(&mut compiled.parser().setup(), &text), None);
     assert_eq!(compare(grammar, std::slice::from_ref(&text)), 1);
 
     // What reuse hides of the depth still counts.

@@ -4,6 +4,7 @@ mod document;
 mod peg;
 mod random;
 mod recovery;
+mod short_cuts;
 mod tokens;
 
 pub(crate) use document::document;

@@ -72,7 +72,8 @@ impl Coverage {
     /// The alternatives that `source` takes, and the steps that `glr` spent on it.
     pub(super) fn taken_by(&self, source: &str, root: Option<&str>) -> (Vec<Span>, u64) {
         let setup = root.into_iter().try_fold(self.parser.setup(), |setup, root| setup.root(root));
-        let (tree, work) = setup.map_or((None, 0), |mut setup| setup.attempt(source));
+        let (tree, work) = setup
+            .map_or((None, 0), |mut setup| ichor_runtime::internal::attempt(&mut setup, source));
         let nodes = tree.iter().map(Tree::root).flat_map(|root| root.descendants());
         let spans = nodes
             .filter_map(|node| self.probes.get(&KindId(ichor_runtime::internal::view::kind(node))));

@@ -110,7 +110,8 @@ fn indentation_is_blamed_only_where_it_can_be_the_cause() {
     let error = |source| parser.parse(source).unwrap_err();
     let dedented = error("if 1:\n    print 1\n  print 2");
     assert!(dedented.to_string().contains("an item here starts in column 5"));
-    assert_eq!(dedented.help(), None);
+    assert_eq!(dedented.message(), "wrong indentation before `print`");
+    assert_eq!(dedented.help(), Some("start `print` in column 5"));
     assert!(!error("print 1 2").to_string().contains("indentation"));
     assert!(error("if 1:\n").to_string().contains("expected an indented item"));
 }

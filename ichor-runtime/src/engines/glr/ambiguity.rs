@@ -135,9 +135,9 @@ impl<'s> Forest<'s> {
         }
         events.reverse();
         let mut tree = TreeBuilder::new(self.picked.source.len(), Vec::new());
-        lr::replay(self.tables()?, &events, &mut tree);
+        lr::replay(self.tables()?, &events, 0, &mut tree);
         let mut tree = Tree::new(self.picked.plan.clone(), self.picked.source, tree);
-        tree.tokens.clone_from(&self.picked.tokens);
+        tree.token_origin.clone_from(&self.picked.token_origin);
         Some(tree)
     }
 

@@ -4,11 +4,12 @@ use super::forest::{NodeId, Packed};
 use super::graph::{Exhausted, Graph};
 use super::pick::{Picker, Refusal};
 use super::unfold::Unfolding;
-use crate::Options;
+use crate::Span;
 use crate::engines::lr::{Action, Event, NonterminalId, ProductionId, Role, StateId, Step, Tables};
+use crate::input::Input;
 use crate::input::failure::Failure;
-use crate::lexer::TokenStream;
-use crate::plan::{RuleId, TokenKind};
+use crate::lexer::Cursor;
+use crate::plan::{RuleId, Token, TokenKind};
 use alloc::vec::Vec;
 use core::mem;
 
@@ -26,41 +27,41 @@ enum Halt {
 /// One parse.
 pub(super) struct Driver<'d, 'a> {
     tables: &'d Tables,
-    stream: &'d mut TokenStream<'a>,
-    options: &'d Options,
-    start: StateId,
+    input: &'d mut Input<'a>,
+    start: (StateId, Cursor),
     /// Whether to keep every reading to the end.
     keeps_all: bool,
     graph: Graph<'d>,
     picker: Picker<'d>,
     /// The derivation of the plain stack.
     events: Vec<Event>,
+    cursor: Cursor,
+    /// How many tokens have been taken or, without a lexer, the offset.
     place: u32,
+    /// With a lexer, the tokens that have been taken since there was one stack.
+    spans: Vec<Span>,
     /// The shifts that led to `place`. Empty while there is one stack.
     shifts: Vec<(u32, StateId)>,
     symbols: Vec<NodeId>,
 }
 
 impl<'d, 'a> Driver<'d, 'a> {
-    pub fn new(
-        tables: &'d Tables,
-        stream: &'d mut TokenStream<'a>,
-        start: StateId,
-        options: &'d Options,
-        keeps_all: bool,
-    ) -> Self {
+    pub fn new(input: &'d mut Input<'a>, start: (StateId, Cursor), keeps_all: bool) -> Self {
+        let (tables, max_work) = (Tables::of(input.plan), input.options.max_work);
+        let place = if input.is_scannerless() { start.1.offset } else { 0 };
         let prunes =
             !keeps_all && tables.glr.cyclic.is_empty() && tables.glr.preferences.is_empty();
         Self {
             tables,
-            stream,
-            options,
+            input,
             start,
             keeps_all,
-            graph: Graph::new(tables, start, prunes, options.max_work),
-            picker: Picker::new(tables, options.max_work),
+            graph: Graph::new(tables, start.0, place, prunes, max_work),
+            picker: Picker::new(tables, max_work),
             events: Vec::new(),
-            place: 0,
+            cursor: start.1,
+            place,
+            spans: Vec::new(),
             shifts: Vec::new(),
             symbols: Vec::new(),
         }
@@ -74,12 +75,13 @@ impl<'d, 'a> Driver<'d, 'a> {
         }
     }
 
-    /// Every derivation: a forest that has no cycle, children first, and the root last.
-    pub fn forest(mut self) -> Result<Packed, Failure> {
+    /// Every derivation: a forest that has no cycle, children first, and the root last. With a lexer,
+    /// the span of each token too.
+    pub fn forest(mut self) -> Result<(Packed, Vec<Span>), Failure> {
         match self.run(u32::MAX) {
             Ok(top) => {
                 self.graph.flatten(top, &mut self.symbols);
-                self.unfold()
+                Ok((self.unfold()?, self.spans))
             }
             Err(halt) => Err(self.explain(halt)),
         }
@@ -94,7 +96,7 @@ impl<'d, 'a> Driver<'d, 'a> {
             if self.place == stop {
                 return Err(Halt::Stuck(stop));
             }
-            let (token, next) = self.tables.read(self.stream, self.place);
+            let (token, cursor, next) = self.read();
             if self.advance(token.kind).is_err() {
                 return Err(Halt::Failed(self.too_ambiguous()));
             }
@@ -104,7 +106,7 @@ impl<'d, 'a> Driver<'d, 'a> {
             mem::swap(&mut self.shifts, &mut self.graph.shifts);
             let depths =
                 self.shifts.iter().map(|&(below, _)| self.graph.vertices[below as usize].depth);
-            if depths.min().ok_or(Halt::Stuck(self.place))? > self.options.max_depth {
+            if depths.min().ok_or(Halt::Stuck(self.place))? > self.input.options.max_depth {
                 return Err(Halt::Failed(Failure::TooDeep(token.span)));
             }
             if let [(top, state)] = self.shifts[..]
@@ -115,15 +117,24 @@ impl<'d, 'a> Driver<'d, 'a> {
                 self.shifts.clear();
                 self.graph.push(state, next);
                 self.events.push(Event::Shift(token.span));
+            } else if !self.input.is_scannerless() {
+                self.spans.push(token.span);
             }
-            self.place = next;
+            (self.cursor, self.place) = (cursor, next);
         }
+    }
+
+    /// The next terminal, and the cursor and the place after it.
+    #[inline]
+    fn read(&mut self) -> (Token, Cursor, u32) {
+        let (token, cursor) = self.tables.read(self.input, self.cursor);
+        (token, cursor, if self.input.is_scannerless() { cursor.offset } else { self.place + 1 })
     }
 
     fn advance(&mut self, terminal: TokenKind) -> Result<(), Exhausted> {
         let before = self.graph.work();
         let outcome = self.graph.advance(&self.shifts, self.place, terminal);
-        self.stream.work += self.graph.work() - before;
+        self.input.work += self.graph.work() - before;
         outcome
     }
 
@@ -133,13 +144,13 @@ impl<'d, 'a> Driver<'d, 'a> {
         // Where a rule can derive itself, a reduction is not final until its place is done.
         let max_idle = if tables.glr.cyclic.is_empty() { MAX_IDLE_REDUCTIONS } else { 0 };
         while self.place != stop {
-            let (token, next) = tables.read(self.stream, self.place);
+            let (token, cursor, next) = self.read();
             let mut idle = 0;
             loop {
                 let top = self.graph.vertices.len() - 1;
                 match tables.action(self.graph.vertices[top].state, token.kind) {
                     Action::Shift(state) => {
-                        if self.graph.vertices[top].depth > self.options.max_depth {
+                        if self.graph.vertices[top].depth > self.input.options.max_depth {
                             return Err(Halt::Failed(Failure::TooDeep(token.span)));
                         }
                         self.graph.push(state, next);
@@ -159,7 +170,7 @@ impl<'d, 'a> Driver<'d, 'a> {
                     _ => return Ok(()),
                 }
             }
-            self.place = next;
+            (self.cursor, self.place) = (cursor, next);
         }
         Ok(())
     }
@@ -172,13 +183,18 @@ impl<'d, 'a> Driver<'d, 'a> {
             self.graph.forest = self.unfold()?;
         }
         while let Some(symbol) = self.symbols.pop() {
-            let span_at = |place| self.tables.read(self.stream, place).0.span;
+            let first = self.place - self.spans.len() as u32;
+            let span_at = |place: u32| match self.input.is_scannerless() {
+                true => self.input.next(Cursor::at(place)).token.span,
+                false => self.spans[(place - first) as usize],
+            };
             match self.picker.pick(&mut self.graph.forest, symbol, span_at, &mut self.events) {
                 Ok(()) => {}
                 Err(Refusal::TooManyNodes) => return Err(Failure::TooManyNodes),
                 Err(Refusal::TooAmbiguous) => return Err(self.too_ambiguous()),
             }
         }
+        self.spans.clear();
         self.graph.forest.truncate((0, 0));
         self.graph.steps = 0;
         self.graph.blame.clear();
@@ -187,14 +203,15 @@ impl<'d, 'a> Driver<'d, 'a> {
 
     /// Takes the cycles out of the forest, and points `symbols` into the result.
     fn unfold(&mut self) -> Result<Packed, Failure> {
-        let mut unfolding = Unfolding::new(self.tables, &self.graph.forest, self.options.max_work);
+        let mut unfolding =
+            Unfolding::new(self.tables, &self.graph.forest, self.input.options.max_work);
         for index in 0..self.symbols.len() {
             let (before, copy) = (unfolding.budget, unfolding.copy(self.symbols[index]));
-            self.stream.work += before - unfolding.budget;
+            self.input.work += before - unfolding.budget;
             self.symbols[index] = match copy {
                 Ok(Some(copy)) => copy,
                 // Only a rule that derives itself to get round its own levels can lead here.
-                Ok(None) => return Err(self.tables.unexpected(self.stream, self.place, &[])),
+                Ok(None) => return Err(self.tables.unexpected(self.input, self.cursor, &[])),
                 Err(Exhausted) => return Err(self.too_ambiguous()),
             };
         }
@@ -207,9 +224,9 @@ impl<'d, 'a> Driver<'d, 'a> {
             Halt::Failed(failure) => return failure,
         };
         // Reductions on the wrong terminal have spoilt the stacks, so parse up to it again.
-        let Self { tables, stream, start, options, keeps_all, graph, events, .. } = self;
+        let Self { input, start, keeps_all, graph, events, .. } = self;
         drop((graph, events));
-        let mut again = Self::new(tables, stream, start, options, keeps_all);
+        let mut again = Self::new(input, start, keeps_all);
         match again.run(place) {
             Err(Halt::Failed(failure)) => failure,
             _ => again.expected(),
@@ -226,19 +243,19 @@ impl<'d, 'a> Driver<'d, 'a> {
             if self.advance(terminal).is_err() {
                 return self.too_ambiguous();
             }
-            taken.extend(self.graph.accepted.map(|_| (terminal, self.start)));
+            taken.extend(self.graph.accepted.map(|_| (terminal, self.start.0)));
             taken.extend(self.graph.shifts.iter().map(|&(_, state)| (terminal, state)));
             self.graph.truncate(&size);
             (self.graph.vertices[top].state, self.graph.steps) = (entered, steps);
         }
-        self.tables.unexpected(self.stream, self.place, &taken)
+        self.tables.unexpected(self.input, self.cursor, &taken)
     }
 
     fn too_ambiguous(&mut self) -> Failure {
         let worst = self.graph.blame.worst().unwrap_or(ProductionId(0));
         let rule = holder(self.tables, self.tables.production(worst).nonterminal);
-        let span = self.tables.read(self.stream, self.place).0.span;
-        Failure::TooAmbiguous { rule: rule.unwrap_or(self.stream.plan.root), span }
+        let span = self.read().0.span;
+        Failure::TooAmbiguous { rule: rule.unwrap_or(self.input.plan.root), span }
     }
 }
 

@@ -142,13 +142,13 @@ pub(super) struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(tables: &'a Tables, start: StateId, prunes: bool, limit: u64) -> Self {
+    pub fn new(tables: &'a Tables, start: StateId, place: u32, prunes: bool, limit: u64) -> Self {
         Self {
             tables,
             prunes,
             vertices: alloc::vec![Vertex::plain(
                 start,
-                0,
+                place,
                 tables.states[start.index()].nests.into()
             )],
             edges: Vec::new(),

@@ -17,15 +17,15 @@ pub use leftmost::{Preference, Turn};
 pub use lockstep::{
     AutomatonPool, Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,
 };
-pub(crate) use lockstep::{Prefix, recognizer};
 
-use crate::engines::lr::{self, Tables};
-use crate::error::Reporter;
-use crate::fast::TreeBuilder;
+use crate::Tree;
+use crate::engines::lr::{self, Matcher, Tables};
 use crate::input::failure::Failure;
-use crate::lexer::TokenStream;
-use crate::plan::{Engine, RuleId, Table, TokenKind};
-use crate::{Options, Parser, Setup, SyntaxError, Tree};
+use crate::input::{Cut, Engine, Input, Prefix, Recognizer};
+use crate::lexer::Cursor;
+use crate::plan::{self, RuleId, Table};
+use crate::tree::builder::TreeBuilder;
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use driver::Driver;
 
@@ -42,60 +42,66 @@ pub struct Extras {
     pub walks: Option<Walks>,
 }
 
-/// Matches all of `stream` with `rule`, and adds its picked tree to the empty `tree`.
-pub(crate) fn parse(
-    tables: &Tables,
-    stream: &mut TokenStream,
-    rule: RuleId,
-    options: &Options,
-    tree: &mut TreeBuilder,
-) -> Result<(), Failure> {
-    let start = tables.start(rule).ok_or(Failure::NoStart(rule))?;
-    lockstep::parse(tables, stream, rule, options, tree).unwrap_or_else(|| {
-        let events = Driver::new(tables, stream, start, options, tables.glr.plain).derivation()?;
-        lr::replay(tables, &events, tree);
-        Ok(())
-    })
-}
+/// The engine for tables with conflicts.
+pub struct Glr;
 
-impl Parser {
-    /// Every tree of `source`. Only `glr` can find more than one.
-    ///
-    /// # Errors
-    /// The first syntax error, or that the work limit is passed.
-    pub fn forest<'s>(&self, source: &'s str) -> Result<Forest<'s>, SyntaxError> {
-        self.setup().forest(source)
+#[allow(private_interfaces)]
+impl Engine for Glr {
+    fn parse(
+        &self,
+        input: &mut Input,
+        rule: RuleId,
+        start: Cursor,
+        tree: &mut TreeBuilder,
+    ) -> Result<(), Failure> {
+        let tables = Tables::of(input.plan);
+        let state = tables.start(rule).ok_or(Failure::NoStart(rule))?;
+        lockstep::parse(tables, input, rule, start.offset, tree).unwrap_or_else(|| {
+            let events = Driver::new(input, (state, start), tables.glr.plain).derivation()?;
+            lr::replay(tables, &events, start.offset, tree);
+            Ok(())
+        })
+    }
+
+    fn parse_prefix(
+        &self,
+        input: &mut Input,
+        prefix: Prefix,
+        tree: &mut TreeBuilder,
+    ) -> Result<Cursor, Failure> {
+        Matcher::new(input, prefix.rule, prefix.start, Some(lockstep::read)).parse_longest(
+            input,
+            prefix.start,
+            tree,
+        )
+    }
+
+    fn cutter(&self) -> Option<fn(&mut Input, RuleId, Cursor) -> Cut> {
+        Some(|input, rule, start| {
+            Matcher::new(input, rule, start, Some(lockstep::read)).cut(input, start)
+        })
+    }
+
+    fn recognizer<'a>(
+        &self,
+        input: &Input<'a>,
+        rule: RuleId,
+    ) -> Option<Box<dyn Recognizer<'a> + 'a>> {
+        lockstep::recognizer(Tables::of(input.plan), rule, &input.options)
+    }
+
+    fn recognizes_slowly(&self) -> bool {
+        true
     }
 }
 
-impl Setup<'_> {
-    /// As [`Parser::forest`].
-    ///
-    /// # Errors
-    /// The first syntax error, or that the work limit is passed.
-    pub fn forest<'s>(&mut self, source: &'s str) -> Result<Forest<'s>, SyntaxError> {
-        let picked = self.parse(source)?;
-        let mut stream = self.stream(source, None)?;
-        forest(&mut stream, self.rule, &self.options, picked)
-            .map_err(|failure| Reporter::new(&stream).report(&mut stream, failure, None))
-    }
-}
-
-/// The forest of `stream` from `rule`, where parsing gave `picked`.
-fn forest<'s>(
-    stream: &mut TokenStream,
-    rule: RuleId,
-    options: &Options,
-    picked: Tree<'s>,
-) -> Result<Forest<'s>, Failure> {
-    let tables = match &stream.plan.engine {
-        Engine::Lr(tables) if tables.has_conflicts => tables,
+/// The forest of `input`, where parsing gave `picked`.
+pub(crate) fn forest<'s>(input: &mut Input, picked: Tree<'s>) -> Result<Forest<'s>, Failure> {
+    let tables = match &input.plan.engine {
+        plan::Engine::Lr(tables) if tables.has_conflicts => tables,
         _ => return Ok(Forest::new(picked, Default::default(), Vec::new())),
     };
-    let start = tables.start(rule).ok_or(Failure::NoStart(rule))?;
-    let packed = Driver::new(tables, stream, start, options, true).forest()?;
-    let has_lexer = !stream.plan.vocabulary.scannerless;
-    let tokens = (0..).take_while(|_| has_lexer).map(|index| stream.get(index));
-    let spans = tokens.take_while(|token| token.kind != TokenKind::END).map(|token| token.span);
-    Ok(Forest::new(picked, packed, spans.collect()))
+    let state = tables.start(input.root).ok_or(Failure::NoStart(input.root))?;
+    let (packed, spans) = Driver::new(input, (state, Cursor::default()), true).forest()?;
+    Ok(Forest::new(picked, packed, spans))
 }

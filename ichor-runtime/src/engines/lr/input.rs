@@ -1,31 +1,37 @@
 //! The terminals of a source: its tokens or, without a lexer, its characters.
 
 use super::Tables;
+use crate::Span;
+use crate::input::Input;
+use crate::input::edits::Piece;
 use crate::input::failure::Failure;
-use crate::lexer::TokenStream;
-use crate::plan::{KindId, StringRest, Token, TokenKind};
+use crate::lexer::Cursor;
+use crate::plan::{KindId, Plan, StringRest, Token, TokenKind};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 impl Tables {
-    /// The terminal at `position`, and the position after it. The first position is 0.
+    /// The terminal after `at`, and the cursor after it.
     #[inline]
-    pub(crate) fn read(&self, stream: &mut TokenStream, position: u32) -> (Token, u32) {
+    pub(crate) fn read(&self, input: &mut Input, at: Cursor) -> (Token, Cursor) {
         if self.ranges.is_empty() {
-            return (stream.get(position), position + 1);
+            let next = input.next(at);
+            return (next.token, next.after());
         }
-        let span = stream.character_at(position).span;
-        let kind = stream.source[span.range()].chars().next().map(|next| self.classify(next));
-        (Token { kind: kind.unwrap_or(TokenKind::END), span }, span.end)
+        let (kind, width) = input
+            .character(at.offset)
+            .map_or((TokenKind::END, 0), |next| (self.classify(next), next.len_utf8()));
+        let span = Span::new(at.offset, at.offset + width as u32);
+        (Token { kind, span }, Cursor::at(span.end))
     }
 
-    /// The failure at `position`, given each terminal that could have stood there and the state
+    /// The failure after `at`, given each terminal that could have stood there and the state
     /// that its shift leads to. For the end of the input, any state will do.
     pub(crate) fn unexpected(
         &self,
-        stream: &mut TokenStream,
-        position: u32,
+        input: &mut Input,
+        at: Cursor,
         shifts: &[(TokenKind, super::StateId)],
     ) -> Failure {
         if self.ranges.is_empty() {
@@ -34,18 +40,18 @@ impl Tables {
                 _ => self.leaves(state),
             };
             let expected = shifts.iter().flat_map(leaves).copied().collect();
-            return Failure::Unexpected { found: stream.get(position), expected };
+            return Failure::Unexpected { found: input.next(at).token, expected };
         }
         let mut allowed = alloc::vec![false; self.terminals as usize];
         shifts.iter().for_each(|shift| allowed[shift.0.index()] = true);
         let mut expected: Vec<_> =
             self.spell(|terminal| allowed[terminal.index()]).into_iter().collect();
         if allowed[TokenKind::END.index()] {
-            expected.push(stream.plan.schema.kind(KindId::END).expected.as_ref().into());
+            expected.push(input.plan.schema.kind(KindId::END).expected.as_ref().into());
         }
         let taken = shifts.iter().filter(|shift| shift.0 != TokenKind::END);
         let strings = taken.flat_map(|shift| StringRest::at(&self.strings, shift.1.0)).collect();
-        Failure::Characters { found: stream.character_at(position), expected, strings }
+        Failure::Characters { found: input.next(at).token, expected, strings }
     }
 
     /// The characters of some terminals as a string or a class, if there are any.
@@ -80,6 +86,23 @@ impl Tables {
 
 /// How the class of all characters is spelled.
 pub(crate) const ANY_CHARACTER: &str = "any character";
+
+/// What recovery can supply for each of `terminals`.
+pub(crate) fn viable<'a>(
+    plan: &'a Plan,
+    terminals: impl Iterator<Item = TokenKind>,
+) -> Vec<Piece<'a>> {
+    let tables = Tables::of(plan);
+    let is_of = |text: &str, terminal| text.chars().all(|first| tables.classify(first) == terminal);
+    let piece = |terminal| match plan.vocabulary.scannerless {
+        true => Piece::characters().find(|text| is_of(text, terminal)).map(Piece::text),
+        false => Some(Piece::token(plan, terminal)),
+    };
+    let mut pieces: Vec<_> =
+        terminals.filter(|&it| it != TokenKind::END).filter_map(piece).collect();
+    pieces.dedup();
+    pieces
+}
 
 /// The most ranges that are spelled in one class.
 const MAX_RANGES: usize = 16;

@@ -10,10 +10,13 @@ use alloc::vec::Vec;
 pub(crate) enum Event {
     Shift(Span),
     Reduce(ProductionId),
+    /// More turns of the list before it, which the fast path has matched: their text, and the
+    /// number of their placeholder if they make records.
+    Turns(Span, Option<u32>),
 }
 
-/// Adds the tree of a whole derivation to `tree`.
-pub(crate) fn replay(tables: &Tables, events: &[Event], tree: &mut TreeBuilder) {
+/// Adds the tree of a whole derivation, which starts at the offset `start`, to `tree`.
+pub(crate) fn replay(tables: &Tables, events: &[Event], start: u32, tree: &mut TreeBuilder) {
     // Each event that begins subtrees links to the largest, and each of those to its first child.
     let mut links = alloc::vec![0; events.len()];
     let mut firsts: Vec<u32> = Vec::new();
@@ -30,13 +33,14 @@ pub(crate) fn replay(tables: &Tables, events: &[Event], tree: &mut TreeBuilder) 
             }
         }
     }
-    let mut emitter = Emitter::new(tables, tree);
+    let mut emitter = Emitter::new(tables, start, tree);
     for (first, _) in events.iter().enumerate().filter(|(_, event)| length(tables, event) == 0) {
         let mut index = links[first] as usize;
         loop {
             match events[index] {
                 Event::Shift(span) => emitter.token(span),
                 Event::Reduce(production) => emitter.enter(production),
+                Event::Turns(span, placeholder) => emitter.enter_turns(span, placeholder),
             }
             if index == first {
                 break;
@@ -49,6 +53,7 @@ pub(crate) fn replay(tables: &Tables, events: &[Event], tree: &mut TreeBuilder) 
 fn length(tables: &Tables, event: &Event) -> usize {
     match *event {
         Event::Shift(_) => 0,
+        Event::Turns(..) => 1,
         Event::Reduce(production) => tables.production(production).length as usize,
     }
 }

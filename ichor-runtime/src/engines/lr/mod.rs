@@ -1,22 +1,70 @@
-//! The `lr` engine, and the tables that it shares with `glr`.
+//! The `lr` engine, and what `glr` shares with it.
 
-mod driver;
 mod emit;
 mod fast;
 mod input;
 mod log;
 mod prefix;
 mod recognizer;
-mod tables;
 
-pub(crate) use driver::parse;
-pub(crate) use emit::Emitter;
-pub use fast::{Characters, Entry, Stack, run};
-pub(crate) use input::ANY_CHARACTER;
-pub(crate) use log::{Event, replay};
-pub(crate) use prefix::{Budget, Matcher};
-pub(crate) use recognizer::Recognizer;
-pub use tables::{
+pub use crate::plan::lr::{
     Action, Edit, Nonterminal, NonterminalId, Production, ProductionId, Role, Slice, State,
     StateId, Step, Tables, Then,
 };
+pub(crate) use emit::Emitter;
+pub use fast::{Stack, Symbol, drive_by_tables, drive_from_any_rule, run};
+pub(crate) use input::{ANY_CHARACTER, viable};
+pub(crate) use log::{Event, replay};
+pub(crate) use prefix::{Budget, Matcher, Reach};
+pub(crate) use recognizer::Stacks;
+
+use crate::input::failure::Failure;
+use crate::input::{Cut, Engine, Input, Prefix, Recognizer};
+use crate::lexer::Cursor;
+use crate::plan::RuleId;
+use crate::tree::builder::TreeBuilder;
+use alloc::boxed::Box;
+
+/// The engine for tables without conflicts.
+pub struct Lr;
+
+#[allow(private_interfaces)]
+impl Engine for Lr {
+    fn parse(
+        &self,
+        input: &mut Input,
+        rule: RuleId,
+        start: Cursor,
+        tree: &mut TreeBuilder,
+    ) -> Result<(), Failure> {
+        let tables = Tables::of(input.plan);
+        let events = Stacks::new(tables, rule, start)?.derivation(input)?;
+        replay(tables, &events, start.offset, tree);
+        Ok(())
+    }
+
+    fn parse_prefix(
+        &self,
+        input: &mut Input,
+        prefix: Prefix,
+        tree: &mut TreeBuilder,
+    ) -> Result<Cursor, Failure> {
+        Matcher::new(input, prefix.rule, prefix.start, None).parse_longest(
+            input,
+            prefix.start,
+            tree,
+        )
+    }
+
+    fn cutter(&self) -> Option<fn(&mut Input, RuleId, Cursor) -> Cut> {
+        Some(|input, rule, start| Matcher::new(input, rule, start, None).cut(input, start))
+    }
+
+    fn recognizer<'a>(
+        &self,
+        input: &Input<'a>,
+        rule: RuleId,
+    ) -> Option<Box<dyn Recognizer<'a> + 'a>> {
+        Some(Box::new(Stacks::new(Tables::of(input.plan), rule, Cursor::default()).ok()?))
+    }
+}

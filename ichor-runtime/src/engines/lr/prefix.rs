@@ -1,171 +1,173 @@
 //! Finds where a rule's matches end, for tables that only know how to match a whole input.
 
 use super::Tables;
-use super::recognizer::{Recognizer, STEPS_PER_TERMINAL, Tops};
-use crate::engines::glr::Prefix;
+use super::recognizer::{STEPS_PER_TERMINAL, Stacks, Tops};
 use crate::input::failure::Failure;
-use crate::lexer::TokenStream;
+use crate::input::{Cut, Input};
+use crate::lexer::Cursor;
 use crate::plan::{RuleId, TokenKind};
-use crate::recovery::Resumable;
+use crate::tree::builder::TreeBuilder;
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 /// How many times over a sequence may be read in search of another way to cut it.
 const MAX_REREADING: u64 = 8;
 
-/// The steps that are left: `Options::max_work` at first, and more for each position that is new.
+/// The steps that are left: `Options::max_work` at first, and more for each byte that is new.
 pub(crate) struct Budget {
     left: u64,
     furthest: u32,
 }
 
 impl Budget {
-    /// Pays for the steps that have led to `position`, if it can.
-    pub fn spend(&mut self, steps: u64, position: u32) -> Option<()> {
-        let earned = u64::from(position.saturating_sub(self.furthest)) * STEPS_PER_TERMINAL;
-        self.furthest = self.furthest.max(position);
+    /// Pays for the steps that have led to `at`, if it can.
+    pub fn spend(&mut self, steps: u64, at: Cursor) -> Option<()> {
+        let earned = u64::from(at.offset.saturating_sub(self.furthest)) * STEPS_PER_TERMINAL;
+        self.furthest = self.furthest.max(at.offset);
         self.left = self.left.saturating_add(earned).saturating_sub(steps);
         (self.left > 0).then_some(())
     }
 }
 
-/// Matches one rule at any positions, on one budget.
+/// A rule that has been read for as long as it could go on.
+pub(crate) struct Reach {
+    /// How far that was.
+    pub reached: Cursor,
+    /// The last wanted place at which it could have ended.
+    pub end: Option<Cursor>,
+    /// Why it could not go on, if no end was wanted at all.
+    pub failure: Option<Failure>,
+}
+
+/// Which ends of a match are wanted.
+type Wanted<'w> = Option<&'w dyn Fn(Cursor) -> bool>;
+
+/// A quicker way to read a rule from a cursor, which may give up.
+type QuickReader = fn(&mut Input, RuleId, Cursor, Wanted, &mut Budget) -> Option<Reach>;
+
+/// Matches one rule at any places, on one budget.
 pub(crate) struct Matcher<'a> {
     tables: &'a Tables,
     rule: RuleId,
     budget: Budget,
-    /// Once the lockstep parser has given up, it would mostly do so again, and slowly.
-    is_in_lockstep: bool,
+    /// Once it has given up, it would mostly do so again, and slowly.
+    quick: Option<QuickReader>,
 }
 
 impl<'a> Matcher<'a> {
-    /// A matcher for the positions from `start` on.
-    pub fn new(tables: &'a Tables, stream: &TokenStream, rule: RuleId, start: u32) -> Self {
-        let left = stream.options.max_work.saturating_add(STEPS_PER_TERMINAL);
-        Self { tables, rule, budget: Budget { left, furthest: start }, is_in_lockstep: true }
+    /// A matcher for the places from `start` on.
+    pub fn new(input: &Input<'a>, rule: RuleId, start: Cursor, quick: Option<QuickReader>) -> Self {
+        let left = input.options.max_work.saturating_add(STEPS_PER_TERMINAL);
+        Self {
+            tables: Tables::of(input.plan),
+            rule,
+            budget: Budget { left, furthest: start.offset },
+            quick,
+        }
     }
 
-    /// The end of the longest match from `start`.
-    pub fn longest(&mut self, stream: &mut TokenStream, start: u32) -> Result<u32, Failure> {
-        self.last_end(stream, start, &|_| true)?.0.ok_or_else(|| self.failure(stream, start))
+    /// Adds the tree of the longest match from `start` to `tree`, and gives its end.
+    pub fn parse_longest(
+        &mut self,
+        input: &mut Input,
+        start: Cursor,
+        tree: &mut TreeBuilder,
+    ) -> Result<Cursor, Failure> {
+        let end = self
+            .read(input, start, Some(&|_| true))?
+            .end
+            .ok_or_else(|| self.failure(input, start))?;
+        input.parse_between(self.rule, start, end, tree).map(|()| end)
     }
 
-    /// Cuts the stream from `start` into matches, each as long as the rest allows.
-    ///
-    /// Gives their ends. If there is no way, these are of the forms before the failure.
-    pub fn cut(&mut self, stream: &mut TokenStream, start: u32) -> (Vec<u32>, Option<Failure>) {
+    /// Cuts the input from `start` into matches, each as long as the rest allows.
+    pub fn cut(&mut self, input: &mut Input, start: Cursor) -> Cut {
         let mut ends = Vec::new();
-        // By position from `start`: whether no way leads on from there.
-        let mut dead = Vec::new();
+        // The places from which no way leads on.
+        let mut dead = BTreeSet::new();
         // The first dead end is on the greedy way, which is the one that an error speaks of.
         let mut first_dead_end = None;
         // How far the furthest form got, and where it began.
         let mut furthest = (start, start);
-        let (mut read, mut limit) = (0, u32::MAX);
+        let (mut read, mut limit) = (0, Cursor::END);
         loop {
             let from = ends.last().copied().unwrap_or(start);
-            if stream.at(from).kind == TokenKind::END {
-                return (ends, None);
+            if input.next(from).token.kind == TokenKind::END {
+                return Cut { ends, failure: None };
             }
-            let is_wanted =
-                |end| from < end && end < limit && dead.get((end - start) as usize) != Some(&true);
-            let (end, reached) = match self.last_end(stream, from, &is_wanted) {
-                Ok(found) => found,
+            let is_wanted = |end| from < end && end < limit && !dead.contains(&end);
+            let Reach { end, reached, .. } = match self.read(input, from, Some(&is_wanted)) {
+                Ok(reach) => reach,
                 // No form is certain while the cut of the rest is not.
-                Err(failure) => return (Vec::new(), Some(failure)),
+                Err(failure) => return Cut { ends: Vec::new(), failure: Some(failure) },
             };
             if reached > furthest.0 && first_dead_end.is_none() {
                 furthest = (reached, from);
             }
-            read += u64::from(reached - from) + 1;
+            read += u64::from(reached.offset - from.offset) + 1;
             if let Some(end) = end {
                 ends.push(end);
-                limit = u32::MAX;
+                limit = Cursor::END;
                 continue;
             }
-            let index = (from - start) as usize;
-            dead.resize(dead.len().max(index + 1), false);
-            (dead[index], limit) = (true, from);
+            dead.insert(from);
+            limit = from;
             let (_, read_before) = first_dead_end.get_or_insert_with(|| (ends.clone(), read));
-            if read > (*read_before + 1024) * MAX_REREADING || ends.pop().is_none() {
+            if read > (*read_before + 4096) * MAX_REREADING || ends.pop().is_none() {
                 break;
             }
         }
         let mut ends = first_dead_end.map(|(ends, _)| ends).unwrap_or_default();
         ends.retain(|&end| end <= furthest.1 || end == furthest.0);
-        (ends, Some(self.failure(stream, furthest.1)))
-    }
-
-    /// The last wanted end of a match from `start`, and how far the rule could go on.
-    fn last_end(
-        &mut self,
-        stream: &mut TokenStream,
-        start: u32,
-        is_wanted: &dyn Fn(u32) -> bool,
-    ) -> Result<(Option<u32>, u32), Failure> {
-        if let Some(prefix) = self.in_lockstep(stream, start, is_wanted) {
-            return Ok((prefix.end, prefix.reached));
-        }
-        let (mut recognizer, mut stacks) = self.on_a_graph(stream, start)?;
-        let reached = recognizer.tops.position;
-        while let Some(tops) = stacks.pop() {
-            if is_wanted(tops.position) {
-                recognizer.rewind(tops);
-                if self.pay(stream, &mut recognizer, |it, _, left| it.accepts(left))? {
-                    return Ok((Some(tops.position), reached));
-                }
-            }
-        }
-        Ok((None, reached))
+        Cut { ends, failure: Some(self.failure(input, furthest.1)) }
     }
 
     /// Why the rule cannot go on further from `start`.
-    fn failure(&mut self, stream: &mut TokenStream, start: u32) -> Failure {
-        let prefix = self.in_lockstep(stream, start, &|_| false);
-        prefix.and_then(|mut prefix| prefix.failure(stream)).unwrap_or_else(|| {
-            self.on_a_graph(stream, start).map_or_else(|it| it, |mut it| it.0.failure(stream))
-        })
+    fn failure(&mut self, input: &mut Input, start: Cursor) -> Failure {
+        self.read(input, start, None)
+            .map_or_else(|it| it, |it| it.failure.expect("no end was wanted"))
     }
 
-    fn in_lockstep(
-        &mut self,
-        stream: &mut TokenStream,
-        start: u32,
-        is_wanted: &dyn Fn(u32) -> bool,
-    ) -> Option<Prefix<'a>> {
-        self.is_in_lockstep.then_some(())?;
-        let prefix =
-            Prefix::read(self.tables, stream, (self.rule, start), is_wanted, &mut self.budget);
-        self.is_in_lockstep = prefix.is_some();
-        prefix
-    }
-
-    /// Reads from `start` for as long as the rule could go on. Gives the stacks at each position.
-    fn on_a_graph(
-        &mut self,
-        stream: &mut TokenStream,
-        start: u32,
-    ) -> Result<(Recognizer<'a>, Vec<Tops>), Failure> {
-        let mut recognizer = Recognizer::new(self.tables, self.rule, start)?;
-        let mut stacks = alloc::vec![recognizer.tops];
-        while self.pay(stream, &mut recognizer, Recognizer::shift)? {
-            stacks.push(recognizer.tops);
+    /// Reads from `start` for as long as the rule could go on.
+    fn read(&mut self, input: &mut Input, start: Cursor, wanted: Wanted) -> Result<Reach, Failure> {
+        let quick =
+            self.quick.and_then(|quick| quick(input, self.rule, start, wanted, &mut self.budget));
+        if let Some(reach) = quick {
+            return Ok(reach);
         }
-        Ok((recognizer, stacks))
+        self.quick = None;
+        let mut stacks = Stacks::new(self.tables, self.rule, start)?;
+        let mut passed: Vec<Tops> = alloc::vec![stacks.tops];
+        while self.pay(input, &mut stacks, Stacks::shift)? {
+            passed.push(stacks.tops);
+        }
+        let mut reach = Reach { reached: stacks.tops.cursor, end: None, failure: None };
+        let Some(is_wanted) = wanted else {
+            return Ok(Reach { failure: Some(stacks.unexpected(input)), ..reach });
+        };
+        for tops in passed.into_iter().rev().filter(|tops| is_wanted(tops.cursor)) {
+            stacks.rewind(tops);
+            if self.pay(input, &mut stacks, |it, _, left| it.accepts(left))? {
+                reach.end = Some(tops.cursor);
+                break;
+            }
+        }
+        Ok(reach)
     }
 
     /// Lets `step` have all the patience that is left, and fails if it needs that.
     fn pay(
         &mut self,
-        stream: &mut TokenStream,
-        recognizer: &mut Recognizer<'a>,
-        step: fn(&mut Recognizer<'a>, &mut TokenStream, u64) -> bool,
+        input: &mut Input,
+        stacks: &mut Stacks<'a>,
+        step: fn(&mut Stacks<'a>, &mut Input, u64) -> bool,
     ) -> Result<bool, Failure> {
-        let (before, position) = (recognizer.steps(), recognizer.tops.position);
-        self.budget.spend(0, position);
-        let outcome = step(recognizer, stream, self.budget.left);
-        match self.budget.spend(recognizer.steps() - before, position) {
+        let (before, at) = (stacks.steps(), stacks.tops.cursor);
+        self.budget.spend(0, at);
+        let outcome = step(stacks, input, self.budget.left);
+        match self.budget.spend(stacks.steps() - before, at) {
             Some(()) => Ok(outcome),
-            None => Err(Failure::TooAmbiguous { rule: self.rule, span: stream.at(position).span }),
+            None => Err(Failure::TooAmbiguous { rule: self.rule, span: input.next(at).token.span }),
         }
     }
 }

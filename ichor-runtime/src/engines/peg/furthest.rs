@@ -1,8 +1,9 @@
-//! The furthest position at which something failed, and what was tried there.
+//! The furthest place at which something failed, and what was tried there.
 
 use super::{Program, SetId};
+use crate::input::Input;
 use crate::input::failure::{Failure, Test};
-use crate::lexer::TokenStream;
+use crate::lexer::Cursor;
 use crate::plan::{KindId, TokenKind};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -18,52 +19,67 @@ pub(super) enum Tried {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Furthest {
-    pub position: u32,
+pub(super) struct Furthest {
+    pub cursor: Cursor,
     tried: Vec<Tried>,
-    /// What a callback has said of it.
+    /// What a callback has said of the failure there.
     pub message: Option<String>,
 }
 
 impl Furthest {
-    pub fn at(position: u32) -> Self {
-        Self { position, ..Self::default() }
+    pub fn at(cursor: Cursor) -> Self {
+        Self { cursor, ..Self::default() }
     }
 
     #[inline]
-    pub(super) fn note(&mut self, position: u32, tried: Tried) {
-        if position > self.position {
-            self.position = position;
+    pub fn note(&mut self, cursor: Cursor, tried: Tried) {
+        if cursor > self.cursor {
+            self.cursor = cursor;
             self.tried.clear();
             self.message = None;
         }
-        if position == self.position {
+        if cursor == self.cursor {
             self.tried.push(tried);
         }
     }
 
-    pub fn failure(&self, program: &Program, stream: &mut TokenStream) -> Failure {
-        let (mut expected, mut failed) = (Vec::new(), None);
+    /// Makes this a copy of `other`, in its own memory.
+    pub fn set_to(&mut self, other: &Self) {
+        self.cursor = other.cursor;
+        self.tried.clone_from(&other.tried);
+        self.message.clone_from(&other.message);
+    }
+
+    pub fn failure(&self, input: &mut Input) -> Failure {
+        let (mut expected, mut tests) = (Vec::new(), Vec::new());
         for tried in &self.tried {
             match *tried {
-                Tried::Set(set) => expected.extend_from_slice(&program.set(set).leaves),
+                Tried::Set(set) => {
+                    expected.extend_from_slice(&Program::of(input.plan).set(set).leaves)
+                }
                 Tried::Leaf(leaf) => expected.push(leaf),
-                Tried::Test(test) => failed = failed.or(Some(test)),
+                Tried::Test(test) => tests.push(test),
                 Tried::Other => {}
             }
         }
-        let found = stream.at(self.position);
-        match (&self.message, failed) {
-            (Some(message), _) => Failure::Refused(found.span, message.clone()),
-            (_, Some(test)) => Failure::Misplaced { found, expected, test },
-            _ => Failure::Unexpected { found, expected },
+        let found = input.next(self.cursor).token;
+        match &self.message {
+            Some(message) => Failure::Refused(found.span, message.clone()),
+            None if tests.is_empty() => Failure::Unexpected { found, expected },
+            None => Failure::Misplaced { found, expected, tests },
         }
     }
 
-    /// Whether a token of this kind was tried.
-    pub fn has_tried(&self, program: &Program, kind: TokenKind) -> bool {
-        self.tried
-            .iter()
-            .any(|tried| matches!(tried, Tried::Set(set) if program.set(*set).contains(kind)))
+    /// The kinds of token that were tried, in order.
+    pub fn kinds(&self, program: &Program) -> Vec<TokenKind> {
+        let mut words: Vec<u32> = Vec::new();
+        for tried in &self.tried {
+            let Tried::Set(set) = *tried else { continue };
+            let kinds = &program.set(set).kinds;
+            words.resize(words.len().max(kinds.len()), 0);
+            words.iter_mut().zip(kinds.iter()).for_each(|(word, more)| *word |= more);
+        }
+        let kinds = (0..words.len() * 32).filter(|kind| words[kind / 32] >> (kind % 32) & 1 == 1);
+        kinds.map(TokenKind::new).collect()
     }
 }

@@ -1,10 +1,12 @@
-//! What rules and repetitions have matched, kept only where the machine has come back.
+//! What rules and repetitions have matched, kept only where the interpreter has come back.
 //!
-//! The first visit to a position stores nothing, and a later one stores its result. So all is
+//! The first visit to a place stores nothing, and a later one stores its result. So all is
 //! evaluated at most twice, and input that needs no backtracking needs no memory.
 
 use super::Address;
-use super::log::Events;
+use crate::lexer::Cursor;
+use crate::text::columns::Column;
+use crate::tree::log::Events;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -12,17 +14,17 @@ use alloc::vec::Vec;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Key {
     pub end: Address,
-    pub position: u32,
+    pub cursor: Cursor,
     pub bound: u16,
     pub edge: u32,
-    pub indent: u32,
+    pub indent: Column,
     /// Part of the key, so that what was tried inside look-ahead is tried again outside it.
-    pub audible: Audible,
+    pub reported: Reported,
 }
 
 /// Which failures count for errors.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Audible {
+pub(super) enum Reported {
     None,
     AtTheStart,
     All,
@@ -30,7 +32,7 @@ pub(super) enum Audible {
 
 #[derive(Clone, Copy)]
 pub(super) struct Success {
-    pub position: u32,
+    pub cursor: Cursor,
     pub edge: u32,
     pub events: Events,
 }
@@ -38,59 +40,75 @@ pub(super) struct Success {
 struct Entry {
     key: Key,
     result: Option<Success>,
-    /// The entry before it at the same position, counted from 1.
+    /// The entry before it in the same bucket, counted from 1.
     older: u32,
 }
 
 pub(super) struct Memo {
-    /// The position where the parse began.
-    origin: u32,
-    /// By `Key::end`: the position after the furthest that was visited.
-    visited: Vec<u32>,
-    /// By position from `origin`: the newest entry, counted from 1.
-    newest: Vec<u32>,
+    /// How many times it has been cleared. What an earlier generation noted is void.
+    pub generation: u32,
+    /// By `Key::end`: a generation, and the offset after the furthest that it has visited.
+    visited: Vec<(u32, u32)>,
+    /// The newest entry of each bucket, counted from 1. Its length is 0 or a power of two.
+    buckets: Vec<u32>,
     entries: Vec<Entry>,
 }
 
 impl Memo {
-    pub fn new(addresses: usize, origin: u32) -> Self {
-        Self { origin, visited: vec![0; addresses], newest: Vec::new(), entries: Vec::new() }
+    pub fn new(addresses: usize) -> Self {
+        Self {
+            generation: 0,
+            visited: vec![(0, 0); addresses],
+            buckets: Vec::new(),
+            entries: Vec::new(),
+        }
     }
 
     /// Notes a visit, and tells whether it is certain to be the first.
     #[inline]
-    pub fn is_first_visit(&mut self, end: Address, position: u32) -> bool {
+    pub fn is_first_visit(&mut self, end: Address, cursor: Cursor) -> bool {
         let visited = &mut self.visited[end.index()];
-        let first = position >= *visited;
-        *visited = (*visited).max(position + 1);
-        first
+        let is_first = (self.generation, cursor.offset) >= *visited;
+        *visited = (*visited).max((self.generation, cursor.offset.saturating_add(1)));
+        is_first
     }
 
     pub fn get(&self, key: Key) -> Option<Option<Success>> {
         let entry = |number: u32| self.entries.get(number.checked_sub(1)? as usize);
-        let newest = *self.newest.get((key.position - self.origin) as usize)?;
+        let newest = *self.buckets.get(self.bucket(key))?;
         core::iter::successors(entry(newest), |newer| entry(newer.older))
             .find(|entry| entry.key == key)
             .map(|entry| entry.result)
     }
 
     pub fn insert(&mut self, key: Key, result: Option<Success>) {
-        let slot = (key.position - self.origin) as usize;
-        if self.newest.len() <= slot {
-            self.newest.resize(slot + 1, 0);
+        self.entries.push(Entry { key, result, older: 0 });
+        let mut unlinked = self.entries.len() - 1..self.entries.len();
+        if self.entries.len() > self.buckets.len() {
+            self.buckets = vec![0; (self.buckets.len() * 4).max(64)];
+            unlinked.start = 0;
         }
-        self.entries.push(Entry { key, result, older: self.newest[slot] });
-        self.newest[slot] = self.entries.len() as u32;
+        for index in unlinked {
+            let bucket = self.bucket(self.entries[index].key);
+            self.entries[index].older =
+                core::mem::replace(&mut self.buckets[bucket], index as u32 + 1);
+        }
     }
 
-    pub fn len(&self) -> usize {
-        self.entries.len()
+    /// Forgets everything, in time that grows only with the entries.
+    pub fn clear(&mut self) {
+        self.generation += 1;
+        while let Some(entry) = self.entries.pop() {
+            let bucket = self.bucket(entry.key);
+            self.buckets[bucket] = 0;
+        }
     }
 
-    /// Forgets all but the first `length` entries.
-    pub fn truncate(&mut self, length: usize) {
-        for entry in self.entries.drain(length..).rev() {
-            self.newest[(entry.key.position - self.origin) as usize] = entry.older;
-        }
+    fn bucket(&self, key: Key) -> usize {
+        let mix = |hash: u64, part: u32| {
+            (hash ^ u64::from(part)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+        };
+        let parts = [key.cursor.offset, key.end.0, key.cursor.state.0, key.indent.characters];
+        parts.into_iter().fold(0, mix) as usize & self.buckets.len().wrapping_sub(1)
     }
 }

@@ -1,57 +1,70 @@
-//! The `peg` engine: a packrat machine with its stack on the heap.
+//! The `peg` engine: a packrat interpreter.
 
-mod columns;
 mod furthest;
-mod log;
-mod machine;
+mod interpreter;
 mod memo;
-mod program;
 mod recognizer;
 mod stack;
 mod trace;
 
-pub(crate) use furthest::Furthest;
-pub(crate) use log::{Event, Events, Log};
-pub(crate) use machine::Machine;
-pub use program::{Address, Instruction, Program, Routine, RoutineId, SetId, TokenSet};
-pub(crate) use recognizer::Recognizer;
+pub use crate::plan::peg::{Address, Instruction, Program, Routine, RoutineId, SetId, TokenSet};
 pub use trace::{Traced, trace};
 
-use crate::fast::TreeBuilder;
 use crate::input::failure::Failure;
-use crate::lexer::TokenStream;
+use crate::input::{Engine, Input, Prefix, Recognizer};
+use crate::lexer::Cursor;
 use crate::plan::RuleId;
+use crate::tree::builder::TreeBuilder;
+use alloc::boxed::Box;
+use furthest::Furthest;
+use interpreter::Interpreter;
+use recognizer::PegRecognizer;
 
-/// Matches all of `stream` with `rule`.
-pub(crate) fn parse(
-    program: &Program,
-    stream: &mut TokenStream,
-    rule: RuleId,
-) -> Result<Log, Failure> {
-    if program.tests_trivia() {
-        stream.keep_trivia();
-    }
-    let mut machine = Machine::new(program, rule, 0, Program::WHOLE);
-    machine.finish(stream)?;
-    Ok(machine.log)
-}
+/// The engine for ordered choice.
+pub struct Peg;
 
-/// Matches `rule` at `start` as far as it goes, in a stream that keeps trivia. Gives the end.
-///
-/// `furthest` carries what has failed from one match to the next.
-pub(crate) fn parse_prefix(
-    program: &Program,
-    stream: &mut TokenStream,
-    rule: RuleId,
-    start: u32,
-    furthest: &mut Furthest,
-    tree: &mut TreeBuilder,
-) -> Result<u32, Failure> {
-    let mut machine = Machine::new(program, rule, start, Program::PREFIX);
-    if furthest.position >= start {
-        machine.furthest = core::mem::take(furthest);
+#[allow(private_interfaces)]
+impl Engine for Peg {
+    fn parse(
+        &self,
+        input: &mut Input,
+        rule: RuleId,
+        start: Cursor,
+        tree: &mut TreeBuilder,
+    ) -> Result<(), Failure> {
+        let mut interpreter =
+            Interpreter::new(Program::of(input.plan), rule, start, Program::WHOLE);
+        interpreter.finish(input)?;
+        interpreter.log.unfold(tree).ok_or(Failure::TooManyNodes)
     }
-    let end = machine.finish(stream);
-    *furthest = machine.furthest;
-    end.and_then(|end| machine.log.unfold(stream, tree).map(|()| end))
+
+    fn parse_prefix(
+        &self,
+        input: &mut Input,
+        prefix: Prefix,
+        tree: &mut TreeBuilder,
+    ) -> Result<Cursor, Failure> {
+        let program = Program::of(input.plan);
+        let run = |input: &mut Input, start, furthest| {
+            let mut interpreter = Interpreter::new(program, prefix.rule, start, Program::PREFIX);
+            interpreter.furthest = furthest;
+            (interpreter.finish(input), interpreter)
+        };
+        let none = Furthest::at(prefix.start);
+        let furthest =
+            prefix.earlier.iter().fold(none, |known, &start| run(input, start, known).1.furthest);
+        let (end, interpreter) = run(input, prefix.start, furthest);
+        if end == Ok(prefix.start) && !prefix.may_be_empty {
+            return Err(interpreter.furthest.failure(input));
+        }
+        end.and_then(|end| interpreter.log.unfold(tree).map(|()| end).ok_or(Failure::TooManyNodes))
+    }
+
+    fn recognizer<'a>(
+        &self,
+        input: &Input<'a>,
+        rule: RuleId,
+    ) -> Option<Box<dyn Recognizer<'a> + 'a>> {
+        Some(Box::new(PegRecognizer::new(Program::of(input.plan), rule)))
+    }
 }

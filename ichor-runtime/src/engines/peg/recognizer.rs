@@ -1,86 +1,93 @@
-//! The machine as recovery drives it.
+//! The interpreter as recovery drives it.
 
-use super::columns::Columns;
-use super::machine::{Registers, Stop};
-use super::{Furthest, Machine, Program};
+use super::interpreter::{Registers, Stop};
+use super::{Furthest, Interpreter, Program};
+use crate::input::edits::Piece;
 use crate::input::failure::Failure;
-use crate::lexer::TokenStream;
-use crate::plan::{RuleId, TokenKind};
-use crate::recovery::{Progress, Resumable};
+use crate::input::{Input, Progress, Recognizer};
+use crate::lexer::Cursor;
+use crate::plan::RuleId;
 use alloc::vec::Vec;
 
-/// Until the machine first looks at a position, nothing in it depends on what stands there.
-pub(crate) struct Recognizer {
-    machine: Machine,
-    saved: Checkpoint,
+/// Without a lexer, how many characters are offered where a class was tried.
+const LIKELY_CHARACTERS: usize = 7;
+
+/// Until the interpreter first looks past a cursor, nothing in it depends on what stands there.
+pub(super) struct PegRecognizer {
+    interpreter: Interpreter,
+    /// The checkpoint's registers, failures and furthest cursor. The stack keeps its own.
+    saved: (Registers, Furthest, Cursor),
 }
 
-struct Checkpoint {
-    registers: Registers,
-    furthest: Furthest,
-    reached: u32,
-    entries: usize,
-    columns: Columns,
-}
-
-impl Checkpoint {
-    fn of(machine: &mut Machine) -> Self {
-        machine.stack.save();
-        let Machine { registers, reached, columns, .. } = *machine;
-        let (furthest, entries) = (machine.furthest.clone(), machine.memo.len());
-        Self { registers, furthest, reached, entries, columns }
-    }
-}
-
-impl Recognizer {
+impl PegRecognizer {
     pub fn new(program: &Program, rule: RuleId) -> Self {
-        let mut machine = Machine::new(program, rule, 0, Program::WHOLE);
-        machine.log.disabled = true;
-        Self { saved: Checkpoint::of(&mut machine), machine }
+        let mut interpreter = Interpreter::new(program, rule, Cursor::default(), Program::WHOLE);
+        interpreter.log.disabled = true;
+        interpreter.stack.save();
+        Self { saved: (interpreter.registers, Furthest::default(), Cursor::default()), interpreter }
     }
 }
 
-impl Resumable for Recognizer {
-    fn advance(&mut self, stream: &mut TokenStream, horizon: u32, patience: u64) -> Progress {
-        let machine = &mut self.machine;
-        if machine.reached >= horizon {
-            return Progress::Paused;
+impl<'a> Recognizer<'a> for PegRecognizer {
+    fn advance(&mut self, input: &mut Input<'a>, horizon: Cursor, patience: u64) -> Progress {
+        let interpreter = &mut self.interpreter;
+        if interpreter.reached >= horizon {
+            return Progress::Paused(interpreter.reached);
         }
-        (machine.watch.horizon, machine.watch.patience) = (horizon, patience);
-        machine.watch.deadline = machine.watch.steps.saturating_add(patience);
-        match machine.run(stream) {
-            Stop::Paused => Progress::Paused,
+        let watch = &mut interpreter.watch;
+        (watch.horizon, watch.patience) = (horizon, patience);
+        watch.deadline = watch.steps.saturating_add(patience);
+        match interpreter.run(input) {
+            Stop::Paused => Progress::Paused(interpreter.registers.cursor),
             Stop::Accepted => Progress::Accepted,
-            Stop::Failed | Stop::Tired => Progress::Stuck(machine.furthest.position),
+            Stop::Failed | Stop::Refused | Stop::OutOfSteps => {
+                Progress::Stuck(interpreter.furthest.cursor)
+            }
             Stop::Aborted(failure) => Progress::Aborted(*failure),
         }
     }
 
-    fn failure(&mut self, stream: &mut TokenStream) -> Failure {
-        self.machine.furthest.failure(Program::of(stream.plan), stream)
+    fn failure(&mut self, input: &mut Input<'a>) -> Failure {
+        self.interpreter.furthest.failure(input)
     }
 
-    fn viable(&mut self, stream: &mut TokenStream) -> Vec<TokenKind> {
-        let kinds = (0..stream.plan.vocabulary.kinds.len()).map(TokenKind::new);
-        kinds
-            .filter(|&kind| self.machine.furthest.has_tried(Program::of(stream.plan), kind))
-            .collect()
+    fn viable(&mut self, input: &mut Input<'a>) -> Vec<Piece<'a>> {
+        let plan = input.plan;
+        if !input.is_scannerless() {
+            let kinds = self.interpreter.furthest.kinds(Program::of(plan));
+            return kinds.into_iter().map(|kind| Piece::token(plan, kind)).collect();
+        }
+        let (Failure::Unexpected { expected, .. } | Failure::Misplaced { expected, .. }) =
+            self.failure(input)
+        else {
+            return Vec::new();
+        };
+        let fixed = expected.iter().map(|&leaf| plan.schema.kind(leaf).fixed_text.as_deref());
+        let mut texts: Vec<_> = fixed.flatten().collect();
+        if texts.len() < expected.len() {
+            Piece::characters().take(LIKELY_CHARACTERS).for_each(|text| texts.push(text));
+        }
+        texts.sort_unstable();
+        texts.dedup();
+        texts.into_iter().map(Piece::text).collect()
     }
 
     fn steps(&self) -> u64 {
-        self.machine.watch.steps
+        self.interpreter.watch.steps
     }
 
     fn save(&mut self) {
-        self.saved = Checkpoint::of(&mut self.machine);
+        let interpreter = &mut self.interpreter;
+        interpreter.stack.save();
+        self.saved = (interpreter.registers, interpreter.furthest.clone(), interpreter.reached);
     }
 
+    /// The memo is cleared, so that a trial takes the same steps however the checkpoint was reached.
     fn restore(&mut self) {
-        let (machine, saved) = (&mut self.machine, &self.saved);
-        machine.stack.restore();
-        machine.memo.truncate(saved.entries);
-        machine.furthest.clone_from(&saved.furthest);
-        (machine.registers, machine.reached) = (saved.registers, saved.reached);
-        machine.columns = saved.columns;
+        let interpreter = &mut self.interpreter;
+        interpreter.stack.restore();
+        interpreter.memo.clear();
+        interpreter.furthest.set_to(&self.saved.1);
+        (interpreter.registers, interpreter.reached) = (self.saved.0, self.saved.2);
     }
 }

@@ -1,6 +1,8 @@
-//! The machine's stack, which can be put back as it was at a checkpoint.
+//! The interpreter's stack, which can be put back as it was at a checkpoint.
 
 use super::Address;
+use crate::lexer::Cursor;
+use crate::text::columns::Column;
 use alloc::vec::Vec;
 
 /// What to undo when something ends or fails.
@@ -8,7 +10,7 @@ use alloc::vec::Vec;
 pub(super) enum Frame {
     Choice {
         other: Address,
-        position: u32,
+        cursor: Cursor,
         events: u32,
         edge: u32,
     },
@@ -20,18 +22,20 @@ pub(super) enum Frame {
     /// A `Recall` that the memo could not answer.
     Pending {
         end: Address,
-        position: u32,
+        cursor: Cursor,
         events: u32,
         edge: u32,
+        /// That of the memo when it was pushed.
+        generation: u32,
     },
     /// A scope that may have lowered the ceiling.
     Ceiling(u32),
     /// An `Adjacent` scope that began after trivia.
     Gap {
         ceiling: u32,
-        position: u32,
+        cursor: Cursor,
     },
-    Indent(u32),
+    Indent(Column),
     Turns(u32),
 }
 

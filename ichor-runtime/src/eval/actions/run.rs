@@ -1,6 +1,7 @@
 //! Parsing and evaluating in one call.
 
 use super::{Actions, RunError};
+use crate::parse::pipeline::Request;
 use crate::{Parser, Setup};
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
@@ -46,9 +47,15 @@ impl Setup<'_> {
         source: &'s str,
         actions: &mut A,
     ) -> Result<A::Value, RunError<A::Error>> {
-        let tree = match self.parse_fast(source) {
-            Some(tree) => tree,
-            None => self.parse_carefully(source, Some(&actions.callbacks()))?,
+        let tree = match self.parser.plan.vocabulary.callbacks.is_empty() {
+            true => self.parse(source)?,
+            false => {
+                let callbacks = actions.callbacks();
+                self.parse_fully(
+                    source,
+                    Request { callbacks: Some(&callbacks), ..Request::default() },
+                )?
+            }
         };
         let value = tree.eval(actions);
         self.recycle(tree);

@@ -3,61 +3,98 @@
 //! The current offset is not part of it: callers keep that in a register, as `at`. With a lexer,
 //! `at` is the start of the next token. Trivia before `at` have always been skipped.
 
+mod callbacks;
+mod layout;
+mod lists;
 mod nodes;
 mod reuse;
+mod run;
 mod tokens;
 
 pub use reuse::Visit;
+pub(crate) use run::Report;
 
-use super::{ByteSet, Mark, TreeBuilder};
-use crate::Options;
-use crate::lexer::{Dfa, Winner, class_width};
-use crate::plan::{ModeId, Plan, TokenKind};
-use crate::system::stack;
-use alloc::vec::Vec;
+use super::{ByteSet, Column, FallBack, Host, Mark, TreeBuilder};
+use crate::lexer::{Cursor, Dfa, LexerState, Modes, Winner, class_width};
+use crate::plan::{ModeId, Plan, RuleId, Token, TokenKind};
+use crate::text::columns::Columns;
+use alloc::boxed::Box;
+use lists::Notes;
 use reuse::Slots;
 
 /// The offset after a match or, after a failure, how far the attempt got.
 pub type Outcome = Result<usize, usize>;
 
-/// A failure, which is laid out as the unlikely way.
-#[inline(always)]
-pub fn fail(reached: usize) -> Outcome {
-    core::hint::cold_path();
-    Err(reached)
-}
-
+/// How far past the offset that it has reached one step may look.
+pub(crate) const LOOK_AHEAD: usize = 32;
 /// How many times over the input may be read again before the fast path gives up.
 const REREADS: usize = 24;
-/// Fuel for short inputs, where a grammar's fixed backtracking outweighs their length.
-const SPARE_FUEL: usize = 1 << 14;
-/// The most stack that generated code gets for input that is too deep for the thread's own.
-const DEEP_STACK: usize = 64 << 20;
-/// No call takes less of the stack, so a bound on bytes is a bound on depth.
-const SMALLEST_FRAME: usize = 8;
+
+/// What a lexer has worked out about a source, and passes on to the next one.
+#[derive(Default)]
+pub(crate) struct LexerMemory {
+    pub modes: Modes,
+    pub columns: Columns,
+}
 
 /// The state of a fast parse.
-pub struct Machine<'s> {
-    source: &'s str,
-    tree: TreeBuilder,
-    /// What may still be read twice. Once it is negative, every rewind fails and so does the parse.
+pub struct Machine<'m> {
+    plan: &'m Plan,
+    /// The source, cut off where the run may not look further.
+    source: &'m str,
+    /// The rule that the whole parse has started from.
+    pub(crate) root: RuleId,
+    pub(crate) tree: TreeBuilder,
+    pub(crate) memory: LexerMemory,
+    pub(crate) host: Option<&'m mut dyn Host>,
+    /// The caller's own tokens, trivia included.
+    pub(crate) given: Option<&'m [Token]>,
+
+    /// Why the run will fail, whatever it matches from now on.
+    fall_back: Option<FallBack>,
+    /// What may still be read twice. Once no more can be earned, every rewind fails.
     fuel: isize,
-    /// The lowest address that generated code may use.
+    /// The offset up to which reading has earned fuel.
+    earned: usize,
+    /// The furthest offset that an abandoned attempt has reached.
+    reached: usize,
+    /// A result that has reached this offset may depend on where the source was cut.
+    horizon: usize,
+    /// A depth at which the engine cannot yet be at its limit.
+    pub(crate) max_depth: usize,
+    /// The addresses between which generated code may use the stack.
+    stack_top: usize,
     stack_floor: usize,
-    is_too_deep: bool,
+
+    /// Where the run has started.
+    start: Cursor,
     origin: usize,
     last_end: u32,
     token_end: u32,
     token_kind: TokenKind,
+    states: States,
+    /// The token that was lexed last, where a `@refine` may ask for it.
+    previous: Option<Token>,
     /// That of the last line, for [`ByteSet::skip_blanks`].
     indentation: u8,
     /// What the lexer's code matched last.
     found: Winner,
     /// What only some grammars need to go back to.
     pub context: Context,
-    /// Every mode that was pushed, with the stack under it, so that going back needs no undoing.
-    modes: Vec<(ModeId, u32)>,
     slots: Slots,
+
+    /// How long a list must be before its turns are noted.
+    pub(crate) spacing: usize,
+    /// The offset of the latest note.
+    last_note: usize,
+    notes: Option<Box<Notes>>,
+}
+
+/// The lexer's state on both sides of the next token.
+#[derive(Clone, Copy, Debug)]
+struct States {
+    before: LexerState,
+    after: LexerState,
 }
 
 /// The state that modes, layout, tests for trivia, `@nonassoc` and reuse add.
@@ -65,10 +102,8 @@ pub struct Machine<'s> {
 pub struct Context {
     /// The lexer's mode after the next token.
     pub mode: ModeId,
-    /// How many of `Machine::modes` end with the mode below that one.
-    below: u32,
-    /// The reference column, or 0.
-    pub column: u32,
+    /// The reference column.
+    pub column: Column,
     /// A bit for each `@nonassoc` level on the right edge of the last operand.
     pub edge: u32,
     /// The bit `kind % 64` for each kind of trivia before the next token.
@@ -85,110 +120,13 @@ pub struct Saved {
     last_end: u32,
     token_end: u32,
     token_kind: TokenKind,
+    states: States,
 }
 
-impl<'s> Machine<'s> {
-    /// A machine at the start of `source`, which is shorter than 4 GiB.
-    #[inline]
-    pub fn new(plan: &Plan, source: &'s str, options: &Options) -> Self {
-        let origin = super::origin(source, plan.vocabulary.has_trivia);
-        let stack_bytes = Self::stack_bytes(plan, options).min(stack::SHARE);
-        Self {
-            source,
-            tree: TreeBuilder::default(),
-            fuel: source
-                .len()
-                .saturating_mul(REREADS)
-                .saturating_add(SPARE_FUEL)
-                .try_into()
-                .unwrap_or(isize::MAX),
-            stack_floor: stack::here().saturating_sub(stack_bytes),
-            is_too_deep: false,
-            origin,
-            last_end: 0,
-            indentation: 0,
-            token_end: origin as u32,
-            token_kind: TokenKind::UNMATCHED,
-            found: Winner { kind: TokenKind::UNMATCHED, rank: 0 },
-            context: Context {
-                mode: plan.vocabulary.start_mode,
-                below: 0,
-                column: 0,
-                edge: 0,
-                trivia: 0,
-                hidden_depth: 0,
-            },
-            modes: Vec::new(),
-            slots: Slots {
-                matches: Vec::new(),
-                max_hidden_depth: Self::safe_depth(plan, options) / 8,
-            },
-        }
-    }
-
-    /// A depth at which the engine cannot yet be at its limit, though it enters rules that a fast
-    /// path knows to skip, and an eighth more may hide in reused matches.
-    #[inline]
-    pub fn safe_depth(plan: &Plan, options: &Options) -> usize {
-        (options.max_depth as usize).saturating_sub(plan.schema.rules.len()) / 9 * 8
-    }
-
-    #[inline]
-    fn stack_bytes(plan: &Plan, options: &Options) -> usize {
-        Self::safe_depth(plan, options).saturating_mul(SMALLEST_FRAME).min(DEEP_STACK)
-    }
-
-    /// Runs a `parse` that recurses. If that outgrows its share of the thread's stack, it starts
-    /// again on a larger one.
-    #[inline(always)]
-    pub fn run_recursive(
-        plan: &Plan,
-        source: &'s str,
-        options: &Options,
-        tree: &mut TreeBuilder,
-        parse: impl Fn(&mut Self) -> Outcome,
-    ) -> bool {
-        let mut machine = Self::new(plan, source, options);
-        machine.run(tree, &parse)
-            || machine.is_too_deep
-                && Self::new(plan, source, options).run_deep(
-                    Self::stack_bytes(plan, options),
-                    tree,
-                    &parse,
-                )
-    }
-
-    #[cold]
-    fn run_deep(
-        mut self,
-        bytes: usize,
-        tree: &mut TreeBuilder,
-        parse: &dyn Fn(&mut Self) -> Outcome,
-    ) -> bool {
-        let again = || {
-            self.stack_floor = stack::here().saturating_sub(bytes);
-            tree.truncate(Mark(0));
-            self.run(tree, parse)
-        };
-        bytes > stack::SHARE && stack::try_with_bytes(bytes, again) == Some(true)
-    }
-
-    /// Runs `parse` with `tree` as the machine's own, and says whether it matched in good order.
-    #[inline(always)]
-    pub fn run(
-        &mut self,
-        tree: &mut TreeBuilder,
-        parse: impl FnOnce(&mut Self) -> Outcome,
-    ) -> bool {
-        core::mem::swap(&mut self.tree, tree);
-        let matched = parse(self).is_ok();
-        core::mem::swap(&mut self.tree, tree);
-        matched && self.fuel >= 0
-    }
-
+impl<'m> Machine<'m> {
     /// The source.
     #[inline(always)]
-    pub fn bytes(&self) -> &'s [u8] {
+    pub fn bytes(&self) -> &'m [u8] {
         self.source.as_bytes()
     }
 
@@ -198,7 +136,7 @@ impl<'s> Machine<'s> {
         self.bytes().get(at).copied()
     }
 
-    /// Where `@bof` matches, and where reading starts.
+    /// Where `@bof` matches.
     #[inline(always)]
     pub fn origin(&self) -> usize {
         self.origin
@@ -206,8 +144,11 @@ impl<'s> Machine<'s> {
 
     /// Takes `text`.
     #[inline(always)]
-    pub fn text(&self, at: usize, text: &[u8]) -> Outcome {
+    pub fn text(&mut self, at: usize, text: &[u8]) -> Outcome {
         let end = at + text.len();
+        if text.len() > LOOK_AHEAD {
+            self.reach(end);
+        }
         if self.bytes().get(at..end) == Some(text) { Ok(end) } else { Err(at) }
     }
 
@@ -243,6 +184,7 @@ impl<'s> Machine<'s> {
     fn walk(&mut self, at: usize, dfa: &Dfa, state: u16) -> Result<(u16, usize), usize> {
         let walk = dfa.walk(state, self.source, at);
         let (value, end) = walk.accepted.ok_or(walk.reached)?;
+        self.reach(walk.reached);
         self.spend(walk.reached - end).then_some((value, end)).ok_or(end)
     }
 
@@ -252,39 +194,44 @@ impl<'s> Machine<'s> {
     }
 
     #[inline(always)]
-    fn spend(&mut self, bytes: usize) -> bool {
+    fn reach(&mut self, offset: usize) {
+        self.reached = self.reached.max(offset);
+    }
+
+    /// Pays for reading `bytes` again, if it can.
+    #[inline(always)]
+    pub(crate) fn spend(&mut self, bytes: usize) -> bool {
         self.fuel -= bytes as isize;
+        self.fuel >= 0 || self.refuel()
+    }
+
+    /// Earns fuel for the text that is new since the last time, or else gives up.
+    #[cold]
+    #[inline(never)]
+    fn refuel(&mut self) -> bool {
+        self.reach(self.token_end());
+        let new = self.reached.saturating_sub(self.earned);
+        self.earned += new;
+        self.fuel = self.fuel.saturating_add_unsigned(new.saturating_mul(REREADS));
+        if self.fuel < 0 || self.fall_back.is_some() {
+            self.give_up(FallBack::Backtracking, 0);
+        }
         self.fuel >= 0
     }
 
-    /// Ends the fast parse.
+    /// Makes the run fail, and gives `at`.
     #[cold]
-    pub fn give_up(&mut self, at: usize) -> usize {
-        self.fuel = isize::MIN / 2;
+    pub fn give_up(&mut self, reason: FallBack, at: usize) -> usize {
+        self.fall_back.get_or_insert(reason);
+        (self.fuel, self.horizon) = (isize::MIN / 2, 0);
         at
-    }
-
-    /// Gives up if generated code has recursed too far.
-    #[inline(always)]
-    pub fn check_stack(&mut self, at: usize) -> Result<(), usize> {
-        if stack::here() > self.stack_floor {
-            return Ok(());
-        }
-        self.is_too_deep = true;
-        Err(self.give_up(at))
-    }
-
-    /// For generated code: a number that grows by at least one with each call.
-    #[inline(always)]
-    pub fn depth(&self) -> usize {
-        !stack::here() / SMALLEST_FRAME
     }
 
     /// The current state, to go back to.
     #[inline(always)]
     pub fn save(&self, at: usize) -> Saved {
-        let Self { last_end, token_end, token_kind, .. } = *self;
-        Saved { at, mark: self.tree.mark(), last_end, token_end, token_kind }
+        let Self { last_end, token_end, token_kind, states, .. } = *self;
+        Saved { at, mark: self.tree.mark(), last_end, token_end, token_kind, states }
     }
 
     /// Goes back to `saved` from an attempt that got to `reached`, unless that is too much to redo.
@@ -294,6 +241,9 @@ impl<'s> Machine<'s> {
         if !self.slots.matches.is_empty() {
             self.set_aside(saved.at);
         }
+        if saved.at < self.last_note {
+            self.forget_after(saved.at);
+        }
         self.tree.truncate(saved.mark);
         self.resume(saved);
         self.retreat(saved.at, reached)
@@ -302,32 +252,15 @@ impl<'s> Machine<'s> {
     /// Reads on from `saved`, and gives its offset.
     #[inline(always)]
     fn resume(&mut self, saved: Saved) -> usize {
-        (self.last_end, self.token_end, self.token_kind) =
-            (saved.last_end, saved.token_end, saved.token_kind);
+        (self.last_end, self.token_end) = (saved.last_end, saved.token_end);
+        (self.token_kind, self.states) = (saved.token_kind, saved.states);
         saved.at
     }
 
     /// [`Self::rewind`] for an attempt that changed nothing but the offset.
     #[inline(always)]
     pub fn retreat(&mut self, start: usize, reached: usize) -> Outcome {
+        self.reach(reached);
         if self.spend(reached - start + 1) { Ok(start) } else { Err(reached) }
-    }
-
-    fn column(&mut self, at: usize) -> u32 {
-        let line = self.bytes()[self.origin..at].iter().rev().take_while(|&&byte| byte != b'\n');
-        let column = line.filter(|&&byte| byte & 0xc0 != 0x80).count() + 1;
-        // Long lines are read again for each test. The next rewind notices if that is too much.
-        if self.spend(column / 8) { column as u32 } else { 0 }
-    }
-
-    /// Tests `@samecol`.
-    pub fn at_same_column(&mut self, at: usize) -> bool {
-        self.column(at) == self.context.column.max(1)
-    }
-
-    /// Tests `@indent`, sets the new reference column, and gives the old one.
-    pub fn indent(&mut self, at: usize) -> Option<u32> {
-        let column = self.column(at);
-        (column > self.context.column).then(|| core::mem::replace(&mut self.context.column, column))
     }
 }

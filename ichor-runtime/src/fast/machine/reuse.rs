@@ -13,10 +13,9 @@ use alloc::vec::Vec;
 const RECORDS_FOR_A_BYTE: usize = 4;
 
 /// The slots of a parse.
+#[derive(Default)]
 pub(super) struct Slots {
     pub matches: Vec<Option<LastMatch>>,
-    /// The most [`Context::hidden_depth`] that keeps a parse within its limit on depth.
-    pub max_hidden_depth: usize,
 }
 
 /// A call of a rule that has a slot.
@@ -60,8 +59,8 @@ impl Machine<'_> {
             last.visit.bound == visit.bound && last.context.column == self.context.column;
         if !(last.is_aside
             && is_alike
-            && hidden_depth <= self.slots.max_hidden_depth
-            && self.fuel >= 0)
+            && hidden_depth <= self.max_depth / 8
+            && self.fall_back.is_none())
         {
             return None;
         }

@@ -2,9 +2,9 @@
 
 use super::{Machine, Outcome};
 use crate::Span;
-use crate::fast::QuickTokens;
-use crate::lexer::{Automata, Match, Winner};
-use crate::plan::{ModeId, ModeMove, Plan, Pushdown, Token, TokenKind};
+use crate::fast::{FallBack, Lexed, QuickTokens};
+use crate::lexer::{Automata, LexerState, Match, Winner};
+use crate::plan::{ModeId, Pushdown, Token, TokenKind};
 
 impl Machine<'_> {
     /// Takes the longest of a mode's regular tokens, from a state of its automaton, and notes
@@ -34,10 +34,14 @@ impl Machine<'_> {
         /// How many steps cost as much fuel as a byte that is read again.
         const STEPS_FOR_A_BYTE: usize = 16;
         let best = outcome.map_or(Match::none(at), |end| Match::new(self.found, end));
-        let mut steps = (self.fuel.max(0) as usize).saturating_mul(STEPS_FOR_A_BYTE);
+        // One token may need all the fuel that its text will earn.
+        let advance = (self.source.len() - at).saturating_mul(super::REREADS);
+        let allowed = advance.saturating_add_signed(self.fuel).saturating_mul(STEPS_FOR_A_BYTE);
+        let mut steps = allowed;
         let found = pushdown.challenge(best, self.source, at, &mut steps);
-        self.fuel = (steps / STEPS_FOR_A_BYTE) as isize;
-        let (best, reached) = found.map_err(|_| self.give_up(at))?;
+        let (best, reached) = found.map_err(|_| self.give_up(FallBack::Backtracking, at))?;
+        self.reach(reached.max(outcome.err().unwrap_or(0)));
+        self.spend((allowed - steps) / STEPS_FOR_A_BYTE).then_some(()).ok_or(at)?;
         self.found = Winner { kind: best.kind, rank: best.rank };
         if best.end > at { Ok(best.end) } else { Err(reached) }
     }
@@ -54,15 +58,15 @@ impl Machine<'_> {
         match outcome.map(|end| Match::new(self.found, end)) {
             Ok(found) if found.beats(best) => *best = found,
             Ok(_) => {}
-            Err(reached) => self.fuel -= (reached - start) as isize,
+            Err(reached) => _ = self.retreat(start, reached),
         }
     }
 
     /// Takes the winner among the tokens that were tried at `start`.
     #[inline(always)]
-    pub fn crown(&mut self, best: Match, start: usize) -> Outcome {
+    pub fn take_longest(&mut self, best: Match, start: usize) -> Outcome {
         self.found = Winner { kind: best.kind, rank: best.rank };
-        if best.end > start && self.fuel >= 0 { Ok(best.end) } else { Err(start) }
+        if best.end > start && self.fall_back.is_none() { Ok(best.end) } else { Err(start) }
     }
 
     /// The kind of the next token.
@@ -95,13 +99,74 @@ impl Machine<'_> {
         self.last_end = at as u32;
     }
 
+    /// Takes the next token. The one after it is still to be lexed.
+    #[inline(always)]
+    pub fn take_token(&mut self) {
+        (self.last_end, self.states.before) = (self.token_end, self.states.after);
+    }
+
+    /// Makes the input end after the last token that was taken.
+    pub(crate) fn end_input(&mut self) {
+        self.reach(self.token_end());
+        self.source = &self.source[..self.last_end().max(self.origin)];
+        (self.token_end, self.states.after) = (self.source.len() as u32, self.states.before);
+        self.given = self.given.map(|given| &given[..self.states.after.index()]);
+    }
+
+    /// Without a lexer: makes the character after the last token the next one.
+    #[inline(always)]
+    pub fn next_character(&mut self, tables: &crate::plan::lr::Tables) -> Token {
+        let start = self.token_end();
+        let (kind, width) =
+            match self.byte(start).and_then(|byte| tables.ascii.get(usize::from(byte))) {
+                Some(&kind) => (kind, 1),
+                None => (self.source[start..].chars().next())
+                    .map_or((TokenKind::END, 0), |next| (tables.classify(next), next.len_utf8())),
+            };
+        (self.token_kind, self.token_end) = (kind, (start + width) as u32);
+        Token { kind, span: Span::new(start as u32, self.token_end) }
+    }
+
+    /// Whether the caller's own lexer has made the tokens.
+    #[inline(always)]
+    pub fn has_given_tokens(&self) -> bool {
+        self.given.is_some()
+    }
+
+    /// Makes the caller's next token that is not trivia the next one, and gives its start.
+    #[inline(never)]
+    pub fn next_given_token(&mut self) -> usize {
+        self.context.trivia = 0;
+        let rest = &self.given.unwrap_or_default()[self.states.after.index()..];
+        for token in rest {
+            self.states.after.0 += 1;
+            if !self.plan.vocabulary.kind(token.kind).trivia {
+                (self.token_kind, self.token_end) = (token.kind, token.span.end);
+                return token.span.start as usize;
+            }
+            self.context.trivia |= 1 << (token.kind.0 % 64);
+        }
+        (self.token_kind, self.token_end) =
+            (TokenKind::END, self.source.len().max(self.last_end()) as u32);
+        self.token_end()
+    }
+
+    /// Keeps the next token, which starts at `start`, for a `@refine` of the one after it.
+    #[inline(always)]
+    pub fn keep_as_previous(&mut self, start: usize) {
+        self.previous = Some(self.token(start));
+    }
+
     /// Makes what the lexer's code found at `start` the next token.
     #[inline(always)]
     pub fn set_token(&mut self, start: usize, outcome: Outcome) {
         (self.token_kind, self.token_end) = match outcome {
             Ok(end) => (self.found.kind, end as u32),
             Err(_) if start == self.source.len() => (TokenKind::END, start as u32),
-            Err(_) => (TokenKind::UNMATCHED, self.give_up(start) as u32),
+            Err(reached) => {
+                _ = self.retreat(start, reached);
+                (TokenKind::UNMATCHED, start as u32)
+            }
         };
     }
 
@@ -121,42 +186,49 @@ impl Machine<'_> {
         found.map(|(kind, end)| (self.token_kind, self.token_end) = (kind, end as u32)).is_some()
     }
 
-    /// Fills `batch` as [`FastPath::lex`](crate::fast::FastPath::lex) does. `next` lexes one token and gives its start.
+    /// Fills `batch` with the tokens that `next` lexes, which gives the start of each. It stops
+    /// before the end, a lexical error, and a token that may depend on where the source was cut.
     #[inline(always)]
     pub fn fill(
         &mut self,
-        batch: &mut [Token],
+        batch: &mut [Lexed],
         is_error: impl Fn(u16) -> bool,
         mut next: impl FnMut(&mut Self) -> usize,
     ) -> usize {
         for (index, slot) in batch.iter_mut().enumerate() {
             let start = next(self);
-            *slot = self.token(start);
-            if slot.kind <= TokenKind::UNMATCHED || is_error(slot.kind.0) {
-                return index + 1;
+            let token = self.token(start);
+            let is_cut = self.reached.max(self.token_end()) >= self.horizon;
+            if token.kind <= TokenKind::UNMATCHED || is_error(token.kind.0) || is_cut {
+                return index;
             }
+            *slot = Lexed { token, state: self.states.after };
         }
         batch.len()
     }
 
     /// Does for the next token, which starts at `start`, all that is not in the lexer's code:
-    /// renames it by its text, moves between modes, and notes it if it is trivia.
-    pub fn apply_token(&mut self, plan: &Plan, start: usize) {
+    /// renames it by its text, asks callbacks, moves between modes, and notes it if it is trivia.
+    #[inline(never)]
+    pub fn apply_token(&mut self, start: usize) {
+        let plan = self.plan;
         self.token_kind =
             plan.automata.classify(self.token_kind, &self.source[start..self.token_end()]);
-        let (info, context) = (plan.vocabulary.kind(self.token_kind), &mut self.context);
-        context.trivia |= u64::from(info.trivia) << (self.token_kind.0 % 64);
-        for &change in info.moves.iter() {
-            match change {
-                ModeMove::Push(mode) => {
-                    self.modes.push((context.mode, context.below));
-                    (context.mode, context.below) = (mode, self.modes.len() as u32);
-                }
-                ModeMove::Pop if context.below == 0 => {}
-                ModeMove::Pop => {
-                    (context.mode, context.below) = self.modes[context.below as usize - 1]
-                }
-            }
+        if !plan.vocabulary.callbacks.is_empty() && self.token_kind != TokenKind::END {
+            self.consult(start);
         }
+        let info = plan.vocabulary.kind(self.token_kind);
+        self.context.trivia |= u64::from(info.trivia) << (self.token_kind.0 % 64);
+        if !info.moves.is_empty() {
+            self.states.after = self.memory.modes.after(self.states.after, &info.moves);
+            self.enter_mode();
+        }
+    }
+
+    /// Sets the mode by the lexer's state.
+    #[inline]
+    pub(super) fn enter_mode(&mut self) {
+        let state = if self.given.is_some() { LexerState::default() } else { self.states.after };
+        self.context.mode = self.memory.modes.top(state).unwrap_or(self.plan.vocabulary.start_mode);
     }
 }

@@ -3,12 +3,14 @@
 use crate::Span;
 use crate::fast::{Mark, TreeBuilder};
 use crate::input::failure::Failure;
+use crate::lexer::replay::Replay;
 use crate::plan::{KindClass, KindId, KindInfo, NameId, Plan, Shared};
 use crate::tree::builder::Record;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::cell::RefCell;
 
 /// How deep callbacks may nest. They recurse, on a stack that cannot grow everywhere.
 const MAX_NESTING: u32 = if crate::system::stack::GROWS { 10_000 } else { 64 };
@@ -22,6 +24,8 @@ pub(crate) struct Findings {
     /// The children of the tokens with these spans.
     pub(super) children: BTreeMap<Span, Vec<Record>>,
     pub(super) names: Names,
+    /// The tokens that a `@refine` has looked back over.
+    pub(super) history: RefCell<Option<Replay>>,
     /// How many callbacks are running.
     pub(super) nesting: u32,
     /// How many have been called.

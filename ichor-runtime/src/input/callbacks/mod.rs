@@ -1,16 +1,17 @@
 //! The program's own code behind `@native` and `@refine`.
 
 mod findings;
+mod host;
 mod refine;
 mod rule;
 mod token;
 
 pub(crate) use findings::Findings;
 pub use refine::{RefineInput, Refined};
-pub(crate) use rule::call_rule;
 pub use rule::{Built, Place, RuleInput};
+pub(crate) use rule::{Nested, call_rule};
 pub use token::{RuleMatch, TokenInput};
-pub(crate) use token::{compete, measure};
+pub(crate) use token::{decide, measure};
 
 use crate::Span;
 use crate::input::failure::Failure;

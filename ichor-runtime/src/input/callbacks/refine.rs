@@ -1,8 +1,10 @@
 //! `@refine`.
 
 use super::misbehaviour;
+use crate::input::Input;
 use crate::input::failure::Failure;
-use crate::lexer::TokenStream;
+use crate::lexer::Scanner;
+use crate::lexer::replay::Replay;
 use crate::plan::{CallbackId, Token, TokenKind};
 use crate::{Lexeme, Span};
 use alloc::string::String;
@@ -20,14 +22,16 @@ pub enum Refined {
 
 /// What a `@refine` callback sees.
 pub struct RefineInput<'i, 'a> {
-    stream: &'i TokenStream<'a>,
+    input: &'i Input<'a>,
     span: Span,
+    /// `None` if the lexer does not know it.
+    previous: Option<Token>,
 }
 
 impl<'a> RefineInput<'_, 'a> {
     /// The token's text.
     pub fn text(&self) -> &'a str {
-        &self.stream.source[self.span.range()]
+        &self.input.source[self.span.range()]
     }
 
     /// Where it stands.
@@ -37,47 +41,56 @@ impl<'a> RefineInput<'_, 'a> {
 
     /// The whole input.
     pub fn source(&self) -> &'a str {
-        self.stream.source
+        self.input.source
     }
 
     /// The nearest token before it that is not trivia.
     pub fn previous(&self) -> Option<Lexeme<'a>> {
-        self.stream.originals().last().map(|token| self.lexeme(token))
+        let known =
+            self.previous.map(|token| Lexeme::new(self.input.plan, self.input.source, token));
+        known.or_else(|| self.before().find(|token| !token.is_trivia))
     }
 
     /// The tokens before it, trivia included, the nearest first.
     pub fn before(&self) -> impl Iterator<Item = Lexeme<'a>> {
-        let mut tokens = self.stream.originals().iter().rev().peekable();
-        let mut trivia = self.stream.buffer.trivia.iter().flatten().rev().peekable();
-        core::iter::from_fn(move || {
-            let nearer = |next: &&Token| tokens.peek().is_none_or(|token| token.span < next.span);
-            trivia.next_if(nearer).or_else(|| tokens.next()).map(|token| self.lexeme(token))
-        })
-    }
-
-    fn lexeme(&self, token: &Token) -> Lexeme<'a> {
-        Lexeme::new(self.stream.plan, self.stream.source, *token)
+        let Input { plan, source, origin, ref memory, .. } = *self.input;
+        // No parse keeps its tokens, so they are lexed again for the first callback that asks.
+        let mut history = memory.findings.history.borrow_mut();
+        let replay = history.get_or_insert_with(|| Replay::at(origin));
+        replay.read_to(
+            self.span.start,
+            &mut Scanner::new(plan, source, u32::MAX),
+            &memory.decisions,
+        );
+        let count = replay.tokens.partition_point(|token| token.span.start < self.span.start);
+        let token = |index| Some(memory.findings.history.borrow().as_ref()?.tokens[index]);
+        (0..count).rev().map_while(token).map(move |token| Lexeme::new(plan, source, token))
     }
 }
 
 /// The kind that the callback gives `token`, or `None` if it is an error.
-pub(super) fn refine(stream: &mut TokenStream, id: CallbackId, token: Token) -> Option<TokenKind> {
-    let (plan, span) = (stream.plan, token.span);
+pub(super) fn refine(
+    input: &mut Input,
+    id: CallbackId,
+    token: Token,
+    previous: Option<Token>,
+) -> Option<TokenKind> {
+    let (plan, span) = (input.plan, token.span);
     let info = &plan.vocabulary.callbacks[id.index()];
-    match stream.callbacks.find(info, |all| &all.refiners)?(&RefineInput { stream, span }) {
+    match input.callbacks.find(info, |all| &all.refiners)?(&RefineInput { input, span, previous }) {
         Refined::Keep => Some(token.kind),
         Refined::Into(name) => {
             let name_of = |kind| &plan.schema.kind(plan.vocabulary.kind(kind).leaf).name;
             match info.kinds.iter().chain([&token.kind]).find(|&&kind| name_of(kind) == name) {
-                Some(&kind) => Some(stream.scanner.classify(kind, &stream.source[span.range()])),
+                Some(&kind) => Some(input.scanner.classify(kind, &input.source[span.range()])),
                 None => {
                     let problem = format_args!("picks `{name}`, which its `@refine` does not list");
-                    stream.findings.fail(misbehaviour(info, span, problem))
+                    input.memory.findings.fail(misbehaviour(info, span, problem))
                 }
             }
         }
         Refined::Reject(message) => {
-            stream.findings.rejections.insert(span.start, Failure::Rejected(span, message));
+            input.memory.findings.rejections.insert(span.start, Failure::Rejected(span, message));
             None
         }
     }

@@ -2,10 +2,11 @@
 
 use super::{listed_rule, misbehaviour};
 use crate::Lexeme;
-use crate::engines::peg::{Event, Events, Machine};
-use crate::fast::Tag;
-use crate::lexer::TokenStream;
-use crate::plan::{CallbackId, CallbackInfo, NameId, Token, TokenKind};
+use crate::input::Input;
+use crate::input::failure::Failure;
+use crate::lexer::Cursor;
+use crate::plan::{CallbackId, CallbackInfo, NameId, RuleId, Tag, Token, TokenKind};
+use crate::tree::log::{Event, Events, Log};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::Display;
@@ -15,20 +16,32 @@ use core::fmt::Display;
 /// Where the callback leaves the cursor is where the parse goes on. If it fails, the error stands
 /// at the furthest token that it has looked at. Without a lexer, each character is a token.
 pub struct RuleInput<'i, 'a> {
-    machine: &'i mut Machine,
-    stream: &'i mut TokenStream<'a>,
+    input: &'i mut Input<'a>,
+    log: &'i mut Log,
+    parse: &'i mut NestedParse<'i, 'a>,
     info: &'a CallbackInfo,
-    position: u32,
-    /// The furthest position that has been looked at.
-    seen: u32,
-    rejection: Option<(u32, String)>,
+    position: Cursor,
+    /// The furthest cursor whose token has been looked at.
+    seen: Cursor,
+    rejection: Option<(Cursor, String)>,
     call: u32,
+}
+
+/// Matches a rule at a cursor for a callback, on an engine or on the fast path, and logs its nodes.
+type NestedParse<'n, 'a> = dyn FnMut(&mut Input<'a>, &mut Log, RuleId, Cursor) -> Nested + 'n;
+
+/// How such a match went.
+pub(crate) struct Nested {
+    /// Its end, if it matched.
+    pub end: Result<Option<Cursor>, Failure>,
+    /// The furthest cursor whose token it has looked at.
+    pub seen: Cursor,
 }
 
 /// A place between two tokens, from [`RuleInput::position`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
-    position: u32,
+    position: Cursor,
     call: u32,
 }
 
@@ -36,8 +49,10 @@ pub struct Place {
 #[derive(Clone, Debug)]
 pub struct Built {
     events: Events,
-    from: u32,
-    to: u32,
+    from: Cursor,
+    /// The offset of the token after `from`.
+    start: u32,
+    to: Cursor,
     label: Option<String>,
     /// Whether it is exactly one node, and so can have a label.
     is_single: bool,
@@ -61,40 +76,43 @@ impl Built {
 impl<'a> RuleInput<'_, 'a> {
     /// The next token that is not trivia. `None` at the end, and before a lexer error.
     pub fn peek(&mut self) -> Option<Lexeme<'a>> {
-        self.next().map(|token| Lexeme::new(self.stream.plan, self.stream.source, token))
+        self.next().map(|token| self.input.lexeme(token))
     }
 
     /// The trivia before the next token.
     pub fn trivia(&mut self) -> Vec<Lexeme<'a>> {
         self.seen = self.seen.max(self.position);
-        let (plan, source) = (self.stream.plan, self.stream.source);
-        let trivia = self.stream.trivia_before(self.position);
+        let (plan, source) = (self.input.plan, self.input.source);
+        let trivia = self.input.trivia(self.position);
         trivia.iter().map(|&token| Lexeme::new(plan, source, token)).collect()
     }
 
     /// Takes the next token, as a leaf.
     pub fn take(&mut self) -> Option<Built> {
         let (token, from) = (self.next()?, self.position);
-        self.position = self.stream.after(from, token);
-        let tag = if self.stream.is_scannerless() {
+        self.position = self.input.next(from).after();
+        let tag = if self.input.is_scannerless() {
             self.tag("_")?
         } else {
-            Tag::plain(self.stream.plan.vocabulary.kind(token.kind).leaf)
+            Tag::plain(self.input.plan.vocabulary.kind(token.kind).leaf)
         };
-        Some(self.build(tag, from, self.position, &[]))
+        Some(self.build(tag, (from, token.span.start), self.position, &[]))
     }
 
     /// Matches a listed rule. If it fails, the cursor stays where it is.
     pub fn parse(&mut self, rule: &str) -> Option<Built> {
-        let (plan, from) = (self.stream.plan, self.position);
-        let rule = listed_rule(plan, self.info, rule, self.stream.at(from).span);
-        let rule = rule.map_or_else(|fault| self.stream.findings.fail(fault), Some)?;
-        let (outcome, seen) = self.machine.nested(self.stream, rule, from);
+        let (plan, from) = (self.input.plan, self.position);
+        let next = self.input.next(from).token;
+        let rule = listed_rule(plan, self.info, rule, self.input.lexeme(next).span);
+        let rule = rule.map_or_else(|fault| self.input.memory.findings.fail(fault), Some)?;
+        let first = self.log.len();
+        let Nested { end, seen } = (self.parse)(self.input, self.log, rule, from);
         self.seen = self.seen.max(seen);
-        let (to, events) = outcome.unwrap_or_else(|fault| self.stream.findings.fail(fault))?;
+        let to = end.unwrap_or_else(|fault| self.input.memory.findings.fail(fault))?;
+        let (events, start) = (self.log.pin(first), next.span.start);
         self.position = to;
         let is_single = !plan.schema.rules[rule.index()].hidden;
-        Some(Built { events, from, to, label: None, is_single, call: self.call })
+        Some(Built { events, from, start, to, label: None, is_single, call: self.call })
     }
 
     /// Builds a node from its children, in source order. With none, it is empty and at the cursor.
@@ -102,11 +120,19 @@ impl<'a> RuleInput<'_, 'a> {
         let children: Vec<_> = children.into_iter().collect();
         match self.check(&children).and_then(|()| self.tag(name)) {
             Some(tag) => {
-                let from = children.first().map_or(self.position, |first| first.from);
-                self.build(tag, from, children.last().map_or(from, |last| last.to), &children)
+                let from = match children.first() {
+                    Some(first) => (first.from, first.start),
+                    None => (self.position, self.position.offset),
+                };
+                self.build(tag, from, children.last().map_or(from.0, |last| last.to), &children)
             }
             // The parse has failed, and nobody will look at this.
-            None => self.build(Tag::plain(crate::plan::KindId::ERROR), 0, 0, &[]),
+            None => self.build(
+                Tag::plain(crate::plan::KindId::ERROR),
+                Default::default(),
+                Cursor::default(),
+                &[],
+            ),
         }
     }
 
@@ -132,32 +158,36 @@ impl<'a> RuleInput<'_, 'a> {
 
     fn next(&mut self) -> Option<Token> {
         self.seen = self.seen.max(self.position);
-        let token = self.stream.at(self.position);
-        let is_bad = token.kind == TokenKind::UNMATCHED && !self.stream.is_scannerless()
-            || self.stream.plan.vocabulary.kind(token.kind).error.is_some();
-        (token.kind != TokenKind::END && !is_bad).then_some(token)
+        let token = self.input.next(self.position).token;
+        (token.kind != TokenKind::END && !self.input.is_lexical_error(token)).then_some(token)
     }
 
-    fn build(&mut self, tag: Tag, from: u32, to: u32, children: &[Built]) -> Built {
-        let first = self.machine.log.len();
-        self.machine.log.push(Event::Open(from));
+    fn build(
+        &mut self,
+        tag: Tag,
+        (from, start): (Cursor, u32),
+        to: Cursor,
+        children: &[Built],
+    ) -> Built {
+        let first = self.log.len();
+        self.log.push(Event::Open(start));
         children.iter().for_each(|child| self.link(child, NameId::NONE));
-        self.machine.log.push(Event::Close(tag, to));
-        let events = self.machine.log.pin(first);
-        Built { events, from, to, label: None, is_single: true, call: self.call }
+        self.log.push(Event::Close(tag, to.offset));
+        let events = self.log.pin(first);
+        Built { events, from, start, to, label: None, is_single: true, call: self.call }
     }
 
     /// Logs `built`, under `label` if there is one and else under its own.
     fn link(&mut self, built: &Built, label: NameId) {
-        self.machine.log.link(built.events);
+        self.log.link(built.events);
         let label = match &built.label {
             _ if label != NameId::NONE => Some(label),
-            Some(own) => (self.stream.findings.names.label(self.stream.plan, own))
+            Some(own) => (self.input.memory.findings.names.label(self.input.plan, own))
                 .or_else(|| self.misbehave("makes up too many names")),
             None => None,
         };
         if let Some(label) = label.filter(|_| built.is_single) {
-            self.machine.log.push(Event::Label(label));
+            self.log.push(Event::Label(label));
         }
     }
 
@@ -172,17 +202,18 @@ impl<'a> RuleInput<'_, 'a> {
     }
 
     fn tag(&mut self, name: &str) -> Option<Tag> {
-        let kind = self.stream.findings.names.kind(self.stream.plan, name);
+        let kind = self.input.memory.findings.names.kind(self.input.plan, name);
         kind.map(Tag::plain).or_else(|| self.misbehave("makes up too many names"))
     }
 
     fn misbehave<T>(&mut self, problem: &str) -> Option<T> {
-        let span = self.stream.at(self.position).span;
-        self.stream.findings.fail(misbehaviour(self.info, span, problem))
+        let next = self.input.next(self.position).token;
+        let span = self.input.lexeme(next).span;
+        self.input.memory.findings.fail(misbehaviour(self.info, span, problem))
     }
 
     /// Logs what the callback gave in place of all that it has logged since `first`.
-    fn finish(&mut self, nodes: &[Built], start: u32, first: u32, label: NameId) -> Option<()> {
+    fn finish(&mut self, nodes: &[Built], start: Cursor, first: u32, label: NameId) -> Option<()> {
         self.check(nodes)?;
         if nodes.last().is_some_and(|last| last.to > self.position) {
             return self.misbehave("gives a node that ends past its cursor");
@@ -190,8 +221,8 @@ impl<'a> RuleInput<'_, 'a> {
         if self.position == start && !self.info.nullable {
             return self.misbehave("matches nothing, which needs `@hint(nullable: true)`");
         }
-        self.machine.log.pin(first);
-        self.machine.log.rewind(first);
+        self.log.pin(first);
+        self.log.rewind(first);
         nodes.iter().for_each(|node| self.link(node, label));
         Some(())
     }
@@ -199,36 +230,37 @@ impl<'a> RuleInput<'_, 'a> {
 
 /// How a call went.
 pub(crate) struct Outcome {
-    /// The position after its match, or else of its failure and what it has said of that.
-    pub result: Result<u32, (u32, Option<String>)>,
-    /// The furthest position that it has looked at.
-    pub seen: u32,
+    /// The cursor after its match, or else that of its failure and what it has said of that.
+    pub result: Result<Cursor, (Cursor, Option<String>)>,
+    /// The furthest cursor whose token it has looked at.
+    pub seen: Cursor,
 }
 
-/// Calls a callback at the machine's position, and logs its nodes under `label`.
-pub(crate) fn call_rule(
-    machine: &mut Machine,
-    stream: &mut TokenStream,
-    id: CallbackId,
-    label: NameId,
+/// Calls a callback at `start`, and logs its nodes under `label`.
+pub(crate) fn call_rule<'a>(
+    input: &mut Input<'a>,
+    log: &mut Log,
+    (id, label): (CallbackId, NameId),
+    start: Cursor,
+    parse: &mut NestedParse<'_, 'a>,
 ) -> Outcome {
-    let info = &stream.plan.vocabulary.callbacks[id.index()];
-    let (start, first) = (machine.position(), machine.log.len());
-    let span = stream.at(start).span;
-    let callback = stream.callbacks.find(info, |all| &all.rules);
-    let Some(callback) = callback.filter(|_| stream.findings.enter(span).is_some()) else {
+    let info = &input.plan.vocabulary.callbacks[id.index()];
+    let (first, next) = (log.len(), input.next(start).token);
+    let span = input.lexeme(next).span;
+    let callback = input.callbacks.find(info, |all| &all.rules);
+    let Some(callback) = callback.filter(|_| input.memory.findings.enter(span).is_some()) else {
         return Outcome { result: Err((start, None)), seen: start };
     };
-    let call = stream.findings.calls;
-    let mut input =
-        RuleInput { machine, stream, info, position: start, seen: start, rejection: None, call };
-    let nodes = crate::system::stack::with_any_room(|| callback(&mut input));
-    input.stream.findings.nesting -= 1;
-    let result = match nodes.and_then(|nodes| input.finish(&nodes, start, first, label)) {
-        Some(()) => Ok(input.position),
+    let call = input.memory.findings.calls;
+    let mut cursor =
+        RuleInput { input, log, parse, info, position: start, seen: start, rejection: None, call };
+    let nodes = crate::system::stack::with_any_room(|| callback(&mut cursor));
+    cursor.input.memory.findings.nesting -= 1;
+    let result = match nodes.and_then(|nodes| cursor.finish(&nodes, start, first, label)) {
+        Some(()) => Ok(cursor.position),
         None => {
-            Err(input.rejection.map_or((input.seen, None), |(at, message)| (at, Some(message))))
+            Err(cursor.rejection.map_or((cursor.seen, None), |(at, message)| (at, Some(message))))
         }
     };
-    Outcome { result, seen: input.seen }
+    Outcome { result, seen: cursor.seen }
 }

@@ -4,10 +4,11 @@ use super::findings::copy;
 use super::{listed_rule, misbehaviour, refine};
 use crate::fast::TreeBuilder;
 use crate::input::failure::Failure;
-use crate::lexer::{Match, TokenStream};
+use crate::input::{Grammar, Input, Prefix};
+use crate::lexer::Cursor;
 use crate::plan::{CallbackId, CallbackInfo, ModeId, Token, TokenKind};
 use crate::tree::builder::Record;
-use crate::{Lexeme, Span, engines};
+use crate::{Lexeme, Span};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::Display;
@@ -16,7 +17,7 @@ use core::ops::Range;
 
 /// What the callback of a `@native` token sees. Its offsets count from the start of the token.
 pub struct TokenInput<'i, 'a> {
-    stream: &'i mut TokenStream<'a>,
+    input: &'i mut Input<'a>,
     info: &'a CallbackInfo,
     start: usize,
     children: TreeBuilder,
@@ -25,6 +26,8 @@ pub struct TokenInput<'i, 'a> {
     /// Why the last rule did not match.
     mismatch: Option<Failure>,
     rejection: Option<(Range<usize>, String)>,
+    /// Whether it has lexed or parsed, which may take long.
+    has_nested: bool,
 }
 
 /// A rule's match inside a token, from [`TokenInput::parse`].
@@ -46,35 +49,39 @@ impl RuleMatch {
 impl<'a> TokenInput<'_, 'a> {
     /// The text from the start of the token to the end of the input.
     pub fn rest(&self) -> &'a str {
-        &self.stream.source[self.start..]
+        &self.input.source[self.start..]
     }
 
     /// The text before the token.
     pub fn before(&self) -> &'a str {
-        &self.stream.source[..self.start]
+        &self.input.source[..self.start]
     }
 
     /// The token at `offset`, trivia or not, as the lexer's first mode has it.
     pub fn lex(&mut self, offset: usize) -> Option<Lexeme<'a>> {
-        let token = self.nested(offset, |stream, start| {
-            let next = stream.at(start);
-            stream.trivia_before(start).first().copied().unwrap_or(next)
-        })?;
-        let is_token = !matches!(token.kind, TokenKind::END | TokenKind::UNMATCHED);
-        is_token.then(|| Lexeme::new(self.stream.plan, self.stream.source, token))
+        let token = self
+            .nested(offset, |inner, start| match inner.is_scannerless() {
+                true => None,
+                false => inner.step(start, None),
+            })??
+            .token;
+        let is_token = token.kind != TokenKind::UNMATCHED;
+        is_token.then(|| Lexeme::new(self.input.plan, self.input.source, token))
     }
 
     /// Matches a listed rule at `offset`, as far as it goes.
     ///
     /// If it does not match and no token stands here, the parse reports why it did not.
     pub fn parse(&mut self, rule: &str, offset: usize) -> Option<RuleMatch> {
-        let rule = listed_rule(self.stream.plan, self.info, rule, self.span());
-        let rule = rule.map_or_else(|fault| self.stream.findings.fail(fault), Some)?;
+        let rule = listed_rule(self.input.plan, self.info, rule, self.span());
+        let rule = rule.map_or_else(|fault| self.input.memory.findings.fail(fault), Some)?;
         let mut tree = TreeBuilder::default();
-        let outcome = self.nested(offset, |stream, start| {
-            let end = engines::parse_prefix(stream, rule, start, &mut tree);
-            end.map(|end| stream.end_before(end) as usize)
-                .map_err(|failure| failure.explained(stream))
+        let outcome = self.nested(offset, |inner, start| {
+            let prefix = Prefix { rule, start, may_be_empty: true, earlier: &[] };
+            let end = inner.fast_prefix(rule, start, &mut tree, |_| {}).0;
+            let end = end.or_else(|_| inner.engine.parse_prefix(inner, prefix, &mut tree));
+            inner.memory.findings.graft(inner.plan, &mut tree);
+            end.map(|end| end.offset as usize).map_err(|failure| failure.explained(inner))
         })?;
         let end = outcome.map_err(|failure| self.mismatch = Some(failure)).ok()?;
         Some(RuleMatch {
@@ -86,7 +93,7 @@ impl<'a> TokenInput<'_, 'a> {
 
     /// Makes a match the token's next child, under `label` unless that is empty.
     pub fn keep(&mut self, nested: RuleMatch, label: &str) {
-        let label = self.stream.findings.names.label(self.stream.plan, label);
+        let label = self.input.memory.findings.names.label(self.input.plan, label);
         let in_order = nested.token == self.start && nested.range.start >= self.kept;
         let Some(label) = label.filter(|_| in_order) else {
             self.misbehave::<()>("keeps a match out of order, or makes up too many names");
@@ -105,22 +112,19 @@ impl<'a> TokenInput<'_, 'a> {
         None
     }
 
-    /// Runs `job` on a stream that begins at `offset`, with its first position.
-    fn nested<T>(
-        &mut self,
-        offset: usize,
-        job: impl FnOnce(&mut TokenStream, u32) -> T,
-    ) -> Option<T> {
-        let start = self.offset(offset, "reads from")?;
-        let outer = &mut *self.stream;
-        let mut inner = TokenStream::new(outer.plan, outer.source, &outer.options)
-            .with_callbacks(outer.callbacks);
-        (inner.buffer.origin, inner.buffer.offset) = (start as u32, start);
-        inner.findings.nesting = outer.findings.nesting;
-        inner.findings.names = mem::take(&mut outer.findings.names);
-        let result = job(&mut inner, if outer.is_scannerless() { start as u32 } else { 0 });
-        outer.findings.names = mem::take(&mut inner.findings.names);
-        inner.fault().map_or(Some(result), |fault| outer.findings.fail(fault))
+    /// Runs `job` on an input that begins at `offset`, with its first cursor.
+    fn nested<T>(&mut self, offset: usize, job: impl FnOnce(&mut Input, Cursor) -> T) -> Option<T> {
+        let origin = self.offset(offset, "reads from")? as u32;
+        self.has_nested = true;
+        let outer = &mut *self.input;
+        let grammar = Grammar { plan: outer.plan, engine: outer.engine, fast: outer.fast };
+        let mut inner = Input::new(grammar, outer.root, outer.source, &outer.options);
+        (inner.callbacks, inner.origin) = (outer.callbacks, origin);
+        inner.memory.findings.nesting = outer.memory.findings.nesting;
+        inner.memory.findings.names = mem::take(&mut outer.memory.findings.names);
+        let result = job(&mut inner, Cursor::at(origin));
+        outer.memory.findings.names = mem::take(&mut inner.memory.findings.names);
+        inner.fault().map_or(Some(result), |fault| outer.memory.findings.fail(fault))
     }
 
     /// The place in the source of one of the callback's offsets, if it is one.
@@ -137,11 +141,11 @@ impl<'a> TokenInput<'_, 'a> {
     }
 
     fn misbehave<T>(&mut self, problem: impl Display) -> Option<T> {
-        self.stream.findings.fail(misbehaviour(self.info, self.span(), problem))
+        self.input.memory.findings.fail(misbehaviour(self.info, self.span(), problem))
     }
 
     fn span(&self) -> Span {
-        self.stream.character_at(self.start as u32).span
+        self.input.character_at(self.start as u32).span
     }
 }
 
@@ -154,80 +158,133 @@ enum Answer {
     Rejected(Span, String),
 }
 
-fn ask(stream: &mut TokenStream, id: CallbackId, start: usize) -> Option<Answer> {
-    let info = &stream.plan.vocabulary.callbacks[id.index()];
-    let callback = stream.callbacks.find(info, |all| &all.tokens)?;
+/// Calls the callback of a token. `has_nested` is set if its answer is worth keeping.
+fn ask(input: &mut Input, id: CallbackId, start: usize, has_nested: &mut bool) -> Option<Answer> {
+    let info = &input.plan.vocabulary.callbacks[id.index()];
+    let callback = input.callbacks.find(info, |all| &all.tokens)?;
     let (children, mismatch, rejection) = Default::default();
-    let mut input = TokenInput { stream, info, start, children, kept: start, mismatch, rejection };
-    input.stream.findings.enter(input.span())?;
-    let length = crate::system::stack::with_any_room(|| callback(&mut input));
-    input.stream.findings.nesting -= 1;
-    if let Some((range, message)) = input.rejection.take() {
-        let from = input.offset(range.start, "rejects from")?;
-        let to = input.offset(range.end, "rejects up to")?.max(from);
+    let mut call = TokenInput {
+        input,
+        info,
+        start,
+        children,
+        kept: start,
+        mismatch,
+        rejection,
+        has_nested: false,
+    };
+    call.input.memory.findings.enter(call.span())?;
+    let length = crate::system::stack::with_any_room(|| callback(&mut call));
+    call.input.memory.findings.nesting -= 1;
+    *has_nested |= call.has_nested;
+    if let Some((range, message)) = call.rejection.take() {
+        let from = call.offset(range.start, "rejects from")?;
+        let to = call.offset(range.end, "rejects up to")?.max(from);
         return Some(Answer::Rejected(Span::new(from as u32, to as u32), message));
     }
-    let Some(length) = length else { return Some(Answer::Failed(input.mismatch)) };
-    let end = input.offset(length, "gives a length of")?;
-    if end < input.kept {
-        return input.misbehave("gives a length that leaves out a match that it kept");
+    let Some(length) = length else { return Some(Answer::Failed(call.mismatch)) };
+    let end = call.offset(length, "gives a length of")?;
+    if end < call.kept {
+        return call.misbehave("gives a length that leaves out a match that it kept");
     }
-    Some(if length == 0 && !(info.nullable && input.stream.is_scannerless()) {
-        Answer::Failed(Some(misbehaviour(info, input.span(), "gives a length of 0")))
+    Some(if length == 0 && !(info.nullable && call.input.is_scannerless()) {
+        Answer::Failed(Some(misbehaviour(info, call.span(), "gives a length of 0")))
     } else {
-        Answer::Matched(end, input.children.records)
+        Answer::Matched(end, call.children.records)
     })
 }
 
 /// The end of the token at `start`. Whatever else its callback has to say goes into the findings.
-pub(crate) fn measure(stream: &mut TokenStream, id: CallbackId, start: usize) -> Option<usize> {
-    let answer = ask(stream, id, start)?;
-    record(stream, start, answer)
+pub(crate) fn measure(input: &mut Input, id: CallbackId, start: usize) -> Option<usize> {
+    // Without a lexer there are no modes, so decisions are told apart by their callback.
+    let (key, mut has_nested) = (ModeId(id.0), false);
+    if let Some(known) = input.memory.decisions.get(start as u32, key) {
+        return (known.kind != TokenKind::UNMATCHED).then_some(known.span.end as usize);
+    }
+    let answer = ask(input, id, start, &mut has_nested)?;
+    let end = record(input, start, answer);
+    if has_nested {
+        let kind = if end.is_some() { TokenKind::END } else { TokenKind::UNMATCHED };
+        let span = Span::new(start as u32, end.unwrap_or(start) as u32);
+        input.memory.decisions.insert(key, Token { kind, span });
+    }
+    end
 }
 
-fn record(stream: &mut TokenStream, start: usize, answer: Answer) -> Option<usize> {
+fn record(input: &mut Input, start: usize, answer: Answer) -> Option<usize> {
     let failure = match answer {
         Answer::Matched(end, children) => {
             if !children.is_empty() {
-                stream.findings.children.insert(Span::new(start as u32, end as u32), children);
+                input
+                    .memory
+                    .findings
+                    .children
+                    .insert(Span::new(start as u32, end as u32), children);
             }
             return Some(end);
         }
         Answer::Failed(failure) => failure?,
         Answer::Rejected(span, message) => Failure::Rejected(span, message),
     };
-    stream.findings.rejections.insert(start as u32, failure);
+    input.memory.findings.rejections.insert(start as u32, failure);
     None
 }
 
-/// The token at the stream's offset, once callbacks have had their say on the scanner's `best`.
-pub(crate) fn compete(
-    stream: &mut TokenStream,
+/// The token that stands where the scanner has `found` one, once callbacks have had their say.
+pub(crate) fn decide(
+    input: &mut Input,
     mode: ModeId,
-    mut best: Option<Match>,
-) -> Option<Match> {
-    let start = stream.buffer.offset;
+    found: Token,
+    previous: Option<Token>,
+) -> Token {
+    let start = found.span.start as usize;
+    let mut is_decided = false;
+    let mut token = compete(input, mode, found, &mut is_decided);
+    is_decided |= token != found;
+    if let Some(id) = input.plan.vocabulary.kind(token.kind).refine {
+        token.kind = refine::refine(input, id, token, previous).unwrap_or(TokenKind::UNMATCHED);
+        is_decided = true;
+    }
+    if is_decided {
+        // The fast lexer does not look for the end of unmatched text.
+        if token.span.is_empty() {
+            token = input.scanner.token(mode, start as u32);
+        }
+        input.memory.decisions.insert(mode, token);
+    }
+    token
+}
+
+/// The best of `found` and the `@native` tokens of `mode`.
+fn compete(input: &mut Input, mode: ModeId, found: Token, has_nested: &mut bool) -> Token {
+    let start = found.span.start as usize;
+    let token = |kind, end: usize| Token { kind, span: Span::new(start as u32, end as u32) };
+    // The rank of the scanner's token is looked up only for a tie.
+    let mut best = (found.kind != TokenKind::UNMATCHED).then_some((found, None));
     let mut chosen = None;
-    for &(rank, kind, id) in stream.scanner.native_tokens(mode) {
-        match ask(stream, id, start) {
-            Some(answer @ Answer::Matched(end, _))
-                if best.is_none_or(|best| (end, best.rank) > (best.end, rank)) =>
-            {
-                let kind = stream.scanner.classify(kind, &stream.source[start..end]);
-                (best, chosen) = (Some(Match { kind, rank, end }), Some(answer));
+    for &(rank, kind, id) in input.scanner.native_tokens(mode) {
+        match ask(input, id, start, has_nested) {
+            Some(answer @ Answer::Matched(end, _)) => {
+                let mut outranks = |known: Option<u16>| {
+                    let rival = known.or_else(|| Some(input.scanner.longest(mode, start)?.rank));
+                    rival.is_none_or(|rival| rank < rival)
+                };
+                if best.is_none_or(|(best, known)| {
+                    end > best.span.end as usize || end == best.span.end as usize && outranks(known)
+                }) {
+                    let kind = input.scanner.classify(kind, &input.source[start..end]);
+                    (best, chosen) = (Some((token(kind, end), Some(rank))), Some(answer));
+                }
             }
             Some(answer @ Answer::Rejected(span, _)) => {
-                record(stream, start, answer);
-                let end = span.end.max(stream.character_at(start as u32).span.end) as usize;
-                return Some(Match { kind: TokenKind::UNMATCHED, rank, end });
+                record(input, start, answer);
+                let end = span.end.max(input.character_at(start as u32).span.end);
+                return token(TokenKind::UNMATCHED, end as usize);
             }
             Some(answer @ Answer::Failed(Some(_))) if best.is_none() => chosen = Some(answer),
             _ => {}
         }
     }
-    chosen.and_then(|answer| record(stream, start, answer));
-    let best = best?;
-    let Some(id) = stream.plan.vocabulary.kind(best.kind).refine else { return Some(best) };
-    let token = Token { kind: best.kind, span: Span::new(start as u32, best.end as u32) };
-    Some(Match { kind: refine::refine(stream, id, token).unwrap_or(TokenKind::UNMATCHED), ..best })
+    chosen.and_then(|answer| record(input, start, answer));
+    best.map_or(found, |(best, _)| best)
 }

@@ -9,9 +9,9 @@ use crate::front::model::Model;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-/// The functions, and `Fast`: the `FastPath` under `peg`. With a lexer, also `Lexer`: a `TokenSource`.
+/// The functions, and `Fast`: the `FastPath` under `peg`.
 pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
-    let entry = (!fast.entries.is_empty()).then(|| entry(fast, symbols));
+    let entry = (!fast.entries.rules.is_empty()).then(|| entry(fast, symbols));
     let procedures: TokenStream =
         fast.used.iter().rev().map(|&id| procedure(model, fast, id, symbols)).collect();
     let lexer = (!fast.lexing.modes.is_empty()).then(|| super::lexer::items(model, fast, symbols));
@@ -22,39 +22,50 @@ fn entry(fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
     let (start, is_end) = match fast.input {
         Input::Bytes { trivia } => {
             let trivia = trivia.map(|trivia| symbols.procedure(fast, trivia));
-            (
-                trivia.map_or_else(|| quote!(m.origin()), |skip| quote!(#skip(m, m.origin())?)),
-                quote!(m.byte(end).is_none()),
-            )
+            let start = trivia
+                .map_or_else(|| quote!(m.token_end()), |skip| quote!(#skip(m, m.token_end())?));
+            let start = quote!(if m.has_given_tokens() { return Err(m.give_up(FallBack::Unsupported, 0)) } else { #start });
+            (start, quote!(m.byte(end).is_none()))
         }
-        Input::Tokens => (quote!(next_token::<false>(m)), quote!(m.kind() == TokenKind::END.0)),
+        Input::Tokens => (quote!(first_token(m)), quote!(m.kind() == TokenKind::END.0)),
     };
     let lex = (!fast.lexing.modes.is_empty()).then(super::lexer::method);
-    let rules = fast.entries.iter().map(|entry| entry.0.0.constant());
-    let calls = fast.entries.iter().map(|entry| symbols.call(fast, entry.1, None));
+    let rules = fast.entries.rules.iter().map(|entry| entry.0.0.constant());
+    let calls: Vec<_> =
+        fast.entries.rules.iter().map(|entry| symbols.call(fast, entry.1, None)).collect();
+    let no_prefix = (!fast.entries.takes_prefix)
+        .then(|| quote!(Entry::Prefix(_) => return Err(m.give_up(FallBack::Unsupported, at)),));
+    let lists = (0..fast.entries.turns.len()).map(|list| list.constant());
+    let turns = fast.entries.turns.iter().map(|&turn| symbols.procedure(fast, turn));
     quote! {
         struct Fast;
 
         impl FastPath for Fast {
-            fn parse(&self, source: &str, rule: RuleId, options: &Options, tree: &mut TreeBuilder) -> bool {
-                Machine::run_recursive(&PLAN, source, options, tree, |m| whole_input::<true>(m, rule))
-            }
-
-            fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool {
-                Machine::run_recursive(&PLAN, source, options, &mut TreeBuilder::default(), |m| whole_input::<false>(m, rule))
+            fn run(&self, m: &mut Machine<'_>, entry: Entry, builds: bool) -> Outcome {
+                if builds { start::<true>(m, entry) } else { start::<false>(m, entry) }
             }
 
             #lex
         }
 
         #[inline]
-        fn whole_input<const BUILD: bool>(m: &mut Machine<'_>, rule: RuleId) -> Outcome {
+        fn start<const BUILD: bool>(m: &mut Machine<'_>, entry: Entry) -> Outcome {
             let at = #start;
-            let end = match rule.0 {
-                #(#rules => #calls?,)*
-                _ => return Err(at),
+            let end = match entry {
+                #no_prefix
+                Entry::Whole(rule) | Entry::Prefix(rule) => match rule.0 {
+                    #(#rules => #calls?,)*
+                    _ => return Err(m.give_up(FallBack::Unsupported, at)),
+                },
+                Entry::List(list) => {
+                    let turn: fn(&mut Machine<'_>, usize) -> Outcome = match list {
+                        #(List::Repetition(ListId(#lists), _) => #turns::<BUILD>,)*
+                        _ => return Err(m.give_up(FallBack::Unsupported, at)),
+                    };
+                    return m.repeat(at, turn);
+                }
             };
-            if #is_end { Ok(end) } else { Err(end) }
+            if #is_end || matches!(entry, Entry::Prefix(_)) { Ok(end) } else { Err(end) }
         }
     }
 }

@@ -121,6 +121,15 @@ fn functions() -> TokenStream {
         ) -> ::core::result::Result<::ichor_runtime::Tree<'_>, ::ichor_runtime::SyntaxError> {
             PARSER.parse_tokens(source, tokens)
         }
+
+        /// A tree of the caller's own tokens, however broken those are, and all their syntax errors.
+        #[must_use]
+        pub fn parse_tokens_recovering<K: ::core::convert::AsRef<str>>(
+            source: &str,
+            tokens: impl ::core::iter::IntoIterator<Item = (K, ::core::ops::Range<usize>)>,
+        ) -> ::ichor_runtime::Recovered<'_> {
+            PARSER.parse_tokens_recovering(source, tokens)
+        }
     }
 }
 
@@ -130,22 +139,28 @@ fn machinery(compiled: &Compiled) -> TokenStream {
     let mut symbols = symbols::Symbols::new(&compiled.model);
     let functions = fast.as_ref().map(|fast| fast_path::items(&compiled.model, fast, &mut symbols));
     let has_fast_path = fast.is_some() || compiled.drives_characters();
-    let (engine, driver) = match &compiled.plan.engine {
-        Engine::Peg(_) => (quote!(peg), None),
-        Engine::Lr(_) if fast.as_ref().is_some_and(|fast| !fast.entries.is_empty()) => {
-            (quote!(lr), None)
+    let (module, engine, driver) = match &compiled.plan.engine {
+        Engine::Peg(_) => (quote!(peg), quote!(Peg), None),
+        Engine::Lr(tables) => {
+            let engine = if tables.has_conflicts {
+                quote!(::ichor_runtime::internal::glr::Glr)
+            } else {
+                quote!(Lr)
+            };
+            let has_driver =
+                has_fast_path && fast.as_ref().is_none_or(|fast| fast.entries.rules.is_empty());
+            (quote!(lr), engine, has_driver.then(|| lr::items(tables, &mut symbols)))
         }
-        Engine::Lr(tables) => (quote!(lr), has_fast_path.then(|| lr::items(tables, &mut symbols))),
     };
     let constants = symbols.constants();
     let fast_path = if has_fast_path { quote!(Some(Shared::Static(&Fast))) } else { quote!(None) };
 
     quote! {
-        use ::ichor_runtime::internal::{fast::*, lexer::*, plan::*, #engine::*};
-        use ::ichor_runtime::{Options, Parser};
+        use ::ichor_runtime::internal::{fast::*, lexer::*, plan::*, #module::*};
+        use ::ichor_runtime::Parser;
 
         pub(super) const fn parser() -> Parser {
-            Parser::from_plan(Shared::Static(&PLAN), #fast_path)
+            ::ichor_runtime::internal::parser(Shared::Static(&PLAN), &#engine, #fast_path)
         }
 
         #driver

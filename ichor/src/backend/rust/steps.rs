@@ -143,6 +143,19 @@ impl<'a, 'm> Writer<'a, 'm> {
                 let missed = self.condition(test, false);
                 quote!(if #missed { #fail })
             }
+            Step::EndTurn(list) => {
+                let list = list.constant();
+                quote!(if at >= due { due = m.end_turn(#list, due, at); })
+            }
+            Step::Native(callback, label) => {
+                let (callback, label) = (callback.constant(), self.symbols.label(*label));
+                let call = self.take(quote!(m.native(at, #callback, #label, m.depth())));
+                if self.reads_bytes { call } else { quote!(#call at = first_token(m);) }
+            }
+            Step::NativeText(callback) => {
+                let callback = callback.constant();
+                self.take(quote!(m.native_text(at, #callback)))
+            }
             Step::Advance if self.reads_bytes => quote!(at += 1;),
             Step::Advance => quote!(at = advance(m);),
             Step::Text(text) => {
@@ -282,10 +295,12 @@ impl<'a, 'm> Writer<'a, 'm> {
     fn repetition(&mut self, count: Count, body: &Step) -> TokenStream {
         let label = self.label("repeat");
         let outer = self.repeat.replace(label.clone());
+        let due = body.ends_turn().then(|| quote!(let mut due = m.first_due(at);));
         let body = self.step(body);
         self.repeat = outer;
         if count == Count::STAR {
-            return quote!(#label: loop { #body });
+            let repeat = quote!(#label: loop { #body });
+            return due.map_or_else(|| repeat.clone(), |due| quote!({ #due #repeat }));
         }
         let (min, fail) = (count.min.constant(), self.fail());
         let head = count
@@ -293,7 +308,7 @@ impl<'a, 'm> Writer<'a, 'm> {
             .map(|max| max.constant())
             .map_or_else(|| quote!(loop), |max| quote!(while turns < #max));
         let enough = (count.min > 0).then(|| quote!(if turns < #min { #fail }));
-        quote!({ let mut turns = 0u32; #label: #head { #body turns += 1; } #enough })
+        quote!({ #due let mut turns = 0u32; #label: #head { #body turns += 1; } #enough })
     }
 
     /// `steps` in a block of their own, which they leave on failure.
@@ -356,7 +371,7 @@ impl<'a, 'm> Writer<'a, 'm> {
     fn contest(&mut self, rivals: &[Step]) -> TokenStream {
         let (labels, rivals): (Vec<_>, Vec<_>) =
             rivals.iter().map(|rival| self.guarded(rival.items())).unzip();
-        let crown = self.take(quote!(m.crown(best, from)));
+        let take_longest = self.take(quote!(m.take_longest(best, from)));
         quote!({
             let (from, mut best) = (at, Match::none(at));
             #({
@@ -364,7 +379,7 @@ impl<'a, 'm> Writer<'a, 'm> {
                 let reached = #labels: { #rivals matched = true; at };
                 m.challenge(&mut best, from, if matched { Ok(reached) } else { Err(reached) });
             })*
-            #crown
+            #take_longest
         })
     }
 }

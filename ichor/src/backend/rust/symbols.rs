@@ -109,6 +109,7 @@ impl<'m> Symbols<'m> {
             Origin::Mode(mode) => format!("lex {}", model.lexicon.modes[mode.index()].name),
             Origin::Part => "part".to_owned(),
             Origin::Lookahead => "look ahead".to_owned(),
+            Origin::Turn(list) => format!("turn of list {}", list.0),
             Origin::Trivia => "skip trivia".to_owned(),
         })
     }

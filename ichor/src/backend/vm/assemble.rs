@@ -1,10 +1,10 @@
 //! Steps to bytecode.
 
-use super::code::{Address, Code, ModeCode, Op};
+use super::code::{Address, Code, ModeCode, Op, TokenRole};
 use crate::fast::{FastPlan, Input, ProcedureId, Set, Step, Test};
 use crate::front::model::Level;
 use ichor_ir::Count;
-use ichor_runtime::internal::plan::{NameId, Plan, TokenKind};
+use ichor_runtime::internal::plan::{NameId, Plan};
 use indexmap::IndexMap;
 
 const ALL_LEVELS: Level = Level(u16::MAX);
@@ -45,19 +45,6 @@ pub(super) fn assemble(fast: &FastPlan, plan: &Plan) -> Code {
         addresses[id.index()] =
             assembler.procedure(&procedure.body, procedure.slot, fast.reads_bytes(id));
     }
-    for &(rule, procedure) in &fast.entries {
-        let (start, end) = match fast.input {
-            Input::Bytes { trivia } => {
-                (trivia.map_or(Step::SUCCEED, Step::call), Set::bytes([Set::END_OF_BYTES]))
-            }
-            Input::Tokens => {
-                (Step::SUCCEED, Set::of(plan.vocabulary.kinds.len(), [TokenKind::END.index()]))
-            }
-        };
-        let whole = Step::sequence([start, Step::call(procedure), Step::next_in(end)]);
-        let address = assembler.procedure(&whole, None, fast.reads_bytes(procedure));
-        assembler.code.entries.insert(rule, address);
-    }
     let Assembler { mut code, calls, blanks, .. } = assembler;
     code.blanks = blanks.as_ref().map(Set::byte_set).unwrap_or_default();
     for (site, procedure) in calls {
@@ -65,8 +52,17 @@ pub(super) fn assemble(fast: &FastPlan, plan: &Plan) -> Code {
             *target = addresses[procedure.index()];
         }
     }
-    code.applies = fast.lexing.applies;
-    code.is_trivia = plan.vocabulary.kinds.iter().map(|kind| kind.trivia).collect();
+    let address = |procedure: &ProcedureId| addresses[procedure.index()];
+    code.rules =
+        fast.entries.rules.iter().map(|(rule, procedure)| (*rule, address(procedure))).collect();
+    code.turns = fast.entries.turns.iter().map(address).collect();
+    if let Input::Bytes { trivia } = &fast.input {
+        code.trivia = trivia.as_ref().map(address);
+    }
+    let kinds = plan.vocabulary.kinds.iter().zip(&fast.lexing.applies);
+    code.roles =
+        kinds.map(|(info, &applies)| TokenRole { applies, is_trivia: info.trivia }).collect();
+    code.keeps_previous = fast.lexing.keeps_previous;
     for mode in &fast.lexing.modes {
         let (blanks, quick, irregular) =
             (mode.blanks.byte_set(), mode.quick.clone(), mode.irregular.byte_set());
@@ -183,6 +179,9 @@ impl Assembler<'_> {
                 Op::Close { tag: *tag, solid: self.solid }
             }
             Step::CloseFlat { tag, leaf } => Op::CloseFlat { tag: *tag, leaf: *leaf },
+            Step::EndTurn(list) => Op::EndTurn { list: *list, next: Address::FAIL },
+            Step::Native(callback, label) => Op::Native(*callback, *label),
+            Step::NativeText(callback) => Op::NativeText(*callback),
             Step::Advance => Op::Advance,
             Step::Text(text) => Op::Text(push(&mut self.code.texts, text.clone())),
             Step::Wide(None) => Op::AnyWide,
@@ -293,7 +292,8 @@ impl Assembler<'_> {
     fn repeat(&mut self, count: Count, body: &Step) {
         let outer = std::mem::take(&mut self.breaks);
         let counts = count != Count::STAR;
-        self.code.ops.extend(counts.then_some(Op::OpenCount));
+        let has_entry = counts || body.ends_turn();
+        self.code.ops.extend(has_entry.then_some(Op::OpenCount));
         let next = self.here();
         self.step(body);
         self.emit(if counts {
@@ -303,7 +303,11 @@ impl Assembler<'_> {
         });
         let breaks = std::mem::replace(&mut self.breaks, outer);
         self.land(breaks);
-        self.code.ops.extend(counts.then_some(Op::CloseCount { min: count.min }));
+        self.code.ops.extend(has_entry.then_some(if counts {
+            Op::CloseCount { min: count.min }
+        } else {
+            Op::Drop
+        }));
     }
 
     fn peek(&mut self, wanted: bool, body: &Step) {

@@ -5,7 +5,7 @@ use crate::front::model::Level;
 use ichor_ir::CharSet;
 use ichor_runtime::internal::fast::{ByteSet, QuickTokens, Tag};
 use ichor_runtime::internal::lexer::{DfaId, Winner};
-use ichor_runtime::internal::plan::{ModeId, NameId, RuleId};
+use ichor_runtime::internal::plan::{CallbackId, ListId, ModeId, NameId, RuleId};
 use indexmap::IndexMap;
 
 ichor_runtime::index_types! {
@@ -33,14 +33,26 @@ pub(super) struct Code {
     pub texts: Vec<Vec<u8>>,
     pub classes: Vec<CharSet>,
     pub tests: Vec<Test>,
-    /// The code that matches the whole input with a rule.
-    pub entries: IndexMap<RuleId, Address>,
+    /// The code of the rules that a run can start from.
+    pub rules: IndexMap<RuleId, Address>,
+    /// By `ListId`: the code of one turn.
+    pub turns: Vec<Address>,
+    /// The code that skips trivia, where tokens are scanned in place.
+    pub trivia: Option<Address>,
     /// By `ModeId`.
     pub modes: Vec<ModeCode>,
-    /// Whether each token needs `Machine::apply_token`.
-    pub applies: bool,
     /// By `TokenKind`.
-    pub is_trivia: Vec<bool>,
+    pub roles: Vec<TokenRole>,
+    /// Whether a `@refine` may ask for the token before its own.
+    pub keeps_previous: bool,
+}
+
+/// What the lexer does with a kind of token.
+#[derive(Clone, Copy)]
+pub(super) struct TokenRole {
+    /// Whether it needs `Machine::apply_token`.
+    pub applies: bool,
+    pub is_trivia: bool,
 }
 
 /// How one mode finds its next token.
@@ -209,8 +221,13 @@ pub(super) enum Op {
     OpenSlots(u8),
     CloseSlots,
 
-    /// Pushes a count of no turns.
+    /// Pushes a count of no turns, and where a list's first note is due.
     OpenCount,
+    /// Leaves a note if one is due, and jumps.
+    EndTurn {
+        list: ListId,
+        next: Address,
+    },
     /// Counts a turn, and jumps to the next unless that was the last.
     Turn {
         max: u32,
@@ -231,6 +248,8 @@ pub(super) enum Op {
         keep: bool,
         bits: u32,
     },
+    Native(CallbackId, NameId),
+    NativeText(CallbackId),
     /// Runs each of the so many `Jump`s that follow as a token, and takes the best.
     Contest(u16),
 }

@@ -10,7 +10,10 @@ pub(super) fn shorten(code: &mut Code) {
     };
     for index in (0..code.ops.len()).rev() {
         let mut op = code.ops[index];
-        if let Op::Punctuation { next, .. } | Op::EndLeafInNode { next, .. } = &mut op {
+        if let Op::Punctuation { next, .. }
+        | Op::EndLeafInNode { next, .. }
+        | Op::EndTurn { next, .. } = &mut op
+        {
             *next = Address::new(index + 1);
             follow(&code.ops, next);
         }

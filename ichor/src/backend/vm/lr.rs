@@ -1,10 +1,10 @@
 //! The fast path of `lr` and `glr` on the VM.
 
 use super::Vm;
-use ichor_runtime::Options;
-use ichor_runtime::internal::fast::{FastPath, Machine, TreeBuilder};
-use ichor_runtime::internal::lr::{self, Characters, Stack};
-use ichor_runtime::internal::plan::{Engine, Plan, RuleId, Token};
+use super::run::Thread;
+use ichor_runtime::internal::fast::{Entry, FastPath, Lexed, Machine, Outcome};
+use ichor_runtime::internal::lr::{self, Tables};
+use ichor_runtime::internal::plan::Plan;
 use std::sync::Arc;
 
 /// The runtime's driver over a plan's tables.
@@ -15,38 +15,25 @@ pub(crate) struct LrVm {
 }
 
 impl LrVm {
-    fn run<const BUILD: bool>(
-        &self,
-        source: &str,
-        rule: RuleId,
-        options: &Options,
-        tree: &mut TreeBuilder,
-    ) -> Option<()> {
-        let Engine::Lr(tables) = &self.plan.engine else { return None };
-        let stack = Stack::<BUILD>::new(source, options, 1, tree)?;
-        match &self.lexer {
-            Some(vm) => lr::run(tables, vm.lexer(source, options), rule, stack),
-            None => lr::run(tables, Characters::new(tables, source), rule, stack),
-        }
+    fn start<const BUILD: bool>(&self, m: &mut Machine, entry: Entry) -> Outcome {
+        let tables = Tables::of(&self.plan);
+        let mut lexer = self.lexer.as_ref().map(|vm| Thread::new(vm, m));
+        lr::run::<BUILD>(tables, m, entry, 1, |m, stack, state| match &mut lexer {
+            Some(lexer) => lr::drive_by_tables(tables, m, stack, state, |m| {
+                let start = lexer.next_token::<false>(m);
+                m.token(start)
+            }),
+            None => lr::drive_by_tables(tables, m, stack, state, |m| m.next_character(tables)),
+        })
     }
 }
 
 impl FastPath for LrVm {
-    fn parse(&self, source: &str, rule: RuleId, options: &Options, tree: &mut TreeBuilder) -> bool {
-        self.run::<true>(source, rule, options, tree).is_some()
+    fn run(&self, m: &mut Machine, entry: Entry, builds: bool) -> Outcome {
+        if builds { self.start::<true>(m, entry) } else { self.start::<false>(m, entry) }
     }
 
-    fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool {
-        self.run::<false>(source, rule, options, &mut TreeBuilder::default()).is_some()
-    }
-
-    fn lex(
-        &self,
-        m: &mut Machine,
-        options: &Options,
-        keeps_trivia: bool,
-        batch: &mut [Token],
-    ) -> usize {
-        self.lexer.as_ref().map_or(0, |vm| vm.lex(m, options, keeps_trivia, batch))
+    fn lex(&self, m: &mut Machine, keeps_trivia: bool, batch: &mut [Lexed]) -> usize {
+        self.lexer.as_ref().map_or(0, |vm| vm.lex(m, keeps_trivia, batch))
     }
 }

@@ -4,8 +4,7 @@ use super::Vm;
 use super::code::{Address, Op};
 use crate::fast::{Set, Test};
 use crate::front::model::Level;
-use ichor_runtime::Options;
-use ichor_runtime::internal::fast::{Context, Machine, Mark, Outcome, Saved, Tag, Visit};
+use ichor_runtime::internal::fast::{Context, FallBack, Machine, Mark, Outcome, Saved, Tag, Visit};
 use ichor_runtime::internal::lexer::Match;
 
 /// The most entries on the stack. Deeper input is left to the engine, whose limit is an option.
@@ -16,7 +15,7 @@ const MAX_ENTRIES: usize = 1 << 21;
 struct Entry {
     /// An offset, a return address, a count, a column or a height.
     value: u32,
-    /// The tree's mark, a bound on levels, or a flag.
+    /// The tree's mark, a bound on levels, a flag, or where a note is due.
     extra: u32,
 }
 
@@ -42,8 +41,8 @@ pub(super) struct Thread<'v> {
 }
 
 impl<'v> Thread<'v> {
-    pub fn new(vm: &'v Vm, options: &Options) -> Self {
-        let max_entries = Machine::safe_depth(&vm.plan, options).min(MAX_ENTRIES);
+    pub fn new(vm: &'v Vm, m: &Machine) -> Self {
+        let max_entries = m.max_depth().min(MAX_ENTRIES);
         Self {
             vm,
             max_entries,
@@ -63,7 +62,7 @@ impl<'v> Thread<'v> {
         self.stack.pop().unwrap_or_default()
     }
 
-    /// Calls the code at `entry`. It reads bytes if `BYTES`; else it begins by lexing a token.
+    /// Calls the code at `entry`. It reads bytes if `BYTES`, and else tokens.
     pub fn run<const BYTES: bool, const BUILD: bool>(
         &mut self,
         m: &mut Machine,
@@ -74,12 +73,9 @@ impl<'v> Thread<'v> {
         let (ops, bytes) = (&code.ops[..], m.bytes());
         let (outer_height, outer_attempts, outer_slots) =
             (self.stack.len(), self.attempts.len(), self.slots.len());
-        let (mut next, mut bound, mut start) = (entry, Level(0), at);
+        let (mut next, mut bound, mut start) = (entry, Level(u16::MAX), at);
         let blanks = &code.blanks;
         self.push(Address::HALT.index(), 0);
-        if !BYTES {
-            at = self.next_token::<false>(m);
-        }
         let look = |m: &Machine, at: usize| match BYTES {
             true => bytes.get(at).map_or(Set::END_OF_BYTES, |&byte| byte.into()),
             false => m.kind().into(),
@@ -117,7 +113,7 @@ impl<'v> Thread<'v> {
                     if BYTES {
                         at += 1;
                     } else {
-                        m.end_token(m.token_end());
+                        m.take_token();
                         at = self.next_token::<false>(m);
                     }
                 };
@@ -133,7 +129,7 @@ impl<'v> Thread<'v> {
                     self.push(next.index(), bound.0.into());
                     (next, bound) = ($target, $bound);
                     if self.stack.len() > self.max_entries {
-                        (at, next) = (m.give_up(at), Address::FAIL);
+                        (at, next) = (m.give_up(FallBack::Depth, at), Address::FAIL);
                     }
                 }};
             }
@@ -294,11 +290,25 @@ impl<'v> Thread<'v> {
                     end_token!(at);
                 }
                 Op::TokenLeaf(tag) => m.leaf::<BUILD>(tag, at, m.token_end()),
-                Op::OpenCount => self.push(0, 0),
+                Op::OpenCount => self.push(0, due(m.first_due(at))),
+                Op::EndTurn { list, next: after } => {
+                    if let Some(entry) =
+                        self.stack.last_mut().filter(|entry| at >= entry.extra as usize)
+                    {
+                        entry.extra = due(m.end_turn(list, entry.extra as usize, at));
+                    }
+                    next = after;
+                }
+                Op::Native(callback, label) => {
+                    match m.native(at, callback, label, self.stack.len()) {
+                        Ok(end) => at = if BYTES { end } else { self.next_token::<false>(m) },
+                        Err(reached) => (at, next) = (reached, Address::FAIL),
+                    }
+                }
                 Op::Turn { max, next: again } => {
-                    let turns = self.pop().value + 1;
-                    self.push(turns as usize, 0);
-                    unless!(turns == max, again);
+                    let entry = self.pop();
+                    self.push(entry.value as usize + 1, entry.extra);
+                    unless!(entry.value + 1 == max, again);
                 }
                 Op::CloseCount { min } => unless!(self.pop().value >= min, Address::FAIL),
                 Op::Contest(rivals) => {
@@ -370,10 +380,14 @@ impl<'v> Thread<'v> {
                 holds = start.extra == 0 || start.value as usize == at;
             }
             Op::OpenIndent => {
-                let outer = m.indent(at).ok_or(at)?;
-                self.push(outer as usize, 0);
+                let [characters, cells] = m.indent(at).ok_or(at)?.into();
+                self.push(characters as usize, cells);
             }
-            Op::CloseIndent => m.context.column = self.pop().value,
+            Op::CloseIndent => {
+                let outer = self.pop();
+                m.context.column = [outer.value, outer.extra].into();
+            }
+            Op::NativeText(callback) => return m.native_text(at, callback),
             Op::Edge { keep, bits } => {
                 m.context.edge = if keep { m.context.edge | bits } else { bits }
             }
@@ -389,8 +403,13 @@ impl<'v> Thread<'v> {
             let outcome = self.run::<true, false>(m, Address(first.0 + rival), at);
             m.challenge(&mut best, at, outcome);
         }
-        m.crown(best, at)
+        m.take_longest(best, at)
     }
+}
+
+/// The offset at which a note is due, as the stack holds it.
+fn due(offset: usize) -> u32 {
+    offset.try_into().unwrap_or(u32::MAX)
 }
 
 fn holds(test: &Test, m: &mut Machine, at: usize) -> bool {

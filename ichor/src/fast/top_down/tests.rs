@@ -1,26 +1,22 @@
 //! Holds the top-down plan to the plain engine, on seeded random grammars and on shapes that
 //! standards use.
 
-use crate::backend::vm::Vm;
 use crate::fast::{Backend, FastPlan};
 use crate::tables::Optimise;
 use crate::testing::{compile, outcome, seeds};
-use ichor_runtime::Options;
-use ichor_runtime::internal::fast::FastPath;
-use std::sync::Arc;
+use ichor_runtime::internal::{attempt, fall_back};
 
 /// Checks the outcome of each input. Gives how many were valid, and how many of those the top-down
 /// plan took by itself.
 fn compare(rules: &str, inputs: &[String]) -> Option<(usize, usize)> {
     let grammar = format!("@grammar \"g\" @root r0 @engine glr @scannerless\n{rules}");
     let compiled = compile(&grammar, Optimise::Yes).ok()?;
-    let plan = FastPlan::new(&compiled, Backend::Vm)?;
-    let top_down = Vm::new(Arc::clone(&compiled.plan), &plan);
+    FastPlan::new(&compiled, Backend::Vm)?;
     let (quick, plain) = (compiled.parser(), compile(&grammar, Optimise::No).unwrap().parser());
     let (mut valid, mut taken) = (0, 0);
     for input in inputs {
-        let is_taken = top_down.recognize(input, compiled.plan.root, &Options::new());
-        let is_valid = quick.setup().attempt(input).0.is_some();
+        let is_taken = fall_back(&mut quick.setup(), input).is_none();
+        let is_valid = attempt(&mut quick.setup(), input).0.is_some();
         if is_taken {
             assert_eq!(outcome(&quick, input), outcome(&plain, input), "{input:?} in\n{rules}");
         }

@@ -64,9 +64,14 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
         nonterminals.push(lr::Nonterminal { role, productions: Slice(first, range.end as u32) });
         for production in &nonterminal.productions {
             let kinds = production.parts.iter().map(|part| part.kind);
+            let own = items.productions[productions.len()].0;
+            let length = kinds.clone().filter(|kind| kind.is_symbol()).count() as u32;
+            let first_step = kinds.clone().find_map(step);
             productions.push(lr::Production {
-                nonterminal: items.productions[productions.len()].0,
-                length: kinds.clone().filter(|kind| kind.is_symbol()).count() as u32,
+                nonterminal: own,
+                length,
+                repeats: length > 1
+                    && matches!(first_step, Some(lr::Step::Call(list, _)) if list == own),
                 node: production.node,
                 edits: edits.add(timing.edits[productions.len()].clone()),
                 steps: steps.add(kinds.filter_map(step).collect()),

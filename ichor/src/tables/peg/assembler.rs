@@ -1,6 +1,6 @@
 //! Writes the code of each rule.
 
-use super::guards::Guards;
+use super::{Guards, Lists};
 use crate::front::model::{Branch, Expr, ExprKind, Matcher, Model, Terminal};
 use crate::tables::Optimise;
 use ichor_ir::{Count, Layout};
@@ -17,6 +17,7 @@ pub(super) fn assemble(model: &Model, optimise: Optimise) -> Program {
     let mut assembler = Assembler {
         model,
         guards: (optimise == Optimise::Yes).then(|| Guards::new(model)),
+        lists: Lists::new(model),
         code: Program::PRELUDE.to_vec(),
         routines: Vec::new(),
         sets: IndexSet::new(),
@@ -39,12 +40,13 @@ pub(super) fn assemble(model: &Model, optimise: Optimise) -> Program {
 struct Assembler<'m> {
     model: &'m Model,
     guards: Option<Guards<'m>>,
+    lists: Lists<'m>,
     code: Vec<I>,
     routines: Vec<Routine>,
     sets: IndexSet<TokenSet>,
     /// The bodies of counted repetitions that are still to be written as routines.
     bodies: VecDeque<&'m Expr>,
-    /// Those included.
+    /// How many routines there will be, with those bodies.
     routine_count: usize,
 }
 
@@ -211,6 +213,8 @@ impl<'m> Assembler<'m> {
             self.emit(I::Jump(LATER))
         });
         let again = self.emit(I::Recall(LATER));
+        self.code
+            .extend(self.lists.find(body).map(|(list, captures)| I::Skip(list, captures, again)));
         let choice = self.choice(body);
         first.into_iter().for_each(|jump| self.land(jump));
         write(self);

@@ -2,12 +2,14 @@
 
 mod assembler;
 mod guards;
+mod lists;
 #[cfg(test)]
 mod reference;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use guards::Guards;
+pub(crate) use lists::Lists;
 
 use crate::front::model::{Model, Rule};
 use crate::tables::Optimise;

@@ -3,7 +3,6 @@
 use super::reference::{self, Outcome};
 use crate::tables::Optimise;
 use crate::testing::{compile, random_peg};
-use ichor_runtime::internal::plan::Shared;
 use ichor_runtime::{Parser, Visit};
 
 fn outcome(parser: &Parser, input: &str) -> Outcome {
@@ -27,7 +26,7 @@ fn the_machine_agrees_with_a_recursive_interpreter() {
         let (text, inputs) = random_peg(seed, 10);
         let optimise = if seed % 4 == 0 { Optimise::No } else { Optimise::Yes };
         let Ok(compiled) = compile(&text, optimise) else { continue };
-        let machine = Parser::from_plan(Shared::Counted(compiled.plan.clone()), None);
+        let machine = compiled.parser_with(None);
         for input in inputs {
             let expected = reference::parse(&compiled.model, &compiled.plan, &input);
             assert_eq!(outcome(&machine, &input), expected, "seed {seed}, {input:?}\n{text}");

@@ -119,7 +119,7 @@ impl<'g> Sampler<'g> {
             let (text, steps) = deriver.sentence(goal, freedom, self.most_bytes);
             self.steps += steps;
             let Some(text) = text else { continue };
-            let (tree, steps) = judge.attempt(&text);
+            let (tree, steps) = ichor_runtime::internal::attempt(&mut judge, &text);
             self.steps += steps;
             let reaches = |goal: &Goal| {
                 let (taken, steps) = self.coverage.taken_by(&text, None);

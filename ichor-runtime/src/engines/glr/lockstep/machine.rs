@@ -6,8 +6,9 @@ use super::readings::Frame;
 use super::step::MAX_DEPTH;
 use crate::Options;
 use crate::engines::lr::{StateId, Tables};
+use crate::input::Input;
 use crate::input::failure::Failure;
-use crate::lexer::TokenStream;
+use crate::lexer::Cursor;
 use crate::plan::{RuleId, StringRest, TokenKind};
 use alloc::vec::Vec;
 
@@ -120,12 +121,12 @@ impl<'a> Machine<'a> {
         Ok(expected)
     }
 
-    /// The failure of `head` at `offset`.
+    /// The failure of `head` after `at`.
     pub fn failure(
         &mut self,
         head: Head,
-        stream: &mut TokenStream,
-        offset: u32,
+        input: &mut Input,
+        at: Cursor,
     ) -> Result<Failure, GaveUp> {
         let (mut shifts, mut rests) = (Vec::new(), Vec::new());
         for terminal in (0..self.tables.terminals as usize).map(TokenKind::new) {
@@ -135,7 +136,7 @@ impl<'a> Machine<'a> {
             let frames = self.automaton.state(next.row).readings.iter();
             rests.extend(frames.flat_map(|it| StringRest::at(&self.walks.strings, it.item.0)));
         }
-        let mut failure = self.tables.unexpected(stream, offset, &shifts);
+        let mut failure = self.tables.unexpected(input, at, &shifts);
         if let Failure::Characters { strings, .. } = &mut failure {
             *strings = rests;
         }

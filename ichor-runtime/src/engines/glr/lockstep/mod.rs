@@ -22,15 +22,15 @@ mod recognizer;
 mod step;
 
 pub use automaton::AutomatonPool;
-pub(crate) use prefix::Prefix;
+pub(crate) use prefix::read;
 pub use program::{Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks};
 pub(crate) use recognizer::recognizer;
 
-use crate::Options;
 use crate::engines::lr::Tables;
 use crate::fast::{Mark, Tag, TreeBuilder};
+use crate::input::Input;
 use crate::input::failure::Failure;
-use crate::lexer::TokenStream;
+use crate::lexer::Cursor;
 use crate::plan::{NameId, RuleId, TokenKind};
 use alloc::vec::Vec;
 use automaton::Move;
@@ -46,24 +46,28 @@ const MAX_BYTES: usize = 192 << 20;
 /// About how many steps on the graph take as long as one call here.
 const STEPS_PER_CALL: u64 = 4;
 
-/// Matches all of `stream` with `rule`, and adds its tree to `tree`. `None` if it gives up.
+/// Matches the input from `start` on with `rule`, and adds its tree to `tree`. `None` if it gives up.
 pub(super) fn parse(
     tables: &Tables,
-    stream: &mut TokenStream,
+    input: &mut Input,
     rule: RuleId,
-    options: &Options,
+    start: u32,
     tree: &mut TreeBuilder,
 ) -> Option<Result<(), Failure>> {
-    let (machine, head) = Machine::new(tables, rule, options).ok()?;
-    let moves = Vec::with_capacity(stream.source.len() + 1);
+    let (machine, head) = Machine::new(tables, rule, &input.options).ok()?;
+    let text = input.text_from(start);
+    let moves = Vec::with_capacity(text.len() + 1);
     let mut sweep = Sweep { machine, head, moves, turns: Vec::new() };
-    let outcome = sweep.run(stream.source);
-    stream.work += sweep.machine.automaton.work * STEPS_PER_CALL;
+    let outcome = sweep.run(&text);
+    input.work += sweep.machine.automaton.work * STEPS_PER_CALL;
     if let Some(offset) = outcome.ok()? {
-        return Some(Err(sweep.machine.failure(sweep.head, stream, offset).ok()?));
+        return Some(Err(sweep
+            .machine
+            .failure(sweep.head, input, Cursor::at(start + offset))
+            .ok()?));
     }
     sweep.trace_back();
-    sweep.build(stream.source, tree);
+    sweep.build(&text, start, tree);
     Some(Ok(()))
 }
 
@@ -137,7 +141,7 @@ impl Sweep<'_> {
         }
     }
 
-    fn build(&self, source: &str, tree: &mut TreeBuilder) {
+    fn build(&self, source: &str, start: u32, tree: &mut TreeBuilder) {
         let mut open: Vec<(Tag, Mark, u32)> = Vec::new();
         // The node that ended last.
         let mut closed = (Tag::plain(Walks::NO_NODE), Mark::default(), 0);
@@ -151,7 +155,7 @@ impl Sweep<'_> {
         let (mut entered, scripts) = (Vec::new(), &*self.machine.automaton.scripts);
         tree.records.reserve_exact(self.moves.iter().map(|&id| scripts[id as usize].1).sum());
         let offsets = source.char_indices().map(|(offset, _)| offset).chain([source.len()]);
-        for (offset, &script) in offsets.map(|offset| offset as u32).zip(&self.moves) {
+        for (offset, &script) in offsets.map(|offset| start + offset as u32).zip(&self.moves) {
             for &edit in &*scripts[script as usize].0 {
                 match edit {
                     Edit::Open(tag) => open.push((tag, tree.mark(), offset)),

@@ -3,10 +3,11 @@
 use super::machine::{GaveUp, Head, Machine};
 use crate::Options;
 use crate::engines::lr::{self, Tables};
+use crate::input::edits::Piece;
 use crate::input::failure::Failure;
-use crate::lexer::TokenStream;
+use crate::input::{Input, Progress, Recognizer};
+use crate::lexer::Cursor;
 use crate::plan::{RuleId, TokenKind};
-use crate::recovery::{Progress, Resumable};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
@@ -18,47 +19,48 @@ pub(crate) fn recognizer<'a>(
     tables: &'a Tables,
     rule: RuleId,
     options: &Options,
-) -> Option<Box<dyn Resumable + 'a>> {
-    let graph = lr::Recognizer::new(tables, rule, 0).ok()?;
+) -> Option<Box<dyn Recognizer<'a> + 'a>> {
+    let graph = lr::Stacks::new(tables, rule, Cursor::default()).ok()?;
     let Ok((machine, head)) = Machine::new(tables, rule, options) else {
         return Some(Box::new(graph));
     };
-    Some(Box::new(Recognizer { machine, now: (head, 0), saved: (head, 0), graph, gave_up: false }))
+    let now = (head, Cursor::default());
+    Some(Box::new(Lockstep { machine, now, saved: now, graph, gave_up: false }))
 }
 
-struct Recognizer<'a> {
+struct Lockstep<'a> {
     machine: Machine<'a>,
     /// The readings, and their position.
-    now: (Head, u32),
-    saved: (Head, u32),
+    now: (Head, Cursor),
+    saved: (Head, Cursor),
     /// What takes over, for good, once the machine gives up.
-    graph: lr::Recognizer<'a>,
+    graph: lr::Stacks<'a>,
     gave_up: bool,
 }
 
-impl Recognizer<'_> {
+impl<'a> Lockstep<'a> {
     /// Does `job`, unless the graph has taken over or must do so now.
     fn in_lockstep<T>(
         &mut self,
-        stream: &mut TokenStream,
-        job: impl FnOnce(&mut Self, &mut TokenStream) -> Result<T, GaveUp>,
+        input: &mut Input<'a>,
+        job: impl FnOnce(&mut Self, &mut Input<'a>) -> Result<T, GaveUp>,
     ) -> Option<T> {
         if self.gave_up {
             return None;
         }
-        let outcome = job(self, stream).ok();
+        let outcome = job(self, input).ok();
         if outcome.is_none() {
             self.gave_up = true;
-            self.graph.advance(stream, self.saved.1, u64::MAX);
+            self.graph.advance(input, self.saved.1, u64::MAX);
             self.graph.save();
-            self.graph.advance(stream, self.now.1, u64::MAX);
+            self.graph.advance(input, self.now.1, u64::MAX);
         }
         outcome
     }
 
-    fn run(&mut self, stream: &mut TokenStream, horizon: u32) -> Result<Progress, GaveUp> {
+    fn run(&mut self, input: &mut Input<'a>, horizon: Cursor) -> Result<Progress, GaveUp> {
         while self.now.1 < horizon {
-            let (token, next) = self.machine.tables.read(stream, self.now.1);
+            let (token, next) = self.machine.tables.read(input, self.now.1);
             self.machine.taken += 1;
             match self.machine.take(self.now.0, token.kind, |_| {})? {
                 None => return Ok(Progress::Stuck(self.now.1)),
@@ -66,30 +68,31 @@ impl Recognizer<'_> {
                 Some((head, _)) => self.now = (head, next),
             }
         }
-        Ok(Progress::Paused)
+        Ok(Progress::Paused(self.now.1))
     }
 
-    fn expected(&mut self, stream: &mut TokenStream) -> Option<Vec<TokenKind>> {
-        self.in_lockstep(stream, |this, _| this.machine.expected(this.now.0))
+    fn expected(&mut self, input: &mut Input<'a>) -> Option<Vec<TokenKind>> {
+        self.in_lockstep(input, |this, _| this.machine.expected(this.now.0))
     }
 }
 
-impl Resumable for Recognizer<'_> {
-    fn advance(&mut self, stream: &mut TokenStream, horizon: u32, patience: u64) -> Progress {
-        let progress = self.in_lockstep(stream, |this, stream| this.run(stream, horizon));
-        progress.unwrap_or_else(|| self.graph.advance(stream, horizon, patience))
+impl<'a> Recognizer<'a> for Lockstep<'a> {
+    fn advance(&mut self, input: &mut Input<'a>, horizon: Cursor, patience: u64) -> Progress {
+        let progress = self.in_lockstep(input, |this, input| this.run(input, horizon));
+        progress.unwrap_or_else(|| self.graph.advance(input, horizon, patience))
     }
 
-    fn failure(&mut self, stream: &mut TokenStream) -> Failure {
-        let (head, offset) = self.now;
-        let failure = self.in_lockstep(stream, |this, it| this.machine.failure(head, it, offset));
-        failure.unwrap_or_else(|| self.graph.failure(stream))
+    fn failure(&mut self, input: &mut Input<'a>) -> Failure {
+        let (head, at) = self.now;
+        let failure = self.in_lockstep(input, |this, input| this.machine.failure(head, input, at));
+        failure.unwrap_or_else(|| self.graph.failure(input))
     }
 
-    fn viable(&mut self, stream: &mut TokenStream) -> Vec<TokenKind> {
-        let mut viable = self.expected(stream).unwrap_or_else(|| self.graph.viable(stream));
-        viable.retain(|&kind| kind != TokenKind::END);
-        viable
+    fn viable(&mut self, input: &mut Input<'a>) -> Vec<Piece<'a>> {
+        match self.expected(input) {
+            Some(expected) => lr::viable(input.plan, expected.into_iter()),
+            None => self.graph.viable(input),
+        }
     }
 
     fn steps(&self) -> u64 {

@@ -1,49 +1,90 @@
 //! The fast path of `lr`, and of `glr` up to its first conflict. It builds the tree as it goes.
 
-mod characters;
 mod reshape;
 mod stack;
 
-pub use characters::Characters;
-pub use stack::{Entry, Stack};
+pub use stack::{Stack, Symbol};
 
 use super::{Action, StateId, Tables, Then};
-use crate::fast::TokenSource;
-use crate::plan::RuleId;
+use crate::fast::{Entry, FallBack, List, Machine, Outcome};
+use crate::plan::Token;
 
-/// Matches all of `tokens` with `rule` by the tables, or gives up.
+/// Matches `entry`. `drive` parses on from a state, and gives `None` unless it accepts.
+///
+/// Each symbol that `drive` pushes may stand for as many as `states` states.
 #[inline(always)]
 pub fn run<const BUILD: bool>(
     tables: &Tables,
-    mut tokens: impl TokenSource,
-    rule: RuleId,
-    mut stack: Stack<BUILD>,
+    m: &mut Machine,
+    entry: Entry,
+    states: usize,
+    mut drive: impl FnMut(&mut Machine, &mut Stack<BUILD>, StateId) -> Option<()>,
+) -> Outcome {
+    let mut stack = Stack::new(m, states);
+    let start = match entry {
+        Entry::Whole(rule) | Entry::Prefix(rule) => tables.start(rule),
+        Entry::List(List::Symbol { top, below }) => stack.resume_list(m, top, below),
+        Entry::List(List::Repetition(..)) => None,
+    };
+    let mut state = start.ok_or_else(|| m.give_up(FallBack::Unsupported, 0))?;
+    let mut may_end_early = matches!(entry, Entry::Prefix(_));
+    while drive(m, &mut stack, state).is_none() {
+        let stuck = stack.take_stuck(tables, m).filter(|_| may_end_early);
+        // No token is shifted unless it fits, so this is as far as the rule can go.
+        (state, may_end_early) = (stuck.ok_or(m.last_end())?, false);
+        m.end_input();
+    }
+    Ok(m.last_end())
+}
+
+/// [`drive_by_tables`] for a rule that generated code has no states for.
+pub fn drive_from_any_rule<const BUILD: bool>(
+    tables: &Tables,
+    m: &mut Machine,
+    entry: Entry,
+    next: fn(&mut Machine) -> Token,
+) -> Outcome {
+    run::<BUILD>(tables, m, entry, 1, |m, stack, state| {
+        drive_by_tables(tables, m, stack, state, next)
+    })
+}
+
+/// Parses on from `state` with the tokens that `next` lexes.
+#[inline(always)]
+pub fn drive_by_tables<const BUILD: bool>(
+    tables: &Tables,
+    m: &mut Machine,
+    stack: &mut Stack<BUILD>,
+    mut state: StateId,
+    mut next: impl FnMut(&mut Machine) -> Token,
 ) -> Option<()> {
-    let mut state = tables.start(rule)?;
     loop {
-        let token = tokens.next_token();
+        let token = next(m);
         let mut is_taken = false;
         while !is_taken {
-            let mut top = stack.begin(state, token);
+            let mut top = stack.begin(m, state, token);
             let mut production = match tables.action(state, token.kind) {
                 Action::Shift(target) => {
                     is_taken = true;
                     let reached = &tables.states[target.index()];
-                    stack.take(token, reached.leaf);
+                    stack.take(m, token, reached.leaf);
                     match reached.then {
-                        Then::Return => continue,
+                        Then::Return if !tables.ranges.is_empty() => continue,
+                        Then::Return => {
+                            stack.end_turn(m, state)?;
+                            continue;
+                        }
                         Then::Reduce(production) => production,
                         Then::Look => {
                             state = target;
-                            push(tables, &mut stack, top, state)?;
+                            push(tables, m, stack, top, state)?;
                             continue;
                         }
                     }
                 }
                 Action::Reduce(production) => {
                     if tables.production(production).length > 0 {
-                        top = stack.peek(1);
-                        stack.pop(1);
+                        top = stack.pop(1)?;
                     }
                     production
                 }
@@ -52,33 +93,35 @@ pub fn run<const BUILD: bool>(
                     continue;
                 }
                 Action::Accept => return Some(()),
-                Action::Error | Action::Conflict(_) => return None,
+                Action::Error | Action::Conflict(_) => return stack.stuck(state),
             };
             // The last symbol of the production is in `top`, and not on the stack.
-            loop {
-                stack.spend()?;
+            let repeats = loop {
+                stack.spend(m)?;
                 let made = tables.production(production);
                 if BUILD && made.edits.0 != made.edits.1 {
                     stack.push(top)?;
                     for &edit in &tables.edits[made.edits.range()] {
-                        stack.edit(tables, production, edit)?;
+                        stack.edit(m, tables, production, edit)?;
                     }
-                    stack.pop(1);
+                    stack.pop(1)?;
                 }
                 if made.length > 1 {
-                    top = stack.peek(made.length as usize - 1);
-                    stack.pop(made.length as usize - 1);
+                    top = stack.pop(made.length as usize - 1)?;
                 }
                 if let Some(tag) = made.node {
-                    stack.close(tag, top);
+                    stack.close(m, tag, top);
                 }
                 state = tables.goto(top.below, made.nonterminal);
                 match tables.states[state.index()].then {
                     Then::Reduce(next) => production = next,
-                    _ => break,
+                    _ => break made.repeats,
                 }
+            };
+            push(tables, m, stack, top, state)?;
+            if repeats {
+                stack.end_turn(m, state)?;
             }
-            push(tables, &mut stack, top, state)?;
         }
     }
 }
@@ -87,15 +130,16 @@ pub fn run<const BUILD: bool>(
 #[inline(always)]
 fn push<const BUILD: bool>(
     tables: &Tables,
+    m: &mut Machine,
     stack: &mut Stack<BUILD>,
-    top: Entry,
+    top: Symbol,
     state: StateId,
 ) -> Option<()> {
     stack.push(top)?;
     let groups = tables.states[state.index()].groups;
     if BUILD && groups.0 != groups.1 {
         for &(symbols, tag) in &tables.groups[groups.range()] {
-            stack.close(tag, stack.peek(symbols as usize));
+            stack.close(m, tag, stack.peek(symbols as usize)?);
         }
     }
     Some(())

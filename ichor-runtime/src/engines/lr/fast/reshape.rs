@@ -1,6 +1,6 @@
 //! Mends the records of a production whose shape was not known until its reduction.
 
-use super::stack::Entry;
+use super::stack::Symbol;
 use crate::engines::lr::{Production, StateId, Step, Tables};
 use crate::fast::{Mark, TreeBuilder};
 use crate::plan::NameId;
@@ -11,11 +11,11 @@ use alloc::vec::Vec;
 pub(super) fn reshape(
     tables: &Tables,
     production: &Production,
-    symbols: &[Entry],
+    symbols: &[Symbol],
     end: u32,
     tree: &mut TreeBuilder,
 ) -> usize {
-    let last = Entry { below: StateId(0), first: tree.mark(), start: u32::MAX, end_before: end };
+    let last = Symbol { below: StateId(0), first: tree.mark(), start: u32::MAX, end_before: end };
     let boundary = |index: usize| *symbols.get(index).unwrap_or(&last);
     let (mut index, mut at, mut moved) = (0, boundary(0).first, 0);
     let mut groups = Vec::new();

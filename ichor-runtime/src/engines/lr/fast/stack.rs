@@ -1,21 +1,17 @@
 //! The stack of a fast parse, and the small operations that the driver and generated code share.
 
 use super::reshape::reshape;
-use crate::Options;
-use crate::engines::lr::{Edit, ProductionId, StateId, Tables};
-use crate::fast::{Mark, Tag, TreeBuilder};
-use crate::plan::Token;
+use crate::engines::lr::{Action, Edit, ProductionId, StateId, Tables};
+use crate::fast::{FallBack, List, Machine, Mark, Tag};
+use crate::plan::{Token, TokenKind};
 use alloc::vec::Vec;
 
-/// The reductions that each byte pays for, and those that come free. They end loops in tables.
-const FUEL_PER_BYTE: u64 = 32;
-const SPARE_FUEL: u64 = 1 << 14;
 /// How many records may be moved for the price of a reduction.
 const MOVES_PER_REDUCTION: usize = 4;
 
 /// A symbol on the stack.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct Symbol {
     /// The state under it.
     pub below: StateId,
     /// Where its records begin.
@@ -26,99 +22,177 @@ pub struct Entry {
     pub(super) end_before: u32,
 }
 
-/// The state of a fast parse. It builds a tree if `BUILD`. A result of `None` means to give up.
-pub struct Stack<'t, const BUILD: bool> {
-    entries: Vec<Entry>,
-    tree: &'t mut TreeBuilder,
-    /// The end of the last token that was taken.
-    end: u32,
-    max_height: usize,
-    fuel: u64,
+/// A list on the stack that is long enough for its turns to be noted.
+#[derive(Clone, Copy)]
+struct LongList {
+    start: u32,
+    state: StateId,
+    due: usize,
 }
 
-impl<'t, const BUILD: bool> Stack<'t, BUILD> {
-    /// An empty stack, of which each entry stands for at most `states` states.
+/// The stack of a fast parse, which builds a tree if `BUILD`. A result of `None` means to stop.
+///
+/// A run for the turns of a list has nothing under that list, and stops at a reduction that needs more.
+pub struct Stack<const BUILD: bool> {
+    symbols: Vec<Symbol>,
+    max_height: usize,
+    /// The state of the list that the run was started for.
+    list: Option<StateId>,
+    /// 1 if there is such a list, and else 0: the height of the stack between its turns.
+    list_height: usize,
+    /// The innermost last.
+    long_lists: Vec<LongList>,
+    /// The state that had no action for the next token.
+    stuck: Option<StateId>,
+}
+
+impl<const BUILD: bool> Stack<BUILD> {
     #[inline(always)]
-    pub fn new(
-        source: &str,
-        options: &Options,
-        states: u32,
-        tree: &'t mut TreeBuilder,
-    ) -> Option<Self> {
-        Some(Self {
-            max_height: (options.max_depth / states).checked_sub(2)? as usize,
-            entries: Vec::with_capacity(32),
-            tree,
-            end: 0,
-            fuel: SPARE_FUEL + FUEL_PER_BYTE * source.len() as u64,
-        })
+    pub(super) fn new(m: &Machine, states: usize) -> Self {
+        Self {
+            symbols: Vec::with_capacity(32),
+            max_height: (m.max_depth() / states).saturating_sub(2),
+            list: None,
+            list_height: 0,
+            long_lists: Vec::new(),
+            stuck: None,
+        }
     }
 
-    /// The entry of a symbol that begins on `below`, when `next` is the next token.
+    /// Pushes the list that the machine expects more turns of, and gives its state.
+    pub(super) fn resume_list(
+        &mut self,
+        m: &Machine,
+        top: StateId,
+        below: StateId,
+    ) -> Option<StateId> {
+        let (first, start) = m.first_of_items()?;
+        self.symbols.push(Symbol { below, first, start, end_before: start });
+        (self.list, self.list_height) = (Some(top), 1);
+        self.list
+    }
+
+    /// Stops in `state`, which has no single action for the next token.
+    #[cold]
+    pub fn stuck<T>(&mut self, state: StateId) -> Option<T> {
+        self.stuck = Some(state);
+        None
+    }
+
+    /// The state in which the next token did not fit, if that is why the parse has stopped.
+    #[cold]
+    pub(super) fn take_stuck(&mut self, tables: &Tables, m: &mut Machine) -> Option<StateId> {
+        let reason = match self.stuck.take() {
+            Some(state) => match tables.action(state, TokenKind(m.kind())) {
+                Action::Conflict(_) => FallBack::Conflict,
+                _ => return Some(state),
+            },
+            None if self.symbols.len() >= self.max_height => FallBack::Depth,
+            None => return None,
+        };
+        m.give_up(reason, 0);
+        None
+    }
+
+    /// The symbol that begins on `below`, when `next` is the next token.
     #[inline(always)]
-    pub fn begin(&self, below: StateId, next: Token) -> Entry {
-        Entry { below, first: self.tree.mark(), start: next.span.start, end_before: self.end }
+    pub fn begin(&self, m: &Machine, below: StateId, next: Token) -> Symbol {
+        Symbol { below, first: m.mark(), start: next.span.start, end_before: m.last_end() as u32 }
     }
 
     /// Takes `token`, with its leaf if it has one.
     #[inline(always)]
-    pub fn take(&mut self, token: Token, leaf: Option<Tag>) {
-        self.end = token.span.end;
+    pub fn take(&mut self, m: &mut Machine, token: Token, leaf: Option<Tag>) {
+        m.take_token();
         if BUILD && let Some(tag) = leaf {
-            self.tree.leaf(tag, token.span.start, token.span.end);
+            m.tree.leaf(tag, token.span.start, token.span.end);
         }
     }
 
-    /// Pushes an entry.
+    /// Pushes a symbol.
     #[inline(always)]
-    pub fn push(&mut self, entry: Entry) -> Option<()> {
-        (self.entries.len() < self.max_height).then(|| self.entries.push(entry))
+    pub fn push(&mut self, symbol: Symbol) -> Option<()> {
+        (self.symbols.len() < self.max_height).then(|| self.symbols.push(symbol))
     }
 
-    /// The lowest of the top `count` entries.
+    /// The lowest of the top `count` symbols.
     #[inline(always)]
-    pub fn peek(&self, count: usize) -> Entry {
-        self.entries[self.entries.len() - count]
+    pub fn peek(&self, count: usize) -> Option<Symbol> {
+        self.symbols.get(self.symbols.len().wrapping_sub(count)).copied()
     }
 
-    /// Drops the top `count` entries.
+    /// Drops the top `count` symbols, and gives the lowest.
     #[inline(always)]
-    pub fn pop(&mut self, count: usize) {
-        self.entries.truncate(self.entries.len() - count);
+    pub fn pop(&mut self, count: usize) -> Option<Symbol> {
+        let lowest = self.peek(count)?;
+        self.symbols.truncate(self.symbols.len() - count);
+        Some(lowest)
     }
 
-    /// Pays for a reduction.
+    /// Pays for a reduction, which ends a loop in the tables.
     #[inline(always)]
-    pub fn spend(&mut self) -> Option<()> {
-        self.fuel = self.fuel.checked_sub(1)?;
-        Some(())
+    pub fn spend(&mut self, m: &mut Machine) -> Option<()> {
+        m.spend(1).then_some(())
     }
 
     /// Makes a node of all since `first` began.
     #[inline(always)]
-    pub fn close(&mut self, tag: Tag, first: Entry) {
-        if BUILD {
-            self.tree.close(tag, first.first, first.start, self.end);
-        }
+    pub fn close(&mut self, m: &mut Machine, tag: Tag, first: Symbol) {
+        m.close::<BUILD>(tag, first.first, first.start as usize, m.last_end());
     }
 
     /// [`Self::close`] for a node that takes a token before any empty node.
     #[inline(always)]
-    pub fn close_solid(&mut self, tag: Tag, first: Entry) {
-        if BUILD {
-            self.tree.close_solid(tag, first.first, first.start, self.end);
+    pub fn close_solid(&mut self, m: &mut Machine, tag: Tag, first: Symbol) {
+        m.close_solid::<BUILD>(tag, first.first, first.start as usize, m.last_end());
+    }
+
+    /// Ends a turn of the list on top, which leads to `state`.
+    #[inline(always)]
+    pub fn end_turn(&mut self, m: &mut Machine, state: StateId) -> Option<()> {
+        let (list, end) = (self.peek(1)?, m.last_end());
+        if self.symbols.len() == self.list_height {
+            return (self.list == Some(state) && m.end_item(end)).then_some(());
         }
+        let is_early = |long: &LongList| long.start == list.start && end < long.due;
+        if end >= m.first_due(list.start as usize) && !self.long_lists.last().is_some_and(is_early)
+        {
+            self.note_turn(m, list, state);
+        }
+        Some(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_turn(&mut self, m: &mut Machine, list: Symbol, state: StateId) {
+        let Symbol { start, below, first, .. } = list;
+        let is_over =
+            |long: &mut LongList| long.start >= start && (long.start, long.state) != (start, state);
+        while self.long_lists.pop_if(is_over).is_some() {}
+        let known = self.long_lists.pop_if(|long| long.start == start);
+        let mut due = known.map_or_else(|| m.first_due(start as usize), |long| long.due);
+        if m.last_end() >= due {
+            due = m.note(List::Symbol { top: state, below }, due, m.last_end(), Some(first));
+        }
+        self.long_lists.push(LongList { start, state, due });
     }
 
     /// Does one edit of `production`, all of whose symbols are on the stack.
     #[inline(always)]
-    pub fn edit(&mut self, tables: &Tables, production: ProductionId, edit: Edit) -> Option<()> {
+    pub fn edit(
+        &mut self,
+        m: &mut Machine,
+        tables: &Tables,
+        production: ProductionId,
+        edit: Edit,
+    ) -> Option<()> {
         if !BUILD {
             return Some(());
         }
         let production = tables.production(production);
-        let symbols = &self.entries[self.entries.len() - production.length as usize..];
-        let tree = &mut *self.tree;
+        let symbols =
+            self.symbols.get(self.symbols.len().checked_sub(production.length as usize)?..)?;
+        let (end, tree) = (m.last_end() as u32, &mut m.tree);
         match edit {
             Edit::Tag(symbol, tag) => {
                 tree.records[symbols[symbol as usize].first.0 as usize].tag = tag
@@ -128,8 +202,12 @@ impl<'t, const BUILD: bool> Stack<'t, BUILD> {
                 tree.records[(after.0 - groups - 1) as usize].tag.label = label;
             }
             Edit::Reshape => {
-                let moved = reshape(tables, production, symbols, self.end, tree);
-                self.fuel = self.fuel.checked_sub((moved / MOVES_PER_REDUCTION) as u64)?;
+                let moved = reshape(tables, production, symbols, end, tree);
+                if moved > 0 {
+                    let own = symbols.get(usize::from(production.repeats));
+                    m.forget_after(own.map_or(end, |symbol| symbol.start) as usize);
+                }
+                m.spend(moved / MOVES_PER_REDUCTION).then_some(())?;
             }
         }
         Some(())

@@ -27,7 +27,7 @@ constant_enum! {
         Take(set), Text(pattern, leaf), NativeText(callback, leaf), Native(callback, label),
         Bof, Eof, Trivia(set), SameColumn, Refuse, Fail,
         Choice(other), Try(set, other), Commit(to), Rewind, Jump(to), Call(routine, bound), Return,
-        Accept, Recall(end), Store, Mute, Adjacent, Indent, Count(turns), Turn(done), Leave,
+        Accept, Recall(end), Store, Skip(list, captures, again), Mute, Adjacent, Indent, Count(turns), Turn(done), Leave,
         Allow(level, bits, other), Edge(bits, keep),
         Open, Wrap(label), Close(tag), Capture(tag), Label(label),
     }
@@ -42,7 +42,7 @@ constant_struct! {
     }
     State { actions, gotos, reduction, lookahead, leaves, nests, leaf, groups, then }
     Nonterminal { role, productions }
-    Production { nonterminal, length, node, steps, extends, edits }
+    Production { nonterminal, length, repeats, node, steps, extends, edits }
 }
 
 constant_enum! {

@@ -8,14 +8,15 @@ use ichor_runtime::internal::fast::{Keyword, QuickTokens, Tag, Words};
 use ichor_runtime::internal::lexer::{Automata, Depends, Dfa, DfaId, ModeTable, PatternOp, Winner};
 use ichor_runtime::internal::plan::Content;
 use ichor_runtime::internal::plan::{
-    CallbackId, CallbackInfo, CallbackRole, CaptureInfo, KindClass, KindId, KindInfo, ModeId,
-    ModeMove, NameId, PatternId, RuleId, RuleInfo, Schema, Shape, TokenInfo, TokenKind, Vocabulary,
+    CallbackId, CallbackInfo, CallbackRole, CaptureInfo, KindClass, KindId, KindInfo, ListId,
+    ModeId, ModeMove, NameId, PatternId, RuleId, RuleInfo, Schema, Shape, TokenInfo, TokenKind,
+    Vocabulary,
 };
 use ichor_runtime::internal::plan::{
     CharClass, Engine, Need, Nonassoc, Phrase, Plan, Pushdown, PushdownOp, StringRest,
 };
 
-constant_index!(DfaId, CallbackId, KindId, ModeId, NameId, PatternId, RuleId, TokenKind);
+constant_index!(DfaId, CallbackId, KindId, ListId, ModeId, NameId, PatternId, RuleId, TokenKind);
 
 constant_struct! {
     Plan { schema, vocabulary, automata, engine, phrases, needs, nonassoc, root }

@@ -22,36 +22,39 @@ const MAX_CHAIN: usize = 3;
 /// The most gotos of one reduction that each go on in line.
 const MAX_BRANCHES: usize = 6;
 
-/// `fn drive`, which parses from the root, and how many states an entry may stand for.
-pub(super) fn drive(tables: &Tables, symbols: &mut Symbols) -> Option<(TokenStream, u32)> {
+/// `fn drive`, which parses from the root with the function `read`, and how many states an entry may stand for.
+pub(super) fn drive(
+    tables: &Tables,
+    read: &TokenStream,
+    symbols: &mut Symbols,
+) -> Option<(TokenStream, u32)> {
     let paths = (tables.states.len() <= MAX_STATES).then(|| Paths::new(tables))??;
     let mut writer = Writer { tables, paths: &paths, symbols, arrivals: 0 };
     let (shifts, reductions) = (writer.shifts()?, writer.reductions()?);
     if quote!(#shifts #reductions).to_string().matches(';').count() > MAX_STATEMENTS {
         return None;
     }
-    let start = tables.starts[0].1.0.constant();
     let code = quote! {
         /// Shifts each token, after the reductions that it calls for.
         #[inline(always)]
-        fn drive<const BUILD: bool>(mut tokens: impl TokenSource, mut stack: Stack<BUILD>) -> Option<()> {
-            let mut state = #start;
+        fn drive<const BUILD: bool>(m: &mut Machine<'_>, stack: &mut Stack<BUILD>, start: StateId) -> Option<()> {
+            let mut state = start.0;
             loop {
-                let token = tokens.next_token();
+                let token = #read(m);
                 match token.kind.0 {
                     #shifts
-                    _ => return None,
+                    _ => return stack.stuck(StateId(state)),
                 }
             }
         }
 
         /// Does the reduction that `token` calls for in `state`, and gives the new state.
         #[inline(never)]
-        fn reduce<const BUILD: bool>(stack: &mut Stack<BUILD>, mut state: u32, token: Token) -> Option<u32> {
-            stack.spend()?;
+        fn reduce<const BUILD: bool>(m: &mut Machine<'_>, stack: &mut Stack<BUILD>, mut state: u32, token: Token) -> Option<u32> {
+            stack.spend(m)?;
             match (state, token.kind.0) {
                 #reductions
-                _ => return None,
+                _ => return stack.stuck(StateId(state)),
             }
             Some(state)
         }
@@ -103,7 +106,7 @@ impl Writer<'_, '_> {
                 #terminals => loop {
                     match state {
                         #cells
-                        _ => state = reduce(&mut stack, state, token)?,
+                        _ => state = reduce(m, stack, state, token)?,
                     }
                 },
             });
@@ -116,10 +119,10 @@ impl Writer<'_, '_> {
         let leaf = leaf.map_or_else(|| quote!(None), |tag| quote!(Some(#tag)));
         let arrive = self.arrive(target, Top::InHand, States::from([state]), MAX_CHAIN)?;
         let uses_top = arrive.to_string().contains("top");
-        let begin = uses_top.then(|| quote!(let top = stack.begin(StateId(state), token);));
+        let begin = uses_top.then(|| quote!(let top = stack.begin(m, StateId(state), token);));
         Some(quote! {
             #begin
-            stack.take(token, #leaf);
+            stack.take(m, token, #leaf);
             #arrive
             break;
         })
@@ -142,7 +145,7 @@ impl Writer<'_, '_> {
                 let top = if self.paths.is_stored(state) { Top::Pushed } else { Top::Nowhere };
                 let body = if self.tables.production(production).length == 0 {
                     let rest = self.reduce(production, Top::InHand, States::from([state]), 1)?;
-                    quote!(let top = stack.begin(StateId(state), token); #rest)
+                    quote!(let top = stack.begin(m, StateId(state), token); #rest)
                 } else {
                     self.reduce(production, top, self.paths.under(&States::from([state])), 1)?
                 };
@@ -166,7 +169,8 @@ impl Writer<'_, '_> {
         }
         let state = &self.tables.states[target.index()];
         match state.then {
-            Then::Return => return Some(TokenStream::new()),
+            Then::Return if !self.tables.ranges.is_empty() => return Some(TokenStream::new()),
+            Then::Return => return Some(quote!(stack.end_turn(m, StateId(state))?;)),
             Then::Reduce(production) if chain > 0 => {
                 return self.reduce(production, top, below, chain - 1);
             }
@@ -174,12 +178,12 @@ impl Writer<'_, '_> {
         }
         let mut code = match (top, self.paths.is_stored(target)) {
             (Top::InHand, true) => quote!(stack.push(top)?;),
-            (Top::Pushed, false) => quote!(stack.pop(1);),
+            (Top::Pushed, false) => quote!(stack.pop(1)?;),
             _ => TokenStream::new(),
         };
         for &(symbols, tag) in &self.tables.groups[state.groups.range()] {
             let (symbols, tag) = (symbols.constant(), self.symbols.tag(tag));
-            code.extend(quote!(stack.close(#tag, stack.peek(#symbols));));
+            code.extend(quote!(stack.close(m, #tag, stack.peek(#symbols)?);));
         }
         let target = target.0.constant();
         Some(quote!(#code state = #target;))
@@ -201,7 +205,7 @@ impl Writer<'_, '_> {
                 top = Top::Pushed;
             }
             let (id, edit) = (id.constant(), edit.constant());
-            code.extend(quote!(stack.edit(tables(), #id, #edit)?;));
+            code.extend(quote!(stack.edit(m, tables(), #id, #edit)?;));
         }
         let mut entries = usize::from(top == Top::Pushed);
         for _ in 1..production.length {
@@ -210,18 +214,18 @@ impl Writer<'_, '_> {
         }
         if entries > 1 {
             let others = (entries - 1).constant();
-            code.extend(quote!(stack.pop(#others);));
+            code.extend(quote!(stack.pop(#others)?;));
         }
         // From here on, the first symbol's entry stands for the nonterminal.
         let (top, entry) = if entries > 0 {
-            (Top::Pushed, quote!(stack.peek(1)))
+            (Top::Pushed, quote!(stack.peek(1)?))
         } else {
             (Top::InHand, quote!(top))
         };
         if let Some(tag) = production.node {
             let close = if self.paths.is_solid(id) { quote!(close_solid) } else { quote!(close) };
             let tag = self.symbols.tag(tag);
-            code.extend(quote!(stack.#close(#tag, #entry);));
+            code.extend(quote!(stack.#close(m, #tag, #entry);));
         }
 
         let mut gotos: IndexMap<StateId, States> = IndexMap::new();
@@ -231,7 +235,11 @@ impl Writer<'_, '_> {
         let chain = if gotos.len() > MAX_BRANCHES { 0 } else { chain };
         let mut arms = Arms::default();
         for (target, bases) in gotos {
-            arms.add(bases.clone(), self.arrive(target, top, bases, chain)?);
+            let mut arrival = self.arrive(target, top, bases.clone(), chain)?;
+            if production.repeats && self.tables.states[target.index()].then == Then::Look {
+                arrival.extend(quote!(stack.end_turn(m, StateId(state))?;));
+            }
+            arms.add(bases, arrival);
         }
         let (_, (_, last)) = arms.0.pop()?;
         if arms.0.is_empty() {

@@ -12,56 +12,55 @@ use quote::quote;
 
 /// `Fast`, and the functions that it calls.
 pub(super) fn items(tables: &Tables, symbols: &mut Symbols) -> TokenStream {
-    let tokens = if tables.ranges.is_empty() {
-        quote!(Lexer(Machine::new(&PLAN, source, options)))
-    } else {
-        quote!(Characters::new(tables(), source))
-    };
-    let lex = tables.ranges.is_empty().then(super::lexer::method);
-    let (drive, call) = match direct::drive(tables, symbols) {
+    let has_lexer = tables.ranges.is_empty();
+    let read = if has_lexer { quote!(read_token) } else { quote!(read_character) };
+    let lex = has_lexer.then(super::lexer::method);
+    let read_character = (!has_lexer).then(|| {
+        quote! {
+            #[inline(always)]
+            fn read_character(m: &mut Machine<'_>) -> Token {
+                m.next_character(tables())
+            }
+        }
+    });
+    let (drive, call) = match direct::drive(tables, &read, symbols) {
         Some((drive, states)) => {
             let (root, states) = (tables.starts[0].0.constant(), states.constant());
             let call = quote! {
-                if rule != #root {
-                    return None;
+                if m.root() != #root {
+                    return drive_from_any_rule::<BUILD>(tables(), m, entry, #read);
                 }
-                drive(#tokens, Stack::<BUILD>::new(source, options, #states, tree)?)
+                run::<BUILD>(tables(), m, entry, #states, drive::<BUILD>)
             };
             (Some(drive), call)
         }
         None => (
             None,
-            quote!(run(tables(), #tokens, rule, Stack::<BUILD>::new(source, options, 1, tree)?)),
+            quote!(run::<BUILD>(tables(), m, entry, 1, |m, stack, state| drive_by_tables(tables(), m, stack, state, #read))),
         ),
     };
     quote! {
         struct Fast;
 
         impl FastPath for Fast {
-            fn parse(&self, source: &str, rule: RuleId, options: &Options, tree: &mut TreeBuilder) -> bool {
-                whole_input::<true>(source, rule, options, tree).is_some()
-            }
-
-            fn recognize(&self, source: &str, rule: RuleId, options: &Options) -> bool {
-                whole_input::<false>(source, rule, options, &mut TreeBuilder::default()).is_some()
+            fn run(&self, m: &mut Machine<'_>, entry: Entry, builds: bool) -> Outcome {
+                if builds { start::<true>(m, entry) } else { start::<false>(m, entry) }
             }
 
             #lex
         }
 
         #[inline]
-        fn whole_input<const BUILD: bool>(source: &str, rule: RuleId, options: &Options, tree: &mut TreeBuilder) -> Option<()> {
+        fn start<const BUILD: bool>(m: &mut Machine<'_>, entry: Entry) -> Outcome {
             #call
         }
 
         #[inline(always)]
         fn tables() -> &'static Tables {
-            match &PLAN.engine {
-                Engine::Lr(tables) => tables,
-                _ => unreachable!(),
-            }
+            Tables::of(&PLAN)
         }
 
+        #read_character
         #drive
     }
 }

@@ -7,8 +7,7 @@ use super::items::Items;
 use super::{lower, write_out};
 use crate::tables::{Compiled, Optimise};
 use crate::testing::{self, Features, RandomGrammar, seeds};
-use ichor_runtime::Options;
-use ichor_runtime::internal::fast::TreeBuilder;
+use ichor_runtime::internal::fall_back;
 use ichor_runtime::internal::lr::{Edit, Tables, Then};
 use ichor_runtime::internal::plan::Engine;
 
@@ -51,16 +50,15 @@ fn the_fast_path_takes_what_the_careful_driver_takes_and_builds_the_same_tree() 
         reshaped += usize::from(tables(&compiled).edits.contains(&Edit::Reshape));
         returning +=
             tables(&compiled).states.iter().filter(|state| state.then == Then::Return).count();
-        let (fast, path) = (compiled.parser(), compiled.fast_path().expect("it has no callback"));
+        let fast = compiled.parser();
         compiled.optimise = Optimise::No;
         let careful = compiled.parser();
         for input in grammar.inputs(16) {
             let context = || format!("{input:?} in\n{}", grammar.text("lr"));
             let wanted = testing::outcome(&careful, &input);
             assert_eq!(testing::outcome(&fast, &input), wanted, "{}", context());
-            let (root, options) = (compiled.plan.root, Options::new());
-            let built = path.parse(&input, root, &options, &mut TreeBuilder::default());
-            let recognized = path.recognize(&input, root, &options);
+            let built = fall_back(&mut fast.setup(), &input).is_none();
+            let recognized = fast.recognize(&input).is_ok();
             assert_eq!([built, recognized], [wanted.is_ok(); 2], "{}", context());
         }
     }

@@ -3,8 +3,7 @@
 //! A *terminal* is a [`TokenKind`]. Without a lexer it is a class of characters, numbered in the
 //! same way: see [`Tables::classify`].
 
-use crate::fast::Tag;
-use crate::plan::{KindId, NameId, RuleId, Table, TokenKind};
+use super::{Engine, KindId, NameId, Plan, RuleId, Table, Tag, TokenKind};
 use core::ops::Range;
 
 crate::index_types! {
@@ -204,6 +203,8 @@ pub struct Production {
     pub nonterminal: NonterminalId,
     /// How many symbols it pops.
     pub length: u32,
+    /// Whether it adds a turn to a list: it begins with its own nonterminal, and goes on.
+    pub repeats: bool,
     /// The node that it makes of all that its steps add.
     pub node: Option<Tag>,
     /// Its symbols, and what they add to the tree.
@@ -230,6 +231,18 @@ pub enum Step {
 }
 
 impl Tables {
+    /// The tables of a plan for `lr` or `glr`.
+    ///
+    /// # Panics
+    /// If the plan is for `peg`.
+    #[inline(always)]
+    pub fn of(plan: &Plan) -> &Self {
+        match &plan.engine {
+            Engine::Lr(tables) => tables,
+            Engine::Peg(_) => unreachable!("only `lr` and `glr` have tables"),
+        }
+    }
+
     /// The state that a parse of `rule` starts in, if the tables have one.
     #[inline]
     pub fn start(&self, rule: RuleId) -> Option<StateId> {

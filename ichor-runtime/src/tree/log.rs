@@ -1,12 +1,11 @@
-//! What the machine has matched, as a list of events that is unfolded into a tree at the end.
+//! What a backtracking parse has matched, as a list of events that becomes records at the end.
 //!
-//! A memo hit links to the events that it stands for. Events that the memo knows are therefore
-//! never removed: backtracking only marks them as dropped.
+//! A memo hit or a callback links to the events that it stands for. Those are therefore never
+//! removed: backtracking only marks them as dropped.
 
-use crate::fast::{Mark, Tag, TreeBuilder};
-use crate::input::failure::Failure;
-use crate::lexer::TokenStream;
-use crate::plan::NameId;
+use super::builder::{Mark, Record, TreeBuilder};
+use crate::Span;
+use crate::plan::{NameId, Tag};
 use alloc::vec::Vec;
 
 /// Empty nodes can make a tree exponential in the size of its grammar. Unfolding stops after this
@@ -20,13 +19,17 @@ pub(crate) struct Events {
     pub to: u32,
 }
 
-/// The numbers are positions.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Event {
+    /// Begins a node, where the next token starts at this offset.
     Open(u32),
+    /// Begins a node around the one that has just ended.
     Wrap,
+    /// Ends a node, after a token that ends at this offset.
     Close(Tag, u32),
-    Token(Tag, u32),
+    Leaf(Tag, Span),
+    /// Whole subtrees: a range of `Log::records`.
+    Records(Events),
     Label(NameId),
     /// Stands for earlier events.
     Link(Events),
@@ -37,6 +40,8 @@ pub(crate) enum Event {
 #[derive(Default)]
 pub(crate) struct Log {
     events: Vec<Event>,
+    /// Subtrees that the fast path has built for a callback.
+    records: Vec<Record>,
     /// How many events must stay.
     pinned: u32,
     /// Whether nobody wants the tree.
@@ -54,6 +59,13 @@ impl Log {
         if !self.disabled {
             self.events.push(event);
         }
+    }
+
+    /// Logs the subtrees of `tree`.
+    pub fn push_tree(&mut self, tree: &TreeBuilder) {
+        let from = self.records.len() as u32;
+        self.records.extend_from_slice(&tree.records);
+        self.push(Event::Records(Events { from, to: self.records.len() as u32 }));
     }
 
     /// Keeps the events since `from`, so that they can be linked to.
@@ -79,16 +91,31 @@ impl Log {
         }
     }
 
-    /// Adds the nodes of the log to `tree`.
-    pub fn unfold(&self, stream: &mut TokenStream, tree: &mut TreeBuilder) -> Result<(), Failure> {
-        let mut replay = Replay { stream, tree, open: Vec::new(), closed: Default::default() };
+    /// Adds the nodes of the log to `tree`, unless they are far more than the events.
+    pub fn unfold(&self, tree: &mut TreeBuilder) -> Option<()> {
+        // Where the children and the text of each open node begin, and of the one that ended last.
+        let (mut open, mut closed) = (Vec::new(), (Mark::default(), 0));
+        let mut apply = |event| match event {
+            Event::Open(start) => open.push((tree.mark(), start)),
+            Event::Wrap => open.push(closed),
+            Event::Close(tag, end) => {
+                closed = open.pop().expect("a node is open");
+                tree.close(tag, closed.0, closed.1, end);
+            }
+            Event::Leaf(tag, span) => tree.leaf(tag, span.start, span.end),
+            Event::Records(Events { from, to }) => {
+                tree.append(&self.records[from as usize..to as usize]);
+            }
+            Event::Label(label) => tree.label_last(label),
+            Event::Link(_) | Event::Drop(_) => {}
+        };
         if self.pinned == 0 {
-            self.events.iter().for_each(|event| replay.apply(*event));
+            self.events.iter().copied().for_each(apply);
         } else {
-            let live = self.live_backwards().ok_or(Failure::TooManyNodes)?;
-            live.iter().rev().for_each(|&index| replay.apply(self.events[index as usize]));
+            let live = self.live_backwards()?;
+            live.iter().rev().for_each(|&index| apply(self.events[index as usize]));
         }
-        Ok(())
+        Some(())
     }
 
     /// The indices of the events that count, last first, with every link followed.
@@ -108,36 +135,5 @@ impl Log {
             }
         }
         Some(live)
-    }
-}
-
-struct Replay<'r, 'a> {
-    stream: &'r mut TokenStream<'a>,
-    tree: &'r mut TreeBuilder,
-    /// For each open node, where its children and its text begin.
-    open: Vec<(Mark, u32)>,
-    /// The same for the node that ended last.
-    closed: (Mark, u32),
-}
-
-impl Replay<'_, '_> {
-    fn apply(&mut self, event: Event) {
-        match event {
-            Event::Open(position) => {
-                self.open.push((self.tree.mark(), self.stream.at(position).span.start));
-            }
-            Event::Wrap => self.open.push(self.closed),
-            Event::Close(tag, position) => {
-                self.closed = self.open.pop().expect("a node is open");
-                let (first, start) = self.closed;
-                self.tree.close(tag, first, start, self.stream.end_before(position));
-            }
-            Event::Token(tag, position) => {
-                let span = self.stream.get(position).span;
-                self.tree.leaf(tag, span.start, span.end);
-            }
-            Event::Label(label) => self.tree.label_last(label),
-            Event::Link(_) | Event::Drop(_) => {}
-        }
     }
 }

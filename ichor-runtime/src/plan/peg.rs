@@ -1,10 +1,6 @@
-//! The machine's code.
-//!
-//! A *position* is the index of a token or, without a lexer, an offset. An instruction that
-//! *fails* goes back to the latest open choice.
+//! The code of the `peg` engine. An instruction that *fails* goes back to the latest open choice.
 
-use crate::fast::Tag;
-use crate::plan::{CallbackId, Engine, KindId, NameId, PatternId, Plan, Table, TokenKind};
+use super::{CallbackId, Engine, KindId, ListId, NameId, PatternId, Plan, Table, Tag, TokenKind};
 
 crate::index_types! {
     /// An index into `Program::code`.
@@ -40,18 +36,14 @@ impl Program {
     pub const ALL_LEVELS: u16 = u16::MAX;
 
     /// The program of a plan for `peg`.
-    pub(super) fn of(plan: &Plan) -> &Self {
+    pub(crate) fn of(plan: &Plan) -> &Self {
         match &plan.engine {
             Engine::Peg(program) => program,
             Engine::Lr(_) => unreachable!("only `peg` runs the machine"),
         }
     }
 
-    pub(crate) fn tests_trivia(&self) -> bool {
-        self.code.iter().any(|instruction| matches!(instruction, Instruction::Trivia(_)))
-    }
-
-    pub(super) fn set(&self, set: SetId) -> &TokenSet {
+    pub(crate) fn set(&self, set: SetId) -> &TokenSet {
         &self.sets[set.index()]
     }
 }
@@ -76,7 +68,7 @@ pub struct TokenSet {
 
 impl TokenSet {
     #[inline]
-    pub(super) fn contains(&self, kind: TokenKind) -> bool {
+    pub(crate) fn contains(&self, kind: TokenKind) -> bool {
         self.kinds.get(kind.index() / 32).is_some_and(|word| word >> (kind.0 % 32) & 1 != 0)
     }
 }
@@ -127,6 +119,10 @@ pub enum Instruction {
     Recall(Address),
     /// Tells the memo where the pending `Recall`s of this address have led.
     Store,
+
+    /// Takes turns of a list from the fast path and jumps, if that has any to give. With `true`, a
+    /// turn may capture something.
+    Skip(ListId, bool, Address),
 
     /// Begins a scope in which failures do not count for errors.
     Mute,

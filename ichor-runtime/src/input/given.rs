@@ -1,8 +1,7 @@
 //! Tokens from the caller's own lexer.
 
-use super::TokenStream;
+use super::failure::Failure;
 use crate::Span;
-use crate::input::failure::Failure;
 use crate::plan::{Plan, Token, TokenKind};
 use alloc::collections::BTreeMap;
 use alloc::format;
@@ -22,19 +21,20 @@ pub(crate) fn kinds_by_name(plan: &Plan) -> BTreeMap<&str, TokenKind> {
     by_name
 }
 
-/// Checks the caller's tokens, and parts them from the trivia.
+/// The caller's tokens with their kinds as the engines know them, if they are in good order.
 pub(crate) fn check<K: AsRef<str>>(
-    stream: &TokenStream,
+    plan: &Plan,
+    source: &str,
     given: impl IntoIterator<Item = (K, Range<usize>)>,
-) -> Result<(Vec<Token>, Vec<Token>), Failure> {
-    if stream.is_scannerless() {
+) -> Result<Vec<Token>, Failure> {
+    if plan.vocabulary.scannerless {
         return Err(Failure::usage(Span::default(), "a `@scannerless` grammar takes no tokens"));
     }
-    let kinds = kinds_by_name(stream.plan);
-    let (mut tokens, mut trivia, mut reached) = (Vec::new(), Vec::new(), 0);
+    let (kinds, given) = (kinds_by_name(plan), given.into_iter());
+    let (mut tokens, mut reached) = (Vec::with_capacity(given.size_hint().0), 0);
     for (name, range) in given {
         let name = name.as_ref();
-        let Some(text) = stream.source.get(range.clone()).filter(|_| range.start >= reached) else {
+        let Some(text) = source.get(range.clone()).filter(|_| range.start >= reached) else {
             let message = format!(
                 "the token `{name}` at {range:?} is not a piece of the source that follows the token before it"
             );
@@ -42,10 +42,9 @@ pub(crate) fn check<K: AsRef<str>>(
         };
         let span = Span::new(range.start as u32, range.end as u32);
         let unknown = || Failure::usage(span, format!("the grammar has no token `{name}`"));
-        let kind = stream.scanner.classify(*kinds.get(name).ok_or_else(unknown)?, text);
-        let list = if stream.plan.vocabulary.kind(kind).trivia { &mut trivia } else { &mut tokens };
-        list.push(Token { kind, span });
+        let kind = plan.automata.classify(*kinds.get(name).ok_or_else(unknown)?, text);
+        tokens.push(Token { kind, span });
         reached = range.end;
     }
-    Ok((tokens, trivia))
+    Ok(tokens)
 }

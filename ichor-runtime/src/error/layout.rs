@@ -1,0 +1,61 @@
+//! Puts a failed test of spacing or indentation into words.
+
+use super::{Advice, Details, ErrorKind, Remedy, names};
+use crate::input::failure::Test;
+use crate::plan::{Token, TokenKind};
+use crate::text::columns::{Column, is_line_break};
+use alloc::format;
+
+/// Adds what `tests` say of `found` to an error that lists what was expected.
+pub(super) fn describe(
+    details: &mut Details,
+    source: &str,
+    found: Token,
+    tests: &[Test],
+    advice: Option<&Advice>,
+) {
+    let (test, is_only_cause) = (tests[0], details.expected.is_empty());
+    if found.kind == TokenKind::END {
+        if is_only_cause && matches!(test, Test::Indent(reference) if reference != Column::NONE) {
+            details.label = "expected an indented item".into();
+        }
+        return;
+    }
+    let before = source.as_bytes()[..found.span.start as usize].iter().rev();
+    let starts_its_line =
+        before.copied().find(|byte| !matches!(byte, b' ' | b'\t')).is_none_or(is_line_break);
+    let is_reindented = advice.is_some_and(|advice| matches!(advice.remedy, Remedy::Reindent(_)));
+    let token = names::of_text(&source[found.span.range()]);
+    let (message, note) = match test {
+        _ if details.kind != ErrorKind::Unexpected => return,
+        Test::Gap => (None, format!("{token} may need a space or a line break before it")),
+        Test::NoGap => (None, format!("{token} would fit here with no space before it")),
+        Test::Tabs(_) => (
+            Some("inconsistent indentation: tabs and spaces are mixed".into()),
+            "which line is indented further depends on the width of a tab".into(),
+        ),
+        _ if !is_only_cause && !starts_its_line => return,
+        Test::Column(column) | Test::Indent(column) => {
+            let (wanted, column) = (
+                if matches!(test, Test::Column(_)) {
+                    "an item here starts in"
+                } else {
+                    "a nested item starts past"
+                },
+                column.characters,
+            );
+            match is_reindented || is_only_cause && starts_its_line {
+                true => (
+                    Some(format!("wrong indentation before {token}")),
+                    format!("{wanted} column {column}"),
+                ),
+                false => (None, format!("the indentation may be wrong: {wanted} column {column}")),
+            }
+        }
+    };
+    if let Some(message) = message {
+        (details.message, details.label, details.cause) = (message, Default::default(), None);
+        details.related.clear();
+    }
+    details.note = Some(note);
+}

@@ -1,0 +1,205 @@
+//! Sets a machine up, runs a fast path on it, and keeps that within the stack.
+
+use super::{Context, LOOK_AHEAD, Machine, Outcome, Slots, States};
+use crate::Options;
+use crate::fast::{Column, Entry, FallBack, FastPath, Segment};
+use crate::lexer::{self, Cursor, Winner};
+use crate::plan::{Plan, TokenKind};
+use crate::system::stack;
+use alloc::vec::Vec;
+
+/// Fuel for short inputs, where a grammar's fixed backtracking outweighs their length.
+const SPARE_FUEL: isize = 1 << 14;
+/// The most stack that generated code gets for input that is too deep for the thread's own.
+const DEEP_STACK: usize = 64 << 20;
+/// No call takes less of the stack, so a bound on bytes is a bound on depth.
+const SMALLEST_FRAME: usize = 8;
+
+/// What a run has found out, whether or not it matched.
+#[derive(Default)]
+pub(crate) struct Report {
+    pub segments: Vec<Segment>,
+    /// The offset after the last byte that it may have depended on.
+    pub examined: u32,
+}
+
+impl<'m> Machine<'m> {
+    /// A machine at `start` in `source`, which is shorter than 4 GiB.
+    #[inline]
+    pub(crate) fn new(plan: &'m Plan, source: &'m str, options: &Options, start: Cursor) -> Self {
+        let origin = lexer::origin(source, plan.vocabulary.has_trivia);
+        let first = (start.offset as usize).max(origin);
+        Self {
+            plan,
+            source,
+            root: plan.root,
+            tree: Default::default(),
+            memory: Default::default(),
+            host: None,
+            given: None,
+            fall_back: None,
+            fuel: SPARE_FUEL,
+            earned: first,
+            reached: first,
+            horizon: usize::MAX,
+            max_depth: Self::depth_share(plan, options) * 8,
+            stack_top: 0,
+            stack_floor: 0,
+            start,
+            origin,
+            last_end: start.offset,
+            token_end: first as u32,
+            token_kind: TokenKind::UNMATCHED,
+            states: States { before: start.state, after: start.state },
+            previous: None,
+            indentation: 0,
+            found: Winner { kind: TokenKind::UNMATCHED, rank: 0 },
+            context: Context {
+                mode: plan.vocabulary.start_mode,
+                column: Column::NONE,
+                edge: 0,
+                trivia: 0,
+                hidden_depth: 0,
+            },
+            slots: Slots::default(),
+            spacing: options.segment_bytes as usize,
+            last_note: 0,
+            notes: None,
+        }
+    }
+
+    /// A tenth of the depth that a parse may have, less the rules that a fast path knows to skip.
+    ///
+    /// A fast path takes eight tenths, one more may hide in the matches that it reuses, and the
+    /// engine that calls it may have used the last.
+    #[inline]
+    pub(crate) fn depth_share(plan: &Plan, options: &Options) -> usize {
+        (options.max_depth as usize).saturating_sub(plan.schema.rules.len()) / 10
+    }
+
+    /// The most calls that the run may have open.
+    #[inline]
+    pub fn max_depth(&self) -> usize {
+        self.max_depth
+    }
+
+    /// The rule that the whole parse has started from.
+    #[inline]
+    pub fn root(&self) -> crate::plan::RuleId {
+        self.root
+    }
+
+    /// Keeps the run from depending on the text from `limit` on.
+    pub(crate) fn cut_at(&mut self, limit: usize) {
+        if limit <= self.source.len() {
+            let end = self.source.floor_char_boundary(limit).max(self.token_end());
+            self.source = &self.source[..end];
+            self.horizon = end.saturating_sub(LOOK_AHEAD);
+        }
+    }
+
+    /// For a run that is known to end.
+    pub(crate) fn allow_any_backtracking(&mut self) {
+        self.fuel = isize::MAX / 2;
+    }
+
+    /// Matches `entry`, and gives the cursor after it.
+    #[inline]
+    pub(crate) fn run(
+        &mut self,
+        fast: &dyn FastPath,
+        entry: Entry,
+        builds: bool,
+    ) -> Result<Cursor, FallBack> {
+        self.enter_mode();
+        let before = (self.save(0), self.context, self.fuel, self.horizon);
+        let mut outcome = self.run_within(stack::SHARE, fast, entry, builds);
+        if self.fall_back == Some(FallBack::Stack) {
+            core::hint::cold_path();
+            let bytes = self.max_depth.saturating_mul(SMALLEST_FRAME).min(DEEP_STACK);
+            let again = || {
+                self.tree.truncate(before.0.mark);
+                self.resume(before.0);
+                (_, self.context, self.fuel, self.horizon) = before;
+                (self.fall_back, self.earned, self.slots) =
+                    (None, self.token_end(), Slots::default());
+                self.forget_notes();
+                self.run_within(bytes, fast, entry, builds)
+            };
+            if bytes > stack::SHARE {
+                outcome = stack::try_with_bytes(bytes, again).unwrap_or(outcome);
+            }
+        }
+        let (Ok(at) | Err(at)) = outcome;
+        self.reach(at.max(self.token_end()));
+        match (self.fall_back, outcome) {
+            (None, Ok(at)) => Ok(self.cursor(at)),
+            (reason, _) => Err(reason.unwrap_or(FallBack::Mismatch)),
+        }
+    }
+
+    #[inline]
+    fn run_within(
+        &mut self,
+        bytes: usize,
+        fast: &dyn FastPath,
+        entry: Entry,
+        builds: bool,
+    ) -> Outcome {
+        let bytes = bytes.min(self.max_depth.saturating_mul(SMALLEST_FRAME));
+        self.stack_top = stack::here();
+        self.stack_floor = self.stack_top.saturating_sub(bytes);
+        fast.run(self, entry, builds)
+    }
+
+    /// Lexes into `batch`, and gives how many tokens that holds.
+    pub(crate) fn lex(
+        &mut self,
+        fast: &dyn FastPath,
+        keeps_trivia: bool,
+        batch: &mut [crate::fast::Lexed],
+    ) -> usize {
+        self.enter_mode();
+        let bytes = stack::SHARE.min(self.max_depth.saturating_mul(SMALLEST_FRAME));
+        self.stack_floor = stack::here().saturating_sub(bytes);
+        fast.lex(self, keeps_trivia, batch)
+    }
+
+    /// What the run has found out.
+    pub(crate) fn report(&mut self) -> Report {
+        Report { segments: self.take_segments(), examined: self.examined(0) }
+    }
+
+    /// The offset after the last byte that the run may have depended on, if it is now at `at`.
+    #[inline]
+    pub(super) fn examined(&self, at: usize) -> u32 {
+        let reached = self.reached.max(self.token_end()).max(at);
+        u32::try_from(reached + LOOK_AHEAD).unwrap_or(u32::MAX)
+    }
+
+    /// The cursor after the last token that was taken, if the run is now at `at`.
+    #[inline]
+    pub(super) fn cursor(&self, at: usize) -> Cursor {
+        let has_gaps = self.plan.vocabulary.has_trivia || self.given.is_some();
+        Cursor {
+            offset: if has_gaps { self.last_end } else { at as u32 },
+            state: self.states.before,
+        }
+    }
+
+    /// Gives up if generated code has recursed too far.
+    #[inline(always)]
+    pub fn check_stack(&mut self, at: usize) -> Result<(), usize> {
+        if stack::here() > self.stack_floor {
+            Ok(())
+        } else {
+            Err(self.give_up(FallBack::Stack, at))
+        }
+    }
+
+    /// For generated code: at least the number of calls that are open.
+    #[inline(always)]
+    pub fn depth(&self) -> usize {
+        self.stack_top.saturating_sub(stack::here()) / SMALLEST_FRAME
+    }
+}

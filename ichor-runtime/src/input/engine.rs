@@ -1,0 +1,96 @@
+//! What the rest of the runtime asks of an engine. A program links only the engine that it names.
+
+use super::Input;
+use super::edits::Piece;
+use super::failure::Failure;
+use crate::lexer::Cursor;
+use crate::plan::RuleId;
+use crate::tree::builder::TreeBuilder;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+/// A way to run a plan that handles everything: errors, limits and edits.
+#[allow(private_interfaces, reason = "generated code only passes an engine on")]
+pub trait Engine: Sync {
+    /// Matches all the input from `start` on with `rule`, and adds its tree to the empty `tree`.
+    fn parse(
+        &self,
+        input: &mut Input,
+        rule: RuleId,
+        start: Cursor,
+        tree: &mut TreeBuilder,
+    ) -> Result<(), Failure>;
+
+    /// Matches a rule as far as it goes, adds its tree to the empty `tree`, and gives its end.
+    fn parse_prefix(
+        &self,
+        input: &mut Input,
+        prefix: Prefix,
+        tree: &mut TreeBuilder,
+    ) -> Result<Cursor, Failure>;
+
+    /// How it cuts an input into the forms of a sequence, each as long as the rest allows. `None`
+    /// if it takes each as it comes, with [`Self::parse_prefix`].
+    fn cutter(&self) -> Option<fn(&mut Input, RuleId, Cursor) -> Cut> {
+        None
+    }
+
+    /// A recognizer at the start of the input, unless no parse can start from `rule`.
+    fn recognizer<'a>(
+        &self,
+        input: &Input<'a>,
+        rule: RuleId,
+    ) -> Option<Box<dyn Recognizer<'a> + 'a>>;
+
+    /// Whether its recognizer is so slow that a plain parse should not run it over a long input.
+    fn recognizes_slowly(&self) -> bool {
+        false
+    }
+}
+
+/// What [`Engine::parse_prefix`] is to match.
+#[derive(Clone, Copy)]
+pub(crate) struct Prefix<'p> {
+    pub rule: RuleId,
+    pub start: Cursor,
+    /// Whether it may match nothing.
+    pub may_be_empty: bool,
+    /// The starts of earlier matches of the rule, whose failures past their ends count for an error.
+    pub earlier: &'p [Cursor],
+}
+
+/// The forms of a sequence.
+pub(crate) struct Cut {
+    pub ends: Vec<Cursor>,
+    /// What comes after the last, unless that is the end of the input.
+    pub failure: Option<Failure>,
+}
+
+/// An engine that builds no tree, and can stop and go back.
+pub(crate) trait Recognizer<'a> {
+    /// Goes on until it needs what stands at `horizon`, or for `patience` steps without progress.
+    fn advance(&mut self, input: &mut Input<'a>, horizon: Cursor, patience: u64) -> Progress;
+    /// Why it is stuck.
+    fn failure(&mut self, input: &mut Input<'a>) -> Failure;
+    /// What it could have taken where it is stuck, or has accepted.
+    fn viable(&mut self, input: &mut Input<'a>) -> Vec<Piece<'a>>;
+    /// The work that it has done so far.
+    fn steps(&self) -> u64;
+    /// Makes its state the one checkpoint. It is paused.
+    fn save(&mut self);
+    /// Goes back to the checkpoint.
+    fn restore(&mut self);
+}
+
+/// How far [`Recognizer::advance`] got.
+pub(crate) enum Progress {
+    /// To the horizon, having taken the input up to this cursor.
+    Paused(Cursor),
+    Accepted,
+    /// To a syntax error after this cursor.
+    Stuck(Cursor),
+    /// To a limit.
+    Aborted(Failure),
+    /// It goes too slowly to be worth going on.
+    OutOfSteps,
+}

@@ -1,0 +1,241 @@
+//! Gives an engine the segments that the fast path has matched, and runs that for more.
+//!
+//! In text that no run has seen, a run goes as far as it can. Elsewhere trouble is known to lie
+//! ahead, and running up to it again from each level of nesting would be quadratic. So there a run
+//! sees only a window, and all such runs draw on one account.
+
+use super::Input;
+use crate::fast::{Entry, FallBack, FastPath, LOOK_AHEAD, List, Machine, Mark, Report, Segment};
+use crate::lexer::Cursor;
+use crate::plan::RuleId;
+use crate::tree::builder::TreeBuilder;
+use alloc::vec::Vec;
+use core::mem;
+use core::ops::Range;
+
+/// A window, in segments.
+const WINDOW: usize = 3;
+/// Less text than this is not worth a run.
+const SHORTEST_RUN: u32 = 64;
+/// About how many bytes the fast path takes while an engine takes one.
+const SPEED_RATIO: u32 = 32;
+/// The bytes that windows may cover: at first, for each byte of input, and for each time of asking.
+const FREE_CREDIT: i64 = 1 << 16;
+const CREDIT_PER_BYTE: i64 = 4;
+const CREDIT_PER_REQUEST: i64 = 16;
+
+/// The segments of one source. Offsets are the source's, unless they are said to be the draft's.
+#[derive(Default)]
+pub(crate) struct ShortCuts {
+    /// By their starts.
+    pub known: Vec<Segment>,
+    /// No segment is given that has examined the draft from this offset on. At 0, none is.
+    pub limit: u32,
+    /// How far into the draft the segments that were given have examined.
+    pub examined: u32,
+    /// How far the runs that had no window have examined.
+    frontier: u32,
+    /// What windows have cost, less what has been earned.
+    debt: i64,
+    /// Where a run would only fail as the last one did.
+    futile: Range<u32>,
+    /// By the number of a placeholder: its segment, and where that starts in the draft.
+    pub(super) placeholders: Vec<(Segment, u32)>,
+}
+
+impl ShortCuts {
+    /// Takes in what a run without a window has found out.
+    pub fn learn(&mut self, report: Report) {
+        self.debt -= CREDIT_PER_BYTE * i64::from(report.examined.saturating_sub(self.frontier));
+        self.frontier = self.frontier.max(report.examined);
+        self.insert(report.segments);
+    }
+
+    /// The short cuts for reading on from `offset`, with nothing known.
+    pub fn from(offset: u32) -> Self {
+        Self { frontier: offset, ..Self::default() }
+    }
+
+    /// Starts a run of an engine, which may be given the segments that stay before `limit`.
+    pub fn allow_up_to(&mut self, limit: u32) {
+        (self.limit, self.examined) = (limit, 0);
+        self.placeholders.clear();
+    }
+
+    /// How many bytes after `offset` the runs have covered.
+    pub fn covered_since(&self, offset: u32) -> u32 {
+        self.frontier.saturating_sub(offset)
+    }
+
+    fn insert(&mut self, mut new: Vec<Segment>) {
+        new.sort_by_key(|segment| segment.start);
+        let (Some(first), Some(last)) = (new.first(), new.last()) else { return };
+        let among = self.index_of(first.start)..self.index_of(last.start);
+        let merged = among.start..among.end + new.len();
+        self.debt += (self.known.len() - among.end) as i64;
+        self.known.splice(among.end..among.end, new);
+        self.known[merged].sort_by_key(|segment| segment.start);
+    }
+
+    fn index_of(&self, start: Cursor) -> usize {
+        self.known.partition_point(|segment| segment.start < start)
+    }
+
+    /// The longest of the segments from `start` that are `wanted`.
+    fn longest(&self, start: Cursor, wanted: impl Fn(&Segment) -> bool) -> Option<Segment> {
+        let there = self.known[self.index_of(start)..].iter().take_while(|it| it.start == start);
+        there.filter(|it| wanted(it)).max_by_key(|it| (it.end, it.records.is_some())).copied()
+    }
+}
+
+/// A segment as an engine takes it.
+pub(crate) struct ShortCut {
+    segment: Segment,
+    /// What to add to its offsets to get the draft's.
+    shift: u32,
+}
+
+impl ShortCut {
+    pub fn end(&self) -> Cursor {
+        self.segment.end.moved_to(self.segment.end.offset.wrapping_add(self.shift))
+    }
+
+    pub fn edge(&self) -> u32 {
+        self.segment.edge
+    }
+}
+
+impl Input<'_> {
+    /// Whether an engine at `at`, with `depth` levels open, may be given a segment.
+    #[inline]
+    pub(crate) fn offers_short_cut(&self, at: Cursor, depth: u32) -> bool {
+        let shortest = SHORTEST_RUN.min(self.options.segment_bytes) + LOOK_AHEAD as u32;
+        at.offset.saturating_add(shortest) <= self.short_cuts.limit
+            && depth as usize <= Machine::depth_share(self.plan, &self.options)
+    }
+
+    /// Some turns of `list` from `at` on. Unless it `counts` for errors, what fails in them is moot.
+    pub(crate) fn short_cut(&mut self, list: List, at: Cursor, counts: bool) -> Option<ShortCut> {
+        let (start, limit) = self.clear_of_edits(at, self.short_cuts.limit)?;
+        let fits = |segment: &Segment| segment.list == list && segment.examined <= limit;
+        let segment = self.short_cuts.longest(start, fits).or_else(|| {
+            self.run_list(list, start, limit)?;
+            self.short_cuts.longest(start, fits)
+        })?;
+        let shift = at.offset.wrapping_sub(start.offset);
+        if counts {
+            let examined = (segment.examined - start.offset).saturating_add(at.offset);
+            self.short_cuts.examined = self.short_cuts.examined.max(examined);
+        }
+        Some(ShortCut { segment, shift })
+    }
+
+    /// The end of a known segment of any list that starts at `at` and ends before `limit`.
+    pub(crate) fn skip_segment(&self, at: Cursor, limit: u32) -> Option<Cursor> {
+        let (start, limit) = self.clear_of_edits(at, limit)?;
+        let segment = self.short_cuts.longest(start, |segment| segment.examined <= limit)?;
+        Some(ShortCut { segment, shift: at.offset.wrapping_sub(start.offset) }.end())
+    }
+
+    /// The number of a new placeholder for `short_cut`.
+    pub(crate) fn placeholder(&mut self, short_cut: &ShortCut) -> u32 {
+        let ShortCut { segment, shift } = *short_cut;
+        self.short_cuts.placeholders.push((segment, segment.start.offset.wrapping_add(shift)));
+        self.short_cuts.placeholders.len() as u32 - 1
+    }
+
+    /// `at` and `limit` in the source, the latter no later than the next edit. `None` at an edit.
+    fn clear_of_edits(&self, at: Cursor, limit: u32) -> Option<(Cursor, u32)> {
+        let index = self.edits.count_before(at.offset);
+        let (before, after) = self.edits.all().split_at(index);
+        let limit = after.first().map_or(limit, |next| next.from.offset.min(limit));
+        let room = limit.checked_sub(at.offset).filter(|&room| room > 0)?;
+        let start = at.offset.wrapping_add(self.edits.shift(index));
+        let is_clear = before.last().is_none_or(|last| last.span.end < at.offset);
+        is_clear.then_some((at.moved_to(start), start.saturating_add(room)))
+    }
+
+    fn run_list(&mut self, list: List, start: Cursor, limit: u32) -> Option<()> {
+        let (spacing, offset) = (self.options.segment_bytes, start.offset);
+        let room = (limit as usize).min(self.source.len() + LOOK_AHEAD) - offset as usize;
+        let short_cuts = &mut self.short_cuts;
+        short_cuts.debt -= CREDIT_PER_REQUEST;
+        let has_window = offset < short_cuts.frontier;
+        if room < SHORTEST_RUN.min(spacing) as usize + LOOK_AHEAD
+            || short_cuts.futile.contains(&offset)
+            || has_window && short_cuts.debt > FREE_CREDIT
+        {
+            return None;
+        }
+        let window = offset as usize + WINDOW * spacing as usize + 2 * LOOK_AHEAD;
+        let limit = if has_window { window.min(limit as usize) } else { limit as usize };
+        // A run stops where a known segment goes on, so that what is known stays of use.
+        let ahead = short_cuts.known[short_cuts.index_of(start)..].iter();
+        let mut ahead = ahead.take_while(|it| has_window && (it.start.offset as usize) < limit);
+        let until =
+            ahead.find(|it| it.list == list && it.start > start).map_or(Cursor::END, |it| it.start);
+        let (end, mut report) = self.with_machine(start, |machine, fast| {
+            machine.cut_at(limit);
+            machine.expect_items(list, until, (Mark(0), offset));
+            _ = machine.run(fast, Entry::List(list), false);
+            (machine.end_of_items().unwrap_or(start), machine.report())
+        })?;
+        report.segments.iter_mut().for_each(|segment| segment.records = None);
+        let wasted = report.examined.saturating_sub(end.offset + 2 * LOOK_AHEAD as u32);
+        let short_cuts = &mut self.short_cuts;
+        short_cuts.futile = end.offset..end.offset + wasted / SPEED_RATIO;
+        if has_window {
+            short_cuts.debt += i64::from(report.examined - offset);
+            short_cuts.insert(report.segments);
+        } else {
+            short_cuts.learn(report);
+        }
+        Some(())
+    }
+
+    /// Runs `job` with a machine at `start` in the source, if there is a fast path.
+    pub(crate) fn with_machine<T>(
+        &mut self,
+        start: Cursor,
+        job: impl FnOnce(&mut Machine, &dyn FastPath) -> T,
+    ) -> Option<T> {
+        let fast = self.fast?;
+        let run = |input: &mut Self| {
+            let mut machine = Machine::new(input.plan, input.source, &input.options, start);
+            machine.memory = mem::take(&mut input.memory.lexer);
+            (machine.root, machine.given) = (input.root, input.given);
+            if input.has_callbacks() {
+                machine.host = Some(input);
+            }
+            let result = job(&mut machine, fast);
+            input.memory.lexer = { machine }.memory;
+            result
+        };
+        Some(if self.has_callbacks() { self.without_edits(run) } else { run(self) })
+    }
+
+    /// Matches `rule` at `start` as far as it goes, on the fast path. Gives how far it examined too.
+    pub(crate) fn fast_prefix(
+        &mut self,
+        rule: RuleId,
+        start: Cursor,
+        tree: &mut TreeBuilder,
+        prepare: impl FnOnce(&mut Machine),
+    ) -> (Result<Cursor, FallBack>, u32) {
+        let run = self.with_machine(start, |machine, fast| {
+            (machine.root, machine.spacing) = (rule, usize::MAX);
+            prepare(machine);
+            let end = machine.run(fast, Entry::Prefix(rule), true);
+            if end.is_ok() {
+                *tree = mem::take(&mut machine.tree);
+            }
+            (end, machine.report().examined)
+        });
+        run.unwrap_or((Err(FallBack::Unsupported), 0))
+    }
+
+    /// Leaves all further work to the engine and the plain lexer.
+    pub(crate) fn drop_fast_path(&mut self) {
+        (self.fast, self.short_cuts) = (None, ShortCuts::default());
+    }
+}

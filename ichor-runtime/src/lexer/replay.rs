@@ -1,0 +1,106 @@
+//! Finds the tokens of a parse again, so that no parse has to keep them.
+//!
+//! The scanner alone gives nearly all of them. What callbacks and repairs made of the rest is noted.
+
+use super::{Cursor, LexerState, Modes, Scanner};
+use crate::Span;
+use crate::plan::{ModeId, ModeMove, Plan, Token, TokenKind};
+use alloc::vec::Vec;
+
+/// The tokens that were not the scanner's alone to decide, each with the mode that it was read in.
+#[derive(Clone, Default)]
+pub(crate) struct Decisions(Vec<(ModeId, Token)>);
+
+impl Decisions {
+    /// The token that starts at `offset` in `mode`, if it has been decided.
+    #[inline]
+    pub fn get(&self, offset: u32, mode: ModeId) -> Option<Token> {
+        self.0.last().filter(|last| last.1.span.start >= offset)?;
+        let from_there = self.0[self.count_before(offset)..].iter();
+        let mut there = from_there.take_while(|entry| entry.1.span.start == offset);
+        there.find(|entry| entry.0 == mode).map(|entry| entry.1)
+    }
+
+    pub fn insert(&mut self, mode: ModeId, token: Token) {
+        self.0.insert(self.count_before(token.span.start + 1), (mode, token));
+    }
+
+    /// Those that start in `span`.
+    pub fn within(&self, span: Span) -> Self {
+        Self(self.0[self.count_before(span.start)..self.count_before(span.end)].to_vec())
+    }
+
+    pub fn forget_from(&mut self, offset: u32) {
+        self.0.truncate(self.count_before(offset));
+    }
+
+    fn count_before(&self, offset: u32) -> usize {
+        match self.0.last() {
+            Some(last) if last.1.span.start < offset => self.0.len(),
+            _ => self.0.partition_point(|entry| entry.1.span.start < offset),
+        }
+    }
+}
+
+/// Where the tokens of a tree come from, if plain lexing of its whole source would not give them.
+#[derive(Clone)]
+pub(crate) enum TokenOrigin {
+    /// The caller's own lexer.
+    Given(Vec<Token>),
+    Lexed {
+        /// The text that was parsed.
+        span: Span,
+        /// In order: offsets at which the stack of modes becomes what these pushes make.
+        restarts: Vec<(u32, Vec<ModeMove>)>,
+        decisions: Decisions,
+    },
+}
+
+/// Every token of `source`, trivia included.
+pub(crate) fn tokens(plan: &Plan, source: &str, origin: Option<&TokenOrigin>) -> Vec<Token> {
+    let none = Decisions::default();
+    let (span, restarts, decisions) = match origin {
+        Some(TokenOrigin::Given(tokens)) => return tokens.clone(),
+        Some(TokenOrigin::Lexed { span, restarts, decisions }) => (*span, &**restarts, decisions),
+        None => (Span::new(0, source.len() as u32), &[][..], &none),
+    };
+    let mut scanner = Scanner::new(plan, source, u32::MAX);
+    let mut replay = Replay::at(span.start);
+    for (offset, pushes) in restarts {
+        replay.read_to(*offset, &mut scanner, decisions);
+        replay.cursor.state = replay.modes.after(LexerState::default(), pushes);
+    }
+    replay.read_to(span.end, &mut scanner, decisions);
+    replay.tokens
+}
+
+/// The tokens from some offset on, as far as they have been asked for.
+#[derive(Default)]
+pub(crate) struct Replay {
+    pub tokens: Vec<Token>,
+    cursor: Cursor,
+    modes: Modes,
+}
+
+impl Replay {
+    pub fn at(offset: u32) -> Self {
+        Self { cursor: Cursor::at(offset), ..Self::default() }
+    }
+
+    /// Lexes on up to `end`. A token that would pass it is cut there, and matches nothing.
+    pub fn read_to(&mut self, end: u32, scanner: &mut Scanner, decisions: &Decisions) {
+        let vocabulary = &scanner.plan.vocabulary;
+        while self.cursor.offset < end {
+            let Cursor { offset, state } = self.cursor;
+            let mode = self.modes.top(state).unwrap_or(vocabulary.start_mode);
+            let token = decisions.get(offset, mode).unwrap_or_else(|| scanner.token(mode, offset));
+            let token = match token.span.end <= end {
+                true => token,
+                false => Token { kind: TokenKind::UNMATCHED, span: Span::new(offset, end) },
+            };
+            let state = self.modes.after(state, &vocabulary.kind(token.kind).moves);
+            self.cursor = Cursor { offset: token.span.end, state };
+            self.tokens.push(token);
+        }
+    }
+}
