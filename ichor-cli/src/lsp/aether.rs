@@ -1,11 +1,13 @@
 //! The service for `.aether` files.
 
 use super::capabilities::Capabilities;
+use super::imports::{self, OpenTexts};
 use super::job::{Job, Workers};
 use super::protocol::{self, Answer, Params, Refusal};
 use super::server::{File, Files, Service};
 use super::text::Range;
 use super::transport::Client;
+use ichor::ir::{FileId, SourceFile};
 use ichor::workbench::{self, Document, Role};
 use ichor::{Diagnostic, Error, Loader, Severity, Style};
 use lsp_server::ErrorCode;
@@ -16,6 +18,9 @@ use std::time::{Duration, Instant};
 /// vanish and come back at every key.
 const PATIENCE: Duration = Duration::from_millis(25);
 
+/// How often the imported files that are not open are looked at.
+const POLLING: Duration = Duration::from_millis(500);
+
 pub struct Aether {
     loader: Loader,
     workers: Workers,
@@ -25,6 +30,9 @@ pub struct Aether {
 /// What is known of one version of a file.
 pub struct Checked {
     document: Document,
+    /// It supplies the texts that were open.
+    loader: Loader,
+    stamps: Vec<Option<crate::input::Stamp>>,
     problems: Vec<Diagnostic>,
     full_check: FullCheck,
     /// When `problems` must be published, if they have not been.
@@ -39,15 +47,26 @@ enum FullCheck {
 }
 
 impl Checked {
-    fn new(text: &str) -> Self {
-        let started = Instant::now();
-        let document = Document::new(text);
+    fn new(loader: &Loader, open: &OpenTexts, uri: &str, text: &str) -> Self {
+        let (started, loader) = (Instant::now(), open.supply(loader.clone()));
+        let document = open.document(&loader, uri, text);
+        let stamps = open.stamps(document.sources());
         let problems = document.problems().to_vec();
         let (full_check, due) = match problems.iter().any(Diagnostic::is_error) {
             true => (FullCheck::Over, started),
             false => (FullCheck::Waiting, started + PATIENCE),
         };
-        Self { document, problems, full_check, due: Some(due) }
+        Self { document, loader, stamps, problems, full_check, due: Some(due) }
+    }
+
+    fn has_other_files(&self) -> bool {
+        self.stamps.len() > 1
+    }
+
+    /// Whether another file of its grammar has changed.
+    fn is_stale(&self, open: &OpenTexts) -> bool {
+        let sources = self.document.sources();
+        self.has_other_files() && (open.differ_from(sources) || open.stamps(sources) != self.stamps)
     }
 }
 
@@ -60,15 +79,17 @@ impl Aether {
         }
     }
 
-    fn advance(&self, checked: &mut Checked, text: &str, client: &Client) {
+    fn advance(&self, checked: &mut Checked, client: &Client) {
         match &checked.full_check {
             FullCheck::Waiting if self.workers.has_room() => {
-                let (loader, text) = (self.loader.clone(), text.to_owned());
-                let job = self.workers.start(client, move || all_problems(&loader, &text));
+                let loader = checked.loader.clone();
+                let main = checked.document.sources().file(FileId::MAIN).clone();
+                let job = self.workers.start(client, move || all_problems(&loader, &main));
                 checked.full_check = FullCheck::Running(job);
             }
             FullCheck::Running(job) => {
                 if let Some(problems) = job.finished() {
+                    let problems = checked.document.localise(problems);
                     if checked.due.is_some() || problems != checked.problems {
                         checked.due = Some(Instant::now());
                     }
@@ -80,14 +101,11 @@ impl Aether {
     }
 }
 
-fn all_problems(loader: &Loader, text: &str) -> Vec<Diagnostic> {
-    let checked = loader.load_text("", text).and_then(|grammar| grammar.check().cloned());
+fn all_problems(loader: &Loader, main: &SourceFile) -> Vec<Diagnostic> {
+    let checked =
+        loader.load_text(&main.path, &main.text).and_then(|grammar| grammar.check().cloned());
     let (Ok(problems) | Err(Error::Grammar(problems))) = checked else { return Vec::new() };
-    problems
-        .iter()
-        .filter(|problem| problem.span.file == ichor::ir::FileId::MAIN)
-        .cloned()
-        .collect()
+    problems.iter().cloned().collect()
 }
 
 impl Service for Aether {
@@ -102,7 +120,7 @@ impl Service for Aether {
         };
         json!({
             "codeActionProvider": self.editor.takes_code_actions(),
-            "completionProvider": { "triggerCharacters": ["@", "$"] },
+            "completionProvider": { "triggerCharacters": ["@", "$", "^"] },
             "definitionProvider": true,
             "documentFormattingProvider": true,
             "documentSymbolProvider": true,
@@ -115,9 +133,15 @@ impl Service for Aether {
 
     fn update(&mut self, files: &mut Files<Self::State>, client: &Client) -> Duration {
         let mut wait = Duration::MAX;
+        let open = OpenTexts::new(files);
         for file in files.values_mut() {
-            let checked = file.state.get_or_insert_with(|| Checked::new(file.text.content()));
-            self.advance(checked, file.text.content(), client);
+            file.state.take_if(|checked| checked.is_stale(&open));
+            let check = || Checked::new(&self.loader, &open, &file.uri, file.text.content());
+            let checked = file.state.get_or_insert_with(check);
+            self.advance(checked, client);
+            if checked.has_other_files() {
+                wait = wait.min(POLLING);
+            }
             if checked.due.take_if(|due| *due <= Instant::now()).is_some() {
                 let problems = file.state.iter().flat_map(|checked| &checked.problems);
                 file.publish(
@@ -143,17 +167,22 @@ impl Service for Aether {
                 Some(value) => json!({ "contents": markup(&value, editor), "range": name()? }),
                 None => Value::Null,
             },
-            "textDocument/definition" => {
-                json!(document.definition(offset()?).map(|it| file.location(it)))
-            }
+            "textDocument/definition" => match document.definition_elsewhere(offset()?) {
+                Some(place) => imports::location(document.sources(), place),
+                None => json!(document.definition(offset()?).map(|it| file.location(it))),
+            },
             "textDocument/references" => {
                 let unwanted =
                     document.definition(offset()?).filter(|_| !params.context.include_declaration);
                 let places = document.references(offset()?).into_iter();
-                places
-                    .filter(|it| Some(it) != unwanted.as_ref())
-                    .map(|it| file.location(it))
-                    .collect()
+                let own = places.filter(|it| Some(it) != unwanted.as_ref());
+                let unwanted = document
+                    .definition_elsewhere(offset()?)
+                    .filter(|_| !params.context.include_declaration);
+                let others = document.references_elsewhere(offset()?).into_iter();
+                let others = others.filter(|&it| Some(it) != unwanted);
+                let others = others.map(|it| imports::location(document.sources(), it));
+                own.map(|it| file.location(it)).chain(others).collect()
             }
             "textDocument/prepareRename" => json!(name()?),
             "textDocument/rename" => {
@@ -276,8 +305,8 @@ fn kinds(role: Role) -> (u8, u8) {
         Role::Rule => FUNCTION,
         Role::Token => CONSTANT,
         Role::Mode => MODULE,
-        Role::Label => FIELD,
-        Role::Alternative => ENUM_MEMBER,
+        Role::Label | Role::Parameter => FIELD,
+        Role::Alternative | Role::Level => ENUM_MEMBER,
     }
 }
 

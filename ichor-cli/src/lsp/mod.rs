@@ -5,6 +5,7 @@
 
 mod aether;
 mod capabilities;
+mod imports;
 mod job;
 mod language;
 mod protocol;

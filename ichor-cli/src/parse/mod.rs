@@ -87,7 +87,19 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         "`--watch` needs files: standard input cannot be read again"
     );
     let paths = args.files.iter().chain(&args.options.with).chain([&args.grammar]);
-    Ok(watch::watch(&paths.map(PathBuf::as_path).collect::<Vec<_>>(), || run_once(args)))
+    let paths = || paths.clone().cloned().chain(grammar_files(args)).collect();
+    Ok(watch::watch(paths, || run_once(args)))
+}
+
+/// The files that reading a grammar gets to, whether or not it has errors.
+fn grammar_files(args: &Args) -> Vec<PathBuf> {
+    let loaded = args.options.load(&args.grammar);
+    let sources = match &loaded {
+        Ok(grammar) => grammar.sources(),
+        Err(ichor::Error::Grammar(problems)) => problems.sources(),
+        Err(_) => return Vec::new(),
+    };
+    sources.iter().map(|(_, file)| file.path.as_str().into()).collect()
 }
 
 fn run_once(args: &Args) -> anyhow::Result<Status> {

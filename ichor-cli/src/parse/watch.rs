@@ -1,16 +1,18 @@
 //! Runs a command again whenever one of its files is saved.
 
 use crate::output::{self, Status};
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// Polling sees a file that an editor replaces by renaming, and works on any file system.
 const INTERVAL: Duration = Duration::from_millis(100);
 
 /// Ends only when standard output is closed.
-pub fn watch(paths: &[&Path], run: impl Fn() -> anyhow::Result<Status>) -> Status {
-    let stamps = || paths.iter().copied().map(crate::input::stamp).collect::<Vec<_>>();
+pub fn watch(paths: impl Fn() -> Vec<PathBuf>, run: impl Fn() -> anyhow::Result<Status>) -> Status {
     loop {
+        // A grammar's imports may differ from one run to the next.
+        let paths = paths();
+        let stamps = || paths.iter().map(|path| crate::input::stamp(path)).collect::<Vec<_>>();
         let mut seen = stamps();
         let status = Status::of(run());
         if output::is_closed() {

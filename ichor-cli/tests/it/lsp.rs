@@ -449,3 +449,30 @@ fn the_queries_are_followed_as_they_are_saved() {
     ];
     assert_eq!(editor.colours(), expected);
 }
+
+#[test]
+fn imports_are_followed_in_both_directions() {
+    let folder = tempfile::Builder::new().prefix("a b").tempdir().unwrap();
+    let uri = |name: &str| format!("file://{}/{name}", folder.path().display()).replace(' ', "%20");
+    let (main, part) =
+        ("@grammar \"g\" @root s @import \"part.aether\"\ns := pair\nN := [a-z]", "pair := N N");
+    std::fs::write(folder.path().join("main.aether"), main).unwrap();
+    std::fs::write(folder.path().join("part.aether"), part).unwrap();
+    let mut editor = Editor::start(&[], "");
+    let mut open = |name: &str, text: &str, shown_in: &str| {
+        let document = json!({ "uri": uri(name), "version": 1, "text": text });
+        editor.tell("textDocument/didOpen", json!({ "textDocument": document }));
+        let message = editor.receive(|message| message["params"]["uri"] == uri(shown_in));
+        message["params"]["diagnostics"].to_string()
+    };
+    // The part has no pragmas, and uses a token of its importer.
+    assert_eq!(open("part.aether", part, "part.aether"), "[]");
+    assert_eq!(open("main.aether", main, "main.aether"), "[]");
+    assert!(open("part.aether", "pair := N M", "main.aether").contains("part.aether:1:11"));
+
+    let (document, position) =
+        (json!({ "uri": uri("main.aether") }), json!({ "line": 1, "character": 6 }));
+    let answer = editor
+        .call("textDocument/definition", json!({ "textDocument": document, "position": position }));
+    assert_eq!(answer["result"]["uri"], uri("part.aether"));
+}

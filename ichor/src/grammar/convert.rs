@@ -2,7 +2,7 @@
 
 use super::{Grammar, with_stack};
 use crate::Error;
-use ichor_ir::{Code, Diagnostic};
+use ichor_ir::{Code, Diagnostic, ExprKind, Style};
 
 impl Grammar {
     /// The grammar as Aether that accepts the same language, with its comments.
@@ -18,6 +18,18 @@ impl Grammar {
     pub fn to_aether(&self) -> Result<String, Error> {
         self.check()?;
         let refuse = |refusals| Error::Grammar(self.diagnostics(refusals));
+        if self.ir.style == Style::Aether
+            && (self.sources.iter().count() > 1 || has_unprinted_parts(&self.ir))
+        {
+            let (message, help) =
+                ("the grammar is Aether already", "use it as it is; `ichor fmt` lays it out");
+            return Err(refuse(vec![Diagnostic::error(
+                Code::Unsupported,
+                self.ir.root.span,
+                message,
+                help,
+            )]));
+        }
         let text = with_stack(&self.limits, || {
             ichor_importers::to_aether(&self.ir).map_err(|refusal| refuse(vec![refusal]))
         })?;
@@ -47,4 +59,16 @@ impl Grammar {
         Diagnostic::error(Code::Unsupported, span, message, help)
             .note(format!("in Aether it would be refused: {}", problem.message))
     }
+}
+
+/// Whether `grammar` has something that no other notation gives, and so the printer does not know.
+fn has_unprinted_parts(grammar: &ichor_ir::Grammar) -> bool {
+    let is_unprinted = |expr: &ichor_ir::Expr| match &expr.kind {
+        ExprKind::Capture(label, _) => label.text == "_",
+        kind => matches!(kind, ExprKind::AtLevel(..)),
+    };
+    let has_some =
+        |it: &ichor_ir::Branch| it.transparent.is_some() || it.body.descendants().any(is_unprinted);
+    grammar.rules.iter().any(|rule| !rule.parameters.is_empty() || rule.branches().any(has_some))
+        || grammar.tokens.iter().any(|token| !token.parameters.is_empty() || token.contextual)
 }

@@ -118,6 +118,15 @@ pub(super) fn read_grammar_file(path: &Path, limits: &Limits) -> Result<String, 
     files::read_at_most(path, (limits.grammar_bytes as u64).saturating_mul(2).saturating_add(4))
 }
 
+#[cfg(feature = "workbench")]
+impl super::Loader {
+    /// The one of `sources` that `path` leads to.
+    pub(crate) fn file_at(sources: &Sources, path: &Path) -> Option<FileId> {
+        let wanted = identity(&normalized(path));
+        sources.iter().find(|(_, file)| identity(file.path.as_ref()) == wanted).map(|(id, _)| id)
+    }
+}
+
 /// One spelling for all the paths to a file, whether or not that exists.
 fn identity(path: &Path) -> PathBuf {
     let path = Path::new(".").join(path);

@@ -54,4 +54,16 @@ fn follows_the_grammars_under_src() {
     fs::remove_file(source.join("bits.aether")).unwrap();
     run(true, "");
     assert!(module("my_digits.rs").is_some() && module("bits.rs").is_none());
+
+    // A part gets no parser, and a change to it counts even outside `src/`.
+    write("inner/part.aether", "@import \"../../far.aether\" more := FAR");
+    write("../far.aether", "FAR := \"near\"");
+    write("dialect.aether", "@import \"my-digits.aether\" @import \"inner/part.aether\" a |= more");
+    run(true, "cargo::rerun-if-changed=far.aether\n");
+    assert!(module("my_digits.rs").is_some() && module("part.rs").is_none());
+    write("../far.aether", "FAR := \"away\"");
+    run(true, "");
+    assert!(module("dialect.rs").unwrap().contains("away"));
+    write("../far.aether", "@import \"src/dialect.aether\"");
+    run(false, "makes a cycle");
 }

@@ -55,17 +55,24 @@ impl Document {
             (Some(Role::Mode), "@mode") => &[Role::Mode, Role::Token],
             (_, "@keywords" | "@skip" | "@refine") => &[Role::Token],
             (Some(Role::Rule), "@root" | "@native" | "@hint") => &[Role::Rule],
-            (Some(Role::Rule), _) if in_rule => &[Role::Rule, Role::Token],
-            (Some(Role::Rule), _) => &[Role::Token],
+            (Some(Role::Rule), "@override") => &[Role::Rule, Role::Token],
+            (Some(Role::Rule), _) if in_rule => &[Role::Rule, Role::Token, Role::Parameter],
+            (Some(Role::Rule), _) => &[Role::Token, Role::Parameter],
             (Some(role), _) => &[role],
         };
         let scope = context.definition.map(|(start, _)| start);
-        let defined =
-            self.occurrences.iter().filter(|it| it.site != Site::Use && it.start != start);
-        let defined = defined.filter(|it| it.scope.is_none() || it.scope == scope);
+        let own = self.occurrences.iter().filter(|it| it.start != start).map(|it| (it, &self.text));
+        let imported = self.names_elsewhere().map(|(file, it)| (it, &self.sources.file(file).text));
+        let owner = &self.text[context.level_owner()];
+        let defined = own.chain(imported).filter(|(it, text)| {
+            let is_in_scope = it.scope.is_none() || it.scope == scope;
+            it.site != Site::Use
+                && is_in_scope
+                && (it.role != Role::Level || text[it.owner.clone()] == *owner)
+        });
         let built_in = Predefined::ALL.map(|token| (token.name(), Role::Token));
         let all = defined
-            .map(|it| (self.name(it), it.role))
+            .map(|(it, text)| (&text[it.range()], it.role))
             .chain(built_in)
             .chain([("main", Role::Mode)]);
         all.filter(|(_, role)| roles.contains(role))

@@ -6,7 +6,7 @@ use crate::front::aether::Predefined;
 use crate::front::analysis::Nullable;
 use crate::front::model::{ExprKind, Model};
 use crate::grammar::with_stack;
-use ichor_ir::Limits;
+use ichor_ir::{Limits, Span};
 use ichor_runtime::internal::plan::{KindClass, KindInfo, RuleId, Shape};
 use indexmap::IndexSet;
 
@@ -19,30 +19,31 @@ impl Document {
     pub fn hover(&self, offset: usize) -> Option<String> {
         let occurrence = self.occurrence_at(offset)?;
         let name = self.name(occurrence);
-        let Some(definition) = self.definition_of(occurrence) else {
+        let tokens = self.grammar.tokens.iter().map(|token| (&token.name, &token.docs));
+        let mut all = self.grammar.rules.iter().map(|rule| (&rule.name, &rule.docs)).chain(tokens);
+        let own = self.definition_of(occurrence).map(|it| (self.file, it));
+        let Some((file, definition)) = self.imported_definition(occurrence).or(own) else {
             let token = Predefined::from_name(name).filter(|_| occurrence.role == Role::Token)?;
             return Some(format!(
                 "{}\n\nPredefined.",
                 block(&format!("{name} := {}", token.body()))
             ));
         };
-        let mut paragraphs = vec![block(&self.written(definition))];
-        let tokens = self.grammar.tokens.iter().map(|token| (&token.name, &token.docs));
-        let mut all = self.grammar.rules.iter().map(|rule| (&rule.name, &rule.docs)).chain(tokens);
-        let docs = all.find(|(name, _)| name.span.range() == definition.range());
+        let mut paragraphs = vec![block(&written(&self.sources.file(file).text, definition))];
+        let docs = all.find(|(name, _)| name.span == Span::new(file, definition.range()));
         paragraphs.extend(docs.map(|(_, docs)| docs.replace('<', "&lt;")));
         with_stack(&Limits::default(), || {
-            let model = self
-                .model
-                .get_or_init(|| mend::model(&self.grammar, &self.text, &self.occurrences));
+            let model = self.model.get_or_init(|| {
+                mend::model(&self.grammar, self.file, &self.text, &self.occurrences)
+            });
             let start = definition.scope.unwrap_or(definition.start);
-            let is_broken = |rule: &ichor_ir::Rule| {
-                rule.name.span.start as usize == start && mend::is_unread(rule)
-            };
+            let is_there = |name: Span| name.file == file && name.start as usize == start;
+            let is_broken =
+                |rule: &ichor_ir::Rule| is_there(rule.name.span) && mend::is_unread(rule);
             if let Some(model) =
                 model.as_ref().filter(|_| !self.grammar.rules.iter().any(is_broken))
-                && let Some(rule) =
-                    model.rule_ids().find(|&id| model.rule(id).span.start as usize == start)
+                && let Some(rule) = model.rule_ids().find(|&id| is_there(model.rule(id).span))
+                && definition.role != Role::Parameter
             {
                 paragraphs.extend(captures(model, rule, definition.role, name));
                 paragraphs
@@ -52,21 +53,21 @@ impl Document {
         paragraphs.retain(|paragraph| !paragraph.is_empty());
         Some(paragraphs.join("\n\n"))
     }
+}
 
-    /// The text that defines a name, or else the line that brings it in.
-    fn written(&self, definition: &Occurrence) -> String {
-        let text = if definition.site == Site::Definition && definition.role != Role::Mode {
-            &self.text[definition.start..definition.item_end]
-        } else {
-            let start = self.text[..definition.start].rfind(['\n', '\r']).map_or(0, |end| end + 1);
-            self.text[start..].lines().next().unwrap_or_default().trim()
-        };
-        let mut lines: Vec<_> = text.lines().take(MOST_LINES + 1).collect();
-        if let Some(last) = lines.get_mut(MOST_LINES) {
-            *last = "…";
-        }
-        lines.join("\n")
+/// The text that defines a name, or else the line that brings it in.
+fn written(file: &str, definition: &Occurrence) -> String {
+    let text = if definition.site == Site::Definition && definition.role != Role::Mode {
+        &file[definition.start..definition.item_end]
+    } else {
+        let start = file[..definition.start].rfind(['\n', '\r']).map_or(0, |end| end + 1);
+        file[start..].lines().next().unwrap_or_default().trim()
+    };
+    let mut lines: Vec<_> = text.lines().take(MOST_LINES + 1).collect();
+    if let Some(last) = lines.get_mut(MOST_LINES) {
+        *last = "…";
     }
+    lines.join("\n")
 }
 
 /// A paragraph for each kind of node that `rule` makes, as far as it bears on the name.

@@ -4,14 +4,20 @@ use super::names::{Occurrence, Role};
 use crate::front;
 use crate::front::model::Model;
 use ichor_ir::{
-    CharSet, Code, Expr, ExprKind, Grammar, Limits, Mode, Name, Rule, Span, Token, TokenBody,
+    CharSet, Code, Expr, ExprKind, FileId, Grammar, Limits, Mode, Name, Rule, Span, Token,
+    TokenBody,
 };
 use std::collections::HashSet;
 
 /// One round mends names, one placement, and one what those had hidden.
 const ROUNDS: usize = 4;
 
-pub(super) fn model(grammar: &Grammar, text: &str, occurrences: &[Occurrence]) -> Option<Model> {
+pub(super) fn model(
+    grammar: &Grammar,
+    file: FileId,
+    text: &str,
+    occurrences: &[Occurrence],
+) -> Option<Model> {
     let mut grammar = grammar.clone();
     let mut seen = HashSet::new();
     grammar.rules.retain(|rule| seen.insert(rule.name.text.clone()));
@@ -20,7 +26,8 @@ pub(super) fn model(grammar: &Grammar, text: &str, occurrences: &[Occurrence]) -
         .modes
         .retain(|mode| mode.name.text != "main" && seen.insert(format!("@{}", mode.name.text)));
     grammar.rules.iter_mut().filter(|rule| is_unread(rule)).for_each(blank);
-    grammar.root = grammar.rules.iter().find(|rule| !rule.hidden)?.name.clone();
+    grammar.root =
+        grammar.rules.iter().find(|rule| !rule.hidden && rule.parameters.is_empty())?.name.clone();
     for _ in 0..ROUNDS {
         let mut problems = Vec::new();
         if let Some(model) =
@@ -29,7 +36,7 @@ pub(super) fn model(grammar: &Grammar, text: &str, occurrences: &[Occurrence]) -
             return Some(model);
         }
         let mut faults = Vec::new();
-        for problem in problems.iter().filter(|problem| problem.is_error()) {
+        for problem in problems.iter().filter(|it| it.is_error() && it.span.file == file) {
             let name = Name { text: text[problem.span.range()].to_owned(), span: problem.span };
             let place =
                 occurrences.binary_search_by_key(&(problem.span.start as usize), |it| it.start);

@@ -2,6 +2,7 @@
 
 mod completion;
 mod hover;
+mod imports;
 mod mend;
 mod names;
 #[cfg(test)]
@@ -15,8 +16,8 @@ use crate::front::aether::Predefined;
 use crate::front::aether::lexer::{self, Lexeme, Symbol};
 use crate::front::model::Model;
 use crate::front::{self, analysis};
-use crate::grammar::with_stack;
-use ichor_ir::{Code, Diagnostic, FileId, Limits};
+use crate::grammar::{Loader, with_stack};
+use ichor_ir::{Code, Diagnostic, FileId, Limits, Sources};
 use names::{Occurrence, Site};
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -35,7 +36,12 @@ pub struct Document {
     text: String,
     lexemes: Vec<Lexeme>,
     occurrences: Vec<Occurrence>,
-    /// As much as could be read.
+    sources: Sources,
+    /// Which of `sources` it is.
+    file: FileId,
+    /// The names in each of the others.
+    elsewhere: Vec<(FileId, Vec<Occurrence>)>,
+    /// As much of the whole grammar as could be read.
     grammar: ichor_ir::Grammar,
     problems: Vec<Diagnostic>,
     /// Of the grammar or, if that has errors, of what is sound in it.
@@ -57,18 +63,42 @@ pub struct Entry {
 impl Document {
     /// Reads `text`, which has no byte-order mark, and runs the checks that are quick on any grammar.
     pub fn new(text: &str) -> Self {
-        let limits = Limits::default();
-        let readable = if text.len() <= limits.grammar_bytes { text } else { "" };
-        let lexemes = lexer::tokenize(readable, FileId::MAIN);
-        let occurrences = names::find(text, &lexemes);
-        with_stack(&limits, || {
-            let (_, grammar, problems) = crate::Loader::default().read_partial("", text);
-            let model = OnceCell::new();
-            let mut document =
-                Self { text: text.to_owned(), lexemes, occurrences, grammar, problems, model };
-            document.check(&limits);
-            document
+        Self::with_imports(&Loader::default(), "", text)
+    }
+
+    /// As [`Self::new`], for the file at `path` and all that `loader` lets it import.
+    pub fn with_imports(loader: &Loader, path: &str, text: &str) -> Self {
+        with_stack(&Limits::default(), || Self::of(loader.read_partial(path, text), FileId::MAIN))
+    }
+
+    /// The file at `path` as a part of another grammar, if that imports it. `loader` gives its text.
+    pub fn imported_by(
+        loader: &Loader,
+        importer_path: &str,
+        importer: &str,
+        path: &str,
+    ) -> Option<Self> {
+        with_stack(&Limits::default(), || {
+            let read = loader.read_partial(importer_path, importer);
+            let file = crate::Loader::file_at(&read.0, path.as_ref())?;
+            Some(Self::of(read, file))
         })
+    }
+
+    fn of(
+        (sources, mut grammar, problems): (Sources, ichor_ir::Grammar, Vec<Diagnostic>),
+        file: FileId,
+    ) -> Self {
+        front::expand::prune(&mut grammar, FileId::MAIN);
+        let (limits, text) = (Limits::default(), sources.file(file).text.clone());
+        let readable = if text.len() <= limits.grammar_bytes { &text } else { "" };
+        let lexemes = lexer::tokenize(readable, file);
+        let occurrences = names::find(&text, &lexemes);
+        let (elsewhere, model) = (imports::names_elsewhere(&sources, file), OnceCell::new());
+        let mut document =
+            Self { text, lexemes, occurrences, sources, file, elsewhere, grammar, problems, model };
+        document.check(&limits);
+        document
     }
 
     fn check(&mut self, limits: &Limits) {
@@ -82,13 +112,18 @@ impl Document {
             let definitions = self.occurrences.iter().filter(|it| it.site != Site::Use);
             let defined: HashSet<_> = definitions.map(|it| self.name(it)).chain([""]).collect();
             found.retain(|it| {
-                it.code == Code::Undefined && !defined.contains(&self.text[it.span.range()])
+                // What seems to be undefined may be in an import that could not be read.
+                let lacks_import = self.problems.iter().any(|it| it.code == Code::Import);
+                it.code == Code::Undefined
+                    && it.span.file == self.file
+                    && !lacks_import
+                    && !defined.contains(&self.text[it.span.range()])
             });
         } else if let Some(model) = model {
             self.model = Some(model).into();
         }
-        self.problems.extend(found);
-        self.problems.sort_by_key(|problem| problem.span);
+        let read = std::mem::take(&mut self.problems);
+        self.problems = self.localise(read.into_iter().chain(found));
     }
 
     /// Its errors and warnings, but for those that take automata or tables to find.
@@ -99,7 +134,7 @@ impl Document {
 
     /// Its definitions, in file order.
     pub fn entries(&self) -> Vec<Entry> {
-        let definitions = self.occurrences.iter().filter(|it| it.site == Site::Definition);
+        let definitions = self.occurrences.iter().filter(|it| it.is_head);
         let entry = |it: &Occurrence| Entry {
             role: it.role,
             name: it.range(),
@@ -138,13 +173,23 @@ impl Document {
         };
         let is_rival = |other: &Occurrence| match (role, other.role) {
             (Role::Rule, Role::Alternative) | (Role::Alternative, Role::Rule) => true,
+            (Role::Parameter, Role::Rule | Role::Token) => true,
             _ => other.role == role && other.scope == target.scope,
         };
+        let is_upper_case =
+            role == Role::Token || role == Role::Parameter && lexer::is_token_name(old);
+        let mut elsewhere =
+            self.names_elsewhere().map(|(file, it)| (it, &self.sources.file(file).text));
         if let Some(name) = [old, new].into_iter().find(|&name| is_built_in(name)) {
             Err(format!("`{name}` is built in"))
-        } else if role == Role::Token && !lexer::is_token_name(new) {
+        } else if let Some((file, other)) = self.namesakes_elsewhere(target).next() {
+            let place = self.position(ichor_ir::Span::new(file, other.range()));
+            Err(format!("`{old}` also stands in another file, at {place}"))
+        } else if elsewhere.any(|(it, text)| is_rival(it) && text[it.range()] == *new) {
+            Err(format!("`{new}` is in use in another file"))
+        } else if is_upper_case && !lexer::is_token_name(new) {
             Err("a token's name has only A-Z, 0-9 and `_`".to_owned())
-        } else if role != Role::Token && !lexer::is_rule_name(new) {
+        } else if !is_upper_case && !lexer::is_rule_name(new) {
             Err("this name must start with a-z, and have only a-z, 0-9, `_` and `-`".to_owned())
         } else if new != old
             && self.occurrences.iter().any(|it| is_rival(it) && self.name(it) == new)
@@ -190,9 +235,8 @@ impl Document {
     }
 
     fn namesakes(&self, of: &Occurrence) -> impl Iterator<Item = &Occurrence> {
-        let key = |it: &Occurrence| (it.role, it.scope, self.name(it));
-        let wanted = key(of);
-        self.occurrences.iter().filter(move |it| key(it) == wanted)
+        let wanted = of.key(&self.text);
+        self.occurrences.iter().filter(move |it| it.key(&self.text) == wanted)
     }
 
     fn definition_of(&self, name: &Occurrence) -> Option<&Occurrence> {

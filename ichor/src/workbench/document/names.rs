@@ -1,6 +1,6 @@
 //! Tells what each name in a file stands for from the tokens around it, so errors do not matter.
 
-use crate::front::aether::lexer::{Lexeme, Symbol};
+use crate::front::aether::lexer::{Lexeme, Symbol, head_length};
 use crate::front::aether::pragma::PRAGMAS;
 use crate::workbench::Highlight;
 use std::ops::Range;
@@ -18,6 +18,10 @@ pub enum Role {
     Label,
     /// The name after an alternative's `->`.
     Alternative,
+    /// A parameter of a rule or token.
+    Parameter,
+    /// A precedence level of a rule.
+    Level,
 }
 
 impl Role {
@@ -26,8 +30,8 @@ impl Role {
             Self::Rule => Highlight::Rule,
             Self::Token => Highlight::Token,
             Self::Mode => Highlight::Mode,
-            Self::Label => Highlight::Label,
-            Self::Alternative => Highlight::Alternative,
+            Self::Label | Self::Parameter => Highlight::Label,
+            Self::Alternative | Self::Level => Highlight::Alternative,
         }
     }
 }
@@ -46,8 +50,12 @@ pub(super) struct Occurrence {
     pub end: usize,
     pub role: Role,
     pub site: Site,
-    /// For a label or an alternative, where its definition starts.
+    /// For a label, an alternative or a parameter, where its definition starts.
     pub scope: Option<usize>,
+    /// For a level, the name of its rule. Otherwise empty.
+    pub owner: Range<usize>,
+    /// Whether it is the name that a definition starts with, be that a `|=`.
+    pub is_head: bool,
     /// For the definition of a rule or a token, where that ends. Otherwise `end`.
     pub item_end: usize,
 }
@@ -55,6 +63,11 @@ pub(super) struct Occurrence {
 impl Occurrence {
     pub fn range(&self) -> Range<usize> {
         self.start..self.end
+    }
+
+    /// What it shares with the occurrences that mean the same. `text` is that of its file.
+    pub fn key<'t>(&self, text: &'t str) -> (Role, Option<usize>, &'t str, &'t str) {
+        (self.role, self.scope, &text[self.owner.clone()], &text[self.range()])
     }
 }
 
@@ -69,6 +82,23 @@ pub(super) struct Context<'a> {
     /// Where the definition at hand starts, and whether it is a rule's.
     pub definition: Option<(usize, bool)>,
     in_count: bool,
+    /// Whether the `:=` or `|=` of the definition at hand is still to come.
+    in_head: bool,
+    parameters: Vec<&'a str>,
+    /// The name of the definition at hand.
+    own_name: Range<usize>,
+    /// The name that was used last, outside any arguments that have been closed since.
+    last_name: Range<usize>,
+    /// The names whose arguments are open.
+    applied: Vec<Range<usize>>,
+}
+
+/// What the tokens after one say of it.
+#[derive(Clone, Copy)]
+struct Ahead {
+    next: Option<Symbol>,
+    /// The `:=` or `|=` of the head that it starts, if it starts one.
+    sign: Option<Symbol>,
 }
 
 impl<'a> Context<'a> {
@@ -85,23 +115,39 @@ impl<'a> Context<'a> {
             ("@engine" | "@style", _) => None,
             (_, "@hint") if self.depth < 2 => None,
             ("@start", _) | (_, "@push" | "@mode") => Some(Role::Mode),
+            ("^", _) | (_, "@level") => Some(Role::Level),
             ("$", _) => Some(Role::Label),
             ("->", _) => Some(Role::Alternative),
             _ => Some(Role::Rule),
         }
     }
 
-    fn pass(&mut self, text: &'a str, lexeme: Lexeme, next: Option<Symbol>) {
-        let word = &text[lexeme.span.range()];
+    /// The name of the rule whose level a name here would be.
+    pub fn level_owner(&self) -> Range<usize> {
+        if self.previous == "^" { self.last_name.clone() } else { self.own_name.clone() }
+    }
+
+    fn pass(&mut self, text: &'a str, lexeme: Lexeme, Ahead { next, sign }: Ahead) {
+        let (word, range) = (&text[lexeme.span.range()], lexeme.span.range());
         match lexeme.symbol {
-            Symbol::RuleName | Symbol::TokenName if next == Some(Symbol::Define) => {
+            Symbol::RuleName | Symbol::TokenName if sign.is_some() && !self.in_head => {
+                (self.own_name, self.last_name, self.in_head) = (range.clone(), range, true);
+                self.parameters.clear();
+                self.applied.clear();
                 self.definition =
                     Some((lexeme.span.start as usize, lexeme.symbol == Symbol::RuleName));
                 self.directive = "";
             }
+            Symbol::RuleName | Symbol::TokenName => {
+                self.parameters.extend((self.in_head && self.previous != "^").then_some(word));
+                self.last_name = range;
+            }
+            Symbol::Define | Symbol::Extend => self.in_head = false,
+            Symbol::OpenAngle => self.applied.push(self.last_name.clone()),
+            Symbol::CloseAngle => self.last_name = self.applied.pop().unwrap_or_default(),
             Symbol::Directive => {
                 (self.directive, self.depth) = (word, 0);
-                if PRAGMAS.contains(&word) || matches!(word, "@keywords" | "@mode") {
+                if PRAGMAS.contains(&word) || matches!(word, "@keywords" | "@mode" | "@override") {
                     self.definition = None;
                 }
             }
@@ -117,20 +163,37 @@ impl<'a> Context<'a> {
         self.previous = word;
     }
 
-    fn classify(&self, symbol: Symbol, next: Option<Symbol>) -> Option<(Role, Site)> {
+    fn classify(
+        &self,
+        symbol: Symbol,
+        word: &str,
+        Ahead { next, sign }: Ahead,
+    ) -> Option<(Role, Site)> {
+        let sign = sign.filter(|_| !self.in_head);
         let role = match symbol {
+            Symbol::TokenName if word == "_" && self.previous == "->" => return None,
             // The `_` of `_:TOKEN` names nothing.
             Symbol::TokenName if next == Some(Symbol::Colon) => return None,
             Symbol::TokenName => Role::Token,
-            Symbol::RuleName if next == Some(Symbol::Define) => Role::Rule,
+            Symbol::RuleName if sign.is_some() => Role::Rule,
             Symbol::RuleName => self.lower_case_role()?,
             _ => return None,
         };
         Some(match next {
-            Some(Symbol::Define) => (role, Site::Definition),
+            _ if sign == Some(Symbol::Define) => (role, Site::Definition),
+            _ if sign.is_some() => (role, Site::Use),
+            _ if self.in_head && role != Role::Level => (Role::Parameter, Site::Introduction),
             Some(Symbol::Colon) if role == Role::Rule => (Role::Label, Site::Introduction),
             _ if self.previous == "@mode" => (role, Site::Definition),
-            _ if self.previous == "->" || self.directive == "@refine" => (role, Site::Introduction),
+            _ if self.previous == "->" || matches!(self.directive, "@refine" | "@level") => {
+                (role, Site::Introduction)
+            }
+            _ if matches!(role, Role::Rule | Role::Token)
+                && self.definition.is_some()
+                && self.parameters.contains(&word) =>
+            {
+                (Role::Parameter, Site::Use)
+            }
             _ => (role, Site::Use),
         })
     }
@@ -143,11 +206,13 @@ pub(super) fn find(text: &str, lexemes: &[Lexeme]) -> Vec<Occurrence> {
     let mut definition = 0;
     for (lexeme, next) in with_next(lexemes) {
         let Range { start, end } = lexeme.span.range();
-        if let Some((role, site)) = context.classify(lexeme.symbol, next) {
-            let is_local = matches!(role, Role::Label | Role::Alternative);
+        if let Some((role, site)) = context.classify(lexeme.symbol, &text[start..end], next) {
+            let is_local = matches!(role, Role::Label | Role::Alternative | Role::Parameter);
             let scope = context.definition.filter(|_| is_local).map(|(start, _)| start);
-            definition = if site == Site::Definition { found.len() } else { definition };
-            found.push(Occurrence { start, end, role, site, scope, item_end: end });
+            let owner = if role == Role::Level { context.level_owner() } else { 0..0 };
+            let is_head = site == Site::Definition || next.sign.is_some() && !context.in_head;
+            definition = if is_head { found.len() } else { definition };
+            found.push(Occurrence { start, end, role, site, scope, owner, is_head, item_end: end });
         }
         context.pass(text, lexeme, next);
         if context.definition.is_some() {
@@ -157,9 +222,12 @@ pub(super) fn find(text: &str, lexemes: &[Lexeme]) -> Vec<Occurrence> {
     found
 }
 
-/// Each token but comments, with the symbol of the next such token.
-fn with_next(lexemes: &[Lexeme]) -> impl Iterator<Item = (Lexeme, Option<Symbol>)> {
-    let tokens = lexemes.iter().copied().filter(|lexeme| lexeme.symbol != Symbol::Comment);
-    let following = tokens.clone().skip(1).map(|next| Some(next.symbol)).chain([None]);
-    tokens.zip(following)
+/// Each token but comments, with what follows it.
+fn with_next(lexemes: &[Lexeme]) -> impl Iterator<Item = (Lexeme, Ahead)> {
+    let mut tokens = lexemes.iter().copied().filter(|lexeme| lexeme.symbol != Symbol::Comment);
+    std::iter::from_fn(move || {
+        let symbols = tokens.clone().map(|lexeme| lexeme.symbol);
+        let sign = head_length(symbols.clone()).and_then(|length| symbols.clone().nth(length));
+        Some((tokens.next()?, Ahead { next: symbols.clone().nth(1), sign }))
+    })
 }

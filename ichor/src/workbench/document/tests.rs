@@ -93,3 +93,49 @@ fn hover_gives_shapes_and_first_tokens_beside_errors() {
          Starts with `\"@\"`, `DIGIT`, ``\"`\"``."
     );
 }
+
+#[test]
+fn parameters_levels_and_imported_names_lead_to_their_definitions() {
+    let base = "@grammar \"g\" @root e\n; A word.\nN := [a-z]+\ne := N > @level(sum) e \"+\" e";
+    let text =
+        "@import \"base.aether\"\ne^sum |= e _list<N>\n_list<item> := \"[\" item* e^sum \"]\"";
+    let loader = crate::Loader::default().import_text("base.aether", base);
+    let document = Document::with_imports(&loader, "main.aether", text);
+    assert_eq!(document.problems(), []);
+    let at = |part: &str| text.find(part).unwrap();
+    let elsewhere =
+        |part: &str| document.definition_elsewhere(at(part)).map(|it| it.start as usize);
+
+    assert_eq!(document.definition(at("item*")).unwrap().start, at("item>"));
+    assert_eq!(document.rename(at("item*"), "each").unwrap().len(), 2);
+    assert_eq!(document.references(at("sum |=")).len(), 2);
+    assert_eq!([elsewhere("N>"), elsewhere("sum |=")], [base.find("N :="), base.find("sum")]);
+    assert_eq!([elsewhere("base"), elsewhere("_list")], [Some(0), None]);
+    assert!(document.hover(at("N>")).unwrap().contains("A word."));
+    assert!(document.rename(at("N>"), "M").unwrap_err().contains("base.aether:3:1"));
+    assert_eq!(
+        document.completion(at("sum \"]")).words,
+        [("sum".into(), Some(super::Role::Level))]
+    );
+    assert_eq!(document.entries().len(), 2);
+}
+
+#[test]
+fn a_problem_is_shown_in_the_file_at_hand() {
+    let (main, part) =
+        ("@grammar \"g\" @root s @import \"part.aether\" s := pair N := [a-z]", "pair := N M");
+    let loader = crate::Loader::default().import_text("part.aether", part);
+    let shown = |document: Document| -> Vec<_> {
+        let place = |it: &ichor_ir::Diagnostic| {
+            (document.sources().text(it.span).to_owned(), it.message.clone())
+        };
+        document.problems().iter().map(place).collect()
+    };
+    let message = "the token `M` is not defined";
+    assert_eq!(
+        shown(Document::with_imports(&loader, "main.aether", main)),
+        [("\"part.aether\"".into(), format!("part.aether:1:11: {message}"))]
+    );
+    let as_part = Document::imported_by(&loader, "main.aether", main, "part.aether").unwrap();
+    assert_eq!(shown(as_part), [("M".into(), message.into())]);
+}
