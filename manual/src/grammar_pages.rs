@@ -4,8 +4,14 @@ use crate::{blocks, page};
 use ichor::{Code, Error, Grammar, Severity};
 
 #[test]
-fn the_reference_shows_the_trees_that_its_grammars_give() {
-    let page = page("docs/aether.md").unwrap();
+fn the_reference_and_the_recipes_show_the_trees_that_their_grammars_give() {
+    ["docs/aether.md", "docs/recipes.md"]
+        .map(|name| page(name).unwrap())
+        .into_iter()
+        .for_each(check_trees);
+}
+
+fn check_trees(page: &str) {
     let (mut parser, mut inputs) = (None, 0);
     for (language, text) in blocks(page) {
         if language == "aether" {

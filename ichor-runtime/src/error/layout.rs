@@ -28,6 +28,7 @@ pub(super) fn describe(
     let token = names::of_text(&source[found.span.range()]);
     let (message, note) = match test {
         _ if details.kind != ErrorKind::Unexpected => return,
+        Test::Text(_) => return,
         Test::Gap => (None, format!("{token} may need a space or a line break before it")),
         Test::NoGap => (None, format!("{token} would fit here with no space before it")),
         Test::Tabs(_) => (

@@ -4,7 +4,7 @@ use super::brackets::Brackets;
 use super::causes::{self, Cause, Mismatch};
 use super::{Details, ErrorKind, Related, SyntaxError, is_misspelling, layout, names};
 use crate::input::Input;
-use crate::input::failure::Failure;
+use crate::input::failure::{Failure, Test};
 use crate::lexer::BadString;
 use crate::plan::{KindId, Plan, Token, TokenKind};
 use crate::text::columns::Column;
@@ -112,9 +112,11 @@ impl Reporter {
         let (source, nowhere) = (input.source, Span::default());
         let error = |kind, span, message: &str| self.error(source, kind, span, visible(message));
         match failure.clone() {
-            Failure::Unexpected { found, expected }
-            | Failure::Misplaced { found, expected, .. } => {
-                self.unexpected_token(input, found, expected)
+            Failure::Unexpected { found, expected } => {
+                self.unexpected_token(input, found, expected, &[])
+            }
+            Failure::Misplaced { found, expected, tests } => {
+                self.unexpected_token(input, found, expected, &tests)
             }
             Failure::Characters { found, expected, strings } => {
                 let words = names::of_characters(input.plan, &expected, &strings);
@@ -143,6 +145,14 @@ impl Reporter {
                 let help = "give the rule precedence levels or a look-ahead, or raise `max_work`";
                 Details { help: Some(help.into()), ..error(ErrorKind::Limit, span, &message) }
             }
+            Failure::TooManyTexts(span) => Details {
+                help: Some("let fewer alternatives label the same place differently".into()),
+                ..error(
+                    ErrorKind::Limit,
+                    span,
+                    "too many combinations of remembered texts have been tried",
+                )
+            },
             Failure::TooLong => error(ErrorKind::Limit, nowhere, "the input is 4 GiB or longer"),
             Failure::TooManyNodes => error(
                 ErrorKind::Limit,
@@ -163,18 +173,29 @@ impl Reporter {
         }
     }
 
-    fn unexpected_token(&self, input: &Input, found: Token, mut leaves: Vec<KindId>) -> Details {
+    fn unexpected_token(
+        &self,
+        input: &Input,
+        found: Token,
+        mut leaves: Vec<KindId>,
+        tests: &[Test],
+    ) -> Details {
         let (plan, text) = (input.plan, &input.source[found.span.range()]);
         leaves.sort_unstable();
         leaves.dedup();
+        let remembered = tests.iter().filter_map(|test| match *test {
+            Test::Text(id) => Some(input.remembered_text(id)),
+            _ => None,
+        });
+        let expected = leaves.iter().map(|&leaf| plan.schema.kind(leaf).expected.to_string());
         let expected =
-            dedup(leaves.iter().map(|&leaf| plan.schema.kind(leaf).expected.to_string()));
+            dedup(remembered.clone().map(|text| crate::Quoted(text).to_string()).chain(expected));
         let mut details = self.unexpected(
             input,
             found,
             &leaves,
             expected,
-            dedup(names::of_expected(plan, &leaves)),
+            dedup(remembered.map(names::of_text).chain(names::of_expected(plan, &leaves))),
         );
         let mut words =
             leaves.iter().filter_map(|&leaf| plan.schema.kind(leaf).fixed_text.as_deref());

@@ -2,6 +2,7 @@
 
 use super::Input;
 use crate::Span;
+use crate::lexer::TextId;
 use crate::plan::{KindId, RuleId, StringRest, Token, TokenKind};
 use crate::text::columns::Column;
 use alloc::string::String;
@@ -31,6 +32,8 @@ pub enum Failure {
     CallbacksTooDeep(Span, u32),
     /// `glr` passed `Options::max_work` at this token, mostly because of this rule.
     TooAmbiguous { rule: RuleId, span: Span },
+    /// `peg` has tried too many combinations of remembered texts.
+    TooManyTexts(Span),
     /// The source is too long for 32-bit offsets.
     TooLong,
     /// The tree has far more nodes than the source could account for.
@@ -44,6 +47,8 @@ pub enum Failure {
 /// What a token's place was tested for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Test {
+    /// This remembered text.
+    Text(TextId),
     /// Trivia before it.
     Gap,
     /// No trivia before it.
@@ -86,6 +91,7 @@ impl Failure {
     pub(crate) fn span(&mut self) -> Option<&mut Span> {
         match self {
             Self::TooDeep(span)
+            | Self::TooManyTexts(span)
             | Self::TooAmbiguous { span, .. }
             | Self::CallbacksTooDeep(span, _)
             | Self::Usage(span, _) => Some(span),

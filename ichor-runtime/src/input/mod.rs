@@ -5,10 +5,12 @@
 
 mod assemble;
 pub(crate) mod callbacks;
+mod contextual;
 pub(crate) mod edits;
 mod engine;
 pub(crate) mod failure;
 pub(crate) mod given;
+mod remembered;
 mod short_cuts;
 mod text;
 mod tokens;

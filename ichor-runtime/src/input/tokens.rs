@@ -190,6 +190,7 @@ impl<'a> Input<'a> {
             return None;
         }
         let mode = self.memory.lexer.modes.top(at.state).unwrap_or(self.plan.vocabulary.start_mode);
+        self.scanner.inherit(&self.memory.lexer.modes, at.state);
         let token = self.memory.decisions.get(at.offset, mode).unwrap_or_else(|| {
             let found = self.scanner.token(mode, at.offset);
             if self.has_callbacks() && found.kind != TokenKind::BYTE_ORDER_MARK {
@@ -200,7 +201,8 @@ impl<'a> Input<'a> {
             }
             found
         });
-        Some(Lexed { token, state: self.state_after(at.state, token.kind) })
+        let state = self.memory.lexer.modes.after_token(self.plan, self.source, at.state, token);
+        Some(Lexed { token, state })
     }
 
     /// The trivia after a cursor of the source, and the cursor after them.

@@ -3,6 +3,7 @@
 pub(crate) mod lexeme;
 mod modes;
 mod pattern;
+mod remembered;
 pub(crate) mod replay;
 mod scanner;
 mod unmatched;
@@ -11,6 +12,7 @@ pub use crate::plan::{Automata, Depends, Dfa, DfaId, Match, ModeTable, PatternOp
 pub(crate) use modes::Modes;
 pub use modes::{Cursor, LexerState};
 pub use pattern::class_width;
+pub(crate) use remembered::{TextId, TextStack};
 pub use scanner::Scanner;
 pub(crate) use scanner::ScannerMemo;
 pub(crate) use unmatched::{BadString, string_kind};

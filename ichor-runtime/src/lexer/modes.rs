@@ -1,6 +1,9 @@
 //! A place between two tokens, and the stack of modes that the lexer has there.
 
-use crate::plan::{ModeId, ModeMove};
+use super::Scanner;
+use super::remembered::{TextStack, Texts};
+use crate::plan::{ModeId, ModeMove, Plan, Token};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 crate::index_types! {
@@ -41,12 +44,18 @@ impl Cursor {
 pub(crate) struct Modes {
     /// By `LexerState`. Empty until the first push.
     stacks: Vec<Stack>,
+    /// The stacks whose top has texts of its own, which may be too many for a list.
+    with_texts: BTreeMap<(LexerState, ModeId, TextStack), LexerState>,
+    /// What modes remember. Rules keep their texts here too.
+    pub texts: Texts,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Stack {
     top: Option<ModeId>,
     below: LexerState,
+    /// By slot: what the nearest pushing token with labels has remembered.
+    texts: TextStack,
     /// The stacks that are one push higher form a list, which the default state ends.
     first_above: LexerState,
     next_beside: LexerState,
@@ -68,6 +77,34 @@ impl Modes {
         })
     }
 
+    /// The state after `token`, which was lexed in `state`.
+    #[inline]
+    pub fn after_token(
+        &mut self,
+        plan: &Plan,
+        source: &str,
+        state: LexerState,
+        token: Token,
+    ) -> LexerState {
+        let info = plan.vocabulary.kind(token.kind);
+        let Some((pattern, slots)) = info.exports else { return self.after(state, &info.moves) };
+        let mut scanner = Scanner::new(plan, source, u32::MAX);
+        scanner.inherit(self, state);
+        let remembered = scanner.remembered_by(pattern, token.span.start as usize);
+        let texts = (remembered.into_iter().filter(|&(slot, _)| slot < slots))
+            .fold(TextStack::default(), |all, (slot, text)| self.texts.set(all, slot.into(), text));
+        info.moves.iter().fold(state, |state, change| match *change {
+            ModeMove::Push(mode) => self.push_with(state, mode, texts),
+            ModeMove::Pop => self.after(state, &[ModeMove::Pop]),
+        })
+    }
+
+    /// What the tokens of the top mode may recall.
+    #[inline]
+    pub fn inherited(&self, state: LexerState) -> TextStack {
+        self.stacks.get(state.index()).map_or(TextStack::default(), |stack| stack.texts)
+    }
+
     /// The pushes that lead to `state` from the default.
     pub fn pushes(&self, state: LexerState) -> Vec<ModeMove> {
         let states = core::iter::successors(Some(state), |state| {
@@ -77,6 +114,16 @@ impl Modes {
             states.map_while(|state| self.top(state)).map(ModeMove::Push).collect();
         pushes.reverse();
         pushes
+    }
+
+    fn push_with(&mut self, below: LexerState, mode: ModeId, texts: TextStack) -> LexerState {
+        if self.stacks.is_empty() {
+            self.stacks.push(Stack::default());
+        }
+        *self.with_texts.entry((below, mode, texts)).or_insert_with(|| {
+            self.stacks.push(Stack { top: Some(mode), below, texts, ..Stack::default() });
+            LexerState::new(self.stacks.len() - 1)
+        })
     }
 
     fn push(&mut self, below: LexerState, mode: ModeId) -> LexerState {
@@ -92,7 +139,14 @@ impl Modes {
             known = next_beside;
         }
         let new = LexerState::new(self.stacks.len());
-        self.stacks.push(Stack { top: Some(mode), below, next_beside: first, ..Stack::default() });
+        let texts = self.inherited(below);
+        self.stacks.push(Stack {
+            top: Some(mode),
+            below,
+            texts,
+            next_beside: first,
+            ..Stack::default()
+        });
         self.stacks[below.index()].first_above = new;
         new
     }

@@ -42,6 +42,8 @@ pub(super) struct Stack<'s> {
     /// Turns of open repetitions, whose end is noted when it is known.
     checkpoints: Vec<Key>,
     calls: u32,
+    /// Whether the outermost call leaves its texts in `slots`.
+    keeps_slots: bool,
 }
 
 impl Stack<'_> {
@@ -73,6 +75,12 @@ impl<'a> Scanner<'a> {
             };
         }
         next.map(|(_, end)| end)
+    }
+
+    /// The texts that the match of `pattern` at `at` remembers, by slot, the latest last.
+    pub(super) fn remembered_by(mut self, pattern: PatternId, at: usize) -> Vec<(u8, &'a str)> {
+        self.stack.keeps_slots = true;
+        self.matches(pattern, at).map(|_| self.stack.slots).unwrap_or_default()
     }
 
     #[inline]
@@ -128,6 +136,10 @@ impl<'a> Scanner<'a> {
                 let latest = stack.slots[stack.base..].iter().rfind(|entry| entry.0 == slot);
                 take(latest.map_or("", |entry| entry.1))?
             }
+            PatternOp::Inherited(slot) => {
+                let entry = self.inherited.iter().find(|entry| entry.0 == u16::from(slot));
+                take(entry.map_or("", |entry| &entry.1))?
+            }
             PatternOp::Bof => (at == self.origin).then_some(at)?,
             PatternOp::Eof => {
                 examine(1);
@@ -177,7 +189,9 @@ impl<'a> Scanner<'a> {
     fn leave(&mut self, call: &Frame, end: Option<usize>) -> Next {
         let &Frame::Call { back, pattern, at, base } = call else { return None };
         let stack = &mut self.stack;
-        stack.slots.truncate(stack.base);
+        if stack.calls > 1 || !stack.keeps_slots {
+            stack.slots.truncate(stack.base);
+        }
         stack.base = base;
         stack.calls -= 1;
         // The caller of an outermost match never asks often enough to make it worth keeping.

@@ -5,6 +5,7 @@
 use super::{Cursor, LexerState, Modes, Scanner};
 use crate::Span;
 use crate::plan::{ModeId, ModeMove, Plan, Token, TokenKind};
+use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 /// The tokens that were not the scanner's alone to decide, each with the mode that it was read in.
@@ -56,8 +57,13 @@ pub(crate) enum TokenOrigin {
     },
 }
 
-/// Every token of `source`, trivia included.
-pub(crate) fn tokens(plan: &Plan, source: &str, origin: Option<&TokenOrigin>) -> Vec<Token> {
+/// Every token of `source`, trivia included. The parse took these `contextual` ones, in order.
+pub(crate) fn tokens(
+    plan: &Plan,
+    source: &str,
+    origin: Option<&TokenOrigin>,
+    contextual: Vec<Token>,
+) -> Vec<Token> {
     let none = Decisions::default();
     let (span, restarts, decisions) = match origin {
         Some(TokenOrigin::Given(tokens)) => return tokens.clone(),
@@ -65,10 +71,13 @@ pub(crate) fn tokens(plan: &Plan, source: &str, origin: Option<&TokenOrigin>) ->
         None => (Span::new(0, source.len() as u32), &[][..], &none),
     };
     let mut scanner = Scanner::new(plan, source, u32::MAX);
-    let mut replay = Replay::at(span.start);
+    let mut replay = Replay { contextual: contextual.into(), ..Replay::at(span.start) };
     for (offset, pushes) in restarts {
         replay.read_to(*offset, &mut scanner, decisions);
-        replay.cursor.state = replay.modes.after(LexerState::default(), pushes);
+        // Modes that stay keep the texts that they remember.
+        if replay.modes.pushes(replay.cursor.state) != *pushes {
+            replay.cursor.state = replay.modes.after(LexerState::default(), pushes);
+        }
     }
     replay.read_to(span.end, &mut scanner, decisions);
     replay.tokens
@@ -80,6 +89,8 @@ pub(crate) struct Replay {
     pub tokens: Vec<Token>,
     cursor: Cursor,
     modes: Modes,
+    /// The `@contextual` tokens that lie ahead.
+    contextual: VecDeque<Token>,
 }
 
 impl Replay {
@@ -93,12 +104,17 @@ impl Replay {
         while self.cursor.offset < end {
             let Cursor { offset, state } = self.cursor;
             let mode = self.modes.top(state).unwrap_or(vocabulary.start_mode);
-            let token = decisions.get(offset, mode).unwrap_or_else(|| scanner.token(mode, offset));
+            scanner.inherit(&self.modes, state);
+            let taken = self.contextual.pop_front_if(|token| token.span.start == offset);
+            let token = taken.or_else(|| decisions.get(offset, mode));
+            let token = token.unwrap_or_else(|| scanner.token(mode, offset));
+            let end =
+                self.contextual.front().map_or(end, |next| next.span.start.clamp(offset + 1, end));
             let token = match token.span.end <= end {
                 true => token,
                 false => Token { kind: TokenKind::UNMATCHED, span: Span::new(offset, end) },
             };
-            let state = self.modes.after(state, &vocabulary.kind(token.kind).moves);
+            let state = self.modes.after_token(scanner.plan, scanner.source, state, token);
             self.cursor = Cursor { offset: token.span.end, state };
             self.tokens.push(token);
         }

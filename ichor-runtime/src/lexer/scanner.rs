@@ -5,10 +5,13 @@
 //! ends, so that none runs twice from one place (Reps, 1998). Ordinary input never pays for that.
 
 use super::pattern::Stack;
-use super::{Dfa, DfaId, Match};
+use super::{Dfa, DfaId, LexerState, Match, Modes, TextStack, class_width};
 use crate::Span;
-use crate::plan::{CallbackId, ModeId, PatternId, Plan, Pushdown, Token, TokenKind};
+use crate::plan::{
+    CallbackId, ContextualToken, ModeId, PatternId, Plan, Pushdown, Token, TokenKind,
+};
 use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 /// Long matches are noted once in this many bytes, which bounds both the memo and the re-reading.
@@ -49,6 +52,9 @@ pub struct Scanner<'a> {
     /// The accepted value and the end that each point leads to.
     pub(super) memo: BTreeMap<Key, Option<(u16, usize)>>,
     pub(super) slot_ids: BTreeMap<Vec<(u8, &'a str)>, u32>,
+    /// By slot: what the token that pushed the current mode has remembered.
+    pub(super) inherited: Vec<(u16, Arc<str>)>,
+    inherited_from: TextStack,
 }
 
 /// What one scanner of a source can pass on to the next.
@@ -72,6 +78,8 @@ impl<'a> Scanner<'a> {
             pushdown_fuel: Pushdown::fuel_for(source),
             memo: BTreeMap::new(),
             slot_ids: BTreeMap::new(),
+            inherited: Vec::new(),
+            inherited_from: TextStack::default(),
         }
     }
 
@@ -83,7 +91,7 @@ impl<'a> Scanner<'a> {
     /// Swaps what it has worked out with `other`.
     pub(crate) fn swap_memo(&mut self, other: &mut ScannerMemo) {
         // Entries that depend on back-references mean nothing to another scanner.
-        if !self.slot_ids.is_empty() {
+        if !self.slot_ids.is_empty() || !self.inherited.is_empty() {
             self.memo.clear();
         }
         core::mem::swap(&mut self.work, &mut other.0);
@@ -100,6 +108,40 @@ impl<'a> Scanner<'a> {
             },
         };
         Token { kind, span: Span::new(offset, end as u32) }
+    }
+
+    /// Lets the tokens that it matches from now on recall what the modes of `state` remember.
+    #[inline]
+    pub(crate) fn inherit(&mut self, modes: &Modes, state: LexerState) {
+        let stack = modes.inherited(state);
+        if stack != self.inherited_from {
+            let entries = modes.texts.entries(stack);
+            self.inherited =
+                entries.map(|(slot, id)| (slot, modes.texts.text(id).clone())).collect();
+            self.inherited_from = stack;
+            self.memo.clear();
+        }
+    }
+
+    /// Whether `token` can begin with the character at `at`.
+    #[inline]
+    pub(crate) fn may_start(&mut self, token: &ContextualToken, at: usize) -> bool {
+        self.examine(at + 1);
+        self.source.get(at..).is_some_and(|rest| class_width(&token.first, rest).is_some())
+    }
+
+    /// The end of `token` at `at`. A match of no characters does not count.
+    pub(crate) fn contextual(&mut self, token: &ContextualToken, at: usize) -> Option<usize> {
+        let end = match token.regular {
+            Some(dfa) => self.walk(dfa, at).map(|(_, end)| end),
+            None => self.matches(token.pattern, at),
+        };
+        end.filter(|&end| end > at)
+    }
+
+    /// The instructions that it has run and the bytes that it has read.
+    pub(crate) fn work(&self) -> usize {
+        self.work
     }
 
     /// Notes that a match has depended on the text up to `end`.

@@ -18,12 +18,27 @@ pub struct Automata {
     pub modes: Table<ModeTable>,
     /// By `ModeId`, for an ANTLR lexer: the competitors that the mode's automaton leaves out.
     pub pushdowns: Table<Pushdown>,
+    /// The `@contextual` tokens, in the order of their definitions.
+    pub contextual: Table<ContextualToken>,
     /// By `TokenKind`: an automaton that accepts texts with the kind that they are renamed to.
     pub renames: Table<Option<DfaId>>,
     /// The code of the patterns that no mode's automaton covers.
     pub code: Table<PatternOp>,
     /// By `PatternId`: where its code begins, if it has any.
     pub entries: Table<u32>,
+}
+
+/// A token that competes in no mode, and is matched where the parser can take it.
+#[derive(Clone, Debug)]
+pub struct ContextualToken {
+    /// Its kind.
+    pub kind: TokenKind,
+    /// Its body.
+    pub pattern: PatternId,
+    /// The same as an automaton, if it is regular.
+    pub regular: Option<DfaId>,
+    /// Sorted, inclusive ranges that hold every character that it can begin with.
+    pub first: Table<(char, char)>,
 }
 
 /// The competitors of one lexer mode.

@@ -16,7 +16,7 @@ mod pushdown;
 mod schema;
 mod tokens;
 
-pub use automata::{Automata, DfaId, Match, ModeTable, Winner};
+pub use automata::{Automata, ContextualToken, DfaId, Match, ModeTable, Winner};
 pub use byte_set::{ByteSet, fail};
 pub use contents::Content;
 pub use dfa::{Dfa, Walk};

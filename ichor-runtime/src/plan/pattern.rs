@@ -44,6 +44,8 @@ pub enum PatternOp {
     Remember(u8),
     /// Takes the text in a slot.
     Recall(u8),
+    /// Takes the text in a slot of the token that pushed the mode.
+    Inherited(u8),
     /// Tests for the start of the input.
     Bof,
     /// Tests for the end of the input.

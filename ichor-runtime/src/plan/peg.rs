@@ -78,6 +78,10 @@ impl TokenSet {
 pub enum Instruction {
     /// Takes a token of the set, or fails.
     Take(SetId),
+    /// Takes the `@contextual` token with this index, or fails and expects the set.
+    Contextual(u16, SetId),
+    /// Takes the text that is remembered under the label, as one token if there is a lexer.
+    Remembered(NameId),
     /// Takes the text of a pattern, or fails and expects the leaf.
     Text(PatternId, KindId),
     /// Takes the text that a callback measures, or fails and expects the leaf.
@@ -130,6 +134,10 @@ pub enum Instruction {
     Adjacent,
     /// Begins a scope whose reference column is the next token's. Fails unless that is greater.
     Indent,
+    /// Begins a scope whose text is remembered under the label, once it ends.
+    Remember(NameId),
+    /// Begins a scope at whose end all that it has remembered is forgotten.
+    Forget,
     /// Begins a scope that allows this many turns.
     Count(u32),
     /// Uses up one of the scope's turns, or jumps if none is left.

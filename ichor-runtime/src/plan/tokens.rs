@@ -1,6 +1,6 @@
 //! The kinds of token, and what each does besides matching text.
 
-use super::{CallbackId, KindId, ModeId, RuleId, Table, Text, TokenKind};
+use super::{CallbackId, KindId, ModeId, PatternId, RuleId, Table, Text, TokenKind};
 use crate::Span;
 
 /// A token as the engines see it.
@@ -49,6 +49,8 @@ pub struct TokenInfo {
     pub error: Option<Text>,
     /// Its `@push` and `@pop`.
     pub moves: Table<ModeMove>,
+    /// If the modes that it pushes recall its labels: its pattern, and how many slots they may read.
+    pub exports: Option<(PatternId, u8)>,
     /// Its `@refine`.
     pub refine: Option<CallbackId>,
 }

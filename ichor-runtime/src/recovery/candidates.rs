@@ -180,7 +180,7 @@ fn columns(search: &mut Search, error: &Error) -> Vec<Column> {
     let wanted = tests.iter().filter_map(|test| match *test {
         Test::Column(column) | Test::Tabs(column) => Some(column),
         Test::Indent(column) => Some(column.after(b' ')),
-        Test::Gap | Test::NoGap => None,
+        Test::Gap | Test::NoGap | Test::Text(_) => None,
     });
     let mut columns: Vec<_> = wanted.collect();
     if !columns.is_empty() {

@@ -4,9 +4,10 @@
 
 use super::{Node, Tree};
 use crate::lexer::replay;
-use crate::plan::Token;
+use crate::plan::{ContextualToken, Token};
 use crate::{Lexeme, Span};
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 impl Tree<'_> {
     /// Every token, trivia included. Their texts add up to the source.
@@ -17,8 +18,27 @@ impl Tree<'_> {
         lexemes(self.root(), Span::new(0, self.source.len() as u32))
     }
 
+    /// The `@contextual` tokens that the parse took, which lexing alone would not find.
+    fn contextual_tokens(&self) -> Vec<Token> {
+        let (plan, mut tokens) = (&self.plan, Vec::new());
+        for &ContextualToken { kind, .. } in plan.automata.contextual.iter() {
+            let leaf = plan.vocabulary.kind(kind).leaf;
+            let records = self.records.iter().filter(|it| it.tag.kind == leaf && it.start < it.end);
+            tokens.extend(records.map(|it| Token { kind, span: Span::new(it.start, it.end) }));
+        }
+        tokens.sort_by_key(|token| token.span.start);
+        tokens
+    }
+
     pub(super) fn all_tokens(&self) -> &[Token] {
-        let lex = || replay::tokens(&self.plan, self.source, self.token_origin.as_deref());
+        let lex = || {
+            replay::tokens(
+                &self.plan,
+                self.source,
+                self.token_origin.as_deref(),
+                self.contextual_tokens(),
+            )
+        };
         self.cache().tokens.get_or_init(|| Box::new(lex()))
     }
 }

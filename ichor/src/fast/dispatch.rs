@@ -49,9 +49,12 @@ impl Dispatch<'_> {
                 let solid = !self.has_trivia || !self.facts.of(body, size).hollow;
                 Step::Node { solid, label: *label, body: Box::new(self.step(body, next, follow)) }
             }
-            Step::Slots(..) | Step::Remember(..) | Step::Leaf(..) | Step::Indent(_) => {
-                step.map(|body| self.step(body, next, follow))
-            }
+            Step::Slots(..)
+            | Step::Remember(..)
+            | Step::RememberAs(..)
+            | Step::Forget(_)
+            | Step::Leaf(..)
+            | Step::Indent(_) => step.map(|body| self.step(body, next, follow)),
             _ => step.map(|inner| self.step(inner, next, &all)),
         }
     }

@@ -141,7 +141,7 @@ impl FactTable {
             }
             Step::Call { procedure, .. } => self.procedure(*procedure).clone(),
             Step::Test(Test::Next(set)) => Facts::test(set.clone(), set.clone()),
-            Step::Test(_) => Facts::test(all(), none()),
+            Step::Test(_) | Step::Contextual(_) => Facts::test(all(), none()),
             Step::Advance | Step::Wide(None) => taking(all(), all()),
             Step::Text(_) | Step::Wide(Some(_)) | Step::Contest(_) => taking(all(), none()),
             Step::Run(set, _) => {
@@ -150,6 +150,8 @@ impl FactTable {
             Step::Longest(..)
             | Step::RegularToken(..)
             | Step::Recall(_)
+            | Step::Inherited(_)
+            | Step::Remembered(_)
             | Step::NativeText(_)
             | Step::Switch(..)
             | Step::RunPast(..) => Facts { empty: all(), ..taking(all(), none()) },
@@ -160,6 +162,8 @@ impl FactTable {
             }
             Step::Slots(_, body)
             | Step::Remember(_, body)
+            | Step::RememberAs(_, body)
+            | Step::Forget(body)
             | Step::Node { body, .. }
             | Step::Leaf(_, body) => self.of(body, size),
             Step::Adjacent(body) | Step::Indent(body) => {

@@ -9,7 +9,7 @@ use ichor_ir::{CharSet, Count};
 use ichor_runtime::internal::fast::QuickTokens;
 use ichor_runtime::internal::lexer::{Dfa, Winner};
 use ichor_runtime::internal::plan::{ModeId, TokenInfo, TokenKind};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 /// A competitor of a mode.
 pub(super) struct Candidate {
@@ -49,6 +49,29 @@ impl Planner<'_> {
         candidates.collect()
     }
 
+    /// For each `@contextual` token, the kinds that the next token can have where it matches.
+    pub(super) fn stand_ins(&self) -> Vec<Set> {
+        let lexicon = &self.model.lexicon;
+        let size = lexicon.vocabulary.kinds.len();
+        let stand_ins = |&(own, pattern): &(TokenKind, _)| {
+            if !lexicon.vocabulary.callbacks.is_empty() {
+                return Set::all(size);
+            }
+            let first = &self.facts.procedure(procedure_of(pattern)).first;
+            let candidates =
+                (0..lexicon.modes.len()).flat_map(|mode| self.candidates(ModeId::new(mode)));
+            let mut kinds: IndexSet<_> =
+                candidates.filter(|it| it.first.meets(first)).map(|it| it.winner.kind).collect();
+            let mut done = 0;
+            while let Some(&kind) = kinds.get_index(done) {
+                kinds.extend(lexicon.renames[kind.index()].iter().map(|rename| rename.1));
+                done += 1;
+            }
+            Set::of(size, kinds.into_iter().chain([own, TokenKind::UNMATCHED]).map(|it| it.index()))
+        };
+        lexicon.contextual.iter().map(stand_ins).collect()
+    }
+
     fn is_renamed(&self, kind: TokenKind) -> bool {
         self.model.lexicon.renames.get(kind.index()).is_some_and(|renames| !renames.is_empty())
     }
@@ -62,6 +85,8 @@ impl Planner<'_> {
     pub(super) fn fusable_tokens(&self) -> Option<Vec<Candidate>> {
         if self.model.lexicon.modes.len() != 1
             || !self.model.lexicon.vocabulary.callbacks.is_empty()
+            || !self.model.lexicon.contextual.is_empty()
+            || self.model.remembers_text()
             || self.tests_trivia()
             || self.model.antlr.is_some()
         {

@@ -170,6 +170,7 @@ impl FastPlan {
         let is_top_down = vocabulary.scannerless && !is_peg;
         if compiled.optimise == Optimise::No
             || !fits_the_machine(model)
+            || needs_the_engine(model)
             || (is_top_down && !compiled.has_conflicts())
         {
             return None;
@@ -198,7 +199,9 @@ impl FastPlan {
         let uses_context = lexing.applies.contains(&true)
             || planner.procedures.iter().any(|procedure| procedure.slot.is_some())
             || model.rules.iter().any(|rule| !rule.bars.is_empty())
-            || model.expressions().any(|expr| matches!(expr.kind, ExprKind::Layout(..)));
+            || model
+                .expressions()
+                .any(|expr| matches!(expr.kind, ExprKind::Layout(..) | ExprKind::Remember(..)));
         let (procedures, has_trivia) = (planner.procedures, vocabulary.has_trivia);
         let mut plan =
             Self { input, lexing, procedures, used: Vec::new(), entries, uses_context, has_trivia };
@@ -248,7 +251,10 @@ impl FastPlan {
     pub fn changes_state(&self, procedure: ProcedureId, steps: &[Step]) -> bool {
         let mut changes = |step: &Step| {
             self.makes_records(step)
-                || matches!(step, Step::EndToken | Step::Indent(_) | Step::Edge { .. })
+                || matches!(
+                    step,
+                    Step::EndToken | Step::Indent(_) | Step::RememberAs(..) | Step::Edge { .. }
+                )
         };
         !self.reads_bytes(procedure) || steps.iter().any(|step| step.any(&mut changes))
     }
@@ -279,6 +285,15 @@ impl FastPlan {
         used.sort_unstable();
         used
     }
+}
+
+/// A fast path does not keep the mode between trivia and the next token, nor hand its remembered
+/// texts to a callback's rules.
+fn needs_the_engine(model: &Model) -> bool {
+    let vocabulary = &model.lexicon.vocabulary;
+    let trivia_move = vocabulary.kinds.iter().any(|kind| kind.trivia && !kind.moves.is_empty());
+    let calls_back = vocabulary.callbacks.iter().any(|callback| !callback.rules.is_empty());
+    trivia_move && !model.lexicon.contextual.is_empty() || calls_back && model.remembers_text()
 }
 
 /// Whether the trivia that rules test for fit their bit mask.

@@ -53,6 +53,7 @@ impl Planner<'_> {
             }
             PatternKind::Reference(id) => Step::call(procedure_of(*id)),
             PatternKind::Remember(slot, body) => Step::Remember(*slot, boxed(body)),
+            PatternKind::Inherited(slot) => Step::Inherited(*slot),
             PatternKind::Recall(slot) => Step::Recall(*slot),
             PatternKind::Bof => Step::Test(Test::Bof),
             PatternKind::Eof => Step::next_in(Set::bytes([Set::END_OF_BYTES])),

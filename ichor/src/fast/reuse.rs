@@ -22,6 +22,10 @@ type Site = (Option<u64>, ProcedureId);
 impl Planner<'_> {
     /// Gives the rules that are worth it a slot.
     pub(super) fn assign_slots(&mut self) {
+        // A match then depends on more than its place.
+        if self.model.remembers_text() {
+            return;
+        }
         let reusable = self.reusable();
         let mut finder =
             Finder { planner: self, reusable: &reusable, found: IndexSet::new(), work: 0 };

@@ -22,6 +22,7 @@ impl Planner<'_> {
         let lowering = Lowering {
             model,
             lists: Lists::new(model),
+            stand_ins: self.stand_ins(),
             first_rule: self.procedures.len(),
             size,
             end,
@@ -51,6 +52,8 @@ impl Planner<'_> {
 struct Lowering<'a> {
     model: &'a Model,
     lists: Lists<'a>,
+    /// For each `@contextual` token, the look-aheads at which it may match.
+    stand_ins: Vec<Set>,
     first_rule: usize,
     /// How many look-aheads there are, and which is the end.
     size: usize,
@@ -65,11 +68,13 @@ impl Lowering<'_> {
     }
 
     fn call(&self, id: RuleId, bound: Level, label: NameId) -> Step {
-        Step::Call {
+        let rule = self.model.rule(id);
+        let call = Step::Call {
             procedure: self.procedure(id),
-            bound: self.model.rule(id).takes_bound().then_some(bound),
+            bound: rule.takes_bound().then_some(bound),
             label,
-        }
+        };
+        if rule.scopes_texts { Step::Forget(Box::new(call)) } else { call }
     }
 
     fn rule(&self, id: RuleId) -> Step {
@@ -141,6 +146,7 @@ impl Lowering<'_> {
                     }
                 },
             ]),
+            ExprKind::Remember(label, body) => Step::RememberAs(*label, Box::new(self.expr(body))),
             ExprKind::Bof => Step::Test(Test::Bof),
             ExprKind::Eof => Step::next_in(at_end()),
             ExprKind::Native { callback, label, .. } => Step::Native(*callback, *label),
@@ -157,9 +163,12 @@ impl Lowering<'_> {
     /// The look-aheads that `expr` matches, if it is one token or the end.
     fn one_token(&self, expr: &Expr) -> Option<Set> {
         match &expr.kind {
-            ExprKind::Terminal(Terminal { matcher: Matcher::Tokens(kinds), .. }) => {
-                Some(self.look_aheads(kinds))
-            }
+            ExprKind::Terminal(Terminal { matcher: Matcher::Tokens(kinds), .. }) => self
+                .model
+                .lexicon
+                .contextual_index(kinds)
+                .is_none()
+                .then(|| self.look_aheads(kinds)),
             ExprKind::Eof => Some(Set::of(self.size, [self.end])),
             ExprKind::Choice(items) => items
                 .iter()
@@ -184,16 +193,22 @@ impl Lowering<'_> {
     fn terminal(&self, terminal: &Terminal) -> Step {
         let leaf =
             |text| if terminal.captured { Step::Leaf(terminal.tag, Box::new(text)) } else { text };
+        let token = |test| {
+            let leaf = terminal.captured.then_some(Step::TokenLeaf(terminal.tag));
+            Step::sequence([test].into_iter().chain(leaf).chain([Step::Advance]))
+        };
         match (&terminal.matcher, self.fused) {
             (Matcher::Tokens(kinds), None) => {
-                let leaf = terminal.captured.then_some(Step::TokenLeaf(terminal.tag));
-                Step::sequence(
-                    [Step::next_in(self.look_aheads(kinds))]
-                        .into_iter()
-                        .chain(leaf)
-                        .chain([Step::Advance]),
-                )
+                token(match self.model.lexicon.contextual_index(kinds) {
+                    Some(index) => Step::sequence([
+                        Step::next_in(self.stand_ins[index].clone()),
+                        Step::Contextual(index as u16),
+                    ]),
+                    None => Step::next_in(self.look_aheads(kinds)),
+                })
             }
+            (Matcher::RememberedToken(label), _) => token(Step::Remembered(*label)),
+            (Matcher::RememberedText(label), _) => leaf(Step::Remembered(*label)),
             (Matcher::Tokens(kinds), Some(tokens)) => {
                 let text = Step::attempt(
                     Self::fused_tokens(tokens, kinds).iter().map(|token| token.step.clone()),

@@ -59,6 +59,17 @@ pub(crate) enum Step {
     Slots(u8, Box<Step>),
     Remember(u8, Box<Step>),
     Recall(u8),
+    /// Takes the text in a slot of the token that pushed the mode.
+    Inherited(u8),
+
+    /// Puts the `@contextual` token with this index in place of the next one, or fails.
+    Contextual(u16),
+    /// Remembers the text that the body takes, for a rule's `$label`.
+    RememberAs(NameId, Box<Step>),
+    /// Takes a remembered text or, with a lexer, tests that the next token has it.
+    Remembered(NameId),
+    /// Runs the body, and then forgets what it has remembered.
+    Forget(Box<Step>),
 
     /// Takes the longest regular token of a mode, from a state of its automaton, and accepts it.
     RegularToken(ModeId, u16),
@@ -210,6 +221,8 @@ impl Step {
             | Self::Progress(body)
             | Self::Slots(_, body)
             | Self::Remember(_, body)
+            | Self::RememberAs(_, body)
+            | Self::Forget(body)
             | Self::Node { body, .. }
             | Self::Leaf(_, body)
             | Self::Adjacent(body)
@@ -232,6 +245,8 @@ impl Step {
                 Self::Node { solid: *solid, label: *label, body: boxed(body) }
             }
             Self::Leaf(tag, body) => Self::Leaf(*tag, boxed(body)),
+            Self::RememberAs(label, body) => Self::RememberAs(*label, boxed(body)),
+            Self::Forget(body) => Self::Forget(boxed(body)),
             Self::Adjacent(body) => Self::Adjacent(boxed(body)),
             Self::Indent(body) => Self::Indent(boxed(body)),
             Self::Sequence(steps) => Self::sequence(steps.iter().map(replace)),

@@ -29,7 +29,7 @@ pub struct Alternative {
 /// The alternatives that a grammar's root leads to, and which of them inputs have taken.
 pub struct Coverage {
     parser: Parser,
-    /// The copies of a hidden rule share their spans, and so their entries.
+    /// The copies of a hidden rule and the instances of one with parameters share their entries.
     alternatives: IndexMap<Span, Alternative>,
     probes: HashMap<KindId, Span>,
 }
@@ -66,7 +66,7 @@ impl Coverage {
     }
 
     pub(super) fn lacks(&self, span: Span) -> bool {
-        self.alternatives.get(&span).is_some_and(|alternative| !alternative.is_reached)
+        self.alternatives.get(&span.written()).is_some_and(|alternative| !alternative.is_reached)
     }
 
     /// The alternatives that `source` takes, and the steps that `glr` spent on it.
@@ -145,13 +145,14 @@ impl Prober {
 
     /// A kind for the alternative at `span`: a copy of `like`, or a group. Ids may run out.
     fn new_kind(&mut self, rule: RuleId, span: Span, like: Option<KindId>) -> Option<KindId> {
+        let span = span.written();
         let id = u16::try_from(self.model.schema.kinds.len()).ok().filter(|&id| id < u16::MAX)?;
         let kinds = self.model.schema.kinds.to_mut();
         let group = || KindInfo { class: KindClass::Group, ..kinds[KindId::ERROR.index()].clone() };
         let info = like.map_or_else(group, |kind| kinds[kind.index()].clone());
         kinds.push(info);
         self.model.origins.push(KindOrigin { span, docs: String::new(), rule: Some(rule) });
-        let rule = self.model.rule(rule).name.clone();
+        let rule = self.model.rule(rule).written_name().to_owned();
         self.alternatives.entry(span).or_insert(Alternative { rule, span, is_reached: false });
         self.probes.insert(KindId(id), span);
         Some(KindId(id))

@@ -160,13 +160,14 @@ fn attempts(plan: &Plan, source: &str, options: &Options) -> Vec<Attempt> {
 fn reasons(plan: &Plan, program: &Program, instruction: Instruction) -> IndexSet<Reason> {
     let expected = |leaf: &KindId| Reason::Expected(plan.schema.kind(*leaf).expected.to_string());
     let other = match instruction {
-        Instruction::Take(set) => {
+        Instruction::Take(set) | Instruction::Contextual(_, set) => {
             return program.sets[set.index()].leaves.iter().map(expected).collect();
         }
         Instruction::Text(_, leaf) | Instruction::NativeText(_, leaf) => {
             return [expected(&leaf)].into();
         }
         Instruction::Eof => return [expected(&KindId::END)].into(),
+        Instruction::Remembered(_) => "it is not the remembered text",
         Instruction::Bof => "this is not the start",
         Instruction::Trivia(_) => "a gap must come first",
         Instruction::Leave => "no gap may come first",

@@ -6,6 +6,7 @@ mod causes;
 mod conflicts;
 mod diagnostics;
 mod errors;
+mod expansion;
 mod glr;
 mod keep;
 mod lr;

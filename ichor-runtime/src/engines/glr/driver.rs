@@ -127,7 +127,16 @@ impl<'d, 'a> Driver<'d, 'a> {
     /// The next terminal, and the cursor and the place after it.
     #[inline]
     fn read(&mut self) -> (Token, Cursor, u32) {
-        let (token, cursor) = self.tables.read(self.input, self.cursor);
+        let Self { graph, shifts, place, .. } = self;
+        let can_take = |terminal| {
+            let (size, steps, top) = (graph.size(), graph.steps, graph.vertices.len() - 1);
+            let entered = graph.vertices[top].state;
+            let fits = graph.advance(shifts, *place, terminal).is_ok() && !graph.shifts.is_empty();
+            graph.truncate(&size);
+            (graph.vertices[top].state, graph.steps) = (entered, steps);
+            fits
+        };
+        let (token, cursor) = self.tables.read(self.input, self.cursor, can_take);
         (token, cursor, if self.input.is_scannerless() { cursor.offset } else { self.place + 1 })
     }
 

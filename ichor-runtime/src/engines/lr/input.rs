@@ -12,11 +12,17 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 impl Tables {
-    /// The terminal after `at`, and the cursor after it.
+    /// The terminal after `at`, and the cursor after it. It is a `@contextual` token only if the
+    /// stack `can_take` that.
     #[inline]
-    pub(crate) fn read(&self, input: &mut Input, at: Cursor) -> (Token, Cursor) {
+    pub(crate) fn read(
+        &self,
+        input: &mut Input,
+        at: Cursor,
+        can_take: impl FnMut(TokenKind) -> bool,
+    ) -> (Token, Cursor) {
         if self.ranges.is_empty() {
-            let next = input.next(at);
+            let next = input.next_for(at, can_take);
             return (next.token, next.after());
         }
         let (kind, width) = input

@@ -188,9 +188,19 @@ impl<'a> Stacks<'a> {
         self.round.accepted
     }
 
+    /// Whether `terminal` could come next.
+    fn can_shift(&mut self, terminal: TokenKind, patience: u64) -> bool {
+        let events = self.events.take();
+        self.reduce(terminal, patience);
+        self.rewind(self.tops);
+        self.events = events;
+        !self.round.shifts.is_empty()
+    }
+
     /// Takes the next terminal or some turns of a list, if it can.
     pub fn shift(&mut self, input: &mut Input, patience: u64) -> bool {
-        let (token, cursor) = self.tables.read(input, self.tops.cursor);
+        let (tables, at) = (self.tables, self.tops.cursor);
+        let (token, cursor) = tables.read(input, at, |kind| self.can_shift(kind, patience));
         if token.kind != TokenKind::END {
             self.reduce(token.kind, patience);
         }

@@ -5,17 +5,22 @@ use super::memo::{Key, Memo, Reported, Success};
 use super::stack::{Frame, Stack};
 use super::{Address, Instruction, Program, RoutineId};
 use crate::Span;
+use crate::fast::Lexed;
 use crate::fast::List;
 use crate::input::Input;
 use crate::input::callbacks::{self, Nested};
 use crate::input::failure::{Failure, Test};
-use crate::lexer::Cursor;
+use crate::lexer::{Cursor, TextStack};
 use crate::plan::{CallbackId, KindId, ListId, NameId, RuleId, Tag, TokenKind};
 use crate::text::columns::Column;
 use crate::tree::log::{Event, Log};
 use alloc::boxed::Box;
 use core::cmp::Ordering;
 use core::mem;
+
+/// Each combination of remembered texts has its own entries in the memo. These bound their number.
+const FREE_MISSES: usize = 1 << 20;
+const MISSES_PER_BYTE: usize = 64;
 
 /// The state that is not on the stack.
 #[derive(Clone, Copy)]
@@ -30,6 +35,8 @@ pub(super) struct Registers {
     pub edge: u32,
     /// The reference column.
     pub indent: Column,
+    /// What `$label` may recall.
+    pub texts: TextStack,
     /// Only failures before this offset count for errors.
     pub ceiling: u32,
 }
@@ -54,6 +61,8 @@ pub(super) struct Interpreter {
     pub memo: Memo,
     /// The token that was taken last.
     last_token: Span,
+    /// How often the memo had no answer while texts were remembered.
+    misses_with_texts: usize,
     pub log: Log,
     pub furthest: Furthest,
     /// The furthest cursor that it has been at.
@@ -85,11 +94,13 @@ impl Interpreter {
                 bound,
                 edge: 0,
                 indent: Column::NONE,
+                texts: TextStack::default(),
                 ceiling,
             },
             stack: Stack::default(),
             memo: Memo::new(program.code.len()),
             last_token: Span::default(),
+            misses_with_texts: 0,
             log: Log::default(),
             furthest: Furthest::at(cursor),
             reached: cursor,
@@ -131,16 +142,27 @@ impl Interpreter {
         instruction: Instruction,
         input: &mut Input,
     ) -> Result<(), Stop> {
-        let Registers { cursor, edge, .. } = self.registers;
+        let Registers { cursor, edge, texts, .. } = self.registers;
         match instruction {
             Instruction::Take(set) => {
                 let next = input.next(cursor);
                 self.require(program.set(set).contains(next.token.kind), Tried::Set(set))?;
-                self.advance(input, next.after())?;
-                self.last_token = next.token.span;
-                if next.after() >= self.watch.horizon {
-                    return Err(Stop::Paused);
+                self.take_token(input, next)?;
+            }
+            Instruction::Contextual(index, set) => {
+                let wanted = &input.plan.automata.contextual[usize::from(index)];
+                let found = input.contextual(cursor, wanted, || true);
+                let found = found.ok_or_else(|| self.miss(Tried::Set(set)))?;
+                self.take_token(input, found)?;
+            }
+            Instruction::Remembered(label) => {
+                let text = input.recall(texts, label).ok_or_else(|| self.miss(Tried::Other))?;
+                let found = input.same_text(cursor, text);
+                let found = found.ok_or_else(|| self.miss(Tried::Test(Test::Text(text))))?;
+                if input.is_scannerless() {
+                    self.put_off_if_seen(found.after())?;
                 }
+                self.take_token(input, found)?;
             }
             Instruction::Text(pattern, leaf) => {
                 let end = input.match_pattern(pattern, cursor.offset);
@@ -177,7 +199,13 @@ impl Interpreter {
                 self.registers.next = other;
             }
             Instruction::Choice(other) | Instruction::Try(_, other) => {
-                self.stack.push(Frame::Choice { other, cursor, events: self.log.len(), edge });
+                self.stack.push(Frame::Choice {
+                    other,
+                    cursor,
+                    events: self.log.len(),
+                    edge,
+                    texts,
+                });
             }
             Instruction::Commit(to) => {
                 self.stack.pop();
@@ -200,7 +228,7 @@ impl Interpreter {
             Instruction::Accept => return Err(Stop::Accepted),
 
             Instruction::Recall(end) if self.memo.is_first_visit(end, cursor) => {}
-            Instruction::Recall(end) => self.recall(end)?,
+            Instruction::Recall(end) => self.recall(input, end)?,
             Instruction::Store => self.store(),
 
             Instruction::Skip(list, captures, again) => {
@@ -232,6 +260,8 @@ impl Interpreter {
                 self.stack.push(Frame::Indent(reference));
                 self.registers.indent = column;
             }
+            Instruction::Remember(label) => self.stack.push(Frame::Remember(label, cursor)),
+            Instruction::Forget => self.stack.push(Frame::Texts(texts)),
             Instruction::Count(turns) => self.stack.push(Frame::Turns(turns)),
             Instruction::Turn(done) => match self.stack.top() {
                 Some(&Frame::Turns(left @ 1..)) => {
@@ -243,6 +273,9 @@ impl Interpreter {
             Instruction::Leave => {
                 let scope = self.stack.pop().expect("a scope is open");
                 self.undo(scope);
+                if let Frame::Remember(label, start) = scope {
+                    self.registers.texts = input.remember(texts, label, start, cursor);
+                }
                 if let Frame::Gap { cursor: start, .. } = scope
                     && cursor > start
                 {
@@ -293,6 +326,13 @@ impl Interpreter {
         Ok(())
     }
 
+    #[inline(always)]
+    fn take_token(&mut self, input: &mut Input, next: Lexed) -> Result<(), Stop> {
+        self.advance(input, next.after())?;
+        self.last_token = next.token.span;
+        if next.after() >= self.watch.horizon { Err(Stop::Paused) } else { Ok(()) }
+    }
+
     #[inline]
     fn take_text(&mut self, input: &mut Input, end: Option<u32>, leaf: KindId) -> Result<(), Stop> {
         let end = Cursor::at(end.ok_or_else(|| self.miss(Tried::Leaf(leaf)))?);
@@ -318,9 +358,9 @@ impl Interpreter {
         let (outer, furthest, steps) = (self.registers, &mut self.furthest, &mut self.watch.steps);
         let mut parse = |input: &mut Input, log: &mut Log, rule, start| {
             let mut inner = Self::new(Program::of(input.plan), rule, start, Program::PREFIX);
-            let Registers { indent, ceiling, .. } = outer;
+            let Registers { indent, texts, ceiling, .. } = outer;
             let depth = outer.depth + inner.registers.depth;
-            inner.registers = Registers { depth, indent, ceiling, ..inner.registers };
+            inner.registers = Registers { depth, indent, texts, ceiling, ..inner.registers };
             (inner.log, inner.furthest) = (mem::take(log), mem::take(furthest));
             let end = match inner.run(input) {
                 Stop::Accepted => Ok(Some(inner.registers.cursor)),
@@ -407,27 +447,35 @@ impl Interpreter {
         self.registers = Registers { next: routine.start, bound, depth, edge: 0, ..caller };
     }
 
-    fn key(&self, end: Address, cursor: Cursor, edge: u32) -> Key {
+    fn key(&self, end: Address, cursor: Cursor, edge: u32, texts: TextStack) -> Key {
         let Registers { bound, indent, ceiling, .. } = self.registers;
         let reported = match ceiling.saturating_sub(cursor.offset) {
             0 => Reported::None,
             1 => Reported::AtTheStart,
             _ => Reported::All,
         };
-        Key { end, cursor, bound, edge, indent, reported }
+        Key { end, cursor, bound, edge, indent, texts, reported }
     }
 
-    fn recall(&mut self, end: Address) -> Result<(), Stop> {
-        let Registers { cursor, edge, .. } = self.registers;
-        match self.memo.get(self.key(end, cursor, edge)) {
+    fn recall(&mut self, input: &mut Input, end: Address) -> Result<(), Stop> {
+        let Registers { cursor, edge, texts, .. } = self.registers;
+        match self.memo.get(self.key(end, cursor, edge, texts)) {
             None => {
+                self.misses_with_texts += usize::from(texts.0 > 0);
+                if self.misses_with_texts
+                    > FREE_MISSES.saturating_add(input.source.len().saturating_mul(MISSES_PER_BYTE))
+                {
+                    return Err(Stop::Aborted(
+                        Failure::TooManyTexts(input.next(cursor).token.span).into(),
+                    ));
+                }
                 let (events, generation) = (self.log.len(), self.memo.generation);
-                self.stack.push(Frame::Pending { end, cursor, events, edge, generation });
+                self.stack.push(Frame::Pending { end, cursor, events, edge, texts, generation });
             }
             Some(None) => return Err(Stop::Failed),
-            Some(Some(Success { cursor, edge, events })) => {
+            Some(Some(Success { cursor, edge, texts, events })) => {
                 self.log.link(events);
-                self.registers = Registers { next: end, cursor, edge, ..self.registers };
+                self.registers = Registers { next: end, cursor, edge, texts, ..self.registers };
             }
         }
         Ok(())
@@ -436,14 +484,15 @@ impl Interpreter {
     /// A repetition has a pending frame for each turn, and all of them end here.
     #[inline]
     fn store(&mut self) {
-        while let Some(&Frame::Pending { end, cursor, events, edge, generation }) = self.stack.top()
+        while let Some(&Frame::Pending { end, cursor, events, edge, texts, generation }) =
+            self.stack.top()
             && end.0 + 1 == self.registers.next.0
         {
             self.stack.pop();
             let (now, events) = (self.registers, self.log.pin(events));
-            let success = Success { cursor: now.cursor, edge: now.edge, events };
+            let success = Success { cursor: now.cursor, edge: now.edge, texts: now.texts, events };
             if generation == self.memo.generation {
-                self.memo.insert(self.key(end, cursor, edge), Some(success));
+                self.memo.insert(self.key(end, cursor, edge, texts), Some(success));
             }
         }
     }
@@ -452,9 +501,9 @@ impl Interpreter {
     #[inline]
     pub fn backtrack(&mut self) -> bool {
         while let Some(frame) = self.stack.pop() {
-            if let Frame::Choice { other, cursor, events, edge } = frame {
+            if let Frame::Choice { other, cursor, events, edge, texts } = frame {
                 self.log.rewind(events);
-                self.registers = Registers { next: other, cursor, edge, ..self.registers };
+                self.registers = Registers { next: other, cursor, edge, texts, ..self.registers };
                 return true;
             }
             self.undo(frame);
@@ -471,16 +520,20 @@ impl Interpreter {
             Frame::Call { bound, depth, .. } => {
                 self.registers = Registers { bound, depth, ..self.registers };
             }
-            Frame::Pending { end, cursor, edge, generation, .. }
+            Frame::Pending { end, cursor, edge, texts, generation, .. }
                 if generation == self.memo.generation =>
             {
-                self.memo.insert(self.key(end, cursor, edge), None);
+                self.memo.insert(self.key(end, cursor, edge, texts), None);
             }
             Frame::Ceiling(ceiling) | Frame::Gap { ceiling, .. } => {
                 self.registers.ceiling = ceiling
             }
             Frame::Indent(indent) => self.registers.indent = indent,
-            Frame::Choice { .. } | Frame::Pending { .. } | Frame::Turns(_) => {}
+            Frame::Texts(texts) => self.registers.texts = texts,
+            Frame::Choice { .. }
+            | Frame::Pending { .. }
+            | Frame::Turns(_)
+            | Frame::Remember(..) => {}
         }
     }
 }

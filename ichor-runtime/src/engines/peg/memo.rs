@@ -4,7 +4,7 @@
 //! evaluated at most twice, and input that needs no backtracking needs no memory.
 
 use super::Address;
-use crate::lexer::Cursor;
+use crate::lexer::{Cursor, TextStack};
 use crate::text::columns::Column;
 use crate::tree::log::Events;
 use alloc::vec;
@@ -18,6 +18,7 @@ pub(super) struct Key {
     pub bound: u16,
     pub edge: u32,
     pub indent: Column,
+    pub texts: TextStack,
     /// Part of the key, so that what was tried inside look-ahead is tried again outside it.
     pub reported: Reported,
 }
@@ -34,6 +35,7 @@ pub(super) enum Reported {
 pub(super) struct Success {
     pub cursor: Cursor,
     pub edge: u32,
+    pub texts: TextStack,
     pub events: Events,
 }
 
@@ -108,7 +110,8 @@ impl Memo {
         let mix = |hash: u64, part: u32| {
             (hash ^ u64::from(part)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
         };
-        let parts = [key.cursor.offset, key.end.0, key.cursor.state.0, key.indent.characters];
+        let parts =
+            [key.cursor.offset, key.end.0, key.cursor.state.0, key.indent.characters, key.texts.0];
         parts.into_iter().fold(0, mix) as usize & self.buckets.len().wrapping_sub(1)
     }
 }

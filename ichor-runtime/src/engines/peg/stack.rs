@@ -1,7 +1,8 @@
 //! The interpreter's stack, which can be put back as it was at a checkpoint.
 
 use super::Address;
-use crate::lexer::Cursor;
+use crate::lexer::{Cursor, TextStack};
+use crate::plan::NameId;
 use crate::text::columns::Column;
 use alloc::vec::Vec;
 
@@ -13,6 +14,7 @@ pub(super) enum Frame {
         cursor: Cursor,
         events: u32,
         edge: u32,
+        texts: TextStack,
     },
     Call {
         back: Address,
@@ -25,6 +27,7 @@ pub(super) enum Frame {
         cursor: Cursor,
         events: u32,
         edge: u32,
+        texts: TextStack,
         /// That of the memo when it was pushed.
         generation: u32,
     },
@@ -37,6 +40,10 @@ pub(super) enum Frame {
     },
     Indent(Column),
     Turns(u32),
+    /// A labelled item that began at this cursor.
+    Remember(NameId, Cursor),
+    /// A scope after which these texts count again.
+    Texts(TextStack),
 }
 
 /// A checkpoint copies only the frames that are later popped, so a deep stack makes it no dearer.

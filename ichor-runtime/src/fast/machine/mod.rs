@@ -4,9 +4,11 @@
 //! `at` is the start of the next token. Trivia before `at` have always been skipped.
 
 mod callbacks;
+mod contextual;
 mod layout;
 mod lists;
 mod nodes;
+mod remembered;
 mod reuse;
 mod run;
 mod tokens;
@@ -82,6 +84,8 @@ pub struct Machine<'m> {
     /// What only some grammars need to go back to.
     pub context: Context,
     slots: Slots,
+    /// The labelled texts that `$label` may recall, up to `Context::remembered`.
+    remembered: alloc::vec::Vec<(crate::plan::NameId, crate::Span)>,
 
     /// How long a list must be before its turns are noted.
     pub(crate) spacing: usize,
@@ -108,6 +112,8 @@ pub struct Context {
     pub edge: u32,
     /// The bit `kind % 64` for each kind of trivia before the next token.
     pub trivia: u64,
+    /// How many remembered texts count.
+    pub remembered: u32,
     /// How much deeper the current match would have nested if it had reused none.
     hidden_depth: u32,
 }

@@ -220,7 +220,8 @@ impl Machine<'_> {
         let info = plan.vocabulary.kind(self.token_kind);
         self.context.trivia |= u64::from(info.trivia) << (self.token_kind.0 % 64);
         if !info.moves.is_empty() {
-            self.states.after = self.memory.modes.after(self.states.after, &info.moves);
+            let (token, state) = (self.token(start), self.states.after);
+            self.states.after = self.memory.modes.after_token(plan, self.source, state, token);
             self.enter_mode();
         }
     }

@@ -149,7 +149,13 @@ fn machinery(compiled: &Compiled) -> TokenStream {
             };
             let has_driver =
                 has_fast_path && fast.as_ref().is_none_or(|fast| fast.entries.rules.is_empty());
-            (quote!(lr), engine, has_driver.then(|| lr::items(tables, &mut symbols)))
+            (
+                quote!(lr),
+                engine,
+                has_driver.then(|| {
+                    lr::items(tables, !compiled.plan.automata.contextual.is_empty(), &mut symbols)
+                }),
+            )
         }
     };
     let constants = symbols.constants();

@@ -205,6 +205,26 @@ impl<'a, 'm> Writer<'a, 'm> {
                 let slot = slot.constant();
                 self.take(quote!(m.recall(at, slots[#slot])))
             }
+            Step::Inherited(slot) => {
+                let slot = slot.constant();
+                self.take(quote!(m.inherited(at, #slot)))
+            }
+            Step::Contextual(index) => {
+                let index = index.constant();
+                self.take(quote!(m.contextual(at, #index)))
+            }
+            Step::RememberAs(label, body) => {
+                let (label, body) = (self.symbols.label(*label), self.step(body));
+                quote!({ let from = at; #body m.remember(#label, from, at); })
+            }
+            Step::Remembered(label) => {
+                let label = self.symbols.label(*label);
+                self.take(quote!(m.remembered(at, #label)))
+            }
+            Step::Forget(body) => {
+                let body = self.step(body);
+                quote!({ let outer = m.context.remembered; #body m.context.remembered = outer; })
+            }
             Step::RegularToken(mode, state) => {
                 let (mode, state) = (mode.constant(), state.constant());
                 self.take(quote!(m.regular_token(at, &PLAN.automata, #mode, #state)))

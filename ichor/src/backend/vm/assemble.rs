@@ -189,6 +189,13 @@ impl Assembler<'_> {
             Step::Run(set, length) => self.run_after(0, set, *length),
             Step::RunPast(set, last) => return self.run_past(set, *last),
             Step::Longest(dfa, state) => Op::Longest(*dfa, *state),
+            Step::Inherited(slot) => Op::Inherited(*slot),
+            Step::Contextual(index) => Op::Contextual(*index),
+            Step::Remembered(label) => Op::Remembered(*label),
+            Step::RememberAs(label, body) => {
+                return self.around(Op::PushOffset, body, Op::RememberAs(*label));
+            }
+            Step::Forget(body) => return self.around(Op::OpenForget, body, Op::CloseForget),
             Step::Recall(slot) => Op::Recall(*slot),
             Step::RegularToken(mode, state) => Op::RegularToken(*mode, *state),
 

@@ -244,6 +244,14 @@ pub(super) enum Op {
     /// Tests the column, and pushes the old reference.
     OpenIndent,
     CloseIndent,
+    Inherited(u8),
+    Contextual(u16),
+    /// Pops an offset, and remembers the text since then.
+    RememberAs(NameId),
+    Remembered(NameId),
+    /// Pushes how many texts are remembered.
+    OpenForget,
+    CloseForget,
     Edge {
         keep: bool,
         bits: u32,

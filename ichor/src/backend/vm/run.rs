@@ -379,6 +379,12 @@ impl<'v> Thread<'v> {
                 let start = self.pop();
                 holds = start.extra == 0 || start.value as usize == at;
             }
+            Op::Inherited(slot) => return m.inherited(at, slot),
+            Op::Contextual(index) => return m.contextual(at, index),
+            Op::RememberAs(label) => m.remember(label, self.pop().value as usize, at),
+            Op::Remembered(label) => return m.remembered(at, label),
+            Op::OpenForget => self.push(0, m.context.remembered),
+            Op::CloseForget => m.context.remembered = self.pop().extra,
             Op::OpenIndent => {
                 let [characters, cells] = m.indent(at).ok_or(at)?.into();
                 self.push(characters as usize, cells);

@@ -99,7 +99,9 @@ impl Equations<'_> {
             ExprKind::Call(rule, _) => self.costs.definition(rule.index()),
             ExprKind::Native { callback, .. } => self.callback(*callback),
             ExprKind::Terminal(terminal) => match terminal.matcher {
-                Matcher::Tokens(_) => self.costs.constant(1),
+                Matcher::Tokens(_) | Matcher::RememberedToken(_) | Matcher::RememberedText(_) => {
+                    self.costs.constant(1)
+                }
                 Matcher::Text(pattern) => self.reference(pattern),
                 Matcher::NativeText(callback) => self.callback(callback),
             },

@@ -33,7 +33,8 @@ impl Nullable {
             ExprKind::Call(rule, _) => self.rule(*rule),
             ExprKind::Native { callback, .. } => self.callbacks[callback.index()],
             ExprKind::Terminal(terminal) => match terminal.matcher {
-                Matcher::Tokens(_) => false,
+                Matcher::Tokens(_) | Matcher::RememberedToken(_) => false,
+                Matcher::RememberedText(_) => true,
                 Matcher::Text(pattern) => self.patterns[pattern.index()],
                 Matcher::NativeText(callback) => self.callbacks[callback.index()],
             },

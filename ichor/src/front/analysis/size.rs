@@ -122,9 +122,9 @@ impl Sizer<'_> {
             ExprKind::And(body) | ExprKind::Not(body) => self.expr(body).or(Size::EMPTY),
             ExprKind::Call(rule, _) => self.name(Definition::Rule(*rule)),
             ExprKind::Terminal(terminal) => match terminal.matcher {
-                Matcher::Tokens(_) => Size::TAKES,
+                Matcher::Tokens(_) | Matcher::RememberedToken(_) => Size::TAKES,
                 Matcher::Text(pattern) => self.name(Definition::Pattern(pattern)),
-                Matcher::NativeText(_) => Size::EMPTY,
+                Matcher::NativeText(_) | Matcher::RememberedText(_) => Size::EMPTY,
             },
             _ => expr.children().iter().fold(Size::EMPTY, |all, it| all.then(self.expr(it))),
         };

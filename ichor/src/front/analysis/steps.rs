@@ -70,7 +70,9 @@ impl<'m> Item<'m> {
                         Operator::Unit(CharSet::from_ranges(numbers.map(|it| (it, it))))
                     }
                     Matcher::Text(pattern) => Operator::Token(*pattern),
-                    Matcher::NativeText(_) => Operator::Other(expr.part()),
+                    Matcher::NativeText(_)
+                    | Matcher::RememberedToken(_)
+                    | Matcher::RememberedText(_) => Operator::Other(expr.part()),
                 },
                 _ => Operator::Other(expr.part()),
             },
@@ -83,7 +85,7 @@ impl<'m> Item<'m> {
                 PatternKind::Longest(body) if is_plain(body) => Operator::Sequence(1),
                 PatternKind::Longest(_) => Operator::Longest,
                 PatternKind::Remember(slot, _) => Operator::Remember(*slot),
-                PatternKind::Recall(slot) => Operator::Recall(*slot),
+                PatternKind::Recall(slot) | PatternKind::Inherited(slot) => Operator::Recall(*slot),
                 PatternKind::And(_) => Operator::Other(Part::And),
                 PatternKind::Not(_) => Operator::Other(Part::Not),
                 PatternKind::Bof => Operator::Other(Part::Bof),

@@ -37,7 +37,7 @@ fn reference(expr: &Expr) -> Option<(&str, &[Expr])> {
 }
 
 /// Whether `expr` holds a label or a `$label`.
-fn has_labels(expr: &Expr) -> bool {
+pub(crate) fn has_labels(expr: &Expr) -> bool {
     let is_label =
         |it: &Expr| matches!(it.kind, ExprKind::Capture(..) | ExprKind::BackReference(_));
     expr.descendants().any(is_label)

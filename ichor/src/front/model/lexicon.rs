@@ -11,12 +11,19 @@ pub(crate) struct Lexicon {
     pub patterns: Vec<PatternDefinition>,
     /// By `ModeId`. Empty without a lexer.
     pub modes: Vec<Mode>,
+    /// The `@contextual` tokens, in the order of their definitions.
+    pub contextual: Vec<(TokenKind, PatternId)>,
     /// By `TokenKind`: what a token of that kind becomes when it has a certain text. The first
     /// match counts, and the new kind's own renames then apply. They hold no cycle.
     pub renames: Vec<Vec<(Literal, TokenKind)>>,
 }
 
 impl Lexicon {
+    /// The index in `contextual` of the token that a terminal with these kinds names, if any.
+    pub fn contextual_index(&self, kinds: &fixedbitset::FixedBitSet) -> Option<usize> {
+        self.contextual.iter().position(|(kind, _)| kinds.contains(kind.index()))
+    }
+
     pub fn pattern(&self, id: PatternId) -> &Pattern {
         &self.patterns[id.index()].body
     }
@@ -85,6 +92,8 @@ pub(crate) enum PatternKind {
     Remember(u8, Box<Pattern>),
     /// `$n`.
     Recall(u8),
+    /// `$n` for a label of the token that pushed the mode.
+    Inherited(u8),
     Bof,
     Eof,
 }

@@ -20,6 +20,8 @@ pub(crate) struct Rule {
     pub copy_of: Option<RuleId>,
     /// Whether a call counts as a level of nesting. Every cycle of calls has such a rule.
     pub nests: bool,
+    /// Whether it is visible and remembers texts, which its caller must not see afterwards.
+    pub scopes_texts: bool,
     /// By `Level`. Empty if the rule has no levels; its branches are then all of level 0.
     pub levels: Vec<Associativity>,
     /// The tightest bound that any call gives it.
@@ -97,6 +99,8 @@ pub(crate) enum ExprKind {
     /// A test that the trivia before the next token hold one of these `TokenKind`s.
     Trivia(FixedBitSet),
     Layout(Layout, Box<Expr>),
+    /// A capture whose text some `$label` recalls.
+    Remember(NameId, Box<Expr>),
     Bof,
     Eof,
     /// Under `peg`, notes that what was matched last is no operand. See `Climb`.
@@ -127,6 +131,10 @@ pub(crate) enum Matcher {
     Text(PatternId),
     /// Without a lexer: a token whose body is `@native`.
     NativeText(CallbackId),
+    /// `$label`: a token with the remembered text.
+    RememberedToken(NameId),
+    /// `$label` without a lexer: the remembered text, which may be empty.
+    RememberedText(NameId),
 }
 
 macro_rules! children {
@@ -134,9 +142,10 @@ macro_rules! children {
         match $kind {
             ExprKind::Sequence(items) | ExprKind::Choice(items) => items,
             ExprKind::Repeat(body, _) | ExprKind::And(body) | ExprKind::Not(body) => $one(body),
-            ExprKind::Group(_, body) | ExprKind::Adjacent(body) | ExprKind::Layout(_, body) => {
-                $one(body)
-            }
+            ExprKind::Group(_, body)
+            | ExprKind::Remember(_, body)
+            | ExprKind::Adjacent(body)
+            | ExprKind::Layout(_, body) => $one(body),
             _ => $none,
         }
     };
@@ -176,6 +185,7 @@ impl Expr {
             ExprKind::Adjacent(_) => Part::Adjacent,
             ExprKind::Trivia(kinds) => Part::Trivia(kinds.ones().collect()),
             ExprKind::Layout(layout, _) => Part::Layout(*layout),
+            ExprKind::Remember(label, _) => Part::Remember(*label),
             ExprKind::Bof => Part::Bof,
             ExprKind::Eof => Part::Eof,
             ExprKind::ClearEdge => Part::Sequence(0),
@@ -198,12 +208,18 @@ pub(crate) enum Part {
     Adjacent,
     Trivia(Box<[usize]>),
     Layout(Layout),
+    Remember(NameId),
     Bof,
     Eof,
     Native(CallbackId, NameId),
 }
 
 impl Model {
+    /// Whether some rule has a `$label`.
+    pub fn remembers_text(&self) -> bool {
+        self.expressions().any(|expr| matches!(expr.kind, ExprKind::Remember(..)))
+    }
+
     /// Every expression of every rule.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         self.rules.iter().flat_map(Rule::expressions)

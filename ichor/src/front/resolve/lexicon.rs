@@ -6,7 +6,7 @@ use super::{MOST_IDS, Result, at_most};
 use crate::front::model::{self, Competitor, Source, Yacc};
 use ichor_ir::{CharSet, Expr, ExprKind, Literal, Span, YaccLevel, YaccSettings};
 use ichor_runtime::internal::plan::{
-    CallbackRole, KindId, ModeId, ModeMove, RuleId, TokenInfo, TokenKind,
+    CallbackRole, KindId, ModeId, ModeMove, PatternId, RuleId, TokenInfo, TokenKind,
 };
 use std::collections::{HashMap, HashSet};
 
@@ -16,6 +16,8 @@ pub(super) struct TokenKinds {
     pub infos: Vec<TokenInfo>,
     /// By `TokenKind`.
     pub renames: Vec<Vec<(Literal, TokenKind)>>,
+    /// The `@contextual` tokens that rules name.
+    pub contextual: Vec<(TokenKind, PatternId)>,
     /// The kinds that each leaf names. For a token or a string, these are the kinds that have it as
     /// their leaf.
     pub members: HashMap<KindId, Vec<TokenKind>>,
@@ -52,6 +54,7 @@ impl TokenKinds {
         Self {
             infos: reserved.into(),
             renames: vec![Vec::new(); TokenKind::RESERVED],
+            contextual: Vec::new(),
             members: HashMap::new(),
             aliases: HashMap::new(),
             token_leaves: HashMap::new(),
@@ -88,7 +91,16 @@ impl TokenKinds {
             if token.has_body() && (competes || listed.contains(name)) && !entered.contains(&index)
             {
                 let entrant = self.enter(index, tables)?;
-                entrants.push(Entrant { home: entrant.home.filter(|_| competes), ..entrant });
+                match entrant.competitor {
+                    Competitor { kind, source: Source::Pattern(pattern), span }
+                        if token.is_contextual() =>
+                    {
+                        self.contextual.push((kind, pattern));
+                        at_most(MOST_CONTEXTUAL, self.contextual.len(), "contextual tokens", span)?;
+                    }
+                    _ => entrants
+                        .push(Entrant { home: entrant.home.filter(|_| competes), ..entrant }),
+                }
             }
         }
         if symbols.grammar.antlr.is_some() {
@@ -114,7 +126,7 @@ impl TokenKinds {
         let mut tokens_by_string: HashMap<Vec<CharSet>, Vec<usize>> = HashMap::new();
         for (index, token) in symbols.tokens.values().enumerate() {
             // No rule can take trivia or an error, so a string in a rule outranks those instead.
-            let is_takeable = !token.is_trivia && !token.is_error();
+            let is_takeable = !token.is_trivia && !token.is_error() && !token.is_contextual();
             let is_own = token.definition.is_none_or(|token| token.renamed_to.is_none());
             if let Some(string) = token.string().filter(|_| is_takeable && is_own) {
                 tokens_by_string.entry(string.char_sets().collect()).or_default().push(index);
@@ -213,6 +225,11 @@ impl TokenKinds {
             ichor_ir::ModeMove::Pop => ModeMove::Pop,
         };
         info.moves = definition.iter().chain(&target).flat_map(|it| &it.moves).map(step).collect();
+        if let Some(Source::Pattern(pattern)) = tables.sources[origin]
+            && definition.is_some_and(|token| symbols.mode_labels.is_source(token))
+        {
+            info.exports = Some((pattern, symbols.mode_labels.slots.len() as u8));
+        }
         // The keywords of an `@error` token are its exceptions.
         let erring = definition.filter(|it| name == origin || it.renamed_to.is_some());
         info.error = erring.iter().chain(&target).find_map(|it| it.error.clone()).map(Into::into);
@@ -255,11 +272,13 @@ impl TokenKinds {
     }
 }
 
+/// Under `lr` and `glr`, each is looked at before every token.
+const MOST_CONTEXTUAL: usize = 256;
 /// Each kind that comes from a token repeats its moves.
 const MOST_MOVES: usize = 100;
 
 fn plain(leaf: KindId, trivia: bool) -> TokenInfo {
-    TokenInfo { leaf, trivia, error: None, moves: Default::default(), refine: None }
+    TokenInfo { leaf, trivia, error: None, moves: Default::default(), exports: None, refine: None }
 }
 
 fn token_name(expr: &Expr) -> Option<&str> {
@@ -268,4 +287,19 @@ fn token_name(expr: &Expr) -> Option<&str> {
 
 fn home(symbols: &Symbols, token: usize) -> ModeId {
     symbols.mode(symbols.tokens[token].definition.and_then(|token| token.mode.as_deref()))
+}
+
+/// Refuses `_:` on a contextual token, as only its leaf tells a tree that the parse took it.
+pub(super) fn require_captured_contextual(model: &model::Model) -> Result<()> {
+    let is_lost = |expr: &&model::Expr| match &expr.kind {
+        model::ExprKind::Terminal(model::Terminal {
+            matcher: model::Matcher::Tokens(kinds),
+            captured: false,
+            ..
+        }) => model.lexicon.contextual_index(kinds).is_some(),
+        _ => false,
+    };
+    let Some(lost) = model.expressions().find(is_lost) else { return Ok(()) };
+    let (message, help) = ("a contextual token is always captured", "remove the `_:`");
+    Err(ichor_ir::Diagnostic::error(ichor_ir::Code::Misplaced, lost.span, message, help).into())
 }

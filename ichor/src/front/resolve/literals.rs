@@ -134,7 +134,9 @@ impl Speller<'_> {
             }
             ExprKind::Choice(items) => union(items.iter().map(|item| self.expr(item, from))),
             ExprKind::Repeat(body, count) => repeat(from, *count, |at| self.expr(body, at)),
-            ExprKind::Adjacent(body) | ExprKind::Layout(_, body) => self.expr(body, from),
+            ExprKind::Adjacent(body) | ExprKind::Layout(_, body) | ExprKind::Remember(_, body) => {
+                self.expr(body, from)
+            }
             ExprKind::Terminal(terminal) if !terminal.captured => self.terminal(terminal, from),
             ExprKind::Call(rule, _) if self.rules[rule.index()].hidden => {
                 self.named(Name::HiddenRule(*rule), from)

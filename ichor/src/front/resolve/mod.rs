@@ -11,6 +11,7 @@ mod modes;
 mod operands;
 mod patterns;
 mod placement;
+mod remembered;
 mod rules;
 mod shapes;
 mod soft_keywords;
@@ -87,12 +88,20 @@ fn build(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) -> Result<Model> 
         kinds: kinds.infos.into(),
         callbacks: tables.callbacks.into(),
     };
-    let lexicon = Lexicon { vocabulary, patterns: tables.patterns, modes, renames: kinds.renames };
+    let lexicon = Lexicon {
+        vocabulary,
+        patterns: tables.patterns,
+        modes,
+        contextual: kinds.contextual,
+        renames: kinds.renames,
+    };
     let (style, engine, origins) = (grammar.style, grammar.engine, tables.origins);
     let antlr = grammar.antlr.clone();
     let mut model = Model { style, engine, root, rules, lexicon, schema, origins, yacc, antlr };
     calls::drop_idle_adjacency(&mut model);
     operands::bind(&mut model)?;
+    remembered::mark_captures(&mut model)?;
+    lexicon::require_captured_contextual(&model)?;
     Ok(model)
 }
 

@@ -50,12 +50,19 @@ pub(super) fn lower_tokens(tables: &mut Tables) -> Result<()> {
 
 /// The pattern of one definition. `sources` is by token index.
 pub(super) fn lower(expr: &Expr, symbols: &Symbols, sources: &[Option<Source>]) -> Pattern {
-    Lowering { symbols, sources, labels: IndexSet::new() }.pattern(expr)
+    let own = expr.descendants().filter_map(|expr| match &expr.kind {
+        ExprKind::Capture(label, _) => Some(label.text.as_str()),
+        _ => None,
+    });
+    Lowering { symbols, sources, own: own.collect(), labels: IndexSet::new() }.pattern(expr)
 }
 
 struct Lowering<'a> {
     symbols: &'a Symbols<'a>,
     sources: &'a [Option<Source>],
+    /// The labels that the definition has.
+    own: IndexSet<&'a str>,
+    /// The labels that no mode recalls. Their slots follow those of the others.
     labels: IndexSet<&'a str>,
 }
 
@@ -86,7 +93,10 @@ impl<'a> Lowering<'a> {
             ExprKind::Capture(label, body) => {
                 PatternKind::Remember(self.slot(&label.text), self.inner(body))
             }
-            ExprKind::BackReference(label) => PatternKind::Recall(self.slot(label)),
+            ExprKind::BackReference(label) if self.own.contains(label.as_str()) => {
+                PatternKind::Recall(self.slot(label))
+            }
+            ExprKind::BackReference(label) => PatternKind::Inherited(self.slot(label)),
             ExprKind::Bof => PatternKind::Bof,
             ExprKind::Eof => PatternKind::Eof,
             ExprKind::Token(name) => match self.sources[self.symbols.token_index(name)] {
@@ -116,7 +126,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn slot(&mut self, label: &'a str) -> u8 {
-        self.labels.insert_full(label).0 as u8
+        let shared = &self.symbols.mode_labels.slots;
+        shared
+            .get_index_of(label)
+            .unwrap_or_else(|| shared.len() + self.labels.insert_full(label).0) as u8
     }
 }
 

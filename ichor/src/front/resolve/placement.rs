@@ -6,7 +6,6 @@ use ichor_ir::{
     Code, Diagnostic, Expr, ExprKind, Lexing, Literal, Name, Native, Rule, Span, Style, Token,
     TokenBody,
 };
-use indexmap::IndexMap;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub(super) fn check(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) {
@@ -123,10 +122,6 @@ impl<'c, 'g> Checker<'c, 'g> {
             ExprKind::Bof if !self.scannerless => {
                 self.report(Code::NeedsToken, span, "`@bof` stands in a rule", MAKE_TOKEN);
             }
-            ExprKind::BackReference(_) => {
-                let help = "put the label and the back-reference into one token";
-                self.report(Code::NeedsToken, span, "a back-reference stands in a rule", help);
-            }
             ExprKind::Adjacent(_) => self.needs_lexer(span, "`~`"),
             ExprKind::SoftKeyword(_) => self.needs_lexer(span, "a soft keyword"),
             ExprKind::Native(native) => self.hint(native),
@@ -195,6 +190,7 @@ impl<'c, 'g> Checker<'c, 'g> {
         let span = token.name.span;
         for (has, what) in [
             (!token.moves.is_empty(), "a change of mode"),
+            (token.contextual, "`@contextual`"),
             (token.refine.is_some(), "`@refine`"),
             (token.error.is_some(), "`@error`"),
         ] {
@@ -208,11 +204,14 @@ impl<'c, 'g> Checker<'c, 'g> {
             let message = format!("`{}` is both trivia and an error", token.name.text);
             self.misplaced(span, message, "remove it from `@skip`, or remove its `@error`");
         }
+        if token.contextual {
+            self.contextual(token);
+        }
         match &token.body {
             TokenBody::Pattern(Expr { kind: ExprKind::Native(native), .. }) => self.hint(native),
             TokenBody::Pattern(body) => {
                 body.descendants().for_each(|expr| self.in_token(expr));
-                self.back_references(body);
+                super::remembered::check_token(token, body, self.symbols, self.diagnostics);
             }
             TokenBody::External => {}
         }
@@ -249,33 +248,23 @@ impl<'c, 'g> Checker<'c, 'g> {
         self.misplaced(expr.span, message, help);
     }
 
-    fn back_references(&mut self, body: &Expr) {
-        // For each label: where it first stands, where that capture ends, and whether it is used.
-        let mut labels: IndexMap<&str, (Span, u32, bool)> = IndexMap::new();
-        for expr in body.descendants() {
-            match &expr.kind {
-                ExprKind::Capture(label, _) => {
-                    labels.entry(&label.text).or_insert((label.span, expr.span.end, false));
-                }
-                ExprKind::BackReference(label) => match labels.get_mut(label.as_str()) {
-                    Some((_, end, used)) if *end <= expr.span.start => *used = true,
-                    _ => {
-                        let message = format!("no label `{label}` stands before `${label}`");
-                        let help = format!("write `{label}:…` earlier in the same token");
-                        self.report(Code::BackReference, expr.span, message, &help);
-                    }
-                },
-                _ => {}
+    fn contextual(&mut self, token: &Token) {
+        let (name, grammar) = (&token.name.text, self.symbols.grammar);
+        let Some(symbol) = self.token_named(name) else { return };
+        let mut listed = grammar.modes.iter().flat_map(|mode| &mode.tokens);
+        for (clashes, what) in [
+            (symbol.is_trivia, "be skipped"),
+            (token.error.is_some(), "have `@error`"),
+            (token.refine.is_some(), "have `@refine`"),
+            (symbol.is_native(), "be `@native`"),
+            (!symbol.keywords.is_empty(), "have `@keywords`"),
+            (symbol.is_picked || !symbol.made_from.is_empty(), "be made from another token"),
+            (listed.any(|it| it.text == *name), "be listed in a mode"),
+        ] {
+            if clashes {
+                let message = format!("the lexer never makes `{name}`, so it cannot {what}");
+                self.misplaced(token.name.span, message, "remove that, or remove `@contextual`");
             }
-        }
-        if labels.len() > usize::from(u8::MAX) {
-            let message = format!("this token has more than {} labels", u8::MAX);
-            self.report(Code::Limit, body.span, message, "move some into other tokens");
-        }
-        for (label, (span, ..)) in labels.into_iter().filter(|(_, (.., used))| !used) {
-            let message = format!("no `${label}` uses this label");
-            let help = "remove it: a token is one leaf, and only a rule's labels capture";
-            self.report(Code::BackReference, span, message, help);
         }
     }
 

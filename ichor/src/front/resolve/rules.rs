@@ -303,7 +303,7 @@ impl<'g> Lowering<'_, '_, 'g> {
             | Written::Regex(_)
             | Written::Any => self.anonymous(expr, label)?,
             Written::Apply(..) => unreachable!("arguments are expanded first"),
-            Written::BackReference(_) => unreachable!("placement is checked first"),
+            Written::BackReference(recalled) => self.back_reference(recalled, label, expr.span)?,
         })
     }
 
@@ -374,6 +374,19 @@ impl<'g> Lowering<'_, '_, 'g> {
         Ok(ExprKind::Terminal(Terminal { matcher, tag, captured }))
     }
 
+    fn back_reference(&mut self, recalled: &'g str, label: NameId, span: Span) -> Result<ExprKind> {
+        let (name, origin) = (format!("${recalled}"), KindOrigin { span, ..KindOrigin::default() });
+        let key = KindKey::Characters(name.clone());
+        let leaf = self.tables.kind(key, || (kind_info(name, KindClass::Anonymous), origin))?;
+        let recalled = self.tables.name(recalled, span)?;
+        let matcher = match self.is_scannerless() {
+            true => Matcher::RememberedText(recalled),
+            false => Matcher::RememberedToken(recalled),
+        };
+        let (tag, captured) = (Tag::new(leaf, label), label != NameId::NONE);
+        Ok(ExprKind::Terminal(Terminal { matcher, tag, captured }))
+    }
+
     fn is_scannerless(&self) -> bool {
         self.tables.symbols.grammar.lexing == Lexing::Scannerless
     }
@@ -401,6 +414,7 @@ fn bare_rule(written: &ir::Rule) -> Rule {
         capture: NameId::NONE,
         copy_of: None,
         nests: false,
+        scopes_texts: false,
         levels: Vec::new(),
         tightest_bound: Level(0),
         bars: Vec::new(),

@@ -68,14 +68,6 @@ impl Captures {
     }
 }
 
-/// The kinds of node that share their shapes.
-#[derive(PartialEq, Eq, Hash)]
-enum Family {
-    Alone(KindId),
-    /// The rule's name, and the node's.
-    Instances(NameId, String),
-}
-
 /// Fills in `captures` for the kinds of rules and groups, and tells text groups from others.
 pub(super) fn decide(rules: &[Rule], tables: &mut Tables) -> Result<()> {
     let mut shaper =
@@ -98,28 +90,8 @@ pub(super) fn decide(rules: &[Rule], tables: &mut Tables) -> Result<()> {
     }
     let root = tables.symbols.grammar.root.span;
     at_most(MOST_STEPS, shaper.steps, "captures, counted wherever a hidden rule gives them", root)?;
-    // The instances of a rule with parameters give their nodes of one name the same shapes.
-    let family = |kind: KindId| {
-        let is_instance = |rule: RuleId| rules[rule.index()].span.expansion.is_some();
-        let info = &tables.kinds[kind.index()];
-        match tables.origins[kind.index()].rule.is_some_and(is_instance) {
-            true if info.class == KindClass::Rule => {
-                Family::Instances(info.capture, info.name.to_string())
-            }
-            _ => Family::Alone(kind),
-        }
-    };
-    let mut families: IndexMap<Family, (Vec<KindId>, Vec<Option<Captures>>)> = IndexMap::new();
     for (kind, alternatives) in nodes {
-        let (kinds, all) = families.entry(family(kind)).or_default();
-        kinds.push(kind);
-        all.extend(alternatives);
-    }
-    let shaped = families.into_values().flat_map(|(kinds, alternatives)| {
         let captures = Captures::any_of(alternatives.into_iter()).unwrap_or_default();
-        kinds.into_iter().map(move |kind| (kind, captures.clone()))
-    });
-    for (kind, captures) in shaped {
         let info = &mut tables.kinds[kind.index()];
         info.captures =
             captures.shapes.into_iter().map(|(name, shape)| CaptureInfo { name, shape }).collect();
@@ -223,7 +195,9 @@ impl Shaper<'_> {
                 let none = (count.min == 0).then(Captures::default);
                 self.expr(body).map(|body| body.repeated(*count)).or(none)
             }
-            ExprKind::Adjacent(body) | ExprKind::Layout(_, body) => self.expr(body),
+            ExprKind::Adjacent(body) | ExprKind::Layout(_, body) | ExprKind::Remember(_, body) => {
+                self.expr(body)
+            }
             ExprKind::Call(rule, site) => self.call(*rule, site.label),
             ExprKind::Group(tag, _) => Some(self.child(tag.kind, tag.label)),
             ExprKind::Terminal(it) if it.captured => Some(self.child(it.tag.kind, it.tag.label)),

@@ -149,7 +149,7 @@ impl Search<'_> {
             PatternKind::And(_) | PatternKind::Not(_) | PatternKind::Bof | PatternKind::Eof => {
                 starts
             }
-            PatternKind::Recall(_) => anywhere,
+            PatternKind::Recall(_) | PatternKind::Inherited(_) => anywhere,
             PatternKind::Reference(_) if depth == DEEPEST => anywhere,
             &PatternKind::Reference(id) => {
                 if let Some(&ends) = self.ends.get(&(id, starts)) {

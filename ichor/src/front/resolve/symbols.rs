@@ -1,5 +1,6 @@
 //! The names that a grammar defines, and the check that every name it uses is one of them.
 
+use super::remembered::ModeLabels;
 use crate::front::aether::Predefined;
 use crate::front::aether::lexer::is_token_name;
 use crate::front::suggest::closest;
@@ -23,6 +24,7 @@ pub(super) struct Symbols<'g> {
     pub tokens: IndexMap<&'g str, TokenSymbol<'g>>,
     /// `main` first.
     pub modes: IndexMap<&'g str, Span>,
+    pub mode_labels: ModeLabels<'g>,
 }
 
 /// All that is said of one token name.
@@ -63,10 +65,16 @@ impl<'g> TokenSymbol<'g> {
         self.definition.is_some_and(|token| token.error.is_some())
     }
 
+    pub fn is_contextual(&self) -> bool {
+        self.definition.is_some_and(|token| token.contextual)
+    }
+
     /// Whether it competes though no rule names it.
     pub fn always_competes(&self) -> bool {
         let acts = |token: &Token| {
-            token.refine.is_some() || token.renamed_to.is_some() || !token.moves.is_empty()
+            token.refine.is_some()
+                || token.renamed_to.is_some()
+                || !token.moves.is_empty() && !token.contextual
         };
         self.is_trivia
             || self.is_error()
@@ -117,6 +125,7 @@ impl<'g> Symbols<'g> {
             grammar,
             rules: define(grammar.rules.iter().map(|rule| &rule.name), Sort::Rule, diagnostics),
             tokens: IndexMap::new(),
+            mode_labels: ModeLabels::new(grammar),
             modes: define(grammar.modes.iter().map(|mode| &mode.name), Sort::Mode, diagnostics),
         };
         if let Some(&span) = symbols.modes.get("main") {
@@ -138,6 +147,19 @@ impl<'g> Symbols<'g> {
     /// The id of a defined rule.
     pub fn rule(&self, name: &str) -> RuleId {
         RuleId::new(self.rules.get_index_of(name).expect("names are checked first"))
+    }
+
+    /// The first instance of the rule with parameters that `id` is an instance of, or else `id`.
+    pub fn first_instance(&self, id: RuleId) -> RuleId {
+        let rules = &self.grammar.rules;
+        let Some(rule) = rules.get(id.index()).filter(|it| it.name.span.expansion.is_some()) else {
+            return id;
+        };
+        // Instances follow one another.
+        RuleId::new(
+            rules[..id.index()]
+                .partition_point(|it| it.name.span.written() != rule.name.span.written()),
+        )
     }
 
     /// The id of a defined mode, or of `main`.

@@ -17,7 +17,7 @@ const MOST_MODES: usize = 1000;
 /// What makes two mentions one kind.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum KindKey<'g> {
-    /// A rule, and the `->` name of the alternative.
+    /// A rule, and the `->` name of the alternative. The instances of a rule share their kinds.
     Node(RuleId, Option<&'g str>),
     /// A label and a body. `lr` needs equal groups to be one kind, so that it can share their list.
     Group(NameId, Vec<Part>),
@@ -77,6 +77,10 @@ impl<'s, 'g> Tables<'s, 'g> {
         key: KindKey<'g>,
         describe: impl FnOnce() -> (KindInfo, KindOrigin),
     ) -> Result<KindId> {
+        let key = match key {
+            KindKey::Node(rule, name) => KindKey::Node(self.symbols.first_instance(rule), name),
+            other => other,
+        };
         if let Some(&id) = self.kind_ids.get(&key) {
             return Ok(id);
         }

@@ -9,8 +9,4 @@ pub(super) fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     };
 
     grammar.bytes.iter().for_each(|&span| refuse(span, "`@bytes`"));
-
-    for token in grammar.tokens.iter().filter(|token| token.contextual) {
-        refuse(token.name.span, "`@contextual`");
-    }
 }

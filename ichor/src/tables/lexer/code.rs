@@ -118,6 +118,7 @@ impl Builder<'_> {
                 self.compile(body, wanted)?;
                 self.code.push(PatternOp::Remember(*slot));
             }
+            PatternKind::Inherited(slot) => self.code.push(PatternOp::Inherited(*slot)),
             PatternKind::Recall(slot) => self.code.push(PatternOp::Recall(*slot)),
             PatternKind::Bof => self.code.push(PatternOp::Bof),
             PatternKind::Eof => self.code.push(PatternOp::Eof),

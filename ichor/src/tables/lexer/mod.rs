@@ -17,8 +17,9 @@ pub(crate) use regular::Regex;
 use crate::front::model::{ExprKind, Lexicon, Matcher, Model, Terminal};
 use crate::tables::Optimise;
 use determinise::determinise;
-use ichor_ir::{Code, Diagnostic, Engine, Limits, Span};
+use ichor_ir::{CharSet, Code, Diagnostic, Engine, Limits, Span};
 use ichor_runtime::internal::lexer::{Automata, Dfa, DfaId, PatternOp};
+use ichor_runtime::internal::plan::{ContextualToken, PatternId, TokenKind};
 use indexmap::IndexMap;
 
 /// The automata of a grammar, and which of them belongs to each regex.
@@ -113,17 +114,34 @@ impl Builder<'_> {
                 _ => None,
             }));
         }
+        wanted.extend(lexicon.vocabulary.kinds.iter().filter_map(|it| Some(it.exports?.0)));
+        wanted.extend(lexicon.contextual.iter().map(|&(_, pattern)| pattern));
+        let contextual = lexicon.contextual.iter().map(|&(kind, id)| self.contextual(kind, id));
+        let contextual = contextual.collect::<Result<Vec<_>, _>>()?;
         let entries = self.compile_patterns(wanted)?;
         let (dfas, code) = (self.dfas.into(), self.code.into());
         let automata = Automata {
             dfas,
             modes: modes.into(),
             pushdowns: pushdowns.into(),
+            contextual: contextual.into(),
             renames: renames.into(),
             code,
             entries: entries.into(),
         };
         Ok(Lexer { automata, regexes: self.regexes })
+    }
+
+    fn contextual(
+        &mut self,
+        kind: TokenKind,
+        pattern: PatternId,
+    ) -> Result<ContextualToken, Box<Diagnostic>> {
+        let (lexicon, body) = (self.lexicon, self.lexicon.pattern(pattern));
+        let regex = Regex::equivalent_to(body, lexicon).filter(|_| self.optimise == Optimise::Yes);
+        let regular = regex.map(|regex| self.regex(regex, body.span)).transpose()?;
+        let first = Regex::covering(body, lexicon).map_or_else(CharSet::any, |it| it.start().0);
+        Ok(ContextualToken { kind, pattern, regular, first: first.ranges().to_vec().into() })
     }
 
     fn add(&mut self, dfa: Dfa) -> DfaId {

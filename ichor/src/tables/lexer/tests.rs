@@ -38,6 +38,7 @@ impl<'a> Reference<'a> {
             PatternKind::Remember(_, body) => {
                 self.peg(body, at, slot).inspect(|&end| *slot = &self.text[at..end])
             }
+            PatternKind::Inherited(_) => Some(at),
             PatternKind::Recall(_) => self.text[at..].starts_with(*slot).then(|| at + slot.len()),
             PatternKind::Bof => (at == 0).then_some(at),
             PatternKind::Eof => (at == self.text.len()).then_some(at),

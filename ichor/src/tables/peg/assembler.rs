@@ -121,6 +121,7 @@ impl<'m> Assembler<'m> {
             }
             ExprKind::ClearEdge => self.code.push(I::Edge(0, false)),
             ExprKind::Group(tag, body) => self.between(I::Open, body, I::Close(*tag)),
+            ExprKind::Remember(label, body) => self.between(I::Remember(*label), body, I::Leave),
             ExprKind::Adjacent(body) => self.between(I::Adjacent, body, I::Leave),
             ExprKind::Layout(Layout::Indent, body) => self.between(I::Indent, body, I::Leave),
             ExprKind::Layout(Layout::SameColumn, body) => {
@@ -241,19 +242,31 @@ impl<'m> Assembler<'m> {
     fn terminal(&mut self, terminal: &Terminal) {
         let Terminal { tag, captured, .. } = *terminal;
         let take = match terminal.matcher {
-            Matcher::Tokens(_) => I::Take(self.terminal_set([terminal])),
+            Matcher::Tokens(ref kinds) => match self.model.lexicon.contextual_index(kinds) {
+                Some(index) => I::Contextual(index as u16, self.terminal_set([terminal])),
+                None => I::Take(self.terminal_set([terminal])),
+            },
+            Matcher::RememberedToken(label) | Matcher::RememberedText(label) => {
+                I::Remembered(label)
+            }
             Matcher::Text(pattern) => I::Text(pattern, tag.kind),
             Matcher::NativeText(callback) => I::NativeText(callback, tag.kind),
         };
         match take {
             _ if !captured => self.code.push(take),
-            I::Take(_) => self.code.extend([take, I::Capture(tag)]),
+            I::Take(_) | I::Contextual(..) | I::Remembered(_) => {
+                self.code.extend([take, I::Capture(tag)])
+            }
             _ => self.code.extend([I::Open, take, I::Close(tag)]),
         }
     }
 
     fn call(&mut self, rule: RuleId, bound: u16, label: NameId) {
-        self.emit(I::Call(RoutineId::new(rule.index()), bound));
+        let call = I::Call(RoutineId::new(rule.index()), bound);
+        match self.model.rule(rule).scopes_texts {
+            true => self.code.extend([I::Forget, call, I::Leave]),
+            false => self.code.push(call),
+        }
         if label != NameId::NONE {
             self.emit(I::Label(label));
         }

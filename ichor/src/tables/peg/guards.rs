@@ -52,9 +52,7 @@ impl<'m> Guards<'m> {
         }
         self.depth += 1;
         let refusal = match &expr.kind {
-            ExprKind::Terminal(terminal)
-                if !self.exact || matches!(terminal.matcher, Matcher::Tokens(_)) =>
-            {
+            ExprKind::Terminal(terminal) if !self.exact || self.depends_on_kind_alone(terminal) => {
                 Some(Refusal { tried: IndexSet::from([terminal]), succeeds: false })
             }
             ExprKind::Sequence(items) => self.until(false, items, Self::expression),
@@ -66,12 +64,19 @@ impl<'m> Guards<'m> {
             ExprKind::Group(_, body) => self.expression(body),
             ExprKind::Call(rule, _) => self.rule(*rule),
             _ if self.exact => None,
-            ExprKind::Adjacent(body) | ExprKind::Layout(_, body) => self.expression(body),
+            ExprKind::Adjacent(body) | ExprKind::Layout(_, body) | ExprKind::Remember(_, body) => {
+                self.expression(body)
+            }
             ExprKind::Native { .. } => None,
             _ => Some(Refusal { succeeds: true, ..Refusal::default() }),
         };
         self.depth -= 1;
         refusal
+    }
+
+    fn depends_on_kind_alone(&self, terminal: &Terminal) -> bool {
+        let Matcher::Tokens(kinds) = &terminal.matcher else { return false };
+        self.model.lexicon.contextual_index(kinds).is_none()
     }
 
     /// Goes through `items` until the success of one is `decisive`.

@@ -34,7 +34,9 @@ impl<'m> Lists<'m> {
             }
         }
         let mut bodies = IndexMap::new();
-        for expr in model.expressions() {
+        // The turns that a fast path hands over say nothing of remembered texts.
+        let remembers_text = model.remembers_text();
+        for expr in model.expressions().filter(|_| !remembers_text) {
             if let ExprKind::Repeat(body, count) = &expr.kind
                 && count.max.is_none()
             {

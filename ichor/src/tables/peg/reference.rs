@@ -193,6 +193,9 @@ impl<'a> Reference<'a> {
                     }
                     Matcher::Text(pattern) => self.scanner.matches(*pattern, at),
                     Matcher::NativeText(_) => None,
+                    Matcher::RememberedToken(_) | Matcher::RememberedText(_) => {
+                        unreachable!("random grammars remember no text")
+                    }
                 };
                 let end = end.or_else(|| self.fail(at, context, Some(terminal.tag.kind)))?;
                 self.edge.clear();
@@ -215,6 +218,7 @@ impl<'a> Reference<'a> {
                 let (end, children) = self.expression(body, at, context)?;
                 return Some((end, vec![Node { tag: *tag, positions: at..end, children }]));
             }
+            ExprKind::Remember(..) => unreachable!("random grammars remember no text"),
             ExprKind::Adjacent(body) if self.tokens[at].trivia.is_empty() => {
                 return self.expression(body, at, context);
             }

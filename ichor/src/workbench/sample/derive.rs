@@ -7,7 +7,7 @@ use crate::tables::Compiled;
 use crate::workbench::Coverage;
 use crate::workbench::coverage::matched;
 use ichor_ir::{Layout, Span};
-use ichor_runtime::internal::plan::RuleId;
+use ichor_runtime::internal::plan::{NameId, RuleId};
 use std::collections::HashMap;
 
 /// An alternative to reach.
@@ -40,12 +40,24 @@ pub(super) struct Deriver<'a> {
     most_bytes: usize,
     /// The reference column of layout, or 0.
     indent: usize,
+    /// The texts that `$label` may recall, the latest last.
+    remembered: Vec<(NameId, String)>,
 }
 
 impl<'a> Deriver<'a> {
     pub fn new(compiled: &'a Compiled, coverage: &'a Coverage, speller: Speller<'a>) -> Self {
         let (model, text) = (&compiled.model, Text::new(&compiled.plan));
-        Self { model, coverage, speller, text, freedom: 0, calls: 0, most_bytes: 0, indent: 0 }
+        Self {
+            model,
+            coverage,
+            speller,
+            text,
+            freedom: 0,
+            calls: 0,
+            most_bytes: 0,
+            indent: 0,
+            remembered: Vec::new(),
+        }
     }
 
     /// A candidate, unless the walk runs into a dead end or past `most_bytes`; and its steps.
@@ -122,13 +134,31 @@ impl<'a> Deriver<'a> {
                 }
                 Some(())
             }
-            ExprKind::Call(rule, _) => self.rule(*rule, goal),
+            ExprKind::Call(rule, _) => {
+                let outer = self.remembered.len();
+                self.rule(*rule, goal)?;
+                if !self.model.rule(*rule).hidden {
+                    self.remembered.truncate(outer);
+                }
+                Some(())
+            }
+            ExprKind::Remember(label, body) => {
+                let start = self.text.len();
+                self.expr(body, goal)?;
+                self.remembered.push((*label, self.text.since(start).to_owned()));
+                Some(())
+            }
             ExprKind::Group(_, body) => self.expr(body, goal),
             ExprKind::Terminal(terminal) if self.text.len() <= self.most_bytes => {
                 match &terminal.matcher {
                     Matcher::Tokens(kinds) => self.text.token(kinds, &mut self.speller),
                     Matcher::Text(id) => self.speller.spell(*id).map(|text| self.text.push(&text)),
                     Matcher::NativeText(_) => None,
+                    Matcher::RememberedToken(label) | Matcher::RememberedText(label) => {
+                        let (_, text) = self.remembered.iter().rfind(|entry| entry.0 == *label)?;
+                        self.text.repeat(text);
+                        Some(())
+                    }
                 }
             }
             ExprKind::Trivia(kinds) => self.text.trivia(kinds, &mut self.speller),

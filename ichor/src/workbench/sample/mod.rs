@@ -124,7 +124,7 @@ impl<'g> Sampler<'g> {
             let reaches = |goal: &Goal| {
                 let (taken, steps) = self.coverage.taken_by(&text, None);
                 self.steps += steps;
-                taken.contains(&goal.span)
+                taken.contains(&goal.span.written())
             };
             if tree.is_some() && goal.is_none_or(reaches) {
                 return Some(text);

@@ -15,6 +15,8 @@ const FREE_STEPS: usize = 40;
 const MOST_STEPS: usize = 20_000;
 
 pub(super) struct Speller<'a> {
+    /// By slot: the text that a token has remembered last, for the tokens of the mode that it pushes.
+    latest: HashMap<u8, String>,
     pub lexicon: &'a Lexicon,
     pub smallest: &'a Smallest,
     pub random: &'a mut Rng,
@@ -36,7 +38,14 @@ impl<'a> Speller<'a> {
         random: &'a mut Rng,
         most_steps: u64,
     ) -> Self {
-        Self { lexicon: &compiled.model.lexicon, smallest, random, steps: 0, most_steps }
+        Self {
+            latest: HashMap::new(),
+            lexicon: &compiled.model.lexicon,
+            smallest,
+            random,
+            steps: 0,
+            most_steps,
+        }
     }
 
     /// Counts some work, unless the candidate has had all that it may.
@@ -86,6 +95,10 @@ impl<'a> Speller<'a> {
                 let start = out.text.len();
                 self.pattern(body, out, slots)?;
                 slots.insert(*slot, out.text[start..].into());
+                self.latest.insert(*slot, out.text[start..].into());
+            }
+            PatternKind::Inherited(slot) => {
+                out.text.extend(self.latest.get(slot).map(String::as_str))
             }
             PatternKind::Recall(slot) => out.text.extend(slots.get(slot).map(String::as_str)),
             PatternKind::And(_) | PatternKind::Not(_) | PatternKind::Bof | PatternKind::Eof => {}

@@ -40,7 +40,35 @@ impl<'a> Text<'a> {
 
     /// Adds a token of one of these kinds, after a blank where the grammar allows one.
     pub fn token(&mut self, kinds: &FixedBitSet, speller: &mut Speller) -> Option<()> {
-        let (text, kind) = self.spell(kinds, speller)?;
+        let (text, kind) = match speller.lexicon.contextual_index(kinds) {
+            Some(index) => {
+                let (kind, pattern) = speller.lexicon.contextual[index];
+                (speller.spell(pattern)?, kind)
+            }
+            None => self.spell(kinds, speller)?,
+        };
+        self.space();
+        self.add(&text, kind);
+        Some(())
+    }
+
+    /// What has been added since it had this length, without the blanks in front of a token.
+    pub fn since(&self, length: usize) -> &str {
+        let text = &self.text[length..];
+        if self.plan.vocabulary.has_trivia { text.trim_start() } else { text }
+    }
+
+    /// Adds a remembered text.
+    pub fn repeat(&mut self, text: &str) {
+        self.space();
+        match self.kind_of(text) {
+            Some(kind) => self.add(text, kind),
+            None => self.push(text),
+        }
+    }
+
+    /// Adds what stands before the next token.
+    fn space(&mut self) {
         let line_is_empty = self.text.is_empty() || self.text.ends_with('\n');
         match (self.column.take(), std::mem::take(&mut self.is_adjacent)) {
             (Some(column), _) => {
@@ -52,8 +80,6 @@ impl<'a> Text<'a> {
             (None, false) if !line_is_empty && self.is_trivia(" ") => self.text.push(' '),
             _ => {}
         }
-        self.add(&text, kind);
-        Some(())
     }
 
     /// Adds a skip token of one of these kinds.

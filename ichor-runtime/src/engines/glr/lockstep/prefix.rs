@@ -23,7 +23,7 @@ pub(crate) fn read(
             let ended = machine.take(head, TokenKind::END, |_| steps += 1).ok()?;
             end = ended.map(|_| reached).or(end);
         }
-        let (token, next) = tables.read(input, reached);
+        let (token, next) = tables.read(input, reached, |_| false);
         let taken = match token.kind {
             TokenKind::END => None,
             terminal => machine.take(head, terminal, |_| steps += 1).ok()?,

@@ -60,7 +60,7 @@ impl<'a> Lockstep<'a> {
 
     fn run(&mut self, input: &mut Input<'a>, horizon: Cursor) -> Result<Progress, GaveUp> {
         while self.now.1 < horizon {
-            let (token, next) = self.machine.tables.read(input, self.now.1);
+            let (token, next) = self.machine.tables.read(input, self.now.1, |_| false);
             self.machine.taken += 1;
             match self.machine.take(self.now.0, token.kind, |_| {})? {
                 None => return Ok(Progress::Stuck(self.now.1)),

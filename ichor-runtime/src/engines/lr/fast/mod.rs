@@ -58,8 +58,12 @@ pub fn drive_by_tables<const BUILD: bool>(
     mut state: StateId,
     mut next: impl FnMut(&mut Machine) -> Token,
 ) -> Option<()> {
+    let has_contextual = !m.contextual_tokens().is_empty();
     loop {
-        let token = next(m);
+        let mut token = next(m);
+        if has_contextual {
+            token = stack.with_contextual(tables, m, state, token)?;
+        }
         let mut is_taken = false;
         while !is_taken {
             let mut top = stack.begin(m, state, token);

@@ -94,6 +94,61 @@ impl<const BUILD: bool> Stack<BUILD> {
         None
     }
 
+    /// The longest `@contextual` token that can be shifted in `state` in place of `next`, or else that.
+    #[inline(never)]
+    pub(super) fn with_contextual(
+        &self,
+        tables: &Tables,
+        m: &mut Machine,
+        state: StateId,
+        next: Token,
+    ) -> Option<Token> {
+        let (start, mut best) = (next.span.start as usize, None);
+        for token in m.contextual_tokens() {
+            if m.may_start(token, start)
+                && self.can_shift(tables, m, state, token.kind)?
+                && let Ok(end) = m.match_contextual(token, start)
+                && best.is_none_or(|(_, longest)| end > longest)
+            {
+                best = Some((token.kind, end));
+            }
+        }
+        if let Some((kind, end)) = best {
+            m.replace_token(kind, start, end);
+        }
+        Some(m.token(start))
+    }
+
+    /// Whether the reductions before `terminal` lead to its shift. They are only tried out.
+    fn can_shift(
+        &self,
+        tables: &Tables,
+        m: &mut Machine,
+        mut state: StateId,
+        terminal: TokenKind,
+    ) -> Option<bool> {
+        let mut old = self.symbols.iter().rev().map(|symbol| symbol.below);
+        // The states under the symbols that the trial has made, the top one apart.
+        let (mut new, mut top) = (Vec::new(), None);
+        while m.spend(1) {
+            match tables.action(state, terminal) {
+                Action::Shift(_) => return Some(true),
+                Action::Error | Action::Accept => return Some(false),
+                Action::Become(other) => state = other,
+                Action::Conflict(_) => _ = m.give_up(FallBack::Conflict, 0),
+                Action::Reduce(id) => {
+                    let production = tables.production(id);
+                    for _ in 0..production.length {
+                        state = top.take().or_else(|| new.pop()).or_else(|| old.next())?;
+                    }
+                    new.extend(top.replace(state));
+                    state = tables.goto(state, production.nonterminal);
+                }
+            }
+        }
+        None
+    }
+
     /// The symbol that begins on `below`, when `next` is the next token.
     #[inline(always)]
     pub fn begin(&self, m: &Machine, below: StateId, next: Token) -> Symbol {

@@ -24,7 +24,8 @@ constant_struct! {
 
 constant_enum! {
     Instruction {
-        Take(set), Text(pattern, leaf), NativeText(callback, leaf), Native(callback, label),
+        Take(set), Contextual(index, set), Remembered(label), Remember(label), Forget,
+        Text(pattern, leaf), NativeText(callback, leaf), Native(callback, label),
         Bof, Eof, Trivia(set), SameColumn, Refuse, Fail,
         Choice(other), Try(set, other), Commit(to), Rewind, Jump(to), Call(routine, bound), Return,
         Accept, Recall(end), Store, Skip(list, captures, again), Mute, Adjacent, Indent, Count(turns), Turn(done), Leave,

@@ -13,7 +13,8 @@ use ichor_runtime::internal::plan::{
     Vocabulary,
 };
 use ichor_runtime::internal::plan::{
-    CharClass, Engine, Need, Nonassoc, Phrase, Plan, Pushdown, PushdownOp, StringRest,
+    CharClass, ContextualToken, Engine, Need, Nonassoc, Phrase, Plan, Pushdown, PushdownOp,
+    StringRest,
 };
 
 constant_index!(DfaId, CallbackId, KindId, ListId, ModeId, NameId, PatternId, RuleId, TokenKind);
@@ -23,7 +24,8 @@ constant_struct! {
     Nonassoc { operators, others, operands }
     StringRest { place, text, closes }
     Phrase { name, leaves }
-    Automata { dfas, modes, pushdowns, renames, code, entries }
+    Automata { dfas, modes, pushdowns, contextual, renames, code, entries }
+    ContextualToken { kind, pattern, regular, first }
     ModeTable { regular, winners, beaten, irregular, native }
     Pushdown { tokens, first, code, classes }
     CharClass { ascii, wide }
@@ -38,7 +40,7 @@ constant_struct! {
     CaptureInfo { name, shape }
     Tag { kind, label }
     Vocabulary { scannerless, has_trivia, start_mode, kinds, callbacks }
-    TokenInfo { leaf, trivia, error, moves, refine }
+    TokenInfo { leaf, trivia, error, moves, exports, refine }
     CallbackInfo { module, function, role, rules, kinds, nullable }
 }
 
@@ -47,7 +49,7 @@ constant_enum! {
     PatternOp {
         Text(text), Class(ranges), Longest(dfa), Try(to), Commit(to), Rewind(to), Refute, Fail,
         Repeat { min, max, exit, depends }, Again, Call(pattern), Return, Mark, Remember(slot),
-        Recall(slot), Bof, Eof,
+        Recall(slot), Inherited(slot), Bof, Eof,
     }
     PushdownOp { Take(class), End, Fork(first, second), Jump(to), NonGreedy, Call(to), Return }
     Need { Always, AsName, Sometimes, Never }

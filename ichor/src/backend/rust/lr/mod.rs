@@ -11,7 +11,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 /// `Fast`, and the functions that it calls.
-pub(super) fn items(tables: &Tables, symbols: &mut Symbols) -> TokenStream {
+pub(super) fn items(tables: &Tables, has_contextual: bool, symbols: &mut Symbols) -> TokenStream {
     let has_lexer = tables.ranges.is_empty();
     let read = if has_lexer { quote!(read_token) } else { quote!(read_character) };
     let lex = has_lexer.then(super::lexer::method);
@@ -23,7 +23,9 @@ pub(super) fn items(tables: &Tables, symbols: &mut Symbols) -> TokenStream {
             }
         }
     });
-    let (drive, call) = match direct::drive(tables, &read, symbols) {
+    // Only the runtime's driver has a stack on which a contextual token can be tried out.
+    let direct = (!has_contextual).then(|| direct::drive(tables, &read, symbols)).flatten();
+    let (drive, call) = match direct {
         Some((drive, states)) => {
             let (root, states) = (tables.starts[0].0.constant(), states.constant());
             let call = quote! {

@@ -133,7 +133,9 @@ impl Surveyor<'_> {
                     |count| (0..count).fold(only(0, false), |before, _| then(&before, &body));
                 (count.min.min(2)..=count.max.unwrap_or(2).min(2)).flat_map(turns).collect()
             }
-            ExprKind::Adjacent(body) | ExprKind::Layout(_, body) => self.expr(body),
+            ExprKind::Adjacent(body) | ExprKind::Layout(_, body) | ExprKind::Remember(_, body) => {
+                self.expr(body)
+            }
             ExprKind::Call(rule, site) => self.call(*rule, site.label),
             ExprKind::Group(tag, _) => self.capture(tag.kind, tag.label),
             ExprKind::Terminal(it) if it.captured => self.capture(it.tag.kind, it.tag.label),

@@ -234,7 +234,9 @@ impl<'m> Reference<'m> {
                 text.from + 1 == text.to && kinds.contains(self.symbols[text.from].kind.index())
             }
             &Matcher::Text(id) => self.pattern(self.model.lexicon.pattern(id), text).count > 0,
-            Matcher::NativeText(_) => unreachable!("`glr` refuses it"),
+            Matcher::NativeText(_) | Matcher::RememberedToken(_) | Matcher::RememberedText(_) => {
+                unreachable!("`glr` refuses it")
+            }
         }
     }
 

@@ -208,6 +208,7 @@ impl Lowering<'_> {
                 let parts = self.expr(body);
                 self.node(parts, *tag, span)
             }
+            ExprKind::Remember(_, body) => self.expr(body),
             ExprKind::Adjacent(_) => self.refuse("`~`", "make the adjacent parts one token", span),
             ExprKind::Trivia(_) => self.refuse("a test for trivia", "remove the test", span),
             ExprKind::Layout(layout, _) => self.refuse(
@@ -240,6 +241,11 @@ impl Lowering<'_> {
                 }
                 parts
             }
+            Matcher::RememberedToken(_) | Matcher::RememberedText(_) => self.refuse(
+                "`$label` in a rule",
+                "take any such token, and compare the texts afterwards",
+                span,
+            ),
             Matcher::NativeText(_) => {
                 self.refuse("a `@native` token without a lexer", "remove `@scannerless`", span)
             }
@@ -290,7 +296,9 @@ impl Lowering<'_> {
             ExprKind::Terminal(terminal) => match &terminal.matcher {
                 Matcher::Tokens(kinds) => Some(Set::Tokens(kinds.clone())),
                 &Matcher::Text(id) => self.next_character(self.model.lexicon.pattern(id)),
-                Matcher::NativeText(_) => None,
+                Matcher::NativeText(_)
+                | Matcher::RememberedToken(_)
+                | Matcher::RememberedText(_) => None,
             },
             ExprKind::Eof => Some(Set::end(self.model)),
             ExprKind::Sequence(items) if items.len() != 1 => None,

@@ -55,7 +55,7 @@ impl Lowering<'_> {
             &PatternKind::Reference(id) => self.text(id, span),
             PatternKind::Eof => self.guard(Some(Set::end(self.model)), true, span),
             PatternKind::Bof => self.refuse("`@bof`", BOF_REMEDY, span),
-            PatternKind::Recall(_) => {
+            PatternKind::Recall(_) | PatternKind::Inherited(_) => {
                 self.refuse("a back-reference without a lexer", "remove `@scannerless`", span)
             }
         })
