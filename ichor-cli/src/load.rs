@@ -62,7 +62,7 @@ impl GrammarOptions {
 /// Refuses to run on text a yacc grammar that was given no lexer.
 pub fn require_lexer(grammar: &Grammar) -> anyhow::Result<()> {
     let ir = grammar.ir();
-    if ir.yacc.is_none() || ir.tokens.iter().any(|it| !matches!(it.body, TokenBody::External)) {
+    if ir.yacc.is_none() || ir.tokens.iter().any(|it| matches!(it.body, TokenBody::Pattern(_))) {
         return Ok(());
     }
     // A token that only gives a precedence, or that yacc itself declares, needs no definition.

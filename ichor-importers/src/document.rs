@@ -4,6 +4,7 @@ use ichor_ir::{Engine, Expr, Name, Rule, Span, Style, Token, YaccSettings};
 
 use crate::cursor::Cursor;
 use crate::exprs;
+use crate::lexer::LexFile;
 
 /// One file, read.
 pub struct Document {
@@ -21,9 +22,20 @@ pub struct Document {
     /// The first piece of a programming language that was passed over.
     pub first_code: Option<Span>,
     pub yacc: Option<YaccSettings>,
-    /// The terminals that yacc or yecc declares, or the rules of leex. Of those, one that is
-    /// neither renamed nor an error is trivia.
+    /// The terminals that yacc or yecc declares.
     pub tokens: Vec<Token>,
+    pub lexer_names: LexerNames,
+    /// The rules of leex or flex.
+    pub lexer: Option<LexFile>,
+}
+
+/// What a lexer in C calls the tokens of a yacc grammar.
+#[derive(Default)]
+pub struct LexerNames {
+    /// `api.token.prefix`.
+    pub prefix: String,
+    /// The token with the number 0.
+    pub end: Option<String>,
 }
 
 /// One definition of a rule. A rule may have several.
@@ -60,6 +72,8 @@ impl Document {
             first_code: None,
             yacc: None,
             tokens: Vec::new(),
+            lexer_names: LexerNames::default(),
+            lexer: None,
         }
     }
 

@@ -1,10 +1,13 @@
 //! Builds and compares expressions.
 //!
-//! Three constructs of the imported notations have no [`ExprKind`]: exceptions, prose and muted
-//! parts. Until `link` and `rewrite` replace them, they borrow kinds that no reader of rules has
+//! Four constructs of the imported notations have no [`ExprKind`]: exceptions, prose, muted
+//! parts and pest's `PUSH`. Until `link` and `rewrite` replace them, they borrow kinds that no reader of rules has
 //! another use for, and only the functions here know which.
 
-use ichor_ir::{CharSet, Count, Expr, ExprKind, Literal, Name, Span};
+use ichor_ir::{
+    CallbackKey, CharSet, Count, Expr, ExprKind, Layout, Literal, Name, Native, NativeRole, Span,
+    StackOperation,
+};
 
 use crate::Fallible;
 use crate::cursor::syntax_error;
@@ -182,6 +185,30 @@ pub fn muted(body: Expr) -> Expr {
 /// Whether this is a [`muted`] part. Its one child is the body.
 pub fn is_muted(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Regex(_))
+}
+
+/// A step on the stack of remembered texts.
+pub fn stack_operation(operation: StackOperation, span: Span) -> Expr {
+    let key = CallbackKey { module: "stack".to_owned(), function: format!("{operation:?}") };
+    ExprKind::Native(Box::new(Native::built_in(key, NativeRole::Stack(operation)))).at(span)
+}
+
+/// `body`, whose text is then pushed on that stack.
+pub fn pushed(body: Expr) -> Expr {
+    let span = body.span;
+    let [mark, push] =
+        [StackOperation::Mark, StackOperation::Push].map(|it| stack_operation(it, span));
+    sequence([mark, body, push], span)
+}
+
+/// pest's `PUSH(body)`, which becomes [`pushed`] once the blanks between items are written out.
+pub fn to_be_pushed(body: Expr, span: Span) -> Expr {
+    ExprKind::Layout(Layout::Indent, Box::new(body)).at(span)
+}
+
+/// Whether this is [`to_be_pushed`]. Its one child is the body.
+pub fn is_to_be_pushed(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Layout(..))
 }
 
 pub fn single_spaced(words: &str) -> String {

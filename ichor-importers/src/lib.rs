@@ -19,6 +19,7 @@
 //! into one closed set of rules, and `rewrite` replaces what the representation cannot say.
 
 mod antlr;
+mod callbacks;
 mod cursor;
 mod document;
 mod exprs;
@@ -65,8 +66,8 @@ pub fn import(request: &Request, diagnostics: &mut Vec<Diagnostic>) -> Option<Gr
     }
     let mut documents = Vec::new();
     for ((file, source), &other) in request.sources.iter().zip(request.styles) {
-        let read = check_role(style, other, file)
-            .and_then(|()| read::document(&source.text, file, other, request.limits));
+        let read = check_role(request.styles, other, file)
+            .and_then(|()| read::document(source, file, other, request.limits));
         match read {
             Ok(document) => documents.push(document),
             Err(error) => diagnostics.push(*error),
@@ -91,9 +92,11 @@ pub fn import(request: &Request, diagnostics: &mut Vec<Diagnostic>) -> Option<Gr
     let mut tokens = Vec::new();
     if style == Style::Pest {
         tokens = rewrite::specialise_by_atomicity(&mut rules, &documents);
+        rewrite::guard_stack_loops(&mut rules, &tokens);
     } else {
         faults = rewrite::work_out_exceptions(&mut rules, request.limits);
         rules.drop_faulty(faults, diagnostics)?;
+        callbacks::drop_unreached(&mut rules);
         rewrite::mute(&mut rules);
     }
 
@@ -114,7 +117,12 @@ pub fn import(request: &Request, diagnostics: &mut Vec<Diagnostic>) -> Option<Gr
         yacc: main.yacc.take(),
         antlr: None,
     };
-    lexer::supply_tokens(&mut grammar, documents, request.aether, diagnostics);
+    let supplied = lexer::supply_tokens(&mut grammar, documents, request, diagnostics);
+    supplied.map_err(|error| diagnostics.push(*error)).ok()?;
+    let files = request.sources.iter().zip(request.styles);
+    let imported: Vec<FileId> =
+        files.filter(|it| *it.1 != Style::Aether).map(|it| it.0.0).collect();
+    diagnostics.extend(callbacks::note(&grammar, |span| imported.contains(&span.file)));
     Some(grammar)
 }
 
@@ -126,16 +134,21 @@ fn code_dropped(span: Span) -> Diagnostic {
     Diagnostic { severity: ichor_ir::Severity::Note, ..note }
 }
 
-/// Refuses a file that cannot be the grammar, or cannot supply one in the notation `main`.
-fn check_role(main: Style, style: Style, file: FileId) -> Fallible<()> {
+/// Refuses a file that cannot be the grammar, or cannot supply it. `styles` are those of all files.
+fn check_role(styles: &[Style], style: Style, file: FileId) -> Fallible<()> {
+    let main = styles[0];
     let context_free =
         |style| matches!(style, Style::Abnf | Style::Bnf | Style::Ebnf | Style::EbnfW3c);
     let over_tokens = matches!(main, Style::Yacc | Style::Yecc);
     let (message, help) = match style {
-        Style::Leex if file == FileId::MAIN => (
-            "a leex file has tokens, but no rules".to_owned(),
-            "name the yecc grammar, and give this file with `--with`",
+        Style::Leex | Style::Flex if file == FileId::MAIN => (
+            format!("a {} file has tokens, but no rules", style.name()),
+            "name the yacc or yecc grammar, and give this file with `--with`",
         ),
+        Style::Flex if main == Style::Yacc && styles.len() > 2 => {
+            ("a flex file is a whole lexer".to_owned(), "give `--with` no other file beside it")
+        }
+        Style::Flex if main == Style::Yacc => return Ok(()),
         Style::Aether if file != FileId::MAIN => return Ok(()),
         Style::Leex if over_tokens => return Ok(()),
         _ if file == FileId::MAIN => return Ok(()),
@@ -145,7 +158,9 @@ fn check_role(main: Style, style: Style, file: FileId) -> Fallible<()> {
         _ => (
             format!("a file in `{}` cannot supply a grammar in `{}`", style.name(), main.name()),
             match over_tokens {
-                true => "give `--with` a file of Aether tokens, or a leex file",
+                true => {
+                    "give `--with` a file of Aether tokens, a leex file or, for yacc, a flex file"
+                }
                 false => "give `--with` a file in the grammar's notation, or of Aether tokens",
             },
         ),

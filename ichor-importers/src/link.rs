@@ -310,13 +310,8 @@ impl Linker<'_> {
         if let Some(id) = found {
             part.kind = ExprKind::Rule(self.rules[id].name.text.clone());
         } else if let Some(built_in) = read::built_in_expr(style, name, part.span) {
-            match built_in {
-                Ok(expr) => {
-                    self.expansion.add(exprs::bytes(&expr), part.span)?;
-                    *part = expr;
-                }
-                Err(fault) => self.fault(owner, *fault),
-            }
+            self.expansion.add(exprs::bytes(&built_in), part.span)?;
+            *part = built_in;
         } else if let Some(token) = token.filter(|_| !matches!(style, Style::Yacc | Style::Yecc)) {
             part.kind = ExprKind::Token(token.name.text.clone());
         } else {

@@ -153,4 +153,5 @@ codes! {
     Unsupported "unsupported" "An imported grammar uses something that Ichor cannot run.",
 
     CodeDropped "code-dropped" "An imported grammar's action code is not run.",
+    NeedsCallback "needs-callback" "An imported grammar's code decides what matches, so the program must.",
 }

@@ -56,6 +56,8 @@ pub enum ExprKind {
     Layout(Layout, Box<Expr>),
     /// `@bof`.
     Bof,
+    /// flex's `^`. It stands only in a token.
+    LineStart,
     /// `@eof`.
     Eof,
     /// `@native(…)`: a custom rule or, as a token's whole body, a custom token.
@@ -127,6 +129,53 @@ pub struct Native {
     pub nullable: bool,
     /// The rules that it may call first. `None` means all of `rules`.
     pub leading: Option<Vec<Name>>,
+    /// What kind of callback it is.
+    pub role: NativeRole,
+}
+
+impl Native {
+    /// A step that an importer has made, which may match nothing and calls no rule.
+    pub fn built_in(key: CallbackKey, role: NativeRole) -> Self {
+        Self { key, rules: Vec::new(), nullable: true, leading: None, role }
+    }
+}
+
+/// What a [`Native`] is. All but the first need `peg` and a grammar without a lexer.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum NativeRole {
+    /// Aether's `@native`.
+    Written,
+    /// A predicate of Peggy. It sees the top texts of the stack under these labels, the top last.
+    Predicate(Vec<String>),
+    /// An operation that no program has to supply.
+    Stack(StackOperation),
+}
+
+/// What is done with the stack of remembered texts, which is pest's stack.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum StackOperation {
+    /// Notes where the text of the next `Push` starts.
+    Mark,
+    /// Pushes the text since the latest open `Mark`.
+    Push,
+    /// Pushes a text of the grammar.
+    PushLiteral(String),
+    /// Notes the start of a turn of a loop that might go on for ever.
+    StartTurn,
+    /// Fails unless that turn has taken some input, or made the stack lower.
+    EndTurn,
+    /// Removes the top text.
+    Drop,
+    /// Takes the top text.
+    Peek,
+    /// Takes the top text, and removes it.
+    Pop,
+    /// Takes all texts from the top down.
+    PeekAll,
+    /// The same, and removes them.
+    PopAll,
+    /// Takes the texts between two indices from the bottom up. A negative one counts from the top.
+    PeekSlice(i32, Option<i32>),
 }
 
 impl ExprKind {

@@ -275,6 +275,8 @@ pub enum TokenBody {
     Pattern(Expr),
     /// Only another token's renaming, or the caller's own lexer, makes them.
     External,
+    /// The same, and this string in a rule stands for the token and matches no text itself.
+    Spelled(Literal),
 }
 
 /// A change to the lexer's stack of modes.
@@ -291,7 +293,7 @@ pub enum ModeMove {
 pub struct Refine {
     /// Which callback.
     pub key: CallbackKey,
-    /// The tokens that it may pick.
+    /// The tokens that it may pick. One that is renamed gives its own moves and the other's name.
     pub kinds: Vec<Name>,
 }
 

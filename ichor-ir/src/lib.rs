@@ -13,7 +13,9 @@ mod style;
 
 pub use char_set::CharSet;
 pub use diagnostic::{Code, Diagnostic, Fix, Severity};
-pub use expr::{CallbackKey, Count, Expr, ExprKind, Layout, Literal, Native};
+pub use expr::{
+    CallbackKey, Count, Expr, ExprKind, Layout, Literal, Native, NativeRole, StackOperation,
+};
 pub use grammar::{
     AntlrSettings, Associativity, Branch, Engine, Grammar, Import, Keywords, Level, Lexing, Merge,
     Mode, ModeMove, Name, Refine, Rule, Token, TokenBody, YaccAssociativity, YaccLevel,

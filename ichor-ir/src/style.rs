@@ -27,10 +27,12 @@ pub enum Style {
     Leex,
     /// ANTLR 4.
     Antlr,
+    /// flex and lex, which only supply tokens to a yacc grammar.
+    Flex,
 }
 
 /// Each style's name and extensions. `.w3c.ebnf` must come before `.ebnf`.
-const STYLES: [(Style, &str, &[&str]); 12] = [
+const STYLES: [(Style, &str, &[&str]); 13] = [
     (Style::Aether, "aether", &[".aether"]),
     (Style::Abnf, "abnf", &[".abnf"]),
     (Style::Bnf, "bnf", &[".bnf"]),
@@ -43,6 +45,7 @@ const STYLES: [(Style, &str, &[&str]); 12] = [
     (Style::Yecc, "yecc", &[".yrl"]),
     (Style::Leex, "leex", &[".xrl"]),
     (Style::Antlr, "antlr", &[".g4"]),
+    (Style::Flex, "flex", &[".l", ".ll"]),
 ];
 
 impl Style {

@@ -69,7 +69,7 @@ pub use tree::{BuildError, Element, Elements, NodeBuilder};
 pub use tree::{Captures, Children, DetachedNode, Node, Tree, Visit, Walk};
 
 pub use input::callbacks::{
-    Built, Callbacks, Place, RefineInput, Refined, RuleInput, RuleMatch, TokenInput,
+    Built, Callbacks, Place, PredicateInput, RefineInput, Refined, RuleInput, RuleMatch, TokenInput,
 };
 
 pub use engines::glr::{Ambiguity, Forest, Part, Reading};

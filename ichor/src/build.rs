@@ -11,7 +11,7 @@ use std::{env, fs, io, process};
 /// Generates a parser for every grammar under `src/`, in any notation. Call it from `build.rs`.
 ///
 /// `ichor_runtime::include_parser!(my_lang)` then declares the module of `my-lang.aether` or
-/// `my_lang.abnf`, in whichever folder it is. A leex file supplies the tokens of the yecc or yacc
+/// `my_lang.abnf`, in whichever folder it is. A leex or flex file supplies the tokens of the yecc or yacc
 /// file beside it. A file that another imports gets a parser only if it has a `@root` of its own and
 /// is a sound grammar alone. A grammar's warnings become Cargo's, and its errors end the build.
 ///
@@ -134,8 +134,9 @@ impl Build {
         let named =
             || self.grammars.iter().flat_map(|job| job.loader.extra_files().chain([&*job.path]));
         found.retain(|path| style(path).is_some() && !named().any(|own| files::same(own, path)));
-        let (lexers, grammars): (Vec<_>, Vec<_>) =
-            found.into_iter().partition(|path| style(path) == Some(Style::Leex));
+        let (lexers, grammars): (Vec<_>, Vec<_>) = found
+            .into_iter()
+            .partition(|path| matches!(style(path), Some(Style::Leex | Style::Flex)));
         let job = |path: PathBuf| {
             let loader = lexer_of(&path, &lexers).into_iter().fold(Loader::default(), Loader::with);
             Job::new(path, loader)
@@ -223,14 +224,19 @@ fn module_name(path: &Path) -> String {
     format!("{prefix}{}{suffix}", stem.replace(|c: char| !c.is_alphanumeric(), "_"))
 }
 
-/// The leex file beside a yecc or yacc file: the only one, or that whose name begins most alike.
+/// The leex or flex file beside a yecc or yacc file: the only one, or that whose name begins most alike.
 fn lexer_of<'a>(grammar: &Path, lexers: &'a [PathBuf]) -> Option<&'a PathBuf> {
     let name = module_name(grammar) + ".";
     let likeness = |lexer: &&PathBuf| {
         (module_name(lexer) + ".").chars().zip(name.chars()).take_while(|(a, b)| a == b).count()
     };
-    let wants_tokens = matches!(style(grammar), Some(Style::Yecc | Style::Yacc));
-    let beside = lexers.iter().filter(|lexer| wants_tokens && lexer.parent() == grammar.parent());
+    let fits = |lexer: &Path| {
+        matches!(
+            (style(grammar), style(lexer)),
+            (Some(Style::Yacc), _) | (Some(Style::Yecc), Some(Style::Leex))
+        )
+    };
+    let beside = lexers.iter().filter(|lexer| fits(lexer) && lexer.parent() == grammar.parent());
     let best = beside.clone().map(|lexer| likeness(&lexer)).max()?;
     match beside.filter(|lexer| likeness(lexer) == best).collect::<Vec<_>>()[..] {
         [only] => Some(only),

@@ -63,8 +63,9 @@ def converted(grammar: Path, *options: Argument) -> Path:
     return path
 
 
-def generated(grammars: dict[str, tuple[Argument, ...]]) -> Path:
-    """Builds a program from `{module: (grammar, options…)}`. It prints as `parse --format sexp`."""
+def generated(grammars: dict[str, tuple[Argument, ...]], own_main: Path | None = None) -> Path:
+    """Builds a program from `{module: (grammar, options…)}`. Unless it has its own
+    `main`, it prints as `parse --format sexp`."""
     crate = CACHE / "generated" / "-".join(grammars)
     (crate / "src").mkdir(parents=True, exist_ok=True)
     (crate / "Cargo.toml").write_text(
@@ -74,7 +75,7 @@ def generated(grammars: dict[str, tuple[Argument, ...]]) -> Path:
     for module, (grammar, *options) in grammars.items():
         run(ICHOR, "gen", grammar, *options, "-o", crate / "src" / f"{module}.rs")
     main = (HERE / "generated.rs").read_text() + f"program!({', '.join(grammars)});\n"
-    (crate / "src" / "main.rs").write_text(main)
+    (crate / "src" / "main.rs").write_text(own_main.read_text() if own_main else main)
     target = CACHE / "generated" / "target"
     run("cargo", "build", "--target-dir", target, cwd=crate)
     return Path(shutil.copy(target / "debug" / "generated", crate))

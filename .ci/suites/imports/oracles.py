@@ -21,9 +21,12 @@ def pest_metadata() -> Any:
 
 
 def pest_pairs(grammar: Path, root: str, paths: list[Path], may_refuse: bool = False) -> list[Any]:
-    """pest's pairs or `False` for each file. Empty if pest refuses the grammar."""
+    """pest's pairs or `False` for each file. Empty if pest refuses the grammar or hangs."""
     program = Path(pest_metadata()["target_directory"]) / "debug" / "pest-oracle"
-    return [json.loads(line) for line in lines(run(program, grammar, root, *paths, ok=(0, int(may_refuse))))]
+    # pest never ends a loop whose turns take an empty text from the stack.
+    limit = ["timeout", "0.5"] if may_refuse else []
+    done = run(*limit, program, grammar, root, *paths, ok=(0, 1, 124) if may_refuse else (0,))
+    return [] if done.returncode else [json.loads(line) for line in lines(done)]
 
 
 def as_pairs(node: Any) -> list[Any]:

@@ -72,9 +72,14 @@ def pest_expression(chance: random.Random, depth: int, atoms: list[str]) -> str:
     return f"({chance.choice(shapes)})"
 
 
-def pest_grammar(chance: random.Random) -> str:
+def pest_grammar(chance: random.Random, has_stack: bool) -> str:
     atoms = ['"a"', '"a"', '"b"', '","', '","', '"ab"', '^"A"', "'a'..'b'", "ANY"]
     atoms += chance.sample(['""', "EOI", "SOI", '" "', '^","'], 1)
+    # pest panics if `POP` or `PEEK` finds no text, and does not undo a `POP_ALL` that fails alone.
+    pushes = [f"PUSH({pest_expression(chance, chance.randint(0, 1), atoms)})" for _ in range(3)]
+    uses = ["(&DROP ~ POP)", "(&DROP ~ PEEK)", "DROP", "PEEK_ALL", '(POP_ALL ~ "")', "PUSH(&DROP ~ POP ~ ANY)"]
+    uses += [f"PEEK[{chance.choice(['', 1, -1, -2])}..{chance.choice(['', 1, 2, -1])}]"]
+    atoms += [*pushes, *chance.sample(uses, 4)] if has_stack else []
     rules = []
     for name in ("z", "y", "x"):
         mark = chance.choice(["", "", "_", "@", "$", "!"])
@@ -84,13 +89,14 @@ def pest_grammar(chance: random.Random) -> str:
     blanks = [f'WHITESPACE = {chance.choice(["_", "_", "", "@", "$"])}{{ " " }}', 'COMMENT = { "b" ~ "b" }']
     rules += [rule for rule, odds in zip(blanks, (0.6, 0.15), strict=True) if chance.random() < odds]
     # The root takes any rest, so that each text shows how far `x` goes.
-    return "\n".join(["s = { x? ~ rest }", "rest = @{ ANY* }", *rules])
+    root = f"s = {{ {pushes[0]}? ~ x? ~ PEEK_ALL? ~ rest }}" if has_stack else "s = { x? ~ rest }"
+    return "\n".join([root, "rest = @{ ANY* }", *rules])
 
 
 def pest(chance: random.Random, count: int) -> None:
     inputs = texts("ab, ", 3, chance, 100)
     paths, tally = common.saved(inputs), Tally()
-    for text in (pest_grammar(chance) for _ in range(count)):
+    for text in (pest_grammar(chance, number % 2 == 1) for number in range(count)):
         grammar = written("g.pest", text)
         if expected := oracles.pest_pairs(grammar, "s", paths, may_refuse=True):
             trees = ichor(grammar, paths)

@@ -68,6 +68,7 @@ impl Names {
                 format!("@samecol{}", self.enclosed(body))
             }
             ExprKind::Bof => "@bof".to_owned(),
+            ExprKind::LineStart => unreachable!("a flex file is not converted"),
             ExprKind::Eof => "@eof".to_owned(),
             ExprKind::Native(native) => self.native(native),
             _ => self.enclosed(expr),

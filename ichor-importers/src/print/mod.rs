@@ -5,7 +5,8 @@ mod names;
 mod tokens;
 
 use ichor_ir::{
-    Associativity, Diagnostic, Engine, Grammar, Lexing, ModeMove, Name, Rule, Token, TokenBody,
+    Associativity, Diagnostic, Engine, ExprKind, Grammar, Lexing, ModeMove, Name, NativeRole, Rule,
+    Token, TokenBody,
 };
 
 use expr::{Place, quoted};
@@ -24,6 +25,17 @@ const WIDTH: usize = 100;
 /// If the grammar has tokens that Aether cannot describe.
 #[allow(clippy::result_large_err)]
 pub fn to_aether(grammar: &Grammar) -> Result<String, Diagnostic> {
+    let branches = grammar.rules.iter().flat_map(Rule::branches);
+    for part in branches.flat_map(|branch| branch.body.descendants()) {
+        if matches!(&part.kind, ExprKind::Native(native) if native.role != NativeRole::Written) {
+            let message = "Aether has neither pest's stack nor Peggy's predicates";
+            return Err(*crate::cursor::unsupported(
+                part.span,
+                message,
+                "keep the grammar as it is",
+            ));
+        }
+    }
     let tokens = tokens::sayable_tokens(grammar).map_err(|error| *error)?;
     let mut printer = Printer { names: Names::new(grammar, &tokens), out: String::new() };
     printer.pragmas(grammar);

@@ -2,14 +2,29 @@
 
 use std::collections::HashSet;
 
-use ichor_ir::{CharSet, Expr, ExprKind, Grammar, Span, Token, TokenBody};
+use ichor_ir::{Expr, ExprKind, Grammar, Span, Token, TokenBody};
 
 use crate::cursor::unsupported;
-use crate::lexer::{ERROR, named_tokens};
+use crate::lexer::{Characters, ERROR, INITIAL, made_by_renaming, named_tokens, overlap};
 use crate::{Fallible, exprs};
 
 /// The grammar's tokens, each with a pattern and none renamed.
 pub fn sayable_tokens(grammar: &Grammar) -> Fallible<Vec<Token>> {
+    let is_flexs = |token: &&Token| match &token.body {
+        TokenBody::Spelled(_) => true,
+        TokenBody::External => token.renamed_to.is_some(),
+        TokenBody::Pattern(body) => body.descendants().any(|it| it.kind == ExprKind::LineStart),
+    };
+    let condition = grammar.modes.first().map(|mode| &mode.name).filter(|it| it.text == INITIAL);
+    if let Some(name) = grammar.tokens.iter().find(is_flexs).map(|token| &token.name).or(condition)
+    {
+        let message = "Aether cannot rank tokens as this grammar's flex file does";
+        return Err(unsupported(
+            name.span,
+            message,
+            "give `--with` a file of Aether tokens instead",
+        ));
+    }
     let used = named_tokens(grammar);
     let mut tokens: Vec<Token> = Vec::new();
     for token in grammar.tokens.iter().filter(|token| token.body != TokenBody::External) {
@@ -28,8 +43,10 @@ pub fn sayable_tokens(grammar: &Grammar) -> Fallible<Vec<Token>> {
         }
     }
     let defined: HashSet<String> = tokens.iter().map(|token| token.name.text.clone()).collect();
+    let made = made_by_renaming(grammar);
+    let is_named = |name: &str| used.contains(name) || made.contains(name);
     let names = grammar.tokens.iter().map(|token| &token.name);
-    for name in names.filter(|name| used.contains(&*name.text) && !defined.contains(&name.text)) {
+    for name in names.filter(|name| is_named(&name.text) && !defined.contains(&name.text)) {
         let is_external = |token: &Token| token.body == TokenBody::External;
         if name.text != ERROR && grammar.tokens.iter().all(is_external) {
             let message = format!("Aether needs a definition of the token `{}`", name.text);
@@ -37,7 +54,10 @@ pub fn sayable_tokens(grammar: &Grammar) -> Fallible<Vec<Token>> {
             return Err(unsupported(name.span, message, help));
         }
         let never = TokenBody::Pattern(exprs::choice(Vec::new(), name.span));
-        let docs = "The lexer never makes this token.".to_owned();
+        let docs = match made.contains(&*name.text) {
+            true => String::new(),
+            false => "The lexer never makes this token.".to_owned(),
+        };
         tokens.push(Token { docs, ..Token::new(name.clone(), never) });
     }
     Ok(tokens)
@@ -51,7 +71,7 @@ fn merge(tokens: &mut [Token], later: Token) -> Fallible<()> {
     };
     let may_tie = |token: &&mut Token| match &token.body {
         TokenBody::Pattern(other) => may_match_alike(other, &pattern),
-        TokenBody::External => false,
+        _ => false,
     };
     if let Some(rival) = between.iter_mut().find(may_tie) {
         let message =
@@ -79,25 +99,6 @@ fn flattened(both: Expr) -> Expr {
 fn may_match_alike(one: &Expr, other: &Expr) -> bool {
     match (&one.kind, &other.kind) {
         (ExprKind::Literal(one), ExprKind::Literal(other)) => one == other,
-        _ => !first_characters(one).0.intersection(&first_characters(other).0).is_empty(),
-    }
-}
-
-/// The characters that a match may begin with, and whether it may be empty.
-fn first_characters(expr: &Expr) -> (CharSet, bool) {
-    let parts = expr.children().iter().map(first_characters);
-    match &expr.kind {
-        ExprKind::Literal(text) => (text.char_sets().next().unwrap_or_default(), false),
-        ExprKind::Class(set) => (set.clone(), false),
-        ExprKind::Choice(_) => parts
-            .fold((CharSet::default(), false), |all, part| (all.0.union(&part.0), all.1 || part.1)),
-        ExprKind::Repeat(body, count) if count.min == 0 => (first_characters(body).0, true),
-        ExprKind::Sequence(_) | ExprKind::Repeat(..) | ExprKind::Regex(_) => {
-            parts.fold((CharSet::default(), true), |all, part| match all.1 {
-                true => (all.0.union(&part.0), part.1),
-                false => all,
-            })
-        }
-        _ => (CharSet::any(), true),
+        _ => overlap(&Characters::of(one).first, &Characters::of(other).first),
     }
 }

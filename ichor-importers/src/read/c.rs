@@ -58,7 +58,7 @@ pub fn block(cursor: &mut Cursor) -> Fallible<Option<Span>> {
 }
 
 /// Passes the rest of a string or character, which ends with its line at the latest.
-pub fn pass_quoted(cursor: &mut Cursor, quote: char) {
+fn pass_quoted(cursor: &mut Cursor, quote: char) {
     while cursor.take("\\") && cursor.bump().is_some()
         || cursor.bump().is_some_and(|next| next != quote && next != '\n')
     {}

@@ -1,22 +1,14 @@
 //! The lexer files of Erlang's leex.
-//!
-//! Each rule becomes a token that is renamed to the category in its code, is trivia, or is an
-//! error.
 
-use ichor_ir::{CharSet, Code, Diagnostic, Expr, ExprKind, Name, Span, Token, TokenBody};
+use ichor_ir::{CharSet, Expr, Name, Span};
 
 use super::erlang::{self, Term};
+use super::regex::{Dialect, check_growth};
 use super::{Input, class_ranges, is_word_character};
-use crate::cursor::{Cursor, is_blank, syntax_error, unsupported};
+use crate::cursor::{Cursor, is_blank, syntax_error};
 use crate::document::Document;
+use crate::lexer::{LexFile, LexRule, Outcome, Pattern};
 use crate::{Fallible, exprs};
-
-/// What a rule's code does with a match.
-enum Outcome {
-    Token(Name),
-    Skip,
-    Error(String),
-}
 
 pub fn read(input: Input) -> Fallible<Document> {
     input.read(erlang::comment, |cursor, document| {
@@ -31,9 +23,10 @@ pub fn read(input: Input) -> Fallible<Document> {
             cursor.take_while(|next| matches!(next, ' ' | '\t') || is_pasted && next == '\u{a0}');
             macros.push((format!("{{{}}}", name.text), written_regex(cursor, is_pasted).0));
         }
+        let rules = &mut document.lexer.insert(LexFile::default()).rules;
         while !cursor.is_done() && !erlang::starts_code(cursor) {
             cursor.reclaim_blanks(|next| !is_gap(next) && !(is_pasted && is_stray(next)));
-            rule(cursor, document, &macros, is_pasted)?;
+            rules.push(rule(cursor, &macros, is_pasted)?);
         }
         Ok(())
     })
@@ -69,61 +62,60 @@ fn written_regex<'a>(cursor: &mut Cursor<'a>, is_pasted: bool) -> (&'a str, Span
     (written, cursor.end_item(start))
 }
 
-fn rule(
-    cursor: &mut Cursor,
-    document: &mut Document,
-    macros: &[(String, &str)],
-    is_pasted: bool,
-) -> Fallible<()> {
+fn rule(cursor: &mut Cursor, macros: &[(String, &str)], is_pasted: bool) -> Fallible<LexRule> {
     let (written, span) = written_regex(cursor, is_pasted);
     let text = expanded(cursor, written, macros, span)?;
-    let pattern = regex(cursor, &text, span)?;
-    cursor.expansion.add(exprs::bytes(&pattern), span)?;
+    let body = Leex.read(&text, span, cursor)?;
     cursor.expect(":")?;
-    let start = cursor.at();
-    let code = erlang::form(cursor)?;
-    let outcome = outcome(&code).ok_or_else(|| {
-        let message = "this rule's code decides what its token is";
-        let help = "give each token a rule that ends in `{token, {name, …}}` or `skip_token`";
-        unsupported(cursor.since(start), message, help)
-    })?;
-    let text = match &outcome {
-        Outcome::Token(category) => category.text.clone(),
-        Outcome::Skip => "skip_token".to_owned(),
-        Outcome::Error(_) => "error".to_owned(),
-    };
-    let token =
-        document.tokens.push_mut(Token::new(Name { text, span }, TokenBody::Pattern(pattern)));
-    match outcome {
-        Outcome::Token(category) => token.renamed_to = Some(category),
-        Outcome::Skip => {}
-        Outcome::Error(message) => token.error = Some(message),
-    }
-    Ok(())
+    let action = outcome(&erlang::form(cursor)?).unwrap_or(Outcome::Undecided).into();
+    let pattern = Pattern { starts_line: false, body, context: None };
+    let written = Name { text: written.to_owned(), span };
+    Ok(LexRule { written, pattern, conditions: vec![0], action })
 }
 
+type Terms<'a> = &'a [(Term, Span)];
+
 /// What the last expression of the code says, if it can be told without running it.
-fn outcome(code: &[(Term, Span)]) -> Option<Outcome> {
+fn outcome(code: Terms) -> Option<Outcome> {
     use Term::{Atom, Mark};
-    let last = *split_at_commas(code).last()?;
-    let is = |atom: &str, wanted: &[&str]| wanted.contains(&atom);
-    if code.is_empty() {
-        return Some(Outcome::Skip);
-    } else if let [(Atom(atom), _)] = last {
-        return is(atom, &["skip_token"]).then_some(Outcome::Skip);
-    }
-    let [(Mark('{'), _), fields @ .., (Mark('}'), _)] = last else { return None };
+    let expressions = split_at_commas(code);
+    let fields = match *expressions.last()? {
+        [] => return Some(Outcome::Skip),
+        [(Atom(atom), _)] if atom == "skip_token" => return Some(Outcome::Skip),
+        [(Mark('{'), _), fields @ .., (Mark('}'), _)] => split_at_commas(fields),
+        _ => return None,
+    };
     // A third field would push text back into the input.
-    match split_at_commas(fields)[..] {
-        [[(Atom(tag), _)], [(Mark('{'), _), (Atom(name), span), (Mark(',' | '}'), _), ..]]
-            if is(tag, &["token", "end_token"]) =>
+    match fields[..] {
+        [[(Atom(tag), _)], [(Mark('{'), _), token @ .., (Mark('}'), _)]]
+            if tag == "token" || tag == "end_token" =>
         {
-            Some(Outcome::Token(Name { text: name.clone(), span: *span }))
+            category(split_at_commas(token)[0], &expressions)
         }
         [[(Atom(tag), _)], message] if tag == "error" => Some(Outcome::Error(match message {
             [(Term::String(message), _)] => message.clone(),
             _ => "illegal characters".to_owned(),
         })),
+        _ => None,
+    }
+}
+
+/// What a token's first field says. It may be a variable that one of `expressions` binds.
+fn category(field: Terms, expressions: &[Terms]) -> Option<Outcome> {
+    use Term::{Atom, Mark, Variable};
+    match field {
+        [(Atom(name), span)] => Some(Outcome::Token(Name { text: name.clone(), span: *span })),
+        [(Atom(module), _), (Mark(':'), _), call @ ..] if module == "erlang" && call.len() == 4 => {
+            category(call, &[])
+        }
+        [(Atom(function), _), (Mark('('), _), (Variable(argument), _), (Mark(')'), _)] => {
+            let makes_atom = function == "list_to_atom" || function == "list_to_existing_atom";
+            (makes_atom && argument == "TokenChars").then_some(Outcome::OwnText)
+        }
+        [(variable @ Variable(_), _)] => expressions.iter().find_map(|binding| match binding {
+            [(bound, _), (Mark('='), _), value @ ..] if bound == variable => category(value, &[]),
+            _ => None,
+        }),
         _ => None,
     }
 }
@@ -150,55 +142,29 @@ fn expanded(
     span: Span,
 ) -> Fallible<String> {
     let mut text = written.to_owned();
-    let longest = cursor.limits.automaton_states;
     for (name, replacement) in macros.iter().rev() {
         cursor.expansion.add(text.len() + name.len(), span)?;
-        if text.len() + text.matches(name).count() * replacement.len() > longest {
-            let message = format!("this expression grows to more than {longest} bytes");
-            return Err(Diagnostic::error(Code::Limit, span, message, "split the rule").into());
-        }
+        let grown = text.len() + text.matches(name).count() * replacement.len();
+        check_growth(grown, cursor.limits, span)?;
         text = text.replace(name, replacement);
     }
     Ok(text)
 }
 
-/// Reads an expanded expression. It is not in the file, so all of it is placed at `span`.
-fn regex(outer: &Cursor, text: &str, span: Span) -> Fallible<Expr> {
-    let cursor = &mut Cursor::verbatim(text, span.file, outer.limits);
-    let body = alternatives(cursor).and_then(|body| match cursor.is_done() {
-        true => Ok(body),
-        false => Err(syntax_error(span, "this expression has a stray `)`", "write `\\)`")),
-    });
-    let body = body.map_err(|error| Diagnostic { span, related: Vec::new(), ..*error })?;
-    let body = exprs::moved_to(body, span);
-    Ok(match body.kind {
-        ExprKind::Literal(_) => body,
-        _ => ExprKind::Regex(Box::new(body)).at(span),
-    })
-}
+#[derive(Clone, Copy)]
+struct Leex;
 
-fn alternatives(cursor: &mut Cursor) -> Fallible<Expr> {
-    cursor.alternatives(|cursor| cursor.take("|"), sequence)
-}
-
-fn sequence(cursor: &mut Cursor) -> Fallible<Expr> {
-    let mut items: Vec<Expr> = Vec::new();
-    while !matches!(cursor.peek(), None | Some('|' | ')')) {
-        let item = single(cursor)?;
-        let item = cursor.quantified(item)?;
-        match (items.last_mut().map(|last| &mut last.kind), &item.kind) {
-            (Some(ExprKind::Literal(run)), ExprKind::Literal(more)) => run.text += &more.text,
-            _ => items.push(item),
-        }
+impl Dialect for Leex {
+    fn item(self, cursor: &mut Cursor) -> Fallible<Expr> {
+        let operand = single(cursor)?;
+        cursor.quantified(operand)
     }
-    Ok(exprs::sequence(items, cursor.here()))
 }
 
 fn single(cursor: &mut Cursor) -> Fallible<Expr> {
     let open = cursor.here();
     let set = if cursor.take("(") {
-        let body = cursor.nested(alternatives)?;
-        return if cursor.take(")") { Ok(body) } else { Err(cursor.unclosed(open, ')')) };
+        return Leex.group(cursor, open);
     } else if cursor.take(".") {
         CharSet::single('\n').negated()
     } else if cursor.take("[") {

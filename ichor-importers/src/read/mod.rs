@@ -5,17 +5,19 @@ pub mod antlr;
 mod bnf;
 mod c;
 mod erlang;
+mod flex;
 mod furniture;
 mod iso_ebnf;
 mod leex;
 mod peg;
 mod peggy;
 mod pest;
+mod regex;
 mod w3c_ebnf;
 mod yacc;
 mod yecc;
 
-use ichor_ir::{Expr, FileId, Limits, Rule, Span, Style};
+use ichor_ir::{Expr, FileId, Limits, Rule, SourceFile, Span, Style};
 
 use crate::Fallible;
 use crate::cursor::{CommentSyntax, Cursor, check_length};
@@ -28,6 +30,8 @@ pub use pest::is_skipped;
 #[derive(Clone, Copy)]
 struct Input<'a> {
     text: &'a str,
+    /// The file's name, without its folder and extension.
+    name: &'a str,
     file: FileId,
     style: Style,
     limits: &'a Limits,
@@ -52,9 +56,15 @@ impl Input<'_> {
 }
 
 /// Reads one file. An Aether or ANTLR file, which is read elsewhere, gives an empty document.
-pub fn document(text: &str, file: FileId, style: Style, limits: &Limits) -> Fallible<Document> {
-    let text = &furniture::blanked(text, style);
-    let input = Input { text, file, style, limits };
+pub fn document(
+    source: &SourceFile,
+    file: FileId,
+    style: Style,
+    limits: &Limits,
+) -> Fallible<Document> {
+    let (text, name) =
+        (&furniture::blanked(&source.text, style), &crate::grammar_name(&source.path));
+    let input = Input { text, name, file, style, limits };
     match style {
         Style::Aether | Style::Antlr => Ok(Document::new(style)),
         Style::Abnf => abnf::read(input),
@@ -67,6 +77,7 @@ pub fn document(text: &str, file: FileId, style: Style, limits: &Limits) -> Fall
         Style::Yacc => yacc::read(input),
         Style::Yecc => yecc::read(input),
         Style::Leex => leex::read(input),
+        Style::Flex => flex::read(input),
     }
 }
 
@@ -79,8 +90,8 @@ pub fn built_in_rule(style: Style, name: &str, used_at: Span) -> Option<Rule> {
     }
 }
 
-/// What a name that the notation reserves stands for, or why it cannot be run.
-pub fn built_in_expr(style: Style, name: &str, span: Span) -> Option<Fallible<Expr>> {
+/// What a name that the notation reserves stands for.
+pub fn built_in_expr(style: Style, name: &str, span: Span) -> Option<Expr> {
     if style == Style::Pest { pest::built_in(name, span) } else { None }
 }
 

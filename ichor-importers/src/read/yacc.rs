@@ -134,11 +134,17 @@ fn code(cursor: &mut Cursor, document: &mut Document) -> Fallible<Option<Span>> 
     Ok(c::block(cursor)?.inspect(|_| _ = document.first_code.get_or_insert(open)))
 }
 
+/// The value of a `%define` that is one word, bare or in quotes or braces.
+fn defined_word(cursor: &mut Cursor) -> Option<Name> {
+    let close = [("\"", "\""), ("{", "}")].into_iter().find(|(open, _)| cursor.eat(open));
+    let word = name(cursor);
+    close.is_none_or(|(_, close)| cursor.eat(close)).then_some(word)?
+}
+
 /// Whether the value of `%define lr.type` asks for more than LALR(1).
 fn splits_states(cursor: &mut Cursor) -> Fallible<bool> {
     let start = cursor.at();
-    let close = [("\"", "\""), ("{", "}")].into_iter().find(|(open, _)| cursor.eat(open));
-    let value = name(cursor).filter(|_| close.is_none_or(|(_, close)| cursor.eat(close)));
+    let value = defined_word(cursor);
     match value.as_ref().map(|value| value.text.as_str()) {
         Some("lalr") => Ok(false),
         Some("ielr" | "canonical-lr") => Ok(true),
@@ -191,6 +197,10 @@ impl Reader {
             "no-default-prec" => self.no_default_precedence = true,
             "define" if cursor.eat("lr.type") => {
                 self.settings.splits_states = splits_states(cursor)?
+            }
+            "define" if cursor.eat("api.token.prefix") => {
+                document.lexer_names.prefix =
+                    defined_word(cursor).map(|it| it.text).unwrap_or_default();
             }
             other if ONLY_FOR_CODE.split(' ').any(|known| known == other) => {
                 while type_tag(cursor)?
@@ -413,6 +423,7 @@ impl Reader {
         let names = tokens.map(|(text, &span)| Name { text: text.clone(), span });
         document.tokens = names.map(|name| Token::new(name, TokenBody::External)).collect();
         document.yacc = Some(settings);
+        document.lexer_names.end = self.end_token;
         Ok(())
     }
 }

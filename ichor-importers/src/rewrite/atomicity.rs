@@ -31,7 +31,8 @@ enum Form {
 struct Specialiser<'a> {
     written: IndexMap<String, Rule>,
     marks: Vec<Option<Atomicity>>,
-    /// Whether each rule reaches a `$` or `!` rule, which makes a node even under `@`.
+    /// Whether each rule reaches a `$` or `!` rule, which makes a node even under `@`, or the
+    /// stack, which a token cannot use.
     escapes_atomicity: Vec<bool>,
     has_blanks: bool,
     /// The call that skips blanks, once it is needed.
@@ -50,8 +51,13 @@ pub fn specialise_by_atomicity(rules: &mut Rules, documents: &[Document]) -> Vec
         definitions.filter_map(|it| Some((it.rule.name.span, it.atomicity?))).collect();
     let marks: Vec<_> =
         rules.by_name.values().map(|it| marked.get(&it.name.span).copied()).collect();
-    let escaping =
-        (0..marks.len()).filter(|&it| marks[it].is_some_and(|it| it != Atomicity::Atomic));
+    let uses_stack = |rule: &Rule| {
+        let mut parts = rule.branches().flat_map(|branch| branch.body.descendants());
+        parts.any(|it| matches!(it.kind, ExprKind::Native(_)) || exprs::is_to_be_pushed(it))
+    };
+    let escaping = (0..marks.len()).filter(|&it| {
+        marks[it].is_some_and(|it| it != Atomicity::Atomic) || uses_stack(&rules.by_name[it])
+    });
     let escapes_atomicity = rules.reaching(escaping);
     let root = rules.by_name.get_index_of(&rules.root.text).unwrap_or(0);
     let written = std::mem::take(&mut rules.by_name);
@@ -178,6 +184,9 @@ impl Specialiser<'_> {
         }
         for child in expr.children_mut() {
             *child = self.lower(exprs::take(child), within);
+        }
+        if exprs::is_to_be_pushed(&expr) {
+            return exprs::pushed(exprs::take(&mut expr.children_mut()[0]));
         }
         match expr.kind {
             ExprKind::Rule(name) => {

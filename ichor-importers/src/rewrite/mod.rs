@@ -5,11 +5,13 @@ mod automaton;
 mod exception;
 mod mute;
 mod restrict;
+mod stack_loops;
 mod useless;
 
 pub use atomicity::specialise_by_atomicity;
 pub use exception::work_out_exceptions;
 pub use mute::mute;
+pub use stack_loops::guard_stack_loops;
 pub use useless::drop_useless_rules;
 
 /// An expression with more parts than this becomes a rule before it is used twice.

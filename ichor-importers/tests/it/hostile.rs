@@ -10,6 +10,10 @@ fn problems(style: Style, text: &str) -> Vec<Diagnostic> {
         sources.add("main", "Terminals a. s -> a.");
         styles.insert(0, Style::Yecc);
     }
+    if style == Style::Flex {
+        sources.add("main", "%token A\n%%\ns: A;");
+        styles.insert(0, Style::Yacc);
+    }
     sources.add("g", text);
     let limits = &Limits::default();
     let request = Request { sources: &sources, styles: &styles, aether: &[], root: None, limits };
@@ -28,7 +32,7 @@ fn problems(style: Style, text: &str) -> Vec<Diagnostic> {
     diagnostics
 }
 
-const SAMPLES: [(Style, &str); 10] = [
+const SAMPLES: [(Style, &str); 11] = [
     (Style::Abnf, "; c\na = 1*2(b / %x41-5A) [%s\"é\" #b] <b>\nb = \"k\" DIGIT\nb =/ %d1.2"),
     (Style::Bnf, "; c\n<a> ::= <b c> \"x\" | y ; z\n<b c> ::= '' | < | ε;"),
     (Style::Ebnf, "(* c *) a = 2 * b c, {'x'}- | [b c - \"y\"]; b c = (/ ? z ? /) ! 'y'."),
@@ -43,7 +47,7 @@ const SAMPLES: [(Style, &str); 10] = [
     ),
     (
         Style::Peggy,
-        "{ x } a \"A\" = l:$b|1..2, ','| @'k'i { y } / ![\\uD800][\\uDC00]\nb = [^\\p{L}a-z]i;",
+        "{ x } a \"A\" = l:$b|1..2, ','| @'k'i !{ z } { y } / ![\\uD800][\\uDC00]\nb = [^\\p{L}a-z]i;",
     ),
     (
         Style::Yacc,
@@ -52,6 +56,11 @@ const SAMPLES: [(Style, &str); 10] = [
     (
         Style::Yecc,
         "Terminals a '+'. Left 1 '+'. Rootsymbol s.\ns -> s '+' a : $\\n. s -> '$empty'.",
+    ),
+    (
+        Style::Flex,
+        "%{\n#define R(t) return t\n%}\n%x X\nD [^]é\\x80-\\377[:alpha:]]\n%%\n^{D}{2}/\"a\" { BEGIN(X); R('b'); }\n\
+        <X>{\n(?i:.)$ |\n\\n f();\n<<EOF>> return (int) A;\n}\n%%\nf() { input(); }",
     ),
     (
         Style::Leex,
@@ -91,6 +100,7 @@ fn nesting_is_taken_up_to_the_limit_and_refused_past_it() {
         (Style::Pest, "COMMENT = { \"#\" } a = { ", "(\"x\" | \"y\" ~ ", "\"x\"", ")+", " }"),
         (Style::Peggy, "a = ", "l:('x' / 'y' ", "'x'", ")?", ""),
         (Style::Leex, "Definitions.\nRules.\n", "(x|y", "x", ")?", " : skip_token."),
+        (Style::Flex, "%%\n", "(x|y", "x", ")?", " return A;"),
     ];
     for (style, head, open, middle, close, foot) in shapes {
         let nested =
@@ -121,6 +131,7 @@ fn what_would_explode_is_refused() {
             ),
         ),
         (Style::Abnf, format!("a = {}%s\"{long}\"{}", "#(".repeat(14), ")".repeat(14))),
+        (Style::Flex, "D {D}{D}\n%%\n{D} ;".to_owned()),
         (Style::Abnf, format!("{long} = \"x\"")),
         (Style::Yacc, format!("%token {long} \"a\"\n%%\ns: \"a\";")),
         (Style::Pest, format!("a = {{ {}ANY }}", "LETTER ~ ".repeat(4000))),

@@ -2,9 +2,11 @@
 
 mod abnf;
 mod bnf;
+mod callbacks;
 mod convert;
 mod ebnf;
 mod exceptions;
+mod flex;
 mod hostile;
 mod pasted;
 mod peg;

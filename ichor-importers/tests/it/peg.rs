@@ -46,11 +46,6 @@ fn peggy_matches_characters_where_javascript_matches_pairs() {
 }
 
 #[test]
-fn a_semantic_predicate_is_refused() {
-    peggy("a = 'x'\nb = 'y' &{ return true; }").refused(&["g.peggy:2:9", "predicate"]);
-}
-
-#[test]
 fn a_peggy_class_in_unicode_mode_ends_where_it_says() {
     peggy(r"s = [\0-\uFFFF]u").decides(&["\u{ffff}"], &["😀"]);
     peggy(r"s = [^\0-\uFFFF]u").decides(&["😀"], &["a"]);

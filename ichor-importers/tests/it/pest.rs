@@ -56,11 +56,35 @@ fn a_string_of_escapes_needs_no_stack() {
 }
 
 #[test]
-fn the_stack_is_refused_where_the_root_reaches_it() {
-    let text = "a = { \"a\" }\nb = { PUSH(a ~ a) ~ PEEK[1..] ~ POP }";
-    pest(text).decides(&["a"], &[]);
-    pest("a = { ANY ~ ANY } COMMENT = { POP }").refused(&["`POP`"]);
-    pest(text).root("b").refused(&["g.pest:2:7", "`PUSH`", "`PEEK`", "`POP`"]);
+fn the_stack_remembers_text_across_rules() {
+    let text = r##"s = { raw ~ raw* } raw = ${ open ~ inner ~ "\"" ~ POP }
+        open = _{ PUSH("#"*) ~ "\"" } inner = @{ (!("\"" ~ PEEK) ~ ANY)* }"##;
+    assert_eq!(pest(text).tree(r##"#"a"b"#"""##), r#"(s (raw (inner "a\"b")) (raw (inner "")))"#);
+    let error = pest(r#"s = { PUSH("a"+) ~ "-" ~ POP }"#).parser().parse("aa-ab").unwrap_err();
+    assert_eq!(error.message(), "expected `aa`");
+    assert!(pest(text).load().unwrap().to_aether().is_err());
+}
+
+#[test]
+fn each_operation_on_the_stack() {
+    let decides = |body: &str, accepted, rejected| {
+        let text = format!(r#"s = {{ PUSH("a") ~ PUSH_LITERAL("é") ~ PUSH("c") ~ {body} }}"#);
+        pest(&text).decides_as_written(accepted, rejected);
+    };
+    decides("PEEK ~ POP ~ POP ~ DROP ~ !DROP ~ !PEEK", &["acccé"], &["accc"]);
+    decides("PEEK_ALL ~ POP_ALL ~ PEEK_ALL", &["accéacéa"], &["acaéc"]);
+    decides("PEEK[..] ~ PEEK[1..-1] ~ PEEK[2..1] ~ PEEK[-1..]", &["acaécéc"], &["acaéc"]);
+    decides(
+        "PEEK* ~ DROP* ~ !DROP ~ PUSH(\"\") ~ PEEK* ~ (PUSH(\"\") ~ DROP)*",
+        &["ac", "accc"],
+        &["acé"],
+    );
+    decides("PEEK[4..] | PEEK[..-4]", &[], &["ac", ""]);
+    decides(
+        "(POP ~ \"x\" | &POP ~ PUSH(POP ~ POP)) ~ POP ~ POP",
+        &["accxéa", "accécéa"],
+        &["accéa"],
+    );
 }
 
 #[test]

@@ -109,15 +109,10 @@ fn the_end_symbol_may_come_from_the_lexer() {
 }
 
 #[test]
-fn a_leex_rule_whose_code_decides_is_refused() {
-    for code in [
-        "{token, {list_to_atom(TokenChars), TokenLine}}",
-        "case f() of 1 -> skip_token; 2 -> g(), {token, {int, 1}} end",
-        "{token, {int, TokenLine}, \"pushed\"}",
-    ] {
-        let lexer = format!("Definitions.\nRules.\nx : {code}.\nErlang code.");
-        file("g.yrl", LIST).with("l.xrl", &lexer).refused(&["l.xrl:3:5", "decides"]);
-    }
+fn a_leex_rule_may_make_the_terminal_that_it_spells() {
+    let lexer = "Definitions.\nRules.\n[][,;] : {token, {list_to_atom(TokenChars), TokenLine}}.\n\
+        [a-z]+ : A = erlang:list_to_atom(TokenChars), {token, {A, TokenLine}}.";
+    file("g.yrl", LIST).with("l.xrl", lexer).decides(&["[int,[word]]"], &["[int;int]", "[other]"]);
     file("l.xrl", LEXER).refused(&["--with"]);
 }
 

@@ -73,6 +73,7 @@ pub(crate) struct Memory {
     window: tokens::Window,
     pub decisions: Decisions,
     pub findings: Findings,
+    pub texts: crate::lexer::texts::Texts,
 }
 
 impl<'a> Input<'a> {

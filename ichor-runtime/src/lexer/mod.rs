@@ -6,6 +6,7 @@ mod pattern;
 mod remembered;
 pub(crate) mod replay;
 mod scanner;
+pub(crate) mod texts;
 mod unmatched;
 
 pub use crate::plan::{Automata, Depends, Dfa, DfaId, Match, ModeTable, PatternOp, Walk, Winner};

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 crate::index_types! {
     /// All that lexing depends on besides the offset: a stack of [`Modes`] or, where the caller
-    /// gives the tokens, how many of them have been read.
+    /// gives the tokens, how many of them have been read. Without a lexer, a stack of texts.
     #[derive(Default)]
     pub struct LexerState(u32);
 }

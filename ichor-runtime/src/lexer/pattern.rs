@@ -141,6 +141,9 @@ impl<'a> Scanner<'a> {
                 take(entry.map_or("", |entry| &entry.1))?
             }
             PatternOp::Bof => (at == self.origin).then_some(at)?,
+            PatternOp::LineStart => {
+                (at == self.origin || self.source.as_bytes()[at - 1] == b'\n').then_some(at)?
+            }
             PatternOp::Eof => {
                 examine(1);
                 rest.is_empty().then_some(at)?

@@ -24,7 +24,9 @@ pub use ids::{CallbackId, KindId, ListId, ModeId, NameId, PatternId, RuleId, Tag
 pub use pattern::{Depends, PatternOp};
 pub use pushdown::{CharClass, Pushdown, PushdownOp, Simulation, Thread, TooManyThreads};
 pub use schema::{CaptureInfo, KindClass, KindInfo, RuleInfo, Schema, Shape};
-pub use tokens::{CallbackInfo, CallbackRole, ModeMove, Token, TokenInfo, Vocabulary};
+pub use tokens::{
+    CallbackInfo, CallbackRole, ModeMove, StackOperation, Token, TokenInfo, Vocabulary,
+};
 
 // Generated code may be in a crate without `std`, and cannot name `alloc` there.
 pub use alloc::borrow::Cow::Borrowed;

@@ -48,6 +48,8 @@ pub enum PatternOp {
     Inherited(u8),
     /// Tests for the start of the input.
     Bof,
+    /// Tests for that, or for the place after a line feed.
+    LineStart,
     /// Tests for the end of the input.
     Eof,
 }

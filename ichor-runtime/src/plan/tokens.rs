@@ -77,6 +77,8 @@ pub struct CallbackInfo {
     pub rules: Table<RuleId>,
     /// The kinds that it may pick.
     pub kinds: Table<TokenKind>,
+    /// What it calls each of those kinds; a predicate's labels; or the literal that it pushes.
+    pub names: Table<Text>,
     /// Whether it may match nothing.
     pub nullable: bool,
 }
@@ -90,4 +92,35 @@ pub enum CallbackRole {
     Token,
     /// `@refine`.
     Refine,
+    /// A predicate of Peggy.
+    Predicate,
+    /// An operation that the runtime itself supplies.
+    Stack(StackOperation),
+}
+
+/// What is done with the stack of remembered texts. It fails if the stack lacks a text for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StackOperation {
+    /// Notes where the text of the next `Push` starts.
+    Mark,
+    /// Pushes the text since the latest open `Mark`.
+    Push,
+    /// Pushes a text of the grammar.
+    PushLiteral,
+    /// Notes the start of a turn of a loop that might go on for ever.
+    StartTurn,
+    /// Fails unless that turn has taken some input, or made the stack lower.
+    EndTurn,
+    /// Removes the top text.
+    Drop,
+    /// Takes the top text.
+    Peek,
+    /// Takes the top text, and removes it.
+    Pop,
+    /// Takes all texts from the top down.
+    PeekAll,
+    /// The same, and removes them.
+    PopAll,
+    /// Takes the texts between two indices from the bottom up. A negative one counts from the top.
+    PeekSlice(i32, Option<i32>),
 }

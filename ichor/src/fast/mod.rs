@@ -34,7 +34,7 @@ use facts::FactTable;
 use ichor_ir::Engine;
 use ichor_runtime::internal::fast::QuickTokens;
 
-use ichor_runtime::internal::plan::{ListId, ModeId, PatternId, RuleId};
+use ichor_runtime::internal::plan::{CallbackRole, ListId, ModeId, PatternId, RuleId};
 
 /// Who will carry the plan out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,7 +193,10 @@ impl FastPlan {
             _ => Entries::default(),
         };
         planner.facts.extend(&planner.procedures);
-        planner.assign_slots();
+        // A slot does not know which texts were remembered before its match.
+        if !vocabulary.callbacks.iter().any(|it| matches!(it.role, CallbackRole::Stack(_))) {
+            planner.assign_slots();
+        }
         planner.inline(backend);
 
         let uses_context = lexing.applies.contains(&true)

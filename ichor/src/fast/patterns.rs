@@ -56,6 +56,7 @@ impl Planner<'_> {
             PatternKind::Inherited(slot) => Step::Inherited(*slot),
             PatternKind::Recall(slot) => Step::Recall(*slot),
             PatternKind::Bof => Step::Test(Test::Bof),
+            PatternKind::LineStart => Step::Test(Test::LineStart),
             PatternKind::Eof => Step::next_in(Set::bytes([Set::END_OF_BYTES])),
         }
     }

@@ -131,6 +131,7 @@ pub(crate) enum Test {
     Trivia(u64),
     SameColumn,
     Bof,
+    LineStart,
 }
 
 /// How long a run is likely to be, which decides how it is best scanned.

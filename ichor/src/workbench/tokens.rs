@@ -49,7 +49,7 @@ fn written_pattern(grammar: &Grammar, model: &Model, source: Source, kind_name: 
         Some(TokenBody::Pattern(body)) => {
             grammar.sources().text(body.span).lines().map(str::trim).collect::<Vec<_>>().join(" ")
         }
-        Some(TokenBody::External) => name.into(),
+        Some(TokenBody::External | TokenBody::Spelled(_)) => name.into(),
         None => Predefined::from_name(name).map_or(name, |token| token.body()).into(),
     }
 }

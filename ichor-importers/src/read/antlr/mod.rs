@@ -102,7 +102,7 @@ pub fn read(text: &str, file: FileId, limits: &Limits, ignore_case: bool) -> Fal
     let text = &furniture::blanked(text, Style::Antlr);
     let mut reader = Reader::default();
     let (mut lexer_rules, mut modes) = (Vec::new(), Vec::<Name>::new());
-    let input = Input { text, file, style: Style::Antlr, limits };
+    let input = Input { text, name: "", file, style: Style::Antlr, limits };
     let document = input.read(comments, |cursor, document| {
         let kind = reader.header(cursor)?.kind;
         while !cursor.is_done() {

@@ -1,6 +1,7 @@
 //! The notation of PEG.js and Peggy.
 
 mod characters;
+mod predicates;
 
 use ichor_ir::{Count, Expr, ExprKind, Name, Span};
 
@@ -8,16 +9,20 @@ use super::{Input, escaped_string, is_word_character};
 use crate::cursor::{CommentShape, Cursor, comment_among, unsupported};
 use crate::document::Document;
 use crate::{Fallible, exprs};
+use predicates::{Item, Predicates};
 
 #[derive(Default)]
 struct Reader {
     first_code: Option<Span>,
+    predicates: Predicates,
 }
 
 pub fn read(input: Input) -> Fallible<Document> {
     use CommentShape::{Block, Line};
     let comments = |text: &str| comment_among(text, &[Line("//"), Block("/*", "*/")]);
-    input.read(comments, |cursor, document| Reader::default().definitions(cursor, document))
+    let mut reader = Reader::default();
+    input.name.clone_into(&mut reader.predicates.module);
+    input.read(comments, |cursor, document| reader.definitions(cursor, document))
 }
 
 fn name(cursor: &mut Cursor) -> Option<Name> {
@@ -49,6 +54,7 @@ impl Reader {
         while self.code(cursor)? || cursor.eat(";") {}
         while !cursor.is_done() {
             let (name, display_name) = head(cursor)?;
+            self.predicates.start_rule(&name.text);
             let body = self.choice(cursor)?;
             while cursor.eat(";") {}
             document.define(name, body, cursor).rule.display_name = display_name;
@@ -82,14 +88,14 @@ impl Reader {
 
     fn sequence(&mut self, cursor: &mut Cursor) -> Fallible<Expr> {
         let start = cursor.at();
-        let (mut items, mut plucks) = (Vec::new(), false);
+        let mut items = Vec::new();
         while cursor.peek().is_some_and(|next| next.is_alphabetic() || "_@$&!(['\".".contains(next))
             && !cursor.looks_at(|cursor| name(cursor).is_some() && is_rest_of_head(cursor))
         {
             let is_plucked = cursor.eat("@");
             let label = cursor.attempt(|cursor| name(cursor).filter(|_| cursor.eat(":")));
-            plucks |= is_plucked;
-            items.push((is_plucked || label.is_some(), self.prefixed(cursor, label)?));
+            let expr = self.prefixed(cursor, label.clone())?;
+            items.push(self.predicates.item(is_plucked, label, expr));
         }
         if items.is_empty() {
             return Err(cursor.expected("an expression"));
@@ -97,10 +103,12 @@ impl Reader {
         let span = cursor.since(start);
         self.code(cursor)?;
         // With `@`, the sequence gives only what it plucks.
-        let items = items.into_iter();
-        let items =
-            items.map(|(kept, item)| if kept || !plucks { item } else { exprs::muted(item) });
-        Ok(exprs::sequence(items, span))
+        let drops = self.predicates.close(&mut items);
+        let plucks = items.iter().any(|item| item.is_plucked);
+        let items = items.into_iter().map(|Item { is_plucked, label, expr, .. }| {
+            if is_plucked || label.is_some() || !plucks { expr } else { exprs::muted(expr) }
+        });
+        Ok(exprs::sequence(items.chain(drops), span))
     }
 
     fn prefixed(&mut self, cursor: &mut Cursor, label: Option<Name>) -> Fallible<Expr> {
@@ -115,10 +123,10 @@ impl Reader {
         } else {
             return self.taken(cursor, label);
         };
-        if cursor.sees("{") {
-            let message = "a semantic predicate decides by JavaScript what matches";
-            let help = "write the test as look-ahead or, in Aether, as a `@native` callback";
-            return Err(unsupported(mark.to(cursor.here()), message, help));
+        if self.code(cursor)? {
+            let (predicate, bytes) = self.predicates.test(mark);
+            cursor.expansion.add(bytes, mark)?;
+            return Ok(test(Box::new(predicate)).at(mark));
         }
         Ok(test(Box::new(self.suffixed(cursor, None)?)).at(cursor.since(start)))
     }

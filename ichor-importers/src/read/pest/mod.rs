@@ -4,15 +4,13 @@ mod optimiser;
 
 use std::collections::HashMap;
 
-use ichor_ir::{CharSet, Expr, ExprKind, Literal, Name, Rule, Span};
+use ichor_ir::{CharSet, Expr, ExprKind, Literal, Name, Rule, Span, StackOperation};
 
 use super::{Input, escaped_string, is_word_character};
-use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error, unsupported};
+use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error};
 use crate::document::{Atomicity, Document};
 use crate::rule_graph::body_of;
 use crate::{Fallible, exprs};
-
-const STACK: [&str; 7] = ["PUSH", "PUSH_LITERAL", "POP", "POP_ALL", "PEEK", "PEEK_ALL", "DROP"];
 
 pub fn read(input: Input) -> Fallible<Document> {
     use CommentShape::{Line, Nested};
@@ -155,14 +153,38 @@ fn primary(cursor: &mut Cursor) -> Fallible<Expr> {
     }
     let name = cursor.name(is_word_character).filter(|_| !ignore_case);
     let name = name.ok_or_else(|| cursor.expected("an expression"))?;
-    // The stack is refused only if the root reaches it, so its operands must be passed.
-    if name.text.starts_with("PUSH") && cursor.sees("(") {
-        primary(cursor)?;
-    } else if name.text == "PEEK" && cursor.take("[") {
-        cursor.take_while(|next| next.is_ascii_digit() || "-. ".contains(next));
-        cursor.expect("]")?;
+    let operation = match name.text.as_str() {
+        "PUSH" | "PUSH_LITERAL" if !cursor.sees("(") => return Err(cursor.expected("`(`")),
+        "PUSH" => return Ok(exprs::to_be_pushed(primary(cursor)?, cursor.since(start))),
+        "PUSH_LITERAL" => match primary(cursor)? {
+            Expr { kind: ExprKind::Literal(Literal { text, ignore_case: false }), .. } => {
+                StackOperation::PushLiteral(text)
+            }
+            other => return Err(syntax_error(other.span, "expected a string", "use `PUSH`")),
+        },
+        "PEEK" if cursor.eat("[") => {
+            let first = index(cursor)?.unwrap_or(0);
+            cursor.expect("..")?;
+            let slice = StackOperation::PeekSlice(first, index(cursor)?);
+            cursor.expect("]").map(|()| slice)?
+        }
+        "PEEK" => StackOperation::Peek,
+        "PEEK_ALL" => StackOperation::PeekAll,
+        "POP" => StackOperation::Pop,
+        "POP_ALL" => StackOperation::PopAll,
+        "DROP" => StackOperation::Drop,
+        _ => return Ok(ExprKind::Rule(name.text).at(name.span)),
+    };
+    Ok(exprs::stack_operation(operation, cursor.since(start)))
+}
+
+/// An index of `PEEK[…]`, if one is next.
+fn index(cursor: &mut Cursor) -> Fallible<Option<i32>> {
+    let sign = if cursor.take("-") { -1 } else { 1 };
+    match cursor.number() {
+        None if sign < 0 => Err(cursor.expected("a number")),
+        number => Ok(number.map(|it| sign * i32::try_from(it).unwrap_or(i32::MAX))),
     }
-    Ok(ExprKind::Rule(name.text).at(name.span))
 }
 
 fn quoted_character(cursor: &mut Cursor) -> Fallible<u32> {
@@ -200,18 +222,13 @@ pub fn end_of_input(name: &str, span: Span) -> Option<Rule> {
 }
 
 /// What each of the other built-in rules matches.
-pub fn built_in(name: &str, span: Span) -> Option<Fallible<Expr>> {
+pub fn built_in(name: &str, span: Span) -> Option<Expr> {
     let ranges: &[(char, char)] = match name {
-        _ if STACK.contains(&name) => {
-            let message = format!("`{name}` uses pest's stack, which Ichor does not have");
-            let help = "in Aether, use a back-reference in a token, or `@indent`";
-            return Some(Err(unsupported(span, message, help)));
-        }
-        "ANY" => return Some(Ok(ExprKind::Any.at(span))),
-        "SOI" => return Some(Ok(ExprKind::Bof.at(span))),
+        "ANY" => return Some(ExprKind::Any.at(span)),
+        "SOI" => return Some(ExprKind::Bof.at(span)),
         "NEWLINE" => {
             let ends = ["\n", "\r\n", "\r"].map(|end| exprs::text(end, span));
-            return Some(Ok(exprs::choice(ends.into(), span)));
+            return Some(exprs::choice(ends.into(), span));
         }
         "ASCII" => &[('\0', '\x7f')],
         "ASCII_DIGIT" => &[('0', '9')],
@@ -224,9 +241,9 @@ pub fn built_in(name: &str, span: Span) -> Option<Fallible<Expr>> {
         "ASCII_ALPHA" => &[('a', 'z'), ('A', 'Z')],
         "ASCII_ALPHANUMERIC" => &[('a', 'z'), ('A', 'Z'), ('0', '9')],
         "SURROGATE" => &[],
-        _ => return Some(Ok(exprs::class(unicode_property(name)?, span))),
+        _ => return Some(exprs::class(unicode_property(name)?, span)),
     };
-    Some(Ok(exprs::class(CharSet::from_ranges(ranges.to_vec()), span)))
+    Some(exprs::class(CharSet::from_ranges(ranges.to_vec()), span))
 }
 
 /// pest knows only the long names. A short one, such as `NL`, is a rule that was left undefined.

@@ -175,7 +175,7 @@ impl Interpreter {
             }
             Instruction::Native(callback, label) => self.native(input, callback, label)?,
 
-            Instruction::Bof => self.require(cursor == Cursor::default(), Tried::Other)?,
+            Instruction::Bof => self.require(cursor.place() == Cursor::default(), Tried::Other)?,
             Instruction::Eof => {
                 let kind = input.next(cursor).token.kind;
                 self.require(kind == TokenKind::END, Tried::Leaf(KindId::END))?;
@@ -335,7 +335,8 @@ impl Interpreter {
 
     #[inline]
     fn take_text(&mut self, input: &mut Input, end: Option<u32>, leaf: KindId) -> Result<(), Stop> {
-        let end = Cursor::at(end.ok_or_else(|| self.miss(Tried::Leaf(leaf)))?);
+        let end = end.ok_or_else(|| self.miss(Tried::Leaf(leaf)))?;
+        let end = self.registers.cursor.moved_to(end);
         self.put_off_if_seen(end)?;
         self.advance(input, end)
     }
@@ -382,7 +383,8 @@ impl Interpreter {
             Err((cursor, message)) => {
                 self.registers.cursor = cursor;
                 let stop = self.miss(Tried::Other);
-                if cursor == self.furthest.cursor && cursor.offset < self.registers.ceiling {
+                if cursor.place() == self.furthest.cursor && cursor.offset < self.registers.ceiling
+                {
                     self.furthest.message = self.furthest.message.take().or(message);
                 }
                 Err(stop)
@@ -410,7 +412,7 @@ impl Interpreter {
     #[inline]
     fn miss(&mut self, tried: Tried) -> Stop {
         if self.registers.cursor.offset < self.registers.ceiling {
-            self.furthest.note(self.registers.cursor, tried);
+            self.furthest.note(self.registers.cursor.place(), tried);
         }
         Stop::Failed
     }

@@ -148,6 +148,11 @@ impl<'m> Machine<'m> {
         self.origin
     }
 
+    /// Whether flex's `^` matches.
+    pub fn starts_line(&self, at: usize) -> bool {
+        at == self.origin || self.source.as_bytes().get(at.wrapping_sub(1)) == Some(&b'\n')
+    }
+
     /// Takes `text`.
     #[inline(always)]
     pub fn text(&mut self, at: usize, text: &[u8]) -> Outcome {

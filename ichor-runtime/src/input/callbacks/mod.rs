@@ -2,11 +2,14 @@
 
 mod findings;
 mod host;
+mod predicate;
 mod refine;
 mod rule;
+mod stack;
 mod token;
 
 pub(crate) use findings::Findings;
+pub use predicate::PredicateInput;
 pub use refine::{RefineInput, Refined};
 pub use rule::{Built, Place, RuleInput};
 pub(crate) use rule::{Nested, call_rule};
@@ -23,6 +26,7 @@ use core::fmt::{self, Display};
 
 type RuleCallback<'a> = dyn Fn(&mut RuleInput) -> Option<Vec<Built>> + 'a;
 type TokenCallback<'a> = dyn Fn(&mut TokenInput) -> Option<usize> + 'a;
+type PredicateCallback<'a> = dyn Fn(&PredicateInput) -> bool + 'a;
 type RefineCallback<'a> = dyn Fn(&RefineInput) -> Refined + 'a;
 
 /// The code for a grammar's `@native` and `@refine`, by the two strings of each.
@@ -33,6 +37,7 @@ type RefineCallback<'a> = dyn Fn(&RefineInput) -> Refined + 'a;
 pub struct Callbacks<'a> {
     rules: Vec<Keyed<'a, RuleCallback<'a>>>,
     tokens: Vec<Keyed<'a, TokenCallback<'a>>>,
+    predicates: Vec<Keyed<'a, PredicateCallback<'a>>>,
     refiners: Vec<Keyed<'a, RefineCallback<'a>>>,
 }
 
@@ -55,6 +60,18 @@ impl<'a> Callbacks<'a> {
         callback: impl Fn(&mut RuleInput) -> Option<Vec<Built>> + 'a,
     ) -> Self {
         self.rules.push((module, function, Box::new(callback)));
+        self
+    }
+
+    /// Supplies a semantic predicate of a Peggy grammar. It gives what the JavaScript would.
+    #[must_use]
+    pub fn predicate(
+        mut self,
+        module: &'a str,
+        function: &'a str,
+        callback: impl Fn(&PredicateInput) -> bool + 'a,
+    ) -> Self {
+        self.predicates.push((module, function, Box::new(callback)));
         self
     }
 
@@ -105,6 +122,10 @@ impl<'a> Supplied<'a> {
             let (found, method) = match info.role {
                 CallbackRole::Rule => (self.find(info, |all| &all.rules).is_some(), "rule"),
                 CallbackRole::Token => (self.find(info, |all| &all.tokens).is_some(), "token"),
+                CallbackRole::Predicate => {
+                    (self.find(info, |all| &all.predicates).is_some(), "predicate")
+                }
+                CallbackRole::Stack(_) => continue,
                 CallbackRole::Refine => (self.find(info, |all| &all.refiners).is_some(), "refine"),
             };
             if !found {

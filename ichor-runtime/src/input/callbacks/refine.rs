@@ -5,7 +5,7 @@ use crate::input::Input;
 use crate::input::failure::Failure;
 use crate::lexer::Scanner;
 use crate::lexer::replay::Replay;
-use crate::plan::{CallbackId, Token, TokenKind};
+use crate::plan::{CallbackId, Token};
 use crate::{Lexeme, Span};
 use alloc::string::String;
 
@@ -16,6 +16,8 @@ pub enum Refined {
     Keep,
     /// It becomes the token of this name, which the `@refine` lists.
     Into(&'static str),
+    /// The same, and it has this length in bytes, which may be less or more than its match has.
+    Resized(&'static str, usize),
     /// It is a lexer error with this message.
     Reject(String),
 }
@@ -68,30 +70,35 @@ impl<'a> RefineInput<'_, 'a> {
     }
 }
 
-/// The kind that the callback gives `token`, or `None` if it is an error.
+/// What the callback makes of `token`, or `None` if that is an error.
 pub(super) fn refine(
     input: &mut Input,
     id: CallbackId,
     token: Token,
     previous: Option<Token>,
-) -> Option<TokenKind> {
+) -> Option<Token> {
     let (plan, span) = (input.plan, token.span);
     let info = &plan.vocabulary.callbacks[id.index()];
-    match input.callbacks.find(info, |all| &all.refiners)?(&RefineInput { input, span, previous }) {
-        Refined::Keep => Some(token.kind),
-        Refined::Into(name) => {
-            let name_of = |kind| &plan.schema.kind(plan.vocabulary.kind(kind).leaf).name;
-            match info.kinds.iter().chain([&token.kind]).find(|&&kind| name_of(kind) == name) {
-                Some(&kind) => Some(input.scanner.classify(kind, &input.source[span.range()])),
-                None => {
-                    let problem = format_args!("picks `{name}`, which its `@refine` does not list");
-                    input.memory.findings.fail(misbehaviour(info, span, problem))
-                }
-            }
-        }
+    let callback = input.callbacks.find(info, |all| &all.refiners)?;
+    let (name, length) = match callback(&RefineInput { input, span, previous }) {
+        Refined::Keep => return Some(token),
+        Refined::Into(name) => (name, span.range().len()),
+        Refined::Resized(name, length) => (name, length),
         Refined::Reject(message) => {
             input.memory.findings.rejections.insert(span.start, Failure::Rejected(span, message));
-            None
+            return None;
         }
-    }
+    };
+    let own_name = &plan.schema.kind(plan.vocabulary.kind(token.kind).leaf).name;
+    let mut picks = info.names.iter().zip(info.kinds.iter()).chain([(own_name, &token.kind)]);
+    let Some((_, &kind)) = picks.find(|(known, _)| *known == name) else {
+        let problem = format_args!("picks `{name}`, which its `@refine` does not list");
+        return input.memory.findings.fail(misbehaviour(info, span, problem));
+    };
+    let Some(text) = input.source[span.range().start..].get(..length).filter(|_| length > 0) else {
+        let problem = format_args!("gives the length {length}, at which no token can end");
+        return input.memory.findings.fail(misbehaviour(info, span, problem));
+    };
+    let span = Span::new(span.start, span.start + length as u32);
+    Some(Token { kind: input.scanner.classify(kind, text), span })
 }

@@ -1,11 +1,11 @@
 //! `@native` in a rule.
 
-use super::{listed_rule, misbehaviour};
+use super::{listed_rule, misbehaviour, predicate, stack};
 use crate::Lexeme;
 use crate::input::Input;
 use crate::input::failure::Failure;
 use crate::lexer::Cursor;
-use crate::plan::{CallbackId, CallbackInfo, NameId, RuleId, Tag, Token, TokenKind};
+use crate::plan::{CallbackId, CallbackInfo, CallbackRole, NameId, RuleId, Tag, Token, TokenKind};
 use crate::tree::log::{Event, Events, Log};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -245,6 +245,11 @@ pub(crate) fn call_rule<'a>(
     parse: &mut NestedParse<'_, 'a>,
 ) -> Outcome {
     let info = &input.plan.vocabulary.callbacks[id.index()];
+    match info.role {
+        CallbackRole::Stack(operation) => return stack::operate(input, (id, operation), start),
+        CallbackRole::Predicate => return predicate::test(input, info, start),
+        _ => {}
+    }
     let (first, next) = (log.len(), input.next(start).token);
     let span = input.lexeme(next).span;
     let callback = input.callbacks.find(info, |all| &all.rules);

@@ -242,7 +242,8 @@ pub(crate) fn decide(
     let mut token = compete(input, mode, found, &mut is_decided);
     is_decided |= token != found;
     if let Some(id) = input.plan.vocabulary.kind(token.kind).refine {
-        token.kind = refine::refine(input, id, token, previous).unwrap_or(TokenKind::UNMATCHED);
+        let refined = refine::refine(input, id, token, previous);
+        token = refined.unwrap_or(Token { kind: TokenKind::UNMATCHED, ..token });
         is_decided = true;
     }
     if is_decided {

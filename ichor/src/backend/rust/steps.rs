@@ -115,6 +115,7 @@ impl<'a, 'm> Writer<'a, 'm> {
                 quote!(m.context.trivia & #bits #differs 0)
             }
             Test::SameColumn => quote!(#not m.at_same_column(at)),
+            Test::LineStart => quote!(#not m.starts_line(at)),
             Test::Bof => quote!(at #equals m.origin()),
         }
     }

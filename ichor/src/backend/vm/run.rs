@@ -423,6 +423,7 @@ fn holds(test: &Test, m: &mut Machine, at: usize) -> bool {
         Test::EdgeLacks(bits) => m.context.edge & bits == 0,
         Test::Trivia(bits) => m.context.trivia & bits != 0,
         Test::SameColumn => m.at_same_column(at),
+        Test::LineStart => m.starts_line(at),
         Test::Bof => at == m.origin(),
         // These have instructions of their own.
         Test::Next(_) | Test::Allows(_) => false,

@@ -6,7 +6,7 @@ use super::lexer::{self, Symbol};
 use super::regex::{self, joined};
 use super::{Result, class, fail, habits, too_deep};
 use ichor_ir::{
-    CallbackKey, Code, Count, Diagnostic, Expr, ExprKind, Layout, Literal, Native, Span,
+    CallbackKey, Code, Count, Diagnostic, Expr, ExprKind, Layout, Literal, Native, NativeRole, Span,
 };
 
 impl Parser<'_> {
@@ -285,7 +285,8 @@ impl Parser<'_> {
         let key = self.callback_key(FORM)?;
         let rules = self.more_names(Symbol::RuleName, FORM)?;
         self.expect(")", FORM)?;
-        let mut native = Native { key, rules, nullable: false, leading: None };
+        let mut native =
+            Native { key, rules, nullable: false, leading: None, role: NativeRole::Written };
         if self.eat_text("@hint") {
             self.hints(&mut native)?;
         }

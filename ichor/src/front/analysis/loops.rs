@@ -1,8 +1,9 @@
 //! Repetitions that may turn for ever without taking anything.
 
 use super::{Nullable, has_strict_tokens, is_peg};
-use crate::front::model::{ExprKind, Model, Pattern, PatternKind};
+use crate::front::model::{Expr, ExprKind, Model, Pattern, PatternKind};
 use ichor_ir::{Code, Count, Diagnostic, Span};
+use ichor_runtime::internal::plan::{CallbackRole, StackOperation};
 
 pub(super) fn check(model: &Model, nullable: &Nullable, found: &mut Vec<Diagnostic>) {
     if has_strict_tokens(model) {
@@ -20,6 +21,7 @@ pub(super) fn check(model: &Model, nullable: &Nullable, found: &mut Vec<Diagnost
     for expr in model.expressions() {
         if let ExprKind::Repeat(body, Count { max: None, .. }) = &expr.kind
             && nullable.expr(body)
+            && !checks_progress(model, body)
         {
             found.push(empty_loop(expr.span));
         }
@@ -35,6 +37,15 @@ pub(super) fn check(model: &Model, nullable: &Nullable, found: &mut Vec<Diagnost
             }
         }
     }
+}
+
+/// Whether the body of a loop ends in the test that an importer adds to a loop over pest's stack.
+fn checks_progress(model: &Model, body: &Expr) -> bool {
+    let Some(ExprKind::Native { callback, .. }) = body.children().last().map(|it| &it.kind) else {
+        return false;
+    };
+    let role = model.lexicon.vocabulary.callbacks[callback.index()].role;
+    role == CallbackRole::Stack(StackOperation::EndTurn)
 }
 
 /// The patterns whose operators are a PEG's: all but those inside a regex without look-ahead.

@@ -89,6 +89,7 @@ impl<'m> Item<'m> {
                 PatternKind::And(_) => Operator::Other(Part::And),
                 PatternKind::Not(_) => Operator::Other(Part::Not),
                 PatternKind::Bof => Operator::Other(Part::Bof),
+                PatternKind::LineStart => Operator::Other(Part::LineStart),
                 PatternKind::Eof => Operator::Other(Part::Eof),
             },
         }

@@ -95,6 +95,8 @@ pub(crate) enum PatternKind {
     /// `$n` for a label of the token that pushed the mode.
     Inherited(u8),
     Bof,
+    /// The start of the input, or the place after a line feed.
+    LineStart,
     Eof,
 }
 

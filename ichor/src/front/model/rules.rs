@@ -210,6 +210,7 @@ pub(crate) enum Part {
     Layout(Layout),
     Remember(NameId),
     Bof,
+    LineStart,
     Eof,
     Native(CallbackId, NameId),
 }

@@ -109,7 +109,8 @@ impl TokenKinds {
         }
         // The caller's own lexer may make a token that nothing in the grammar does.
         for (index, token) in symbols.tokens.values().enumerate() {
-            if !token.has_body() && !self.token_leaves.contains_key(&index) {
+            let is_own = token.definition.is_none_or(|token| token.renamed_to.is_none());
+            if is_own && !token.has_body() && !self.token_leaves.contains_key(&index) {
                 self.kind(index, index, Renamed::Yes, tables)?;
             }
         }
@@ -163,7 +164,8 @@ impl TokenKinds {
                     entered.insert(index);
                     continue;
                 }
-                for &(_, word) in &symbols.tokens[index].made_from {
+                let token = &symbols.tokens[index];
+                for &(_, word) in token.made_from.iter().filter(|_| token.spelling().is_none()) {
                     let word = symbols.token_index(word);
                     let kind = self.kind(index, word, Renamed::Yes, tables)?;
                     entrants.push(entrant(kind, Some(word), home(symbols, word), tables));
@@ -192,9 +194,17 @@ impl TokenKinds {
             let callback = tables.callback(&refine.key, CallbackRole::Refine, span)?;
             let picks = refine.kinds.iter().map(|pick| match symbols.token_index(&pick.text) {
                 pick if pick == name => Ok(kind),
-                pick => self.kind(pick, index, Renamed::Yes, tables),
+                pick => match symbols.tokens[pick].definition.and_then(|it| it.renamed_to.as_ref())
+                {
+                    Some(other) => {
+                        self.kind(symbols.token_index(&other.text), pick, Renamed::Yes, tables)
+                    }
+                    None => self.kind(pick, index, Renamed::Yes, tables),
+                },
             });
             tables.callbacks[callback.index()].kinds = picks.collect::<Result<Vec<_>>>()?.into();
+            let names = refine.kinds.iter().map(|pick| pick.text.clone().into());
+            tables.callbacks[callback.index()].names = names.collect();
             self.infos[kind.index()].refine = Some(callback);
         }
         let source = tables.sources[index].expect("a token with a body that is used has a source");

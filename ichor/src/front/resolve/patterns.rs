@@ -98,6 +98,7 @@ impl<'a> Lowering<'a> {
             }
             ExprKind::BackReference(label) => PatternKind::Inherited(self.slot(label)),
             ExprKind::Bof => PatternKind::Bof,
+            ExprKind::LineStart => PatternKind::LineStart,
             ExprKind::Eof => PatternKind::Eof,
             ExprKind::Token(name) => match self.sources[self.symbols.token_index(name)] {
                 Some(Source::Pattern(id)) => PatternKind::Reference(id),

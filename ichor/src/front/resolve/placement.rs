@@ -213,7 +213,7 @@ impl<'c, 'g> Checker<'c, 'g> {
                 body.descendants().for_each(|expr| self.in_token(expr));
                 super::remembered::check_token(token, body, self.symbols, self.diagnostics);
             }
-            TokenBody::External => {}
+            TokenBody::External | TokenBody::Spelled(_) => {}
         }
     }
 

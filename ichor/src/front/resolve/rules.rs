@@ -289,6 +289,7 @@ impl<'g> Lowering<'_, '_, 'g> {
                 ExprKind::Layout(*layout, Box::new(self.grouped(body, label)?))
             }
             Written::Bof => ExprKind::Bof,
+            Written::LineStart => unreachable!("only flex's tokens have it"),
             Written::Eof => ExprKind::Eof,
             Written::Rule(name) => self.call(name, label, expr.span)?,
             Written::Token(name) => self.token(name, label, expr.span)?,

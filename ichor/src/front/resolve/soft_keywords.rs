@@ -146,9 +146,11 @@ impl Search<'_> {
             PatternKind::Longest(body) | PatternKind::Remember(_, body) => {
                 self.after(body, starts, depth)
             }
-            PatternKind::And(_) | PatternKind::Not(_) | PatternKind::Bof | PatternKind::Eof => {
-                starts
-            }
+            PatternKind::And(_)
+            | PatternKind::Not(_)
+            | PatternKind::Bof
+            | PatternKind::LineStart
+            | PatternKind::Eof => starts,
             PatternKind::Recall(_) | PatternKind::Inherited(_) => anywhere,
             PatternKind::Reference(_) if depth == DEEPEST => anywhere,
             &PatternKind::Reference(id) => {

@@ -48,7 +48,7 @@ impl<'g> TokenSymbol<'g> {
     pub fn body(&self) -> Option<&'g Expr> {
         match &self.definition?.body {
             TokenBody::Pattern(body) => Some(body),
-            TokenBody::External => None,
+            TokenBody::External | TokenBody::Spelled(_) => None,
         }
     }
 
@@ -82,8 +82,16 @@ impl<'g> TokenSymbol<'g> {
             || self.definition.is_some_and(acts)
     }
 
-    /// The string that is its whole body or, without a body, the one key that makes it.
+    /// The string that only stands for it, and does not make it.
+    pub fn spelling(&self) -> Option<&'g Literal> {
+        if let TokenBody::Spelled(string) = &self.definition?.body { Some(string) } else { None }
+    }
+
+    /// The string that is its whole body or, without a body, its spelling or the one key that makes it.
     pub fn string(&self) -> Option<&'g Literal> {
+        if let Some(spelling) = self.spelling() {
+            return Some(spelling);
+        }
         if let Some(mut body) = self.body() {
             while let ExprKind::Group(inner) = &body.kind {
                 body = inner;

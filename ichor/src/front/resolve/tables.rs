@@ -3,10 +3,10 @@
 use super::symbols::Symbols;
 use super::{MOST_IDS, Result, at_most, contents, literals, patterns, spelling};
 use crate::front::model::{KindOrigin, Part, Pattern, PatternDefinition, Rule, Source};
-use ichor_ir::{CallbackKey, CharSet, Expr, ExprKind, Literal, Native, Span};
+use ichor_ir::{CallbackKey, CharSet, Expr, ExprKind, Literal, Native, NativeRole, Span};
 use ichor_runtime::internal::plan::{
     CallbackId, CallbackInfo, CallbackRole, KindClass, KindId, KindInfo, NameId, PatternId, RuleId,
-    RuleInfo, Schema,
+    RuleInfo, Schema, StackOperation,
 };
 use indexmap::IndexSet;
 use std::collections::HashMap;
@@ -151,8 +151,16 @@ impl<'s, 'g> Tables<'s, 'g> {
     ) -> Result<CallbackId> {
         at_most(MOST_IDS, self.callbacks.len(), "callbacks", span)?;
         let (module, function) = (key.module.clone().into(), key.function.clone().into());
-        let (rules, kinds) = Default::default();
-        self.callbacks.push(CallbackInfo { module, function, role, rules, kinds, nullable: false });
+        let (rules, kinds, names) = Default::default();
+        self.callbacks.push(CallbackInfo {
+            module,
+            function,
+            role,
+            rules,
+            kinds,
+            names,
+            nullable: false,
+        });
         Ok(CallbackId::new(self.callbacks.len() - 1))
     }
 
@@ -166,7 +174,13 @@ impl<'s, 'g> Tables<'s, 'g> {
         if let Some(&id) = self.native_ids.get(&(span, &native.key)) {
             return Ok(id);
         }
+        let (role, names) = match &native.role {
+            NativeRole::Written => (role, &[][..]),
+            NativeRole::Predicate(labels) => (CallbackRole::Predicate, &labels[..]),
+            NativeRole::Stack(operation) => stack_role(operation),
+        };
         let id = self.callback(&native.key, role, span)?;
+        self.callbacks[id.index()].names = names.iter().map(|name| name.clone().into()).collect();
         self.callbacks[id.index()].rules = self.rule_ids(&native.rules).into();
         self.callbacks[id.index()].nullable = native.nullable;
         self.native_ids.insert((span, &native.key), id);
@@ -199,6 +213,27 @@ impl<'s, 'g> Tables<'s, 'g> {
         schema.fingerprint = fingerprint(&schema);
         schema
     }
+}
+
+/// The role of an operation on the stack of texts, and the literal that it pushes.
+fn stack_role(operation: &ichor_ir::StackOperation) -> (CallbackRole, &[String]) {
+    use ichor_ir::StackOperation as Written;
+    let operation = match operation {
+        Written::PushLiteral(text) => {
+            return (CallbackRole::Stack(StackOperation::PushLiteral), std::slice::from_ref(text));
+        }
+        Written::Mark => StackOperation::Mark,
+        Written::Push => StackOperation::Push,
+        Written::StartTurn => StackOperation::StartTurn,
+        Written::EndTurn => StackOperation::EndTurn,
+        Written::Drop => StackOperation::Drop,
+        Written::Peek => StackOperation::Peek,
+        Written::Pop => StackOperation::Pop,
+        Written::PeekAll => StackOperation::PeekAll,
+        Written::PopAll => StackOperation::PopAll,
+        Written::PeekSlice(start, end) => StackOperation::PeekSlice(*start, *end),
+    };
+    (CallbackRole::Stack(operation), &[])
 }
 
 /// A kind that is not captured by name and has no captures.

@@ -121,6 +121,7 @@ impl Builder<'_> {
             PatternKind::Inherited(slot) => self.code.push(PatternOp::Inherited(*slot)),
             PatternKind::Recall(slot) => self.code.push(PatternOp::Recall(*slot)),
             PatternKind::Bof => self.code.push(PatternOp::Bof),
+            PatternKind::LineStart => self.code.push(PatternOp::LineStart),
             PatternKind::Eof => self.code.push(PatternOp::Eof),
         }
         Ok(())

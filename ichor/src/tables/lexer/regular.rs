@@ -78,7 +78,11 @@ impl Regex {
             PatternKind::Repeat(body, count) => Self::Repeat(Box::new(inner(body)?), *count),
             PatternKind::Longest(body) => inner(body)?,
             PatternKind::Reference(id) => inner(lexicon.pattern(*id))?,
-            PatternKind::And(_) | PatternKind::Not(_) | PatternKind::Bof | PatternKind::Eof
+            PatternKind::And(_)
+            | PatternKind::Not(_)
+            | PatternKind::Bof
+            | PatternKind::LineStart
+            | PatternKind::Eof
                 if tests == Tests::Drop =>
             {
                 Self::Sequence(Vec::new())

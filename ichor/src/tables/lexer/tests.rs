@@ -41,6 +41,7 @@ impl<'a> Reference<'a> {
             PatternKind::Inherited(_) => Some(at),
             PatternKind::Recall(_) => self.text[at..].starts_with(*slot).then(|| at + slot.len()),
             PatternKind::Bof => (at == 0).then_some(at),
+            PatternKind::LineStart => (at == 0 || self.text[..at].ends_with('\n')).then_some(at),
             PatternKind::Eof => (at == self.text.len()).then_some(at),
         };
         if end.is_none() {

@@ -93,7 +93,7 @@ fn sections(grammar: &Grammar) -> Vec<Section<'_>> {
     for token in &ir.tokens {
         let track = match &token.body {
             TokenBody::Pattern(body) => Some(tracks.token(body)),
-            TokenBody::External => None,
+            TokenBody::External | TokenBody::Spelled(_) => None,
         };
         let name = &*token.name.text;
         sections.push(Section {

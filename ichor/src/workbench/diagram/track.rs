@@ -1,7 +1,7 @@
 //! From expressions to pieces of track.
 
 use crate::front::resolve::spelling;
-use ichor_ir::{Associativity, Count, Expr, ExprKind, Grammar, Layout, Rule};
+use ichor_ir::{Associativity, Count, Expr, ExprKind, Grammar, Layout, NativeRole, Rule};
 use ichor_runtime::visible;
 use indexmap::IndexSet;
 use railroad::{
@@ -113,7 +113,11 @@ impl<'g> Tracks<'g> {
             ExprKind::Token(name) => terminal(name),
             ExprKind::BackReference(label) => terminal(&format!("${label}")),
             ExprKind::Bof => comment("start of input"),
+            ExprKind::LineStart => comment("start of line"),
             ExprKind::Eof => comment("end of input"),
+            ExprKind::Native(native) if matches!(native.role, NativeRole::Stack(_)) => {
+                comment(&native.key.function)
+            }
             ExprKind::Native(native) => {
                 terminal(&format!("@native {}.{}", native.key.module, native.key.function))
             }

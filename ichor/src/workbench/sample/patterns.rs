@@ -101,7 +101,11 @@ impl<'a> Speller<'a> {
                 out.text.extend(self.latest.get(slot).map(String::as_str))
             }
             PatternKind::Recall(slot) => out.text.extend(slots.get(slot).map(String::as_str)),
-            PatternKind::And(_) | PatternKind::Not(_) | PatternKind::Bof | PatternKind::Eof => {}
+            PatternKind::And(_)
+            | PatternKind::Not(_)
+            | PatternKind::Bof
+            | PatternKind::LineStart
+            | PatternKind::Eof => {}
             PatternKind::Sequence(_) | PatternKind::Longest(_) => {
                 pattern.children().iter().try_for_each(|item| self.pattern(item, out, slots))?;
             }

@@ -9,8 +9,8 @@ use ichor_runtime::internal::lexer::{Automata, Depends, Dfa, DfaId, ModeTable, P
 use ichor_runtime::internal::plan::Content;
 use ichor_runtime::internal::plan::{
     CallbackId, CallbackInfo, CallbackRole, CaptureInfo, KindClass, KindId, KindInfo, ListId,
-    ModeId, ModeMove, NameId, PatternId, RuleId, RuleInfo, Schema, Shape, TokenInfo, TokenKind,
-    Vocabulary,
+    ModeId, ModeMove, NameId, PatternId, RuleId, RuleInfo, Schema, Shape, StackOperation,
+    TokenInfo, TokenKind, Vocabulary,
 };
 use ichor_runtime::internal::plan::{
     CharClass, ContextualToken, Engine, Need, Nonassoc, Phrase, Plan, Pushdown, PushdownOp,
@@ -41,7 +41,7 @@ constant_struct! {
     Tag { kind, label }
     Vocabulary { scannerless, has_trivia, start_mode, kinds, callbacks }
     TokenInfo { leaf, trivia, error, moves, exports, refine }
-    CallbackInfo { module, function, role, rules, kinds, nullable }
+    CallbackInfo { module, function, role, rules, kinds, names, nullable }
 }
 
 constant_enum! {
@@ -49,7 +49,7 @@ constant_enum! {
     PatternOp {
         Text(text), Class(ranges), Longest(dfa), Try(to), Commit(to), Rewind(to), Refute, Fail,
         Repeat { min, max, exit, depends }, Again, Call(pattern), Return, Mark, Remember(slot),
-        Recall(slot), Inherited(slot), Bof, Eof,
+        Recall(slot), Inherited(slot), Bof, LineStart, Eof,
     }
     PushdownOp { Take(class), End, Fork(first, second), Jump(to), NonGreedy, Call(to), Return }
     Need { Always, AsName, Sometimes, Never }
@@ -58,5 +58,6 @@ constant_enum! {
     Content { Child(kind, label), Token(kind), Rule(rule, label), Anything, Nothing }
     Shape { One, Optional, List }
     ModeMove { Push(mode), Pop }
-    CallbackRole { Rule, Token, Refine }
+    CallbackRole { Rule, Token, Refine, Predicate, Stack(operation) }
+    StackOperation { Mark, Push, PushLiteral, StartTurn, EndTurn, Drop, Peek, Pop, PeekAll, PopAll, PeekSlice(start, end) }
 }

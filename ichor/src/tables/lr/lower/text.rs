@@ -54,7 +54,7 @@ impl Lowering<'_> {
             PatternKind::Longest(body) | PatternKind::Remember(_, body) => self.pattern(body),
             &PatternKind::Reference(id) => self.text(id, span),
             PatternKind::Eof => self.guard(Some(Set::end(self.model)), true, span),
-            PatternKind::Bof => self.refuse("`@bof`", BOF_REMEDY, span),
+            PatternKind::Bof | PatternKind::LineStart => self.refuse("`@bof`", BOF_REMEDY, span),
             PatternKind::Recall(_) | PatternKind::Inherited(_) => {
                 self.refuse("a back-reference without a lexer", "remove `@scannerless`", span)
             }

@@ -1,5 +1,14 @@
 //! Gives an imported grammar the tokens of its `--with` files.
 
+mod context;
+mod ends;
+mod lex;
+mod lex_file;
+mod patterns;
+
+pub use lex_file::{Action, EndRule, INITIAL, LexFile, LexRule, Outcome, Pattern, Reach};
+pub use patterns::{Characters, overlap};
+
 use std::collections::{HashMap, HashSet};
 
 use ichor_ir::{
@@ -7,8 +16,8 @@ use ichor_ir::{
 };
 
 use crate::document::Document;
-use crate::exprs;
-use crate::rule_graph::{Namer, bodies_mut};
+use crate::rule_graph::bodies_mut;
+use crate::{Fallible, Request, exprs};
 
 /// The tokens that Aether defines unasked.
 pub const PREDEFINED: [&str; 5] = ["DIGIT", "ALPHA", "ALNUM", "SPACE", "HEX"];
@@ -16,17 +25,18 @@ pub const PREDEFINED: [&str; 5] = ["DIGIT", "ALPHA", "ALNUM", "SPACE", "HEX"];
 /// yacc's token for recovery, which no lexer makes.
 pub const ERROR: &str = "error";
 
-/// Adds the tokens of the leex and Aether files. A terminal that none makes is left to the
+/// Adds the tokens of the leex, flex and Aether files. A terminal that none makes is left to the
 /// caller's own lexer.
 pub fn supply_tokens(
     grammar: &mut Grammar,
     mut documents: Vec<Document>,
-    aether: &[Grammar],
+    request: &Request,
     diagnostics: &mut Vec<Diagnostic>,
-) {
+) -> Fallible<()> {
+    let aether = request.aether;
     grammar.tokens.extend(aether.iter().flat_map(|file| file.tokens.clone()));
     if grammar.yacc.is_none() {
-        return;
+        return Ok(());
     }
     grammar.keywords.extend(aether.iter().flat_map(|file| file.keywords.clone()));
     grammar.modes.extend(aether.iter().flat_map(|file| file.modes.clone()));
@@ -42,30 +52,53 @@ pub fn supply_tokens(
     if !aether.is_empty() {
         adopt_aether_names(grammar, &mut terminals);
     }
-    let categories = documents.iter().flat_map(|file| &file.tokens).flat_map(|it| &it.renamed_to);
-    let is_made = |end: &&Name| categories.clone().any(|category| category.text == end.text);
-    if let Some(end) = documents[0].end_symbol.as_ref().filter(is_made) {
+    let (main, others) = documents.split_at_mut(1);
+    let mut lexers = Vec::new();
+    for (document, (_, source)) in others.iter_mut().zip(request.sources.iter().skip(1)) {
+        let (style, module) = (document.style, crate::grammar_name(&source.path));
+        lexers.extend(document.lexer.take().map(|file| lex::Lexer { style, module, file }));
+    }
+    let rules = lexers.iter().flat_map(|lexer| &lexer.file.rules);
+    let is_made =
+        |end: &&Name| rules.clone().any(|it| it.action.outcome.token() == Some(&end.text));
+    if let Some(end) = main[0].end_symbol.as_ref().filter(is_made) {
         end_with(grammar, end);
     }
-    documents.retain(|document| document.style == Style::Leex);
-    let has_lexer = !aether.is_empty() || !documents.is_empty();
-    add_leex_rules(grammar, documents, &mut terminals, &mut skip);
+    let has_lexer = !aether.is_empty() || !lexers.is_empty();
+    if let Some(lexer) = joined(lexers) {
+        start = lex::add_rules(grammar, lexer, &main[0].lexer_names, &mut terminals, &mut skip)?
+            .or(start);
+    }
     grammar.lexing = Lexing::Tokens { skip, start };
 
-    let used = named_tokens(grammar);
-    let made: HashSet<&str> = grammar
-        .tokens
-        .iter()
-        .filter_map(|it| Some(it.renamed_to.as_ref()?.text.as_str()))
-        .collect();
-    for Name { text, span } in terminals.iter().map(|terminal| &terminal.name) {
-        if has_lexer && text != ERROR && used.contains(&**text) && !made.contains(&**text) {
+    let (used, made) = (named_tokens(grammar), made_by_renaming(grammar));
+    for Token { name: Name { text, span }, body, .. } in &terminals {
+        let is_used = used.contains(&**text) || matches!(body, TokenBody::Spelled(_));
+        if has_lexer && is_used && !matches!(&**text, ERROR | "YYUNDEF") && !made.contains(&**text)
+        {
             let message = format!("the lexer never makes the token `{text}`");
             let help = "define it in the file that `--with` names";
             diagnostics.push(Diagnostic::warning(Code::Undefined, *span, message, help));
         }
     }
     grammar.tokens.append(&mut terminals);
+    Ok(())
+}
+
+/// The rules of several leex files in turn. A flex file is always alone.
+fn joined(lexers: Vec<lex::Lexer>) -> Option<lex::Lexer> {
+    lexers.into_iter().reduce(|mut first, mut next| {
+        first.file.rules.append(&mut next.file.rules);
+        first
+    })
+}
+
+/// The tokens that the matches of others can become.
+pub fn made_by_renaming(grammar: &Grammar) -> HashSet<&str> {
+    let picks = grammar.tokens.iter().flat_map(|token| &token.refine).flat_map(|it| &it.kinds);
+    let keywords = grammar.keywords.iter().flat_map(|table| &table.entries).map(|entry| &entry.1);
+    let renamed = grammar.tokens.iter().flat_map(|token| &token.renamed_to);
+    picks.chain(keywords).chain(renamed).map(|name| name.text.as_str()).collect()
 }
 
 /// Gives the grammar a new root: the old one, and then yecc's end symbol or the end of the input.
@@ -90,10 +123,8 @@ pub fn named_tokens(grammar: &Grammar) -> HashSet<&str> {
 /// Lets each terminal be the Aether token with its name in capitals or, if it is yecc's `'+'`,
 /// that string. Only the others stay in `terminals`.
 fn adopt_aether_names(grammar: &mut Grammar, terminals: &mut Vec<Token>) {
-    let refined = grammar.tokens.iter().flat_map(|token| &token.refine).flat_map(|it| &it.kinds);
-    let keywords = grammar.keywords.iter().flat_map(|table| &table.entries).map(|entry| &entry.1);
-    let names = grammar.tokens.iter().map(|token| &token.name).chain(refined).chain(keywords);
-    let defined: HashSet<&str> = names.map(|name| name.text.as_str()).chain(PREDEFINED).collect();
+    let mut defined = made_by_renaming(grammar);
+    defined.extend(grammar.tokens.iter().map(|token| token.name.text.as_str()).chain(PREDEFINED));
     let mut adopted = HashMap::new();
     terminals.retain(|Token { name: Name { text, span }, .. }| {
         let capitals = text.to_uppercase().replace(['-', '.'], "_");
@@ -116,38 +147,5 @@ fn adopt_aether_names(grammar: &mut Grammar, terminals: &mut Vec<Token>) {
                 part.kind = kind.clone();
             }
         });
-    }
-}
-
-/// A terminal with one leex rule is defined by it. Several rules are each renamed to it.
-fn add_leex_rules(
-    grammar: &mut Grammar,
-    files: Vec<Document>,
-    terminals: &mut Vec<Token>,
-    skip: &mut Vec<Name>,
-) {
-    let used: HashSet<String> = named_tokens(grammar).into_iter().map(str::to_owned).collect();
-    let mut makers: HashMap<String, usize> = HashMap::new();
-    let mut namer = Namer::default();
-    let mut declared: HashSet<String> = terminals.iter().map(|it| it.name.text.clone()).collect();
-    for category in files.iter().flat_map(|file| &file.tokens).flat_map(|it| &it.renamed_to) {
-        *makers.entry(category.text.clone()).or_default() += 1;
-        if declared.insert(category.text.clone()) {
-            terminals.push(Token::new(category.clone(), TokenBody::External));
-        }
-    }
-    for token in terminals.iter().chain(&grammar.tokens) {
-        namer.fresh(&token.name.text);
-    }
-    let is_direct = |name: &str| makers.get(name) == Some(&1) && used.contains(name);
-    terminals.retain(|terminal| !is_direct(&terminal.name.text));
-    for mut token in files.into_iter().flat_map(|file| file.tokens) {
-        if token.renamed_to.take_if(|category| is_direct(&category.text)).is_none() {
-            token.name.text = namer.fresh(&token.name.text);
-            if token.renamed_to.is_none() && token.error.is_none() {
-                skip.push(token.name.clone());
-            }
-        }
-        grammar.tokens.push(token);
     }
 }

@@ -1,0 +1,223 @@
+//! Tells what a flex action does with its match, where that needs no running.
+//!
+//! The action's statements are taken in turn. One that returns, changes the start condition or
+//! reports an error counts. Any other is dropped, unless it may do such a thing or move the input:
+//! then only a callback can decide.
+
+use ichor_ir::{Limits, ModeMove, Name, Span};
+use indexmap::IndexSet;
+
+use super::code::{self, Definitions, bracketed, is_word, split};
+use crate::cursor::Cursor;
+use crate::lexer::{Action, INITIAL, Outcome, Reach};
+use crate::read::c;
+
+/// What steers the lexer, wherever it stands.
+const STEERING: [&str; 12] = [
+    "BEGIN",
+    "yy_push_state",
+    "yy_pop_state",
+    "yyless",
+    "yymore",
+    "unput",
+    "yyunput",
+    "input",
+    "yyinput",
+    "REJECT",
+    "yy_switch_to_buffer",
+    "yypush_buffer_state",
+];
+
+/// What leaves the action, if it stands in the action itself.
+const LEAVING: [&str; 4] = ["return", "goto", "yyterminate", "YY_BREAK"];
+
+/// What the actions of one file are read against.
+pub struct Actions<'r, 'a> {
+    pub definitions: &'r Definitions<'a>,
+    pub conditions: &'r IndexSet<&'a str>,
+    pub limits: &'r Limits,
+}
+
+impl<'a> Actions<'_, 'a> {
+    /// What the code of the rule at `span` does.
+    pub fn read(&self, code: &'a str, span: Span) -> Action {
+        let is_flexs = |name: &str| STEERING.contains(&name) || LEAVING.contains(&name);
+        let tokens = self.definitions.expanded(&code::tokens(code), is_flexs);
+        let mut moves = Vec::new();
+        let outcome = self.outcome(&tokens, span, &mut moves);
+        Action { outcome, moves, reach: self.reach(&tokens, span) }
+    }
+
+    /// Whether code outside the rules, which runs before each token, may steer the lexer.
+    pub fn steers(&self, code: &'a str) -> bool {
+        self.may_decide(&code::tokens(code))
+    }
+
+    fn outcome(&self, mut rest: &[&'a str], span: Span, moves: &mut Vec<ModeMove>) -> Outcome {
+        let mut may_have_returned = false;
+        while !rest.is_empty() {
+            let statement;
+            (statement, rest) = first_statement(rest);
+            match statement {
+                ["return", value @ ..] if self.may_steer(value) => return Outcome::Undecided,
+                ["return", value @ ..] => return self.returned(value, span),
+                ["yyterminate", ..] => return Outcome::End,
+                ["break"] => break,
+                ["yy_pop_state", ..] => moves.push(ModeMove::Pop),
+                [change @ ("BEGIN" | "yy_push_state"), arguments @ ..] => {
+                    let Some(condition) = self.condition(arguments) else {
+                        return Outcome::Undecided;
+                    };
+                    moves.extend(change_to(change, condition, span));
+                }
+                ["throw", rest @ ..] => return Outcome::Error(message(rest)),
+                [name, "(", rest @ ..] if reports_error(name, rest) => {
+                    return Outcome::Error(message(rest));
+                }
+                _ if self.may_decide(statement) => return Outcome::Undecided,
+                // A macro from a header may hold a `return`.
+                [name] | [name, "(", ..] => may_have_returned |= self.is_foreign_macro(name),
+                _ => {}
+            }
+        }
+        if may_have_returned { Outcome::Undecided } else { Outcome::Skip }
+    }
+
+    fn is_foreign_macro(&self, name: &str) -> bool {
+        let is_capitals = name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
+        is_capitals && name != "ECHO" && !self.definitions.defines(name)
+    }
+
+    fn may_steer(&self, tokens: &[&'a str]) -> bool {
+        let reached = self.definitions.reached_from(tokens);
+        STEERING.iter().any(|name| reached.contains(name))
+    }
+
+    fn may_decide(&self, statement: &[&'a str]) -> bool {
+        let has = |words: &[&str]| statement.iter().any(|token| words.contains(token));
+        has(&LEAVING)
+            || has(&["break"]) && !has(&["for", "while", "do", "switch"])
+            || statement.iter().any(|name| self.definitions.may_return(name))
+            || self.may_steer(statement)
+    }
+
+    /// The start condition that is the first of some arguments.
+    fn condition(&self, arguments: &[&'a str]) -> Option<&'a str> {
+        match split(without_parentheses(arguments), &[","])[0] {
+            ["0"] => Some(INITIAL),
+            [name] => self.conditions.get(name).copied(),
+            _ => None,
+        }
+    }
+
+    fn returned(&self, mut value: &[&str], span: Span) -> Outcome {
+        // The value of `a, b` and of `a = b` is that of `b`. A cast changes no token.
+        loop {
+            let last = split(without_parentheses(value), &[",", "="]).pop().unwrap_or_default();
+            let is_cast = |(inside, rest): &(&[&str], &[&str])| {
+                last[0] == "(" && !rest.is_empty() && inside.iter().all(|it| is_word(it))
+            };
+            let inner = bracketed(last).filter(is_cast).map_or(last, |(_, operand)| operand);
+            if value.contains(&"?") || std::mem::replace(&mut value, inner).len() == inner.len() {
+                break;
+            }
+        }
+        while let [_, "::", rest @ ..] = value {
+            value = rest;
+        }
+        let token = |name: &str| Outcome::Token(Name { text: name.to_owned(), span });
+        match value {
+            ["0"] | ["-", "1"] => Outcome::End,
+            ["yytext", "[", "0", "]"] | ["*", "yytext"] => Outcome::OwnText,
+            [name] if is_word(name) => token(name),
+            [name, "(", ..] if name.starts_with("make_") && value.ends_with(&[")"]) => token(name),
+            [literal] => {
+                self.character(literal, span).map_or(Outcome::Undecided, Outcome::Character)
+            }
+            _ => Outcome::Undecided,
+        }
+    }
+
+    fn character(&self, literal: &str, span: Span) -> Option<char> {
+        let mut cursor = Cursor::verbatim(literal.strip_prefix('\'')?, span.file, self.limits);
+        char::from_u32(c::character(&mut cursor).ok()??).filter(|_| cursor.rest() == "'")
+    }
+
+    fn reach(&self, tokens: &[&'a str], span: Span) -> Reach {
+        let reached = self.definitions.reached_from(tokens);
+        let word = |token: &&str| {
+            self.character(token, span).map_or_else(|| (*token).to_owned(), String::from)
+        };
+        // A condition that the code does not name may still be in a variable.
+        let is_named = |condition: &&&str| reached.contains(**condition);
+        let names_any = self.conditions.iter().any(|it| is_named(&it));
+        let conditions =
+            self.conditions.iter().filter(|it| !names_any || **it == INITIAL || is_named(it));
+        let mut changes = Vec::new();
+        for condition in conditions {
+            for (function, word) in [("BEGIN", "begin"), ("yy_push_state", "push")] {
+                let change =
+                    || (format!("{word} {condition}"), change_to(function, condition, span));
+                changes.extend(reached.contains(function).then(change));
+            }
+        }
+        changes.extend(
+            reached.contains("yy_pop_state").then(|| ("pop".to_owned(), vec![ModeMove::Pop])),
+        );
+        let words = reached.iter().filter(|it| is_word(it) || it.starts_with('\'')).map(word);
+        Reach { words: words.collect(), changes }
+    }
+}
+
+/// `BEGIN` replaces the top of the stack of modes. The bottom one stays, but is never in force again.
+fn change_to(function: &str, condition: &str, span: Span) -> Vec<ModeMove> {
+    let push = ModeMove::Push(Name { text: condition.to_owned(), span });
+    if function == "BEGIN" { vec![ModeMove::Pop, push] } else { vec![push] }
+}
+
+/// The first statement without its `;`, and the rest. A plain block is entered.
+fn first_statement<'t, 'a>(tokens: &'t [&'a str]) -> (&'t [&'a str], &'t [&'a str]) {
+    let runs_once = |block| matches!(bracketed(block), Some((_, ["while", "(", "0", ")", ..])));
+    match tokens {
+        ["{" | "}" | "%", rest @ ..] => return (&[], rest),
+        ["do", block @ ..] if runs_once(block) => return (&[], block),
+        _ => {}
+    }
+    let mut depth = 0;
+    for (at, token) in tokens.iter().enumerate() {
+        depth += code::nesting(token);
+        match *token {
+            ";" if depth <= 0 => return (&tokens[..at], &tokens[at + 1..]),
+            _ if depth <= 0 && (*token == "}" || token.starts_with('#')) => {
+                return tokens.split_at(at + 1);
+            }
+            _ => {}
+        }
+    }
+    (tokens, &[])
+}
+
+fn without_parentheses<'t, 'a>(tokens: &'t [&'a str]) -> &'t [&'a str] {
+    match bracketed(tokens) {
+        Some((inside, [])) if tokens[0] == "(" => inside,
+        _ => tokens,
+    }
+}
+
+/// Whether a call is of `yyerror`, `exit` or their kin.
+fn reports_error(function: &str, arguments: &[&str]) -> bool {
+    let name = function.to_ascii_lowercase();
+    let undoes = ["clear", "reset", "init"].iter().any(|word| name.contains(word));
+    (name.ends_with("error") || name.contains("yyerror") || name.contains("fatal")) && !undoes
+        || matches!(name.as_str(), "exit" | "abort")
+        || matches!(arguments, ["ERROR" | "FATAL", ",", ..])
+}
+
+/// The first string among some arguments, if it can be shown as it stands.
+fn message(arguments: &[&str]) -> String {
+    let string = arguments.iter().find_map(|token| token.strip_prefix('"')?.strip_suffix('"'));
+    let string = string
+        .map(|it| it.trim_end_matches("\\n"))
+        .filter(|it| !it.is_empty() && !it.contains(['%', '\\']));
+    string.unwrap_or("the lexer reports an error here").to_owned()
+}

@@ -1,0 +1,119 @@
+//! flex as the lexer of a yacc grammar.
+
+use crate::{Files, file};
+
+const LIST: &str = "%token WORD NUM JUNK\n%%\ns: %empty | s WORD | s NUM | s '+' | s '\\n';";
+
+fn lexed(lexer: &str) -> Files<'_> {
+    file("g.y", LIST).with("g.l", lexer)
+}
+
+/// The tokens of `text` that are not trivia, each as `KIND:text`.
+#[track_caller]
+fn tokens(lexer: &str, text: &str) -> String {
+    let tree = lexed(lexer).parser().parse(text).unwrap_or_else(|error| panic!("{error}"));
+    let each = tree
+        .tokens()
+        .filter(|token| !token.is_trivia)
+        .map(|token| format!("{}:{}", token.kind, token.text));
+    each.collect::<Vec<_>>().join(" ")
+}
+
+const WORDS: &str = r#"%option noyywrap
+%{
+#define TOKEN(kind) (yylval.kind = kind)
+%}
+DIGIT  [0-9]
+SIGN   a|b
+%%
+    /* The longest match wins, and then the first rule. */
+{DIGIT}+{SIGN}?  { yylval.n = atoi(yytext); /* } */ return NUM; }
+"1st"   |
+[a-z\200-\377]+  return TOKEN(WORD);
+[-+]    return yytext[0];
+[ \t]+
+\n      { if (verbose) { lines++; } return '\n'; }
+.       yyerror("stray character");
+%%
+int main() { return yyparse(); }
+"#;
+
+#[test]
+fn definitions_and_actions() {
+    assert_eq!(tokens(WORDS, "12b 1st+né\n"), "NUM:12b WORD:1st +:+ WORD:né \n:\n");
+    lexed(WORDS).decides_as_written(&[""], &["-", "?"]);
+    assert!(lexed(WORDS).parser().parse("?").unwrap_err().to_string().contains("stray character"));
+    assert_eq!(lexed(WORDS).tree("1+"), r#"(s (s (s "") (NUM "1")))"#);
+    assert!(lexed(WORDS).load().unwrap().to_aether().is_err());
+}
+
+#[test]
+fn a_file_as_it_was_saved_or_pasted() {
+    let with_margin = WORDS.lines().map(|line| format!("    {line}\n")).collect::<String>();
+    for text in [WORDS.replace('\n', "\r\n"), format!("\u{feff}{}", WORDS.trim_end()), with_margin]
+    {
+        assert_eq!(tokens(&text, "1a b"), "NUM:1a WORD:b");
+    }
+    lexed("%%\na\u{a0}return WORD;").refused(&["no-break space"]);
+}
+
+#[test]
+fn a_quoted_terminal_comes_only_from_the_lexer() {
+    assert_eq!(tokens("%%\n[+]  return WORD;\nplus  return '+';", "+plus"), "WORD:+ +:plus");
+    assert_eq!(tokens("%%\n\"+\"  return WORD;", "+"), "WORD:+");
+}
+
+#[test]
+fn what_no_rule_matches_is_passed_over_unless_the_file_says_otherwise() {
+    assert_eq!(tokens("%%\nab  return WORD;", "aab?"), "WORD:ab");
+    lexed("%option nodefault\n%%\nab  return WORD;").decides_as_written(&["ab"], &["aab"]);
+    lexed("%%\nab  return WORD;\n;  return 0;").decides_as_written(&["ab;"], &[";ab"]);
+}
+
+#[test]
+fn case_and_anchors() {
+    let lexer = "%option caseless\n%%\n^k  return NUM;\nk$  ;\n[k]|(?-i:x)  return WORD;\n\\n ;";
+    assert_eq!(tokens(lexer, "KkxXk\nk\u{212a}"), "NUM:K WORD:k WORD:x NUM:k");
+    assert_eq!(
+        tokens("%%\n[a-z]+  return WORD;\n[a-z]+/\"(\"  return NUM;", "f(x"),
+        "NUM:f WORD:x"
+    );
+}
+
+#[test]
+fn start_conditions() {
+    let lexer = r#"%s LOUD
+%x NOTE
+%%
+<INITIAL,NOTE>"(*"  yy_push_state(NOTE);
+<NOTE>{
+  "*)"     yy_pop_state();
+  .|\n
+  <<EOF>>  { yyerror("open note"); yyterminate(); }
+}
+!          BEGIN LOUD;
+<LOUD>a    { BEGIN(INITIAL); return NUM; }
+[ab]       return WORD;
+"#;
+    assert_eq!(tokens(lexer, "a(* a (* *) a *)!baa"), "WORD:a WORD:b NUM:a WORD:a");
+    assert!(lexed(lexer).parser().parse("(* a").unwrap_err().to_string().contains("open note"));
+}
+
+#[test]
+fn tokens_at_the_end_of_the_input() {
+    let grammar = "%define api.token.prefix {T_}\n%token X END\n%%\ns: X END;";
+    let lexer = "%%\nx  return yy::parser::make_X(place);\n<<EOF>>  return T_END;";
+    file("g.y", grammar).with("g.l", lexer).decides_as_written(&["x"], &["", "xx"]);
+    let open = "%x IN\n%%\n'  BEGIN IN;\n<IN>[a-z]+ ;\n<IN><<EOF>>  return WORD;";
+    assert_eq!(tokens(open, "'ab"), "WORD:ab");
+}
+
+#[test]
+fn faults_point_into_the_file() {
+    lexed("%%\n{D}  ;").refused(&["g.l:2:1", "`{D}` is not defined"]);
+    lexed("%%\n<X>a  ;").refused(&["g.l:2:2", "`%x`"]);
+    lexed("%%\na  { return WORD;").refused(&["g.l:2:4", "not closed"]);
+    lexed("%%\n[\\xC2-\\xDF]  ;").refused(&["g.l:2:1", "UTF-8"]);
+    lexed("%x X\n%%\n  BEGIN(X);\na  ;").refused(&["g.l:3:3", "before each token"]);
+    file("g.l", WORDS).refused(&["--with"]);
+}

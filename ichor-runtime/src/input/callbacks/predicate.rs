@@ -1,0 +1,42 @@
+//! The semantic predicates of an imported Peggy grammar.
+
+use super::rule::Outcome;
+use super::stack::text_of;
+use crate::input::Input;
+use crate::lexer::Cursor;
+use crate::plan::CallbackInfo;
+
+/// What a predicate sees: the labelled items before it, and the input.
+pub struct PredicateInput<'i, 'a> {
+    input: &'i Input<'a>,
+    info: &'a CallbackInfo,
+    at: Cursor,
+}
+
+impl<'a> PredicateInput<'_, 'a> {
+    /// The text of the item with this label, in the predicate's sequence or one around it.
+    pub fn label(&self, label: &str) -> Option<&'a str> {
+        // The texts of those items are the top of the stack, in their order.
+        let depth = self.info.names.iter().rev().position(|name| name == label)?;
+        let texts = &self.input.memory.texts;
+        let entry = texts.entries(texts.stack(self.at.state).texts).nth(depth)?;
+        Some(text_of(self.input, entry))
+    }
+
+    /// Where the predicate stands in [`Self::source`], in bytes.
+    pub fn offset(&self) -> usize {
+        self.input.edits.source_offset(self.at.offset, false) as usize
+    }
+
+    /// The whole input.
+    pub fn source(&self) -> &'a str {
+        self.input.source
+    }
+}
+
+/// Asks the program whether a predicate holds at `at`.
+pub(super) fn test<'a>(input: &Input<'a>, info: &'a CallbackInfo, at: Cursor) -> Outcome {
+    let callback = input.callbacks.find(info, |all| &all.predicates);
+    let holds = callback.is_some_and(|holds| holds(&PredicateInput { input, info, at }));
+    Outcome { result: if holds { Ok(at) } else { Err((at, None)) }, seen: at }
+}
