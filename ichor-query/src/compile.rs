@@ -27,6 +27,9 @@ pub(crate) fn compile(parser: &Parser, patterns: &[Written]) -> Result<Compiled>
     let mut compiler = Compiler { grammar: &grammar, query, captured: Vec::new() };
     patterns.iter().try_for_each(|pattern| compiler.pattern(pattern))?;
     let mut query = compiler.query;
+    let slots = grammar.plan.vocabulary.kinds.iter().map(|kind| kind.leaf.index());
+    let is_start = |&slot: &usize| slot >= KindId::RESERVED && !query.token_starts[slot].is_empty();
+    query.token_slots = slots.map(|slot| Some(slot).filter(is_start)).collect();
     if query.token_starts.iter().all(Vec::is_empty) {
         query.token_starts.clear();
     }
@@ -109,9 +112,15 @@ impl Compiler<'_> {
         if item.takes_one() && !item.may_repeat {
             let context = self.enter(item, &context);
             for id in self.tests(item, &context)? {
-                let (test, start) = (&self.query.tests[id.index()], (index, Start::Itself(id)));
-                test.nodes.ones().for_each(|slot| self.query.node_starts[slot].push(start));
-                test.tokens.ones().for_each(|slot| self.query.token_starts[slot].push(start));
+                let test = &self.query.tests[id.index()];
+                let start = |slot| {
+                    (
+                        index,
+                        if test.takes_all_of(slot) { Start::Always(id) } else { Start::Itself(id) },
+                    )
+                };
+                test.nodes.ones().for_each(|slot| self.query.node_starts[slot].push(start(slot)));
+                test.tokens.ones().for_each(|slot| self.query.token_starts[slot].push(start(slot)));
             }
         } else {
             let mut program = self.program([(false, item)], false, &context)?;
@@ -276,6 +285,15 @@ impl Compiler<'_> {
         }
         program.operations.extend([Operation::Gap { is_anchored: ends_anchored }, Operation::End]);
         program.takes_tokens = !program.tokens.is_clear();
+        let open = Operation::Gap { is_anchored: false };
+        if let [before, Operation::Take(tests), after, _] = &program.operations[..]
+            && let (&[test], false) = (&tests[..], program.takes_tokens)
+            && [before, after] == [&open; 2]
+            // With captures of its own for each child, there is no match to drop.
+            && !self.query.tests[test.index()].captures.is_empty()
+        {
+            program.only_test = Some(test);
+        }
         program.order = order(&program.operations);
         Ok(program)
     }

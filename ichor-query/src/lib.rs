@@ -42,6 +42,8 @@ use std::ops::Range;
 /// Patterns that have been checked against a grammar. It can be shared between threads.
 pub struct Query {
     compiled: pattern::Compiled,
+    /// Its lexer finds the tokens that trees leave out.
+    parser: Parser,
 }
 
 /// One way in which one pattern matches.
@@ -80,7 +82,9 @@ impl Query {
     /// If the text is no query, or asks for something that no tree of the grammar can hold.
     pub fn new(parser: &Parser, text: &str) -> Result<Self, QueryError> {
         let compiled = syntax::read(text).and_then(|patterns| compile::compile(parser, &patterns));
-        compiled.map(|compiled| Self { compiled }).map_err(|problem| problem.in_query(text))
+        compiled
+            .map(|compiled| Self { compiled, parser: parser.clone() })
+            .map_err(|problem| problem.in_query(text))
     }
 
     /// The names after `@`, in order of first use. A pattern without any is captured as `match`.
@@ -133,7 +137,7 @@ impl Query {
         range: Range<usize>,
         mut found: impl FnMut(&Match<'t, 's>),
     ) -> Result<(), SearchError> {
-        search::search(&self.compiled, node, range, &mut found)
+        search::search(self, node, range, &mut found)
     }
 }
 

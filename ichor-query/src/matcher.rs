@@ -122,6 +122,12 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
             }
             self.current.pattern = pattern;
             let has_next = starts.get(index + 1).is_some_and(|next| next.0 == pattern);
+            if let Start::Always(test) = start {
+                self.capture(&query.tests[test.index()].captures, at);
+                self.give(has_next);
+                self.current.captures.clear();
+                continue;
+            }
             let mut sink = Sink::Caller { has_next };
             let outcome = match (start, at.element, &query.patterns[pattern].siblings) {
                 (Start::Itself(test), ..) => self.test(&query.tests[test.index()], at, &mut sink),
@@ -138,11 +144,12 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
     }
 
     /// Gives `sink` each way in which a sibling passes a test.
-    #[inline]
+    #[inline(always)]
     fn test(&mut self, test: &'t Test, at: &Sibling<'t, 's>, sink: &mut Sink) -> Result {
-        if !at.passes(test) {
-            return Ok(());
-        }
+        if at.passes(test) { self.test_children(test, at, sink) } else { Ok(()) }
+    }
+
+    fn test_children(&mut self, test: &'t Test, at: &Sibling<'t, 's>, sink: &mut Sink) -> Result {
         let node = at.element.node();
         let children = || node.into_iter().flat_map(Node::children);
         if test.absent.iter().any(|label| children().any(|child| label.is_on(child))) {
@@ -159,13 +166,8 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
             _ => return Ok(()),
         };
         let before = self.current.captures.len();
-        for &index in test.captures.iter().chain(leaf.map_or(&[][..], |leaf| &leaf.1)) {
-            self.current.captures.push(Capture {
-                name: &self.query.capture_names[index],
-                index,
-                element: at.element,
-            });
-        }
+        self.capture(&test.captures, at);
+        self.capture(leaf.map_or(&[], |leaf| &leaf.1), at);
         match program {
             Some((program, node)) => self.run(program, node, sink),
             None => self.deliver(sink),
@@ -174,9 +176,20 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
         Ok(())
     }
 
+    #[inline(always)]
+    fn capture(&mut self, names: &[usize], at: &Sibling<'t, 's>) {
+        for &index in names {
+            let name = &self.query.capture_names[index];
+            self.current.captures.push(Capture { name, index, element: at.element });
+        }
+    }
+
     /// Whether the children of `node` hold those that every match of `program` needs.
     #[inline]
     fn may_match(&self, program: &Program, node: Node<'t, 's>) -> bool {
+        if program.only_test.is_some() {
+            return true;
+        }
         let mut children = node.children().map(|child| Sibling::of(child, self.query));
         program.required.iter().all(|&index| match &program.operations[index] {
             Operation::Take(tests) => {
@@ -187,6 +200,12 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
     }
 
     fn run(&mut self, program: &'t Program, node: Node<'t, 's>, sink: &mut Sink) -> Result {
+        if let Some(test) = program.only_test.map(|id| &self.query.tests[id.index()]) {
+            return node.children().try_for_each(|child| {
+                self.steps_left = self.steps_left.saturating_add(4 * STEPS_PER_CELL);
+                self.test(test, &Sibling::of(child, self.query), sink)
+            });
+        }
         let (siblings, cells) = (self.siblings.len(), self.cells.len());
         self.tokens.list(node, program, &mut self.siblings);
         let table = Table { program, siblings, cells, count: self.siblings.len() - siblings };
@@ -324,25 +343,32 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
                 }
                 (own.len(), true)
             }
+            // A match without a table is linear in the tree.
             Sink::Caller { has_next } => {
-                let predicates = &self.query.patterns[self.current.pattern].predicates;
-                let is_given = self.is_in_range()
-                    && *captures != self.given
-                    && predicates.iter().all(|it| it.holds(captures));
-                if is_given {
-                    (self.found)(&self.current);
-                    if *has_next {
-                        self.given.clone_from(captures);
-                    }
-                }
-                // A match without a table is linear in the tree.
-                (if self.cells.is_empty() { 0 } else { captures.len() }, is_given)
+                (if self.cells.is_empty() { 0 } else { captures.len() }, self.give(*has_next))
             }
         };
         self.spend(count * if is_kept { STEPS_PER_CAPTURE } else { 1 })
     }
 
-    #[inline]
+    /// Gives the caller the current captures, if they are wanted, and says whether it has.
+    #[inline(always)]
+    fn give(&mut self, has_next: bool) -> bool {
+        let (captures, predicates) =
+            (&self.current.captures, &self.query.patterns[self.current.pattern].predicates);
+        let is_new = !captures.is_empty() && (self.given.is_empty() || *captures != self.given);
+        let is_wanted = is_new
+            && predicates.iter().all(|it| it.holds(captures))
+            && (self.range == (0..usize::MAX) || self.is_in_range());
+        if is_wanted {
+            (self.found)(&self.current);
+            if has_next {
+                self.given.clone_from(captures);
+            }
+        }
+        is_wanted
+    }
+
     fn is_in_range(&self) -> bool {
         let spans = || self.current.captures.iter().map(|capture| capture.element.span());
         let reaches = |span: Span| span.end.max(span.start + 1) as usize > self.range.start;

@@ -15,6 +15,8 @@ ichor_runtime::index_types! {
 pub(crate) struct Compiled {
     /// That of the grammar's schema.
     pub fingerprint: u64,
+    /// By `TokenKind`: its index in `token_starts`, if a pattern starts at such a token.
+    pub token_slots: Vec<Option<usize>>,
     pub capture_names: Vec<String>,
     pub patterns: Vec<Pattern>,
     pub tests: Vec<Test>,
@@ -48,6 +50,8 @@ pub(crate) struct Pattern {
 #[derive(Clone, Copy)]
 pub(crate) enum Start {
     Itself(TestId),
+    /// A test that all of this kind pass.
+    Always(TestId),
     /// `Pattern::siblings`, over its children.
     Children,
 }
@@ -73,6 +77,18 @@ pub(crate) struct Test {
     pub captures: Vec<usize>,
 }
 
+impl Test {
+    /// Whether each node or token of a slot that it takes passes it.
+    pub fn takes_all_of(&self, slot: usize) -> bool {
+        let asks_of_children =
+            self.children.is_some() || self.leaf.is_some() || !self.absent.is_empty();
+        let asks_for_names = self.label.is_some() || self.made_up_kind.is_some();
+        !asks_of_children
+            && !asks_for_names
+            && self.text.as_ref().is_none_or(|(_, exact)| exact.contains(slot))
+    }
+}
+
 /// The name by which a parent finds a child.
 #[derive(Clone)]
 pub(crate) enum Label {
@@ -89,6 +105,8 @@ pub(crate) struct Program {
     pub order: Vec<usize>,
     /// Some of the `Take`s of nodes that every match passes, in order: a quick reason to fail.
     pub required: Vec<usize>,
+    /// If all that it does is to take any one child that is a node, the test of that child.
+    pub only_test: Option<TestId>,
     /// The slots of the tokens that its tests take. Other tokens are not listed for it.
     pub tokens: FixedBitSet,
     pub takes_tokens: bool,
@@ -97,6 +115,7 @@ pub(crate) struct Program {
 }
 
 /// One step of a program. Unless it says otherwise, the next follows.
+#[derive(PartialEq)]
 pub(crate) enum Operation {
     /// Takes one sibling that passes any of these tests.
     Take(Vec<TestId>),

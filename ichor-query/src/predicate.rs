@@ -4,6 +4,7 @@ use crate::Capture;
 use crate::error::Problem;
 use crate::syntax::{Argument, Call, Word};
 use regex::Regex;
+use std::cmp::Ordering;
 
 const NAMES: [&str; 11] = [
     "#eq?",
@@ -29,7 +30,7 @@ pub(crate) struct Predicate {
 }
 
 enum Condition {
-    /// In order.
+    /// In the order of [`by_length`].
     OneOf(Vec<String>),
     Matches(Regex),
     /// The text of the captures with this index.
@@ -72,7 +73,7 @@ impl Predicate {
                     Argument::Capture(_) => Err(misused()),
                 });
                 let mut texts = texts.collect::<Result<Vec<_>, _>>()?;
-                texts.sort_unstable();
+                texts.sort_unstable_by(|a, b| by_length(a, b));
                 Condition::OneOf(texts)
             }
             _ => return Err(misused()),
@@ -82,7 +83,28 @@ impl Predicate {
         Ok(Self { capture: capture(subject)?, condition, is_negated, needs_only_one })
     }
 
+    #[inline]
     pub fn holds(&self, captures: &[Capture]) -> bool {
+        match (captures, &self.condition) {
+            ([only], Condition::OneOf(_) | Condition::Matches(_)) if only.index == self.capture => {
+                self.is_met_by(only.element.text(), "")
+            }
+            _ => self.holds_of_several(captures),
+        }
+    }
+
+    /// `other` is the text that it is compared with, if it compares captures.
+    #[inline]
+    fn is_met_by(&self, text: &str, other: &str) -> bool {
+        self.is_negated
+            != match &self.condition {
+                Condition::OneOf(list) => list.binary_search_by(|it| by_length(it, text)).is_ok(),
+                Condition::Matches(regex) => regex.is_match(text),
+                Condition::SameAs(_) => text == other,
+            }
+    }
+
+    fn holds_of_several(&self, captures: &[Capture]) -> bool {
         let texts = |index: usize| {
             captures.iter().filter(move |it| it.index == index).map(|it| it.element.text())
         };
@@ -94,15 +116,15 @@ impl Predicate {
             _ => None,
         };
         let mut verdicts = texts(self.capture).filter_map(|text| {
-            let is_met = match &self.condition {
-                Condition::OneOf(list) => list.binary_search_by(|it| it.as_str().cmp(text)).is_ok(),
-                Condition::Matches(regex) => regex.is_match(text),
-                Condition::SameAs(_) => others.as_mut()?.next()? == text,
-            };
-            Some(is_met != self.is_negated)
+            Some(self.is_met_by(text, others.as_mut().map_or(Some(""), Iterator::next)?))
         });
         if self.needs_only_one { verdicts.any(|it| it) } else { verdicts.all(|it| it) }
     }
+}
+
+/// An order in which most texts differ before a byte of them is read.
+fn by_length(one: &str, other: &str) -> Ordering {
+    one.len().cmp(&other.len()).then_with(|| one.cmp(other))
 }
 
 fn compiled(regex: &Word) -> Result<Regex, Problem> {

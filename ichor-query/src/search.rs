@@ -1,16 +1,18 @@
 //! Walks the part of a tree that overlaps a range, and starts the patterns that fit each place.
 
-use crate::Match;
 use crate::error::{Cause, SearchError};
 use crate::matcher::Matcher;
 use crate::pattern::Compiled;
 use crate::siblings::Sibling;
-use ichor_runtime::internal::tree::{boundary_before, first_ending_after, schema_of};
-use ichor_runtime::{Node, Span};
+use crate::{Match, Query};
+use ichor_runtime::internal::tree::{
+    Relexer, boundary_before, first_ending_after, lexeme, plan_of, schema_of,
+};
+use ichor_runtime::{Element, Node, Span};
 use std::ops::Range;
 
 pub(crate) fn search<'t, 's>(
-    query: &'t Compiled,
+    Query { compiled: query, parser }: &'t Query,
     top: Node<'t, 's>,
     range: Range<usize>,
     found: &mut dyn FnMut(&Match<'t, 's>),
@@ -19,33 +21,41 @@ pub(crate) fn search<'t, 's>(
         return Err(SearchError::new(top, Cause::OtherGrammar));
     }
     let range = range.start..range.end.max(range.start.saturating_add(1));
-    let matcher = Matcher::new(query, top.tree().root(), range.clone(), found);
-    let mut walk = Walk { query, matcher, offset: 0, end: range.end };
+    let mut matcher = Matcher::new(query, top.tree().root(), range.clone(), found);
+    let has_callbacks = !plan_of(parser).vocabulary.callbacks.is_empty();
+    let relexer =
+        (!query.token_starts.is_empty()).then(|| matcher.tokens.relexer(parser)).flatten();
+    let mut walk = Walk { query, matcher, relexer, has_callbacks, offset: 0, end: range.end };
     walk.offset = walk.matcher.tokens.extent(top).start;
     let mut path = None;
     if range.start > walk.offset as usize {
         walk.offset = walk.offset.max(boundary_before(top.tree(), range.start));
         path = Some(path_to(top, range.start));
     }
+    if query.token_starts.is_empty() {
+        walk.offset = u32::MAX;
+    }
     let (mut open, mut next) = (Vec::new(), Some(top));
     loop {
-        if let Some(node) =
-            next.filter(|&node| node == top || (node.span().start as usize) < range.end)
-        {
+        if let Some(node) = next.filter(|&it| (it.span().start as usize) < range.end || it == top) {
             walk.enter(node, open.last().copied())?;
-            open.push(node);
             next = match path.as_mut().map(Vec::pop) {
                 Some(child) => child,
                 None => node.children().next(),
             };
+            if next.is_none() && node != top && walk.offset >= node.span().end {
+                (path, next) = (None, node.next_sibling());
+            } else {
+                open.push(node);
+            }
         } else if let Some(node) = open.pop() {
             path = None;
-            // What follows a child that is past the range is past it too.
-            let end = next.map_or(walk.matcher.tokens.extent(node).end, |child| child.span().start);
-            walk.tokens_up_to(end, node)?;
-            if next.is_some() || node == top {
-                return Ok(());
+            if next.is_some() || open.is_empty() {
+                // What follows a child that is past the range is past it too.
+                let end = walk.matcher.tokens.extent(node).end;
+                return walk.tokens_up_to(next.map_or(end, |child| child.span().start), node);
             }
+            walk.tokens_up_to(node.span().end, node)?;
             next = node.next_sibling();
         }
     }
@@ -63,8 +73,11 @@ fn path_to<'t, 's>(top: Node<'t, 's>, offset: usize) -> Vec<Node<'t, 's>> {
 struct Walk<'t, 's, 'f> {
     query: &'t Compiled,
     matcher: Matcher<'t, 's, 'f>,
-    /// Where the next token starts.
+    relexer: Option<Relexer<'t>>,
+    /// Where the next token starts. Past the end, if no pattern starts at one.
     offset: u32,
+    /// Whether a token can have children.
+    has_callbacks: bool,
     /// The end of the range.
     end: usize,
 }
@@ -77,8 +90,11 @@ impl<'t, 's> Walk<'t, 's, '_> {
         parent: Option<Node<'t, 's>>,
     ) -> Result<(), SearchError> {
         self.tokens_up_to(node.span().start, parent.unwrap_or(node))?;
-        if !self.query.token_starts.is_empty() && node.is_token() {
-            self.offset = self.offset.max(node.span().end);
+        if self.offset < node.span().end
+            && node.children().next().is_none_or(|_| self.has_callbacks)
+            && node.is_token()
+        {
+            self.offset = node.span().end;
         }
         match &self.query.node_starts[self.query.slot(node.kind())][..] {
             [] => Ok(()),
@@ -89,10 +105,22 @@ impl<'t, 's> Walk<'t, 's, '_> {
     /// Tries the patterns that start at a token, on those of `parent` that come before `end`.
     #[inline]
     fn tokens_up_to(&mut self, end: u32, parent: Node<'t, 's>) -> Result<(), SearchError> {
-        if self.query.token_starts.is_empty() || end <= self.offset {
-            return Ok(());
-        }
+        if end <= self.offset { Ok(()) } else { self.gap(end, parent) }
+    }
+
+    fn gap(&mut self, end: u32, parent: Node<'t, 's>) -> Result<(), SearchError> {
         let mut gap = Span::new(std::mem::replace(&mut self.offset, end), end);
+        while let Some(relexer) = &mut self.relexer
+            && (gap.start as usize) < self.end.min(end as usize)
+        {
+            let mut token = relexer.token(gap.start);
+            token.span.end = token.span.end.min(end);
+            gap.start = token.span.end;
+            if let Some(slot) = self.query.token_slots[token.kind.index()] {
+                let token = Sibling { element: Element::Token(lexeme(parent.tree(), token)), slot };
+                self.matcher.start(&self.query.token_starts[slot], &token, parent)?;
+            }
+        }
         while (gap.start as usize) < self.end
             && let Some(token) = self.matcher.tokens.next(&mut gap, parent)
         {

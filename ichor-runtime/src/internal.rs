@@ -57,7 +57,14 @@ pub mod tree {
     use crate::plan::{NameId, Plan, Schema};
     use crate::{Node, Parser, Tree};
 
+    pub use crate::parse::relexer::Relexer;
     pub use crate::tree::gaps::Gaps;
+
+    /// A token of a tree, as users see it.
+    #[inline]
+    pub fn lexeme<'t>(tree: &'t Tree<'t>, token: crate::plan::Token) -> crate::Lexeme<'t> {
+        crate::Lexeme::new(&tree.plan, tree.source, token)
+    }
 
     /// The tables of a parser.
     pub fn plan_of(parser: &Parser) -> &Plan {

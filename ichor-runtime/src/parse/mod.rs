@@ -7,6 +7,7 @@ mod kinds;
 pub(crate) mod parser;
 pub(crate) mod pipeline;
 mod recovered;
+pub(crate) mod relexer;
 pub(crate) mod setup;
 pub(crate) mod tokens;
 

@@ -73,6 +73,11 @@ impl<'t> Gaps<'t> {
         (plan.vocabulary.kind(token.kind).leaf, Lexeme::new(plan, source, Token { span, ..token }))
     }
 
+    /// Whether the text alone decides the tokens.
+    pub(crate) fn are_lexed_alone(&self) -> bool {
+        matches!(self.source, Source::Scanner(_))
+    }
+
     /// The one of `Tree::tokens` that starts at `offset`, whether or not it is captured.
     pub(super) fn lexeme_from(&mut self, offset: u32) -> Lexeme<'t> {
         let tree = self.tree;

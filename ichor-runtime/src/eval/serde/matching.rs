@@ -154,6 +154,7 @@ impl Memo {
         })
     }
 
+    #[inline(never)]
     fn inner_variant<'t, 's>(
         &self,
         node: Node<'t, 's>,

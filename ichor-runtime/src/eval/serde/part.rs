@@ -132,7 +132,7 @@ impl<'t, 's> Part<'t, 's> {
     }
 
     /// The nodes that fill a `Vec` or a map.
-    #[inline]
+    #[inline(always)]
     pub fn items(self) -> Result<Items<'t, 's>> {
         match self.list() {
             Some(list) => Ok(list),
@@ -142,6 +142,7 @@ impl<'t, 's> Part<'t, 's> {
     }
 
     /// The node whose children are the items of one that has no list of its own.
+    #[inline(never)]
     fn list_inside(self) -> Result<Node<'t, 's>> {
         let (node, memo) = (self.node, self.memo);
         if memo.kind(node).names == 0 && !node.has_children() && !memo.kind(node).is_alternative {
@@ -158,6 +159,15 @@ impl<'t, 's> Part<'t, 's> {
     /// Exactly `length` parts: one for each capture name, or else for each capture.
     #[inline]
     pub fn tuple(self, length: usize) -> Result<Tuple<'t, 's>> {
+        let kind = self.memo.kind(self.node);
+        if self.role == Role::Whole && usize::from(kind.names) == length && !kind.is_choice {
+            return Ok(Tuple::Names(self, self.node.info().captures.iter()));
+        }
+        self.tuple_inside(length)
+    }
+
+    #[inline(never)]
+    fn tuple_inside(self, length: usize) -> Result<Tuple<'t, 's>> {
         if let Some(list) = self.list().filter(|list| list.clone().count() == length) {
             return Ok(Tuple::Captures(list));
         }
@@ -223,6 +233,14 @@ impl<'t, 's> Iterator for Items<'t, 's> {
     type Item = Part<'t, 's>;
 
     #[inline]
+    fn count(self) -> usize {
+        match self.name {
+            None => self.children.count(),
+            Some(name) => self.children.filter(|child| child.capture_id() == name).count(),
+        }
+    }
+
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let node = match self.name {
             None => self.children.next(),
