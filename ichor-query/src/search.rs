@@ -21,11 +21,9 @@ pub(crate) fn search<'t, 's>(
         return Err(SearchError::new(top, Cause::OtherGrammar));
     }
     let range = range.start..range.end.max(range.start.saturating_add(1));
-    let mut matcher = Matcher::new(query, top.tree().root(), range.clone(), found);
+    let matcher = Matcher::new(query, top.tree().root(), range.clone(), found);
     let has_callbacks = !plan_of(parser).vocabulary.callbacks.is_empty();
-    let relexer =
-        (!query.token_starts.is_empty()).then(|| matcher.tokens.relexer(parser)).flatten();
-    let mut walk = Walk { query, matcher, relexer, has_callbacks, offset: 0, end: range.end };
+    let mut walk = Walk { query, matcher, relexer: None, has_callbacks, offset: 0, end: range.end };
     walk.offset = walk.matcher.tokens.extent(top).start;
     let mut path = None;
     if range.start > walk.offset as usize {
@@ -34,6 +32,8 @@ pub(crate) fn search<'t, 's>(
     }
     if query.token_starts.is_empty() {
         walk.offset = u32::MAX;
+    } else {
+        walk.relexer = Relexer::new(parser, top.tree(), walk.offset);
     }
     let (mut open, mut next) = (Vec::new(), Some(top));
     loop {

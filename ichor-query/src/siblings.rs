@@ -1,8 +1,8 @@
 //! The nodes and tokens that a test is tried on.
 
 use crate::pattern::{Compiled, Label, Program, Test};
-use ichor_runtime::internal::tree::{Gaps, Relexer, capture_id, schema_of};
-use ichor_runtime::{Element, Node, Parser, Span};
+use ichor_runtime::internal::tree::{Gaps, capture_id, schema_of};
+use ichor_runtime::{Element, Node, Span};
 
 /// A node, or a token that is no node.
 #[derive(Clone, Copy)]
@@ -110,12 +110,6 @@ impl<'t, 's> Tokens<'t, 's> {
         let is_nameless = token.is_trivia && kind.index() < ichor_runtime::KindId::RESERVED;
         let slot = if is_nameless { usize::MAX } else { kind.index() };
         Some(Sibling { element: Element::Token(token), slot })
-    }
-
-    /// The quick way to the tokens of a whole walk, if the tree allows it.
-    pub fn relexer(&mut self, parser: &'t Parser) -> Option<Relexer<'t>> {
-        let tree = self.root.tree();
-        Relexer::new(parser, tree, self.gaps.get_or_insert_with(|| Gaps::new(tree)))
     }
 
     /// Appends what `program` is run over: the children of `node`, and the tokens that it asks for.

@@ -117,6 +117,12 @@ fn other_kinds_of_grammar() {
         ),
         (r#"N := [a-z]+  @keywords N { "if" -> IF }  s := "if" N"#, "if a", r#""if" @k"#, "k=if"),
         (r#"PLUS := "+"  s := DIGIT PLUS DIGIT "+""#, "1+2+", r#""+" @k"#, "k=+ | k=+"),
+        (
+            r#"R := "/" [^/]+ "/" @contextual  Q := "'" [^']* "'"  s := (R | Q) "/" R ";""#,
+            "/;'/ / /'/;",
+            r#"["/" ";"] @k"#,
+            "k=/ | k=;",
+        ),
         (r#"s := "select"i DIGIT"#, "SELECT 1", r#"(s "select" @k)"#, "k=SELECT"),
         (
             r#"s := "(" s ")" -> _ | DIGIT -> _"#,

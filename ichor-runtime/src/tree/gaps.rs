@@ -73,18 +73,17 @@ impl<'t> Gaps<'t> {
         (plan.vocabulary.kind(token.kind).leaf, Lexeme::new(plan, source, Token { span, ..token }))
     }
 
-    /// Whether the text alone decides the tokens.
-    pub(crate) fn are_lexed_alone(&self) -> bool {
-        matches!(self.source, Source::Scanner(_))
-    }
-
     /// The one of `Tree::tokens` that starts at `offset`, whether or not it is captured.
     pub(super) fn lexeme_from(&mut self, offset: u32) -> Lexeme<'t> {
         let tree = self.tree;
         let mut limit = tree.source.len() as u32;
-        if let (Source::Characters, [_, Some(next)]) =
-            (&self.source, tree.split_at(offset as usize))
-        {
+        // Only the tree knows where the parser has taken a contextual token.
+        let asks_tree = match self.source {
+            Source::Characters => true,
+            Source::Scanner(_) => !tree.plan.automata.contextual.is_empty(),
+            Source::Known(..) => false,
+        };
+        if asks_tree && let [_, Some(next)] = tree.split_at(offset as usize) {
             let span = next.span();
             if span.start == offset && next.is_token() && !next.has_children() {
                 return Lexeme { kind: next.name(), text: next.text(), span, is_trivia: false };

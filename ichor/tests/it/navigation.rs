@@ -124,6 +124,12 @@ fn every_step_agrees_with_a_walk() {
 }
 
 #[test]
+fn a_contextual_token_is_found_as_the_parse_took_it() {
+    let parser = parser(r#"R := "/" [^/]+ "/" @contextual  s := DIGIT "/" R "/" DIGIT"#);
+    check_tokens(&parser.parse("1 / /2 / / 3").unwrap());
+}
+
+#[test]
 fn a_doc_comment_is_the_run_directly_above() {
     let source = "\u{feff}# one\na; # of a\n# apart\n\n  # two\n  # three\n  b; # of b\nc; d;";
     for source in [source.to_owned(), source.replace('\n', "\r\n")] {
