@@ -1,6 +1,7 @@
 //! Loads grammars in each notation as a user would, and runs them.
 
 mod abnf;
+mod antlr;
 mod bnf;
 mod callbacks;
 mod convert;

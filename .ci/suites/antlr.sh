@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# ANTLR's grammars: those of grammars-v4 against ANTLR's recorded answers, and random ones against ANTLR itself.
+set -euo pipefail
+
+../shared/antlr/run "$ICHOR"
+python3 -B .ci/suites/imports/antlr.py

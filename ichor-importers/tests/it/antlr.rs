@@ -1,0 +1,189 @@
+//! ANTLR 4.
+
+use crate::{Files, file};
+use ichor::Grammar;
+
+fn grammar(text: &str) -> Files<'_> {
+    file("G.g4", text)
+}
+
+/// The tokens of `text`, as `KIND:text` with spaces between them. The plain lexer must agree.
+#[track_caller]
+fn tokens(rules: &str, text: &str) -> String {
+    let parser = "parser grammar P; options { tokenVocab = L; } s : .* EOF ;";
+    let lexer = format!("lexer grammar L; {rules}");
+    let [usual, plain] = [Grammar::loader(), Grammar::loader().unoptimised()].map(|loader| {
+        let grammar = loader.with_text("L.g4", &lexer).load_text("P.g4", parser).unwrap();
+        let parser = grammar.compile().unwrap();
+        let tokens = parser.tokens(text).map(|token| match token {
+            Ok(token) => format!("{}:{}", token.kind, token.text),
+            Err(_) => "error".to_owned(),
+        });
+        tokens.collect::<Vec<_>>().join(" ")
+    });
+    assert_eq!(usual, plain);
+    usual
+}
+
+#[test]
+fn a_token_takes_the_longest_text_through_its_fragments() {
+    let rules = "N : D+ ('.' D+)? | D+ 'e' D+ ; fragment D : [0-9] ; W : ('a' | 'ab')+ 'c' ;";
+    assert_eq!(tokens(rules, "1e5ababc1.5"), "N:1e5 W:ababc N:1.5");
+}
+
+#[test]
+fn ties_go_by_order_with_implicit_strings_first() {
+    let rules = "grammar G; s : 'if' ID | 'do' ; ID : [a-z]+ ; DO : 'do' ; WS : ' ' -> skip ;";
+    grammar(rules).decides_as_written(&["if x", "if do"], &["if if", "do"]);
+    let unnamed = "grammar G; s : ID ; RESERVED : 'goto' ; ID : [a-z]+ ;";
+    grammar(unnamed).decides_as_written(&["go", "gotos"], &["goto"]);
+}
+
+#[test]
+fn a_non_greedy_loop_stops_at_the_first_end() {
+    assert_eq!(tokens("C : '/*' .*? '*/' ; X : . ;", "/*a*/b*/"), "C:/*a*/ X:b X:* X:/");
+    assert_eq!(tokens(r#"S : '"' ('\\"' | .)*? '"' ;"#, r#""a\"b""c""#), r#"S:"a\"b" S:"c""#);
+}
+
+#[test]
+fn a_token_may_name_itself() {
+    let rules = "C : '/*' (C | .)*? '*/' ; X : . ;";
+    assert_eq!(tokens(rules, "/*a/*é*/c*/d"), "C:/*a/*é*/c*/ X:d");
+    assert_eq!(tokens(rules, "/*a/*b*/c"), "C:/*a/*b*/ X:c");
+    let deep = "(".repeat(20_000) + &")".repeat(20_000);
+    assert_eq!(tokens("P : '(' P? ')' ;", &deep), format!("P:{deep}"));
+    assert_eq!(tokens(rules, &"/* ".repeat(100_000)), "error");
+}
+
+#[test]
+fn a_token_may_ask_for_the_end() {
+    let rules = r"W : [a-z]+ ; LAST : [a-z]+ EOF ; C : '#' ~[\n]* ('\n' | EOF) ;";
+    assert_eq!(tokens(rules, "a#b\nc"), "W:a C:#b\n LAST:c");
+    assert_eq!(tokens(rules, "a#bbbb"), "W:a C:#bbbb");
+}
+
+#[test]
+fn case_is_ignored_in_strings_and_sets_unless_a_rule_says_otherwise() {
+    let rules = r"options { caseInsensitive = true; }
+        IF : 'if' ; N options { caseInsensitive = false; } : 'N' ; W : [a-z]+ ;
+        WIDE : [\u0080-\uFFFF] ; WS : ~[a-z\u0080-\uFFFF] -> skip ;";
+    assert_eq!(tokens(rules, "iF N n Ké"), "IF:iF N:N W:n W:K WIDE:é");
+}
+
+#[test]
+fn commands_move_between_modes_and_rename() {
+    let rules = "OPEN : '<' -> pushMode(TAG) ; TEXT : ~'<'+ ;
+        mode TAG; CLOSE : '>' -> popMode ; NAME : [a-z]+ ; EQ : '=' -> mode(VALUE) ;
+        WS : ' ' -> channel(HIDDEN) ; AGAIN : '[' -> type(OPEN) ;
+        mode VALUE; V : [a-z]+ -> type(TEXT), mode(TAG) ;";
+    assert_eq!(tokens(rules, "a<b [c=d>e f"), "TEXT:a OPEN:< NAME:b OPEN:[ NAME:c EQ:= TEXT:d CLOSE:> TEXT:e f");
+}
+
+#[test]
+fn more_joins_a_match_to_the_next() {
+    let rules = "Q : '<' -> more, pushMode(IN) ; W : [a-z]+ ; WS : ' ' -> skip ;
+        mode IN; S : '>' -> popMode ; GONE : '!' -> skip, popMode ; ANY : . -> more ;";
+    assert_eq!(tokens(rules, "a <b c> <d! e"), "W:a S:<b c> W:e");
+    let nested = "A : '(' -> more, pushMode(IN) ; W : [a-z] ; mode IN;
+        B : '(' -> more, pushMode(IN) ; C : ')' -> more, popMode ; D : . -> more ;";
+    assert_eq!(tokens(nested, "((a)b)cd"), "W:((a)b)c W:d");
+}
+
+#[test]
+fn a_rule_never_sees_trivia_or_a_fragment() {
+    let rules = "grammar G; s : A (WS | ' ' | F | A) ; A : 'a' ; WS : ' ' -> skip ; fragment F : 'f' ;";
+    grammar(rules).decides_as_written(&["a a", "aa"], &["a ", "af"]);
+}
+
+#[test]
+fn precedence_is_the_order_of_the_alternatives() {
+    let rules = grammar(
+        "grammar G;
+        e : e '!' # Bang | <assoc=right> l=e '^' r=e # Power | '-' e # Minus
+          | e op=('*' | '/') e # Times | e '+' e # Plus | 'not' e # Not | N # Number ;
+        N : [0-9] ;",
+    );
+    let shape = |text| rules.tree(text).replace("(Number (N ", "").replace("\"))", "").replace('"', "");
+    assert_eq!(shape("1+2+3"), "(Plus (Plus 1 2) 3)");
+    assert_eq!(shape("1^2^3"), "(Power l:1 r:(Power l:2 r:3))");
+    assert_eq!(shape("-1^2!+3"), "(Plus (Minus (Power l:1 r:(Bang 2))) 3)");
+    assert_eq!(shape("1+not2+3"), "(Plus 1 (Not (Plus 2 3)))");
+    assert!(rules.tree("1+2/3").contains("op:"));
+}
+
+#[test]
+fn of_several_trees_the_earliest_decisions_win() {
+    let tree = |rules: &str, text| grammar(&format!("grammar G; {rules}")).tree(text);
+    let pairs = "s : x* EOF ; x : 'a' | 'b' | 'a' 'b' ;";
+    assert_eq!(tree(pairs, "ab"), r#"(s (x "a") (x "b"))"#);
+    assert_eq!(tree("s : x* EOF ; x : 'a' 'b' | 'a' | 'b' ;", "abab"), r#"(s (x "ab") (x "ab"))"#);
+    assert_eq!(tree("s : x y ; x : 'a'+ ; y : 'a'+ ;", "aaa"), r#"(s (x "aa") (y "a"))"#);
+    assert_eq!(tree("s : x y ; x : 'a'+? ; y : 'a'+ ;", "aaa"), r#"(s (x "a") (y "aa"))"#);
+    assert_eq!(tree("s : x?? y? ; x : 'a' ; y : 'a' ;", "a"), r#"(s (y "a"))"#);
+    assert_eq!(tree("s : 'i' s ('e' s)? | 'x' ;", "iixex"), r#"(s (s (s "x") (s "x")))"#);
+    assert_eq!(tree("s : x? 'b' ; x : 'a'* ;", "b"), r#"(s (x ""))"#);
+}
+
+#[test]
+fn a_long_ambiguous_list_is_picked_in_linear_work() {
+    let parser = grammar("grammar G; s : x* EOF ; x : 'a' | 'b' | 'a' 'b' | 'b' 'a' ;").parser();
+    let text = "ab".repeat(50_000);
+    assert_eq!(parser.parse(&text).unwrap().root().children().count(), text.len());
+}
+
+#[test]
+fn sets_of_tokens_leave_out_the_end_and_trivia() {
+    let rules = "grammar G; s : '(' ~(')' | B)* ')' . ; A : 'a' ; B : 'b' ; WS : ' ' -> skip ;";
+    grammar(rules).decides_as_written(&["(a (a)b", "())"], &["(b)a", "(a) ", "(a)"]);
+}
+
+#[test]
+fn the_root_is_the_unused_rule_that_holds_eof() {
+    let rules = "grammar G; item : 'a' ; file : item item EOF ;";
+    grammar(rules).decides_as_written(&["aa"], &["a"]);
+    grammar(rules).root("item").decides_as_written(&["a"], &["aa"]);
+}
+
+#[test]
+fn the_importing_grammar_overrides() {
+    let base = "grammar Base; s : x EOF ; x : 'old' ; W : [a-z]+ ; N : [0-9] ;";
+    let files = grammar("grammar G; import Base; x : N | W ; N : [0-9]+ ;").with("Base.g4", base);
+    assert_eq!(files.tree("old"), r#"(s (x (W "old")))"#);
+    assert_eq!(files.tree("12"), r#"(s (x (N "12")))"#);
+}
+
+#[test]
+fn code_is_dropped_with_one_note() {
+    let rules = r#"grammar G;
+        options { language = Java; } tokens { X, Y } @parser::members { char c = '}'; // }
+        }
+        s[int[] n] returns [String v] throws a.B locals [int i] @init { i = "}"; }
+          : xs+=t[1] { f("{"); } xs+=t<x=1>* ; catch [E e] { } finally { }
+        t : A ; A : 'a' { g(); } ;"#;
+    assert_eq!(grammar(rules).tree("aa"), r#"(s xs:(t (A "a")) xs:(t (A "a")))"#);
+    let loaded = grammar(rules).load().unwrap();
+    let notes: Vec<_> = loaded.check().unwrap().iter().map(|note| note.message.clone()).collect();
+    assert_eq!(notes, ["the grammar's code is not run"]);
+}
+
+#[test]
+fn what_cannot_be_run_is_refused_at_its_place() {
+    grammar("grammar G;\ns : {ok()}? A ;\nA : 'a' {p}? ;").refused(&["predicate", ":2:5", ":3:9"]);
+    grammar("lexer grammar G; A : 'a' ;").refused(&["a lexer grammar has tokens, but no rules"]);
+    grammar("parser grammar G; s : A ;").refused(&["names no lexer"]);
+    grammar("grammar G; s : 'a'\nt : 'b' ;").refused(&["the rule before `t` does not end"]);
+    grammar("grammar G; s : t ;").refused(&["`t` is not defined"]);
+    grammar("grammar G; s : A ; A : 'a' -> pushMode(M) ;").refused(&["`M` is not defined"]);
+    grammar("grammar G; s : A ; A : ~'ab' ;").refused(&["`~` cannot leave this out"]);
+    grammar("grammar G; s : A ; A : A 'a' | 'a' ;").refused(&["left-recursive"]);
+    let split = grammar("parser grammar G; options { tokenVocab = L; } s : 'b' ;");
+    split.with("L.g4", "lexer grammar L; A : 'a' ;").refused(&["no token of the lexer grammar"]);
+}
+
+#[test]
+fn a_broken_input_is_recovered() {
+    let rules = "grammar G; s : d* EOF ; d : N '=' e ';' | N ';' ; e : e '+' e | N | N N ; N : [a-z] ;";
+    let recovered = grammar(rules).parser().parse_recovering("a=b+;c=d;");
+    assert_eq!(recovered.errors.len(), 1);
+    assert_eq!(recovered.tree.root().children().count(), 2);
+}
