@@ -97,7 +97,9 @@ def compare(make: Callable[[random.Random], Files], count: int, java: list[str |
         accepted += sum(answer[0] == "accept" for answer in expected)
         for text, answer, ours in zip(inputs, expected, parses(grammar, paths), strict=True):
             found = {"accept", *spans(ours["tree"])} if ours["ok"] else {"reject"}
-            if found != set(answer):
+            # ANTLR silently drops the text of a `more` that the input ends in. Ichor reports it.
+            is_cut = "more" in source and not ours["ok"] and not any(it.endswith(f"-{len(text)}") for it in answer)
+            if found != set(answer) and not is_cut:
                 differing += 1
                 print(f"DIFFERS on {text!r}: ANTLR {sorted(set(answer))}, Ichor {sorted(found)}\n{source}")
                 break

@@ -36,6 +36,11 @@ pub fn to_aether(grammar: &Grammar) -> Result<String, Diagnostic> {
             ));
         }
     }
+    if grammar.antlr.is_some() {
+        let message = "Aether matches tokens and picks trees by other rules than ANTLR";
+        let help = "keep the grammar as it is: every other command takes it";
+        return Err(*crate::cursor::unsupported(grammar.root.span, message, help));
+    }
     let tokens = tokens::sayable_tokens(grammar).map_err(|error| *error)?;
     let mut printer = Printer { names: Names::new(grammar, &tokens), out: String::new() };
     printer.pragmas(grammar);

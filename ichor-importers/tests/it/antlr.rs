@@ -76,7 +76,10 @@ fn commands_move_between_modes_and_rename() {
         mode TAG; CLOSE : '>' -> popMode ; NAME : [a-z]+ ; EQ : '=' -> mode(VALUE) ;
         WS : ' ' -> channel(HIDDEN) ; AGAIN : '[' -> type(OPEN) ;
         mode VALUE; V : [a-z]+ -> type(TEXT), mode(TAG) ;";
-    assert_eq!(tokens(rules, "a<b [c=d>e f"), "TEXT:a OPEN:< NAME:b OPEN:[ NAME:c EQ:= TEXT:d CLOSE:> TEXT:e f");
+    assert_eq!(
+        tokens(rules, "a<b [c=d>e f"),
+        "TEXT:a OPEN:< NAME:b OPEN:[ NAME:c EQ:= TEXT:d CLOSE:> TEXT:e f"
+    );
 }
 
 #[test]
@@ -91,7 +94,8 @@ fn more_joins_a_match_to_the_next() {
 
 #[test]
 fn a_rule_never_sees_trivia_or_a_fragment() {
-    let rules = "grammar G; s : A (WS | ' ' | F | A) ; A : 'a' ; WS : ' ' -> skip ; fragment F : 'f' ;";
+    let rules =
+        "grammar G; s : A (WS | ' ' | F | A) ; A : 'a' ; WS : ' ' -> skip ; fragment F : 'f' ;";
     grammar(rules).decides_as_written(&["a a", "aa"], &["a ", "af"]);
 }
 
@@ -103,7 +107,8 @@ fn precedence_is_the_order_of_the_alternatives() {
           | e op=('*' | '/') e # Times | e '+' e # Plus | 'not' e # Not | N # Number ;
         N : [0-9] ;",
     );
-    let shape = |text| rules.tree(text).replace("(Number (N ", "").replace("\"))", "").replace('"', "");
+    let shape =
+        |text| rules.tree(text).replace("(Number (N ", "").replace("\"))", "").replace('"', "");
     assert_eq!(shape("1+2+3"), "(Plus (Plus 1 2) 3)");
     assert_eq!(shape("1^2^3"), "(Power l:1 r:(Power l:2 r:3))");
     assert_eq!(shape("-1^2!+3"), "(Plus (Minus (Power l:1 r:(Bang 2))) 3)");
@@ -182,7 +187,8 @@ fn what_cannot_be_run_is_refused_at_its_place() {
 
 #[test]
 fn a_broken_input_is_recovered() {
-    let rules = "grammar G; s : d* EOF ; d : N '=' e ';' | N ';' ; e : e '+' e | N | N N ; N : [a-z] ;";
+    let rules =
+        "grammar G; s : d* EOF ; d : N '=' e ';' | N ';' ; e : e '+' e | N | N N ; N : [a-z] ;";
     let recovered = grammar(rules).parser().parse_recovering("a=b+;c=d;");
     assert_eq!(recovered.errors.len(), 1);
     assert_eq!(recovered.tree.root().children().count(), 2);

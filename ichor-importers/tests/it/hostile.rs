@@ -25,6 +25,7 @@ fn problems(style: Style, text: &str) -> Vec<Diagnostic> {
             sources.text(part.span);
         }
     }
+    let grammar = grammar.filter(|_| style != Style::Antlr);
     diagnostics.extend(grammar.and_then(|grammar| to_aether(&grammar).err()));
     for diagnostic in &diagnostics {
         sources.text(diagnostic.span);
@@ -32,7 +33,11 @@ fn problems(style: Style, text: &str) -> Vec<Diagnostic> {
     diagnostics
 }
 
-const SAMPLES: [(Style, &str); 11] = [
+const SAMPLES: [(Style, &str); 12] = [
+    (
+        Style::Antlr,
+        "grammar G; options { a = 'b'; } tokens { T } @x { '}' } s[i] : <assoc=right> s x+='é'*? s # L | ~(A | 'b') . EOF? {f} ; A : ('a'..'\\u{7a}' | ~[\\p{L}-] A)+? -> type(T), mode(M) ; mode M; B : 'b' -> more ;",
+    ),
     (Style::Abnf, "; c\na = 1*2(b / %x41-5A) [%s\"é\" #b] <b>\nb = \"k\" DIGIT\nb =/ %d1.2"),
     (Style::Bnf, "; c\n<a> ::= <b c> \"x\" | y ; z\n<b c> ::= '' | < | ε;"),
     (Style::Ebnf, "(* c *) a = 2 * b c, {'x'}- | [b c - \"y\"]; b c = (/ ? z ? /) ! 'y'."),
@@ -96,6 +101,7 @@ fn nesting_is_taken_up_to_the_limit_and_refused_past_it() {
         (Style::Abnf, "a = ", "*(\"x\" / \"y\" ", "\"x\"", ")", ""),
         (Style::Ebnf, "a = ", "{'x' | 'y', ", "'x'", "}", ";"),
         (Style::EbnfW3c, "a ::= 'z' - ", "('x' | 'y' ", "'x'", ")*", ""),
+        (Style::Antlr, "grammar G; a : ", "('x' | 'y' ", "", ")*?", ";"),
         (Style::Peg, "a <- ", "('x' / 'y' ", "'x'", ")?", ""),
         (Style::Pest, "COMMENT = { \"#\" } a = { ", "(\"x\" | \"y\" ~ ", "\"x\"", ")+", " }"),
         (Style::Peggy, "a = ", "l:('x' / 'y' ", "'x'", ")?", ""),

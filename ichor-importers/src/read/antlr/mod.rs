@@ -331,7 +331,9 @@ fn commands(cursor: &mut Cursor) -> Fallible<Vec<Command>> {
             let argument = value(cursor)?;
             cursor.expect(")").map(|()| argument)
         };
-        commands.push(match name.text.as_str() {
+        // ANTLR finds a command by its name with a capital, so that spelling works too.
+        let (first, rest) = name.text.split_at(name.text.ceil_char_boundary(1));
+        commands.push(match (first.to_lowercase() + rest).as_str() {
             "skip" => Command::Skip,
             "more" => Command::More,
             "popMode" => Command::PopMode,
@@ -339,7 +341,8 @@ fn commands(cursor: &mut Cursor) -> Fallible<Vec<Command>> {
             "channel" => Command::Channel(argument()?),
             "mode" => Command::Mode(argument()?),
             "pushMode" => Command::PushMode(argument()?),
-            other => {
+            _ => {
+                let other = &name.text;
                 let help = "use `skip`, `more`, `type`, `channel`, `mode`, `pushMode` or `popMode`";
                 return Err(syntax_error(
                     name.span,

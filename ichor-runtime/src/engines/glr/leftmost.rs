@@ -31,16 +31,98 @@ pub enum Turn {
     NonGreedy,
 }
 
-/// A derivation whose children have one pack each, and where it ends.
-#[derive(Clone, Copy)]
-struct Reading {
-    pack: Pack,
-    end: u32,
-    /// Whether the pack holds all symbols of its production, and not just the last ones.
-    is_whole: bool,
+/// Derivations that can be compared. Each child that they give has been decided.
+pub(super) trait Readings {
+    /// One way to derive a symbol, or the last symbols of a production.
+    type Reading: Copy;
+
+    fn preference(&self, reading: Self::Reading) -> Preference;
+    fn end(&self, reading: Self::Reading) -> u32;
+    /// Where its first symbol ends.
+    fn split(&self, reading: Self::Reading) -> u32;
+    /// Its first symbol, unless that is from the time of one stack.
+    fn first(&mut self, reading: Self::Reading) -> Option<Self::Reading>;
+    /// Of two readings of one alternative, the first children that end apart, each as by `first`.
+    fn part(&mut self, pair: [Self::Reading; 2]) -> Option<[Option<Self::Reading>; 2]>;
 }
 
-/// Leaves each node only its best pack.
+/// Whether `one` wins over `other`, which begins at the same place. `None` if nothing tells.
+/// It adds its steps to `steps`.
+pub(super) fn prefers<R: Readings>(
+    all: &mut R,
+    [mut one, mut other]: [R::Reading; 2],
+    steps: &mut u64,
+) -> Option<bool> {
+    let is_greedy = |all: &R, it| all.preference(it).turn == Turn::Greedy;
+    let turn_start = |all: &R, it| (all.preference(it).turn != Turn::No).then(|| all.split(it));
+    loop {
+        *steps += 1;
+        // Two spines are the same up to the last place at which both end a turn.
+        let starts = (turn_start(all, one), turn_start(all, other));
+        if starts.0 != starts.1 {
+            let is_one_later = starts.0 > starts.1;
+            let (later, earlier) = if is_one_later { (&mut one, other) } else { (&mut other, one) };
+            if starts.0.max(starts.1) == Some(all.end(earlier)) {
+                return Some(is_one_later == is_greedy(all, *later));
+            }
+            *later = all.first(*later)?;
+            continue;
+        }
+        let ranks = (all.preference(one).rank, all.preference(other).rank);
+        if ranks.0 != ranks.1 {
+            return Some(ranks.0 < ranks.1);
+        }
+        (one, other) = match all.part([one, other])? {
+            [Some(left), Some(right)] => (left, right),
+            // All stacks hold a symbol from the time of one, so its rival is more turns of it.
+            [Some(longer), None] => return Some(is_greedy(all, longer)),
+            [None, Some(longer)] => return Some(!is_greedy(all, longer)),
+            [None, None] => return None,
+        };
+    }
+}
+
+/// The packs of a forest, each with its node.
+struct Packs<'a> {
+    tables: &'a Tables,
+    forest: &'a Packed,
+}
+
+impl Packs<'_> {
+    fn read(&self, node: NodeId) -> Option<(NodeId, Pack)> {
+        Some((node, self.forest.packs(node).next()?))
+    }
+}
+
+impl Readings for Packs<'_> {
+    type Reading = (NodeId, Pack);
+
+    fn preference(&self, (node, pack): Self::Reading) -> Preference {
+        let whole = self.tables.glr.preferences[pack.production.index()];
+        if self.forest.is_whole(node) { whole } else { Preference { turn: Turn::No, ..whole } }
+    }
+
+    fn end(&self, (node, _): Self::Reading) -> u32 {
+        self.forest.node(node).to
+    }
+
+    fn split(&self, (_, pack): Self::Reading) -> u32 {
+        self.forest.split(pack)
+    }
+
+    fn first(&mut self, (_, pack): Self::Reading) -> Option<Self::Reading> {
+        self.read(pack.first)
+    }
+
+    fn part(&mut self, pair: [Self::Reading; 2]) -> Option<[Option<Self::Reading>; 2]> {
+        let agree = self.split(pair[0]) == self.split(pair[1]);
+        let children = pair.map(|(_, pack)| if agree { pack.rest } else { pack.first });
+        let differ = children[0] != children[1] && !children.contains(&NodeId::NONE);
+        differ.then(|| children.map(|child| self.read(child)))
+    }
+}
+
+/// Leaves each node of a forest only its best pack.
 #[derive(Default)]
 pub(super) struct Leftmost {
     /// The nodes to decide, and whether their children have been.
@@ -60,81 +142,26 @@ impl Leftmost {
     ) -> Result<(), Exhausted> {
         self.pending.clear();
         self.pending.push((root, false));
-        while let Some((id, is_ready)) = self.pending.pop() {
-            let node = forest.node(id);
-            if node.is_decided {
+        while let Some((node, is_ready)) = self.pending.pop() {
+            if forest.node(node).is_decided {
                 continue;
             }
             if !is_ready {
-                self.pending.push((id, true));
-                let children = forest.packs(id).flat_map(Pack::children);
+                self.pending.push((node, true));
+                let children = forest.packs(node).flat_map(Pack::children);
                 self.pending.extend(children.map(|child| (child, false)));
                 continue;
             }
-            let reading = |pack| Reading { pack, end: node.to, is_whole: forest.is_whole(id) };
-            let best = forest.packs(id).reduce(|best, rival| {
-                match self.prefers(tables, forest, reading(rival), reading(best)) {
-                    Some(true) => rival,
-                    _ => best,
-                }
+            let best = forest.packs(node).reduce(|best, rival| {
+                let pair = [(node, rival), (node, best)];
+                let wins = prefers(&mut Packs { tables, forest }, pair, &mut self.steps);
+                if wins == Some(true) { rival } else { best }
             });
-            forest.decide(id, best);
+            forest.decide(node, best);
             if self.steps > max_steps {
                 return Err(Exhausted);
             }
         }
         Ok(())
-    }
-
-    /// Whether `one` wins over `other`, which begins at the same place. `None` if nothing tells.
-    fn prefers(
-        &mut self,
-        tables: &Tables,
-        forest: &Packed,
-        mut one: Reading,
-        mut other: Reading,
-    ) -> Option<bool> {
-        let preference = |it: Reading| tables.glr.preferences[it.pack.production.index()];
-        let turn = |it: Reading| if it.is_whole { preference(it).turn } else { Turn::No };
-        let read = |id: NodeId| {
-            let pack = forest.packs(id).next()?;
-            Some(Reading { pack, end: forest.node(id).to, is_whole: forest.is_whole(id) })
-        };
-        loop {
-            // Two spines are the same up to the last place at which both end a turn.
-            while turn(one) != Turn::No || turn(other) != Turn::No {
-                self.steps += 1;
-                let start = |it: Reading| (turn(it) != Turn::No).then(|| forest.split(it.pack));
-                if start(one) == start(other) {
-                    break;
-                }
-                let is_one_later = start(one) > start(other);
-                let (later, earlier) =
-                    if is_one_later { (&mut one, other) } else { (&mut other, one) };
-                if start(*later) == Some(earlier.end) {
-                    return Some(is_one_later == (turn(*later) == Turn::Greedy));
-                }
-                *later = read(later.pack.first)?;
-            }
-            let (rank, other_rank) = (preference(one).rank, preference(other).rank);
-            if rank != other_rank {
-                return Some(rank < other_rank);
-            }
-            self.steps += 1;
-            let (left, right) = match forest.split(one.pack) == forest.split(other.pack) {
-                true => (one.pack.rest, other.pack.rest),
-                false => (one.pack.first, other.pack.first),
-            };
-            if left == NodeId::NONE || right == NodeId::NONE || left == right {
-                return None;
-            }
-            (one, other) = match (read(left), read(right)) {
-                (Some(left), Some(right)) => (left, right),
-                // A symbol of the plain stack has no pack here. A rival can only be more turns of it.
-                (Some(longer), None) => return Some(turn(longer) == Turn::Greedy),
-                (None, Some(longer)) => return Some(turn(longer) != Turn::Greedy),
-                (None, None) => return None,
-            };
-        }
     }
 }

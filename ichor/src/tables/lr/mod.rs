@@ -12,6 +12,7 @@ pub(crate) mod grammar;
 mod items;
 mod lookahead;
 mod lower;
+mod overlay;
 mod pack;
 mod split;
 mod strings;

@@ -3,6 +3,7 @@
 use super::automaton::{Automaton, State};
 use super::grammar::PartKind;
 use super::items::{ItemId, Items};
+use super::overlay::{Row, overlay};
 use super::timing::Timing;
 use crate::front::model::Model;
 use fixedbitset::FixedBitSet;
@@ -11,11 +12,6 @@ use ichor_runtime::internal::plan::{KindId, StringRest, TokenKind};
 use indexmap::IndexSet;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
-
-/// How many places a row tries among the holes before it goes to the end.
-const TRIES: usize = 200;
-/// The column of a cell that is no action's.
-const NO_COLUMN: u16 = u16::MAX;
 
 pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
     let items = &automaton.items;
@@ -226,57 +222,4 @@ fn actions(items: &Items, state: &State, conflicts: &mut Pool<u32>) -> Actions {
         Some((item, before)) => Actions { row, reduction: reduce(*item), before: before.clone() },
         None => Actions { row, reduction: Action::Error, before: FixedBitSet::new() },
     }
-}
-
-#[derive(PartialEq, Eq, Hash)]
-struct Row {
-    is_gotos: bool,
-    /// Each column and its cell, in order.
-    cells: Vec<(usize, u32)>,
-}
-
-/// Lays the rows over each other. Gives where each begins, the cells, and their columns.
-fn overlay(rows: &IndexSet<Row>) -> (Vec<u32>, Vec<u32>, Vec<u16>) {
-    let mut order: Vec<_> = (0..rows.len()).collect();
-    order.sort_by_key(|&index| std::cmp::Reverse(rows[index].cells.len()));
-    let mut bases = vec![0; rows.len()];
-    let (mut cells, mut columns) = (Vec::new(), Vec::new());
-    // Two rows of actions that began together would pass for each other.
-    let (mut used, mut begun) = (FixedBitSet::new(), FixedBitSet::new());
-    let (mut hole, mut size) = (0, usize::MAX);
-    for index in order {
-        let row = &rows[index];
-        if row.cells.len() < size / 2 {
-            // Much shorter rows may fit the holes that longer ones passed over.
-            (hole, size) = (0, row.cells.len());
-        }
-        let low = row.cells.first().map_or(0, |cell| cell.0);
-        let high = row.cells.last().map_or(0, |cell| cell.0);
-        let fits = |&base: &usize| {
-            (row.is_gotos || !begun.contains(base))
-                && row.cells.iter().all(|cell| !used.contains(base + cell.0))
-        };
-        while used.contains(hole) {
-            hole += 1;
-        }
-        let base = (hole.saturating_sub(low)..).take(TRIES).find(fits).unwrap_or_else(|| {
-            hole = cells.len().min(hole + TRIES);
-            let near_end = cells.len().saturating_sub(high.min(low + TRIES));
-            (near_end..).find(fits).expect("the cells past the end are free")
-        });
-        let length = cells.len().max(base + high + 1);
-        cells.resize(length, 0);
-        columns.resize(length, NO_COLUMN);
-        used.grow(length);
-        for &(column, cell) in &row.cells {
-            used.insert(base + column);
-            cells[base + column] = cell;
-            columns[base + column] = if row.is_gotos { NO_COLUMN } else { column as u16 };
-        }
-        if !row.is_gotos {
-            begun.grow_and_insert(base);
-        }
-        bases[index] = base as u32;
-    }
-    (bases, cells, columns)
 }
