@@ -188,7 +188,7 @@ impl<'a> Simulation<'a> {
 impl Pushdown {
     /// The steps that all matches in `source` may take together.
     pub(crate) fn fuel_for(source: &str) -> usize {
-        source.len().saturating_mul(1000).saturating_add(1 << 26)
+        source.len().saturating_mul(256).saturating_add(1 << 24)
     }
 
     /// Whether a token may begin at `at`.
