@@ -1,7 +1,8 @@
 //! Generates parsers from a build script, for `ichor_runtime::include_parser!`.
 
 use crate::{Error, Loader, files};
-use ichor_ir::Style;
+use ichor_importers::antlr_header;
+use ichor_ir::{FileId, Limits, Style};
 use ichor_runtime::Report;
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -43,6 +44,8 @@ struct Job {
     files: Vec<PathBuf>,
     /// Whether it is a whole grammar, as far as reading it shows.
     has_own_root: bool,
+    /// Whether it is a `lexer grammar`, which has no rules.
+    is_antlr_lexer: bool,
     /// Whether another grammar imports it, and so it need not be sound alone.
     is_imported: bool,
 }
@@ -62,8 +65,16 @@ impl Job {
             }
             None => files.extend(loader.extra_files().map(Path::to_owned)),
         }
-        let has_own_root = loaded.is_ok_and(|grammar| grammar.ir().root.span.file.is_main());
-        Self { path, loader, files, has_own_root, is_imported: false }
+        let is_antlr_lexer = style(&path) == Some(Style::Antlr)
+            && sources.is_some_and(|sources| {
+                let text = &sources.file(FileId::MAIN).text;
+                antlr_header(text, FileId::MAIN, &Limits::default()).is_some_and(|it| it.is_lexer)
+            });
+        // ANTLR has no way to say which rule is the root.
+        let has_own_root = loaded.is_ok_and(|grammar| {
+            grammar.ir().root.span.file.is_main() && grammar.ir().style != Style::Antlr
+        });
+        Self { path, loader, files, has_own_root, is_antlr_lexer, is_imported: false }
     }
 
     fn reads(&self, path: &Path) -> bool {
@@ -147,7 +158,7 @@ impl Build {
             // The files of a cycle stay, so that the cycle is reported.
             let is_imported =
                 importers.iter().any(|it| it.reads(&job.path) && !job.reads(&it.path));
-            if job.has_own_root || !is_imported {
+            if job.has_own_root || !(is_imported || job.is_antlr_lexer) {
                 self.grammars.push(Job { is_imported, ..job });
             }
         }

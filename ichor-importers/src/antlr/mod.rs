@@ -143,11 +143,11 @@ impl<'a> Files<'a> {
 
     /// The position of the file that holds the grammar `name`.
     fn find(&self, name: &Name) -> Fallible<usize> {
-        let is_named = |(file, header): &(FileId, Header)| {
+        let is_named = |(file, _): &(FileId, Header)| {
             let stem = Path::new(&self.request.sources.file(*file).path).file_stem();
-            stem.is_some_and(|stem| *stem == *name.text) || header.name.text == name.text
+            stem.is_some_and(|stem| *stem == *name.text)
         };
-        self.headers.iter().rposition(is_named).ok_or_else(|| {
+        self.headers.iter().position(is_named).ok_or_else(|| {
             let message = format!("the grammar `{}` was not found", name.text);
             let help = format!("put `{}.g4` beside this file, or give it with `--with`", name.text);
             Diagnostic::error(Code::Undefined, name.span, message, help).into()

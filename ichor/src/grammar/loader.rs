@@ -272,6 +272,10 @@ impl Loader {
             expand::prune(&mut grammar, FileId::MAIN);
             return Ok(Some(grammar));
         }
+        if styles[0] == Style::Antlr {
+            add_antlr_files(sources, neighbours, limits)?;
+            styles.resize(sources.iter().count(), Style::Antlr);
+        }
         let others = sources.iter().map(|(id, _)| id).zip(&styles).skip(1);
         let aether: Option<Vec<_>> = (others.filter(|&(_, &style)| style == Style::Aether))
             .map(|(id, _)| {
@@ -300,6 +304,25 @@ impl Loader {
         grammar.root = rule.name.clone();
         Ok(grammar)
     }
+}
+
+/// Adds the files that `tokenVocab` and `import` name, unless the caller has given them.
+fn add_antlr_files(
+    sources: &mut Sources,
+    mut neighbours: Neighbours,
+    limits: &Limits,
+) -> Result<(), Box<Diagnostic>> {
+    for position in 0.. {
+        let Some((id, file)) = sources.iter().nth(position) else { break };
+        let header = ichor_importers::antlr_header(&file.text, id, limits);
+        for need in header.into_iter().flat_map(|header| header.needs) {
+            let name = need.text + ".g4";
+            if !sources.iter().any(|(_, file)| Path::new(&file.path).ends_with(&name)) {
+                neighbours.read(sources, &name, need.span)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The notation that a file's `@style` line names, or else its extension.
