@@ -13,6 +13,8 @@ pub struct Words {
     pub escapes: ByteSet,
     /// What any word is that is not a keyword.
     pub name: TokenKind,
+    /// The longest word that the table can judge. Longer keywords are left to the automaton.
+    pub longest: u32,
     /// Spreads the keywords over the buckets.
     pub multiplier: u64,
     /// By the top bits of the hash: an index into `keywords`. Its length is a power of two.
@@ -35,7 +37,7 @@ pub struct Keyword {
 }
 
 impl Words {
-    /// Every keyword is shorter than this.
+    /// Every keyword in the table is shorter than this.
     pub const WIDTH: usize = 16;
 
     /// The bucket of a text among `count`, whatever the case of its letters.
@@ -54,7 +56,7 @@ impl Words {
     pub(super) fn token(&self, bytes: &[u8], start: usize) -> Option<(TokenKind, usize)> {
         let chunk = u128::from_le_bytes(*bytes.get(start..)?.first_chunk()?);
         let end = self.rest.skip_long::<true>(bytes, start + 1);
-        if self.escapes.contains(*bytes.get(end)?) {
+        if self.escapes.contains(*bytes.get(end)?) || (end - start) as u32 > self.longest {
             return None;
         }
         let text = chunk & PREFIXES[(end - start).min(Self::WIDTH)];

@@ -201,7 +201,7 @@ impl<'a> Input<'a> {
             }
             found
         });
-        let state = self.memory.lexer.modes.after_token(self.plan, self.source, at.state, token);
+        let (token, state) = self.scanner.complete(token, at.state, &mut self.memory.lexer.modes);
         Some(Lexed { token, state })
     }
 

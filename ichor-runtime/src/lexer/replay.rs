@@ -110,11 +110,10 @@ impl Replay {
             let token = token.unwrap_or_else(|| scanner.token(mode, offset));
             let end =
                 self.contextual.front().map_or(end, |next| next.span.start.clamp(offset + 1, end));
-            let token = match token.span.end <= end {
-                true => token,
-                false => Token { kind: TokenKind::UNMATCHED, span: Span::new(offset, end) },
+            let (token, state) = match scanner.complete(token, state, &mut self.modes) {
+                whole if whole.0.span.end <= end => whole,
+                _ => (Token { kind: TokenKind::UNMATCHED, span: Span::new(offset, end) }, state),
             };
-            let state = self.modes.after_token(scanner.plan, scanner.source, state, token);
             self.cursor = Cursor { offset: token.span.end, state };
             self.tokens.push(token);
         }

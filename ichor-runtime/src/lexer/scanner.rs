@@ -144,6 +144,31 @@ impl<'a> Scanner<'a> {
         self.work
     }
 
+    /// Does the moves of `token`, which was lexed in the state `before`. If it only begins a token,
+    /// this lexes the rest. Gives the whole token, and the state after it.
+    #[inline]
+    pub(crate) fn complete(
+        &mut self,
+        mut token: Token,
+        before: LexerState,
+        modes: &mut Modes,
+    ) -> (Token, LexerState) {
+        let (vocabulary, mut state) = (&self.plan.vocabulary, before);
+        loop {
+            state = modes.after_token(self.plan, self.source, state, token);
+            if !vocabulary.kind(token.kind).continues {
+                return (token, if token.kind == TokenKind::UNMATCHED { before } else { state });
+            }
+            if token.span.end as usize == self.source.len() {
+                self.examine(self.source.len() + 1);
+                return (Token { kind: TokenKind::UNMATCHED, ..token }, before);
+            }
+            let rest =
+                self.token(modes.top(state).unwrap_or(vocabulary.start_mode), token.span.end);
+            (token.kind, token.span.end) = (rest.kind, rest.span.end);
+        }
+    }
+
     /// Notes that a match has depended on the text up to `end`.
     #[inline]
     pub(super) fn examine(&mut self, end: usize) {

@@ -102,6 +102,9 @@ pub enum Then {
     Reduce(ProductionId),
     /// Nothing: the token was one more turn of a list, whose reduction leads back to where it was.
     Return,
+    /// As `Look`. But before the terminals of this set in `lookaheads`, the symbol is all the text
+    /// of this production, whose other symbols are empty and add nothing.
+    Pass(ProductionId, u32),
 }
 
 /// What a reduction on the fast path must do because the states on its way could not know.
@@ -250,15 +253,25 @@ impl Tables {
     }
 
     /// What to do in `state` when `terminal` is next.
-    #[inline]
+    #[inline(always)]
     pub fn action(&self, state: StateId, terminal: TokenKind) -> Action {
         let state = &self.states[state.index()];
         let cell = state.actions as usize + terminal.index();
         if self.columns.get(cell) == Some(&terminal.0) {
             return Action::unpack(self.cells[cell]);
         }
-        let word = self.lookaheads[state.lookahead as usize + terminal.index() / 32];
-        Action::unpack(if word >> (terminal.0 % 32) & 1 == 1 { state.reduction } else { 0 })
+        Action::unpack(if self.is_in(state.lookahead, terminal) { state.reduction } else { 0 })
+    }
+
+    /// Whether `terminal` is in the set that begins at `set` in `lookaheads`.
+    #[inline(always)]
+    pub(crate) fn is_in(&self, set: u32, terminal: TokenKind) -> bool {
+        self.lookaheads[set as usize + terminal.index() / 32] >> (terminal.0 % 32) & 1 == 1
+    }
+
+    /// Whether the fast path goes on through conflicts, with `glr`'s forecast.
+    pub fn are_forecast(&self) -> bool {
+        self.has_conflicts && self.ranges.is_empty() && self.glr.cyclic.is_empty()
     }
 
     /// The shift, accept and reductions of a conflict, in that order.

@@ -51,6 +51,8 @@ pub struct TokenInfo {
     pub moves: Table<ModeMove>,
     /// If the modes that it pushes recall its labels: its pattern, and how many slots they may read.
     pub exports: Option<(PatternId, u8)>,
+    /// Whether its text is only the beginning of the next token, as after ANTLR's `more`.
+    pub continues: bool,
     /// Its `@refine`.
     pub refine: Option<CallbackId>,
 }

@@ -46,7 +46,10 @@ impl<'t> Gaps<'t> {
         };
         let token = match &mut self.source {
             Source::Characters => return stretch(limit, false),
-            Source::Scanner(scanner) => scanner.token(plan.vocabulary.start_mode, offset),
+            Source::Scanner(scanner) => {
+                let token = scanner.token(plan.vocabulary.start_mode, offset);
+                scanner.complete(token, Default::default(), &mut Default::default()).0
+            }
             Source::Known(tokens, index) => {
                 if tokens
                     .get(*index)

@@ -191,7 +191,11 @@ impl Planner<'_> {
                 None => break all,
             }
         };
-        let quick = super::words::quick_tokens(dfa, &table.winners, &simulated);
+        // Only the automaton's way goes on after a `more`.
+        let continues = |it: &Winner| self.model.lexicon.vocabulary.kind(it.kind).continues;
+        let slow =
+            if table.winners.iter().any(continues) { Set::all(Set::BYTES) } else { simulated };
+        let quick = super::words::quick_tokens(dfa, &table.winners, &slow);
         let step = Step::Progress(Box::new(Step::RegularToken(mode, Dfa::START)));
         let procedure = self.add(Origin::Mode(mode), Set::BYTES, step);
         ModePlan { blanks: all, quick, procedure, irregular: Set::none(Set::BYTES) }

@@ -68,6 +68,7 @@ struct Search<'a> {
     rest: Vec<u8>,
     escapes: Set,
     keywords: Vec<Keyword>,
+    longest: u32,
     /// Where `rest` leads from each state so far. Thousands of paths may cross one state.
     onward: HashMap<u16, Rc<Branches>>,
 }
@@ -84,6 +85,7 @@ impl<'a> Search<'a> {
             rest,
             escapes: Set::bytes(0x80..=0xff),
             keywords: Vec::new(),
+            longest: u32::MAX,
             onward: HashMap::new(),
         };
         search.kind(name)?;
@@ -138,6 +140,7 @@ impl<'a> Search<'a> {
             rest,
             escapes,
             name,
+            longest: self.longest,
             multiplier,
             buckets: buckets.into(),
             keywords: keywords.into(),
@@ -158,7 +161,11 @@ impl<'a> Search<'a> {
         if state == self.name {
             return Some(());
         }
-        *paths = paths.checked_sub(1).filter(|_| length + 1 < Words::WIDTH)?;
+        if length + 1 == Words::WIDTH {
+            self.longest = length as u32;
+            return Some(());
+        }
+        *paths = paths.checked_sub(1)?;
         let kind = self.kind(state)?;
         self.note_escapes(state);
         let spellings = match *bytes {

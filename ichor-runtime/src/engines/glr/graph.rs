@@ -328,19 +328,12 @@ impl<'a> Graph<'a> {
     #[inline]
     fn finish(&mut self, pack: Pack, below: u32, split: u32) {
         let id = self.tables.production(pack.production).nonterminal;
-        let nonterminal = self.tables.nonterminals[id.index()];
-        let Slice(first, end) = nonterminal.productions;
-        let is_last = pack.production.0 + 1 == end;
-        let from = self.vertices[below as usize].place;
-        let has_empty_turn = match nonterminal.role {
-            Role::Optional => !is_last && from == self.place,
-            Role::Counted => !is_last && from == split,
-            Role::List => pack.production.0 != first && split == self.place,
-            _ => false,
-        };
+        let places = [self.vertices[below as usize].place, split, self.place];
         // Which split of a list is best depends on the turns before it.
-        let prunes = self.prunes && nonterminal.role != Role::List;
-        if !has_empty_turn && let Some(node) = self.visit(below, (id.0, 0), pack, prunes) {
+        let prunes = self.prunes && self.tables.nonterminals[id.index()].role != Role::List;
+        if !has_empty_turn(self.tables, pack.production, places)
+            && let Some(node) = self.visit(below, (id.0, 0), pack, prunes)
+        {
             self.link(self.tables.goto(self.vertices[below as usize].state, id), below, node);
         }
     }
@@ -394,5 +387,23 @@ impl<'a> Graph<'a> {
             self.tasks.push(Task::Follow(reduction, vertex, edge));
             waiting = next;
         }
+    }
+}
+
+/// Whether a match of a production is a turn of a repetition that takes no text, which is no
+/// derivation. The places are where it begins, where its first symbol ends, and where it ends.
+#[inline]
+pub(super) fn has_empty_turn(
+    tables: &Tables,
+    id: ProductionId,
+    [from, split, to]: [u32; 3],
+) -> bool {
+    let nonterminal = tables.nonterminals[tables.production(id).nonterminal.index()];
+    let Slice(first, end) = nonterminal.productions;
+    match nonterminal.role {
+        Role::Optional => id.0 + 1 != end && from == to,
+        Role::Counted => id.0 + 1 != end && from == split,
+        Role::List => id.0 != first && split == to,
+        _ => false,
     }
 }

@@ -1,10 +1,12 @@
 //! The `glr` engine, for tables that have conflicts.
 //!
 //! `driver` runs the tables on a graph-structured stack, which takes any grammar. A grammar
-//! without a lexer goes to `lockstep` first, which gives the same results faster or gives up.
+//! without a lexer goes to `lockstep` first, which gives the same results faster or gives up. With a
+//! lexer, `forecast` does that.
 
 mod ambiguity;
 mod driver;
+mod forecast;
 mod forest;
 mod graph;
 mod leftmost;
@@ -13,6 +15,7 @@ mod pick;
 mod unfold;
 
 pub use ambiguity::{Ambiguity, Forest, Part, Reading};
+pub use forecast::run_with_forecast;
 pub use leftmost::{Preference, Turn};
 pub use lockstep::{
     AutomatonPool, Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,

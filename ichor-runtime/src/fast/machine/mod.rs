@@ -205,7 +205,7 @@ impl<'m> Machine<'m> {
     }
 
     #[inline(always)]
-    fn reach(&mut self, offset: usize) {
+    pub(crate) fn reach(&mut self, offset: usize) {
         self.reached = self.reached.max(offset);
     }
 
@@ -262,7 +262,7 @@ impl<'m> Machine<'m> {
 
     /// Reads on from `saved`, and gives its offset.
     #[inline(always)]
-    fn resume(&mut self, saved: Saved) -> usize {
+    pub(crate) fn resume(&mut self, saved: Saved) -> usize {
         (self.last_end, self.token_end) = (saved.last_end, saved.token_end);
         (self.token_kind, self.states) = (saved.token_kind, saved.states);
         saved.at

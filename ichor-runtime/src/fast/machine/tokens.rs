@@ -3,7 +3,7 @@
 use super::{Machine, Outcome};
 use crate::Span;
 use crate::fast::{FallBack, Lexed, QuickTokens};
-use crate::lexer::{Automata, LexerState, Match, Winner};
+use crate::lexer::{Automata, Dfa, LexerState, Match, Winner};
 use crate::plan::{ModeId, Pushdown, Token, TokenKind};
 
 impl Machine<'_> {
@@ -11,6 +11,38 @@ impl Machine<'_> {
     /// which it was.
     #[inline(never)]
     pub fn regular_token(
+        &mut self,
+        at: usize,
+        automata: &Automata,
+        mode: ModeId,
+        state: u16,
+    ) -> Outcome {
+        let outcome = self.longest_token(at, automata, mode, state);
+        match outcome {
+            Ok(end) if !automata.pushdowns.is_empty() && end > at => self.complete(end, automata),
+            _ => outcome,
+        }
+    }
+
+    /// Goes on from a match up to `at` for as long as that is only the beginning of a token.
+    #[inline(always)]
+    fn complete(&mut self, mut at: usize, automata: &Automata) -> Outcome {
+        loop {
+            let info = self.plan.vocabulary.kind(self.found.kind);
+            if !info.continues {
+                return Ok(at);
+            }
+            self.states.after = self.memory.modes.after(self.states.after, &info.moves);
+            self.enter_mode();
+            at = match self.longest_token(at, automata, self.context.mode, Dfa::START) {
+                Ok(end) if end > at => end,
+                Ok(reached) | Err(reached) => return Err(self.give_up(FallBack::Mismatch, reached)),
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn longest_token(
         &mut self,
         at: usize,
         automata: &Automata,

@@ -3,6 +3,7 @@
 use super::Vm;
 use super::run::Thread;
 use ichor_runtime::internal::fast::{Entry, FastPath, Lexed, Machine, Outcome};
+use ichor_runtime::internal::glr;
 use ichor_runtime::internal::lr::{self, Tables};
 use ichor_runtime::internal::plan::Plan;
 use std::sync::Arc;
@@ -18,6 +19,12 @@ impl LrVm {
     fn start<const BUILD: bool>(&self, m: &mut Machine, entry: Entry) -> Outcome {
         let tables = Tables::of(&self.plan);
         let mut lexer = self.lexer.as_ref().map(|vm| Thread::new(vm, m));
+        if let Some(lexer) = lexer.as_mut().filter(|_| tables.are_forecast()) {
+            return glr::run_with_forecast::<BUILD>(tables, m, entry, |m| {
+                let start = lexer.next_token::<false>(m);
+                m.token(start)
+            });
+        }
         lr::run::<BUILD>(tables, m, entry, 1, |m, stack, state| match &mut lexer {
             Some(lexer) => lr::drive_by_tables(tables, m, stack, state, |m| {
                 let start = lexer.next_token::<false>(m);

@@ -240,6 +240,9 @@ impl TokenKinds {
         {
             info.exports = Some((pattern, symbols.mode_labels.slots.len() as u8));
         }
+        let continued = symbols.grammar.antlr.as_ref().map(|antlr| &antlr.continued);
+        info.continues =
+            continued.zip(definition).is_some_and(|(all, it)| all.contains(&it.name.text));
         // The keywords of an `@error` token are its exceptions.
         let erring = definition.filter(|it| name == origin || it.renamed_to.is_some());
         info.error = erring.iter().chain(&target).find_map(|it| it.error.clone()).map(Into::into);
@@ -288,7 +291,15 @@ const MOST_CONTEXTUAL: usize = 256;
 const MOST_MOVES: usize = 100;
 
 fn plain(leaf: KindId, trivia: bool) -> TokenInfo {
-    TokenInfo { leaf, trivia, error: None, moves: Default::default(), exports: None, refine: None }
+    TokenInfo {
+        leaf,
+        trivia,
+        error: None,
+        moves: Default::default(),
+        exports: None,
+        continues: false,
+        refine: None,
+    }
 }
 
 fn token_name(expr: &Expr) -> Option<&str> {

@@ -14,6 +14,7 @@ mod lookahead;
 mod lower;
 mod overlay;
 mod pack;
+mod passes;
 mod split;
 mod strings;
 #[cfg(test)]

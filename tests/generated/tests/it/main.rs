@@ -1,6 +1,7 @@
 //! What users build on a parser, tried on both backends.
 
 mod actions;
+mod antlr;
 mod deep;
 mod inline;
 mod serde;

@@ -1,11 +1,12 @@
-//! The fast path of `lr`, and of `glr` up to its first conflict. It builds the tree as it goes.
+//! The fast path of `lr`, and of `glr` as far as a [`Guide`] settles its conflicts. It builds the tree
+//! as it goes.
 
 mod reshape;
 mod stack;
 
 pub use stack::{Stack, Symbol};
 
-use super::{Action, StateId, Tables, Then};
+use super::{Action, Edit, ProductionId, StateId, Tables, Then};
 use crate::fast::{Entry, FallBack, List, Machine, Outcome};
 use crate::plan::Token;
 
@@ -55,19 +56,60 @@ pub fn drive_by_tables<const BUILD: bool>(
     tables: &Tables,
     m: &mut Machine,
     stack: &mut Stack<BUILD>,
+    state: StateId,
+    next: impl FnMut(&mut Machine) -> Token,
+) -> Option<()> {
+    drive_guided(tables, m, stack, state, &mut Unguided(next))
+}
+
+/// Gives a fast parse its tokens, and its way through conflicts.
+pub(crate) trait Guide {
+    fn next(&mut self, m: &mut Machine) -> Token;
+
+    /// The action to take in `state`, which has several for `token`.
+    fn choose(
+        &mut self,
+        _m: &mut Machine,
+        _stack: &[Symbol],
+        _state: StateId,
+        _token: Token,
+    ) -> Option<Action> {
+        None
+    }
+}
+
+struct Unguided<F>(F);
+
+impl<F: FnMut(&mut Machine) -> Token> Guide for Unguided<F> {
+    #[inline(always)]
+    fn next(&mut self, m: &mut Machine) -> Token {
+        (self.0)(m)
+    }
+}
+
+/// Parses on from `state` as `guide` says.
+#[inline(always)]
+pub(crate) fn drive_guided<const BUILD: bool>(
+    tables: &Tables,
+    m: &mut Machine,
+    stack: &mut Stack<BUILD>,
     mut state: StateId,
-    mut next: impl FnMut(&mut Machine) -> Token,
+    guide: &mut impl Guide,
 ) -> Option<()> {
     let has_contextual = !m.contextual_tokens().is_empty();
     loop {
-        let mut token = next(m);
+        let mut token = guide.next(m);
         if has_contextual {
             token = stack.with_contextual(tables, m, state, token)?;
         }
         let mut is_taken = false;
         while !is_taken {
+            let mut action = tables.action(state, token.kind);
+            if let Action::Conflict(_) = action {
+                action = guide.choose(m, stack.symbols(), state, token).unwrap_or(action);
+            }
             let mut top = stack.begin(m, state, token);
-            let mut production = match tables.action(state, token.kind) {
+            let mut production = match action {
                 Action::Shift(target) => {
                     is_taken = true;
                     let reached = &tables.states[target.index()];
@@ -79,7 +121,7 @@ pub fn drive_by_tables<const BUILD: bool>(
                             continue;
                         }
                         Then::Reduce(production) => production,
-                        Then::Look => {
+                        Then::Look | Then::Pass(..) => {
                             state = target;
                             push(tables, m, stack, top, state)?;
                             continue;
@@ -117,6 +159,12 @@ pub fn drive_by_tables<const BUILD: bool>(
                     stack.close(m, tag, top);
                 }
                 state = tables.goto(top.below, made.nonterminal);
+                while let Then::Pass(parent, set) = tables.states[state.index()].then
+                    && !(is_taken || made.repeats)
+                    && tables.is_in(set, token.kind)
+                {
+                    state = pass_up(tables, m, stack, top, parent)?;
+                }
                 match tables.states[state.index()].then {
                     Then::Reduce(next) => production = next,
                     _ => break made.repeats,
@@ -128,6 +176,28 @@ pub fn drive_by_tables<const BUILD: bool>(
             }
         }
     }
+}
+
+/// Makes `top` all of a `production`, as [`Then::Pass`] says, and gives the state that this leads to.
+#[inline(always)]
+fn pass_up<const BUILD: bool>(
+    tables: &Tables,
+    m: &mut Machine,
+    stack: &mut Stack<BUILD>,
+    top: Symbol,
+    production: ProductionId,
+) -> Option<StateId> {
+    stack.spend(m)?;
+    let made = tables.production(production);
+    if made.edits.0 != made.edits.1
+        && let Edit::Label(_, _, label) = tables.edits[made.edits.0 as usize]
+    {
+        m.label_last::<BUILD>(label);
+    }
+    if let Some(tag) = made.node {
+        stack.close(m, tag, top);
+    }
+    Some(tables.goto(top.below, made.nonterminal))
 }
 
 /// Pushes the symbol that leads to `state`, and closes the groups that end with it.

@@ -19,7 +19,7 @@ pub struct Symbol {
     /// The start of the token that was next when it began.
     pub(super) start: u32,
     /// The end of the token before that.
-    pub(super) end_before: u32,
+    pub(crate) end_before: u32,
 }
 
 /// A list on the stack that is long enough for its turns to be noted.
@@ -162,6 +162,12 @@ impl<const BUILD: bool> Stack<BUILD> {
         if BUILD && let Some(tag) = leaf {
             m.tree.leaf(tag, token.span.start, token.span.end);
         }
+    }
+
+    /// The symbols, from the bottom up.
+    #[inline(always)]
+    pub(super) fn symbols(&self) -> &[Symbol] {
+        &self.symbols
     }
 
     /// Pushes a symbol.

@@ -30,7 +30,7 @@ constant_struct! {
     Pushdown { tokens, first, code, classes }
     CharClass { ascii, wide }
     Winner { kind, rank }
-    Words { rest, escapes, name, multiplier, buckets, keywords }
+    Words { rest, escapes, name, longest, multiplier, buckets, keywords }
     Keyword { text, fold, kind, next }
     QuickTokens { kinds, words }
     Dfa { ascii, wide, classes, next, accepts, run_of, runs }
@@ -40,7 +40,7 @@ constant_struct! {
     CaptureInfo { name, shape }
     Tag { kind, label }
     Vocabulary { scannerless, has_trivia, start_mode, kinds, callbacks }
-    TokenInfo { leaf, trivia, error, moves, exports, refine }
+    TokenInfo { leaf, trivia, error, moves, exports, continues, refine }
     CallbackInfo { module, function, role, rules, kinds, names, nullable }
 }
 

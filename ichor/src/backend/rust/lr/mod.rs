@@ -24,8 +24,14 @@ pub(super) fn items(tables: &Tables, has_contextual: bool, symbols: &mut Symbols
         }
     });
     // Only the runtime's driver has a stack on which a contextual token can be tried out.
-    let direct = (!has_contextual).then(|| direct::drive(tables, &read, symbols)).flatten();
+    let direct = (!has_contextual && !tables.are_forecast())
+        .then(|| direct::drive(tables, &read, symbols))
+        .flatten();
     let (drive, call) = match direct {
+        None if tables.are_forecast() => (
+            None,
+            quote!(::ichor_runtime::internal::glr::run_with_forecast::<BUILD>(tables(), m, entry, #read)),
+        ),
         Some((drive, states)) => {
             let (root, states) = (tables.starts[0].0.constant(), states.constant());
             let call = quote! {
