@@ -38,7 +38,7 @@ impl Reader {
         let label = cursor.attempt(|cursor| {
             cursor.name(is_word_character).filter(|_| cursor.eat("=") || cursor.eat("+="))
         });
-        let mut element = cursor.nested(|cursor| self.atom(cursor))?;
+        let mut element = self.atom(cursor)?;
         element_options(cursor)?;
         if let Some(label) = label.filter(|_| !self.in_lexer && element.kind != ExprKind::Eof) {
             check_length(&label.text, label.span)?;
@@ -62,7 +62,9 @@ impl Reader {
             }
             while self.named_action(cursor)? {}
             cursor.eat(":");
-            let body = cursor.alternatives(|it| it.eat("|"), |it| self.alternative(it))?;
+            let body = cursor.nested(|cursor| {
+                cursor.alternatives(|it| it.eat("|"), |it| self.alternative(it))
+            })?;
             cursor.close(&[")"], open)?;
             ExprKind::Group(Box::new(body))
         } else if cursor.eat("~") {
