@@ -2,6 +2,7 @@
 
 use crate::{Files, file};
 use ichor::Grammar;
+use ichor_runtime::internal::fall_back;
 
 fn grammar(text: &str) -> Files<'_> {
     file("G.g4", text)
@@ -192,4 +193,58 @@ fn a_broken_input_is_recovered() {
     let recovered = grammar(rules).parser().parse_recovering("a=b+;c=d;");
     assert_eq!(recovered.errors.len(), 1);
     assert_eq!(recovered.tree.root().children().count(), 2);
+}
+
+#[test]
+fn the_fast_path_goes_through_conflicts_and_ambiguity() {
+    let rules = "grammar G; s : d* EOF ; d : t N ';' | e ';' ; t : N ('.' N)* ;
+        e : l=a ('+' a)* ; a : N | n | a '.' N | '(' t ')' a | '(' e ')' ; n : N ; N : [a-z] ;";
+    let parser = grammar(rules).parser();
+    let text = "a.b.cd;a.b.c;(a.b)c+(a.b);".repeat(100);
+    assert_eq!(fall_back(&mut parser.setup(), &text), None);
+}
+
+/// A random sequence of `atoms`, groups and repetitions.
+fn random_sequence(random: &mut fastrand::Rng, atoms: &[&str], depth: u32) -> String {
+    let elements = (0..random.usize(1..4)).map(|_| {
+        let atom = match depth > 0 && random.u8(..4) == 0 {
+            true => format!(
+                "({})",
+                [(); 2].map(|()| random_sequence(random, atoms, depth - 1)).join("|")
+            ),
+            false => atoms[random.usize(..atoms.len())].to_owned(),
+        };
+        atom + ["", "", "", "", "", "?", "*", "+", "??", "*?", "+?"][random.usize(..11)]
+    });
+    elements.collect::<Vec<_>>().join(" ")
+}
+
+/// The plain twin runs every token as threads, and picks from the whole forest.
+#[test]
+fn random_grammars_give_the_trees_of_the_plain_twin() {
+    let mut accepted = 0;
+    for seed in 0..150 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let mut body =
+            |atoms: &[&str]| [(); 2].map(|()| random_sequence(random, atoms, 1)).join(" | ");
+        let (top, inner) = (body(&["e", "l=x", "x", "."]), body(&["A", "B", "'c'", "y"]));
+        let token = body(&["'a'", "'b'", "[bc]", "."]);
+        let text = format!(
+            "grammar G; s : ({top}) EOF ; x : l=y ('c' y)* | {inner} ; y : A | B | T ;
+            e : e B | 'c' e | e A e | <assoc=right> e 'c' e | e e | y ;
+            A : 'a' ; B : 'b' ; T : 'b' 'b' ({token}) ;"
+        );
+        let load = |loader: ichor::Loader| loader.load_text("G.g4", &text)?.compile();
+        // A token may repeat what can be empty, which is refused.
+        let Ok(usual) = load(Grammar::loader()) else { continue };
+        let plain = load(Grammar::loader().unoptimised()).unwrap();
+        for _ in 0..20 {
+            let input: String = (0..random.usize(..9)).map(|_| random.char('a'..='c')).collect();
+            let [usual, plain] =
+                [&usual, &plain].map(|it| it.parse(&input).map(|tree| tree.to_string()).ok());
+            assert_eq!(usual, plain, "{input:?} under {text}");
+            accepted += usize::from(usual.is_some());
+        }
+    }
+    assert!(accepted > 500, "{accepted}");
 }
