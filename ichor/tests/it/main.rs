@@ -4,6 +4,7 @@ mod build_script;
 mod callbacks;
 mod causes;
 mod conflicts;
+mod context;
 mod diagnostics;
 mod errors;
 mod expansion;

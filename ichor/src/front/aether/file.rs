@@ -3,7 +3,7 @@
 use super::cursor::Parser;
 use super::lexer::{self, Symbol};
 use super::pragma::Pragmas;
-use super::{File, Result, Surroundings, fail};
+use super::{File, Result, Surroundings, fail, syntax_error};
 use ichor_ir::{
     Associativity, Branch, Code, Diagnostic, Engine, ExprKind, FileId, Grammar, Keywords, Level,
     Lexing, Limits, Merge, Mode, ModeMove, Name, Refine, Rule, Span, Style, Token, TokenBody,
@@ -100,7 +100,14 @@ impl Parser<'_> {
             self.definition(grammar, None)
         } else {
             if self.at(Symbol::RuleName) || self.at(Symbol::TokenName) {
-                self.bump();
+                let name = self.bump();
+                if matches!(self.text(name), "import" | "include") && self.at(Symbol::String) {
+                    let problem =
+                        syntax_error(name.span, "a pragma starts with `@`", "write `@import`");
+                    return Err(problem.fix(name.span, "@import").into());
+                } else if self.at(Symbol::OpenParen) {
+                    return Err(self.unexpected("`:=`", "parameters are written `name<a, b> := …`"));
+                }
                 return Err(self.malformed("`:=`", "name := …"));
             }
             let unknown = self.unknown_directive();

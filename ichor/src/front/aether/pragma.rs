@@ -100,7 +100,12 @@ impl Parser<'_> {
             return None;
         }
         let message = format!("there is no `{text}`");
-        Some(Box::new(match closest(text, &mut known) {
+        let elsewhere = match text {
+            "@include" | "@use" | "@require" | "@extends" => Some("@import"),
+            "@context" | "@external" => Some("@contextual"),
+            _ => None,
+        };
+        Some(Box::new(match elsewhere.or_else(|| closest(text, &mut known)) {
             Some(meant) => {
                 syntax_error(span, message, format!("did you mean `{meant}`?")).fix(span, meant)
             }

@@ -60,6 +60,12 @@ fn remedy(model: &Model, Loss { loser, winner, defeat }: &Loss) -> String {
     };
     let is_string = |it: &Competitor| leaf(model, it).class == KindClass::Anonymous;
     let is_skipped = model.lexicon.vocabulary.kind(loser.kind).trivia;
+    let or_contextual = match model.style {
+        ichor_ir::Style::Aether => {
+            format!("; or mark `{lost}` `@contextual`, so that the parser decides")
+        }
+        _ => String::new(),
+    };
     if *defeat == Defeat::Length {
         format!("the longest match wins, so keep `{won}` from matching that text")
     } else if is_string(winner) {
@@ -70,12 +76,12 @@ fn remedy(model: &Model, Loss { loser, winner, defeat }: &Loss) -> String {
         format!("use `{won}` in its place, or make this rule a token: `{lost}` works inside one")
     } else if regex(loser).is_some_and(|own| Some(own) == regex(winner)) {
         format!(
-            "the lexer cannot tell them apart, so use `{won}` for both, with a label if need be"
+            "the lexer cannot tell them apart, so use `{won}` for both, with a label if need be{or_contextual}"
         )
     } else if leaf(model, loser).fixed_text.is_some() {
         format!("define `{lost}` above `{won}`, or write its text as a string in the rules")
     } else {
-        format!("define `{lost}` above `{won}`")
+        format!("define `{lost}` above `{won}`{or_contextual}")
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Trial;
 use super::shapes::{self, Piece};
-use crate::front::model::{ExprKind, Matcher, Terminal};
+use crate::front::model::{ExprKind, Matcher, PatternKind, Terminal};
 use ichor_ir::{Code, Diagnostic, Engine, Span};
 use ichor_runtime::Quoted;
 use ichor_runtime::internal::plan::PatternId;
@@ -38,6 +38,11 @@ fn overrun(
     pattern: PatternId,
     length: impl Fn(&str) -> Option<usize>,
 ) -> Option<Diagnostic> {
+    // A trial has pushed no mode, so it would take a recalled closer for the empty text.
+    let mut parts = trial.model.lexicon.pattern(pattern).descendants();
+    if parts.any(|part| matches!(part.kind, PatternKind::Inherited(_))) {
+        return None;
+    }
     trial.shapes.of(pattern).iter().find_map(|shape| {
         let (span, after) = (1..shape.len()).rev().find_map(|at| match shape[at - 1..] {
             [Piece::Loop(span), Piece::Fixed(_), ..] => Some((span, &shape[at..])),
