@@ -52,6 +52,8 @@ mod recovery;
 
 mod parse;
 
+mod document;
+
 mod eval;
 
 #[doc(hidden)]
@@ -80,6 +82,8 @@ pub use parse::forms::Forms;
 pub use parse::parser::Parser;
 pub use parse::setup::{Setup, UnknownRule};
 pub use parse::tokens::Tokens;
+
+pub use document::{Document, EditError};
 
 pub use eval::actions::{ActionError, Actions, Defaults, Generic, GenericNode, Outcome, RunError};
 #[cfg(feature = "serde")]

@@ -48,7 +48,7 @@ pub(crate) enum Remedy<'a> {
 
 /// Makes the errors of one source.
 pub(crate) struct Reporter {
-    pub lines: LineIndex,
+    lines: LineIndex,
     brackets: Brackets,
 }
 

@@ -171,7 +171,7 @@ pub fn optional<'t, 's, V: View<'t, 's>>(node: Node<'t, 's>, name: u16) -> Optio
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn one<'t, 's, V: View<'t, 's>>(node: Node<'t, 's>, name: u16) -> V {
     // Most are the first or the last, which take no search.
-    let (first, name) = (Node { index: node.record().link, ..node }, NameId(name));
+    let (first, name) = (Node { index: node.link(), ..node }, NameId(name));
     let child = match node.has_children().then_some(first) {
         Some(first) if is_named(first, name) => first,
         Some(_) if is_named(node.last_child(), name) => node.last_child(),

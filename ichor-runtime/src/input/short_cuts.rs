@@ -33,6 +33,8 @@ pub(crate) struct ShortCuts {
     pub limit: u32,
     /// How far into the draft the segments that were given have examined.
     pub examined: u32,
+    /// The length of a segment, if not that of the options.
+    spacing: Option<u32>,
     /// How far the runs that had no window have examined.
     frontier: u32,
     /// What windows have cost, less what has been earned.
@@ -54,6 +56,13 @@ impl ShortCuts {
     /// The short cuts for reading on from `offset`, with nothing known.
     pub fn from(offset: u32) -> Self {
         Self { frontier: offset, ..Self::default() }
+    }
+
+    /// The short cuts of a text that runs have `seen` up to some offset, and found `known` in.
+    pub fn knowing(known: Vec<Segment>, seen: u32, spacing: u32) -> Self {
+        let mut short_cuts = Self { known, spacing: Some(spacing), ..Self::default() };
+        short_cuts.learn(Report { segments: Vec::new(), examined: seen });
+        short_cuts
     }
 
     /// Starts a run of an engine, which may be given the segments that stay before `limit`.
@@ -106,10 +115,14 @@ impl ShortCut {
 }
 
 impl Input<'_> {
+    fn spacing(&self) -> u32 {
+        self.short_cuts.spacing.unwrap_or(self.options.segment_bytes)
+    }
+
     /// Whether an engine at `at`, with `depth` levels open, may be given a segment.
     #[inline]
     pub(crate) fn offers_short_cut(&self, at: Cursor, depth: u32) -> bool {
-        let shortest = SHORTEST_RUN.min(self.options.segment_bytes) + LOOK_AHEAD as u32;
+        let shortest = SHORTEST_RUN.min(self.spacing()) + LOOK_AHEAD as u32;
         at.offset.saturating_add(shortest) <= self.short_cuts.limit
             && depth as usize <= Machine::depth_share(self.plan, &self.options)
     }
@@ -156,7 +169,7 @@ impl Input<'_> {
     }
 
     fn run_list(&mut self, list: List, start: Cursor, limit: u32) -> Option<()> {
-        let (spacing, offset) = (self.options.segment_bytes, start.offset);
+        let (spacing, offset) = (self.spacing(), start.offset);
         let room = (limit as usize).min(self.source.len() + LOOK_AHEAD) - offset as usize;
         let short_cuts = &mut self.short_cuts;
         short_cuts.debt -= CREDIT_PER_REQUEST;
@@ -174,13 +187,12 @@ impl Input<'_> {
         let mut ahead = ahead.take_while(|it| has_window && (it.start.offset as usize) < limit);
         let until =
             ahead.find(|it| it.list == list && it.start > start).map_or(Cursor::END, |it| it.start);
-        let (end, mut report) = self.with_machine(start, |machine, fast| {
+        let (end, report) = self.with_machine(start, |machine, fast| {
             machine.cut_at(limit);
             machine.expect_items(list, until, (Mark(0), offset));
             _ = machine.run(fast, Entry::List(list), false);
-            (machine.end_of_items().unwrap_or(start), machine.report())
+            (machine.end_of_items().unwrap_or(start), machine.report().without_records())
         })?;
-        report.segments.iter_mut().for_each(|segment| segment.records = None);
         let wasted = report.examined.saturating_sub(end.offset + 2 * LOOK_AHEAD as u32);
         let short_cuts = &mut self.short_cuts;
         short_cuts.futile = end.offset..end.offset + wasted / SPEED_RATIO;
@@ -204,6 +216,7 @@ impl Input<'_> {
             let mut machine = Machine::new(input.plan, input.source, &input.options, start);
             machine.memory = mem::take(&mut input.memory.lexer);
             (machine.root, machine.given) = (input.root, input.given);
+            machine.spacing = input.spacing() as usize;
             if input.has_callbacks() {
                 machine.host = Some(input);
             }

@@ -126,6 +126,11 @@ impl Modes {
         })
     }
 
+    /// How many different stacks there have been.
+    pub fn count(&self) -> usize {
+        self.stacks.len()
+    }
+
     fn push(&mut self, below: LexerState, mode: ModeId) -> LexerState {
         if self.stacks.is_empty() {
             self.stacks.push(Stack::default());

@@ -2,7 +2,6 @@
 
 use super::Recovered;
 use super::setup::{MAX_LENGTH, Setup};
-use crate::error::Reporter;
 use crate::fast::{Entry, FallBack, LexerMemory, Machine, Report};
 use crate::input::Input;
 use crate::input::failure::Failure;
@@ -81,33 +80,34 @@ impl<'a> Setup<'a> {
     {
         let mut input = self.input(source, request.callbacks)?;
         input.given = request.given;
-        let (outcome, report) = match request.stopped {
-            Some(stopped) => {
-                input.memory.lexer = stopped.memory;
-                (Err(stopped.reason), stopped.report)
-            }
-            None => {
-                let mut tree = if builds { self.new_tree(source) } else { TreeBuilder::default() };
-                let run = input.with_machine(Cursor::default(), |machine, fast| {
-                    mem::swap(&mut machine.tree, &mut tree);
-                    let outcome = machine.run(fast, Entry::Whole(self.rule), builds);
-                    let report = machine.report();
-                    mem::swap(&mut machine.tree, &mut tree);
-                    (outcome, report)
-                });
-                let (outcome, report) =
-                    run.unwrap_or((Err(FallBack::Unsupported), Report::default()));
-                if outcome.is_err() {
-                    self.memory = mem::take(&mut tree.records);
-                }
-                (outcome.map(|_| tree), report)
-            }
+        let Some(stopped) = request.stopped else {
+            let outcome = self.run_whole(&mut input, builds);
+            return Ok((input, outcome));
         };
-        input.short_cuts.learn(report);
+        input.memory.lexer = stopped.memory;
+        input.short_cuts.learn(stopped.report.without_records());
+        Ok((input, Err(stopped.reason)))
+    }
+
+    /// Runs the fast path over all of `input`, which keeps the segments.
+    pub(crate) fn run_whole(
+        &mut self,
+        input: &mut Input,
+        builds: bool,
+    ) -> Result<TreeBuilder, FallBack> {
+        let mut tree = if builds { self.new_tree(input.source) } else { TreeBuilder::default() };
+        let run = input.with_machine(Cursor::default(), |machine, fast| {
+            mem::swap(&mut machine.tree, &mut tree);
+            let outcome = (machine.run(fast, Entry::Whole(self.rule), builds), machine.report());
+            mem::swap(&mut machine.tree, &mut tree);
+            outcome
+        });
+        let (outcome, report) = run.unwrap_or((Err(FallBack::Unsupported), Report::default()));
+        input.short_cuts.learn(if outcome.is_ok() { report } else { report.without_records() });
         if outcome.is_err() {
-            input.short_cuts.known.iter_mut().for_each(|segment| segment.records = None);
+            self.memory = mem::take(&mut tree.records);
         }
-        Ok((input, outcome))
+        outcome.map(|_| tree)
     }
 
     /// The tree of `source`, or its first error.
@@ -137,7 +137,7 @@ impl<'a> Setup<'a> {
 
     /// A tree of `source`, and all its errors.
     #[cold]
-    pub(super) fn recover_fully<'s>(&mut self, source: &'s str, request: Request) -> Recovered<'s> {
+    pub(crate) fn recover_fully<'s>(&mut self, source: &'s str, request: Request) -> Recovered<'s> {
         let (mut input, outcome) = match self.first_pass(source, request, true) {
             Ok(pass) => pass,
             Err(error) => {
@@ -148,9 +148,7 @@ impl<'a> Setup<'a> {
             Ok(tree) => return Recovered::valid(self.finish(&input, source, tree)),
             Err(failure) => failure,
         };
-        let mut reporter = Reporter::new(&input);
-        let Recovery { skeleton, errors, is_truncated } =
-            recovery::recover(&mut input, &mut reporter, failure);
+        let Recovery { skeleton, errors, is_truncated } = recovery::recover(&mut input, failure);
         let mut recovered =
             match skeleton.and_then(|skeleton| self.assemble(&mut input, skeleton).ok()) {
                 Some(tree) => {
@@ -187,7 +185,7 @@ impl<'a> Setup<'a> {
         Ok(tree)
     }
 
-    pub(super) fn finish<'s>(
+    pub(crate) fn finish<'s>(
         &self,
         input: &Input,
         source: &'s str,

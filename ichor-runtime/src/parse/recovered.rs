@@ -26,7 +26,7 @@ pub struct Recovered<'s> {
 
 impl<'s> Recovered<'s> {
     #[inline]
-    pub(super) fn valid(tree: Tree<'s>) -> Self {
+    pub(crate) fn valid(tree: Tree<'s>) -> Self {
         Self { tree, errors: Vec::new(), is_truncated: false }
     }
 

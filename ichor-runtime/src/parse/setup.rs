@@ -17,7 +17,7 @@ use core::fmt;
 use core::ops::Range;
 
 /// The longest source, in bytes. Offsets have 32 bits, and recovery needs room for what it supplies.
-pub(super) const MAX_LENGTH: usize = u32::MAX as usize - (1 << 26);
+pub(crate) const MAX_LENGTH: usize = u32::MAX as usize - (1 << 26);
 
 /// A parser with a start rule, limits, callbacks and spare memory, from [`Parser::setup`].
 ///
@@ -28,7 +28,7 @@ pub struct Setup<'a> {
     pub(crate) rule: RuleId,
     pub(crate) options: Options,
     callbacks: Option<&'a Callbacks<'a>>,
-    pub(super) memory: Vec<Record>,
+    pub(crate) memory: Vec<Record>,
 }
 
 impl<'a> Setup<'a> {
@@ -66,7 +66,7 @@ impl<'a> Setup<'a> {
     /// Takes back a tree that is no longer needed. The next parse builds in its memory.
     #[inline]
     pub fn recycle(&mut self, tree: Tree<'_>) {
-        self.memory = tree.records;
+        self.memory = tree.records.into_memory();
     }
 
     /// As [`Parser::parse`].
@@ -174,7 +174,7 @@ impl<'a> Setup<'a> {
         Tokens::new(self, source, false)
     }
 
-    fn without_memory(&self) -> Self {
+    pub(crate) fn without_memory(&self) -> Self {
         Self { options: self.options.clone(), memory: Vec::new(), ..*self }
     }
 

@@ -90,7 +90,8 @@ pub(crate) struct Recovery {
 }
 
 /// Edits `input`, whose [`skeleton`] has failed with `first`, until the engine accepts it.
-pub(crate) fn recover(input: &mut Input, reporter: &mut Reporter, mut first: Failure) -> Recovery {
+pub(crate) fn recover(input: &mut Input, mut first: Failure) -> Recovery {
+    let mut reporter = Reporter::new(input);
     let max_errors = input.options.max_errors.max(1) as usize;
     let (mut errors, mut is_truncated) = (Vec::new(), false);
     let advises_first = is_advised(input, &mut first);

@@ -3,7 +3,8 @@
 //! Records are in post-order, which `lr` and left recursion give for nothing. One link in each
 //! makes children walkable from left to right all the same: a node links to its first child, and a
 //! childless record to the largest subtree that begins with it. So the sibling after record `i`
-//! is `records[i + 1].link`, unless `i + 1` is the parent.
+//! is what record `i + 1` links to, unless that is the parent. Links are relative, so a subtree can
+//! be moved as it is.
 
 use crate::plan::{NameId, Tag};
 use crate::system::pages;
@@ -15,9 +16,17 @@ use alloc::vec::Vec;
 pub(crate) struct Record {
     pub(crate) start: u32,
     pub(crate) end: u32,
-    /// Below the record's own index exactly if it has children.
+    /// What to add to its index. That leads to a lower one exactly if it has children.
     pub(crate) link: u32,
     pub(crate) tag: Tag,
+}
+
+impl Record {
+    /// The index that it links to, if its own is `index`.
+    #[inline(always)]
+    pub(crate) fn link_from(&self, index: u32) -> u32 {
+        index.wrapping_add(self.link)
+    }
 }
 
 /// A count of records: where a node's children begin, or where to go back to.
@@ -57,7 +66,7 @@ impl TreeBuilder {
     /// Adds a captured token.
     #[inline(always)]
     pub fn leaf(&mut self, tag: Tag, start: u32, end: u32) {
-        self.push(Record { start, end, link: self.mark().0, tag });
+        self.push(Record { start, end, link: 0, tag });
     }
 
     /// Adds a captured token, and a node that holds just that.
@@ -66,9 +75,8 @@ impl TreeBuilder {
         if self.records.capacity() - self.records.len() < 2 {
             return self.grow_by_two(leaf, node, start, end);
         }
-        let index = self.mark().0;
         let record = |link, tag| Record { start, end, link, tag };
-        self.records.extend_from_slice(&[record(index + 1, leaf), record(index, node)]);
+        self.records.extend_from_slice(&[record(1, leaf), record(1u32.wrapping_neg(), node)]);
     }
 
     #[cold]
@@ -105,40 +113,36 @@ impl TreeBuilder {
             }
             return;
         }
-        let index = self.mark().0;
+        let distance = self.mark().0.wrapping_sub(first.0);
         let link = match self.records.get_mut(first.0 as usize) {
-            Some(leftmost) => core::mem::replace(&mut leftmost.link, index),
-            None => index,
+            Some(leftmost) => {
+                core::mem::replace(&mut leftmost.link, distance).wrapping_sub(distance)
+            }
+            None => 0,
         };
         self.push(Record { start, end, link, tag });
     }
 
     /// The subtrees whose first record has this index, the largest first.
     pub(crate) fn subtrees_from(&self, first: usize) -> impl Iterator<Item = usize> {
-        let largest = Some(self.records[first].link as usize).filter(|&link| link >= first);
-        let smaller = move |&top: &usize| (top > first).then(|| self.records[top].link as usize);
+        let link = |index: usize| self.records[index].link_from(index as u32) as usize;
+        let largest = Some(link(first)).filter(|&largest| largest >= first);
+        let smaller = move |&top: &usize| (top > first).then(|| link(top));
         core::iter::successors(largest, smaller)
     }
 
     /// Adds all the records of another builder.
     pub(crate) fn append(&mut self, records: &[Record]) {
-        let shift = self.mark().0;
-        let moved = |record: &Record| Record { link: record.link + shift, ..*record };
-        self.records.extend(records.iter().map(moved));
+        self.records.extend_from_slice(records);
     }
 
-    /// Adds a copy of a node that stood at `old` once, as it was before it got a parent, and
-    /// with `label`.
-    pub(crate) fn append_subtree(&mut self, subtree: &[Record], old: Mark, label: NameId) {
+    /// Adds a copy of a node as it was before it got a parent, with `label`.
+    pub(crate) fn append_subtree(&mut self, subtree: &[Record], label: NameId) {
         let first = self.records.len();
         self.records.extend_from_slice(subtree);
         let copy = &mut self.records[first..];
         let Some(top) = copy.len().checked_sub(1) else { return };
-        let shift = (first as u32).wrapping_sub(old.0);
-        if shift != 0 {
-            copy.iter_mut().for_each(|record| record.link = record.link.wrapping_add(shift));
-        }
-        (copy[0].link, copy[top].tag.label) = ((first + top) as u32, label);
+        (copy[0].link, copy[top].tag.label) = (top as u32, label);
     }
 
     /// The label of the node or leaf that was added last.
@@ -158,7 +162,7 @@ impl TreeBuilder {
     /// Labels the first of the subtrees that were added since `first`.
     #[inline]
     pub fn label_first(&mut self, first: Mark, label: NameId) {
-        let top = self.records[first.0 as usize].link;
+        let top = self.records[first.0 as usize].link_from(first.0);
         self.records[top as usize].tag.label = label;
     }
 

@@ -25,7 +25,7 @@ impl Node<'_, '_> {
         let mut last = self.index;
         for _ in 0..NEARBY {
             // After a subtree comes its parent, or else the first leaf of its next sibling.
-            match self.tree.records.get(last as usize + 1)?.link {
+            match self.tree.records.link(last + 1)? {
                 link if link <= last => return Some(Node { index: last + 1, ..self }),
                 sibling => last = sibling,
             }
@@ -36,7 +36,7 @@ impl Node<'_, '_> {
     /// The capture of its parent that comes after it.
     #[inline]
     pub fn next_sibling(self) -> Option<Self> {
-        let index = self.tree.records.get(self.index as usize + 1)?.link;
+        let index = self.tree.records.link(self.index + 1)?;
         (index > self.index).then_some(Node { index, ..self })
     }
 
@@ -47,7 +47,7 @@ impl Node<'_, '_> {
             match first.children().next() {
                 Some(child) => first = child,
                 // A first leaf links to the largest subtree that it begins, which is no first child.
-                None if first.record().link != self.index => return None,
+                None if first.link() != self.index => return None,
                 None => return Some(Node { index: first.index.checked_sub(1)?, ..self }),
             }
         }
@@ -78,7 +78,7 @@ impl<'s> Tree<'s> {
     /// Of all nodes in the order in which a walk leaves them, the last that ends at `offset` or
     /// before, and the first that ends after it.
     pub(crate) fn split_at(&self, offset: usize) -> [Option<Node<'_, 's>>; 2] {
-        let count = self.records.partition_point(|record| record.end as usize <= offset);
+        let count = self.records.count_ending_by(offset);
         let indices = [count.checked_sub(1), Some(count).filter(|&it| it < self.records.len())];
         indices.map(|index| Some(Node { tree: self, index: index? as u32 }))
     }

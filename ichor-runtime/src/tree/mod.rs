@@ -11,12 +11,14 @@ pub(crate) mod log;
 mod navigation;
 mod node;
 mod print;
+pub(crate) mod records;
 mod walk;
 
 pub use built::{BuildError, NodeBuilder};
 pub use detached::DetachedNode;
 pub use navigation::{Element, Elements};
 pub use node::Node;
+pub(crate) use records::Records;
 pub use walk::{Captures, Children, Visit, Walk};
 
 use crate::lexer::replay::TokenOrigin;
@@ -25,7 +27,7 @@ use crate::{Excerpt, LineIndex, Position, Span};
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use builder::{Record, TreeBuilder};
+use builder::TreeBuilder;
 use once_cell::race::OnceBox;
 
 /// The result of a parse. It borrows the source.
@@ -37,7 +39,7 @@ pub struct Tree<'s> {
     pub(crate) plan: Shared<Plan>,
     pub(crate) source: &'s str,
     /// Never empty: the root is last.
-    pub(crate) records: Vec<Record>,
+    pub(crate) records: Records,
     /// `None` if lexing all the source again gives its tokens.
     pub(crate) token_origin: Option<Arc<TokenOrigin>>,
     /// Whether it may hold errors and missing things.
@@ -74,7 +76,7 @@ impl<'s> Tree<'s> {
         Self {
             plan,
             source,
-            records: builder.records,
+            records: builder.into(),
             token_origin: None,
             recovered: false,
             cache: OnceBox::new(),

@@ -45,8 +45,7 @@ impl<'t, 's> Node<'t, 's> {
     /// Where its text stands.
     #[inline]
     pub fn span(self) -> Span {
-        let record = self.record();
-        Span::new(record.start, record.end)
+        self.tree.records.span(self.index)
     }
 
     /// The line and column at which it starts.
@@ -81,6 +80,12 @@ impl<'t, 's> Node<'t, 's> {
     #[inline]
     pub fn is_missing(self) -> bool {
         self.kind() == KindId::MISSING
+    }
+
+    /// The index that its record links to.
+    #[inline]
+    pub(crate) fn link(self) -> u32 {
+        self.record().link_from(self.index)
     }
 
     #[inline]

@@ -9,7 +9,7 @@ impl<'t, 's> Node<'t, 's> {
     /// All its captures, in source order.
     #[inline]
     pub fn children(self) -> Children<'t, 's> {
-        Children { tree: self.tree, next: self.record().link, parent: self.index }
+        Children { tree: self.tree, next: self.link(), parent: self.index }
     }
 
     /// Its captures of one name, in source order.
@@ -49,7 +49,7 @@ impl<'t, 's> Node<'t, 's> {
 
     #[inline]
     pub(crate) fn has_children(self) -> bool {
-        self.record().link < self.index
+        self.link() < self.index
     }
 
     /// Its last capture. It must have one.
@@ -61,7 +61,7 @@ impl<'t, 's> Node<'t, 's> {
     /// Its capture, if it has exactly one.
     #[inline]
     pub(crate) fn only_child(self) -> Option<Self> {
-        let first = self.record().link;
+        let first = self.link();
         (first.wrapping_add(1) == self.index).then_some(Node { index: first, ..self })
     }
 
@@ -98,7 +98,7 @@ impl<'t, 's> Iterator for Children<'t, 's> {
         }
         self.next = match index + 1 {
             after if after == self.parent => after,
-            after => self.tree.records[after as usize].link,
+            after => self.tree.records[after as usize].link_from(after),
         };
         Some(Node { tree: self.tree, index })
     }

@@ -1,6 +1,7 @@
 //! What the crate's property tests share: seeded random grammars and inputs, and a way to run them.
 
 mod document;
+mod edits;
 mod peg;
 mod random;
 mod recovery;

@@ -3,7 +3,7 @@
 use super::{Features, RandomGrammar, compile, document, random_peg, seeds};
 use crate::tables::Optimise;
 use ichor_runtime::internal::with_segment_bytes;
-use ichor_runtime::{Options, Parser, Recovered};
+use ichor_runtime::{Options, Parser, SyntaxError, Tree};
 
 /// Grammars whose root is a list, each with inputs that are long enough for segments.
 pub(super) fn long_cases(seed: u64) -> (String, Vec<String>) {
@@ -32,9 +32,8 @@ pub(super) fn long_cases(seed: u64) -> (String, Vec<String>) {
 }
 
 /// All that a caller can see of a recovered parse.
-pub(super) fn shown(recovered: &Recovered) -> String {
-    let tokens: Vec<_> = recovered.tree.tokens().collect();
-    format!("{:#}\n{:?}\n{tokens:?}", recovered.tree, recovered.errors)
+pub(super) fn shown(tree: &Tree, errors: &[SyntaxError]) -> String {
+    format!("{tree:#}\n{errors:?}\n{:?}", Vec::from_iter(tree.tokens()))
 }
 
 #[test]
@@ -48,7 +47,12 @@ fn segments_change_no_tree_and_no_error() {
             let recover =
                 |parser: &Parser| parser.setup().options(options.clone()).parse_recovering(input);
             let (wanted, context) = (recover(&plain), format!("{bytes}: {input:?} with\n{text}"));
-            assert_eq!(shown(&recover(&fast)), shown(&wanted), "{context}");
+            let found = recover(&fast);
+            assert_eq!(
+                shown(&found.tree, &found.errors),
+                shown(&wanted.tree, &wanted.errors),
+                "{context}"
+            );
             let first = fast.setup().options(options.clone()).parse(input).err();
             assert_eq!(first.as_ref(), wanted.errors.first(), "{context}");
             (compared, broken) = (compared + 1, broken + usize::from(first.is_some()));

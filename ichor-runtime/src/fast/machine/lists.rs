@@ -106,9 +106,9 @@ impl Machine<'_> {
     fn add_segment(&mut self, list: List, from: Boundary, to: Boundary, first: Option<Mark>) {
         let (Boundary { cursor: end, examined, edge, .. }, start) = (to, from.cursor);
         let records = &self.tree.records;
-        let wraps = first.and_then(|first| records.get(first.0 as usize)).is_some_and(|leftmost| {
-            leftmost.link >= from.mark.0 && records[leftmost.link as usize].start < start.offset
-        });
+        let top = first.and_then(|first| Some(records.get(first.0 as usize)?.link_from(first.0)));
+        let wraps =
+            top.is_some_and(|top| top >= from.mark.0 && records[top as usize].start < start.offset);
         let records = (!wraps).then_some(Span::new(from.mark.0, to.mark.0));
         let notes = self.notes.get_or_insert_default();
         notes.in_tree.push(notes.segments.len());

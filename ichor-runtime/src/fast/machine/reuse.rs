@@ -64,7 +64,7 @@ impl Machine<'_> {
         {
             return None;
         }
-        self.tree.append_subtree(&last.records, last.first, last.label);
+        self.tree.append_subtree(&last.records, last.label);
         // Going back paid for reading this text again.
         self.fuel += (last.after.at - visit.start) as isize
             - (last.records.len() / RECORDS_FOR_A_BYTE) as isize;

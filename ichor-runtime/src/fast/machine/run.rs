@@ -23,6 +23,14 @@ pub(crate) struct Report {
     pub examined: u32,
 }
 
+impl Report {
+    /// The report of a run whose tree is not kept.
+    pub fn without_records(mut self) -> Self {
+        self.segments.iter_mut().for_each(|segment| segment.records = None);
+        self
+    }
+}
+
 impl<'m> Machine<'m> {
     /// A machine at `start` in `source`, which is shorter than 4 GiB.
     #[inline]

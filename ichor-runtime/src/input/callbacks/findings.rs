@@ -79,8 +79,8 @@ pub(super) fn copy<'r>(
     children: &dyn Fn(&Record) -> Option<&'r Vec<Record>>,
 ) {
     let mut firsts: Vec<Mark> = Vec::with_capacity(records.len());
-    for record in records {
-        let first = firsts.get(record.link as usize).copied().unwrap_or_else(|| {
+    for (index, record) in (0..).zip(records) {
+        let first = firsts.get(record.link_from(index) as usize).copied().unwrap_or_else(|| {
             let first = tree.mark();
             children(record).into_iter().for_each(|children| copy(children, tree, &|_| None));
             first

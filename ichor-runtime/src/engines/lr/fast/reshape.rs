@@ -52,10 +52,8 @@ pub(super) fn reshape(
 
 /// Runs `edit` as if the tree ended at `at`, and gives how many records came after.
 fn edit_before(tree: &mut TreeBuilder, at: Mark, edit: impl FnOnce(&mut TreeBuilder)) -> usize {
-    let mut later: Vec<_> = tree.records.drain(at.0 as usize..).collect();
+    let later: Vec<_> = tree.records.drain(at.0 as usize..).collect();
     edit(tree);
-    let shift = tree.mark().0.wrapping_sub(at.0);
-    later.iter_mut().for_each(|record| record.link = record.link.wrapping_add(shift));
     tree.records.extend_from_slice(&later);
     later.len()
 }

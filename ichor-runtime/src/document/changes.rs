@@ -1,0 +1,84 @@
+//! Finds the text that an edit has put into other kinds of node.
+
+use crate::Span;
+use crate::plan::Tag;
+use alloc::vec::Vec;
+
+/// With more records than this in question, all the text that they cover counts as changed.
+const MOST_COMPARED: usize = 4096;
+
+/// The text from `start` to `old_end` has become that from `start` to `new_end`.
+#[derive(Clone, Copy)]
+pub(super) struct TextEdit {
+    pub start: u32,
+    pub old_end: u32,
+    pub new_end: u32,
+}
+
+impl TextEdit {
+    /// What to add to an offset after the edit.
+    pub fn shift(self) -> u32 {
+        self.new_end.wrapping_sub(self.old_end)
+    }
+
+    /// Where a span of the old text is now.
+    fn moved(self, span: Span) -> Span {
+        let moved = |offset: u32| {
+            if offset >= self.old_end {
+                offset.wrapping_add(self.shift())
+            } else {
+                offset.min(self.start)
+            }
+        };
+        let start = moved(span.start);
+        Span::new(
+            start,
+            if span.end <= self.start { span.end.max(start) } else { moved(span.end).max(start) },
+        )
+    }
+}
+
+/// The edit itself, and where the `old` and the `new` records differ. Both are in the tree's order.
+pub(super) fn between(
+    old: impl DoubleEndedIterator<Item = (Tag, Span)>,
+    new: impl DoubleEndedIterator<Item = (Tag, Span)>,
+    edit: TextEdit,
+) -> Vec<Span> {
+    let (mut old, mut new) =
+        (old.map(|(tag, span)| (tag, edit.moved(span))).peekable(), new.peekable());
+    if old.peek().is_none() {
+        return Vec::from([Span::new(edit.start, edit.new_end)]);
+    }
+    while old.next_if(|record| new.next_if_eq(record).is_some()).is_some() {}
+    let (mut old, mut new) = (old.rev().peekable(), new.rev().peekable());
+    while old.next_if(|record| new.next_if_eq(record).is_some()).is_some() {}
+
+    // Each record steps the count of its tag up or down for the length of its text.
+    let mut records = old.map(|record| (record, -1)).chain(new.map(|record| (record, 1)));
+    let mut steps: Vec<(Tag, u32, i32)> = Vec::new();
+    for ((tag, span), sign) in records.by_ref().take(MOST_COMPARED) {
+        steps.extend([(tag, span.start, sign), (tag, span.end, -sign)]);
+    }
+    let mut changed = Vec::from([Span::new(edit.start, edit.new_end)]);
+    if steps.len() == 2 * MOST_COMPARED {
+        let offsets = steps.iter().map(|step| (step.1, step.1));
+        let spans = offsets.chain(records.map(|((_, span), _)| (span.start, span.end)));
+        let (start, end) =
+            spans.fold((edit.start, edit.new_end), |all, it| (all.0.min(it.0), all.1.max(it.1)));
+        return Vec::from([Span::new(start, end)]);
+    }
+    steps.sort_unstable();
+    let mut count = 0;
+    for pair in steps.windows(2) {
+        count += pair[0].2;
+        changed
+            .extend((count != 0 && pair[0].1 < pair[1].1).then(|| Span::new(pair[0].1, pair[1].1)));
+    }
+    changed.sort_unstable();
+    changed.dedup_by(|next, kept| {
+        let touches = next.start <= kept.end;
+        kept.end = if touches { kept.end.max(next.end) } else { kept.end };
+        touches
+    });
+    changed
+}

@@ -1,0 +1,144 @@
+//! Holds a document to a fresh parse of its text, and to parsing little of that again.
+
+use super::short_cuts::{long_cases, shown};
+use super::{compile, seeds};
+use crate::tables::Optimise;
+use fastrand::Rng;
+use ichor_runtime::internal::{reuse_of, with_segment_bytes};
+use ichor_runtime::{Document, Options, Parser, Span};
+use std::ops::Range;
+
+/// An edit that copies a short piece of `text` over another.
+fn random_edit(random: &mut Rng, text: &str) -> (Range<usize>, String) {
+    let mut range = || {
+        let start = text.floor_char_boundary(random.usize(..=text.len()));
+        start..text.floor_char_boundary(start + [0, 0, 1, 1, 3, 30][random.usize(..6)])
+    };
+    (range(), text[range()].to_owned())
+}
+
+/// For each byte of the text, the kinds and labels of the nodes around it.
+fn surroundings(document: &Document) -> Vec<Vec<String>> {
+    let mut all = vec![Vec::new(); document.text().len()];
+    for node in document.root().descendants() {
+        let name = format!("{:?} {:?}", node.label(), node.kind());
+        all[node.span().range()].iter_mut().for_each(|around| around.push(name.clone()));
+    }
+    all.iter_mut().for_each(|around| around.sort());
+    all
+}
+
+/// Makes an edit, checks all that it promises, and gives the edit that undoes it.
+fn edit(
+    document: &mut Document,
+    fresh: &mut ichor_runtime::Setup,
+    (range, text): (Range<usize>, String),
+) -> (Range<usize>, String) {
+    let context = format!("{range:?} to {text:?} in {:?}", document.text());
+    let undo = (range.start..range.start + text.len(), document.text()[range.clone()].to_owned());
+    let mut before = surroundings(document);
+    let changes = document.edit(range.clone(), &text).unwrap();
+    let wanted = fresh.parse_recovering(document.text());
+    assert_eq!(
+        shown(document.tree(), document.errors()),
+        shown(&wanted.tree, &wanted.errors),
+        "{context}"
+    );
+    assert!(*document.tree() == wanted.tree, "{context}");
+
+    before.splice(range, text.bytes().map(|_| vec!["new".into()]));
+    for (offset, (old, new)) in (0..).zip(before.iter().zip(surroundings(document))) {
+        let is_listed = |span: &Span| (span.start..span.end).contains(&offset);
+        assert!(*old == new || changes.iter().any(is_listed), "{offset} {changes:?} {context}");
+    }
+    undo
+}
+
+#[test]
+fn a_document_is_a_fresh_parse_after_each_edit() {
+    let mut kept = 0;
+    for seed in seeds(48) {
+        let (grammar, inputs) = long_cases(seed);
+        let Ok(compiled) = compile(&grammar, Optimise::Yes) else { continue };
+        let (parser, mut random) = (compiled.parser(), Rng::with_seed(seed));
+        let options = with_segment_bytes(Options::new().with_max_errors(3), random.u32(1..200));
+        let mut setup = parser.setup().options(options);
+        let valid = inputs.iter().filter(|input| parser.recognize(input).is_ok());
+        let mut document =
+            setup.document(valid.max_by_key(|it| it.len()).unwrap_or(&inputs[0]).clone());
+        println!("{grammar}");
+        for _ in 0..6 {
+            let next = random_edit(&mut random, document.text());
+            let undo = edit(&mut document, &mut setup, next);
+            kept += usize::from(reuse_of(&document).0 > 0);
+            if !document.errors().is_empty() && random.u8(..4) > 0 {
+                edit(&mut document, &mut setup, undo);
+            }
+        }
+    }
+    assert!(kept > 40, "only {kept} edits kept any records");
+}
+
+/// Languages with nested lists, each with one item of its outermost list.
+const LANGUAGES: [(&str, &str); 4] = [
+    (
+        r#"@root s  N := [a-z]+  s := item*  item := N "=" value ";"  value := N | "[" (value ("," value)*)? "]""#,
+        "key = [one, [two, three], four];\n",
+    ),
+    (
+        r#"@engine lr @root s  N := [a-z]+  s := item*  item := N "=" value ";"  value := N | "[" value* "]""#,
+        "key = [one [two three] four];\n",
+    ),
+    (
+        r#"@root s  N := [a-z]+  s := @indent(@samecol(item)+)  item := N ("=" N | ":" s)"#,
+        "key:\n  one = two\n  more:\n    three = four\n",
+    ),
+    (
+        r#"@root s  N := [a-z]+  OPEN := "<" @push(inner)  @mode inner { TEXT := [^>]+  CLOSE := ">" @pop }  s := item*  item := N OPEN TEXT? CLOSE"#,
+        "key <one two = three>\n",
+    ),
+];
+
+fn language(grammar: &str) -> Parser {
+    compile(&format!("@grammar \"g\" {grammar}"), Optimise::Yes).unwrap().parser()
+}
+
+#[test]
+fn an_edit_parses_little_again_and_leaves_no_crumbs() {
+    for (seed, (grammar, item)) in (0..).zip(LANGUAGES) {
+        let (parser, mut random) = (language(grammar), Rng::with_seed(seed));
+        let mut document = parser.document(item.repeat(1500));
+        let segments = reuse_of(&document).1;
+        for round in 0..120 {
+            let (range, text) = random_edit(&mut random, document.text());
+            let undo =
+                (range.start..range.start + text.len(), document.text()[range.clone()].to_owned());
+            for (range, text) in [(range, text), undo] {
+                document.edit(range, &text).unwrap();
+                let parsed = document.text().len() - reuse_of(&document).0;
+                assert!(parsed < 6000, "{parsed} bytes were parsed again in {grammar}");
+                if round % 30 == 0 {
+                    let wanted = parser.parse_recovering(document.text());
+                    assert!(
+                        *document.tree() == wanted.tree && document.errors() == wanted.errors,
+                        "{grammar}"
+                    );
+                }
+            }
+        }
+        assert!(reuse_of(&document).1 < 2 * segments, "{:?} from {segments}", reuse_of(&document));
+    }
+}
+
+#[test]
+fn a_bad_range_changes_nothing_and_a_small_edit_little() {
+    fn is_shared<T: Send + Sync + 'static>(_: &T) {}
+    let mut document = language(LANGUAGES[0].0).document("a = [b, c]; é".into());
+    is_shared(&document);
+    for range in [13..14, 3..20, Range { start: 2, end: 1 }] {
+        assert!(document.edit(range, "x").is_err());
+    }
+    document.edit(11..14, "").unwrap();
+    assert_eq!(document.edit(6..6, "b").unwrap(), [Span::new(6, 7)]);
+    assert_eq!((document.text(), document.errors().len()), ("a = [bb, c];", 0));
+}
