@@ -12,7 +12,7 @@ use crate::input::{Input, ShortCuts};
 use crate::lexer::Modes;
 use crate::parse::pipeline::Request;
 use crate::parse::setup::MAX_LENGTH;
-use crate::plan::{Engine, RuleId, peg::Instruction};
+use crate::plan::RuleId;
 use crate::recovery::{self, Recovery};
 use crate::tree::Records;
 use crate::tree::builder::TreeBuilder;
@@ -98,11 +98,7 @@ impl Setup<'_> {
     /// As [`Parser::document`]. The document keeps the start rule and the limits, but no callbacks:
     /// give those to each [`Document::edit_with`].
     pub fn document(&self, text: String) -> Document {
-        let tests_columns = match &self.parser.plan.engine {
-            Engine::Peg(program) => (program.code.iter())
-                .any(|it| matches!(it, Instruction::Indent | Instruction::SameColumn)),
-            Engine::Lr(_) => false,
-        };
+        let tests_columns = self.parser.plan.tests_columns();
         let (parser, rule, options) = (self.parser.clone(), self.rule, self.options.clone());
         let (segments, modes) = Default::default();
         let mut document = Document {

@@ -32,7 +32,7 @@ impl<'a> Piece<'a> {
 
     pub fn text(text: &'a str) -> Self {
         let need = match text {
-            ")" | "]" | "}" => Need::Always,
+            ")" | "]" | "}" | "</" => Need::Always,
             "\"" | "'" | ":" | ";" | "=" | ">" => Need::AsName,
             _ if text.starts_with(char::is_alphanumeric) || text == "," => Need::Sometimes,
             _ => Need::Never,
@@ -120,6 +120,12 @@ impl<'a> Edits<'a> {
     /// How many edits end at or before `offset` in the draft.
     pub fn count_before(&self, offset: u32) -> usize {
         self.placed.partition_point(|placed| placed.span.end <= offset)
+    }
+
+    /// The supplied token that starts at `offset` in the draft.
+    pub fn piece_at(&self, offset: u32) -> Option<&Piece<'a>> {
+        let placed = self.placed.get(self.count_before(offset))?;
+        placed.edit.pieces.get(offset.checked_sub(placed.span.start)? as usize)
     }
 
     /// What to add to an offset of the draft after the first `count` edits, to get the source's.

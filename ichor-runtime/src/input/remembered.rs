@@ -1,10 +1,11 @@
 //! The texts that rules remember under their labels, and match again with `$label`.
 
 use super::Input;
+use super::edits::Piece;
 use crate::Span;
 use crate::fast::Lexed;
 use crate::lexer::{Cursor, TextId, TextStack};
-use crate::plan::{NameId, Token, TokenKind};
+use crate::plan::{NameId, Need, Token, TokenKind};
 use alloc::string::String;
 
 impl<'a> Input<'a> {
@@ -42,7 +43,9 @@ impl<'a> Input<'a> {
         if !self.is_scannerless() {
             let next = self.next(at);
             let is_sound = next.token.kind != TokenKind::END && !self.is_lexical_error(next.token);
-            let is_same = self.source_text(next.token.span) == self.remembered_text(id);
+            let supplied = self.edits.piece_at(next.token.span.start).and_then(|piece| piece.text);
+            let text = supplied.unwrap_or_else(|| self.source_text(next.token.span));
+            let is_same = text == self.remembered_text(id);
             return (is_sound && is_same).then_some(next);
         }
         let mut end = at.offset;
@@ -51,6 +54,23 @@ impl<'a> Input<'a> {
         }
         let token = Token { kind: TokenKind::UNMATCHED, span: Span::new(at.offset, end) };
         Some(Lexed { token, state: at.state })
+    }
+
+    /// What a repair supplies where this text is lacking at `at`.
+    pub(crate) fn remembered_piece(&self, at: Cursor, id: TextId) -> Option<Piece<'a>> {
+        let (before, text) = (self.source_text(Span::new(0, at.offset)), self.remembered_text(id));
+        let text = before.rfind(text).map(|start| &before[start..start + text.len()]);
+        // `$label` takes a token of any kind, so any will do that has no other effect.
+        let is_plain = |&kind: &TokenKind| {
+            let info = self.plan.vocabulary.kind(kind);
+            let is_inert = !info.trivia && info.moves.is_empty() && info.error.is_none();
+            is_inert && ![TokenKind::END, TokenKind::UNMATCHED].contains(&kind)
+        };
+        let kind = match self.is_scannerless() {
+            true => TokenKind::UNMATCHED,
+            false => (0..self.plan.vocabulary.kinds.len()).map(TokenKind::new).find(is_plain)?,
+        };
+        Some(Piece { kind, text: Some(text?), need: Need::Always })
     }
 
     fn source_text(&self, span: Span) -> &'a str {

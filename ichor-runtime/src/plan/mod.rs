@@ -170,3 +170,12 @@ impl<T: ?Sized> Deref for Shared<T> {
         }
     }
 }
+
+impl Plan {
+    /// Whether a match may depend on the column of a token.
+    pub(crate) fn tests_columns(&self) -> bool {
+        let is_test =
+            |it: &_| matches!(it, peg::Instruction::Indent | peg::Instruction::SameColumn);
+        matches!(&self.engine, Engine::Peg(program) if program.code.iter().any(is_test))
+    }
+}

@@ -166,7 +166,7 @@ fn of_a_string<'a>(
 }
 
 /// The column of the token after `at`, if it is the first on its line.
-fn column_of_line(search: &mut Search, at: Cursor) -> Option<Column> {
+pub(super) fn column_of_line(search: &mut Search, at: Cursor) -> Option<Column> {
     let start = search.token(at)?.token.span.start;
     let before = search.input.source.as_bytes()[..start as usize].iter().rev();
     let is_first =

@@ -4,6 +4,7 @@
 //! somewhere along it is a place to go on from.
 
 use super::PATIENCE;
+use super::candidates::column_of_line;
 use super::search::{Error, Search};
 use crate::Span;
 use crate::input::edits::{Edit, Piece};
@@ -70,13 +71,17 @@ pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<
     let mut deadline = search.steps() + BASE_STEPS;
     let mut best: Option<(usize, Edit)> = None;
     let (mut skipping, mut skipped) = (Edit::at(error.cursor()), 0);
+    let tests_columns = search.input.plan.tests_columns();
     while let Some(next) = search.token(skipping.to()) {
+        // The route ends the input, so its exits lack all that needs a line of its own.
+        let begins_line = tests_columns && column_of_line(search, skipping.to()).is_some();
         for (supplied, exits) in route.exits.iter().enumerate() {
             let cost = skipped + supplied;
             if search.steps() > deadline || best.as_ref().is_some_and(|best| best.0 <= cost) {
                 break;
             }
             let may_fit = vocabulary.scannerless
+                || begins_line
                 || supplied > first_move
                 || exits.iter().any(|exit| exit.kind == next.token.kind);
             if cost > 0 && may_fit {

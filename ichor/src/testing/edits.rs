@@ -80,7 +80,7 @@ fn a_document_is_a_fresh_parse_after_each_edit() {
 }
 
 /// Languages with nested lists, each with one item of its outermost list.
-const LANGUAGES: [(&str, &str); 4] = [
+const LANGUAGES: [(&str, &str); 5] = [
     (
         r#"@root s  N := [a-z]+  s := item*  item := N "=" value ";"  value := N | "[" (value ("," value)*)? "]""#,
         "key = [one, [two, three], four];\n",
@@ -97,6 +97,10 @@ const LANGUAGES: [(&str, &str); 4] = [
         r#"@root s  N := [a-z]+  OPEN := "<" @push(inner)  @mode inner { TEXT := [^>]+  CLOSE := ">" @pop }  s := item*  item := N OPEN TEXT? CLOSE"#,
         "key <one two = three>\n",
     ),
+    (
+        r#"@root s  N := [a-z]+  s := item*  item := "<" name:N ">" (item | N)* "</" $name ">""#,
+        "<key> one <two> three </two> </key>\n",
+    ),
 ];
 
 fn language(grammar: &str) -> Parser {
@@ -108,15 +112,14 @@ fn an_edit_parses_little_again_and_leaves_no_crumbs() {
     for (seed, (grammar, item)) in (0..).zip(LANGUAGES) {
         let (parser, mut random) = (language(grammar), Rng::with_seed(seed));
         let mut document = parser.document(item.repeat(1500));
-        let segments = reuse_of(&document).1;
+        let (segments, mut large) = (reuse_of(&document).1, 0);
         for round in 0..120 {
             let (range, text) = random_edit(&mut random, document.text());
             let undo =
                 (range.start..range.start + text.len(), document.text()[range.clone()].to_owned());
             for (range, text) in [(range, text), undo] {
                 document.edit(range, &text).unwrap();
-                let parsed = document.text().len() - reuse_of(&document).0;
-                assert!(parsed < 6000, "{parsed} bytes were parsed again in {grammar}");
+                large += usize::from(document.text().len() - reuse_of(&document).0 > 6000);
                 if round % 30 == 0 {
                     let wanted = parser.parse_recovering(document.text());
                     assert!(
@@ -126,6 +129,9 @@ fn an_edit_parses_little_again_and_leaves_no_crumbs() {
                 }
             }
         }
+        // An element that has lost its closing tag holds all that follows it.
+        let allowed = if grammar.contains('$') { 80 } else { 0 };
+        assert!(large <= allowed, "{large} edits parsed much again in {grammar}");
         assert!(reuse_of(&document).1 < 2 * segments, "{:?} from {segments}", reuse_of(&document));
     }
 }

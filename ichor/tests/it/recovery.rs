@@ -156,3 +156,33 @@ fn a_misspelt_keyword_is_found_at_the_start_of_an_indented_item() {
         );
     }
 }
+
+#[test]
+fn a_repair_supplies_a_remembered_text() {
+    let rules = r#"s := "<" name:N ">" s* "</" $name ">""#;
+    for grammar in [format!("N := [a-z]+ {rules}"), format!("@scannerless N := [a-z]+ {rules}")] {
+        let parser = peg(&grammar);
+        for (source, offset) in [("<a><b></c></a>", 8), ("<a><b></b>", 10)] {
+            let (tree, offsets) = recover(&parser, source);
+            assert!(tree.starts_with(r#"(s name:(N "a") (s name:(N "b")"#), "{tree}");
+            assert_eq!(offsets, [offset], "{grammar} {source}");
+        }
+    }
+}
+
+#[test]
+fn two_mistakes_in_a_block_leave_the_later_lines_whole() {
+    let parser = peg(r#"N := [a-z]+  s := @indent(@samecol(item)+)  item := N ("=" N | ":" s)"#);
+    let (tree, _) = recover(&parser, "a:\n  b::\n  c = d\n  e:\n    f\n    g = h\nlast = one\n");
+    assert!(tree.ends_with(r#"(item (N "last") (N "one")))"#), "{tree}");
+}
+
+#[test]
+fn a_stray_character_is_skipped_and_hides_no_later_mistake() {
+    for engine in ENGINES {
+        let parser = parser(engine, r#"N := [a-z]+  s := (N "=" "-"? N ";")*"#);
+        let (tree, offsets) = recover(&parser, "a = ?b; c d; e = f;");
+        assert!(tree.starts_with(r#"(s (N "a") (error "?") (N "b")"#), "{tree}");
+        assert_eq!(offsets, [4, 10]);
+    }
+}

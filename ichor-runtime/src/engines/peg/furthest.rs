@@ -2,6 +2,7 @@
 
 use super::{Program, SetId};
 use crate::input::Input;
+use crate::input::edits::Piece;
 use crate::input::failure::{Failure, Test};
 use crate::lexer::Cursor;
 use crate::plan::{KindId, TokenKind};
@@ -68,6 +69,15 @@ impl Furthest {
             None if tests.is_empty() => Failure::Unexpected { found, expected },
             None => Failure::Misplaced { found, expected, tests },
         }
+    }
+
+    /// The remembered texts that were tried, as pieces.
+    pub fn remembered<'a>(&self, input: &Input<'a>) -> Vec<Piece<'a>> {
+        let piece = |tried: &Tried| match *tried {
+            Tried::Test(Test::Text(id)) => input.remembered_piece(self.cursor, id),
+            _ => None,
+        };
+        self.tried.iter().filter_map(piece).collect()
     }
 
     /// The kinds of token that were tried, in order.

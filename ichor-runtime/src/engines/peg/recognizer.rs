@@ -52,10 +52,14 @@ impl<'a> Recognizer<'a> for PegRecognizer {
     }
 
     fn viable(&mut self, input: &mut Input<'a>) -> Vec<Piece<'a>> {
-        let plan = input.plan;
+        let (plan, remembered) = (input.plan, self.interpreter.furthest.remembered(input));
         if !input.is_scannerless() {
             let kinds = self.interpreter.furthest.kinds(Program::of(plan));
-            return kinds.into_iter().map(|kind| Piece::token(plan, kind)).collect();
+            return kinds
+                .into_iter()
+                .map(|kind| Piece::token(plan, kind))
+                .chain(remembered)
+                .collect();
         }
         let (Failure::Unexpected { expected, .. } | Failure::Misplaced { expected, .. }) =
             self.failure(input)
@@ -69,7 +73,7 @@ impl<'a> Recognizer<'a> for PegRecognizer {
         }
         texts.sort_unstable();
         texts.dedup();
-        texts.into_iter().map(Piece::text).collect()
+        texts.into_iter().map(Piece::text).chain(remembered).collect()
     }
 
     fn steps(&self) -> u64 {

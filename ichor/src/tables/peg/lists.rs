@@ -1,5 +1,6 @@
 //! The repetitions whose turns the engine may leave to the fast path.
 
+use super::texts::Texts;
 use crate::front::model::{Expr, ExprKind, Model, Part};
 use ichor_runtime::internal::plan::ListId;
 use indexmap::IndexMap;
@@ -34,11 +35,11 @@ impl<'m> Lists<'m> {
             }
         }
         let mut bodies = IndexMap::new();
-        // The turns that a fast path hands over say nothing of remembered texts.
-        let remembers_text = model.remembers_text();
-        for expr in model.expressions().filter(|_| !remembers_text) {
+        let texts = Texts::new(model);
+        for expr in model.expressions() {
             if let ExprKind::Repeat(body, count) = &expr.kind
                 && count.max.is_none()
+                && texts.stay_within(body)
             {
                 let captures = captures(body, &capturing);
                 if captures || model.lexicon.vocabulary.has_trivia {

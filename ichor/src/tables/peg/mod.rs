@@ -7,6 +7,7 @@ mod lists;
 mod reference;
 #[cfg(test)]
 mod tests;
+mod texts;
 
 pub(crate) use guards::Guards;
 pub(crate) use lists::Lists;
