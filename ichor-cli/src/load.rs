@@ -22,12 +22,20 @@ pub struct GrammarOptions {
     /// Take the rules or tokens that an imported grammar lacks from this file; may be repeated
     #[arg(long, value_name = "FILE")]
     pub with: Vec<PathBuf>,
+    /// Let only these rules of an imported grammar make nodes, and its root
+    #[arg(long, value_name = "RULE,…", value_delimiter = ',')]
+    keep: Vec<String>,
+    /// Match bytes and not characters, as `@bytes` does; inputs are then not decoded
+    #[arg(long)]
+    bytes: bool,
 }
 
 impl GrammarOptions {
     pub fn loader(&self) -> ichor::Loader {
         let mut loader =
             self.with.iter().fold(Grammar::loader().imports_anywhere(), ichor::Loader::with);
+        loader = self.keep.iter().fold(loader, |loader, rule| loader.keep([rule.trim()]));
+        loader = if self.bytes { loader.bytes() } else { loader };
         loader = self.root.iter().fold(loader, ichor::Loader::root);
         loader = self.engine.into_iter().fold(loader, ichor::Loader::engine);
         self.style.into_iter().fold(loader, ichor::Loader::style)

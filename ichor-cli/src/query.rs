@@ -4,6 +4,7 @@ use crate::load::GrammarOptions;
 use crate::output::{self, Status};
 use crate::{batch, input};
 use ichor_query::{Match, Query};
+use ichor_runtime::internal::bytes::escaped;
 use ichor_runtime::{Parser, Position, Quoted, Report, Span, Tree, visible};
 use indicatif::ProgressBar;
 use std::fmt::Write;
@@ -87,7 +88,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 }
 
 fn search(parser: &Parser, query: &Query, path: &Path, format: Format) -> Outcome {
-    let source = match input::read(path) {
+    let source = match input::Contents::read(parser, path) {
         Ok(source) => source,
         Err(error) => {
             return Outcome {
@@ -97,7 +98,7 @@ fn search(parser: &Parser, query: &Query, path: &Path, format: Format) -> Outcom
             };
         }
     };
-    let (name, recovered) = (input::name(path), parser.parse_recovering(&source));
+    let (name, recovered) = (input::name(path), source.parse_recovering(&mut parser.setup()));
     let mut outcome = Outcome::default();
     if let Some(error) = recovered.errors.first() {
         (outcome.status, outcome.reports) =
@@ -126,7 +127,8 @@ fn write_text(out: &mut String, path: &str, tree: &Tree, found: &Match) {
     /// A longer text is cut, so that the output does not grow with the square of the nesting.
     const LONGEST: usize = 200;
     for capture in found.captures.iter().filter(|capture| !capture.name.starts_with('_')) {
-        let (text, place) = (capture.element.text(), tree.position(capture.element.span().start));
+        let (text, place) =
+            (&*escaped(capture.element.bytes()), tree.position(capture.element.span().start));
         let shown = &text[..text.floor_char_boundary(LONGEST)];
         let rest = if shown.len() < text.len() { "..." } else { "" };
         let _ = writeln!(out, "{path}:{place}: @{} {}{rest}", capture.name, Quoted(shown));
@@ -137,8 +139,11 @@ fn write_json(out: &mut String, path: &str, tree: &Tree, found: &Match) {
     let _ = write!(out, r#"{{"path":{path},"pattern":{},"captures":["#, found.pattern);
     for (index, capture) in found.captures.iter().enumerate() {
         let (comma, element) = (if index > 0 { "," } else { "" }, capture.element);
-        let (name, kind, text) =
-            (Quoted(capture.name), Quoted(element.name()), Quoted(element.text()));
+        let (name, kind, text) = (
+            Quoted(capture.name),
+            Quoted(element.name()),
+            Quoted(&escaped(element.bytes())).to_string(),
+        );
         let (Span { start, end }, Position { line, column }) =
             (element.span(), tree.position(element.span().start));
         let _ = write!(

@@ -4,7 +4,8 @@ use crate::input;
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
 use ichor::Grammar;
-use ichor_runtime::{LineIndex, Quoted, Report, visible};
+use ichor_runtime::internal::bytes::QuotedBytes;
+use ichor_runtime::{LineIndex, Report, visible};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -54,19 +55,27 @@ fn of_grammar(grammar: &Grammar) -> anyhow::Result<Status> {
 }
 
 fn of_file(grammar: &Grammar, path: &Path) -> anyhow::Result<Status> {
-    let (parser, source) = (grammar.compile()?, input::read(path)?);
-    let tokens = match parser.tokenize(&source) {
+    let parser = grammar.compile()?;
+    let contents = input::Contents::read(&parser, path)?;
+    let tokens = match parser.tokenize_bytes(contents.bytes()) {
         Ok(tokens) => tokens,
         Err(error) => {
             output::report([error.report().path(input::name(path))]);
             return Ok(Status::after(&error));
         }
     };
+    let source = match &contents {
+        input::Contents::Text(text) => text.clone(),
+        // Columns count bytes.
+        input::Contents::Bytes(bytes) => {
+            bytes.iter().map(|&byte| char::from(byte.min(0x7f))).collect()
+        }
+    };
     let (lines, mut out) = (LineIndex::new(&source), String::new());
     for token in tokens {
         let position = lines.position(&source, token.span.start).to_string();
         let (range, kind) = (format!("{:?}", token.span.range()), visible(token.kind));
-        let (text, skipped) = (Quoted(token.text), skipped(token.is_trivia));
+        let (text, skipped) = (QuotedBytes(token.bytes), skipped(token.is_trivia));
         writeln!(out, "{position:7} {range:10} {kind:12} {text}{skipped}")?;
     }
     output::print(&out)?;

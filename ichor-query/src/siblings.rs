@@ -73,11 +73,7 @@ impl<'t, 's> Tokens<'t, 's> {
     /// The text whose tokens belong to a node. The root also has the trivia around it.
     #[inline]
     pub fn extent(&self, node: Node) -> Span {
-        if node == self.root {
-            Span::new(0, node.tree().source().len() as u32)
-        } else {
-            node.span()
-        }
+        if node == self.root { Span::new(0, node.tree().bytes().len() as u32) } else { node.span() }
     }
 
     /// Takes the next token off a gap in `parent`. Without a lexer, that is a string of its rule.
@@ -92,11 +88,11 @@ impl<'t, 's> Tokens<'t, 's> {
             None => gaps.next(gap.start, gap.end),
             Some(strings) => {
                 let (text, start) =
-                    (&tree.source()[gap.range()], std::mem::replace(&mut gap.start, gap.end));
-                let (offset, (string, kind)) = text.char_indices().find_map(|(offset, _)| {
+                    (&tree.bytes()[gap.range()], std::mem::replace(&mut gap.start, gap.end));
+                let (offset, (string, kind)) = (0..text.len()).find_map(|offset| {
                     Some((
                         offset,
-                        strings.iter().find(|(it, _)| text[offset..].starts_with(&**it))?,
+                        strings.iter().find(|(it, _)| text[offset..].starts_with(it.as_bytes()))?,
                     ))
                 })?;
                 let start = start + offset as u32;

@@ -8,6 +8,13 @@ pub use crate::input::Engine;
 pub use crate::parse::hooks::{attempt, fall_back, with_segment_bytes};
 pub use crate::parse::parser::parser;
 
+/// How a grammar over bytes sees them.
+pub mod bytes {
+    pub use crate::parse::bytes::for_decoded_text;
+    pub use crate::text::bytes::{Decoded, byte_of, encode, escaped, stand_in};
+    pub use crate::text::visible::QuotedBytes;
+}
+
 /// The tables of a compiled grammar.
 pub mod plan {
     pub use crate::plan::*;

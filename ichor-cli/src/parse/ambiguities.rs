@@ -59,7 +59,7 @@ fn line(reading: &Reading, rule: &str, source: &str) -> String {
 }
 
 fn shortened(source: &str, span: Span) -> String {
-    let text = &source[span.range()];
+    let text = &*ichor_runtime::internal::bytes::escaped(&source.as_bytes()[span.range()]);
     let mut offsets = text.char_indices().map(|(offset, _)| offset);
     match (offsets.nth(PART_ENDS), offsets.nth_back(PART_ENDS - 1)) {
         (Some(head), Some(tail)) => format!("{}…{}", Quoted(&text[..head]), Quoted(&text[tail..])),

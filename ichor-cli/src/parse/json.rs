@@ -1,5 +1,6 @@
 //! The lines of `--format json`. They are written from a walk, so that no depth is too deep.
 
+use ichor_runtime::internal::bytes::escaped;
 use ichor_runtime::{Position, Quoted, Span, SyntaxError, Tree, Visit};
 use std::fmt::{self, Display, Formatter};
 
@@ -76,7 +77,7 @@ fn write_tree(tree: &Tree, f: &mut Formatter<'_>) -> fmt::Result {
                 }
                 match node.children().next() {
                     Some(_) => f.write_str(r#","children":["#),
-                    None => write!(f, r#","text":{}"#, Quoted(node.text())),
+                    None => write!(f, r#","text":{}"#, Quoted(&escaped(node.bytes()))),
                 }
             }
             Visit::Leave(_) => f.write_str(if after_sibling { "]}" } else { "}" }),

@@ -5,6 +5,7 @@ mod hints;
 mod json;
 mod watch;
 
+use crate::input::Contents;
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
 use crate::{batch, input};
@@ -149,7 +150,7 @@ impl Args {
         path: &Path,
     ) -> Outcome {
         let name = input::name(path);
-        let source = match input::read(path) {
+        let source = match Contents::read(parser, path) {
             Ok(source) => source,
             Err(error) => {
                 let printed = self.failure(&name, || vec![json::Problem::unreadable(&error)]);
@@ -165,7 +166,10 @@ impl Args {
         let tracer = tracer.filter(|_| outcome.status != Status::Trouble);
         let title =
             if self.files.len() > 1 { format!("{}:\n", visible(&name)) } else { String::new() };
-        Outcome { trace: tracer.map(|it| title + &it.trace(&source, &self.limits())), ..outcome }
+        Outcome {
+            trace: tracer.map(|it| title + &it.trace(source.bytes(), &self.limits())),
+            ..outcome
+        }
     }
 
     fn limits(&self) -> Options {
@@ -173,11 +177,22 @@ impl Args {
         options.with_max_errors(self.max_errors)
     }
 
-    fn parse(&self, grammar: &Grammar, parser: &Parser, name: &str, source: &str) -> Outcome {
+    fn parse(
+        &self,
+        grammar: &Grammar,
+        parser: &Parser,
+        name: &str,
+        contents: &Contents,
+    ) -> Outcome {
         let mut setup = parser.setup().options(self.limits());
-        let Recovered { tree, mut errors, is_truncated, .. } = setup.parse_recovering(source);
-        let mut reports = Vec::new();
-        if self.ambiguities && errors.is_empty() {
+        let Recovered { tree, mut errors, is_truncated, .. } =
+            contents.parse_recovering(&mut setup);
+        let (mut reports, source) = (Vec::new(), contents.text().unwrap_or_default());
+        if self.ambiguities && contents.text().is_none() {
+            reports.push(Report::remark(format!(
+                "{name} is not UTF-8, so its readings are not shown"
+            )));
+        } else if self.ambiguities && errors.is_empty() {
             match setup.forest(source) {
                 Ok(_) if matches!(grammar.table_states(), Ok(None)) => {
                     let message = format!("`peg` cannot tell whether {name} has other readings");

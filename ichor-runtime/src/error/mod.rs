@@ -12,6 +12,7 @@ pub use causes::Cause;
 pub(crate) use names::is_misspelling;
 pub(crate) use wording::{Advice, Remedy, Reporter};
 
+use crate::text::bytes::{Decoded, stand_in};
 use crate::{Excerpt, Report, Span};
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -64,6 +65,37 @@ pub struct Related {
 }
 
 impl SyntaxError {
+    /// This error in decoded text, as one in the bytes.
+    pub(crate) fn in_bytes(mut self, decoded: &Decoded) -> Self {
+        let Details { span, related, .. } = &mut *self.0;
+        for span in related.iter_mut().map(|it| &mut it.span).chain([span]) {
+            *span = decoded.original_span(*span);
+        }
+        self
+    }
+
+    /// The error of a grammar over characters for `bytes`, which are not UTF-8.
+    #[cold]
+    pub(crate) fn not_utf8(bytes: &[u8]) -> Self {
+        let (valid, invalid) =
+            bytes.utf8_chunks().next().map_or(("", &[][..]), |it| (it.valid(), it.invalid()));
+        let start = u32::try_from(valid.len()).unwrap_or(u32::MAX - 4);
+        let shown = String::from_iter(valid.chars().chain(invalid.iter().map(|&it| stand_in(it))));
+        let (expected, related, cause, note) = Default::default();
+        Self(Box::new(Details {
+            kind: ErrorKind::Lexical,
+            span: Span::new(start, start + invalid.len() as u32),
+            excerpt: Excerpt::new(&shown, Span::new(start, u32::MAX)),
+            message: "the input is not UTF-8".into(),
+            label: String::new(),
+            help: Some("a grammar takes any bytes if it says `@bytes`".into()),
+            expected,
+            related,
+            cause,
+            note,
+        }))
+    }
+
     /// What kind of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

@@ -2,6 +2,7 @@
 
 use crate::engines::lr::ANY_CHARACTER;
 use crate::plan::{Engine, KindClass, KindId, Plan, StringRest};
+use crate::text::bytes::byte_of;
 use crate::visible;
 use alloc::format;
 use alloc::string::String;
@@ -115,6 +116,7 @@ pub(super) fn of_text(text: &str) -> String {
         _ if matches!(text, "\n" | "\r\n") => "a line break".into(),
         (Some(' '), None) => "a space".into(),
         (Some('\t'), None) => "a tab".into(),
+        (Some(only), None) if let Some(byte) = byte_of(only) => format!("the byte 0x{byte:02X}"),
         (Some(only), None) if !only.is_ascii_graphic() => {
             let code = format!("U+{:04X}", u32::from(only));
             match invisible(only) {

@@ -2,6 +2,7 @@
 
 use crate::Span;
 use crate::plan::{Plan, Token};
+use crate::text::bytes::{NOT_TEXT, text_at};
 
 /// A token of the source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +12,8 @@ pub struct Lexeme<'a> {
     pub kind: &'a str,
     /// Its text.
     pub text: &'a str,
+    /// Its text, or under `@bytes` what it holds even if that is not UTF-8.
+    pub bytes: &'a [u8],
     /// Where it stands.
     pub span: Span,
     /// Whether rules skip it.
@@ -18,6 +21,13 @@ pub struct Lexeme<'a> {
 }
 
 impl<'a> Lexeme<'a> {
+    /// This token, with the text that it has in an input of `bytes`. See [`text_at`].
+    #[inline]
+    pub(crate) fn in_input(self, source: &'a str, bytes: &'a [u8]) -> Self {
+        let text = text_at(source, bytes, self.span).unwrap_or(NOT_TEXT);
+        Self { text, bytes: bytes.get(self.span.range()).unwrap_or_default(), ..self }
+    }
+
     #[inline]
     pub(crate) fn new(plan: &'a Plan, source: &'a str, token: Token) -> Self {
         let info = plan.vocabulary.kinds.get(token.kind.index());
@@ -27,6 +37,7 @@ impl<'a> Lexeme<'a> {
                 .and_then(|info| plan.schema.kinds.get(info.leaf.index()))
                 .map_or("", |leaf| &leaf.name),
             text: source.get(token.span.range()).unwrap_or_default(),
+            bytes: source.as_bytes().get(token.span.range()).unwrap_or_default(),
             span: token.span,
             is_trivia: info.is_some_and(|info| info.trivia),
         }

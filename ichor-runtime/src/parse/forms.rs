@@ -1,10 +1,12 @@
 //! An input that is its start rule repeated, one tree at a time.
 
+use super::bytes::for_decoded_text;
 use crate::error::Reporter;
 use crate::input::failure::Failure;
 use crate::input::{Cut, Input, Memory, Prefix, given};
 use crate::lexer::{Cursor, ScannerMemo};
 use crate::plan::{RuleId, TokenKind};
+use crate::text::bytes::Decoded;
 use crate::tree::SourceCache;
 use crate::tree::builder::TreeBuilder;
 use crate::{Callbacks, Setup, Span, SyntaxError, Tree};
@@ -54,8 +56,11 @@ enum State {
 
 impl<'a, 's> Forms<'a, 's> {
     pub(crate) fn new(setup: Setup<'a>, source: &'s str) -> Self {
-        let (memory, reader, reporter, cache) = Default::default();
-        Self { setup, source, memory, reader, reporter, cache }
+        let (memory, reader, reporter) = Default::default();
+        let bytes = source.as_bytes();
+        let cache =
+            if setup.must_decode(bytes) { SourceCache::of_bytes(bytes) } else { Arc::default() };
+        Self { setup: for_decoded_text(setup), source, memory, reader, reporter, cache }
     }
 
     /// The next form, read with these callbacks before those of the setup.
@@ -63,7 +68,9 @@ impl<'a, 's> Forms<'a, 's> {
         if matches!(self.reader.state, State::Failed(_)) {
             return None;
         }
-        let mut input = match self.setup.input(self.source, Some(callbacks)) {
+        let cache = Arc::clone(&self.cache);
+        let text = cache.decoded.as_ref().map_or(self.source, Decoded::text);
+        let mut input = match self.setup.input(text, Some(callbacks)) {
             Ok(input) => input,
             Err(error) => {
                 self.reader.state = State::Failed(None);
@@ -77,15 +84,15 @@ impl<'a, 's> Forms<'a, 's> {
                 let plan = input.memory.findings.plan(&self.setup.parser.plan);
                 let mut tree = Tree::new(plan, self.source, records);
                 tree.token_origin = input.token_origin(start, self.reader.cursor.offset);
-                tree.share_cache(&self.cache);
-                Some(Ok(tree))
+                Some(Ok(tree.in_bytes(self.source, self.source.as_bytes(), &cache)))
             }
             Err(mut failure) => {
                 let is_the_inputs = !matches!(failure, Failure::Usage(..));
                 let offset = failure.span().filter(|_| is_the_inputs).map(|span| span.start);
                 self.reader.state = State::Failed(offset);
                 let reporter = self.reporter.get_or_insert_with(|| Reporter::new(&input));
-                Some(Err(reporter.report(&mut input, failure, None)))
+                let error = reporter.report(&mut input, failure, None);
+                Some(Err(cache.decoded.iter().fold(error, SyntaxError::in_bytes)))
             }
         };
         self.swap_memory(&mut input);

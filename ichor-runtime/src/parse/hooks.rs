@@ -7,6 +7,9 @@ use crate::{Options, Tree};
 
 /// The tree of `source`, if there is one, and the steps that `glr` spent. No error is put into words.
 pub fn attempt<'s>(setup: &mut Setup, source: &'s str) -> (Option<Tree<'s>>, u64) {
+    if setup.must_decode(source.as_bytes()) {
+        return (setup.parse(source).ok(), 0);
+    }
     let Ok((mut input, outcome)) = setup.first_pass(source, Request::default(), true) else {
         return (None, 0);
     };

@@ -1,5 +1,6 @@
 //! The entry points, and the order in which they run the fast path, the engines and recovery.
 
+pub(crate) mod bytes;
 pub(crate) mod forms;
 pub(crate) mod hooks;
 mod include;

@@ -32,7 +32,8 @@ impl<'t> Relexer<'t> {
         if !core::ptr::eq(&*parser.plan, &*tree.plan) || !is_plain || !is_in_step {
             return None;
         }
-        let input = parser.setup().input(tree.source, None).ok()?;
+        let input =
+            tree.decoded().is_none().then(|| parser.setup().input(tree.source, None).ok())??;
         Some(Self { input, batch: Vec::new(), next: 0, has_modes })
     }
 

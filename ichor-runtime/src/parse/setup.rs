@@ -1,5 +1,6 @@
 //! A parser with the caller's choices.
 
+use super::bytes::for_decoded_text;
 use super::pipeline::Request;
 use crate::engines::glr;
 use crate::error::Reporter;
@@ -7,6 +8,7 @@ use crate::input::callbacks::Supplied;
 use crate::input::failure::Failure;
 use crate::input::{Input, given};
 use crate::plan::{RuleId, Token};
+use crate::text::bytes::Decoded;
 use crate::tree::builder::Record;
 use crate::{
     Callbacks, Forest, Forms, Lexeme, Options, Parser, Recovered, SyntaxError, Tokens, Tree,
@@ -29,13 +31,15 @@ pub struct Setup<'a> {
     pub(crate) options: Options,
     callbacks: Option<&'a Callbacks<'a>>,
     pub(crate) memory: Vec<Record>,
+    /// Under `@bytes`: whether sources have their stand-ins already.
+    pub(crate) is_decoded: bool,
 }
 
 impl<'a> Setup<'a> {
     #[inline]
     pub(crate) fn new(parser: &'a Parser) -> Self {
         let (rule, options) = (parser.plan.root, Options::new());
-        Self { parser, rule, options, callbacks: None, memory: Vec::new() }
+        Self { parser, rule, options, callbacks: None, memory: Vec::new(), is_decoded: false }
     }
 
     /// Starts from the rule of this name, in place of the grammar's root.
@@ -75,6 +79,9 @@ impl<'a> Setup<'a> {
     /// The first syntax error.
     #[inline]
     pub fn parse<'s>(&mut self, source: &'s str) -> Result<Tree<'s>, SyntaxError> {
+        if self.must_decode(source.as_bytes()) {
+            return self.parse_decoded(source.as_bytes());
+        }
         match self.plain_pass(source, true) {
             Ok(records) => Ok(Tree::new(self.parser.plan.clone(), source, records)),
             Err(request) => self.parse_fully(source, request),
@@ -87,6 +94,9 @@ impl<'a> Setup<'a> {
     /// The first syntax error.
     #[inline]
     pub fn recognize(&self, source: &str) -> Result<(), SyntaxError> {
+        if self.must_decode(source.as_bytes()) {
+            return self.recognize_decoded(source.as_bytes());
+        }
         let mut setup = self.without_memory();
         setup
             .plain_pass(source, false)
@@ -96,6 +106,9 @@ impl<'a> Setup<'a> {
 
     /// As [`Parser::parse_recovering`].
     pub fn parse_recovering<'s>(&mut self, source: &'s str) -> Recovered<'s> {
+        if self.must_decode(source.as_bytes()) {
+            return self.recover_decoded(source.as_bytes());
+        }
         match self.plain_pass(source, true) {
             Ok(records) => Recovered::valid(Tree::new(self.parser.plan.clone(), source, records)),
             Err(request) => self.recover_fully(source, request),
@@ -145,9 +158,12 @@ impl<'a> Setup<'a> {
     /// The first syntax error, or that the work limit is passed.
     pub fn forest<'s>(&mut self, source: &'s str) -> Result<Forest<'s>, SyntaxError> {
         let picked = self.parse(source)?;
-        let mut input = self.input(source, None)?;
-        glr::forest(&mut input, picked)
-            .map_err(|it| Reporter::new(&input).report(&mut input, it, None))
+        let decoded = picked.decoded().cloned();
+        let setup = for_decoded_text(self.without_memory());
+        let mut input = setup.input(decoded.as_ref().map_or(source, Decoded::text), None)?;
+        let forest = glr::forest(&mut input, picked);
+        let forest = forest.map_err(|it| Reporter::new(&input).report(&mut input, it, None));
+        forest.map_err(|error| decoded.iter().fold(error, SyntaxError::in_bytes))
     }
 
     /// Takes `source` as the start rule repeated, and gives one tree at a time.
@@ -189,6 +205,10 @@ impl<'a> Setup<'a> {
     {
         let callbacks = Supplied { current, standing: self.callbacks };
         let (source, admitted) = match source.len() {
+            _ if self.must_decode(source.as_bytes()) => {
+                let message = "this way of parsing takes only ASCII for a grammar over bytes";
+                ("", Err(Failure::usage(crate::Span::default(), message)))
+            }
             ..=MAX_LENGTH => (source, callbacks.check(&self.parser.plan)),
             _ => ("", Err(Failure::TooLong)),
         };

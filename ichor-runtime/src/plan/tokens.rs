@@ -17,6 +17,8 @@ pub struct Token {
 pub struct Vocabulary {
     /// Whether rules match characters. Then `kinds` holds only the reserved ones.
     pub scannerless: bool,
+    /// Whether the unit of input is the byte, so that the tables hold stand-ins.
+    pub bytes: bool,
     /// Whether the grammar has skip tokens.
     pub has_trivia: bool,
     /// The lexer's first mode.

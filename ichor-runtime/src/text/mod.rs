@@ -1,5 +1,6 @@
 //! Places in a text, and reports that show them.
 
+pub(crate) mod bytes;
 pub(crate) mod columns;
 pub(crate) mod lines;
 pub(crate) mod report;

@@ -1,5 +1,6 @@
 //! Users' text in a form that a terminal, an editor or an XML parser takes for nothing but text.
 
+use super::bytes;
 use alloc::string::String;
 use core::fmt::{self, Display, Formatter, Write};
 
@@ -24,7 +25,9 @@ fn is_invisible(character: char) -> bool {
 
 /// Appends `text` with a stand-in for each character that is unsafe to show or invisible.
 pub(crate) fn push_visible(out: &mut String, text: &str) {
-    for character in text.chars() {
+    let has_bytes = text.chars().any(|it| bytes::byte_of(it).is_some());
+    let encoded = has_bytes.then(|| bytes::encode(text));
+    for character in encoded.as_deref().map_or(text.into(), bytes::escaped).chars() {
         match character {
             '\t' => out.push_str("    "),
             '\0'..='\x1f' => out.extend(char::from_u32(0x2400 + character as u32)),
@@ -52,6 +55,28 @@ pub struct Quoted<'a>(pub &'a str);
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
+        self.write_inside(f)?;
+        f.write_char('"')
+    }
+}
+
+/// Prints bytes as [`Quoted`] does, with `\xHH` for each that is no part of a character in UTF-8.
+#[derive(Clone, Copy, Debug)]
+pub struct QuotedBytes<'a>(pub &'a [u8]);
+
+impl Display for QuotedBytes<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        for chunk in self.0.utf8_chunks() {
+            Quoted(chunk.valid()).write_inside(f)?;
+            f.write_str(&bytes::escaped(chunk.invalid()))?;
+        }
+        f.write_char('"')
+    }
+}
+
+impl Quoted<'_> {
+    fn write_inside(self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut plain_from = 0;
         for (offset, character) in self.0.char_indices() {
             if is_unsafe_to_show(character) || matches!(character, '"' | '\\') {
@@ -66,7 +91,6 @@ impl Display for Quoted<'_> {
                 }?;
             }
         }
-        f.write_str(&self.0[plain_from..])?;
-        f.write_char('"')
+        f.write_str(&self.0[plain_from..])
     }
 }

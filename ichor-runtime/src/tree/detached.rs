@@ -6,10 +6,18 @@ use alloc::sync::{Arc, Weak};
 use core::fmt;
 use once_cell::race::OnceBox;
 
+/// A copy of an input.
+#[derive(Clone)]
+pub(super) enum Input {
+    Text(Arc<str>),
+    /// Bytes that are not UTF-8.
+    Bytes(Arc<[u8]>),
+}
+
 self_cell::self_cell!(
     /// A copy of a tree and of its source.
     pub(super) struct OwnedTree {
-        owner: Arc<str>,
+        owner: Input,
         #[covariant]
         dependent: Tree,
     }
@@ -36,7 +44,7 @@ impl DetachedNode {
         source: Arc<str>,
         make: impl for<'s> FnOnce(&'s str) -> Tree<'s>,
     ) -> Self {
-        let tree = owned(source, make);
+        let tree = owned(Input::Text(source), |source, _| make(source));
         Self { index: tree.borrow_dependent().root().index, tree }
     }
 
@@ -63,16 +71,24 @@ impl Node<'_, '_> {
 
 impl Tree<'_> {
     fn to_owned_tree(&self) -> Arc<OwnedTree> {
-        let source = self.cache().source.copy.get_or_init(|| Box::new(self.source.into()));
-        owned(Arc::clone(source), |source| Tree { source, ..self.clone() })
+        let copy = || match self.source.len() == self.bytes.len() {
+            true => Box::new(Input::Text(self.source.into())),
+            false => Box::new(Input::Bytes(self.bytes.into())),
+        };
+        let input = self.cache().source.copy.get_or_init(copy).clone();
+        owned(input, |source, bytes| Tree { source, bytes, ..self.clone() })
     }
 }
 
 /// The tree that `make` gives for `source`, as its own owner.
-fn owned(source: Arc<str>, make: impl for<'s> FnOnce(&'s str) -> Tree<'s>) -> Arc<OwnedTree> {
+fn owned(input: Input, make: impl for<'s> FnOnce(&'s str, &'s [u8]) -> Tree<'s>) -> Arc<OwnedTree> {
     Arc::new_cyclic(|itself| {
-        OwnedTree::new(source, |source| {
-            let (tree, owner) = (make(source), Box::new(Owner::Itself(itself.clone())));
+        OwnedTree::new(input, |input| {
+            let tree = match input {
+                Input::Text(source) => make(source, source.as_bytes()),
+                Input::Bytes(bytes) => make("", bytes),
+            };
+            let owner = Box::new(Owner::Itself(itself.clone()));
             let cache = Cache { owner: OnceBox::with_value(owner), ..tree.cache().clone() };
             Tree { cache: OnceBox::with_value(Box::new(cache)), ..tree }
         })

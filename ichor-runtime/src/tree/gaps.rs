@@ -27,7 +27,10 @@ impl<'t> Gaps<'t> {
     pub fn new(tree: &'t Tree<'t>) -> Self {
         let source = if tree.plan.vocabulary.scannerless {
             Source::Characters
-        } else if tree.token_origin.is_none() && tree.plan.automata.modes.len() == 1 {
+        } else if tree.token_origin.is_none()
+            && tree.decoded().is_none()
+            && tree.plan.automata.modes.len() == 1
+        {
             Source::Scanner(Scanner::new(&tree.plan, tree.source, u32::MAX))
         } else {
             Source::Known(tree.all_tokens(), 0)
@@ -39,10 +42,10 @@ impl<'t> Gaps<'t> {
     /// no token of the lexer's has the kind of an error, and an empty name.
     #[inline]
     pub fn next(&mut self, offset: u32, limit: u32) -> (KindId, Lexeme<'t>) {
-        let (plan, source) = (&*self.tree.plan, self.tree.source);
+        let (plan, tree) = (&*self.tree.plan, self.tree);
         let stretch = |end: u32, is_trivia| {
             let span = Span::new(offset, end.min(limit));
-            (KindId::ERROR, Lexeme { kind: "", text: &source[span.range()], span, is_trivia })
+            (KindId::ERROR, tree.piece("", span, is_trivia))
         };
         let token = match &mut self.source {
             Source::Characters => return stretch(limit, false),
@@ -73,13 +76,13 @@ impl<'t> Gaps<'t> {
             }
         };
         let span = Span::new(offset, token.span.end.min(limit));
-        (plan.vocabulary.kind(token.kind).leaf, Lexeme::new(plan, source, Token { span, ..token }))
+        (plan.vocabulary.kind(token.kind).leaf, tree.lexeme(Token { span, ..token }))
     }
 
     /// The one of `Tree::tokens` that starts at `offset`, whether or not it is captured.
     pub(super) fn lexeme_from(&mut self, offset: u32) -> Lexeme<'t> {
         let tree = self.tree;
-        let mut limit = tree.source.len() as u32;
+        let mut limit = tree.bytes.len() as u32;
         // Only the tree knows where the parser has taken a contextual token.
         let asks_tree = match self.source {
             Source::Characters => true,
@@ -89,7 +92,7 @@ impl<'t> Gaps<'t> {
         if asks_tree && let [_, Some(next)] = tree.split_at(offset as usize) {
             let span = next.span();
             if span.start == offset && next.is_token() && !next.has_children() {
-                return Lexeme { kind: next.name(), text: next.text(), span, is_trivia: false };
+                return tree.piece(next.name(), span, false);
             }
             limit = if span.start > offset { span.start } else { span.end };
         }

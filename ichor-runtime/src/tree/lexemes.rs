@@ -5,6 +5,7 @@
 use super::{Node, Tree};
 use crate::lexer::replay;
 use crate::plan::{ContextualToken, Token};
+use crate::text::bytes::Decoded;
 use crate::{Lexeme, Span};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -15,7 +16,7 @@ impl Tree<'_> {
     /// Without a lexer, these are the captured tokens, and the stretches between them under an
     /// empty `kind`.
     pub fn tokens(&self) -> impl Iterator<Item = Lexeme<'_>> {
-        lexemes(self.root(), Span::new(0, self.source.len() as u32))
+        lexemes(self.root(), Span::new(0, self.bytes.len() as u32))
     }
 
     /// The `@contextual` tokens that the parse took, which lexing alone would not find.
@@ -24,7 +25,9 @@ impl Tree<'_> {
         for &ContextualToken { kind, .. } in plan.automata.contextual.iter() {
             let leaf = plan.vocabulary.kind(kind).leaf;
             let records = self.records.iter().filter(|it| it.tag.kind == leaf && it.start < it.end);
-            tokens.extend(records.map(|it| Token { kind, span: Span::new(it.start, it.end) }));
+            tokens.extend(
+                records.map(|it| Token { kind, span: self.as_read(Span::new(it.start, it.end)).1 }),
+            );
         }
         tokens.sort_by_key(|token| token.span.start);
         tokens
@@ -32,12 +35,17 @@ impl Tree<'_> {
 
     pub(super) fn all_tokens(&self) -> &[Token] {
         let lex = || {
-            replay::tokens(
+            let text = self.decoded().map_or(self.source, Decoded::text);
+            let mut tokens = replay::tokens(
                 &self.plan,
-                self.source,
+                text,
                 self.token_origin.as_deref(),
                 self.contextual_tokens(),
-            )
+            );
+            if let Some(decoded) = self.decoded() {
+                tokens.iter_mut().for_each(|token| token.span = decoded.original_span(token.span));
+            }
+            tokens
         };
         self.cache().tokens.get_or_init(|| Box::new(lex()))
     }
@@ -53,17 +61,12 @@ impl<'t> Node<'t, '_> {
 fn lexemes<'t>(node: Node<'t, 't>, span: Span) -> impl Iterator<Item = Lexeme<'t>> {
     let tree = node.tree;
     let scannerless = tree.plan.vocabulary.scannerless;
-    let lexeme = |kind, span: Span, is_trivia| Lexeme {
-        kind,
-        text: &tree.source[span.range()],
-        span,
-        is_trivia,
-    };
+    let lexeme = |kind, span, is_trivia| tree.piece(kind, span, is_trivia);
     let tokens = if scannerless { &[] } else { tree.all_tokens() };
     let tokens = tokens[tokens.partition_point(|token| token.span.start < span.start)..]
         .iter()
         .take_while(move |token| token.span.end <= span.end)
-        .map(|&token| Lexeme::new(&tree.plan, tree.source, token));
+        .map(|&token| tree.lexeme(token));
     let leaves = (scannerless.then(|| node.descendants()).into_iter().flatten())
         .filter(|node| node.is_token() && !node.has_children())
         .map(move |leaf| lexeme(leaf.name(), leaf.span(), false));

@@ -23,7 +23,8 @@ pub use walk::{Captures, Children, Visit, Walk};
 
 use crate::lexer::replay::TokenOrigin;
 use crate::plan::{Plan, Shared, Token};
-use crate::{Excerpt, LineIndex, Position, Span};
+use crate::text::bytes::Decoded;
+use crate::{Excerpt, Lexeme, LineIndex, Position, Span};
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -37,7 +38,9 @@ use once_cell::race::OnceBox;
 #[derive(Clone)]
 pub struct Tree<'s> {
     pub(crate) plan: Shared<Plan>,
+    /// The input, or nothing if that is not UTF-8.
     pub(crate) source: &'s str,
+    pub(crate) bytes: &'s [u8],
     /// Never empty: the root is last.
     pub(crate) records: Records,
     /// `None` if lexing all the source again gives its tokens.
@@ -67,7 +70,15 @@ impl Clone for Cache {
 #[derive(Default)]
 pub(crate) struct SourceCache {
     lines: OnceBox<LineIndex>,
-    copy: OnceBox<Arc<str>>,
+    copy: OnceBox<detached::Input>,
+    /// What the engines have read, if that was not the input itself.
+    pub(crate) decoded: Option<Decoded>,
+}
+
+impl SourceCache {
+    pub(crate) fn of_bytes(bytes: &[u8]) -> Arc<Self> {
+        Arc::new(Self { decoded: Some(Decoded::new(bytes)), ..Self::default() })
+    }
 }
 
 impl<'s> Tree<'s> {
@@ -76,6 +87,7 @@ impl<'s> Tree<'s> {
         Self {
             plan,
             source,
+            bytes: source.as_bytes(),
             records: builder.into(),
             token_origin: None,
             recovered: false,
@@ -89,10 +101,16 @@ impl<'s> Tree<'s> {
         Node { tree: self, index: self.records.len() as u32 - 1 }
     }
 
-    /// The whole input.
+    /// The whole input. Under `@bytes` it is empty if that is not UTF-8: see [`Self::bytes`].
     #[inline]
     pub fn source(&self) -> &'s str {
         self.source
+    }
+
+    /// The whole input, as bytes.
+    #[inline]
+    pub fn bytes(&self) -> &'s [u8] {
+        self.bytes
     }
 
     /// The name of the grammar that made it.
@@ -102,13 +120,65 @@ impl<'s> Tree<'s> {
 
     /// The line and column of a byte offset. The first call builds an index.
     pub fn position(&self, offset: u32) -> Position {
-        let index = || Box::new(LineIndex::with_mark(self.source, self.plan.vocabulary.has_trivia));
-        self.cache().source.lines.get_or_init(index).position(self.source, offset)
+        let (text, span) = self.as_read(Span::new(offset, offset));
+        let index = || Box::new(LineIndex::with_mark(text, self.plan.vocabulary.has_trivia));
+        self.cache().source.lines.get_or_init(index).position(text, span.start)
     }
 
     /// The line of `span`, for a [`Report`](crate::Report).
     pub fn excerpt(&self, span: Span) -> Excerpt {
-        Excerpt::at(self.source, span, self.position(span.start))
+        let (text, as_read) = self.as_read(span);
+        Excerpt::at(text, as_read, self.position(span.start))
+    }
+
+    /// The text that the engines have read, and where `span` is in it.
+    #[inline]
+    fn as_read(&self, span: Span) -> (&str, Span) {
+        self.decoded().map_or((self.source, span), |decoded| {
+            (decoded.text(), Span::new(decoded.offset_of(span.start), decoded.offset_of(span.end)))
+        })
+    }
+
+    #[inline]
+    pub(crate) fn decoded(&self) -> Option<&Decoded> {
+        self.cache.get()?.source.decoded.as_ref()
+    }
+
+    /// This tree of the decoded text in `cache`, as one of `bytes`. `source` is as the field.
+    pub(crate) fn in_bytes<'b>(
+        self,
+        source: &'b str,
+        bytes: &'b [u8],
+        cache: &Arc<SourceCache>,
+    ) -> Tree<'b> {
+        let Self { plan, mut records, token_origin, recovered, .. } = self;
+        if let Some(decoded) = &cache.decoded {
+            records.map_offsets(|offset| decoded.original(offset));
+        }
+        let mut tree =
+            Tree { plan, source, bytes, records, token_origin, recovered, cache: OnceBox::new() };
+        tree.share_cache(cache);
+        tree
+    }
+
+    /// A tree of the same input, from records that an engine has made.
+    pub(crate) fn with_records(&self, records: TreeBuilder) -> Self {
+        let tree = Tree {
+            token_origin: self.token_origin.clone(),
+            ..Tree::new(self.plan.clone(), self.source, records)
+        };
+        tree.in_bytes(self.source, self.bytes, &self.cache().source)
+    }
+
+    /// A piece of the input that has no kind in the lexer.
+    #[inline]
+    fn piece<'t>(&'t self, kind: &'t str, span: Span, is_trivia: bool) -> Lexeme<'t> {
+        Lexeme { kind, text: "", bytes: &[], span, is_trivia }.in_input(self.source, self.bytes)
+    }
+
+    #[inline]
+    fn lexeme(&self, token: Token) -> Lexeme<'_> {
+        Lexeme::new(&self.plan, "", token).in_input(self.source, self.bytes)
     }
 
     /// Uses what other trees of the same source have worked out.
@@ -126,7 +196,7 @@ impl<'s> Tree<'s> {
 impl PartialEq for Tree<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.plan.schema.fingerprint == other.plan.schema.fingerprint
-            && self.source == other.source
+            && self.bytes == other.bytes
             && self.records == other.records
     }
 }

@@ -34,7 +34,7 @@ impl<'s> Tree<'s> {
     /// Those of [`Self::tokens`] that overlap `range`.
     pub fn tokens_in(&self, range: Range<usize>) -> impl Iterator<Item = Lexeme<'_>> {
         let (mut gaps, mut offset) = (Gaps::new(self), self.boundary_before(range.start));
-        let end = range.end.min(self.source().len());
+        let end = range.end.min(self.bytes().len());
         let tokens = iter::from_fn(move || {
             let token = (offset < end as u32).then(|| gaps.lexeme_from(offset))?;
             offset = token.span.end;
@@ -99,19 +99,20 @@ impl<'t, 's> Node<'t, 's> {
     ///
     /// Those above an empty line are left out, and so are those that end an earlier line of code.
     pub fn doc_comments(self) -> impl DoubleEndedIterator<Item = Lexeme<'t>> {
-        let (source, trivia) = (self.tree().source(), Vec::from_iter(self.leading_trivia()));
+        let (source, trivia) = (self.tree().bytes(), Vec::from_iter(self.leading_trivia()));
         let start = self.span().start as usize;
         let code_end = trivia.first().map_or(start, |first| first.span.start as usize);
         let shares_line =
-            |comment: &Lexeme| source[code_end..text_of(comment).start].find('\n').is_none();
+            |comment: &Lexeme| !source[code_end..text_of(comment).start].contains(&b'\n');
         let follows_code = code_end > 0
-            && source[code_end..start].contains('\n')
-            && !source[..code_end].ends_with('\n');
+            && source[code_end..start].contains(&b'\n')
+            && !source[..code_end].ends_with(b"\n");
         let mut next = start;
         let is_close = |comment: &Lexeme| {
             let text = text_of(comment);
             let gap = &source[text.end..core::mem::replace(&mut next, text.start)];
-            gap.matches('\n').nth(1).is_none() && !(follows_code && shares_line(comment))
+            gap.iter().filter(|&&byte| byte == b'\n').nth(1).is_none()
+                && !(follows_code && shares_line(comment))
         };
         let comments = trivia.into_iter().rev().filter(|token| !text_of(token).is_empty());
         Vec::from_iter(comments.take_while(is_close)).into_iter().rev()
@@ -150,6 +151,15 @@ impl<'t, 's> Element<'t, 's> {
         match self {
             Self::Node(node) => node.text(),
             Self::Token(token) => token.text,
+        }
+    }
+
+    /// Its text as bytes, which under `@bytes` need not be UTF-8.
+    #[inline]
+    pub fn bytes(self) -> &'t [u8] {
+        match self {
+            Self::Node(node) => node.bytes(),
+            Self::Token(token) => token.bytes,
         }
     }
 

@@ -3,6 +3,7 @@
 use super::Tree;
 use super::builder::Record;
 use crate::plan::{KindClass, KindId, KindInfo, NameId, Schema};
+use crate::text::bytes::{NOT_TEXT, text_at};
 use crate::{Excerpt, Position, Span};
 use core::hash::{Hash, Hasher};
 
@@ -37,9 +38,22 @@ impl<'t, 's> Node<'t, 's> {
     }
 
     /// Its text, from its first token to its last.
+    ///
+    /// Under `@bytes`, a node that is not UTF-8 gives just U+FFFD: use [`Self::bytes`] there.
     #[inline]
     pub fn text(self) -> &'s str {
-        &self.tree.source[self.span().range()]
+        self.utf8().unwrap_or(NOT_TEXT)
+    }
+
+    /// Its text as bytes, which under `@bytes` need not be UTF-8.
+    #[inline]
+    pub fn bytes(self) -> &'s [u8] {
+        &self.tree.bytes[self.span().range()]
+    }
+
+    #[inline]
+    pub(crate) fn utf8(self) -> Option<&'s str> {
+        text_at(self.tree.source, self.tree.bytes, self.span())
     }
 
     /// Where its text stands.

@@ -2,7 +2,7 @@
 
 use super::{Node, Tree, Visit};
 use crate::plan::KindClass;
-use crate::text::visible::{Quoted, write_name};
+use crate::text::visible::{QuotedBytes, write_name};
 use core::fmt::{self, Debug, Display, Formatter, Write};
 
 /// Past this depth an outline gives the depth as a number, so that its size stays linear.
@@ -37,7 +37,7 @@ fn s_expression(top: Node, f: &mut Formatter<'_>) -> fmt::Result {
                     f.write_str(if node.has_children() { "" } else { " " })?;
                 }
                 if !node.has_children() {
-                    Display::fmt(&Quoted(node.text()), f)?;
+                    Display::fmt(&QuotedBytes(node.bytes()), f)?;
                 }
             }
             Visit::Leave(node) if !is_bare(node) => f.write_char(')')?,
@@ -62,11 +62,10 @@ fn outline(top: Node, f: &mut Formatter<'_>) -> fmt::Result {
         }
         write_label(node, f)?;
         match (is_bare(node), node.has_children()) {
-            (true, _) => write!(f, "{}", Quoted(node.text())),
+            (true, _) => write!(f, "{}", QuotedBytes(node.bytes())),
             (false, true) => write_name(node.name(), f),
-            (false, false) => {
-                write_name(node.name(), f).and_then(|()| write!(f, " {}", Quoted(node.text())))
-            }
+            (false, false) => write_name(node.name(), f)
+                .and_then(|()| write!(f, " {}", QuotedBytes(node.bytes()))),
         }?;
         write!(f, " {:?}", node.span().range())?;
     }

@@ -62,6 +62,14 @@ impl PartialEq for Records {
 }
 
 impl Records {
+    /// Moves every offset, in records that no edit has shifted.
+    pub(crate) fn map_offsets(&mut self, moved: impl Fn(u32) -> u32) {
+        debug_assert!(self.shifts.is_empty());
+        for record in &mut self.records {
+            (record.start, record.end) = (moved(record.start), moved(record.end));
+        }
+    }
+
     /// The memory, for another tree.
     #[inline]
     pub fn into_memory(self) -> Vec<Record> {

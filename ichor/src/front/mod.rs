@@ -2,6 +2,7 @@
 
 pub(crate) mod aether;
 pub(crate) mod analysis;
+pub(crate) mod bytes;
 pub(crate) mod expand;
 pub(crate) mod model;
 pub(crate) mod resolve;

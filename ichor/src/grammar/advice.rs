@@ -115,7 +115,7 @@ impl Grammar {
         let (before, rest) = source.split_at_checked(error.span().start as usize)?;
         // A character such as `Ä` passes for the first byte of another, so the error comes after it.
         let mut near = before.chars().next_back().into_iter().chain(rest.chars().next());
-        if self.ir.style != Style::Abnf || near.all(|it| it.is_ascii()) {
+        if self.ir.style != Style::Abnf || self.ir.bytes.is_some() || near.all(|it| it.is_ascii()) {
             return None;
         }
         let highest = |expr: &ichor_ir::Expr| match &expr.kind {
@@ -127,7 +127,7 @@ impl Grammar {
         let highest = branches.flat_map(|it| it.body.descendants()).filter_map(highest).max()?;
         matches!(highest, '\u{80}'..='\u{ff}').then(|| {
             "values such as `%x80-FF` match code points, and not the bytes of UTF-8: \
-             write `%x80-10FFFF` for all that is outside ASCII"
+             pass `--bytes`, or write `%x80-10FFFF` for all that is outside ASCII"
                 .into()
         })
     }

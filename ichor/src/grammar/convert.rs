@@ -3,6 +3,7 @@
 use super::{Grammar, with_stack};
 use crate::Error;
 use ichor_ir::{Code, Diagnostic, ExprKind, Style};
+use ichor_runtime::internal::bytes::stand_in;
 
 impl Grammar {
     /// The grammar as Aether that accepts the same language, with its comments.
@@ -33,6 +34,7 @@ impl Grammar {
         let text = with_stack(&self.limits, || {
             ichor_importers::to_aether(&self.ir).map_err(|refusal| refuse(vec![refusal]))
         })?;
+        let text = if self.ir.bytes.is_some() { over_bytes(&text) } else { text };
         // A conflict that yacc would settle is found only by building the tables without its help.
         let loader = Self::loader().limits(self.limits.clone());
         let loaded = loader.load_text("converted.aether", &text);
@@ -71,4 +73,14 @@ fn has_unprinted_parts(grammar: &ichor_ir::Grammar) -> bool {
         |it: &ichor_ir::Branch| it.transparent.is_some() || it.body.descendants().any(is_unprinted);
     grammar.rules.iter().any(|rule| !rule.parameters.is_empty() || rule.branches().any(has_some))
         || grammar.tokens.iter().any(|token| !token.parameters.is_empty() || token.contextual)
+}
+
+/// Printed Aether with the pragma `@bytes`, and with bytes in place of their stand-ins.
+fn over_bytes(text: &str) -> String {
+    // A class that holds all bytes outside ASCII is kept as one of all such characters.
+    let ends = [('\u{80}', 0x80), (char::MAX, 0xff)];
+    let characters = (0x80..=0xff).map(|byte| (stand_in(byte), byte)).chain(ends);
+    characters.fold(text.replacen("\n@root ", "\n@bytes\n@root ", 1), |text, (character, byte)| {
+        text.replace(&format!("\\u{{{:X}}}", u32::from(character)), &format!("\\x{byte:02X}"))
+    })
 }

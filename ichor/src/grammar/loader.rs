@@ -30,6 +30,7 @@ pub struct Loader {
     with: Vec<(PathBuf, Option<String>)>,
     access: Access,
     text_folder: Option<PathBuf>,
+    bytes: bool,
     keep: Option<Vec<String>>,
     limits: Limits,
     plain: bool,
@@ -131,6 +132,11 @@ impl Loader {
         self
     }
 
+    /// Makes the byte the unit of input, as `@bytes` does: `%x80-FF` is then any byte outside ASCII.
+    pub fn bytes(self) -> Self {
+        Self { bytes: true, ..self }
+    }
+
     /// Sets the bounds past which a grammar is refused.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
@@ -207,7 +213,7 @@ impl Loader {
             None
         });
         let sources = Arc::new(sources);
-        let ir = ir.map(|ir| self.apply_choices(ir, &mut diagnostics));
+        let ir = ir.map(|ir| self.apply_choices(ir, &sources, &mut diagnostics));
         let Some(ir) = ir.filter(|_| !has_errors(&diagnostics)) else {
             return Err(Error::Grammar(Diagnostics::new(sources, diagnostics)));
         };
@@ -225,9 +231,14 @@ impl Loader {
     fn apply_choices(
         &self,
         mut ir: ichor_ir::Grammar,
+        sources: &Sources,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> ichor_ir::Grammar {
         ir.engine = self.engine.or(ir.engine);
+        ir.bytes = ir.bytes.or(self.bytes.then_some(ir.root.span));
+        if ir.bytes.is_some() {
+            crate::front::bytes::respell(&mut ir, sources, diagnostics);
+        }
         if let Some(names) = &self.keep {
             super::keep::keep_only(&mut ir, names, diagnostics);
         }

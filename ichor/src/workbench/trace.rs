@@ -2,8 +2,10 @@
 
 use crate::tables::{Compiled, Optimise};
 use crate::{Error, Grammar};
+use ichor_runtime::internal::bytes::{for_decoded_text, stand_in};
 use ichor_runtime::internal::peg::{self, Instruction, Program, Traced};
 use ichor_runtime::internal::plan::{Engine, KindId, Plan};
+use ichor_runtime::internal::tree::plan_of;
 use ichor_runtime::{LineIndex, Options, Parser, Quoted, Span, Visit, visible};
 use indexmap::IndexSet;
 use std::fmt::Write;
@@ -55,7 +57,11 @@ impl Tracer {
     }
 
     /// A line for each rule, indented under the rule that called it.
-    pub fn trace(&self, source: &str, options: &Options) -> String {
+    pub fn trace(&self, input: impl AsRef<[u8]>, options: &Options) -> String {
+        let source = &match plan_of(&self.parser).vocabulary.bytes {
+            true => input.as_ref().iter().copied().map(stand_in).collect(),
+            false => String::from_utf8_lossy(input.as_ref()),
+        };
         let attempts = match &self.plain {
             // The parser itself refuses a source whose offsets do not fit.
             Some(plan) if source.len() < u32::MAX as usize => attempts(plan, source, options),
@@ -93,7 +99,8 @@ impl Tracer {
     }
 
     fn nodes(&self, source: &str, options: &Options) -> Vec<Attempt> {
-        let recovered = self.parser.setup().options(options.clone()).parse_recovering(source);
+        let setup = self.parser.setup().options(options.clone());
+        let recovered = for_decoded_text(setup).parse_recovering(source);
         let (mut walk, mut attempts) = (recovered.tree.root().walk(), Vec::new());
         let error = recovered.errors.first();
         while let Some(visit) = walk.next().filter(|_| attempts.len() <= MOST_ATTEMPTS) {

@@ -1,6 +1,7 @@
 //! The compiler, through its public interface.
 
 mod build_script;
+mod bytes;
 mod callbacks;
 mod causes;
 mod conflicts;

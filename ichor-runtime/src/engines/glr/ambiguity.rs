@@ -4,6 +4,7 @@ use super::forest::{NodeId, Pack, Packed, Symbol};
 use crate::engines::lr::{self, Event, Role, Tables};
 use crate::fast::{Tag, TreeBuilder};
 use crate::plan::{Engine, RuleId};
+use crate::text::bytes::{NOT_TEXT, text_at};
 use crate::{Span, Tree};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
@@ -119,7 +120,7 @@ impl<'s> Forest<'s> {
                 rank.checked_sub(self.count_of(*pack)).map(|later| rank = later).is_none()
             };
             let Some(pack) = self.packed.packs(node).find(holds_rank) else {
-                events.push(Event::Shift(self.span(node)));
+                events.push(Event::Shift(self.span_as_read(node)));
                 continue;
             };
             if self.packed.node(node).symbol == Symbol::Nonterminal {
@@ -134,14 +135,17 @@ impl<'s> Forest<'s> {
             }
         }
         events.reverse();
-        let mut tree = TreeBuilder::new(self.picked.source.len(), Vec::new());
+        let mut tree = TreeBuilder::new(self.picked.bytes.len(), Vec::new());
         lr::replay(self.tables()?, &events, 0, &mut tree);
-        let mut tree = Tree::new(self.picked.plan.clone(), self.picked.source, tree);
-        tree.token_origin.clone_from(&self.picked.token_origin);
-        Some(tree)
+        Some(self.picked.with_records(tree))
     }
 
     fn span(&self, node: NodeId) -> Span {
+        let span = self.span_as_read(node);
+        self.picked.decoded().map_or(span, |decoded| decoded.original_span(span))
+    }
+
+    fn span_as_read(&self, node: NodeId) -> Span {
         let node = self.packed.node(node);
         if self.picked.plan.vocabulary.scannerless {
             return Span::new(node.from, node.to);
@@ -225,7 +229,8 @@ impl<'f, 's> Ambiguity<'f, 's> {
 
     /// The text.
     pub fn text(&self) -> &'s str {
-        &self.forest.picked.source[self.span().range()]
+        let picked = &self.forest.picked;
+        text_at(picked.source, picked.bytes, self.span()).unwrap_or(NOT_TEXT)
     }
 
     /// The ways to read it, which differ in their alternative or in where an element ends.

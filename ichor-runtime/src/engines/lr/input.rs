@@ -130,6 +130,7 @@ fn escaped(character: char, special: &str) -> String {
         _ if special.contains(character) => format!("\\{character}"),
         '\'' | '"' => character.into(),
         '\0' => "\\x00".into(),
+        _ if let Some(byte) = crate::text::bytes::byte_of(character) => format!("\\x{byte:02X}"),
         _ => character.escape_debug().collect(),
     }
 }

@@ -28,7 +28,8 @@ impl Part<'_, '_> {
 
 /// Fails if a `-` stands in `outer` before the number `inner`, with at most parentheses between.
 pub(super) fn refuse_lost_sign(outer: Node, inner: Node) -> Result<()> {
-    let before = &outer.text()[..(inner.span().start - outer.span().start) as usize];
+    let length = (inner.span().start - outer.span().start) as usize;
+    let before = outer.text().get(..length).unwrap_or_default();
     if !before.trim_end_matches(|it: char| it.is_whitespace() || it == '(').ends_with('-') {
         return Ok(());
     }
@@ -75,7 +76,10 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
 
     #[inline]
     fn deserialize_str<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_borrowed_str(self.scalar()?.text())
+        let node = self.scalar()?;
+        let not_text =
+            || DeserializeError::at(node, "this is not UTF-8, so read it as bytes".into());
+        visitor.visit_borrowed_str(node.utf8().ok_or_else(not_text)?)
     }
 
     #[inline]
@@ -88,7 +92,7 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
     }
 
     fn deserialize_bytes<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_borrowed_bytes(self.scalar()?.text().as_bytes())
+        visitor.visit_borrowed_bytes(self.scalar()?.bytes())
     }
 
     fn deserialize_byte_buf<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {

@@ -20,7 +20,7 @@ impl Serialize for Node<'_, '_> {
                 let too_deep = || Err(S::Error::custom("the tree is too deep for the stack"));
                 stack::with_room(usize::MAX, children).unwrap_or_else(too_deep)
             }
-            false => map.serialize_entry("text", self.text()),
+            false => map.serialize_entry("text", &*crate::text::bytes::escaped(self.bytes())),
         }?;
         map.end()
     }

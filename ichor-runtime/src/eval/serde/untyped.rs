@@ -27,6 +27,7 @@ pub(super) fn any<'s, V: Visitor<'s>>(part: Part<'_, 's>, visitor: V) -> Result<
     match text {
         _ if kind.is_one_list() => inner.deserialize_seq(visitor),
         _ if inner.node.has_children() => visitor.visit_map(Captures::of(inner)),
+        _ if inner.node.utf8().is_none() => visitor.visit_borrowed_bytes(inner.node.bytes()),
         _ if !kind.is_literal => visitor.visit_borrowed_str(text),
         "true" | "false" => visitor.visit_bool(text == "true"),
         "null" => visitor.visit_unit(),

@@ -4,7 +4,7 @@ use super::{Context, LOOK_AHEAD, Machine, Outcome, Slots, States};
 use crate::Options;
 use crate::fast::{Column, Entry, FallBack, FastPath, Segment};
 use crate::lexer::{self, Cursor, Winner};
-use crate::plan::{Plan, TokenKind};
+use crate::plan::{Engine, Plan, TokenKind};
 use crate::system::stack;
 use alloc::vec::Vec;
 
@@ -84,7 +84,16 @@ impl<'m> Machine<'m> {
     /// engine that calls it may have used the last.
     #[inline]
     pub(crate) fn depth_share(plan: &Plan, options: &Options) -> usize {
-        (options.max_depth as usize).saturating_sub(plan.schema.rules.len()) / 10
+        /// Without a lexer `glr` runs from the top down, where one call may stand for several of
+        /// the levels that the engine counts.
+        const LEVELS_PER_CALL: usize = 4;
+        let share = (options.max_depth as usize).saturating_sub(plan.schema.rules.len()) / 10;
+        match &plan.engine {
+            Engine::Lr(tables) if tables.has_conflicts && plan.vocabulary.scannerless => {
+                share / LEVELS_PER_CALL
+            }
+            _ => share,
+        }
     }
 
     /// The most calls that the run may have open.

@@ -24,7 +24,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The source of the generated module. It serves as a file of its own and under `include!` alike.
 pub(crate) fn module(compiled: &Compiled, with_views: bool) -> String {
     let views = with_views.then(|| views::items(&compiled.model));
-    let (functions, machinery) = (functions(), machinery(compiled));
+    let (functions, machinery) = (functions(compiled.plan.vocabulary.bytes), machinery(compiled));
     let file = quote! {
         ::ichor_runtime::require_parser_format!(2, #VERSION);
 
@@ -68,35 +68,51 @@ fn spaced(source: &str) -> String {
 }
 
 /// What a module offers besides its typed views: the parser, and short ways to call it.
-fn functions() -> TokenStream {
+fn functions(takes_bytes: bool) -> TokenStream {
+    let (input, given) = match takes_bytes {
+        true => (
+            quote!((impl ::core::convert::AsRef<[u8]> + ?::core::marker::Sized)),
+            quote!(source.as_ref()),
+        ),
+        false => (quote!(str), quote!(source)),
+    };
+    let [parse, recognize, tokenize, recover] = match takes_bytes {
+        true => ["parse_bytes", "recognize_bytes", "tokenize_bytes", "parse_bytes_recovering"],
+        false => ["parse", "recognize", "tokenize", "parse_recovering"],
+    }
+    .map(|method| quote::format_ident!("{method}"));
+    let run = match takes_bytes {
+        true => quote!(::core::result::Result::Ok(PARSER.parse_bytes(#given)?.eval(actions)?)),
+        false => quote!(PARSER.run(source, actions)),
+    };
     quote! {
         /// The parser. Its `setup()` starts from another rule, sets limits, supplies callbacks and reuses memory.
         pub static PARSER: ::ichor_runtime::Parser = machinery::parser();
 
         /// Parses all of `source` to a tree, or gives the first syntax error.
         #[inline]
-        pub fn parse(source: &str) -> ::core::result::Result<::ichor_runtime::Tree<'_>, ::ichor_runtime::SyntaxError> {
-            PARSER.parse(source)
+        pub fn parse(source: &#input) -> ::core::result::Result<::ichor_runtime::Tree<'_>, ::ichor_runtime::SyntaxError> {
+            PARSER.#parse(#given)
         }
 
         /// Checks `source` without building a tree.
         #[inline]
-        pub fn recognize(source: &str) -> ::core::result::Result<(), ::ichor_runtime::SyntaxError> {
-            PARSER.recognize(source)
+        pub fn recognize(source: &#input) -> ::core::result::Result<(), ::ichor_runtime::SyntaxError> {
+            PARSER.#recognize(#given)
         }
 
         /// The tokens of `source`, trivia included.
-        pub fn tokenize(source: &str) -> ::core::result::Result<::ichor_runtime::internal::plan::Vec<::ichor_runtime::Lexeme<'_>>, ::ichor_runtime::SyntaxError> {
-            PARSER.tokenize(source)
+        pub fn tokenize(source: &#input) -> ::core::result::Result<::ichor_runtime::internal::plan::Vec<::ichor_runtime::Lexeme<'_>>, ::ichor_runtime::SyntaxError> {
+            PARSER.#tokenize(#given)
         }
 
         /// Parses `source` and evaluates its tree.
         #[inline]
         pub fn run<'s, A: ::ichor_runtime::Actions<'s> + ?::core::marker::Sized>(
-            source: &'s str,
+            source: &'s #input,
             actions: &mut A,
         ) -> ::core::result::Result<A::Value, ::ichor_runtime::RunError<A::Error>> {
-            PARSER.run(source, actions)
+            #run
         }
 
         /// Takes `source` as the root repeated, and evaluates each form.
@@ -110,8 +126,8 @@ fn functions() -> TokenStream {
         /// A tree of `source`, however broken that is, and all its syntax errors.
         #[inline]
         #[must_use]
-        pub fn parse_recovering(source: &str) -> ::ichor_runtime::Recovered<'_> {
-            PARSER.parse_recovering(source)
+        pub fn parse_recovering(source: &#input) -> ::ichor_runtime::Recovered<'_> {
+            PARSER.#recover(#given)
         }
 
         /// Parses `source` as the caller's own lexer has cut it: each token is a kind and a range of bytes.

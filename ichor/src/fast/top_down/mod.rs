@@ -38,7 +38,7 @@ impl Planner<'_> {
     /// Adds procedures for the root and all that it reaches, if the grammar allows, and gives
     /// the root's.
     pub(super) fn add_top_down(&mut self) -> Option<ProcedureId> {
-        let nested = lr::grammar::Grammar::nested(self.model)?;
+        let nested = lr::lower(self.model, &mut Vec::new())?;
         let grammar = Grammar::new(&nested)?;
         let mut walker = Walker::new(&grammar);
         rivals::find_self_delimiting(&mut walker).ok()?;

@@ -20,7 +20,6 @@ mod symbols;
 mod tables;
 #[cfg(test)]
 mod tests;
-mod unsupported;
 mod usage;
 
 use crate::front::model::{Lexicon, Model};
@@ -46,10 +45,6 @@ pub(crate) fn resolve(
     let errors = |all: &[Diagnostic]| all.iter().filter(|it| it.is_error()).count();
     let earlier = errors(diagnostics);
     let has_errors = |all: &[Diagnostic]| errors(all) > earlier;
-    unsupported::check(grammar, diagnostics);
-    if has_errors(diagnostics) {
-        return None;
-    }
     // Names are checked as written, so also where a switch is off or a rule gets no arguments.
     let written_symbols = Symbols::new(written, diagnostics);
     let symbols = Symbols::new(grammar, &mut Vec::new());
@@ -83,6 +78,7 @@ fn build(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) -> Result<Model> 
     let schema = tables.schema(&rules);
     let vocabulary = Vocabulary {
         scannerless: grammar.lexing == Lexing::Scannerless,
+        bytes: grammar.bytes.is_some(),
         has_trivia: symbols.tokens.values().any(|token| token.is_trivia),
         start_mode,
         kinds: kinds.infos.into(),

@@ -1,13 +1,13 @@
 //! The names of leaves that have none: strings, classes and regexes, as an author might write them.
 
 use ichor_ir::{CharSet, Count, Expr, ExprKind, Literal};
-use ichor_runtime::Quoted;
+use ichor_runtime::internal::bytes::{QuotedBytes, byte_of, encode};
 
 /// A longer class or regex is cut short.
 const LONGEST: usize = 40;
 
 pub(crate) fn string(literal: &Literal) -> String {
-    Quoted(&literal.text).to_string()
+    QuotedBytes(&encode(&literal.text)).to_string()
 }
 
 pub(crate) fn soft_keyword(literal: &Literal) -> String {
@@ -62,6 +62,7 @@ fn class(set: &CharSet) -> String {
     let character = |character: char| match character {
         '\\' | ']' | '^' | '-' => format!("\\{character}"),
         '"' | '\'' => character.to_string(),
+        _ if let Some(byte) = byte_of(character) => format!("\\x{byte:02X}"),
         _ => character.escape_default().to_string(),
     };
     let range = |&(low, high): &(char, char)| match u32::from(high) - u32::from(low) {

@@ -37,11 +37,6 @@ pub(crate) struct Grammar {
 }
 
 impl Grammar {
-    /// The nested form of a model that has tables.
-    pub fn nested(model: &crate::front::model::Model) -> Option<Self> {
-        super::lower::lower(model, &mut Vec::new())
-    }
-
     pub fn nonterminal(&self, id: NonterminalId) -> &Nonterminal {
         &self.nonterminals[id.index()]
     }

@@ -23,6 +23,8 @@ mod timing;
 mod write_out;
 mod yacc;
 
+pub(crate) use lower::lower;
+
 use crate::front::model::Model;
 use automaton::{Automaton, Budget, TooLarge};
 use grammar::Grammar;

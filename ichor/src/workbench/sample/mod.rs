@@ -118,7 +118,13 @@ impl<'g> Sampler<'g> {
             let deriver = Deriver::new(compiled, &self.coverage, speller);
             let (text, steps) = deriver.sentence(goal, freedom, self.most_bytes);
             self.steps += steps;
-            let Some(text) = text else { continue };
+            let is_bytes = compiled.plan.vocabulary.bytes;
+            // A sentence is a `String`, so of a grammar over bytes it must happen to be UTF-8.
+            let as_input = |text: String| match is_bytes {
+                true => String::from_utf8(ichor_runtime::internal::bytes::encode(&text)).ok(),
+                false => Some(text),
+            };
+            let Some(text) = text.and_then(as_input) else { continue };
             let (tree, steps) = ichor_runtime::internal::attempt(&mut judge, &text);
             self.steps += steps;
             let reaches = |goal: &Goal| {

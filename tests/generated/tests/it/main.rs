@@ -2,6 +2,7 @@
 
 mod actions;
 mod antlr;
+mod bytes;
 mod deep;
 mod inline;
 mod serde;

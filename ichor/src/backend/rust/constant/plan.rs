@@ -39,7 +39,7 @@ constant_struct! {
     KindInfo { name, class, capture, expected, fixed_text, captures }
     CaptureInfo { name, shape }
     Tag { kind, label }
-    Vocabulary { scannerless, has_trivia, start_mode, kinds, callbacks }
+    Vocabulary { scannerless, bytes, has_trivia, start_mode, kinds, callbacks }
     TokenInfo { leaf, trivia, error, moves, exports, continues, refine }
     CallbackInfo { module, function, role, rules, kinds, names, nullable }
 }
