@@ -9,6 +9,7 @@ mod formats;
 mod imported;
 #[cfg(feature = "json")]
 mod json;
+mod loading;
 #[cfg(feature = "lua")]
 mod lua;
 mod prolog;
@@ -58,6 +59,7 @@ pub const ALL: &[(&str, Suite)] = &[
     #[cfg(feature = "imported")]
     ("yacc", imported::yacc),
     ("ambiguous", ambiguous::run),
+    ("loading", loading::run),
     ("editor", editor::run),
     ("build-time", build_time::run),
 ];

@@ -2,11 +2,12 @@
 
 use super::Set;
 use indexmap::IndexMap;
+use std::ops::Range;
 
 /// Each arm, and the alternatives that it tries. `tried` says on which of `next` each is tried.
 ///
 /// Look-aheads share an arm if they try the same alternatives, or one that is not to be copied. The
-/// work goes by the members of the sets, since a choice may have thousands of alternatives.
+/// work goes by the ranges of the sets, since a choice may have thousands of alternatives.
 pub(super) fn arms(
     next: &Set,
     tried: &[Set],
@@ -15,13 +16,21 @@ pub(super) fn arms(
     if next.is_empty() {
         return vec![(next.clone(), Vec::new())];
     }
-    let mut rivals = vec![Vec::new(); next.size()];
+    // Between two neighbouring cuts, no set tells look-aheads apart.
+    let ranges = tried.iter().chain([next]).flat_map(Set::ranges);
+    let mut cuts: Vec<_> = ranges.flat_map(|range| [range.start, range.end]).collect();
+    cuts.sort_unstable();
+    cuts.dedup();
+    let cut = |edge: usize| cuts.partition_point(|&cut| cut < edge);
+    let pieces = |set: &Set| Vec::from_iter(set.ranges().flat_map(|it| cut(it.start)..cut(it.end)));
+    let mut rivals = vec![Vec::new(); cuts.len()];
     for (index, set) in tried.iter().enumerate() {
-        set.members().for_each(|member| rivals[member].push(index));
+        pieces(set).into_iter().for_each(|piece| rivals[piece].push(index));
     }
-    let mut members: IndexMap<Vec<usize>, Vec<usize>> = IndexMap::new();
-    for member in next.members() {
-        members.entry(std::mem::take(&mut rivals[member])).or_default().push(member);
+    let mut members: IndexMap<Vec<usize>, Vec<Range<usize>>> = IndexMap::new();
+    for piece in pieces(next) {
+        let same = members.entry(std::mem::take(&mut rivals[piece])).or_default();
+        same.push(cuts[piece]..cuts[piece + 1]);
     }
     // Of two arms, the one with the first alternative that only one of them tries comes first.
     members.sort_by(|one, _, other, _| {
@@ -37,16 +46,16 @@ pub(super) fn arms(
             joined[one.max(other)] = one.min(other);
         }
     }
-    let mut arms: IndexMap<usize, (Vec<usize>, Vec<usize>)> = IndexMap::new();
+    let mut arms: IndexMap<usize, (Vec<_>, Vec<_>)> = IndexMap::new();
     for (arm, (rivals, members)) in members.into_iter().enumerate() {
         let (all_members, all_rivals) = arms.entry(leader(&mut joined, arm)).or_default();
         all_members.extend(members);
         all_rivals.extend(rivals);
     }
-    let finish = |(members, mut rivals): (Vec<usize>, Vec<usize>)| {
+    let finish = |(members, mut rivals): (Vec<Range<usize>>, Vec<usize>)| {
         rivals.sort_unstable();
         rivals.dedup();
-        (Set::of(next.size(), members), rivals)
+        (Set::of_ranges(next.size(), members), rivals)
     };
     arms.into_values().map(finish).collect()
 }

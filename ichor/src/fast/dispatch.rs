@@ -19,6 +19,8 @@ const PEELED_TURN: usize = 48;
 const NARROW_RUN: usize = 22;
 /// Prefixes are no longer merged in choices nested this deep, so code stays shallow.
 const MAX_FACTORED_DEPTH: usize = 24;
+/// An arm joins an equal one only among this many before it, so that a wide choice stays linear.
+const COMPARED_ARMS: usize = 128;
 
 #[derive(Clone, Copy)]
 pub(super) struct Dispatch<'a> {
@@ -149,7 +151,7 @@ impl Dispatch<'_> {
         for (arm, rivals) in arms(next, &tried, is_copied) {
             let rivals: Vec<_> = rivals.into_iter().map(|index| &alternatives[index]).collect();
             let step = self.attempts(&rivals, &arm, follow);
-            match steps.iter_mut().find(|(_, same)| *same == step) {
+            match steps.iter_mut().rev().take(COMPARED_ARMS).find(|(_, same)| *same == step) {
                 Some((set, _)) => *set = arm.or(set),
                 None => steps.push((arm, step)),
             }

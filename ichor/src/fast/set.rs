@@ -1,14 +1,20 @@
 //! Sets of look-aheads.
 
-use fixedbitset::FixedBitSet;
 use ichor_ir::CharSet;
 use ichor_runtime::internal::fast::ByteSet;
+use std::ops::Range;
 
 /// A set of look-aheads: kinds of token, or bytes and [`Set::END_OF_BYTES`].
 ///
-/// Every set has a bit for each possible look-ahead, so its complement is well defined.
+/// It is kept as ranges. Most sets hold a few look-aheads or lack a few, so they stay cheap in a
+/// grammar with thousands of kinds of token.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Set(FixedBitSet);
+pub(crate) struct Set {
+    /// How many look-aheads there are, so that the complement is well defined.
+    size: usize,
+    /// The start and the end of each range, strictly rising.
+    edges: Vec<usize>,
+}
 
 /// The bytes that begin a character that is not ASCII.
 const LEAD_BYTES: std::ops::RangeInclusive<usize> = 0xc2..=0xf4;
@@ -20,7 +26,7 @@ impl Set {
     pub const BYTES: usize = 257;
 
     pub fn none(size: usize) -> Self {
-        Self(FixedBitSet::with_capacity(size))
+        Self { size, edges: Vec::new() }
     }
 
     pub fn all(size: usize) -> Self {
@@ -28,9 +34,21 @@ impl Set {
     }
 
     pub fn of(size: usize, members: impl IntoIterator<Item = usize>) -> Self {
-        let mut set = Self::none(size);
-        members.into_iter().for_each(|member| set.0.insert(member));
-        set
+        Self::of_ranges(size, members.into_iter().map(|member| member..member + 1))
+    }
+
+    /// The union of `ranges`, which are not empty and may come in any order.
+    pub fn of_ranges(size: usize, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
+        let mut ranges = Vec::from_iter(ranges);
+        ranges.sort_unstable_by_key(|range| range.start);
+        let mut edges = Vec::new();
+        for Range { start, end } in ranges {
+            match edges.last_mut() {
+                Some(last) if *last >= start => *last = end.max(*last),
+                _ => edges.extend([start, end]),
+            }
+        }
+        Self { size, edges }
     }
 
     pub fn bytes(members: impl IntoIterator<Item = usize>) -> Self {
@@ -49,59 +67,112 @@ impl Set {
     }
 
     pub fn size(&self) -> usize {
-        self.0.len()
+        self.size
     }
 
     pub fn count(&self) -> usize {
-        self.0.count_ones(..)
+        self.ranges().map(|range| range.len()).sum()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_clear()
+        self.edges.is_empty()
     }
 
     pub fn is_all(&self) -> bool {
-        self.0.is_full()
+        self.edges == [0, self.size]
     }
 
     pub fn contains(&self, member: usize) -> bool {
-        self.0.contains(member)
+        self.edges_up_to(member) % 2 == 1
     }
 
     pub fn within(&self, other: &Self) -> bool {
-        self.0.is_subset(&other.0)
+        self.ranges().all(|range| other.throughout(range) == Some(true))
     }
 
     pub fn meets(&self, other: &Self) -> bool {
-        !self.0.is_disjoint(&other.0)
+        if self.edges.len() > other.edges.len() {
+            return other.meets(self);
+        }
+        self.ranges().any(|range| other.throughout(range) != Some(false))
+    }
+
+    /// Its runs of members, in order.
+    pub fn ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        self.edges.chunks_exact(2).map(|pair| pair[0]..pair[1])
     }
 
     pub fn members(&self) -> impl Iterator<Item = usize> {
-        self.0.ones()
+        self.ranges().flatten()
     }
 
     /// The set's member, if it has exactly one.
     pub fn single(&self) -> Option<usize> {
-        self.0.minimum().filter(|_| self.count() == 1)
+        match self.edges[..] {
+            [start, end] if start + 1 == end => Some(start),
+            _ => None,
+        }
     }
 
-    pub fn or(mut self, other: &Self) -> Self {
-        self.0.union_with(&other.0);
-        self
+    pub fn or(self, other: &Self) -> Self {
+        self.assign(other, true)
     }
 
-    pub fn and(mut self, other: &Self) -> Self {
-        self.0.intersect_with(&other.0);
-        self
+    pub fn and(self, other: &Self) -> Self {
+        if self.edges.len() < other.edges.len() {
+            self.part_in(other)
+        } else {
+            other.part_in(&self)
+        }
     }
 
-    pub fn without(mut self, other: &Self) -> Self {
-        self.0.difference_with(&other.0);
-        self
+    pub fn without(self, other: &Self) -> Self {
+        self.assign(other, false)
     }
 
     pub fn complement(mut self) -> Self {
-        self.0.toggle_range(..);
+        if self.edges.first() == Some(&0) {
+            self.edges.remove(0);
+        } else {
+            self.edges.insert(0, 0);
+        }
+        if self.edges.pop_if(|last| *last == self.size).is_none() {
+            self.edges.push(self.size);
+        }
+        self
+    }
+
+    fn edges_up_to(&self, member: usize) -> usize {
+        self.edges.partition_point(|&edge| edge <= member)
+    }
+
+    /// Whether the look-aheads of `range` are members, if that is the same for all of them.
+    fn throughout(&self, range: Range<usize>) -> Option<bool> {
+        let before = self.edges_up_to(range.start);
+        self.edges.get(before).is_none_or(|&next| next >= range.end).then_some(before % 2 == 1)
+    }
+
+    /// The intersection, in time that goes by this set and the result.
+    fn part_in(&self, other: &Self) -> Self {
+        let mut edges = Vec::new();
+        for Range { start, end } in self.ranges() {
+            let (from, to) = (other.edges_up_to(start), other.edges_up_to(end - 1));
+            edges.extend((from % 2 == 1).then_some(start));
+            edges.extend(&other.edges[from..to]);
+            edges.extend((to % 2 == 1).then_some(end));
+        }
+        Self { size: self.size, edges }
+    }
+
+    /// Makes all of `other` members, or not.
+    fn assign(mut self, other: &Self, is_member: bool) -> Self {
+        for Range { start, end } in other.ranges() {
+            let (from, to) =
+                (self.edges.partition_point(|&edge| edge < start), self.edges_up_to(end));
+            let changes = |edges_before: usize| (edges_before % 2 == 1) != is_member;
+            let new = changes(from).then_some(start).into_iter().chain(changes(to).then_some(end));
+            self.edges.splice(from..to, new);
+        }
         self
     }
 
@@ -114,5 +185,26 @@ impl Set {
 
     pub fn byte_set(&self) -> ByteSet {
         ByteSet::new(&self.byte_ranges())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Set;
+
+    #[test]
+    fn it_does_what_a_bit_mask_does() {
+        const SIZE: usize = 6;
+        let set = |mask: u8| Set::of(SIZE, (0..SIZE).rev().filter(|bit| mask >> bit & 1 == 1));
+        for (a, b) in (0..1 << SIZE).flat_map(|a| (0..1 << SIZE).map(move |b| (a, b))) {
+            let (one, other) = (set(a), set(b));
+            assert_eq!((one.within(&other), one.meets(&other)), (a & !b == 0, a & b != 0));
+            assert_eq!(one.count(), a.count_ones() as usize);
+            assert!((0..SIZE).all(|bit| one.contains(bit) == (a >> bit & 1 == 1)));
+            assert_eq!(one.clone().or(&other), set(a | b));
+            assert_eq!(one.clone().and(&other), set(a & b));
+            assert_eq!(one.clone().without(&other), set(a & !b));
+            assert_eq!(one.complement(), set(!a));
+        }
     }
 }

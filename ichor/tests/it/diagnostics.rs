@@ -212,3 +212,20 @@ fn long_chains_and_the_deepest_nesting_need_no_deep_stack() {
     let cycle = format!("s := r0 {} r20000 := s | \"a\"", chain(20_000, "r# := r%"));
     assert_eq!(codes(&cycle), [Code::LeftRecursion]);
 }
+
+#[test]
+fn strings_do_not_count_against_the_limit_on_states() {
+    let check = |definitions: &str| {
+        let mut limits = ichor::Limits::default();
+        limits.automaton_states = 500;
+        let grammar =
+            Grammar::loader().limits(limits).load_text("g", &format!("{HEAD}{definitions}"));
+        grammar.unwrap().check().is_ok()
+    };
+    assert!(check(&format!("N := ALNUM+  s := N {}", chain(100, "| \"k#keyword\"i"))));
+    assert!(check(&format!(
+        "N := ALNUM+  s := K  @keywords N {{ {} }}",
+        chain(100, "\"k#word\" -> K,")
+    )));
+    assert!(!check("N := /[ab]*a[ab]{10}/  s := N \"keyword\""));
+}

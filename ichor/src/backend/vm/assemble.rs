@@ -10,6 +10,8 @@ use indexmap::IndexMap;
 const ALL_LEVELS: Level = Level(u16::MAX);
 /// The processor guesses its way past a test, but must wait for the address that a switch looks up.
 const MAX_TESTED_ARMS: usize = 2;
+/// A table with this many look-aheads for each arm is not worth its memory.
+const SPARSE_SWITCH: usize = 256;
 
 pub(super) struct Assembler<'f> {
     fast: &'f FastPlan,
@@ -109,11 +111,19 @@ impl Assembler<'_> {
     }
 
     pub(super) fn row(&mut self, set: &Set) -> u32 {
-        let members = &mut self.code.members;
-        *self.rows.entry(set.clone()).or_insert_with(|| {
-            members.extend((0..set.size()).map(|member| set.contains(member)));
-            (members.len() - set.size()) as u32
-        })
+        let (members, size) = (&mut self.code.members, set.size());
+        // Thousands of keywords each have a set of their own. Those are windows on one longer row.
+        let (shared, shift) = match set.single().filter(|_| size > Set::BYTES) {
+            Some(member) => (Set::of(2 * size, [size]), size - member),
+            None => (set.clone(), 0),
+        };
+        let start = self.rows.entry(shared).or_insert_with_key(|shared| {
+            let start = members.len();
+            members.resize(start + shared.size(), false);
+            shared.members().for_each(|member| members[start + member] = true);
+            start as u32
+        });
+        *start + shift as u32
     }
 
     pub(super) fn run(&mut self, set: &Set) -> u32 {
@@ -142,7 +152,9 @@ impl Assembler<'_> {
         let op = match step {
             Step::Sequence(steps) => return self.steps(steps),
             Step::Attempt(alternatives) => return self.attempt(alternatives),
-            Step::Switch(arms, otherwise) if arms.len() <= MAX_TESTED_ARMS => {
+            Step::Switch(arms, otherwise)
+                if arms.len() <= MAX_TESTED_ARMS.max(arms[0].0.size() / SPARSE_SWITCH) =>
+            {
                 return self.tests(arms, otherwise);
             }
             Step::Switch(arms, otherwise) => return self.switch(arms, otherwise),

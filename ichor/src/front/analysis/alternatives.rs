@@ -84,11 +84,15 @@ impl<'m> Checker<'m, '_> {
             return;
         }
         let mut written = HashMap::new();
-        let mut earlier: Vec<(Span, Vec<Step>)> = Vec::new();
+        // An alternative that begins with one certain token can only pre-empt another that does.
+        let mut earlier: HashMap<Option<char>, Vec<(Span, Vec<Step>)>> = HashMap::new();
+        let opening = |steps: &[Step]| steps.first().and_then(Step::only_unit);
         for Alternative { span, items, is_always_tried } in alternatives {
             let first = *written.entry(self.stepper.outline(&items)).or_insert(span);
             let mut steps = if is_ordered { self.stepper.steps(&items) } else { Vec::new() };
-            if !self.stepper.spend(earlier.len()) {
+            let keys = [None].into_iter().chain(opening(&steps).map(Some));
+            let rivals = keys.filter_map(|key| earlier.get(&key));
+            if !self.stepper.spend(rivals.clone().map(Vec::len).sum()) {
                 return;
             }
             if first != span {
@@ -96,7 +100,7 @@ impl<'m> Checker<'m, '_> {
                 let warning = Diagnostic::warning(Code::Duplicate, span, message, "remove it");
                 self.found.push(warning.related(first, "first written here"));
             } else if let Some(&(rival, _)) =
-                earlier.iter().find(|(at, it)| *at != span && pre_empts(it, &steps))
+                rivals.flatten().find(|(at, it)| *at != span && pre_empts(it, &steps))
             {
                 let message = "this alternative is never taken";
                 let help = "the first alternative that matches wins, so put the longer or narrower one first";
@@ -107,7 +111,7 @@ impl<'m> Checker<'m, '_> {
                 if is_ordered && is_always_tried {
                     let last = steps.iter().rposition(|it| !it.always_matches());
                     steps.truncate(last.map_or(0, |last| last + 1));
-                    earlier.push((span, steps));
+                    earlier.entry(opening(&steps)).or_default().push((span, steps));
                 }
             }
         }

@@ -140,6 +140,11 @@ impl Step {
         self.start.always
     }
 
+    /// The one unit before which it can match, if there is no other.
+    pub fn only_unit(&self) -> Option<char> {
+        self.start.only.as_ref()?.as_single()
+    }
+
     /// Whether this matches wherever `other` does.
     pub fn matches_where(&self, other: &Self) -> bool {
         let within = |only: &CharSet| !only.is_empty() && only.is_subset(&self.start.surely);

@@ -12,7 +12,7 @@ mod regular;
 mod tests;
 
 pub(crate) use determinise::row;
-pub(crate) use regular::Regex;
+pub(crate) use regular::{MOST_CASES, Regex};
 
 use crate::front::model::{ExprKind, Lexicon, Matcher, Model, Terminal};
 use crate::tables::Optimise;
@@ -96,7 +96,7 @@ impl Builder<'_> {
         {
             let texts: Vec<_> = table.iter().map(|(text, _)| Regex::literal(text)).collect();
             let first = |matched: &[usize]| matched.first().map(|&index| table[index].1.0);
-            let dfa = determinise(&texts, self.limits.automaton_states, first);
+            let dfa = determinise(&texts, self.room_for(&texts), first);
             let dfa = dfa.map_err(|_| self.too_large("the keywords need", root))?;
             renames.resize(kind, None);
             renames.push(Some(self.add(dfa)));
@@ -144,6 +144,14 @@ impl Builder<'_> {
         Ok(ContextualToken { kind, pattern, regular, first: first.ranges().to_vec().into() })
     }
 
+    /// The most states of an automaton for `regexes`. A string cannot multiply the states, so those
+    /// that it needs are on top of the limit: one for each character, or two where a name can take
+    /// only some of its cases.
+    fn room_for(&self, regexes: &[Regex]) -> usize {
+        let characters: usize = regexes.iter().filter_map(Regex::fixed_length).sum();
+        self.limits.automaton_states.saturating_add(2 * characters)
+    }
+
     fn add(&mut self, dfa: Dfa) -> DfaId {
         self.states += dfa.accepts.len();
         self.dfas.push(dfa);
@@ -169,10 +177,8 @@ impl Builder<'_> {
     }
 
     fn too_large(&self, subject: &str, span: Span) -> Box<Diagnostic> {
-        let message = format!(
-            "{subject} an automaton past the limit of {} states",
-            self.limits.automaton_states
-        );
+        let limit = self.limits.automaton_states.min(u16::MAX.into());
+        let message = format!("{subject} an automaton past the limit of {limit} states");
         let help = "use smaller counts or a simpler pattern, or raise `Limits::automaton_states`";
         Box::new(Diagnostic::error(Code::Limit, span, message, help))
     }

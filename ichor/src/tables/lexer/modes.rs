@@ -59,7 +59,7 @@ impl Builder<'_> {
 
         let (mut winners, mut losers, mut states) = (IndexSet::new(), Vec::new(), 0..=u16::MAX);
         let competitor = |index: usize| &mode.competitors[usize::from(regular[index].rank)];
-        let dfa = determinise(&regexes, self.limits.automaton_states, |matched| {
+        let dfa = determinise(&regexes, self.room_for(&regexes), |matched| {
             let state = states.next()?;
             let (tokens, texts) =
                 matched.split_at(matched.partition_point(|&index| index < regular.len()));

@@ -10,6 +10,9 @@ use ichor_ir::{CharSet, Count, Literal};
 const MAX_INLINED: usize = 2_000;
 const MAX_DEPTH: usize = 200;
 
+/// The most characters that one letter has when its case is ignored.
+pub(crate) const MOST_CASES: usize = 4;
+
 /// A regular expression.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Regex {
@@ -56,6 +59,18 @@ impl Regex {
 
     pub fn literal(literal: &Literal) -> Self {
         Self::Sequence(literal.char_sets().map(Self::Class).collect())
+    }
+
+    /// How many characters it takes, if it is a string: each of them in one or a few cases.
+    pub fn fixed_length(&self) -> Option<usize> {
+        match self {
+            Self::Class(set) => {
+                let mut members = set.ranges().iter().flat_map(|&(low, high)| low..=high);
+                members.nth(MOST_CASES).is_none().then_some(1)
+            }
+            Self::Sequence(items) => items.iter().map(Self::fixed_length).sum(),
+            Self::Choice(_) | Self::Repeat(..) => None,
+        }
     }
 
     fn inlined(

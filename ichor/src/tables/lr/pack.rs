@@ -31,8 +31,12 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
         let Actions { row, reduction, before } = actions(items, state, &mut conflicts);
         let gotos = state.gotos.iter().map(|(id, target)| (id.index(), target.0)).collect();
         let mut add_set = |terminals: &FixedBitSet| {
-            let mut words = vec![0; grammar.terminals.div_ceil(32)];
-            terminals.ones().for_each(|terminal| words[terminal / 32] |= 1 << (terminal % 32));
+            // A word at a time, since each of thousands of states may have thousands of terminals.
+            let halves = |&block: &usize| {
+                (0..usize::BITS / 32).map(move |half| (block >> (32 * half)) as u32)
+            };
+            let mut words: Vec<_> = terminals.as_slice().iter().flat_map(halves).collect();
+            words.resize(grammar.terminals.div_ceil(32), 0);
             lookaheads.add(words).0
         };
         let pass = (has_passes && then == Then::Look).then(|| pass(automaton, &timing, state));

@@ -1,6 +1,7 @@
 //! Short texts that a token is likely to match, one for each of its alternatives.
 
 use crate::front::model::{Lexicon, Pattern, PatternKind};
+use crate::tables::lexer::MOST_CASES;
 use ichor_ir::{CharSet, Span};
 use ichor_runtime::internal::plan::PatternId;
 use std::cell::Cell;
@@ -11,8 +12,6 @@ const MOST_PIECES: usize = 48;
 const DEEPEST: usize = 24;
 /// The patterns that are visited for all of a grammar's tokens.
 const MOST_WORK: usize = 500_000;
-/// The most characters that one letter has when its case is ignored.
-const MOST_CASES: usize = 4;
 
 /// A step on a short way through a pattern.
 #[derive(Clone, Copy)]

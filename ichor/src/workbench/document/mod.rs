@@ -202,27 +202,13 @@ impl Document {
 
     /// What to colour, in file order.
     pub fn highlights(&self) -> Vec<(Range<usize>, Highlight)> {
-        let mut names = self.occurrences.iter().peekable();
-        let highlight = |lexeme: &Lexeme| {
-            let range = lexeme.span.range();
-            let highlight = match lexeme.symbol {
-                Symbol::RuleName | Symbol::TokenName => names
-                    .next_if(|it| it.start == range.start)
-                    .map_or(Highlight::Keyword, |it| it.role.highlight()),
-                Symbol::Directive => Highlight::Keyword,
-                Symbol::Number => Highlight::Number,
-                Symbol::String | Symbol::SoftKeyword | Symbol::Unclosed => Highlight::String,
-                Symbol::Class | Symbol::Regex | Symbol::Dot => Highlight::Regex,
-                Symbol::Comment => Highlight::Comment,
-                Symbol::OpenParen | Symbol::CloseParen | Symbol::OpenBrace | Symbol::CloseBrace => {
-                    return None;
-                }
-                Symbol::Comma | Symbol::Colon | Symbol::Stray => return None,
-                _ => Highlight::Operator,
-            };
-            Some((range, highlight))
-        };
-        self.lexemes.iter().filter_map(highlight).collect()
+        highlights(&self.lexemes, &self.occurrences)
+    }
+
+    /// The [`Self::highlights`] of `text`, without the cost of checking it.
+    pub fn highlights_of(text: &str) -> Vec<(Range<usize>, Highlight)> {
+        let lexemes = lexer::tokenize(text, FileId::MAIN);
+        highlights(&lexemes, &names::find(text, &lexemes))
     }
 
     fn name(&self, occurrence: &Occurrence) -> &str {
@@ -242,4 +228,28 @@ impl Document {
     fn definition_of(&self, name: &Occurrence) -> Option<&Occurrence> {
         self.namesakes(name).filter(|it| it.site != Site::Use).min_by_key(|it| it.site)
     }
+}
+
+fn highlights(lexemes: &[Lexeme], occurrences: &[Occurrence]) -> Vec<(Range<usize>, Highlight)> {
+    let mut names = occurrences.iter().peekable();
+    let highlight = |lexeme: &Lexeme| {
+        let range = lexeme.span.range();
+        let highlight = match lexeme.symbol {
+            Symbol::RuleName | Symbol::TokenName => names
+                .next_if(|it| it.start == range.start)
+                .map_or(Highlight::Keyword, |it| it.role.highlight()),
+            Symbol::Directive => Highlight::Keyword,
+            Symbol::Number => Highlight::Number,
+            Symbol::String | Symbol::SoftKeyword | Symbol::Unclosed => Highlight::String,
+            Symbol::Class | Symbol::Regex | Symbol::Dot => Highlight::Regex,
+            Symbol::Comment => Highlight::Comment,
+            Symbol::OpenParen | Symbol::CloseParen | Symbol::OpenBrace | Symbol::CloseBrace => {
+                return None;
+            }
+            Symbol::Comma | Symbol::Colon | Symbol::Stray => return None,
+            _ => Highlight::Operator,
+        };
+        Some((range, highlight))
+    };
+    lexemes.iter().filter_map(highlight).collect()
 }
