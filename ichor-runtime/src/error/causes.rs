@@ -77,7 +77,9 @@ impl Mismatch<'_> {
     fn other_token(&self) -> Option<(Cause, String)> {
         let (plan, text) = (self.plan, self.text());
         let start = self.found.span.start as usize;
-        let matches = all_matches(plan, self.source, start).into_iter();
+        let matches = all_matches(plan, self.source, start)
+            .into_iter()
+            .filter(|it| it.kind != self.found.kind);
         let rival = matches
             .filter(|it| it.end <= start + text.len() && self.is_expected(leaf(plan, it.kind)))
             .max_by_key(|it| it.end)?;

@@ -42,6 +42,8 @@ pub struct Input {
     pub spans: Option<Vec<[u32; 2]>>,
     /// The start of the error.
     pub error: Option<u32>,
+    /// How many errors a recovering parse reports.
+    pub errors: Option<usize>,
     pub end: Option<u32>,
     pub line: Option<u32>,
     pub column: Option<u32>,

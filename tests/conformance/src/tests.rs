@@ -2,6 +2,7 @@
 
 use crate::cases::{self, Case, Input};
 use ichor::{Diagnostics, Error, Loader, Severity};
+use ichor_runtime::internal::fall_back;
 use ichor_runtime::{LineIndex, Node, Parser, SyntaxError, Tree};
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -48,7 +49,13 @@ fn check_case(case: &Case, loader: Loader, generated: Option<&Parser>) {
             Ok(tree) => check_tree(input, tree),
             Err(error) => check_error(input, error),
         }
+        let recovered = plain.parse_recovering(text);
+        holds(input, input.errors, recovered.errors.len());
+        let falls_back = |parser: &Parser| fall_back(&mut parser.setup(), text).is_some();
+        assert!(!falls_back(generated.unwrap()) || falls_back(&vm), "{text:?}");
         for parser in [&vm, generated.unwrap(), &plain] {
+            let own = parser.parse_recovering(text);
+            assert_eq!((&own.tree, &own.errors), (&recovered.tree, &recovered.errors), "{text:?}");
             assert_eq!(parser.parse(text), outcome, "{text:?}");
             assert_eq!(parser.recognize(text).err().as_ref(), outcome.as_ref().err(), "{text:?}");
             assert_eq!(parser.tokenize(text), vm.tokenize(text), "{text:?}");
