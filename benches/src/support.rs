@@ -18,6 +18,21 @@ pub fn vm(path: &str, engine: Engine) -> Result<Parser> {
     Ok(Grammar::loader().engine(engine).load(in_repository(path))?.compile()?)
 }
 
+/// Parsers, each with its name as a contestant.
+pub type Parsers = Vec<(String, Parser)>;
+
+/// The `generated` parsers, which are in the order of the engines, and one on the VM for each engine.
+pub fn with_vms(grammar: &str, generated: &[&Parser]) -> Result<Parsers> {
+    let mut parsers = Parsers::new();
+    for (index, engine) in Engine::ALL.into_iter().enumerate() {
+        let name = format!("{engine:?}").to_lowercase();
+        parsers
+            .extend(generated.get(index).map(|&parser| (format!("ichor {name}"), parser.clone())));
+        parsers.push((format!("ichor VM {name}"), vm(grammar, engine)?));
+    }
+    Ok(parsers)
+}
+
 /// The files that were given, or else the three of nativejson-benchmark.
 pub fn json_inputs(bench: &Bench) -> Result<Vec<Input>> {
     if !bench.settings.files.is_empty() {
@@ -48,6 +63,19 @@ pub fn lua_input(bench: &Bench) -> Result<Input> {
     }
     ensure!(!texts.is_empty(), "there is no .lua or .nse file to parse");
     Ok(Input { name: format!("{} files", texts.len()), texts })
+}
+
+/// One program of about so many bytes: the files of [`lua_input`], each as a block.
+pub fn lua_program(bench: &Bench, bytes: usize) -> Result<Input> {
+    let (files, mut program) = (lua_input(bench)?.texts, String::new());
+    let fits = |text: &&String| !text.starts_with('#') && text.len() < bytes / 10;
+    for text in files.iter().filter(fits).cycle() {
+        if program.len() >= bytes {
+            break;
+        }
+        program += &format!("do {text}\nend\n");
+    }
+    Ok(Input::new("Lua", program))
 }
 
 /// Enters `parser`, building each tree in the memory of the one before.

@@ -2,7 +2,13 @@
 
 mod ambiguous;
 mod build_time;
+#[cfg(all(feature = "json", feature = "lua"))]
+mod context;
+#[cfg(all(feature = "json", feature = "lua"))]
+mod documents;
 mod editor;
+#[cfg(all(feature = "json", feature = "lua"))]
+mod errors;
 #[cfg(feature = "formats")]
 mod formats;
 #[cfg(feature = "imported")]
@@ -52,6 +58,12 @@ pub const ALL: &[(&str, Suite)] = &[
     ("prolog", prolog::run),
     #[cfg(all(feature = "json", feature = "lua"))]
     ("scale", scale::run),
+    #[cfg(all(feature = "json", feature = "lua"))]
+    ("errors", errors::run),
+    #[cfg(all(feature = "json", feature = "lua"))]
+    ("context", context::run),
+    #[cfg(all(feature = "json", feature = "lua"))]
+    ("documents", documents::run),
     #[cfg(feature = "imported")]
     ("pest", imported::pest),
     #[cfg(all(feature = "imported", has_corpus))]

@@ -2,15 +2,11 @@
 
 use super::json::{self, json_glr, json_lr, json_peg};
 use super::lua::{self, lua_lr, lua_peg};
-use crate::support::{json_inputs, lua_input, vm};
+use crate::support::{Parsers, json_inputs, lua_input, with_vms};
 use anyhow::Result;
 use harness::{Bench, Input, Race};
-use ichor::Engine;
-use ichor_runtime::Parser;
 
 const ALLOWED: f64 = 12.0 / 10.0;
-
-type Parsers = Vec<(String, Parser)>;
 
 pub fn run(bench: &mut Bench) -> Result<()> {
     let parsers =
@@ -26,20 +22,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let files = lua_input(bench)?.texts.into_iter().filter(|text| !text.starts_with('#'));
     let code: String = files.step_by(16).map(|text| format!("do {text}\nend\n")).collect();
     race(bench, "Lua", &parsers, |count| code.repeat(count))?;
-    // An error at the end sends all of the input through the careful engines.
     race(bench, "Lua with an error", &parsers, |count| code.repeat(count) + "x = = 1")
-}
-
-/// The `generated` parsers, which are in the order of the engines, and one on the VM for each engine.
-fn with_vms(grammar: &str, generated: &[&Parser]) -> Result<Parsers> {
-    let mut parsers = Parsers::new();
-    for (index, engine) in Engine::ALL.into_iter().enumerate() {
-        let name = format!("{engine:?}").to_lowercase();
-        parsers
-            .extend(generated.get(index).map(|&parser| (format!("ichor {name}"), parser.clone())));
-        parsers.push((format!("ichor VM {name}"), vm(grammar, engine)?));
-    }
-    Ok(parsers)
 }
 
 fn race(

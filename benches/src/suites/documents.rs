@@ -1,0 +1,177 @@
+//! Edits to a `Document`, beside tree-sitter on the same edits.
+
+use super::json::json_peg;
+use super::lua::lua_peg;
+use crate::support::{json_inputs, lua_program};
+use anyhow::{Result, ensure};
+use harness::{Bench, Input, Race};
+use ichor_runtime::{Document, Parser};
+use peers::tree_sitter::{self, InputEdit, Point};
+use std::ops::Range;
+use std::time::Instant;
+
+const SMALL: usize = 200_000;
+const LARGE: usize = 10_000_000;
+
+#[derive(Clone, Copy)]
+struct Language<'a> {
+    parser: &'a Parser,
+    sitter: fn() -> tree_sitter::Parser,
+    /// A kind of token that stays valid with a letter after its first character.
+    word: &'a str,
+    /// Whether `statement` can stand before a node with this name.
+    takes_statement: fn(&str) -> bool,
+    statement: &'a str,
+    /// What changes the meaning of all that follows.
+    opener: &'a str,
+}
+
+pub fn run(bench: &mut Bench) -> Result<()> {
+    let lua = Language {
+        parser: &lua_peg::PARSER,
+        sitter: peers::lua::tree_sitter,
+        word: "NAME",
+        takes_statement: |name| name == "local",
+        statement: "if count > limit then report(\"over\", count) end\n",
+        opener: "--[=====[",
+    };
+    let json = Language {
+        parser: &json_peg::PARSER,
+        sitter: peers::json::tree_sitter::parser,
+        word: "STRING",
+        takes_statement: |name| name == "member",
+        statement: "\"added\": [1, {\"deep\": true}],\n",
+        opener: "\"",
+    };
+    let twitter = json_inputs(bench)?.swap_remove(0).texts.swap_remove(0);
+    let tree = json_peg::parse(&twitter)?;
+    let values = tree.root().descendants().filter(|it| it.name() == "object" && it != &tree.root());
+    let values = Vec::from_iter(values.map(|it| it.text()).filter(|it| it.len() > 2000));
+    ensure!(!values.is_empty(), "the JSON has no large object to repeat");
+    for bytes in [SMALL, LARGE] {
+        measure(bench, &lua, &lua_program(bench, bytes)?)?;
+        let mut length = 0;
+        let enough = values.iter().cycle().take_while(|it| {
+            length += it.len();
+            length < bytes
+        });
+        let text = format!("[{}]", Vec::from_iter(enough.copied()).join(",\n"));
+        measure(bench, &json, &Input::new("JSON", text))?;
+    }
+    Ok(())
+}
+
+/// One text, kept parsed by both.
+struct Editors {
+    document: Document,
+    sitter: (tree_sitter::Parser, tree_sitter::Tree),
+}
+
+impl Editors {
+    /// Makes an edit, and gives the seconds that Ichor and tree-sitter took.
+    ///
+    /// Only Ichor's include moving the text, and finding the ranges that changed.
+    fn edit(&mut self, range: Range<usize>, text: &str) -> [f64; 2] {
+        let point = |text: &str, offset: usize| {
+            let before = &text[..offset];
+            let line = before.rfind('\n').map_or(0, |at| at + 1);
+            Point::new(before.bytes().filter(|&byte| byte == b'\n').count(), offset - line)
+        };
+        let [start_position, old_end_position] =
+            [range.start, range.end].map(|offset| point(self.document.text(), offset));
+        let start = Instant::now();
+        self.document.edit(range.clone(), text).expect("a range of the text");
+        let own = start.elapsed().as_secs_f64();
+
+        let (start_byte, old_end_byte, new_end_byte) =
+            (range.start, range.end, range.start + text.len());
+        let new_end_position = point(self.document.text(), new_end_byte);
+        let ((parser, tree), start) = (&mut self.sitter, Instant::now());
+        tree.edit(&InputEdit {
+            start_byte,
+            old_end_byte,
+            new_end_byte,
+            start_position,
+            old_end_position,
+            new_end_position,
+        });
+        let new = parser.parse(self.document.text(), Some(tree)).expect("a language");
+        let peer = start.elapsed().as_secs_f64();
+        *tree = new;
+        [own, peer]
+    }
+}
+
+/// The medians of both, in milliseconds.
+fn medians(times: &[[f64; 2]]) -> [f64; 2] {
+    [0, 1].map(|side| {
+        let mut times = Vec::from_iter(times.iter().map(|pair| pair[side]));
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2] * 1e3
+    })
+}
+
+fn measure(bench: &mut Bench, language: &Language, input: &Input) -> Result<()> {
+    let (Language { parser, statement, opener, .. }, text) = (*language, &input.texts[0]);
+    let title = format!("Editing {} KB of {}", text.len() / 1000, input.name);
+    let mut race = Race::new(&format!("Opening {} KB", text.len() / 1000), input);
+    race.builds("parse", |text| parser.parse(text).ok(), |_| 0);
+    race.enter("document", |text, watch| {
+        let mut copy = Some(text.to_owned());
+        watch.time(|| copy.take().map(|text| parser.document(text))).map(|_| 0)
+    });
+    race.target("document", 0.5, &["parse"]);
+    race.heap_target_beside("document", 2.0, "parse");
+    bench.run(race)?;
+
+    let (tree, is_large) = (parser.parse(text)?, text.len() > 2 * SMALL);
+    let words = tree.tokens().filter(|it| it.kind == language.word);
+    let words = Vec::from_iter(words.map(|it| it.span.start as usize + 1));
+    let places = tree.root().descendants().filter(|it| (language.takes_statement)(it.name()));
+    let places = Vec::from_iter(places.map(|it| it.span().start as usize));
+    let mut sitter = (language.sitter)();
+    let sitter = sitter.parse(text, None).map(|tree| (sitter, tree)).expect("a language");
+    let mut editors = Editors { document: parser.document(text.clone()), sitter };
+    let (mut random, rounds) = (fastrand::Rng::with_seed(1), if is_large { 2 } else { 10 });
+
+    let (mut valid, mut typing) = (Vec::new(), Vec::new());
+    for _ in 0..20 * rounds {
+        let at = words[random.usize(..words.len())];
+        valid.push(editors.edit(at..at, "q"));
+        ensure!(editors.document.errors().is_empty(), "a letter broke the text");
+        editors.edit(at..at + 1, "");
+    }
+    for _ in 0..rounds {
+        let start = places[random.usize(..places.len())];
+        for (at, index) in (start..).zip(0..statement.len()) {
+            typing.push(editors.edit(at..at, &statement[index..=index]));
+        }
+        ensure!(editors.document.errors().is_empty(), "the statement does not fit");
+        editors.edit(start..start + statement.len(), "");
+    }
+    let (at, mut document) = (places[0], editors.document);
+    let sweeping = (0..5).map(|_| {
+        let start = Instant::now();
+        document.edit(at..at, opener).expect("a range of the text");
+        let edited = start.elapsed();
+        let fresh = parser.parse_recovering(document.text()).errors.len();
+        let times = [edited, start.elapsed() - edited].map(|time| time.as_secs_f64());
+        assert_eq!(fresh, document.errors().len());
+        document.edit(at..at + opener.len(), "").expect("a range of the text");
+        times
+    });
+    let [sweeping, fresh] = medians(&Vec::from_iter(sweeping));
+    let ([valid, peer], [typing, peer_typing]) = (medians(&valid), medians(&typing));
+
+    println!("\n{title}: median ms of Ichor and tree-sitter");
+    println!("  a letter {valid:.3} and {peer:.3}; typing {typing:.3} and {peer_typing:.3}");
+    let (times, typing_bound) = if is_large { (50.0, 2.0) } else { (5.0, peer) };
+    let claim = format!("a letter is {times} times tree-sitter: {:.1}", peer / valid);
+    bench.verdict(&title, peer / valid >= times, &claim);
+    bench.verdict(&title, valid < 1.0, &format!("a letter takes under 1 ms: {valid:.3}"));
+    let claim = format!("typing takes at most {typing_bound:.3} ms: {typing:.3}");
+    bench.verdict(&title, typing <= typing_bound, &claim);
+    let claim = format!("`{opener}` takes at most 2 fresh parses: {:.2}", sweeping / fresh);
+    bench.verdict(&title, sweeping <= 2.0 * fresh, &claim);
+    Ok(())
+}
