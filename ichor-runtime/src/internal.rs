@@ -7,6 +7,7 @@ pub use crate::document::reuse_of;
 pub use crate::input::Engine;
 pub use crate::parse::hooks::{attempt, fall_back, with_segment_bytes};
 pub use crate::parse::parser::parser;
+pub use crate::stream::held_by;
 
 /// How a grammar over bytes sees them.
 pub mod bytes {

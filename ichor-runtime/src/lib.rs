@@ -54,6 +54,8 @@ mod parse;
 
 mod document;
 
+mod stream;
+
 mod eval;
 
 #[doc(hidden)]
@@ -84,6 +86,7 @@ pub use parse::setup::{Setup, UnknownRule};
 pub use parse::tokens::Tokens;
 
 pub use document::{Document, EditError};
+pub use stream::{Item, Stream, StreamError};
 
 pub use eval::actions::{ActionError, Actions, Defaults, Generic, GenericNode, Outcome, RunError};
 #[cfg(feature = "serde")]

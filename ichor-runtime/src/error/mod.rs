@@ -13,7 +13,7 @@ pub(crate) use names::is_misspelling;
 pub(crate) use wording::{Advice, Remedy, Reporter};
 
 use crate::text::bytes::{Decoded, stand_in};
-use crate::{Excerpt, Report, Span};
+use crate::{Excerpt, Position, Report, Span};
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -94,6 +94,25 @@ impl SyntaxError {
             cause,
             note,
         }))
+    }
+
+    /// An error about the program, or about the input as a whole.
+    pub(crate) fn without_place(kind: ErrorKind, message: String) -> Self {
+        let (span, label, expected, related, cause, note, help) = Default::default();
+        let excerpt = Excerpt::new("", span);
+        Self(Box::new(Details { kind, span, excerpt, message, label, expected, related, cause, note, help }))
+    }
+
+    /// This error in a part of an input. `place` gives the offset and the position in the whole.
+    pub(crate) fn moved(mut self, place: impl Fn(u32) -> (u32, Position)) -> Self {
+        let Details { span, excerpt, related, .. } = &mut *self.0;
+        let related = related.iter_mut().map(|it| (&mut it.span, &mut it.excerpt));
+        for (span, excerpt) in related.chain([(span, excerpt)]) {
+            let (start, position) = place(span.start);
+            *span = Span::new(start, start.saturating_add(span.end - span.start));
+            excerpt.position = position;
+        }
+        self
     }
 
     /// What kind of thing went wrong.

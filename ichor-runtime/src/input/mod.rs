@@ -10,6 +10,7 @@ pub(crate) mod edits;
 mod engine;
 pub(crate) mod failure;
 pub(crate) mod given;
+mod reads;
 mod remembered;
 mod short_cuts;
 mod text;
@@ -28,6 +29,7 @@ use crate::{Options, Span};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use callbacks::{Findings, Supplied};
+use core::cell::RefCell;
 use edits::Edits;
 use failure::Failure;
 
@@ -62,6 +64,8 @@ pub struct Input<'a> {
     /// The answer that [`Self::next`] gave last, which is mostly asked for again.
     current: Option<(Cursor, Lexed)>,
     pub(crate) short_cuts: ShortCuts,
+    /// What an engine reads, while a stream wants to know.
+    reads: Option<RefCell<reads::Reads>>,
     /// The steps that `glr` has spent on ambiguity, or `lr` on tables that loop.
     pub(crate) work: u64,
 }
@@ -100,6 +104,7 @@ impl<'a> Input<'a> {
             edits: Edits::new(plan.vocabulary.scannerless),
             current: None,
             short_cuts: ShortCuts::default(),
+            reads: None,
             work: 0,
         }
     }

@@ -136,6 +136,7 @@ impl Input<'_> {
             self.short_cuts.longest(start, fits)
         })?;
         let shift = at.offset.wrapping_sub(start.offset);
+        self.note_read(at.offset, segment.examined as usize);
         if counts {
             let examined = (segment.examined - start.offset).saturating_add(at.offset);
             self.short_cuts.examined = self.short_cuts.examined.max(examined);
@@ -203,6 +204,18 @@ impl Input<'_> {
             short_cuts.learn(report);
         }
         Some(())
+    }
+
+    /// Whether turns of `list` lead from `start` to just `end`, whatever follows the source.
+    pub(crate) fn ends_turn(&mut self, list: List, start: Cursor, end: Cursor) -> bool {
+        let length = self.source.len();
+        let reached = self.with_machine(start, |machine, fast| {
+            machine.cut_at(length);
+            machine.expect_items(list, end, (Mark(0), start.offset));
+            _ = machine.run(fast, Entry::List(list), false);
+            machine.end_of_items()
+        });
+        reached.flatten() == Some(end)
     }
 
     /// Runs `job` with a machine at `start` in the source, if there is a fast path.

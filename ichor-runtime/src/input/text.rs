@@ -13,6 +13,7 @@ impl<'a> Input<'a> {
     /// The character at `offset`, unless that is the end.
     #[inline]
     pub(crate) fn character(&self, offset: u32) -> Option<char> {
+        self.note_read(offset, offset as usize + 1);
         match self.edits.is_empty() {
             true => self.source[offset as usize..].chars().next(),
             false => self.stretch(offset).chars().next(),
@@ -70,6 +71,7 @@ impl<'a> Input<'a> {
             let earlier = core::mem::take(&mut self.scanner.examined);
             let end = self.scanner.matches(pattern, start.wrapping_add(shift) as usize);
             let is_clear = next.is_none_or(|(_, edit)| self.scanner.examined <= edit as usize);
+            self.note_read(start, self.scanner.examined);
             self.scanner.examined = self.scanner.examined.max(earlier);
             if is_clear {
                 return end.map(|end| (end as u32).wrapping_sub(shift));

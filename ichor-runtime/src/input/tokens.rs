@@ -58,6 +58,7 @@ impl<'a> Input<'a> {
     pub(crate) fn next(&mut self, at: Cursor) -> Lexed {
         match self.current {
             Some((cursor, next)) if cursor == at => next,
+            _ if self.reads.is_some() => self.next_and_note(at),
             _ => {
                 let next = if self.edits.is_empty() {
                     self.next_in_source(at)
@@ -68,6 +69,23 @@ impl<'a> Input<'a> {
                 next
             }
         }
+    }
+
+    /// [`Self::next`] by the plain lexer, which knows just how far it has looked.
+    #[cold]
+    fn next_and_note(&mut self, at: Cursor) -> Lexed {
+        if self.is_scannerless() {
+            self.note_read(at.offset, at.offset as usize + 1);
+            return self.next_in_source(at);
+        }
+        (self.scanner.examined, self.memory.decisions) = Default::default();
+        let mut next = self.step(at, None);
+        while let Some(trivia) = next.filter(|next| self.is_trivia(next.token)) {
+            next = self.step(trivia.after(), None);
+        }
+        let end = next.map_or(self.source.len() + 1, |next| next.token.span.end as usize);
+        self.note_read(at.offset, self.scanner.examined.max(end));
+        next.unwrap_or(Lexed { token: character_token(at.offset, None), state: at.state })
     }
 
     /// [`Self::next`] without the edits, for a cursor of the source.

@@ -64,7 +64,7 @@ impl<'a> Setup<'a> {
     }
 
     #[inline]
-    fn new_tree(&mut self, source: &str) -> TreeBuilder {
+    pub(crate) fn new_tree(&mut self, source: &str) -> TreeBuilder {
         TreeBuilder::new(source.len(), mem::take(&mut self.memory))
     }
 
@@ -160,7 +160,7 @@ impl<'a> Setup<'a> {
         recovered
     }
 
-    pub(super) fn parse_by_engine(&mut self, input: &mut Input) -> Result<TreeBuilder, Failure> {
+    pub(crate) fn parse_by_engine(&mut self, input: &mut Input) -> Result<TreeBuilder, Failure> {
         let skeleton = recovery::skeleton(input)?;
         self.assemble(input, skeleton)
     }

@@ -219,13 +219,13 @@ impl<'a> Setup<'a> {
     }
 }
 
-/// The name given to [`Setup::root`] is not that of a rule that makes a node.
+/// The name given to [`Setup::root`] or [`Setup::stream`] is not that of a rule that makes a node.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct UnknownRule(String);
+pub struct UnknownRule(pub(crate) String);
 
 impl fmt::Display for UnknownRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the grammar has no rule `{}` to start from", self.0.escape_debug())
+        write!(f, "the grammar has no rule `{}` that makes a node", self.0.escape_debug())
     }
 }
 

@@ -11,6 +11,8 @@ pub struct Options {
     pub max_work: u64,
     /// How many errors recovery reports before it skips the rest of the input. At least one is.
     pub max_errors: u32,
+    /// How long an item of a [`Stream`](crate::Stream) may be, in bytes.
+    pub max_item_bytes: u32,
     /// How much of a long list goes into one segment. It changes no result, so tests vary it.
     pub(crate) segment_bytes: u32,
 }
@@ -18,7 +20,7 @@ pub struct Options {
 impl Options {
     /// The defaults.
     pub const fn new() -> Self {
-        Self { max_depth: 1_000_000, max_work: 150_000_000, max_errors: 100, segment_bytes: 4096 }
+        Self { max_depth: 1_000_000, max_work: 150_000_000, max_errors: 100, max_item_bytes: 1 << 24, segment_bytes: 4096 }
     }
 
     /// These options with another [`max_depth`](Self::max_depth).
@@ -39,6 +41,13 @@ impl Options {
     #[must_use]
     pub const fn with_max_errors(mut self, max_errors: u32) -> Self {
         self.max_errors = max_errors;
+        self
+    }
+
+    /// These options with another [`max_item_bytes`](Self::max_item_bytes).
+    #[must_use]
+    pub const fn with_max_item_bytes(mut self, max_item_bytes: u32) -> Self {
+        self.max_item_bytes = max_item_bytes;
         self
     }
 }

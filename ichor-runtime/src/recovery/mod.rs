@@ -81,6 +81,17 @@ fn search_toward<'s, 'a>(input: &'s mut Input<'a>, first: &mut Failure) -> Optio
     Some(search)
 }
 
+/// The [`skeleton`] of the input up to its `failure`, with the ending that it lacks. Also the offset
+/// from which the input is skipped.
+pub(crate) fn complete(input: &mut Input, mut failure: Failure) -> Option<(TreeBuilder, u32)> {
+    let mut search = search_toward(input, &mut failure)?;
+    let error = search.next_error().ok()??;
+    let edit = escape::to_the_end(&mut search, &error)?;
+    input.commit_edit(edit);
+    let stop = input.edits().all().first()?.edit.from.offset;
+    Some((skeleton(input).ok()?, stop))
+}
+
 /// What recovery has made of an input.
 pub(crate) struct Recovery {
     /// The [`skeleton`] of the edited input, unless no structure could be saved.

@@ -16,7 +16,7 @@ impl Position {
     pub(crate) const FIRST: Self = Self { line: 1, column: 1 };
 
     /// The position after `bytes`, which may begin or end inside a character.
-    fn after(self, bytes: &[u8]) -> Self {
+    pub(crate) fn after(self, bytes: &[u8]) -> Self {
         let characters = |bytes| count(bytes, |byte| byte as i8 >= -64);
         match count(bytes, |byte| byte == b'\n') {
             0 => Self { column: self.column.saturating_add(characters(bytes) as u32), ..self },

@@ -14,6 +14,7 @@ mod print;
 pub(crate) mod records;
 mod walk;
 
+pub(crate) use print::outline;
 pub use built::{BuildError, NodeBuilder};
 pub use detached::DetachedNode;
 pub use navigation::{Element, Elements};

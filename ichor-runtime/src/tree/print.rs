@@ -4,6 +4,7 @@ use super::{Node, Tree, Visit};
 use crate::plan::KindClass;
 use crate::text::visible::{QuotedBytes, write_name};
 use core::fmt::{self, Debug, Display, Formatter, Write};
+use core::ops::Range;
 
 /// Past this depth an outline gives the depth as a number, so that its size stays linear.
 const DEEPEST_INDENT: usize = 64;
@@ -11,7 +12,7 @@ const DEEPEST_INDENT: usize = 64;
 /// The S-expression or, with `{:#}`, an outline with one node and its span on each line.
 impl Display for Node<'_, '_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if f.alternate() { outline(*self, f) } else { s_expression(*self, f) }
+        if f.alternate() { outline(*self, |node| node.span().start.into()..node.span().end.into(), f) } else { s_expression(*self, f) }
     }
 }
 
@@ -47,7 +48,8 @@ fn s_expression(top: Node, f: &mut Formatter<'_>) -> fmt::Result {
     Ok(())
 }
 
-fn outline(top: Node, f: &mut Formatter<'_>) -> fmt::Result {
+/// One node on each line, with the range that `range_of` gives.
+pub(crate) fn outline(top: Node, range_of: impl Fn(Node) -> Range<u64>, f: &mut Formatter<'_>) -> fmt::Result {
     const INDENT: &str = match str::from_utf8(&[b' '; 2 * DEEPEST_INDENT]) {
         Ok(spaces) => spaces,
         Err(_) => unreachable!(),
@@ -67,7 +69,7 @@ fn outline(top: Node, f: &mut Formatter<'_>) -> fmt::Result {
             (false, false) => write_name(node.name(), f)
                 .and_then(|()| write!(f, " {}", QuotedBytes(node.bytes()))),
         }?;
-        write!(f, " {:?}", node.span().range())?;
+        write!(f, " {:?}", range_of(node))?;
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ mod peg;
 mod random;
 mod recovery;
 mod short_cuts;
+mod streams;
 mod tokens;
 
 pub(crate) use document::document;

@@ -128,7 +128,11 @@ impl Interpreter {
             self.watch.steps += 1;
             match self.execute(program, instruction, input) {
                 Ok(()) => {}
-                Err(Stop::Failed) if self.backtrack() => {}
+                Err(Stop::Failed) if self.backtrack() => {
+                    if input.outdates_memo() {
+                        self.memo.clear();
+                    }
+                }
                 Err(stop) => return stop,
             }
         }

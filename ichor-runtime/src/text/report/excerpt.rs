@@ -16,7 +16,7 @@ const REST: usize = 80;
 /// The line on which a span begins. It is small and owns its text, so an error can keep it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Excerpt {
-    pub(super) position: Position,
+    pub(crate) position: Position,
     /// As it is printed.
     pub(super) text: String,
     /// The terminal cells to underline. Never empty.

@@ -1,0 +1,443 @@
+//! An input of any length, parsed as it comes, one item at a time.
+//!
+//! A stream parses its buffer as a text that is cut short, hands over the items that are final, and
+//! cuts the turns of lists that held them out of the buffer. What is left is again the start of a
+//! text of the language, and a short one: the way down from the root, and the item that is open.
+
+mod item;
+mod places;
+mod resume;
+mod round;
+
+pub use item::{Item, StreamError};
+
+use crate::parse::bytes::for_decoded_text;
+use crate::parse::setup::MAX_LENGTH;
+use crate::plan::{KindClass, KindId, RuleId};
+use crate::tree::SourceCache;
+use crate::tree::builder::Record;
+use crate::{ErrorKind, Node, Options, Parser, Setup, Span, SyntaxError, Tree, UnknownRule, Visit};
+use alloc::collections::VecDeque;
+use alloc::format;
+use alloc::vec::Vec;
+use core::{fmt, iter, mem};
+use places::Places;
+use round::{Frontier, Round};
+
+/// How much new text one round takes, unless the buffer is longer already.
+const ROUND_BYTES: usize = 1 << 20;
+/// A buffer past this length is parsed again only when it has grown by a share, or time would be
+/// quadratic in the length of an item.
+const EAGER_BYTES: usize = 1 << 16;
+/// How much of the text after an error is first looked at for a place to go on from.
+const RESUMING_BYTES: usize = 1 << 10;
+
+type MaybeTree<'s> = Option<Tree<'s>>;
+
+self_cell::self_cell!(
+    struct Buffer {
+        owner: Vec<u8>,
+        #[covariant]
+        dependent: MaybeTree,
+    }
+);
+
+/// Hands over each outermost node of one rule, as soon as no later input can change it.
+/// [`Parser::stream`] gives one.
+///
+/// ```
+/// use ichor_runtime::{Parser, StreamError};
+///
+/// fn count_rows(csv: &Parser, mut file: impl std::io::Read) -> Result<u64, StreamError> {
+///     let (mut stream, mut count) = (csv.stream("row").expect("a rule of the grammar"), 0);
+///     while let Some(item) = stream.read_item(&mut file) {
+///         count += u64::from(!item?.node().text().is_empty());
+///     }
+///     Ok(count)
+/// }
+/// ```
+pub struct Stream {
+    parser: Parser,
+    rule: RuleId,
+    options: Options,
+    wanted: Wanted,
+    /// What has been fed, and is not in the buffer yet.
+    fed: VecDeque<u8>,
+    is_finished: bool,
+    buffer: Buffer,
+    places: Places,
+    /// How much of the buffer the last round has seen.
+    seen: usize,
+    /// The most new text for the next round.
+    stride: usize,
+    /// How much a reader gave last time.
+    #[cfg(feature = "std")]
+    last_read: usize,
+    state: State,
+    /// What the last round has found, and [`Self::next_item`] has yet to give.
+    due: VecDeque<u32>,
+    error: Option<StreamError>,
+    frontier: Frontier,
+    cuts: Vec<Span>,
+    /// The offset in the input after the start of the last error.
+    reported: u64,
+    memory: Vec<Record>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Going,
+    /// After an error at this offset of the buffer, and waiting for so many bytes more.
+    Resuming(usize, usize),
+    Ended,
+}
+
+/// By `KindId`: whether its nodes are items.
+struct Wanted(Vec<bool>);
+
+impl Wanted {
+    fn items<'t, 's>(&self, tree: &'t Tree<'s>) -> impl Iterator<Item = Node<'t, 's>> {
+        let mut walk = tree.root().walk();
+        iter::from_fn(move || {
+            let item = walk.find_map(|visit| match visit {
+                Visit::Enter(node) => self.has(node).then_some(node),
+                Visit::Leave(_) => None,
+            })?;
+            walk.skip_children();
+            Some(item)
+        })
+    }
+
+    fn item_at<'t, 's>(&self, tree: &'t Tree<'s>, offset: u32) -> Option<Node<'t, 's>> {
+        let node = tree.node_at(offset as usize)?;
+        iter::once(node).chain(node.ancestors()).filter(|&node| self.has(node)).last()
+    }
+
+    fn has(&self, node: Node) -> bool {
+        self.0.get(node.kind().index()) == Some(&true)
+    }
+}
+
+impl Parser {
+    /// A stream of the outermost nodes of the rule, `->` alternative or token of this name.
+    ///
+    /// # Errors
+    /// If no node has that name.
+    pub fn stream(&self, name: &str) -> Result<Stream, UnknownRule> {
+        self.setup().stream(name)
+    }
+}
+
+impl Setup<'_> {
+    /// As [`Parser::stream`]. The stream keeps the start rule and the limits.
+    ///
+    /// # Errors
+    /// If no node has that name.
+    pub fn stream(&self, name: &str) -> Result<Stream, UnknownRule> {
+        let schema = &self.parser.plan.schema;
+        let is_of_rule = |id| {
+            let kind = schema.kind(KindId::new(id));
+            kind.class == KindClass::Rule && schema.names[kind.capture.index()] == name
+        };
+        let mut wanted = Vec::from_iter((0..schema.kinds.len()).map(is_of_rule));
+        schema.kinds_named(name).for_each(|kind| wanted[kind.index()] = true);
+        wanted.contains(&true).then_some(()).ok_or_else(|| UnknownRule(name.into()))?;
+        let (fed, due, error, frontier, cuts, memory) = Default::default();
+        let mut stream = Stream {
+            parser: self.parser.clone(),
+            rule: self.rule,
+            options: self.options.clone(),
+            wanted: Wanted(wanted),
+            is_finished: false,
+            buffer: Buffer::new(Vec::new(), |_| None),
+            places: Places::new(),
+            seen: 0,
+            stride: ROUND_BYTES,
+            #[cfg(feature = "std")]
+            last_read: 0,
+            state: State::Going,
+            reported: 0,
+            fed,
+            due,
+            error,
+            frontier,
+            cuts,
+            memory,
+        };
+        if !self.parser.plan.vocabulary.callbacks.is_empty() {
+            let message = "a grammar with callbacks cannot be streamed: they may read any of the input";
+            stream.stop(0, SyntaxError::without_place(ErrorKind::Usage, message.into()));
+        }
+        Ok(stream)
+    }
+}
+
+impl Stream {
+    /// Adds a chunk of the input, which may end anywhere, even inside a character.
+    pub fn feed(&mut self, chunk: &[u8]) {
+        if !self.is_finished && self.state != State::Ended {
+            self.fed.extend(chunk);
+        }
+    }
+
+    /// Says that all the input has been fed.
+    pub fn finish(&mut self) {
+        self.is_finished = true;
+    }
+
+    /// The next item or error. `None` if that takes more input or, after [`Self::finish`], at the end.
+    ///
+    /// After an error it goes on with the next sound item, if it can find one.
+    pub fn next_item(&mut self) -> Option<Result<Item<'_>, StreamError>> {
+        self.advance();
+        self.take_due()
+    }
+
+    /// [`Self::next_item`], with the input from `reader`. `None` only at the end.
+    #[cfg(feature = "std")]
+    pub fn read_item(
+        &mut self,
+        reader: &mut impl std::io::Read,
+    ) -> Option<Result<Item<'_>, StreamError>> {
+        while !self.advance() && self.state != State::Ended {
+            let mut chunk = Vec::from(mem::take(&mut self.fed));
+            let start = chunk.len();
+            // Zeroing a large chunk for a reader that gives little would cost more than the parse.
+            chunk.resize(start + (2 * self.last_read).clamp(1 << 13, ROUND_BYTES), 0);
+            let outcome = reader.read(&mut chunk[start..]);
+            self.last_read = *outcome.as_ref().unwrap_or(&0);
+            chunk.truncate(start + self.last_read);
+            self.fed = chunk.into();
+            match outcome {
+                Ok(0) => self.finish(),
+                Err(error) if error.kind() != std::io::ErrorKind::Interrupted => {
+                    return Some(Err(StreamError::Read(error)));
+                }
+                _ => {}
+            }
+        }
+        self.take_due()
+    }
+
+    #[inline]
+    fn take_due(&mut self) -> Option<Result<Item<'_>, StreamError>> {
+        let Some(index) = self.due.pop_front() else { return self.error.take().map(Err) };
+        let node = Node { tree: self.buffer.borrow_dependent().as_ref()?, index };
+        Some(Ok(Item { node, places: &self.places }))
+    }
+
+    /// Parses until something is due, and says whether it is.
+    #[inline]
+    fn advance(&mut self) -> bool {
+        while self.due.is_empty() && self.error.is_none() {
+            if self.state == State::Ended || !self.run_round() {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// The buffer, with the cuts of the last round made and with what has been fed.
+    fn refill(&mut self) -> Vec<u8> {
+        let mut buffer = mem::replace(&mut self.buffer, Buffer::new(Vec::new(), |_| None));
+        if let Some(tree) = buffer.with_dependent_mut(|_, tree| tree.take().map(|it| it.records)) {
+            self.memory = tree.into_memory();
+        }
+        let mut buffer = buffer.into_owner();
+        for cut in self.cuts.drain(..).rev() {
+            let length = cut.end - cut.start;
+            self.places.cut(&mut buffer, cut.range());
+            self.frontier.offset -= length;
+            self.seen = self.seen.saturating_sub(length as usize);
+            if let State::Resuming(offset, _) = &mut self.state {
+                *offset -= length as usize;
+            }
+        }
+        // Text that no round has seen is taken first, or the buffer would grow with each error.
+        let unseen = buffer.len() - self.seen;
+        let count = ROUND_BYTES.max(self.seen).saturating_sub(unseen).min(self.fed.len());
+        buffer.extend_from_slice(&self.fed.make_contiguous()[..count]);
+        self.fed.drain(..count);
+        if !self.parser.plan.vocabulary.bytes {
+            self.places.skip_mark(&mut buffer);
+            self.seen = self.seen.min(buffer.len());
+        }
+        buffer
+    }
+
+    /// Parses the buffer once, unless that would tell nothing new.
+    fn run_round(&mut self) -> bool {
+        let buffer = self.refill();
+        let growth = if self.seen > EAGER_BYTES { self.seen / 8 } else { 1 };
+        let (needed, most) = match self.state {
+            State::Resuming(offset, more) => (offset + more, offset + more),
+            // After an error the next may be near, so rounds grow again from a small one.
+            _ => (self.seen + growth, self.seen + self.stride.max(self.seen)),
+        };
+        let is_complete = self.is_finished && self.fed.is_empty();
+        let runs = buffer.len() >= needed || is_complete;
+        self.buffer = Buffer::new(buffer, |buffer| {
+            let length = most.min(buffer.len());
+            // Whether the input ends just here must not matter, for that may not be known yet.
+            let is_last = is_complete && buffer.len() < most;
+            runs.then(|| self.parse(&buffer[..length], is_last)).flatten()
+        });
+        runs
+    }
+
+    /// Runs a round on `bytes`, notes what it has found, and gives its tree.
+    fn parse<'s>(&mut self, bytes: &'s [u8], is_last: bool) -> Option<Tree<'s>> {
+        let parser = self.parser.clone();
+        let mut setup = parser.setup().options(self.options.clone());
+        (setup.rule, setup.memory) = (self.rule, mem::take(&mut self.memory));
+        let (round, is_broken) = match setup.must_decode(bytes) {
+            true => (self.parse_decoded(for_decoded_text(setup), bytes, is_last), false),
+            false => {
+                let outcome = str::from_utf8(bytes);
+                let valid = || bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+                let is_broken = outcome.is_err_and(|it| is_last || it.error_len().is_some());
+                let source = outcome.unwrap_or_else(|_| valid());
+                let round = self.parse_text(&mut setup, source, is_last && !is_broken, |at| at);
+                (round, is_broken)
+            }
+        };
+        self.seen = bytes.len();
+        self.stride = (4 * self.stride).min(ROUND_BYTES);
+        let Some(round) = round else {
+            if let State::Resuming(_, more) = &mut self.state {
+                *more *= 2;
+            }
+            self.check_progress(bytes, bytes.len(), is_broken);
+            return None;
+        };
+        let is_stalled = round.error.is_none() && round.frontier <= self.frontier;
+        let kept = bytes.len() - round.cuts.iter().map(|cut| cut.range().len()).sum::<usize>();
+        let tree = self.take_in(round, bytes);
+        if self.state == State::Going {
+            self.check_progress(bytes, kept, is_broken && is_stalled);
+        }
+        tree
+    }
+
+    /// `place` turns an offset of the buffer into one of `source`.
+    fn parse_text<'s>(
+        &self,
+        setup: &mut Setup,
+        source: &'s str,
+        is_last: bool,
+        place: impl Fn(u32) -> u32,
+    ) -> Option<Round<'s>> {
+        match self.state {
+            State::Resuming(offset, _) => {
+                resume::parse(setup, (source, is_last), place(offset as u32), &self.wanted)
+            }
+            _ => Some(round::parse(setup, source, is_last, &self.wanted)),
+        }
+    }
+
+    fn parse_decoded<'s>(
+        &self,
+        mut setup: Setup,
+        bytes: &'s [u8],
+        is_last: bool,
+    ) -> Option<Round<'s>> {
+        let cache = SourceCache::of_bytes(bytes);
+        let decoded = cache.decoded.as_ref().expect("it is a cache of bytes");
+        let Round { tree, mut frontier, cuts, error } =
+            self.parse_text(&mut setup, decoded.text(), is_last, |at| decoded.offset_of(at))?;
+        frontier.offset = decoded.original(frontier.offset);
+        let source = str::from_utf8(bytes).unwrap_or_default();
+        Some(Round {
+            tree: tree.map(|tree| tree.in_bytes(source, bytes, &cache)),
+            frontier,
+            cuts: cuts.into_iter().map(|cut| decoded.original_span(cut)).collect(),
+            error: error.map(|error| error.in_bytes(decoded)),
+        })
+    }
+
+    /// Makes the final items of `round` due, and then its error.
+    fn take_in<'s>(&mut self, round: Round<'s>, bytes: &[u8]) -> Option<Tree<'s>> {
+        let Round { tree, frontier, cuts, error } = round;
+        let (mut refusal, is_resumed) = (None, matches!(self.state, State::Resuming(..)));
+        if is_resumed {
+            (self.state, self.stride) = (State::Going, RESUMING_BYTES);
+            self.seen = cuts.first().map_or(self.seen, |cut| cut.end as usize);
+        }
+        for item in tree.iter().flat_map(|tree| self.wanted.items(tree)) {
+            let span = item.span();
+            if !frontier.has_passed(span) {
+                break;
+            } else if self.frontier.has_passed(span) || is_resumed && item.has_errors() {
+                continue;
+            } else if span.range().len() > self.options.max_item_bytes as usize {
+                refusal = Some((span, self.too_long()));
+                break;
+            } else if self.places.has_joint(span.range()) {
+                let message = "this item showed itself as one only after its start was dropped";
+                refusal = Some((span, SyntaxError::without_place(ErrorKind::Limit, message.into())));
+                break;
+            }
+            self.due.push_back(item.index);
+        }
+        (self.frontier, self.cuts) = (self.frontier.max(frontier), cuts);
+        if let Some((span, error)) = refusal {
+            self.stop(self.places.offset(span.start as usize), error);
+        } else if let Some(error) = error {
+            self.report(error, bytes);
+        } else if frontier == Frontier::END {
+            self.state = State::Ended;
+        }
+        tree
+    }
+
+    fn report(&mut self, error: SyntaxError, bytes: &[u8]) {
+        let start = error.span().start as usize;
+        self.state = match error.kind() {
+            ErrorKind::Unexpected | ErrorKind::Lexical => State::Resuming(start, RESUMING_BYTES),
+            _ => State::Ended,
+        };
+        let offset = self.places.offset(start);
+        let error = error.moved(|at| {
+            let place = self.places.place(bytes, at as usize);
+            (place.offset.try_into().unwrap_or(u32::MAX), place.position)
+        });
+        // An error before the first item outlasts the cutting of items.
+        if offset >= self.reported || self.state == State::Ended {
+            (self.error, self.reported) = (Some(StreamError::Syntax { offset, error }), offset + 1);
+        }
+    }
+
+    /// Ends the stream if it has `kept` too much of `bytes`, or has come to some that are not UTF-8.
+    fn check_progress(&mut self, bytes: &[u8], kept: usize, is_broken: bool) {
+        let limit = (self.options.max_item_bytes as usize + 2 * ROUND_BYTES).min(MAX_LENGTH / 8);
+        if is_broken {
+            self.reported = 0;
+            self.report(SyntaxError::not_utf8(bytes), bytes);
+            self.state = State::Ended;
+        } else if kept > limit {
+            self.stop(self.places.offset(self.frontier.offset as usize), self.too_long());
+        }
+    }
+
+    fn too_long(&self) -> SyntaxError {
+        let limit = self.options.max_item_bytes;
+        let message = format!("an item, or the text that leads to it, is longer than {limit} bytes");
+        SyntaxError::without_place(ErrorKind::Limit, message)
+    }
+
+    fn stop(&mut self, offset: u64, error: SyntaxError) {
+        (self.state, self.error) = (State::Ended, Some(StreamError::Syntax { offset, error }));
+    }
+}
+
+impl fmt::Debug for Stream {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let buffered = self.buffer.borrow_owner().len() + self.fed.len();
+        f.debug_struct("Stream").field("buffered", &buffered).finish_non_exhaustive()
+    }
+}
+
+/// For tests: how many bytes a stream holds.
+pub fn held_by(stream: &Stream) -> usize {
+    stream.buffer.borrow_owner().len() + stream.fed.len()
+}

@@ -1,0 +1,158 @@
+//! Holds a stream to a parse of its whole input, however that is cut into chunks.
+
+use super::short_cuts::long_cases;
+use super::{compile, seeds};
+use crate::tables::Optimise;
+use fastrand::Rng;
+use ichor_runtime::internal::{held_by, with_segment_bytes};
+use ichor_runtime::{Node, Options, Parser, Stream, StreamError, Visit};
+
+fn language(grammar: &str) -> Parser {
+    compile(&format!("@grammar \"g\" @root s {grammar}"), Optimise::Yes).unwrap().parser()
+}
+
+fn drain(stream: &mut Stream, all: &mut Vec<String>) {
+    while let Some(item) = stream.next_item() {
+        all.push(match item {
+            Ok(item) => {
+                let node = item.node();
+                format!("{:?} {} {node}", item.range_of(node), item.position_of(node))
+            }
+            Err(StreamError::Syntax { offset, error }) => format!("{offset} {error:#}"),
+            Err(other) => panic!("{other}"),
+        });
+    }
+}
+
+/// All that `stream` gives for chunks of at most `size` bytes, and the most that it has held.
+fn streamed(mut stream: Stream, mut input: &[u8], size: usize) -> (Vec<String>, usize) {
+    let (mut all, mut held, mut random) = (Vec::new(), 0, Rng::with_seed(size as u64));
+    while let Some(chunk) = input.split_off(..random.usize(1..=size).min(input.len())) {
+        stream.feed(chunk);
+        drain(&mut stream, &mut all);
+        held = held.max(held_by(&stream));
+        if input.is_empty() {
+            break;
+        }
+    }
+    stream.finish();
+    drain(&mut stream, &mut all);
+    (all, held)
+}
+
+/// What a stream of the nodes that are `wanted` should give.
+fn parsed(parser: &Parser, input: &[u8], wanted: impl Fn(Node) -> bool) -> Vec<String> {
+    let (tree, mut all) = (parser.parse_bytes(input).unwrap(), Vec::new());
+    let mut walk = tree.root().walk();
+    while let Some(visit) = walk.next() {
+        if let Visit::Enter(node) = visit
+            && wanted(node)
+        {
+            all.push(format!("{:?} {} {node}", node.span().range(), node.position()));
+            walk.skip_children();
+        }
+    }
+    all
+}
+
+#[test]
+fn a_stream_gives_the_nodes_of_a_whole_parse() {
+    let (mut compared, mut shrunk) = (0, 0);
+    for seed in seeds(48) {
+        let (grammar, inputs) = long_cases(seed);
+        let Ok(compiled) = compile(&grammar, Optimise::Yes) else { continue };
+        let (parser, mut random) = (compiled.parser(), Rng::with_seed(seed));
+        let Some(input) = inputs.iter().find(|input| parser.parse(input).is_ok()) else { continue };
+        let input = if grammar.contains("@root all") { input.repeat(4) } else { input.clone() };
+        let Ok(tree) = parser.parse(&input) else { continue };
+        let nodes = Vec::from_iter(tree.root().descendants().filter(|it| it.name() != "_"));
+        let name = nodes[random.usize(..nodes.len())].name();
+        let is_wanted = |node: Node| node.name() == name || is_of_rule(node, name);
+        let wanted = parsed(&parser, input.as_bytes(), is_wanted);
+        let setup = parser.setup().options(with_segment_bytes(Options::new(), random.u32(1..60)));
+        for size in [input.len() / 9 + 1, 1 << 20] {
+            let (found, held) = streamed(setup.stream(name).unwrap(), input.as_bytes(), size);
+            assert_eq!(found, wanted, "each {name}, by {size}, in {input:?} with\n{grammar}");
+            (compared, shrunk) = (compared + 1, shrunk + usize::from(held < input.len() * 2 / 3));
+        }
+    }
+    assert!(compared > 30 && shrunk > 3, "{shrunk} of {compared} streams held less than their input");
+}
+
+const JSON: &str = r#"N := [a-zé]+  s := "[" (v ("," v)*)? "]" | "{" v "}"  v := "(" (N | v)* ")" -> item | s -> nest"#;
+const ROWS: &str = r#"@scannerless  s := item*  item := f:([a-zé]*) ("," f:([a-zé]*))* "\r"? "\n""#;
+
+#[test]
+fn memory_follows_the_item_and_not_the_input() {
+    let nested = format!("{{[[{}()]{}]}}", "(a (é)),\n".repeat(500), ",[(b),(c)]".repeat(500));
+    let modes = r#"N := [a-z]+  OPEN := "<" @push(inner)  @mode inner { TEXT := [^>]+  CLOSE := ">" @pop }  s := item*  item := N OPEN TEXT? CLOSE"#;
+    let blocks = r#"N := [a-z]+  s := @indent(@samecol(item | block)+)  block := N ":" s  item := N "=" N"#;
+    let bytes = r#"@bytes @scannerless  s := item*  item := [^\n]* "\n""#;
+    for (grammar, input) in [
+        (JSON, nested.clone().into_bytes()),
+        (&format!("@engine lr {JSON}"), nested.into()),
+        (ROWS, "one,twé,three\r\n".repeat(600).into()),
+        (modes, "key <one two>\n".repeat(600).into()),
+        (blocks, format!("a:\n{}b = c\n", "  key = one\n  more:\n    x = y\n".repeat(300)).into()),
+        (bytes, b"caf\xe9 ouvert\n".repeat(600)),
+    ] {
+        let parser = language(grammar);
+        let setup = parser.setup().options(with_segment_bytes(Options::new(), 100));
+        let (found, held) = streamed(setup.stream("item").unwrap(), &input, 300);
+        assert_eq!(found, parsed(&parser, &input, |node| node.name() == "item"), "{grammar}");
+        assert!(held < 2500, "{held} bytes were held with {grammar}");
+    }
+}
+
+#[test]
+fn an_item_comes_when_no_later_input_can_change_it() {
+    let after = |grammar, input: &str| {
+        let (mut stream, mut all) = (language(grammar).stream("item").unwrap(), Vec::new());
+        stream.feed(input.as_bytes());
+        drain(&mut stream, &mut all);
+        all.len()
+    };
+    assert_eq!(["a,b", "a,b\r", "a,b\r\n", "a\nb"].map(|input| after(ROWS, input)), [0, 0, 1, 1]);
+    assert_eq!(["[(a (b)", "[(a (b))", "[(a),(b"].map(|input| after(JSON, input)), [0, 1, 1]);
+    let undecided = r#"N := [a-z]+  s := item* "!" N* | other* "?"  item := N  other := N"#;
+    assert_eq!(["a b c d", "a b c ! d"].map(|input| after(undecided, input)), [0, 3]);
+}
+
+#[test]
+fn errors_have_their_true_places_and_spoil_one_item() {
+    let rows = format!("\u{feff}{}a,B,c\nlast\n", "one,two\n".repeat(400));
+    let list = format!("[{}(a ?? b),\n(x) (y),\n(z)]", "(one two),\n".repeat(400));
+    for (grammar, input, tail) in [
+        (ROWS, rows, &["3205 401:3: expected", "3209..3214 402:1 (item"][..]),
+        (JSON, list, &["4404 401:4: ", "4411..4414 402:1", "4415 402:5: ", "4415..", "4420.."]),
+    ] {
+        let parser = language(grammar);
+        let setup = parser.setup().options(with_segment_bytes(Options::new(), 100));
+        let by = |size| streamed(setup.stream("item").unwrap(), input.as_bytes(), size).0;
+        let found = by(1 << 20);
+        assert_eq!(found.len(), 400 + tail.len(), "{:#?}", &found[398..]);
+        let is_right = found[400..].iter().zip(tail).all(|(found, start)| found.starts_with(start));
+        assert!(is_right, "{:#?}", &found[400..]);
+        assert!([23, 700].into_iter().all(|size| by(size) == found), "{grammar}");
+    }
+}
+
+#[test]
+fn a_long_item_or_a_bad_byte_ends_a_stream() {
+    let parser = language(ROWS);
+    let setup = parser.setup().options(Options::new().with_max_item_bytes(8));
+    for (input, last) in [(&b"a\nlongerthanthat\nb\n"[..], "longer than 8"), (b"a\nb\xff\n", "UTF-8")] {
+        for size in [1, 100] {
+            let (found, _) = streamed(setup.stream("item").unwrap(), input, size);
+            assert!(found.len() == 2 && found[1].contains(last), "{found:?}");
+        }
+    }
+    let (mut stream, mut endless) = (setup.stream("item").unwrap(), std::io::repeat(b'a'));
+    assert!(stream.read_item(&mut endless).unwrap().is_err());
+    assert!(stream.read_item(&mut endless).is_none());
+}
+
+fn is_of_rule(node: Node, name: &str) -> bool {
+    let schema = ichor_runtime::internal::tree::schema_of(node);
+    !node.is_token() && schema.names[schema.kind(node.kind()).capture.index()] == name
+}
