@@ -1,19 +1,21 @@
 //! The lines of `--format json`. They are written from a walk, so that no depth is too deep.
 
 use ichor_runtime::internal::bytes::escaped;
-use ichor_runtime::{Position, Quoted, Span, SyntaxError, Tree, Visit};
+use ichor_runtime::{Node, Position, Quoted, SyntaxError, Visit};
 use std::fmt::{self, Display, Formatter};
+use std::ops::Range;
 
 /// The line of one input.
 pub struct Line<'a> {
     pub path: &'a str,
-    pub tree: Option<&'a Tree<'a>>,
+    /// Its top node, and what to add to the offsets.
+    pub tree: Option<(Node<'a, 'a>, u64)>,
     pub problems: &'a [Problem],
 }
 
 /// One entry of `errors`.
 pub struct Problem {
-    span: Span,
+    span: Range<u64>,
     position: Position,
     message: String,
     expected: Vec<String>,
@@ -21,17 +23,26 @@ pub struct Problem {
 
 impl Problem {
     pub fn syntax(error: &SyntaxError) -> Self {
+        Self::syntax_at(error.span().start.into(), error)
+    }
+
+    pub fn syntax_at(offset: u64, error: &SyntaxError) -> Self {
         let position = Position { line: error.line(), column: error.column() };
         let (message, expected) = (error.message().into(), error.expected().into());
-        Self { span: error.span(), position, message, expected }
+        Self {
+            span: offset..offset + error.span().range().len() as u64,
+            position,
+            message,
+            expected,
+        }
     }
 
     pub fn unreadable(error: &ichor::Error) -> Self {
         let (offset, position) = match *error {
-            ichor::Error::Encoding { offset, position, .. } => (offset as u32, position),
+            ichor::Error::Encoding { offset, position, .. } => (offset as u64, position),
             _ => (0, Position { line: 1, column: 1 }),
         };
-        let span = Span::new(offset, offset);
+        let span = offset..offset;
         Self { span, position, message: error.to_string(), expected: Vec::new() }
     }
 }
@@ -40,7 +51,7 @@ impl Display for Line<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, r#"{{"path":{},"ok":{},"tree":"#, Quoted(self.path), self.problems.is_empty())?;
         match self.tree {
-            Some(tree) => write_tree(tree, f),
+            Some((top, shift)) => write_tree(top, shift, f),
             None => f.write_str("null"),
         }?;
         write!(f, r#","errors":{}}}"#, array(self.problems))
@@ -49,7 +60,7 @@ impl Display for Line<'_> {
 
 impl Display for Problem {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (Span { start, end }, Position { line, column }) = (self.span, self.position);
+        let (Range { start, end }, Position { line, column }) = (&self.span, self.position);
         write!(f, r#"{{"start":{start},"end":{end},"line":{line},"column":{column},"#)?;
         let expected = array(self.expected.iter().map(|name| Quoted(name)));
         write!(f, r#""message":{},"expected":{expected}}}"#, Quoted(&self.message))
@@ -60,13 +71,14 @@ fn array(items: impl IntoIterator<Item: Display>) -> String {
     format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(","))
 }
 
-fn write_tree(tree: &Tree, f: &mut Formatter<'_>) -> fmt::Result {
+fn write_tree(top: Node, shift: u64, f: &mut Formatter<'_>) -> fmt::Result {
     let mut after_sibling = false;
-    for visit in tree.root().walk() {
+    for visit in top.walk() {
         match visit {
             Visit::Enter(node) => {
-                let (comma, Span { start, end }) =
-                    (if after_sibling { "," } else { "" }, node.span());
+                let comma = if after_sibling { "," } else { "" };
+                let [start, end] =
+                    [node.span().start, node.span().end].map(|it| shift + u64::from(it));
                 write!(
                     f,
                     r#"{comma}{{"kind":{},"start":{start},"end":{end}"#,

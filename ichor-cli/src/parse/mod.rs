@@ -1,6 +1,7 @@
 //! `ichor parse`.
 
 mod ambiguities;
+mod each;
 mod hints;
 mod json;
 mod watch;
@@ -38,6 +39,12 @@ pub struct Args {
     /// Print the tree that recovery makes of an input with errors, beside those
     #[arg(long)]
     recover: bool,
+    /// Print each outermost node of this rule as the input streams in, whatever its length
+    #[arg(long, value_name = "RULE", conflicts_with_all = ["recover", "trace", "ambiguities"])]
+    each: Option<String>,
+    /// With `--each`, refuse a node that is longer than this
+    #[arg(long, value_name = "BYTES", default_value_t = Options::new().max_item_bytes)]
+    max_item: u32,
     /// Show which rules were tried where, and why each failed
     #[arg(long)]
     trace: bool,
@@ -109,6 +116,9 @@ fn run_once(args: &Args) -> anyhow::Result<Status> {
     let (parser, tracer) =
         (grammar.compile()?, args.trace.then(|| Tracer::new(&grammar)).transpose()?);
     crate::load::require_lexer(&grammar)?;
+    if let Some(rule) = &args.each {
+        return each::run(args, &parser, rule);
+    }
     let (count, mut failed, mut status) = (args.files.len(), 0, Status::Success);
     // It draws itself only on a terminal.
     let progress = if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
@@ -174,7 +184,7 @@ impl Args {
 
     fn limits(&self) -> Options {
         let options = Options::new().with_max_depth(self.max_depth).with_max_work(self.max_work);
-        options.with_max_errors(self.max_errors)
+        options.with_max_errors(self.max_errors).with_max_item_bytes(self.max_item)
     }
 
     fn parse(
@@ -236,7 +246,7 @@ impl Args {
             Format::Tree => format!("{tree:#}\n"),
             Format::Sexp => format!("{tree}\n"),
             Format::Json => {
-                format!("{}\n", json::Line { path: name, tree: Some(tree), problems })
+                format!("{}\n", json::Line { path: name, tree: Some((tree.root(), 0)), problems })
             }
         }
     }

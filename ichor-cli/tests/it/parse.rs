@@ -141,3 +141,17 @@ fn recover_prints_the_tree_beside_the_errors_in_every_format() {
     );
     assert_eq!(run("sexp --quiet"), "");
 }
+
+#[test]
+fn each_prints_items_with_the_offsets_of_the_whole_input() {
+    let (sandbox, input) = (Sandbox::new(), "1 + ".repeat(20_000) + "22");
+    let run = |options: &str| sandbox.feed(&format!("parse sum.aether --each {options}"), &input);
+    assert!(
+        run("term").exits(0).out.ends_with("term 80000..80002\n  NUMBER \"22\" 80000..80002\n")
+    );
+    let lines = run("term --format json").exits(0).out;
+    let last: serde_json::Value = serde_json::from_str(lines.lines().last().unwrap()).unwrap();
+    assert!(lines.lines().count() == 20_001 && last["tree"]["start"] == 80_000);
+    run("sum --max-item 100").exits(1).says("`--max-item` raises");
+    run("nothing").exits(2).says("no rule `nothing`");
+}

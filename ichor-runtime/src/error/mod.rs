@@ -100,7 +100,18 @@ impl SyntaxError {
     pub(crate) fn without_place(kind: ErrorKind, message: String) -> Self {
         let (span, label, expected, related, cause, note, help) = Default::default();
         let excerpt = Excerpt::new("", span);
-        Self(Box::new(Details { kind, span, excerpt, message, label, expected, related, cause, note, help }))
+        Self(Box::new(Details {
+            kind,
+            span,
+            excerpt,
+            message,
+            label,
+            expected,
+            related,
+            cause,
+            note,
+            help,
+        }))
     }
 
     /// This error in a part of an input. `place` gives the offset and the position in the whole.

@@ -20,7 +20,13 @@ pub struct Options {
 impl Options {
     /// The defaults.
     pub const fn new() -> Self {
-        Self { max_depth: 1_000_000, max_work: 150_000_000, max_errors: 100, max_item_bytes: 1 << 24, segment_bytes: 4096 }
+        Self {
+            max_depth: 1_000_000,
+            max_work: 150_000_000,
+            max_errors: 100,
+            max_item_bytes: 1 << 24,
+            segment_bytes: 4096,
+        }
     }
 
     /// These options with another [`max_depth`](Self::max_depth).

@@ -165,7 +165,8 @@ impl Setup<'_> {
             memory,
         };
         if !self.parser.plan.vocabulary.callbacks.is_empty() {
-            let message = "a grammar with callbacks cannot be streamed: they may read any of the input";
+            let message =
+                "a grammar with callbacks cannot be streamed: they may read any of the input";
             stream.stop(0, SyntaxError::without_place(ErrorKind::Usage, message.into()));
         }
         Ok(stream)
@@ -191,6 +192,11 @@ impl Stream {
     pub fn next_item(&mut self) -> Option<Result<Item<'_>, StreamError>> {
         self.advance();
         self.take_due()
+    }
+
+    /// Whether it has nothing more to give, and so no use for more input.
+    pub fn has_ended(&self) -> bool {
+        self.state == State::Ended && self.due.is_empty() && self.error.is_none()
     }
 
     /// [`Self::next_item`], with the input from `reader`. `None` only at the end.
@@ -374,7 +380,8 @@ impl Stream {
                 break;
             } else if self.places.has_joint(span.range()) {
                 let message = "this item showed itself as one only after its start was dropped";
-                refusal = Some((span, SyntaxError::without_place(ErrorKind::Limit, message.into())));
+                refusal =
+                    Some((span, SyntaxError::without_place(ErrorKind::Limit, message.into())));
                 break;
             }
             self.due.push_back(item.index);
@@ -421,7 +428,8 @@ impl Stream {
 
     fn too_long(&self) -> SyntaxError {
         let limit = self.options.max_item_bytes;
-        let message = format!("an item, or the text that leads to it, is longer than {limit} bytes");
+        let message =
+            format!("an item, or the text that leads to it, is longer than {limit} bytes");
         SyntaxError::without_place(ErrorKind::Limit, message)
     }
 

@@ -14,11 +14,11 @@ mod print;
 pub(crate) mod records;
 mod walk;
 
-pub(crate) use print::outline;
 pub use built::{BuildError, NodeBuilder};
 pub use detached::DetachedNode;
 pub use navigation::{Element, Elements};
 pub use node::Node;
+pub(crate) use print::outline;
 pub(crate) use records::Records;
 pub use walk::{Captures, Children, Visit, Walk};
 

@@ -12,7 +12,11 @@ const DEEPEST_INDENT: usize = 64;
 /// The S-expression or, with `{:#}`, an outline with one node and its span on each line.
 impl Display for Node<'_, '_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if f.alternate() { outline(*self, |node| node.span().start.into()..node.span().end.into(), f) } else { s_expression(*self, f) }
+        if f.alternate() {
+            outline(*self, |node| node.span().start.into()..node.span().end.into(), f)
+        } else {
+            s_expression(*self, f)
+        }
     }
 }
 
@@ -49,7 +53,11 @@ fn s_expression(top: Node, f: &mut Formatter<'_>) -> fmt::Result {
 }
 
 /// One node on each line, with the range that `range_of` gives.
-pub(crate) fn outline(top: Node, range_of: impl Fn(Node) -> Range<u64>, f: &mut Formatter<'_>) -> fmt::Result {
+pub(crate) fn outline(
+    top: Node,
+    range_of: impl Fn(Node) -> Range<u64>,
+    f: &mut Formatter<'_>,
+) -> fmt::Result {
     const INDENT: &str = match str::from_utf8(&[b' '; 2 * DEEPEST_INDENT]) {
         Ok(spaces) => spaces,
         Err(_) => unreachable!(),

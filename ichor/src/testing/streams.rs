@@ -76,7 +76,10 @@ fn a_stream_gives_the_nodes_of_a_whole_parse() {
             (compared, shrunk) = (compared + 1, shrunk + usize::from(held < input.len() * 2 / 3));
         }
     }
-    assert!(compared > 30 && shrunk > 3, "{shrunk} of {compared} streams held less than their input");
+    assert!(
+        compared > 30 && shrunk > 3,
+        "{shrunk} of {compared} streams held less than their input"
+    );
 }
 
 const JSON: &str = r#"N := [a-zé]+  s := "[" (v ("," v)*)? "]" | "{" v "}"  v := "(" (N | v)* ")" -> item | s -> nest"#;
@@ -86,7 +89,8 @@ const ROWS: &str = r#"@scannerless  s := item*  item := f:([a-zé]*) ("," f:([a-
 fn memory_follows_the_item_and_not_the_input() {
     let nested = format!("{{[[{}()]{}]}}", "(a (é)),\n".repeat(500), ",[(b),(c)]".repeat(500));
     let modes = r#"N := [a-z]+  OPEN := "<" @push(inner)  @mode inner { TEXT := [^>]+  CLOSE := ">" @pop }  s := item*  item := N OPEN TEXT? CLOSE"#;
-    let blocks = r#"N := [a-z]+  s := @indent(@samecol(item | block)+)  block := N ":" s  item := N "=" N"#;
+    let blocks =
+        r#"N := [a-z]+  s := @indent(@samecol(item | block)+)  block := N ":" s  item := N "=" N"#;
     let bytes = r#"@bytes @scannerless  s := item*  item := [^\n]* "\n""#;
     for (grammar, input) in [
         (JSON, nested.clone().into_bytes()),
@@ -141,7 +145,9 @@ fn errors_have_their_true_places_and_spoil_one_item() {
 fn a_long_item_or_a_bad_byte_ends_a_stream() {
     let parser = language(ROWS);
     let setup = parser.setup().options(Options::new().with_max_item_bytes(8));
-    for (input, last) in [(&b"a\nlongerthanthat\nb\n"[..], "longer than 8"), (b"a\nb\xff\n", "UTF-8")] {
+    for (input, last) in
+        [(&b"a\nlongerthanthat\nb\n"[..], "longer than 8"), (b"a\nb\xff\n", "UTF-8")]
+    {
         for size in [1, 100] {
             let (found, _) = streamed(setup.stream("item").unwrap(), input, size);
             assert!(found.len() == 2 && found[1].contains(last), "{found:?}");

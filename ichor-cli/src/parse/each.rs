@@ -1,0 +1,90 @@
+//! `ichor parse --each`: prints the items of an input as it comes.
+
+use super::{Args, Format, json};
+use crate::input;
+use crate::output::{self, Status};
+use anyhow::Context;
+use ichor_runtime::{ErrorKind, Item, Parser, Report, Stream, StreamError};
+use std::fmt::Write;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+const CHUNK_BYTES: usize = 1 << 20;
+
+pub fn run(args: &Args, parser: &Parser, rule: &str) -> anyhow::Result<Status> {
+    let (setup, mut status) = (parser.setup().options(args.limits()), Status::Success);
+    for path in &args.files {
+        let outcome = print_items(args, setup.stream(rule)?, path);
+        status = status.max(Status::of(outcome));
+    }
+    Ok(status)
+}
+
+fn print_items(args: &Args, mut stream: Stream, path: &Path) -> anyhow::Result<Status> {
+    let name = input::name(path);
+    let unreadable = || format!("cannot read {name}");
+    let reader: Box<dyn Read> = match path == input::STANDARD {
+        true => Box::new(io::stdin().lock()),
+        false => Box::new(File::open(path).with_context(unreadable)?),
+    };
+    let mut reader = BufReader::with_capacity(CHUNK_BYTES, reader);
+    let (mut printed, mut status, mut errors) = (String::new(), Status::Success, 0);
+    loop {
+        let chunk = reader.fill_buf().with_context(unreadable)?;
+        let length = chunk.len();
+        if length == 0 {
+            stream.finish()
+        } else {
+            stream.feed(chunk)
+        }
+        reader.consume(length);
+        while let Some(item) = stream.next_item() {
+            let (offset, error) = match item {
+                Ok(item) => {
+                    write_item(args, &name, item, &mut printed)?;
+                    continue;
+                }
+                Err(StreamError::Syntax { offset, error }) => (offset, error),
+                Err(other) => return Err(other.into()),
+            };
+            if errors == args.max_errors.max(1) {
+                output::print(&printed)?;
+                let more =
+                    Report::remark(format!("{name} has more errors, so the rest is not read"));
+                output::report([more.help("`--max-errors` goes on for longer")]);
+                return Ok(status);
+            }
+            if args.format == Format::Json {
+                let problems = &[json::Problem::syntax_at(offset, &error)];
+                writeln!(printed, "{}", json::Line { path: &name, tree: None, problems })?;
+            }
+            output::print(&std::mem::take(&mut printed))?;
+            let report = error.report().path(&*name);
+            let is_long = error.message().contains("longer than");
+            output::report([match error.kind() {
+                ErrorKind::Limit if is_long => report.help("`--max-item` raises the limit"),
+                _ => report,
+            }]);
+            (status, errors) = (status.max(Status::after(&error)), errors + 1);
+        }
+        output::print(&printed)?;
+        printed.clear();
+        if length == 0 || stream.has_ended() || output::is_closed() {
+            return Ok(status);
+        }
+    }
+}
+
+fn write_item(args: &Args, path: &str, item: Item, printed: &mut String) -> std::fmt::Result {
+    match args.format {
+        _ if args.quiet => Ok(()),
+        Format::Tree => writeln!(printed, "{item:#}"),
+        Format::Sexp => writeln!(printed, "{item}"),
+        Format::Json => {
+            let shift = item.range_of(item.node()).start - u64::from(item.node().span().start);
+            let tree = Some((item.node(), shift));
+            writeln!(printed, "{}", json::Line { path, tree, problems: &[] })
+        }
+    }
+}
