@@ -144,8 +144,8 @@ fn recover_prints_the_tree_beside_the_errors_in_every_format() {
 
 #[test]
 fn each_prints_items_with_the_offsets_of_the_whole_input() {
-    let (sandbox, input) = (Sandbox::new(), "1 + ".repeat(20_000) + "22");
-    let run = |options: &str| sandbox.feed(&format!("parse sum.aether --each {options}"), &input);
+    let sandbox = Sandbox::new().with("long", "1 + ".repeat(20_000) + "22");
+    let run = |options: &str| sandbox.run(&format!("parse sum.aether long --each {options}"));
     assert!(
         run("term").exits(0).out.ends_with("term 80000..80002\n  NUMBER \"22\" 80000..80002\n")
     );
