@@ -48,7 +48,8 @@ fn main() {
     }
     if is_enabled("formats") && abnf.exists() {
         let (uri, toml) = (abnf.join("rfc3986-uri.abnf"), abnf.join("toml-1.1.0.abnf"));
-        for (module, path, parts) in [("abnf_uri", uri, URI_PARTS), ("abnf_toml", toml, TOML_PARTS)] {
+        for (module, path, parts) in [("abnf_uri", uri, URI_PARTS), ("abnf_toml", toml, TOML_PARTS)]
+        {
             let loader = Grammar::loader().without_views();
             generate(module, &path, loader.clone());
             generate(&format!("{module}_kept"), &path, loader.keep(parts.split(' ')));

@@ -30,7 +30,9 @@ fn language(bench: &mut Bench, valid: &Input, parsers: &Parsers, token: &str) ->
     let places = Vec::from_iter(tokens.iter().filter(|it| it.text == token).map(|it| it.span.end));
     let with_mistakes = |indices: &mut dyn DoubleEndedIterator<Item = usize>| {
         let mut text = text.clone();
-        indices.rev().for_each(|index| text.insert_str(places[index] as usize, &format!(" {token}")));
+        indices
+            .rev()
+            .for_each(|index| text.insert_str(places[index] as usize, &format!(" {token}")));
         Input::new("", text)
     };
     let [first, middle, last] =
@@ -42,13 +44,18 @@ fn language(bench: &mut Bench, valid: &Input, parsers: &Parsers, token: &str) ->
         race.builds("valid", |text| parser.parse(text).ok(), |_| 0);
         for (place, input) in [("start", &first), ("end", &last)] {
             race.switch_to(input);
-            race.builds(&format!("parse, error at the {place}"), |it| parser.parse(it).err(), |_| 0);
+            race.builds(
+                &format!("parse, error at the {place}"),
+                |it| parser.parse(it).err(),
+                |_| 0,
+            );
         }
         race.target("parse, error at the end", 0.5, &["valid"]);
         for (place, input) in [("start", &first), ("middle", &middle), ("end", &last)] {
             let name = format!("recovering, error at the {place}");
             race.switch_to(input);
-            let recover = |text| Some(parser.parse_recovering(text)).filter(|it| it.errors.len() == 1);
+            let recover =
+                |text| Some(parser.parse_recovering(text)).filter(|it| it.errors.len() == 1);
             race.builds(&name, recover, |_| 0);
             race.target(&name, 0.4, &["valid"]);
             race.heap_target_beside(&name, 1.5, "valid");

@@ -27,6 +27,8 @@ mod scale;
 mod small;
 #[cfg(all(feature = "formats", has_corpus))]
 mod standards;
+#[cfg(feature = "json")]
+mod stream;
 
 type Suite = fn(&mut harness::Bench) -> anyhow::Result<()>;
 
@@ -37,6 +39,8 @@ pub const ALL: &[(&str, Suite)] = &[
     ("json-lex", json::lex),
     #[cfg(feature = "json")]
     ("json-walk", json::walk),
+    #[cfg(feature = "json")]
+    ("stream", stream::run),
     #[cfg(feature = "lua")]
     ("lua", lua::run),
     #[cfg(feature = "lua")]
