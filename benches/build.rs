@@ -38,7 +38,7 @@ fn main() {
     let is_enabled = |feature| features.split(',').any(|enabled| enabled == feature);
     for &(feature, module, path, engine) in PARSERS {
         if is_enabled(feature) {
-            generate(module, path.as_ref(), Grammar::loader().engine(engine));
+            generate(module, path.as_ref(), Grammar::loader().imports_anywhere().engine(engine));
         }
     }
     println!("cargo::rustc-check-cfg=cfg(has_corpus)");

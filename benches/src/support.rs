@@ -15,7 +15,7 @@ pub fn in_repository(path: &str) -> PathBuf {
 
 /// A grammar of the repository, on the VM.
 pub fn vm(path: &str, engine: Engine) -> Result<Parser> {
-    Ok(Grammar::loader().engine(engine).load(in_repository(path))?.compile()?)
+    Ok(Grammar::loader().imports_anywhere().engine(engine).load(in_repository(path))?.compile()?)
 }
 
 /// Parsers, each with its name as a contestant.

@@ -48,7 +48,7 @@ impl Dispatch<'_> {
                 self.step(body, next, follow)
             }
             Step::Node { label, body, .. } => {
-                let solid = !self.has_trivia || !self.facts.of(body, size).hollow;
+                let solid = !self.has_trivia || !self.facts.of(body, size).may_start_empty;
                 Step::Node { solid, label: *label, body: Box::new(self.step(body, next, follow)) }
             }
             Step::Slots(..)

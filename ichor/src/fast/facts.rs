@@ -13,7 +13,7 @@ pub(super) struct Facts {
     /// Where it is sure to succeed.
     pub sure: Set,
     /// Whether it may close a node before it has taken anything.
-    pub hollow: bool,
+    pub may_start_empty: bool,
 }
 
 impl Facts {
@@ -22,12 +22,12 @@ impl Facts {
             first: Set::none(size),
             empty: Set::none(size),
             sure: Set::none(size),
-            hollow: false,
+            may_start_empty: false,
         }
     }
 
     fn test(empty: Set, sure: Set) -> Self {
-        Self { first: Set::none(empty.size()), empty, sure, hollow: false }
+        Self { first: Set::none(empty.size()), empty, sure, may_start_empty: false }
     }
 
     /// Where it may succeed at all.
@@ -43,12 +43,13 @@ impl Facts {
     fn or(self, other: &Self) -> Self {
         let (first, empty, sure) =
             (self.first.or(&other.first), self.empty.or(&other.empty), self.sure.or(&other.sure));
-        Self { first, empty, sure, hollow: self.hollow || other.hollow }
+        Self { first, empty, sure, may_start_empty: self.may_start_empty || other.may_start_empty }
     }
 
     fn then(self, next: &Self) -> Self {
         Self {
-            hollow: self.hollow || (next.hollow && !self.empty.is_empty()),
+            may_start_empty: self.may_start_empty
+                || (next.may_start_empty && !self.empty.is_empty()),
             sure: if next.sure.is_all() {
                 self.sure
             } else {
@@ -116,7 +117,7 @@ impl FactTable {
     /// of a loop's body are those of a turn.
     pub fn of(&self, step: &Step, size: usize) -> Facts {
         let (all, none) = (|| Set::all(size), || Set::none(size));
-        let taking = |first, sure| Facts { first, empty: none(), sure, hollow: false };
+        let taking = |first, sure| Facts { first, empty: none(), sure, may_start_empty: false };
         match step {
             Step::Sequence(steps) => self.of_sequence(steps, size),
             Step::Attempt(steps) => steps
@@ -155,7 +156,9 @@ impl FactTable {
             | Step::NativeText(_)
             | Step::Switch(..)
             | Step::RunPast(..) => Facts { empty: all(), ..taking(all(), none()) },
-            Step::Native(..) => Facts { empty: all(), hollow: true, ..taking(all(), none()) },
+            Step::Native(..) => {
+                Facts { empty: all(), may_start_empty: true, ..taking(all(), none()) }
+            }
             Step::Progress(body) => {
                 let body = self.of(body, size);
                 taking(body.first, body.sure.without(&body.empty))
@@ -170,7 +173,7 @@ impl FactTable {
                 Facts { sure: none(), ..self.of(body, size) }
             }
             Step::Close { .. } | Step::CloseFlat { .. } => {
-                Facts { hollow: true, ..Facts::test(all(), all()) }
+                Facts { may_start_empty: true, ..Facts::test(all(), all()) }
             }
             Step::Accept(_)
             | Step::EndTurn(_)

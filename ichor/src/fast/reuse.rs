@@ -44,7 +44,7 @@ impl Planner<'_> {
         let is_whole = |id: &ProcedureId| {
             let Origin::Rule(rule) = self.procedures[id.index()].origin else { return false };
             let facts = self.facts.procedure(*id);
-            !self.model.rule(rule).hidden && facts.empty.is_empty() && !facts.hollow
+            !self.model.rule(rule).hidden && facts.empty.is_empty() && !facts.may_start_empty
         };
         let cycles = call_graph(&self.procedures, |_| true).cyclic_components();
         cycles.into_iter().flatten().filter(is_whole).collect()

@@ -2,6 +2,7 @@
 
 mod document;
 mod edits;
+mod entries;
 mod peg;
 mod random;
 mod recovery;

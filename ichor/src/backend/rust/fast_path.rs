@@ -79,7 +79,10 @@ fn procedure(
     let procedure = fast.procedure(id);
     let name = symbols.procedure(fast, id);
     let docs = match procedure.origin {
-        Origin::Rule(rule) => super::comment(&model.rule(rule).docs),
+        Origin::Rule(rule) | Origin::Nested(rule) => {
+            let lines = super::rule_text::lines(model, rule);
+            super::comment(&format!("{}\n\n{lines}", model.rule(rule).docs))
+        }
         _ => TokenStream::new(),
     };
     // Forced inlining would only slow a debug build down, and swell its frames.

@@ -103,7 +103,7 @@ impl<'a, 'm> Writer<'a, 'm> {
                 }
             }
             Test::Allows(level) => {
-                let level = level.0.constant();
+                let level = self.symbols.level(self.fast, self.procedure, level.0);
                 if wanted { quote!(bound > #level) } else { quote!(bound <= #level) }
             }
             Test::EdgeLacks(bits) => {

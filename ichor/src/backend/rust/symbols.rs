@@ -5,7 +5,7 @@ use crate::fast::{FastPlan, Origin, ProcedureId, Set};
 use crate::front::model::Model;
 use ichor_ir::CharSet;
 use ichor_runtime::internal::fast::Tag;
-use ichor_runtime::internal::plan::{KindId, ModeId, NameId, TokenKind};
+use ichor_runtime::internal::plan::{KindId, ModeId, NameId, RuleId, TokenKind};
 use indexmap::{IndexMap, IndexSet};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -17,6 +17,7 @@ enum Meaning {
     Token(usize),
     Tag(Tag),
     Label(NameId),
+    Level(RuleId, u16),
     Run(Set),
     Class(CharSet),
     Quick(ModeId),
@@ -120,13 +121,27 @@ impl<'m> Symbols<'m> {
         let bound = fast
             .procedure(id)
             .takes_bound
-            .then(|| bound.map_or_else(|| quote!(u16::MAX), |bound| bound.constant()))
+            .then(|| bound.map_or_else(|| quote!(u16::MAX), |bound| self.level(fast, id, bound)))
             .into_iter();
         if fast.is_rule(id) {
             quote!(#name::<BUILD>(m, at #(, #bound)*))
         } else {
             quote!(#name(m, at))
         }
+    }
+
+    /// A level of the rule of a procedure, by the name of its first alternative.
+    pub fn level(&mut self, fast: &FastPlan, id: ProcedureId, level: u16) -> TokenStream {
+        let (Origin::Rule(id) | Origin::Nested(id)) = fast.procedure(id).origin else {
+            return level.constant();
+        };
+        let name = self.name(Meaning::Level(id, level), |model| {
+            let first = model.rule(id).branches.iter().find(|branch| branch.level.0 == level);
+            let kind = first.and_then(|branch| branch.kind).map(|kind| spelled(model, kind));
+            let unnamed = || first.map_or("all".into(), |_| level.to_string());
+            format!("level {} {}", model.rule(id).name, kind.unwrap_or_else(unnamed))
+        });
+        quote!(#name)
     }
 
     pub fn token(&mut self, kind: usize) -> Ident {
@@ -176,6 +191,10 @@ impl<'m> Symbols<'m> {
             Meaning::Token(kind) => {
                 let kind = kind.constant();
                 quote!(const #name: u16 = #kind;)
+            }
+            Meaning::Level(_, level) => {
+                let level = level.constant();
+                quote!(const #name: u16 = #level;)
             }
             Meaning::Tag(tag) => {
                 let (kind, label) = (tag.kind.constant(), tag.label.constant());

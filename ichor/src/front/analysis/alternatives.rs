@@ -1,7 +1,7 @@
 //! Warns of alternatives that can never be taken, or whose meaning is left to a default.
 
 use super::loops::outside_regexes;
-use super::steps::{Item, Step, Stepper};
+use super::steps::{Element, Item, Stepper};
 use super::{has_ordered_tokens, is_peg};
 use crate::front::model::{Branch, ExprKind, Model, Operand, PatternKind};
 use ichor_ir::{Code, Diagnostic, Span};
@@ -85,8 +85,8 @@ impl<'m> Checker<'m, '_> {
         }
         let mut written = HashMap::new();
         // An alternative that begins with one certain token can only pre-empt another that does.
-        let mut earlier: HashMap<Option<char>, Vec<(Span, Vec<Step>)>> = HashMap::new();
-        let opening = |steps: &[Step]| steps.first().and_then(Step::only_unit);
+        let mut earlier: HashMap<Option<char>, Vec<(Span, Vec<Element>)>> = HashMap::new();
+        let opening = |steps: &[Element]| steps.first().and_then(Element::only_unit);
         for Alternative { span, items, is_always_tried } in alternatives {
             let first = *written.entry(self.stepper.outline(&items)).or_insert(span);
             let mut steps = if is_ordered { self.stepper.steps(&items) } else { Vec::new() };
@@ -142,7 +142,7 @@ impl<'m> Checker<'m, '_> {
 }
 
 /// Whether `required`, the steps of an earlier alternative that may fail, match wherever `later` do.
-fn pre_empts(required: &[Step], later: &[Step]) -> bool {
+fn pre_empts(required: &[Element], later: &[Element]) -> bool {
     let Some((last, before)) = required.split_last() else { return true };
     later.get(before.len()).is_some_and(|step| last.matches_where(step))
         && before.iter().zip(later).all(|(step, other)| step.stands_for(other))

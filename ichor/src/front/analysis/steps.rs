@@ -114,13 +114,13 @@ fn is_plain(regex: &Pattern) -> bool {
 pub(super) struct Outline(usize);
 
 /// What is known of one element of a sequence, as a PEG runs it.
-pub(super) struct Step {
+pub(super) struct Element {
     /// Where it, or the name that leads to it, stands in the alternative.
     pub span: Span,
     outline: Outline,
     start: Start,
     /// For a repetition with no maximum: the turn that cannot match where it ends.
-    pub turn: Option<Box<Step>>,
+    pub turn: Option<Box<Element>>,
 }
 
 /// How something depends on the next unit.
@@ -135,7 +135,7 @@ struct Start {
     always: bool,
 }
 
-impl Step {
+impl Element {
     pub fn always_matches(&self) -> bool {
         self.start.always
     }
@@ -186,7 +186,7 @@ impl<'m> Stepper<'m> {
     }
 
     /// The steps of a sequence, with inner sequences and simple names written out.
-    pub fn steps(&mut self, items: &[Item<'m>]) -> Vec<Step> {
+    pub fn steps(&mut self, items: &[Item<'m>]) -> Vec<Element> {
         let mut pending: Vec<_> = items.iter().rev().map(|&item| (item, item.span(), 0)).collect();
         let mut steps = Vec::new();
         while let Some((item, span, depth)) = pending.pop().filter(|_| self.spend(0)) {
@@ -199,7 +199,7 @@ impl<'m> Stepper<'m> {
             } else {
                 let is_open = matches!(operator, Operator::Repeat(Count { max: None, .. }));
                 let turn = is_open.then(|| Box::new(self.step(item.children()[0], span)));
-                steps.push(Step { turn, ..self.step(item, span) });
+                steps.push(Element { turn, ..self.step(item, span) });
             }
         }
         steps
@@ -215,8 +215,8 @@ impl<'m> Stepper<'m> {
         operator
     }
 
-    fn step(&mut self, item: Item<'m>, span: Span) -> Step {
-        Step { span, outline: self.outline(&[item]), start: self.start(item, 0), turn: None }
+    fn step(&mut self, item: Item<'m>, span: Span) -> Element {
+        Element { span, outline: self.outline(&[item]), start: self.start(item, 0), turn: None }
     }
 
     /// The body of a token, or of a rule that has one plain alternative.

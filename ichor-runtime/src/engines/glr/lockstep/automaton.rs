@@ -2,7 +2,7 @@
 
 use super::program::Walks;
 use super::readings::{self, Frame, Readings};
-use super::step::{CALL_COST, Edit, Step, Stop};
+use super::step::{CALL_COST, Edit, Stop, Transition};
 use crate::plan::TokenKind;
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
@@ -129,7 +129,7 @@ impl Automaton {
 
     fn work_out(&mut self, walks: &Walks, row: Row, terminal: TokenKind) -> Move {
         let readings = Arc::clone(&self.state(row).readings);
-        let mut step = Step::new(walks, &readings, terminal);
+        let mut step = Transition::new(walks, &readings, terminal);
         let outcome = step.run();
         self.work += u64::from(step.work / CALL_COST);
         match outcome {

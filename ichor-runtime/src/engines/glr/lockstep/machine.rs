@@ -21,7 +21,7 @@ const WORK_PER_CHARACTER: u64 = 200;
 #[derive(Clone, Copy)]
 pub(super) struct Head {
     pub row: Row,
-    /// Its innermost context: an index into `Machine::contexts`, or past their end.
+    /// Its innermost context: an index into `Simulation::contexts`, or past their end.
     context: u32,
 }
 
@@ -42,7 +42,7 @@ pub(super) enum Turn {
 /// The readings are too many or too deep.
 pub(super) struct GaveUp;
 
-pub(super) struct Machine<'a> {
+pub(super) struct Simulation<'a> {
     pub tables: &'a Tables,
     walks: &'a Walks,
     pub automaton: Loan<'a>,
@@ -53,7 +53,7 @@ pub(super) struct Machine<'a> {
     pub taken: u64,
 }
 
-impl<'a> Machine<'a> {
+impl<'a> Simulation<'a> {
     /// A machine, and the readings that a parse of `rule` starts with.
     pub fn new(
         tables: &'a Tables,

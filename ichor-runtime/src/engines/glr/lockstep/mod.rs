@@ -34,7 +34,7 @@ use crate::lexer::Cursor;
 use crate::plan::{NameId, RuleId, TokenKind};
 use alloc::vec::Vec;
 use automaton::Move;
-use machine::{GaveUp, Head, Machine, Turn};
+use machine::{GaveUp, Head, Simulation, Turn};
 use step::Edit;
 
 /// The most frames in one set of readings.
@@ -54,7 +54,7 @@ pub(super) fn parse(
     start: u32,
     tree: &mut TreeBuilder,
 ) -> Option<Result<(), Failure>> {
-    let (machine, head) = Machine::new(tables, rule, &input.options).ok()?;
+    let (machine, head) = Simulation::new(tables, rule, &input.options).ok()?;
     let text = input.text_from(start);
     let moves = Vec::with_capacity(text.len() + 1);
     let mut sweep = Sweep { machine, head, moves, turns: Vec::new() };
@@ -72,7 +72,7 @@ pub(super) fn parse(
 }
 
 struct Sweep<'a> {
-    machine: Machine<'a>,
+    machine: Simulation<'a>,
     head: Head,
     /// For each terminal, where the links of its move begin; once traced back, its script.
     moves: Vec<u32>,

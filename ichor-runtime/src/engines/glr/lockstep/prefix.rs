@@ -1,6 +1,6 @@
 //! The lockstep parser in search of where a rule's match may end.
 
-use super::machine::Machine;
+use super::machine::Simulation;
 use crate::engines::lr::{Budget, Reach, Tables};
 use crate::input::Input;
 use crate::lexer::Cursor;
@@ -15,7 +15,7 @@ pub(crate) fn read(
     budget: &mut Budget,
 ) -> Option<Reach> {
     let tables = Tables::of(input.plan);
-    let (mut machine, mut head) = Machine::new(tables, rule, &input.options).ok()?;
+    let (mut machine, mut head) = Simulation::new(tables, rule, &input.options).ok()?;
     let (mut reached, mut end) = (start, None);
     loop {
         let mut steps = 1;

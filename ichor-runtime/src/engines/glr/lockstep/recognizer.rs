@@ -1,6 +1,6 @@
 //! The lockstep parser as recovery runs it: with no tree, and able to go back.
 
-use super::machine::{GaveUp, Head, Machine};
+use super::machine::{GaveUp, Head, Simulation};
 use crate::Options;
 use crate::engines::lr::{self, Tables};
 use crate::input::edits::Piece;
@@ -21,7 +21,7 @@ pub(crate) fn recognizer<'a>(
     options: &Options,
 ) -> Option<Box<dyn Recognizer<'a> + 'a>> {
     let graph = lr::Stacks::new(tables, rule, Cursor::default()).ok()?;
-    let Ok((machine, head)) = Machine::new(tables, rule, options) else {
+    let Ok((machine, head)) = Simulation::new(tables, rule, options) else {
         return Some(Box::new(graph));
     };
     let now = (head, Cursor::default());
@@ -29,7 +29,7 @@ pub(crate) fn recognizer<'a>(
 }
 
 struct Lockstep<'a> {
-    machine: Machine<'a>,
+    machine: Simulation<'a>,
     /// The readings, and their position.
     now: (Head, Cursor),
     saved: (Head, Cursor),

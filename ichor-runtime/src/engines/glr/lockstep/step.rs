@@ -66,7 +66,7 @@ struct Place {
 type Finish = (ItemId, Trail);
 
 /// One step.
-pub(super) struct Step<'a> {
+pub(super) struct Transition<'a> {
     walks: &'a Walks,
     terminal: TokenKind,
     old: &'a Readings,
@@ -87,7 +87,7 @@ pub(super) struct Step<'a> {
     pub trails: Vec<Trail>,
 }
 
-impl<'a> Step<'a> {
+impl<'a> Transition<'a> {
     pub fn new(walks: &'a Walks, old: &'a Readings, terminal: TokenKind) -> Self {
         let root = Stack { item: ItemId(NONE), first_child: NONE, sibling: NONE, begun: true };
         Self {

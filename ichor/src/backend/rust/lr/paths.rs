@@ -20,7 +20,7 @@ pub(super) struct Paths<'t> {
     /// The states whose entry something reads. The others need not be pushed.
     stored: FixedBitSet,
     /// The nonterminals that may begin with an empty node.
-    hollow: FixedBitSet,
+    may_start_empty: FixedBitSet,
 }
 
 impl<'t> Paths<'t> {
@@ -32,7 +32,7 @@ impl<'t> Paths<'t> {
             states: States::from([tables.starts[0].1]),
             below: vec![States::new(); count],
             stored: FixedBitSet::with_capacity(count),
-            hollow: FixedBitSet::with_capacity(tables.nonterminals.len()),
+            may_start_empty: FixedBitSet::with_capacity(tables.nonterminals.len()),
         };
         // The tables list no gotos, so those in use are found by following reductions back.
         let mut reductions = IndexSet::new();
@@ -92,7 +92,7 @@ impl<'t> Paths<'t> {
         let steps = &self.tables.steps[self.tables.production(production).steps.range()];
         match steps.iter().find(|&&step| step != Step::Open) {
             Some(Step::Skip | Step::Leaf(_)) => true,
-            Some(Step::Call(nonterminal, _)) => !self.hollow[nonterminal.index()],
+            Some(Step::Call(nonterminal, _)) => !self.may_start_empty[nonterminal.index()],
             _ => false,
         }
     }
@@ -131,12 +131,12 @@ impl<'t> Paths<'t> {
             let productions = (0..self.tables.productions.len()).map(ProductionId::new);
             let found: Vec<NonterminalId> = (productions.filter(|&id| !self.is_solid(id)))
                 .map(|id| self.tables.production(id).nonterminal)
-                .filter(|nonterminal| !self.hollow[nonterminal.index()])
+                .filter(|nonterminal| !self.may_start_empty[nonterminal.index()])
                 .collect();
             if found.is_empty() {
                 return;
             }
-            self.hollow.extend(found.iter().map(|nonterminal| nonterminal.index()));
+            self.may_start_empty.extend(found.iter().map(|nonterminal| nonterminal.index()));
         }
     }
 }
