@@ -209,7 +209,10 @@ impl Document {
             });
             recovered.unwrap_or_else(|| {
                 self.segments.clear();
-                setup.recover_fully(source, Request::default())
+                match setup.must_decode(source.as_bytes()) {
+                    true => setup.parse_recovering(source),
+                    false => setup.recover_fully(source, Request::default()),
+                }
             })
         });
         let records = &parsed.borrow_dependent().tree.records;

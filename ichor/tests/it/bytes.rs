@@ -89,3 +89,25 @@ fn a_grammar_over_characters_takes_only_utf8() {
     let error = parser.parse_bytes(b"a\n\xc3\xa9\xe9z").unwrap_err();
     assert_eq!((error.span(), error.line(), error.column()), (Span::new(4, 5), 2, 2));
 }
+
+#[test]
+fn a_document_follows_edits_into_and_out_of_ascii() {
+    for parser in parsers(WORDS) {
+        let mut document = parser.document("ab cd".into());
+        for (range, text) in [(1..1, "é"), (5..5, "ß "), (1..3, ""), (3..5, "x")] {
+            document.edit(range, text).unwrap();
+            assert_eq!(*document.tree(), parser.parse(document.text()).unwrap());
+        }
+    }
+}
+
+#[test]
+fn contextual_tokens_are_found_again() {
+    for parser in
+        parsers(r#"RAW := "<" [^>]* ">" @contextual  W := [a-z\x80-\xFF]+  s := (W | RAW)+"#)
+    {
+        let tree = parser.parse_bytes(b"\xe9\xe9 <\xff a>b").unwrap();
+        let tokens = tree.tokens().map(|token| (token.kind, token.span.range()));
+        assert!(tokens.eq([("W", 0..2), ("SPACE", 2..3), ("RAW", 3..8), ("W", 8..9)]));
+    }
+}
