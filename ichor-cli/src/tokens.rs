@@ -42,7 +42,9 @@ fn of_grammar(grammar: &Grammar) -> anyhow::Result<Status> {
     let width = tokens.iter().map(|token| token.name.chars().count()).max().unwrap_or(0).min(40);
     let mut out = String::new();
     for mode in tokens.chunk_by(|a, b| a.mode == b.mode) {
-        if mode.len() < tokens.len() {
+        if mode[0].mode.starts_with('@') {
+            writeln!(out, "{}", mode[0].mode)?;
+        } else if mode.len() < tokens.len() {
             writeln!(out, "mode {}", visible(&mode[0].mode))?;
         }
         for (rank, token) in (1..).zip(mode) {

@@ -56,9 +56,11 @@ impl Grammar {
             }
             Some(Cause::OtherToken(leaf)) => {
                 let leaf = schema.kinds.get(leaf.index()).filter(|it| it.fixed_text.is_none())?;
+                let or_ask =
+                    if is_aether { "; or mark the expected token `@contextual`" } else { "" };
                 format!(
                     "the lexer does not ask what the rules expect: keep `{}` from matching here, \
-                     or let the rule take it",
+                     or let the rule take it{or_ask}",
                     visible(&leaf.name)
                 )
             }

@@ -9,7 +9,7 @@ use ichor_ir::TokenBody;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TokenListing {
-    /// The mode.
+    /// The mode, or `@contextual` for a token that competes in none.
     pub mode: String,
     /// The token's name, or a string in its quotes.
     pub name: String,
@@ -19,7 +19,8 @@ pub struct TokenListing {
     pub is_trivia: bool,
 }
 
-/// The tokens of each mode, in the order that settles a tie. Without a lexer there are none.
+/// The tokens of each mode, in the order that settles a tie, and then the contextual ones. Without
+/// a lexer there are none.
 ///
 /// # Errors
 /// As [`Grammar::check`].
@@ -34,6 +35,16 @@ pub fn tokens(grammar: &Grammar) -> Result<Vec<TokenListing>, Error> {
                 let (mode, is_trivia) = (mode.name.clone(), info.trivia);
                 listings.push(TokenListing { mode, name, pattern, is_trivia });
             }
+        }
+        for &(kind, id) in &model.lexicon.contextual {
+            let name = model.schema.kind(model.lexicon.vocabulary.kind(kind).leaf).name.to_string();
+            let pattern = written_pattern(grammar, model, Source::Pattern(id), &name);
+            listings.push(TokenListing {
+                mode: "@contextual".into(),
+                name,
+                pattern,
+                is_trivia: false,
+            });
         }
         listings
     })
