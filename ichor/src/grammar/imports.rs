@@ -145,13 +145,13 @@ fn settle(
         }
     };
     inherit(parts);
-    let main = parts[&FileId::MAIN].file.pragmas.clone();
+    let main_ignores_case = parts[&FileId::MAIN].file.pragmas.has("@case_insensitive");
     let mut surroundings = Surroundings { classes: Some(classes), ..Surroundings::default() };
     for (&id, part) in parts.iter_mut() {
         // A grammar in its own right keeps its meaning. A mere part follows the main file.
         let own = &part.file.pragmas;
-        let has = |pragma| own.has(pragma) || !own.has("@grammar") && main.has(pragma);
-        surroundings.ignore_case = has("@case_insensitive");
+        surroundings.ignore_case =
+            own.has("@case_insensitive") || !own.has("@grammar") && main_ignores_case;
         let text = &sources.file(id).text;
         (part.file, part.problems) = aether::read_file(text, id, limits, &surroundings);
     }

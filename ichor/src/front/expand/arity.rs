@@ -15,6 +15,7 @@ pub(super) fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let mut checker = Checker { heads: heads.collect(), diagnostics };
     for rule in &grammar.rules {
         checker.definition(&rule.parameters, rule_bodies(rule), false);
+        rule.branches().flat_map(|branch| &branch.name).for_each(|name| checker.alternative(name));
     }
     for token in &grammar.tokens {
         checker.definition(&token.parameters, token_body(token).into_iter(), true);
@@ -126,6 +127,16 @@ impl<'g> Checker<'g, '_> {
             let other = if head.is_token { "NAME" } else { "name" };
             let help = format!("define `{other} := {}<…>`, and use that name here", name.text);
             self.refuse(name.span, message, help, Some(head).filter(|it| it.name != name));
+        }
+    }
+
+    /// The name after a `->`. `resolve` compares it only with the rules that have no parameters.
+    fn alternative(&mut self, name: &Name) {
+        if let Some(head) = self.heads.get(&*name.text).filter(|head| !head.parameters.is_empty()) {
+            let message = format!("`{}` names both a rule and an alternative", name.text);
+            let help = "give the alternative another name";
+            let problem = Diagnostic::error(Code::Redefined, name.span, message, help);
+            self.diagnostics.push(problem.related(head.name.span, "the rule is defined here"));
         }
     }
 

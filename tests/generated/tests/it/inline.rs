@@ -15,6 +15,18 @@ ichor_macros::grammar!(mod words = r#"
     word := KNOWN | WORD
 "#);
 
+ichor_macros::grammar!(mod scripts = r#"
+    @root pair
+    @import "src/script.aether"
+    pair := _twice<"!">
+    _twice<item> := item item
+"#);
+
+#[test]
+fn a_text_imports_from_the_folder_of_its_crate() {
+    assert_eq!(scripts::parse("!!").unwrap().to_string(), r#"(pair "!!")"#);
+}
+
 /// Tells whether each word has been seen before.
 struct Memory(Vec<String>);
 
