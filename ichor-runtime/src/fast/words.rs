@@ -55,7 +55,7 @@ impl Words {
     #[inline(always)]
     pub(super) fn token(&self, bytes: &[u8], start: usize) -> Option<(TokenKind, usize)> {
         let chunk = u128::from_le_bytes(*bytes.get(start..)?.first_chunk()?);
-        let end = self.rest.skip_long::<true>(bytes, start + 1);
+        let end = self.rest.skip_unless_near_end(bytes, start + 1)?;
         if self.escapes.contains(*bytes.get(end)?) || (end - start) as u32 > self.longest {
             return None;
         }

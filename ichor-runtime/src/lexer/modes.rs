@@ -71,10 +71,20 @@ impl Modes {
     /// The state after `moves`.
     #[inline]
     pub fn after(&mut self, state: LexerState, moves: &[ModeMove]) -> LexerState {
-        moves.iter().fold(state, |state, change| match *change {
-            ModeMove::Push(mode) => self.push(state, mode),
-            ModeMove::Pop => self.stacks.get(state.index()).map_or(state, |stack| stack.below),
-        })
+        moves.iter().fold(state, |state, &change| self.after_one(state, change))
+    }
+
+    /// The state after one move.
+    #[inline(always)]
+    pub fn after_one(&mut self, state: LexerState, change: ModeMove) -> LexerState {
+        let stack = self.stacks.get(state.index());
+        match change {
+            ModeMove::Push(mode) => match stack.map(|stack| stack.first_above) {
+                Some(above) if self.top(above) == Some(mode) => above,
+                _ => self.push(state, mode),
+            },
+            ModeMove::Pop => stack.map_or(state, |stack| stack.below),
+        }
     }
 
     /// The state after `token`, which was lexed in `state`.

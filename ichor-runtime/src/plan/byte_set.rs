@@ -105,6 +105,15 @@ impl ByteSet {
             .map_or_else(|at| self.skip_tail(bytes, at), |end| end.offset())
     }
 
+    /// [`Self::skip_long`] that may give up near the end of `bytes`, and so calls no function.
+    #[inline(always)]
+    pub(crate) fn skip_unless_near_end(&self, bytes: &[u8], at: usize) -> Option<usize> {
+        if !self.suits_vectors() {
+            return Some(self.skip_scalar(bytes, at));
+        }
+        self.run_end::<true>(bytes, at).ok().map(|end| end.offset())
+    }
+
     /// The offset after a long run and `last`, which is not in the set. If something else ends the
     /// run, `Err` with its offset.
     #[inline(always)]

@@ -66,6 +66,20 @@ pub(crate) fn is_line_break(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r' | b'\x0c')
 }
 
+/// How many spaces `text` ends with, or fewer if they are many or the text is short.
+#[inline]
+fn trailing_spaces(text: &[u8]) -> usize {
+    let mut spaces = 0;
+    while let Some(&chunk) = text[..text.len() - spaces].last_chunk().filter(|_| spaces < BLOCK) {
+        let others = u128::from_be_bytes(chunk) ^ u128::from_be_bytes([b' '; 16]);
+        if others != 0 {
+            return spaces + others.trailing_zeros() as usize / 8;
+        }
+        spaces += chunk.len();
+    }
+    spaces
+}
+
 /// Finds columns in one text, in constant time however long its lines.
 #[derive(Default)]
 pub(crate) struct Columns {
@@ -78,7 +92,7 @@ impl Columns {
     #[inline]
     pub fn at(&mut self, text: &[u8], origin: usize, offset: usize) -> Column {
         let before = text.get(origin..offset).unwrap_or_default();
-        let spaces = before.iter().rev().take(BLOCK).take_while(|&&byte| byte == b' ').count();
+        let spaces = trailing_spaces(before);
         match before[..before.len() - spaces].last() {
             None | Some(b'\n') => Column::after_spaces(spaces as u32),
             Some(_) => self.count(before),

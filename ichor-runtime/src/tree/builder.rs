@@ -136,15 +136,6 @@ impl TreeBuilder {
         self.records.extend_from_slice(records);
     }
 
-    /// Adds a copy of a node as it was before it got a parent, with `label`.
-    pub(crate) fn append_subtree(&mut self, subtree: &[Record], label: NameId) {
-        let first = self.records.len();
-        self.records.extend_from_slice(subtree);
-        let copy = &mut self.records[first..];
-        let Some(top) = copy.len().checked_sub(1) else { return };
-        (copy[0].link, copy[top].tag.label) = (top as u32, label);
-    }
-
     /// The label of the node or leaf that was added last.
     #[inline]
     pub(crate) fn last_label(&self) -> NameId {

@@ -3,13 +3,15 @@
 
 use super::{FastPlan, Input, Step};
 use ichor_runtime::internal::fast::Tag;
+use ichor_runtime::internal::plan::NameId;
 
 impl FastPlan {
     /// `step` with `CloseFlat` wherever that will do.
     pub(super) fn flatten(&self, step: &Step) -> Step {
         match step.map(|inner| self.flatten(inner)) {
             Step::Node { solid: true, label, body } => {
-                Step::Node { solid: true, label, body: Box::new(self.flatten_opening(&body)) }
+                let body = without_idle_closes(&self.flatten_opening(&body));
+                Step::Node { solid: true, label, body: Box::new(body) }
             }
             step => step,
         }
@@ -60,5 +62,14 @@ impl FastPlan {
         };
         (is_whole && !holds(after, &|step| self.makes_records(step)))
             .then(|| (Step::sequence(text.into_iter().chain(after).cloned()), leaf))
+    }
+}
+
+/// The body of a solid node without its transparent closes, which have no empty child to move.
+fn without_idle_closes(step: &Step) -> Step {
+    match step {
+        Step::Close { tag: Tag::TRANSPARENT, first_label: NameId::NONE } => Step::SUCCEED,
+        Step::Node { .. } => step.clone(),
+        _ => step.map(without_idle_closes),
     }
 }

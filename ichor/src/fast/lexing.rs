@@ -3,13 +3,22 @@
 
 use super::automata::{Unroller, transitions};
 use super::patterns::{class, procedure_of};
-use super::{Input, Lexing, ModePlan, Origin, Planner, Set, Step};
+use super::words::{Irregular, quick_tokens};
+use super::{Input, Lexing, ModePlan, Origin, Planner, ProcedureId, Set, Step};
 use crate::front::model::{ExprKind, Source};
+use crate::tables::lexer::Regex;
 use ichor_ir::{CharSet, Count};
 use ichor_runtime::internal::fast::QuickTokens;
 use ichor_runtime::internal::lexer::{Dfa, Winner};
-use ichor_runtime::internal::plan::{ModeId, TokenInfo, TokenKind};
+use ichor_runtime::internal::plan::{ModeId, PatternId, TokenInfo, TokenKind};
 use indexmap::{IndexMap, IndexSet};
+use std::collections::HashMap;
+
+/// The size of the steps for some first bytes that each mode with the same tokens writes out again.
+const REPEATED_ARM: usize = 60;
+
+/// For some first bytes and the tokens that begin with them, the first mode's procedure to have these.
+type Written = HashMap<(Vec<usize>, Vec<TokenKind>), ProcedureId>;
 
 /// A competitor of a mode.
 pub(super) struct Candidate {
@@ -17,6 +26,7 @@ pub(super) struct Candidate {
     /// Matches it, and fails on an empty match.
     pub step: Step,
     pub first: Set,
+    pattern: PatternId,
     regular: bool,
 }
 
@@ -43,6 +53,7 @@ impl Planner<'_> {
                     .first
                     .clone()
                     .without(&Set::bytes([Set::END_OF_BYTES])),
+                pattern,
                 regular: irregular.iter().all(|entry| entry.0 != winner),
             })
         });
@@ -129,6 +140,7 @@ impl Planner<'_> {
         };
         let mut applies: Vec<_> = lexicon.vocabulary.kinds.iter().map(does_more).collect();
         let mut modes = Vec::new();
+        let mut written = Written::new();
         for mode in (0..lexicon.modes.len()).map(ModeId::new) {
             if self.model.antlr.is_some() {
                 modes.push(self.add_antlr_mode(mode));
@@ -144,13 +156,29 @@ impl Planner<'_> {
                 .iter()
                 .filter(|candidate| !candidate.regular)
                 .fold(Set::none(Set::BYTES), |set, candidate| set.or(&candidate.first));
-            let quick = super::words::quick_tokens(dfa, &table.winners, &irregular);
-            let procedure =
-                self.add(Origin::Mode(mode), Set::BYTES, self.dispatch(mode, &candidates, &quick));
+            let rivals =
+                candidates.iter().filter(|candidate| !candidate.regular).map(|candidate| {
+                    let covering = Regex::covering(lexicon.pattern(candidate.pattern), lexicon);
+                    Irregular { first: candidate.first.clone(), covering }
+                });
+            let quick = quick_tokens(dfa, &table.winners, &rivals.collect::<Vec<_>>());
+            let step = self.dispatch(mode, &candidates, &quick, &mut written);
+            let procedure = self.add(Origin::Mode(mode), Set::BYTES, step);
             modes.push(ModePlan { blanks: self.blanks(&candidates), quick, procedure, irregular });
         }
         let keeps_previous = lexicon.vocabulary.kinds.iter().any(|info| info.refine.is_some());
-        Lexing { modes, applies, keeps_previous }
+        let sole_move = |(kind, info): (TokenKind, &TokenInfo)| match *info.moves {
+            [only] if !info.trivia && info.exports.is_none() && !self.is_renamed(kind) => {
+                Some((kind, only))
+            }
+            _ => None,
+        };
+        let infos = (0..).map(TokenKind).zip(lexicon.vocabulary.kinds.iter());
+        let sole_moves = infos
+            .filter(|_| lexicon.vocabulary.callbacks.is_empty())
+            .filter_map(sole_move)
+            .collect();
+        Lexing { modes, applies, sole_moves, keeps_previous }
     }
 
     fn has_native_tokens(&self) -> bool {
@@ -195,7 +223,7 @@ impl Planner<'_> {
         let continues = |it: &Winner| self.model.lexicon.vocabulary.kind(it.kind).continues;
         let slow =
             if table.winners.iter().any(continues) { Set::all(Set::BYTES) } else { simulated };
-        let quick = super::words::quick_tokens(dfa, &table.winners, &slow);
+        let quick = quick_tokens(dfa, &table.winners, &[Irregular { first: slow, covering: None }]);
         let step = Step::Progress(Box::new(Step::RegularToken(mode, Dfa::START)));
         let procedure = self.add(Origin::Mode(mode), Set::BYTES, step);
         ModePlan { blanks: all, quick, procedure, irregular: Set::none(Set::BYTES) }
@@ -222,8 +250,14 @@ impl Planner<'_> {
         blanks
     }
 
-    /// The step that finds any token of a mode.
-    fn dispatch(&self, mode: ModeId, candidates: &[Candidate], quick: &QuickTokens) -> Step {
+    /// The step that finds any token of a mode. It will be the body of the next procedure.
+    fn dispatch(
+        &self,
+        mode: ModeId,
+        candidates: &[Candidate],
+        quick: &QuickTokens,
+        written: &mut Written,
+    ) -> Step {
         let automata = &self.compiled.plan.automata;
         let table = &automata.modes[mode.index()];
         let dfa = automata.dfa(table.regular);
@@ -247,12 +281,14 @@ impl Planner<'_> {
 
         let mut arms: Vec<(Set, Step)> = Vec::new();
         for ((rivals, state), bytes) in groups.into_iter().filter(|group| !group.0.0.is_empty()) {
+            let kinds = rivals.iter().map(|&index| candidates[index].winner.kind).collect();
             let (regular, irregular): (Vec<_>, Vec<_>) = rivals
                 .iter()
                 .map(|&index| &candidates[index])
                 .partition(|candidate| candidate.regular);
             // What the quick table has seldom gets here, and is not worth code of its own.
-            let is_quick = quick.kinds[bytes[0]] != QuickTokens::OTHER;
+            let is_quick =
+                quick.kinds[bytes[0]] != QuickTokens::OTHER && quick.opens[bytes[0]] == 0;
             let regular = match (&regular[..], state.filter(|_| !is_quick)) {
                 ([], _) => None,
                 ([only], _) if !is_quick && !self.is_renamed(only.winner.kind) => {
@@ -267,7 +303,13 @@ impl Planner<'_> {
                 .into_iter()
                 .chain(irregular.iter().map(|rival| rival.accepting()))
                 .collect();
-            let step = <[Step; 1]>::try_from(rivals).map_or_else(Step::Contest, |[only]| only);
+            let mut step = <[Step; 1]>::try_from(rivals).map_or_else(Step::Contest, |[only]| only);
+            // A callback competes by rank, and ranks differ from mode to mode.
+            if !step.fits(REPEATED_ARM) && self.model.lexicon.vocabulary.callbacks.is_empty() {
+                let own = ProcedureId::new(self.procedures.len());
+                let first = *written.entry((bytes.clone(), kinds)).or_insert(own);
+                step = if first == own { step } else { Step::call(first) };
+            }
             match arms.iter_mut().find(|arm| arm.1 == step) {
                 Some(arm) => arm.0 = Set::bytes(bytes).or(&arm.0),
                 None => arms.push((Set::bytes(bytes), step)),

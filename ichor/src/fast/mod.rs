@@ -6,11 +6,13 @@
 mod arms;
 mod automata;
 mod calls;
+mod chains;
 mod dispatch;
 mod factor;
 mod facts;
 mod flat;
 mod inline;
+mod labels;
 mod lexing;
 mod loops;
 mod patterns;
@@ -34,7 +36,9 @@ use facts::FactTable;
 use ichor_ir::Engine;
 use ichor_runtime::internal::fast::QuickTokens;
 
-use ichor_runtime::internal::plan::{CallbackRole, ListId, ModeId, PatternId, RuleId};
+use ichor_runtime::internal::plan::{
+    CallbackRole, ListId, ModeId, ModeMove, PatternId, RuleId, TokenKind,
+};
 
 /// Who will carry the plan out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +88,8 @@ pub(crate) struct Lexing {
     pub modes: Vec<ModePlan>,
     /// By `TokenKind`: whether a token needs `Machine::apply_token`.
     pub applies: Vec<bool>,
+    /// The tokens for which that would only make one move, as it does for brackets.
+    pub sole_moves: Vec<(TokenKind, ModeMove)>,
     /// Whether a `@refine` may ask for the token before its own.
     pub keeps_previous: bool,
 }
@@ -193,6 +199,7 @@ impl FastPlan {
             _ => Entries::default(),
         };
         planner.facts.extend(&planner.procedures);
+        planner.defer_labels();
         // A slot does not know which texts were remembered before its match.
         if !vocabulary.callbacks.iter().any(|it| matches!(it.role, CallbackRole::Stack(_))) {
             planner.assign_slots();
@@ -227,6 +234,9 @@ impl FastPlan {
             plan.procedures[id.index()].body = plan.flatten(&body);
         }
         plan.used = plan.reachable();
+        if backend == Backend::Rust {
+            plan.inline_chains(model);
+        }
         plan.peel_recursion();
         plan.used = plan.reachable();
         plan.choose_inlined(backend);
@@ -266,13 +276,7 @@ impl FastPlan {
     fn makes_records(&self, step: &Step) -> bool {
         match step {
             Step::Call { procedure, .. } => self.is_rule(*procedure),
-            Step::Node { .. }
-            | Step::Close { .. }
-            | Step::CloseFlat { .. }
-            | Step::Leaf(..)
-            | Step::Native(..)
-            | Step::TokenLeaf(_) => true,
-            _ => false,
+            _ => step.makes_a_record(),
         }
     }
 

@@ -1,16 +1,19 @@
 //! Finds the recursive rules that two alternatives of a choice both call at one place, such as
 //! `postfix` in `postfix "=" expr | sum`. The machine keeps their last match for reuse.
 //!
-//! Reuse is right for any rule that [`Planner::reusable`] gives, so the search may be rough.
+//! Reuse is right for any rule that [`Planner::reusable`] gives, and the machine turns slots on only
+//! once it reads much again, so the search may be rough.
 
 use super::factor::factor;
 use super::inline::call_graph;
 use super::{Origin, Planner, ProcedureId, Set, Step, Test};
+use crate::front::analysis::{Measure, Smallest};
+use ichor_runtime::internal::fast::Visit;
 use indexmap::IndexSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-/// Every rewind looks at every slot.
-const MAX_SLOTS: usize = 16;
+/// A rewind may look at every slot.
+const MAX_SHORT_SLOTS: usize = 16;
 /// The steps that the search may look at.
 const MAX_WORK: usize = 1_000_000;
 /// How many shared prefixes deep it looks.
@@ -27,24 +30,38 @@ impl Planner<'_> {
             return;
         }
         let reusable = self.reusable();
-        let mut finder =
-            Finder { planner: self, reusable: &reusable, found: IndexSet::new(), work: 0 };
+        let smallest = Smallest::new(self.model, Measure::Input);
+        let is_long = |id: &ProcedureId| matches!(self.procedures[id.index()].origin, Origin::Rule(rule) if smallest.rules[rule.index()] > Some(1));
+        let long: IndexSet<_> = reusable.iter().copied().filter(is_long).collect();
+        let mut finder = Finder {
+            planner: self,
+            reusable: &reusable,
+            long: &long,
+            found: IndexSet::new(),
+            work: 0,
+        };
         for procedure in &self.procedures {
             if let Origin::Rule(_) = procedure.origin {
                 finder.search(&procedure.body, procedure.look_aheads, 0);
             }
         }
-        for (slot, id) in (0..).zip(finder.found.into_iter().take(MAX_SLOTS)) {
+        let (long, short): (Vec<_>, Vec<_>) =
+            finder.found.into_iter().partition(|id| long.contains(id));
+        let slots = (0..Visit::LONG_SLOTS)
+            .zip(long)
+            .chain((Visit::LONG_SLOTS..).zip(short).take(MAX_SHORT_SLOTS));
+        for (slot, id) in slots {
             self.procedures[id.index()].slot = Some(slot);
         }
     }
 
-    /// The recursive rules that make one node, which no parent moves.
+    /// The recursive rules that take something before they make a node, which no parent then moves.
     fn reusable(&self) -> IndexSet<ProcedureId> {
         let is_whole = |id: &ProcedureId| {
-            let Origin::Rule(rule) = self.procedures[id.index()].origin else { return false };
             let facts = self.facts.procedure(*id);
-            !self.model.rule(rule).hidden && facts.empty.is_empty() && !facts.may_start_empty
+            matches!(self.procedures[id.index()].origin, Origin::Rule(_))
+                && facts.empty.is_empty()
+                && !facts.may_start_empty
         };
         let cycles = call_graph(&self.procedures, |_| true).cyclic_components();
         cycles.into_iter().flatten().filter(is_whole).collect()
@@ -54,6 +71,8 @@ impl Planner<'_> {
 struct Finder<'p> {
     planner: &'p Planner<'p>,
     reusable: &'p IndexSet<ProcedureId>,
+    /// Those of them that cannot match just one token.
+    long: &'p IndexSet<ProcedureId>,
     found: IndexSet<ProcedureId>,
     work: usize,
 }
@@ -85,16 +104,21 @@ impl Finder<'_> {
     fn compare(&mut self, rivals: &[&[Step]], size: usize) {
         let (mut later, mut later_first, mut unseen) =
             (IndexSet::new(), Set::none(size), Vec::new());
+        // A long rule is worth a slot even if rivals come to it by different ways, as a target and
+        // an expression come to the arguments of a call.
+        let long = self.long;
+        let key = |(before, callee): Site| (before.filter(|_| !long.contains(&callee)), callee);
         for &rival in rivals.iter().rev() {
             let first = self.planner.facts.of_sequence(rival, size).first;
             if first.meets(&later_first) {
                 for steps in unseen.drain(..) {
-                    self.walk(steps, &mut |site, _| later.insert(site));
+                    self.walk(steps, &mut |site, _| later.insert(key(site)));
                 }
                 let (mut shared, mut seen) = (Vec::new(), IndexSet::new());
                 let reusable = self.reusable;
                 self.walk(rival, &mut |site, is_last| {
-                    let is_shared = !is_last && later.contains(&site) && reusable.contains(&site.1);
+                    let is_shared =
+                        !is_last && later.contains(&key(site)) && reusable.contains(&site.1);
                     shared.extend(is_shared.then_some(site.1));
                     !is_shared && seen.insert(site)
                 });

@@ -68,6 +68,7 @@ impl Lowering<'_> {
     }
 
     fn call(&self, id: RuleId, bound: Level, label: NameId) -> Step {
+        let id = self.model.stand_in(id);
         let rule = self.model.rule(id);
         let call = Step::Call {
             procedure: self.procedure(id),

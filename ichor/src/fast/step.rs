@@ -273,6 +273,19 @@ impl Step {
         }
     }
 
+    /// Whether it adds to the tree itself, and not by a call or a step inside it.
+    pub fn makes_a_record(&self) -> bool {
+        matches!(
+            self,
+            Self::Node { .. }
+                | Self::Close { .. }
+                | Self::CloseFlat { .. }
+                | Self::Leaf(..)
+                | Self::Native(..)
+                | Self::TokenLeaf(_)
+        )
+    }
+
     /// Whether it sets a slot that was there before it.
     pub fn sets_outer_slot(&self) -> bool {
         fn without_scopes(step: &Step) -> Step {

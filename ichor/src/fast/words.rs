@@ -2,11 +2,12 @@
 //! states that only tell keywords from names.
 
 use super::Set;
-use crate::tables::lexer::row;
+use crate::tables::lexer::{Regex, row};
+use ichor_ir::CharSet;
 use ichor_runtime::internal::fast::{Keyword, QuickTokens, Words};
 use ichor_runtime::internal::lexer::{Dfa, Winner};
 use ichor_runtime::internal::plan::TokenKind;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -15,12 +16,31 @@ const MAX_PATHS: usize = 4096;
 const MAX_PATHS_IN_ALL: usize = 1 << 16;
 /// How many multipliers are tried for one that gives each keyword a bucket of its own.
 const HASH_TRIALS: usize = 64;
+/// A token of one byte is in the table if at most so many bytes can make it longer.
+const MAX_CONTINUATIONS: usize = 12;
 /// The bit by which ASCII letters differ in case.
 const CASE_BIT: u8 = 0x20;
 
-/// The quick table of a mode. It has nothing for the first bytes of `irregular` tokens.
-pub(super) fn quick_tokens(dfa: &Dfa, winners: &[Winner], irregular: &Set) -> QuickTokens {
-    let (starts, words) = words(dfa, winners).unzip();
+/// A token that is not in the automaton.
+pub(super) struct Irregular {
+    pub first: Set,
+    /// A regex that describes all that it can match, if one is known.
+    pub covering: Option<Regex>,
+}
+
+/// The quick table of a mode. It has nothing for the first bytes of `irregular` tokens, unless the
+/// byte after a word shows that they do not match, as it does for a string with a prefix.
+pub(super) fn quick_tokens(dfa: &Dfa, winners: &[Winner], irregular: &[Irregular]) -> QuickTokens {
+    let mut search = words(dfa, winners);
+    let (mut contested, mut barred) = (Set::none(Set::BYTES), Set::none(Set::BYTES));
+    for token in irregular {
+        contested = contested.or(&token.first);
+        if !search.as_mut().is_some_and(|(starts, search)| search.makes_way_for(token, starts)) {
+            barred = barred.or(&token.first);
+        }
+    }
+    let (starts, words) =
+        search.and_then(|(starts, search)| Some((starts, search.finish()?))).unzip();
     let kind = |byte: usize| {
         let state =
             usize::from(step(dfa, Dfa::START, u8::try_from(byte).ok().filter(u8::is_ascii)?));
@@ -28,22 +48,49 @@ pub(super) fn quick_tokens(dfa: &Dfa, winners: &[Winner], irregular: &Set) -> Qu
             winners.get(usize::from(dfa.accepts[state])).filter(|_| dfa.run_of[state] == Dfa::LAST);
         let word =
             starts.as_ref().filter(|starts| starts.contains(byte)).map(|_| QuickTokens::WORD);
-        whole.map(|winner| winner.kind.0).or(word).filter(|_| !irregular.contains(byte))
+        let whole = whole.map(|winner| winner.kind.0).filter(|_| !contested.contains(byte));
+        whole.or(word).filter(|_| !barred.contains(byte))
     };
-    QuickTokens {
-        kinds: std::array::from_fn(|byte| kind(byte).unwrap_or(QuickTokens::OTHER)),
-        words,
+    let kinds = std::array::from_fn(|byte| kind(byte).unwrap_or(QuickTokens::OTHER));
+    let mut quick =
+        QuickTokens { kinds, has_prefixes: false, opens: [0; 256], continues: [0; 256], words };
+    add_prefixes(&mut quick, dfa, winners, &contested);
+    quick
+}
+
+/// Adds the tokens of one byte with which a few longer ones begin, as `=` is to `==`.
+fn add_prefixes(quick: &mut QuickTokens, dfa: &Dfa, winners: &[Winner], contested: &Set) {
+    let mut continuations = IndexSet::new();
+    for byte in (0..0x80u8).filter(|&byte| !contested.contains(byte.into())) {
+        let (index, state) = (usize::from(byte), step(dfa, Dfa::START, byte));
+        let Some(winner) = winners.get(usize::from(dfa.accepts[usize::from(state)])) else {
+            continue;
+        };
+        let onward: Vec<_> =
+            (0..0x80).filter(|&next| step(dfa, state, next) != Dfa::DEAD).collect();
+        let is_run = onward.iter().any(|&next| step(dfa, state, next) == state);
+        if quick.kinds[index] == QuickTokens::OTHER && !is_run && onward.len() <= MAX_CONTINUATIONS
+        {
+            // Tokens that share a bit only send each other's continuations to the lexer's code.
+            let bit = 1 << (continuations.insert_full(onward.clone()).0 % 8);
+            (quick.kinds[index], quick.opens[index], quick.has_prefixes) =
+                (winner.kind.0, bit, true);
+            onward
+                .into_iter()
+                .chain(0x80..=0xff)
+                .for_each(|next| quick.continues[usize::from(next)] |= bit);
+        }
     }
 }
 
 /// The words of a mode, and the bytes that begin them, if it has keywords.
-fn words(dfa: &Dfa, winners: &[Winner]) -> Option<(Set, Words)> {
+fn words<'a>(dfa: &'a Dfa, winners: &'a [Winner]) -> Option<(Set, Search<'a>)> {
     let states = Dfa::START..dfa.accepts.len() as u16;
     let searches = states.filter_map(|state| Search::new(dfa, winners, state));
     let mut budget = MAX_PATHS_IN_ALL;
     searches
         .filter_map(|search| search.run(&mut budget))
-        .max_by_key(|(_, words)| words.keywords.len())
+        .max_by_key(|(_, search)| search.keywords.len())
 }
 
 fn step(dfa: &Dfa, state: u16, byte: u8) -> u16 {
@@ -106,7 +153,7 @@ impl<'a> Search<'a> {
         self.escapes = Set::bytes((0..0x80).filter(leaves).map(usize::from)).or(&self.escapes);
     }
 
-    fn run(mut self, budget: &mut usize) -> Option<(Set, Words)> {
+    fn run(mut self, budget: &mut usize) -> Option<(Set, Self)> {
         let mut first = Set::none(Set::BYTES);
         for (state, bytes) in branches(self.dfa, Dfa::START, 1..0x80) {
             let (escapes, keywords) = (self.escapes.clone(), self.keywords.len());
@@ -127,16 +174,35 @@ impl<'a> Search<'a> {
             }
             *budget += paths;
         }
-        if !(1..usize::from(u16::MAX)).contains(&self.keywords.len()) {
-            return None;
+        (1..usize::from(u16::MAX)).contains(&self.keywords.len()).then_some((first, self))
+    }
+
+    /// Makes an escape of each byte with which `token` may go on after a word that begins with one
+    /// of `starts`. It fails if the token may also match without such a byte.
+    fn makes_way_for(&mut self, token: &Irregular, starts: &Set) -> bool {
+        let rest = Set::bytes(self.rest.iter().map(|&byte| byte.into()));
+        let shared = token.first.clone().and(starts);
+        let Some(regex) = token.covering.as_ref().filter(|_| shared.within(&rest)) else {
+            return false;
+        };
+        let word = CharSet::from_ranges(self.rest.iter().map(|&byte| (byte.into(), byte.into())));
+        let mut exits = CharSet::default();
+        if matches_within(regex, &word, &mut exits) {
+            return false;
         }
+        let exits = (0..0x80u8).filter(|&byte| !shared.is_empty() && exits.contains(byte.into()));
+        self.escapes = Set::bytes(exits.map(usize::from)).or(&self.escapes);
+        true
+    }
+
+    fn finish(self) -> Option<Words> {
         let name = self.kind(self.name)?;
         let (rest, escapes) = (
             Set::bytes(self.rest.iter().map(|&byte| byte.into())).byte_set(),
             self.escapes.byte_set(),
         );
         let (multiplier, buckets, keywords) = hash_table(self.keywords);
-        let words = Words {
+        Some(Words {
             rest,
             escapes,
             name,
@@ -144,8 +210,7 @@ impl<'a> Search<'a> {
             multiplier,
             buckets: buckets.into(),
             keywords: keywords.into(),
-        };
-        Some((first, words))
+        })
     }
 
     /// Collects the keywords that go on from `prefix` with one of `bytes`, into `state`. It fails
@@ -190,6 +255,22 @@ impl<'a> Search<'a> {
             }
         }
         Some(())
+    }
+}
+
+/// Whether `regex` describes a text of only `word` characters. Adds to `exits` each other character
+/// that may be the first after some of those.
+fn matches_within(regex: &Regex, word: &CharSet, exits: &mut CharSet) -> bool {
+    match regex {
+        Regex::Class(class) => {
+            *exits = exits.union(&class.difference(word));
+            !class.intersection(word).is_empty()
+        }
+        Regex::Sequence(items) => items.iter().all(|item| matches_within(item, word, exits)),
+        Regex::Choice(items) => {
+            items.iter().filter(|item| matches_within(item, word, exits)).count() > 0
+        }
+        Regex::Repeat(body, count) => matches_within(body, word, exits) || count.min == 0,
     }
 }
 

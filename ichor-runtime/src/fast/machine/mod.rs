@@ -249,8 +249,9 @@ impl<'m> Machine<'m> {
     #[inline(always)]
     pub fn rewind(&mut self, saved: Saved, reached: usize) -> Outcome {
         let reached = reached.max(self.token_end as usize);
-        if !self.slots.matches.is_empty() {
-            self.set_aside(saved.at);
+        self.slots.reread += reached - saved.at + 1;
+        if self.slots.reread > self.slots.next_review || saved.at < self.slots.in_tree_before {
+            self.tend_slots(saved.at, reached);
         }
         if saved.at < self.last_note {
             self.forget_after(saved.at);

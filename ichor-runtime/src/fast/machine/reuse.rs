@@ -3,19 +3,32 @@
 //! The compiler gives a slot to each recursive rule that two alternatives of a choice both call at
 //! one place. A slot holds just the rule's last match, which is the one that the next alternative
 //! wants. Without it, such a grammar would take twice as long for each level of nesting.
+//!
+//! Keeping a match has a price, and most grammars seldom go back far. So slots are off until a parse
+//! has read a good share of its text again. Then those of long rules come on, and later the rest.
 
 use super::{Context, Machine, Mark, Saved};
-use crate::plan::NameId;
 use crate::tree::builder::Record;
 use alloc::vec::Vec;
 
 /// Copying this many records costs about as much as reading one byte again.
 const RECORDS_FOR_A_BYTE: usize = 4;
 
+/// How many bytes a parse may always read again without turning a slot on.
+const SPARE_REREADING: usize = 256;
+
 /// The slots of a parse.
 #[derive(Default)]
 pub(super) struct Slots {
-    pub matches: Vec<Option<LastMatch>>,
+    matches: Vec<Option<LastMatch>>,
+    /// The slots below this one are on.
+    active: u8,
+    /// How many bytes have been gone back over, and not made up for by reuse.
+    pub reread: usize,
+    /// The `reread` past which a rewind calls [`Machine::tend_slots`].
+    pub next_review: usize,
+    /// Every match whose records are not set aside starts before this.
+    pub in_tree_before: usize,
 }
 
 /// A call of a rule that has a slot.
@@ -31,11 +44,16 @@ pub struct Visit {
     pub start: usize,
 }
 
-pub(super) struct LastMatch {
+impl Visit {
+    /// The slots below this are for rules that take more than one token, and so repay reuse soonest.
+    pub const LONG_SLOTS: u8 = 12;
+}
+
+struct LastMatch {
     visit: Visit,
     first: Mark,
-    /// The label of its top record, before a parent gave it another.
-    label: NameId,
+    /// Its first and last record, if it has any, before a parent linked and labelled them.
+    ends: Option<[Record; 2]>,
     after: Saved,
     context: Context,
     /// Whether its records have left the tree for `records`.
@@ -45,12 +63,13 @@ pub(super) struct LastMatch {
 
 impl Machine<'_> {
     /// Takes the last match of the visit's rule again, if it is of this place, and gives its end.
-    #[inline]
+    #[inline(always)]
     pub fn reuse(&mut self, visit: Visit) -> Option<usize> {
         let last = self.slots.matches.get(usize::from(visit.slot))?.as_ref()?;
         if last.visit.start == visit.start { self.take_again(visit) } else { None }
     }
 
+    #[inline(never)]
     fn take_again(&mut self, visit: Visit) -> Option<usize> {
         let last = self.slots.matches[usize::from(visit.slot)].as_ref()?;
         let hidden_depth =
@@ -64,10 +83,11 @@ impl Machine<'_> {
         {
             return None;
         }
-        self.tree.append_subtree(&last.records, last.label);
+        self.tree.records.extend_from_slice(&last.records);
         // Going back paid for reading this text again.
         self.fuel += (last.after.at - visit.start) as isize
             - (last.records.len() / RECORDS_FOR_A_BYTE) as isize;
+        self.slots.reread = self.slots.reread.saturating_sub(last.after.at - visit.start);
         let hidden_depth = self.context.hidden_depth.max(hidden_depth as u32);
         self.context = last.context;
         self.context.hidden_depth = hidden_depth;
@@ -81,21 +101,49 @@ impl Machine<'_> {
     }
 
     /// Notes a match up to `end`, whose records begin at `first`.
-    #[inline]
+    #[inline(always)]
     pub fn keep(&mut self, visit: Visit, first: Mark, outer: u32, end: usize) {
+        if visit.slot < self.slots.active {
+            self.fill_slot(visit, first, end);
+        }
+        self.context.hidden_depth = self.context.hidden_depth.max(outer);
+    }
+
+    #[inline(never)]
+    fn fill_slot(&mut self, visit: Visit, first: Mark, end: usize) {
+        self.slots.in_tree_before = self.slots.in_tree_before.max(visit.start + 1);
         let slot = usize::from(visit.slot);
         if slot >= self.slots.matches.len() {
             self.slots.matches.resize_with(slot + 1, || None);
         }
         let records = self.slots.matches[slot].take().map_or_else(Vec::new, |last| last.records);
-        let (after, context, label) = (self.save(end), self.context, self.tree.last_label());
-        self.context.hidden_depth = context.hidden_depth.max(outer);
+        let (after, context, all) = (self.save(end), self.context, &self.tree.records);
+        let ends = all.get(first.0 as usize).zip(all.last()).map(|(&first, &last)| [first, last]);
         self.slots.matches[slot] =
-            Some(LastMatch { visit, first, label, after, context, is_aside: false, records });
+            Some(LastMatch { visit, first, ends, after, context, is_aside: false, records });
+    }
+
+    /// For a rewind from `reached` to `at`: turns slots on if that is due, and sets their matches aside.
+    #[inline(never)]
+    pub(super) fn tend_slots(&mut self, at: usize, reached: usize) {
+        let read = self.reached.max(reached).saturating_sub(self.start.offset as usize);
+        let (for_long, for_all) = (read / 2 + SPARE_REREADING, 3 * (read + SPARE_REREADING));
+        let slots = &mut self.slots;
+        if slots.reread > for_long {
+            slots.active =
+                slots.active.max(if slots.reread > for_all { u8::MAX } else { Visit::LONG_SLOTS });
+        }
+        slots.next_review = match slots.active {
+            0 => for_long,
+            Visit::LONG_SLOTS => for_all,
+            _ => usize::MAX,
+        };
+        slots.in_tree_before = slots.in_tree_before.min(at);
+        self.set_aside(at);
     }
 
     /// Saves the records of the matches that going back to `at` drops.
-    pub(super) fn set_aside(&mut self, at: usize) {
+    fn set_aside(&mut self, at: usize) {
         for last in self.slots.matches.iter_mut().flatten() {
             if !last.is_aside && last.visit.start >= at {
                 last.is_aside = true;
@@ -103,6 +151,11 @@ impl Machine<'_> {
                 last.records.extend_from_slice(
                     &self.tree.records[last.first.0 as usize..last.after.mark.0 as usize],
                 );
+                if let (Some([first, top]), Some(index)) =
+                    (last.ends, last.records.len().checked_sub(1))
+                {
+                    (last.records[0], last.records[index]) = (first, top);
+                }
                 self.fuel -= (last.records.len() / RECORDS_FOR_A_BYTE) as isize;
             }
         }

@@ -2,9 +2,9 @@
 
 use super::{Machine, Outcome};
 use crate::Span;
-use crate::fast::{FallBack, Lexed, QuickTokens};
+use crate::fast::{ByteSet, FallBack, Lexed, QuickTokens};
 use crate::lexer::{Automata, Dfa, LexerState, Match, Winner};
-use crate::plan::{ModeId, Pushdown, Token, TokenKind};
+use crate::plan::{ModeId, ModeMove, Pushdown, Token, TokenKind};
 
 impl Machine<'_> {
     /// Takes the longest of a mode's regular tokens, from a state of its automaton, and notes
@@ -213,9 +213,23 @@ impl Machine<'_> {
                 quick.words.as_ref().and_then(|words| words.token(self.bytes(), start))
             }
             QuickTokens::OTHER => None,
+            _ if quick.may_go_on(self.bytes(), start) => None,
             kind => Some((TokenKind(kind), start + 1)),
         };
         found.map(|(kind, end)| (self.token_kind, self.token_end) = (kind, end as u32)).is_some()
+    }
+
+    /// Makes the token after the current one and at most one of `blanks` the next, if `quick` can
+    /// tell what it is, and gives its start.
+    #[inline(always)]
+    pub fn next_quick_token(&mut self, blanks: &ByteSet, quick: &QuickTokens) -> Option<usize> {
+        let mut start = self.token_end();
+        if blanks.contains(self.byte(start)?) {
+            // As arithmetic, this would make all that follows wait for the byte.
+            core::hint::cold_path();
+            start += 1;
+        }
+        self.quick_token(start, quick).then_some(start)
     }
 
     /// Fills `batch` with the tokens that `next` lexes, which gives the start of each. It stops
@@ -256,6 +270,20 @@ impl Machine<'_> {
             self.states.after = self.memory.modes.after_token(plan, self.source, state, token);
             self.enter_mode();
         }
+    }
+
+    /// [`Self::apply_token`] for a token that only pushes `mode`.
+    #[inline]
+    pub fn push_mode(&mut self, mode: ModeId) {
+        self.states.after = self.memory.modes.after_one(self.states.after, ModeMove::Push(mode));
+        self.context.mode = mode;
+    }
+
+    /// [`Self::apply_token`] for a token that only pops a mode.
+    #[inline]
+    pub fn pop_mode(&mut self) {
+        self.states.after = self.memory.modes.after_one(self.states.after, ModeMove::Pop);
+        self.enter_mode();
     }
 
     /// Sets the mode by the lexer's state.

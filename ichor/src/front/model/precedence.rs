@@ -3,9 +3,9 @@
 //! An operator is held back in two ways. A call's *bound* closes the looser levels to it. And a
 //! [`Bar`] keeps it from a left operand that has certain branches along its right edge.
 
-use super::{Branch, Rule};
+use super::{Branch, Model, Rule};
 use ichor_ir::{Associativity, Span};
-use ichor_runtime::internal::plan::NameId;
+use ichor_runtime::internal::plan::{NameId, RuleId};
 
 ichor_runtime::index_types! {
     /// A precedence level; 0 is the tightest. As a bound, it allows the levels below it.
@@ -107,9 +107,13 @@ impl Rule {
         [is_nonassoc.then_some(Bar::Operator(branch.level)), left.bound.map(Bar::Outside)]
     }
 
-    /// Whether some call closes one of its operators' levels.
+    /// Whether some call's bound closes one of its branches.
     pub fn takes_bound(&self) -> bool {
-        self.branches.iter().any(|it| it.left.is_some() && it.level >= self.tightest_bound)
+        self.branches.iter().any(|branch| self.may_be_closed(branch))
+    }
+
+    fn may_be_closed(&self, branch: &Branch) -> bool {
+        (branch.left.is_some() || self.is_strict) && branch.level >= self.tightest_bound
     }
 
     /// For a rule with at most [`Self::MOST_BARS`].
@@ -117,12 +121,18 @@ impl Rule {
         let bits = |holds: &dyn Fn(Bar) -> bool| {
             (0..u32::BITS).zip(&self.bars).filter(|(_, bar)| holds(**bar)).map(|it| 1 << it.0).sum()
         };
-        let may_be_closed = branch.left.is_some() && branch.level >= self.tightest_bound;
         Climb {
-            level: may_be_closed.then_some(branch.level),
+            level: self.may_be_closed(branch).then_some(branch.level),
             barred_by: bits(&|bar| self.bars_of(branch).contains(&Some(bar))),
             edge: (!self.bars.is_empty())
                 .then(|| (bits(&|bar| bar.applies_to(branch)), branch.ends_in_operand)),
         }
+    }
+}
+
+impl Model {
+    /// The rule that can be called in the place of `id`, where every branch tests [`Climb::level`].
+    pub fn stand_in(&self, id: RuleId) -> RuleId {
+        self.rule(id).copy_of.filter(|_| self.rule(id).is_strict).unwrap_or(id)
     }
 }

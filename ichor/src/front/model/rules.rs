@@ -26,6 +26,10 @@ pub(crate) struct Rule {
     pub levels: Vec<Associativity>,
     /// The tightest bound that any call gives it.
     pub tightest_bound: Level,
+    /// Whether no call lets it match a branch outside the call's bound, not even one without a left
+    /// operand. Then the bound alone can do what its copies with fewer levels do. Those copies and
+    /// the original have this set, and the original's `tightest_bound` covers them all.
+    pub is_strict: bool,
     /// All that its operators ask of their left operands.
     pub bars: Vec<Bar>,
     pub branches: Vec<Branch>,
@@ -179,7 +183,7 @@ impl Expr {
             ExprKind::Repeat(_, count) => Part::Repeat(*count),
             ExprKind::And(_) => Part::And,
             ExprKind::Not(_) => Part::Not,
-            ExprKind::Terminal(terminal) => Part::Terminal(terminal.tag),
+            ExprKind::Terminal(terminal) => Part::Terminal(terminal.tag, terminal.captured),
             ExprKind::Call(rule, site) => Part::Call(*rule, site.label, site.bound),
             ExprKind::Group(tag, _) => Part::Group(*tag),
             ExprKind::Adjacent(_) => Part::Adjacent,
@@ -202,7 +206,7 @@ pub(crate) enum Part {
     Repeat(Count),
     And,
     Not,
-    Terminal(Tag),
+    Terminal(Tag, bool),
     Call(RuleId, NameId, Option<Level>),
     Group(Tag),
     Adjacent,

@@ -9,6 +9,7 @@ mod lexicon;
 mod literals;
 mod modes;
 mod operands;
+mod passing;
 mod patterns;
 mod placement;
 mod remembered;
@@ -98,6 +99,7 @@ fn build(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) -> Result<Model> 
     operands::bind(&mut model)?;
     remembered::mark_captures(&mut model)?;
     lexicon::require_captured_contextual(&model)?;
+    passing::drop_overwritten_labels(&mut model);
     Ok(model)
 }
 

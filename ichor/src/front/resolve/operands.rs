@@ -18,7 +18,7 @@ use ichor_ir::{Engine, Style};
 use ichor_runtime::internal::plan::{NameId, RuleId, RuleInfo};
 use ichor_toolkit::Graph;
 use indexmap::IndexSet;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// The most expressions in all copies together.
 const MOST_COPIED: usize = 1 << 20;
@@ -74,7 +74,11 @@ pub(super) fn bind(model: &mut Model) -> Result<()> {
             }
             rules.push(rule);
         }
+        let is_only_cut = |variant: &Variant| variant.cut.is_some() && variant.operators.is_empty();
+        let cuts = (0..).map(RuleId).zip(&binder.variants).filter(|it| is_only_cut(it.1));
+        let cuts: Vec<_> = cuts.map(|(copy, variant)| (variant.rule, copy)).collect();
         model.rules = rules;
+        note_strict_rules(model, &cuts);
         // No parse starts from a copy.
         let infos = model.schema.rules.to_mut();
         for original in model.rules.iter().filter_map(|rule| rule.copy_of) {
@@ -111,17 +115,38 @@ fn families(model: &Model, nullable: &Nullable) -> HashMap<NameId, Family> {
     families
 }
 
-fn note_tightest_bounds(model: &mut Model) {
-    let mut bounds: Vec<_> = model.rules.iter().map(Rule::all_levels).collect();
-    for id in model.rule_ids() {
+/// Each call that has a bound: its callee, and that bound.
+fn bounded_calls(model: &Model) -> impl Iterator<Item = (RuleId, Level)> {
+    model.rule_ids().flat_map(|id| {
         let rule = model.rule(id);
         let bare = rule.branches.iter().filter(|branch| branch.right.is_some());
         let calls = rule.expressions().filter_map(|expr| match expr.kind {
             ExprKind::Call(callee, site) => Some((callee, site.bound?)),
             _ => None,
         });
-        for (callee, bound) in bare.map(|branch| (id, rule.right_bound(branch))).chain(calls) {
-            bounds[callee.index()] = bound.min(bounds[callee.index()]);
+        bare.map(move |branch| (id, rule.right_bound(branch))).chain(calls)
+    })
+}
+
+/// Sets [`Rule::is_strict`]. `cuts` has each copy that only lacks levels, after its original.
+fn note_strict_rules(model: &mut Model, cuts: &[(RuleId, RuleId)]) {
+    let loosest_head =
+        |rule: &Rule| rule.branches.iter().rfind(|it| it.left.is_none()).map(|it| it.level);
+    let loosest_heads: Vec<_> = model.rules.iter().map(loosest_head).collect();
+    let lax = bounded_calls(model)
+        .filter(|&(callee, bound)| loosest_heads[callee.index()] >= Some(bound));
+    let lax_families: HashSet<_> = lax.map(|(callee, _)| model.rule(callee).capture).collect();
+    for id in cuts.iter().flat_map(|&(original, copy)| [original, copy]) {
+        let rule = &mut model.rules[id.index()];
+        rule.is_strict = !lax_families.contains(&rule.capture);
+    }
+}
+
+fn note_tightest_bounds(model: &mut Model) {
+    let mut bounds: Vec<_> = model.rules.iter().map(Rule::all_levels).collect();
+    for (callee, bound) in bounded_calls(model) {
+        for id in [callee, model.stand_in(callee)] {
+            bounds[id.index()] = bound.min(bounds[id.index()]);
         }
     }
     model.rules.iter_mut().zip(bounds).for_each(|(rule, bound)| rule.tightest_bound = bound);

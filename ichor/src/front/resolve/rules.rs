@@ -418,6 +418,7 @@ fn bare_rule(written: &ir::Rule) -> Rule {
         scopes_texts: false,
         levels: Vec::new(),
         tightest_bound: Level(0),
+        is_strict: false,
         bars: Vec::new(),
         branches: Vec::new(),
     }

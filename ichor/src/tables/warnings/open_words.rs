@@ -27,7 +27,8 @@ fn split_name(
     let last = shape.last()?.fixed().filter(|last| last.is_alphabetic())?;
     let own = shapes::text(shape);
     let head = own.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_');
-    (!head.is_empty()).then_some(())?;
+    // The letters at the end of a number, as in `1.5f`, are no word.
+    (!head.is_empty() && !head.contains(|it: char| it.is_ascii_digit())).then_some(())?;
     let text = format!("{own}{last}");
     let word = &text[head.len()..];
     (trial.first_token(mode, &text)? == (competitor.kind, own.len())).then_some(())?;

@@ -32,7 +32,7 @@ constant_struct! {
     Winner { kind, rank }
     Words { rest, escapes, name, longest, multiplier, buckets, keywords }
     Keyword { text, fold, kind, next }
-    QuickTokens { kinds, words }
+    QuickTokens { kinds, has_prefixes, opens, continues, words }
     Dfa { ascii, wide, classes, next, accepts, run_of, runs }
     Schema { name, fingerprint, kinds, names, rules, literals, kind_contents, rule_contents }
     RuleInfo { name, display_name, hidden }
