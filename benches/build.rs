@@ -30,6 +30,8 @@ const PARSERS: &[(&str, &str, &str, Engine)] = &[
     ("lua", "lua_refined_lr", "grammars/lua-refined.aether", Lr),
     ("lua", "lua_peg", LUA, Peg),
     ("lua", "lua_lr", LUA, Lr),
+    ("python", "python_tuned", "../examples/python/src/python.aether", Peg),
+    ("python", "python_plain", "grammars/python-plain.aether", Peg),
     ("small", "uri", "grammars/uri.aether", Peg),
 ];
 

@@ -53,15 +53,21 @@ pub fn lua_input(bench: &Bench) -> Result<Input> {
         ensure!(fetch.status.success(), "name the Lua files or folders to parse");
         roots.push(String::from_utf8(fetch.stdout)?.trim_end().into());
     }
+    read_all(&roots, &["lua", "nse"])
+}
+
+/// The files with one of these extensions, among `roots` and in the folders among them.
+pub fn read_all(roots: &[PathBuf], extensions: &[&str]) -> Result<Input> {
     let mut texts = Vec::new();
     for entry in roots.iter().flat_map(|root| walkdir::WalkDir::new(root).sort_by_file_name()) {
         let entry = entry?;
-        let is_lua = entry.path().extension().is_some_and(|end| end == "lua" || end == "nse");
-        if is_lua && entry.file_type().is_file() {
+        let is_wanted =
+            entry.path().extension().is_some_and(|end| extensions.iter().any(|&it| end == it));
+        if is_wanted && entry.file_type().is_file() {
             texts.extend(Input::read(entry.path())?.texts);
         }
     }
-    ensure!(!texts.is_empty(), "there is no .lua or .nse file to parse");
+    ensure!(!texts.is_empty(), "there is no .{} file to parse", extensions.join(" or ."));
     Ok(Input { name: format!("{} files", texts.len()), texts })
 }
 
@@ -76,6 +82,23 @@ pub fn lua_program(bench: &Bench, bytes: usize) -> Result<Input> {
         program += &format!("do {text}\nend\n");
     }
     Ok(Input::new("Lua", program))
+}
+
+/// An error is a missing token, or an error node that is in no other.
+#[cfg(feature = "tree-sitter")]
+pub fn count_tree_sitter_errors(tree: &peers::tree_sitter::Tree) -> usize {
+    let (mut errors, mut pending, mut cursor) = (0, vec![tree.root_node()], tree.walk());
+    while let Some(node) = pending.pop() {
+        if node.is_error() || node.is_missing() {
+            errors += 1;
+        } else if node.has_error() {
+            let count = pending.len();
+            pending.extend(node.children(&mut cursor).filter(|child| child.has_error()));
+            // A missing token that the grammar hides is no child.
+            errors += usize::from(count == pending.len());
+        }
+    }
+    errors
 }
 
 /// Enters `parser`, building each tree in the memory of the one before.

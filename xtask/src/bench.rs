@@ -11,10 +11,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
+    // Other runs need not build the peers of Python.
+    let wants_python = args.arguments.iter().any(|it| it == "python" || it == "python-recovery");
     crate::run(
         crate::cargo()
             .args(["run", "--release", "--manifest-path"])
             .arg(crate::root().join("benches/Cargo.toml"))
+            .args(wants_python.then_some("--features=python"))
             .arg("--")
             .args(&args.arguments),
     )

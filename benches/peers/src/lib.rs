@@ -9,6 +9,8 @@ pub mod formats;
 pub mod json;
 #[cfg(feature = "lua")]
 pub mod lua;
+#[cfg(feature = "python")]
+pub mod python;
 #[cfg(feature = "small")]
 pub mod uri;
 
@@ -17,7 +19,7 @@ pub use full_moon;
 #[cfg(feature = "tree-sitter")]
 pub use tree_sitter;
 
-#[cfg(any(feature = "json", feature = "lua"))]
+#[cfg(any(feature = "json", feature = "lua", feature = "python"))]
 fn tree_sitter_parser(language: tree_sitter::Language) -> tree_sitter::Parser {
     let mut parser = tree_sitter::Parser::new();
     parser.set_language(&language).expect("the grammar fits this tree-sitter");

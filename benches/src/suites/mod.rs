@@ -19,6 +19,8 @@ mod loading;
 #[cfg(feature = "lua")]
 mod lua;
 mod prolog;
+#[cfg(feature = "python")]
+mod python;
 #[cfg(feature = "lua")]
 mod recovery;
 #[cfg(all(feature = "json", feature = "lua"))]
@@ -47,6 +49,10 @@ pub const ALL: &[(&str, Suite)] = &[
     ("lua-lex", lua::lex),
     #[cfg(feature = "lua")]
     ("recovery", recovery::run),
+    #[cfg(feature = "python")]
+    ("python", python::run),
+    #[cfg(feature = "python")]
+    ("python-recovery", python::recovery::run),
     #[cfg(feature = "small")]
     ("small", small::run),
     #[cfg(feature = "formats")]

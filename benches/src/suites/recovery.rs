@@ -3,7 +3,7 @@
 //! Each file has one token deleted, one inserted and one replaced, each time at a random place that
 //! makes it invalid. A new token is a random one of the same file.
 
-use crate::support::{lua_input, vm};
+use crate::support::{count_tree_sitter_errors, lua_input, vm};
 use anyhow::{Context, Result};
 use harness::Bench;
 use ichor::Engine;
@@ -154,21 +154,10 @@ fn read_with_ichor(parser: &Parser, text: &str) -> Reading {
     Reading { errors: recovered.errors.len(), statements: statements.collect() }
 }
 
-/// An error is a missing token, or an error node that is in no other.
 fn read_with_tree_sitter(parser: &mut tree_sitter::Parser, text: &str) -> Reading {
     let tree = parser.parse(text, None).expect("the parser has its language");
     let (root, mut cursor) = (tree.root_node(), tree.walk());
-    let (mut errors, mut pending) = (0, vec![root]);
-    while let Some(node) = pending.pop() {
-        if node.is_error() || node.is_missing() {
-            errors += 1;
-        } else if node.has_error() {
-            let count = pending.len();
-            pending.extend(node.children(&mut cursor).filter(|child| child.has_error()));
-            // A missing token that the grammar hides is no child.
-            errors += usize::from(count == pending.len());
-        }
-    }
+    let errors = count_tree_sitter_errors(&tree);
     let is_statement = |node: &tree_sitter::Node| {
         !matches!(node.kind(), "comment" | "hash_bang_line" | "empty_statement")
     };

@@ -6,6 +6,7 @@ mod bytes;
 mod deep;
 mod inline;
 mod serde;
+mod transparent;
 mod trees;
 mod views;
 

@@ -1,0 +1,73 @@
+//! Real Python, from the grammar of `examples/python` and from a plainly written one.
+
+pub mod recovery;
+
+use crate::support::{enter_reusing, in_repository, read_all, vm};
+use anyhow::{Result, ensure};
+use harness::{Bench, Input, Race};
+use ichor::Engine;
+use ichor_runtime::Tree;
+use peers::python;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+generated!(python_tuned, python_plain);
+
+const GRAMMAR: &str = "examples/python/src/python.aether";
+
+/// The Python in the files and folders that were given, or else CPython's library and Django.
+fn inputs(bench: &Bench) -> Result<Vec<Input>> {
+    if !bench.settings.files.is_empty() {
+        return Ok(vec![read_all(&bench.settings.files, &["py"])?]);
+    }
+    let fetch =
+        Command::new(in_repository(".ci/python-corpus")).stderr(Stdio::inherit()).output()?;
+    ensure!(fetch.status.success(), "name the Python files or folders to parse");
+    let corpus = PathBuf::from(String::from_utf8(fetch.stdout)?.trim_end());
+    let read = |(name, folder): (&str, &str)| {
+        let input = read_all(&[corpus.join(folder)], &["py"])?;
+        Ok(Input { name: format!("{name}, {}", input.name), ..input })
+    };
+    [("CPython's library", "cpython/lib/python3.13"), ("Django", "packages/django")]
+        .into_iter()
+        .map(read)
+        .collect()
+}
+
+fn count_statements(tree: &Tree) -> usize {
+    tree.root().children().count()
+}
+
+pub fn run(bench: &mut Bench) -> Result<()> {
+    let vm = vm(GRAMMAR, Engine::Peg)?;
+    for input in inputs(bench)? {
+        let mut race = Race::new("Python", &input);
+        race.builds("ichor peg", |text| python_tuned::parse(text).ok(), count_statements);
+        enter_reusing(
+            &mut race,
+            "ichor peg, memory reused",
+            &python_tuned::PARSER,
+            count_statements,
+        );
+        race.builds("ichor plain grammar", |text| python_plain::parse(text).ok(), count_statements);
+        race.builds("ichor VM", |text| vm.parse(text).ok(), count_statements);
+        race.builds("ruff", python::ruff, |count| count());
+        let mut sitter = python::tree_sitter();
+        race.builds(
+            "tree-sitter",
+            move |text| sitter.parse(text, None),
+            |tree| {
+                let root = tree.root_node();
+                root.named_children(&mut root.walk()).filter(|node| !node.is_extra()).count()
+            },
+        );
+        race.note("ruff also decodes strings and numbers, and keeps a list of the tokens");
+        race.target("ichor peg", 3.0, &["ruff"]);
+        race.target("ichor peg", 20.0, &["tree-sitter"]);
+        race.target("ichor plain grammar", 0.7, &["ichor peg"]);
+        race.heap_target("ichor peg", 6.0);
+        race.with_first_parse();
+        bench.run(race)?;
+    }
+    Ok(())
+}
