@@ -14,6 +14,7 @@ pub struct Gaps<'t> {
     source: Source<'t>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "a box would cost each look-up an allocation")]
 enum Source<'t> {
     Scanner(Scanner<'t>),
     /// All the tokens, and the index of the one after the last that was asked for.
