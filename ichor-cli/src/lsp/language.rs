@@ -12,7 +12,7 @@ use crate::load::GrammarOptions;
 use ichor::workbench::{Highlight, Language};
 use ichor::{Error, Loader, files};
 use ichor_query::{Query, SearchError};
-use ichor_runtime::{DetachedNode, SyntaxError, Tree};
+use ichor_runtime::{Document, SyntaxError, Tree};
 use lsp_server::{ErrorCode, Request};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -127,8 +127,20 @@ impl Served {
     }
 }
 
+/// What is kept for an open file.
+#[derive(Default)]
+pub struct Parsed {
+    document: Option<Document>,
+    /// Whether that has the file's present text.
+    is_current: bool,
+}
+
 impl Service for Served {
-    type State = Option<DetachedNode>;
+    type State = Parsed;
+
+    fn edited(state: &mut Parsed) {
+        state.is_current = false;
+    }
 
     fn initialize(&mut self, editor: Capabilities) -> Value {
         self.refreshes = editor.refreshes_tokens().then_some(0);
@@ -149,11 +161,18 @@ impl Service for Served {
             client.alert(&trouble);
         }
         let Some(Loaded { language, .. }) = &self.loaded else { return POLL };
-        for file in files.values_mut().filter(|file| has_changed || file.state.is_none()) {
-            let recovered = language.parser().parse_recovering(file.text.content());
-            let errors = recovered.errors.iter().map(|it| diagnostic(it, file, &self.editor));
+        for file in files.values_mut().filter(|file| has_changed || !file.state.is_current) {
+            // However many edits have come since the last time, they are made as one.
+            let edit = |mut document: Document| {
+                let (range, text) = file.text.difference(document.text());
+                document.edit(range, text).ok().map(|_| document)
+            };
+            let edited = file.state.document.take().filter(|_| !has_changed).and_then(edit);
+            let document =
+                edited.unwrap_or_else(|| language.parser().document(file.text.content().into()));
+            let errors = document.errors().iter().map(|it| diagnostic(it, file, &self.editor));
             file.publish(&errors.collect::<Vec<_>>(), client);
-            file.state = Some(recovered.tree.root().detach());
+            file.state = Parsed { document: Some(document), is_current: true };
         }
         if let Some(id) = self.refreshes.as_mut().filter(|_| has_changed) {
             *id += 1;
@@ -163,11 +182,12 @@ impl Service for Served {
     }
 
     fn answer(&self, method: &str, params: &Params, file: &File<Self::State>) -> Answer {
-        let (Some(Loaded { language, queries, .. }), Some(state)) = (&self.loaded, &file.state)
+        let (Some(Loaded { language, queries, .. }), Some(document)) =
+            (&self.loaded, &file.state.document)
         else {
             return Ok(Value::Null);
         };
-        let (root, text, editor) = (state.node(), &file.text, &self.editor);
+        let (root, text, editor) = (document.root(), &file.text, &self.editor);
         let (tree, queries) = (root.tree(), queries.as_ref().ok().and_then(Option::as_ref));
         let failed = |error: SearchError| Refusal(ErrorCode::RequestFailed, error.to_string());
         let colours = |range: Range<usize>| {

@@ -21,9 +21,8 @@ pub trait Service {
     /// Its own capabilities, given the editor's.
     fn initialize(&mut self, editor: Capabilities) -> Value;
 
-    /// Brings a state up to date with one edit: these offsets have been replaced by this text.
-    /// Without them, anything may have changed.
-    fn edited(state: &mut Self::State, _edit: Option<(Range<usize>, &str)>) {
+    /// Notes that the text of a state has changed.
+    fn edited(state: &mut Self::State) {
         *state = Self::State::default();
     }
 
@@ -185,18 +184,18 @@ impl<S: Service> Server<'_, S> {
             ("didChange", _) => {
                 for change in content_changes {
                     match (change.range, self.files.get_mut(&uri)) {
-                        (Some(range), Some(file)) => {
-                            let replaced = file.text.edit(range, &change.text);
-                            let edit = replaced.map(|offsets| (offsets, &*change.text.lossy));
-                            S::edited(&mut file.state, edit);
-                        }
-                        (None, file) if file.is_some() || self.lost.remove(&uri) => {
+                        (Some(range), Some(file)) => file.text.edit(range, &change.text),
+                        (None, Some(file)) => file.text = Text::new(&change.text),
+                        (None, None) if self.lost.remove(&uri) => {
                             self.open(uri.clone(), version, Text::new(&change.text));
                         }
                         _ => {}
                     }
                 }
-                self.files.get_mut(&uri).into_iter().for_each(|file| file.version = version);
+                if let Some(file) = self.files.get_mut(&uri) {
+                    file.version = version;
+                    S::edited(&mut file.state);
+                }
             }
             ("didClose", _) => {
                 self.lost.remove(&uri);

@@ -53,9 +53,8 @@ impl Text {
         self.lines.get(1).map_or("\n", |&next| &self.content[self.line(0).end..next])
     }
 
-    /// Puts `new` in place of `range`. Gives the offsets that now hold `new.lossy` in place of what
-    /// they held, unless the content has changed in some other way.
-    pub fn edit(&mut self, range: Range, new: &Utf16Text) -> Option<ops::Range<usize>> {
+    /// Puts `new` in place of `range`.
+    pub fn edit(&mut self, range: Range, new: &Utf16Text) {
         let (start, end) = (self.unit(range.start), self.unit(range.end));
         let (start, end) = (start, end.max(start));
         let offsets =
@@ -67,14 +66,32 @@ impl Text {
             && (new.lossy.starts_with(MARK) || self.content[offsets.end..].starts_with(MARK));
         let has_halves = !self.lone_surrogates.is_empty() || !new.lone_surrogates.is_empty();
         if is_between_characters && !may_bring_mark && !has_halves {
-            self.replace(offsets.clone(), &new.lossy);
-            return Some(offsets);
+            return self.replace(offsets, &new.lossy);
         }
         let lossy = self.has_mark.then_some(MARK).into_iter().chain(self.content.chars()).collect();
         let mut units = Utf16Text { lossy, lone_surrogates: self.lone_surrogates.clone() }.units();
         units.splice(start..end, new.units());
         *self = Self::new(&Utf16Text::from_units(units));
-        None
+    }
+
+    /// The one replacement that makes this content of `old`: a range of that, and its new text.
+    pub fn difference(&self, old: &str) -> (ops::Range<usize>, &str) {
+        /// Blocks are compared much faster than single bytes.
+        const BLOCK: usize = 64;
+        fn common<T: PartialEq>(
+            one: impl Iterator<Item = T>,
+            other: impl Iterator<Item = T>,
+        ) -> usize {
+            one.zip(other).take_while(|(a, b)| a == b).count()
+        }
+        let (new, [a, b]) = (&*self.content, [old, &self.content].map(str::as_bytes));
+        let start = BLOCK * common(a.chunks_exact(BLOCK), b.chunks_exact(BLOCK));
+        let start = old.floor_char_boundary(start + common(a[start..].iter(), b[start..].iter()));
+        let (a, b) = (&a[start..], &b[start..]);
+        let tail = BLOCK * common(a.rchunks_exact(BLOCK), b.rchunks_exact(BLOCK));
+        let tail = tail + common(a.iter().rev().skip(tail), b.iter().rev().skip(tail));
+        let end = old.ceil_char_boundary(old.len() - tail);
+        (start..end, &new[start..new.len() - (old.len() - end)])
     }
 
     /// Changes the content and its indices, of which those after `old` are only shifted.
@@ -168,11 +185,11 @@ mod tests {
 
     #[test]
     fn an_edited_text_is_the_one_that_the_editor_has() {
-        for seed in 0..300 {
+        for seed in 0..100 {
             let mut random = fastrand::Rng::with_seed(seed);
             let (mut units, mut text) = (Vec::new(), Text::new(&Utf16Text::default()));
             let alphabet = &UNITS[..random.usize(5..=UNITS.len())];
-            for _ in 0..40 {
+            for _ in 0..120 {
                 let from = random.usize(..=units.len());
                 let to = units.len().min(from + random.usize(..3));
                 let (Some(start), Some(end)) = (position(&units, from), position(&units, to))
@@ -182,7 +199,12 @@ mod tests {
                 let new: Vec<u16> = (0..random.usize(..4))
                     .map(|_| alphabet[random.usize(..alphabet.len())])
                     .collect();
+                let mut old = text.content.clone();
                 text.edit(Range { start, end }, &Utf16Text::from_units(new.clone()));
+                let (range, replacement) = text.difference(&old);
+                assert!(range.len().max(replacement.len()) < 20, "seed {seed}");
+                old.replace_range(range, replacement);
+                assert_eq!(old, text.content, "seed {seed}");
                 units.splice(from..to, new);
                 assert_eq!(text, Text::new(&Utf16Text::from_units(units.clone())), "seed {seed}");
             }

@@ -476,3 +476,20 @@ fn imports_are_followed_in_both_directions() {
         .call("textDocument/definition", json!({ "textDocument": document, "position": position }));
     assert_eq!(answer["result"]["uri"], uri("part.aether"));
 }
+
+#[test]
+fn an_edited_file_is_served_as_a_freshly_opened_one() {
+    let grammar = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/lua/src/lua.aether");
+    let mut lines = vec!["function f(a) return g('é', a) end".to_owned(); 300];
+    let mut editor = Editor::start(&["--grammar", grammar], &lines.join("\n"));
+    for (line, text) in [(150, "x = "), (150, "y "), (7, "--[[ "), (9, "]] "), (299, "local ")] {
+        editor.diagnostics();
+        editor.edit(range(line, 0, 0), text);
+        lines[line as usize].insert_str(0, text);
+    }
+    let mut fresh = Editor::start(&["--grammar", grammar], &lines.join("\n"));
+    let problems = fresh.diagnostics();
+    assert!(!problems.is_empty() && editor.diagnostics() == problems);
+    assert_eq!(editor.colours(), fresh.colours());
+    assert_eq!(editor.ask("documentSymbol", json!({})), fresh.ask("documentSymbol", json!({})));
+}
