@@ -47,12 +47,12 @@ def saved(texts: Sequence[str]) -> list[Path]:
 
 def parses(grammar: Path, paths: list[Path], *options: Argument) -> list[Any]:
     """Ichor's JSON answer for each file."""
-    result = run(ICHOR, "parse", grammar, *paths, *options, "--format", "json", ok=(0, 1))
+    result = run(ICHOR, "parse", grammar, *paths, *options, "--format", "json", "--max-errors", "1", ok=(0, 1))
     return [json.loads(line) for line in lines(result)]
 
 
 def verdicts(grammar: Path, paths: list[Path], *options: Argument) -> list[bool]:
-    result = run(ICHOR, "parse", grammar, *paths, *options, "--format", "sexp", ok=(0, 1))
+    result = run(ICHOR, "parse", grammar, *paths, *options, "--format", "sexp", "--max-errors", "1", ok=(0, 1))
     return [line != "" for line in lines(result)]
 
 

@@ -96,7 +96,7 @@ def jq() -> None:
         {"main.c": JQ_MAIN},
         "flex --header-file=lexer.h -o lexer.c lexer.l",
         "bison -t -d -o parser.c parser.y",
-        "gcc -w -D_GNU_SOURCE -DIEEE_8087 -o program main.c lexer.c parser.c "
+        "gcc -w -D_GNU_SOURCE -DIEEE_8087 -ffunction-sections -Wl,--gc-sections -o program main.c lexer.c parser.c "
         + " ".join(f"{name}.c" for name in library)
         + " -lm",
     )

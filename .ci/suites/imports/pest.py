@@ -6,6 +6,11 @@ from common import *
 from oracles import as_pairs, pest_metadata, pest_pairs
 
 crates = {package["name"]: Path(package["manifest_path"]).parent for package in pest_metadata()["packages"]}
+# These two use the stack. `cargo info` fetches a crate without all that it depends on.
+for name, version in [("hcl-rs", "0.12.3"), ("rst_parser", "0.4.2")]:
+    crates[name] = crates["pest_vm"].with_name(f"{name}-{version}")
+    if not crates[name].exists():
+        run("cargo", "info", f"{name}@{version}", cwd=SCRATCH)
 
 
 def strings(crate):
@@ -33,6 +38,9 @@ CASES = {
     "tera": ("tera", "src/parser/tera.pest", "template", []),
     "handlebars": ("handlebars", "src/grammar.pest", "handlebars", files("*.hbs", "handlebars")),
     "json5": ("json5", "src/json5.pest", "text", suite("json")),
+    "hcl": ("hcl-rs", "src/parser/grammar/hcl.pest", "Hcl", files("*.hcl", "hcl-rs")),
+    "rst": ("rst_parser", "src/rst.pest", "document", []),
+    "lists": ("pest_vm", "tests/lists.pest", "lists", []),
     "query": ("async-graphql-parser", "src/graphql.pest", "executable_document", []),
     "schema": ("async-graphql-parser", "src/graphql.pest", "service_document", []),
 }
@@ -53,9 +61,10 @@ for name, (crate, grammar, root, real) in CASES.items():
     trees = [answer["ok"] and as_pairs(answer["tree"]) for answer in parses(grammar, paths, "--root", root)]
     # A silent root makes no pair in pest. Ichor's tree always has a root.
     compare(name, paths, expected, [tree and [tree[0][3] if is_silent else tree] for tree in trees])
-    compare(f"{name}, converted", paths, list(map(bool, expected)), verdicts(converted(grammar, "--root", root), paths))
+    if "PUSH(" not in re.sub(r'"PUSH.*|//.*', "", grammar.read_text()):
+        compare(f"{name}, converted", paths, list(map(bool, expected)), verdicts(converted(grammar, "--root", root), paths))
 
-chosen = {name: (crates[CASES[name][0]] / CASES[name][1], "--root", CASES[name][2]) for name in ("json", "toml", "handlebars")}
+chosen = {name: (crates[CASES[name][0]] / CASES[name][1], "--root", CASES[name][2]) for name in ("json", "toml", "handlebars", "lists")}
 program = generated(chosen)
 for name, (grammar, *options) in chosen.items():
     compare_generated(program, name, grammar, inputs[name], *options)

@@ -99,7 +99,7 @@ for source in (lexer(chance) for _ in range(count)):
     run("flex", "-o", "g.c", "g.l", cwd=SCRATCH)
     run("gcc", "-w", "-o", "lexer", "g.c", cwd=SCRATCH)
     expected = common.lines(run(SCRATCH / "lexer", *texts))
-    answers = common.parses(SCRATCH / "g.y", paths, "--with", SCRATCH / "g.l", "--max-errors", "1")
+    answers = common.parses(SCRATCH / "g.y", paths, "--with", SCRATCH / "g.l")
     actual = [tokens(answer["tree"]) if answer["ok"] else "false" for answer in answers]
     wrong = (row for row in zip(texts, expected, actual, strict=True) if row[1] != row[2])
     text, wanted, got = next(wrong, ("", "same", "same"))
