@@ -40,8 +40,8 @@ static void yyerror(const char *message) { failed = 1; }
 %s S
 %x X P
 """
-ATOMS = ["a", "a", "b", "A", ",", r"\n", '"ab"', '" "', ".", "[ab]", "[^a]", r"[a-b\n]", "[[:upper:],]", r"\x61", "[] ]"]
-ATOMS += ["[^[:alpha:]]", "[a-z]{-}[b]", "(?i:a)", "(?s:.)", "(?-i:b)"]
+ATOMS = ["a", "a", "b", "A", ",", r"\n", '"ab"', '" "', ".", "[ab]", "[^a]", r"[a-b\n]", "[[:upper:],]"]
+ATOMS += ["[^[:alpha:]]", "[a-z]{-}[b]", "(?i:a)", "(?s:.)", "(?-i:b)", r"\x61", "[] ]"]
 
 
 def pattern(chance: random.Random, depth: int, atoms: list[str]) -> str:

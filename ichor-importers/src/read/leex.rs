@@ -25,7 +25,7 @@ pub fn read(input: Input) -> Fallible<Document> {
         }
         let rules = &mut document.lexer.insert(LexFile::default()).rules;
         while !cursor.is_done() && !erlang::starts_code(cursor) {
-            cursor.reclaim_blanks(|next| !is_gap(next) && !(is_pasted && is_stray(next)));
+            cursor.reclaim_blanks(|next| !(is_gap(next) || is_pasted && is_stray(next)));
             rules.push(rule(cursor, &macros, is_pasted)?);
         }
         Ok(())
