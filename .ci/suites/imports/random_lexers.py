@@ -70,9 +70,7 @@ def rule(chance: random.Random) -> str:
 def lexer(chance: random.Random) -> str:
     option = chance.choice(["", "", "%option case-insensitive\n"])
     rules = [rule(chance) for _ in range(chance.randint(4, 12))]
-    # After `yy_pop_state` the end of the input is not checked, so `P` is not entered from `X`.
-    if not any("yy_push_state" in it and "X>" in it for it in rules):
-        rules += chance.choice([[], ['<X><<EOF>> { yyerror("open"); return 0; }']])
+    rules += chance.choice([[], ['<X><<EOF>> { yyerror("open"); return 0; }']])
     definition = chance.choice(["a|b", pattern(chance, 1, ATOMS)])
     return f"{PROLOGUE}{option}D {definition}\n%%\n" + "\n".join(rules) + f"\n%%\n{MAIN}"
 

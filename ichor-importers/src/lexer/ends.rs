@@ -1,12 +1,13 @@
 //! flex's `<<EOF>>` rules. No token is empty, so the last match before the end does their work.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use ichor_ir::{Expr, ExprKind, Grammar, ModeMove};
+use ichor_ir::{Expr, ExprKind, Grammar, ModeMove, Name};
+use indexmap::IndexMap;
 
 use super::lex_file::{EndRule, LexFile, LexRule, Outcome};
 use super::named_tokens;
-use crate::cursor::unsupported;
+use crate::cursor::{Expansion, unsupported};
 use crate::rule_graph::bodies_mut;
 use crate::{Fallible, exprs};
 
@@ -34,6 +35,39 @@ pub fn settle(grammar: &mut Grammar, file: &mut LexFile) {
     });
 }
 
+/// Where a condition with a rule for the end pushes another, lets it push a copy of its own. A pop
+/// from that copy is then known to lead back.
+pub fn copy_pushed_conditions(file: &mut LexFile, expansion: &mut Expansion) -> Fallible<()> {
+    let guarded: HashSet<usize> = file.ends.iter().flat_map(|it| it.conditions.clone()).collect();
+    // The name of each copy, and that of its original.
+    let mut copies: IndexMap<String, Name> = IndexMap::new();
+    for mut rule in std::mem::take(&mut file.rules) {
+        if let [ModeMove::Push(pushed)] = &rule.action.moves[..] {
+            let from: Vec<_> = rule.conditions.extract_if(.., |it| guarded.contains(it)).collect();
+            for below in from {
+                expansion.add(exprs::bytes(&rule.pattern.body), rule.written.span)?;
+                let below_name = &file.conditions[below].text;
+                let text = format!("{} above {below_name}", pushed.text);
+                file.pushed_from.insert(text.clone(), below_name.clone());
+                copies.insert(text.clone(), pushed.clone());
+                let copy = file.rules.push_mut(LexRule { conditions: vec![below], ..rule.clone() });
+                copy.action.moves = vec![ModeMove::Push(Name { text, span: pushed.span })];
+            }
+        }
+        file.rules.extend((!rule.conditions.is_empty()).then_some(rule));
+    }
+    for (text, Name { text: original, span }) in copies {
+        expansion.add(size_of::<Name>() * file.rules.len(), span)?;
+        let original = file.conditions.iter().position(|it| it.text == original).unwrap_or(0);
+        let lists = file.rules.iter_mut().map(|rule| &mut rule.conditions);
+        for list in lists.chain(file.ends.iter_mut().map(|rule| &mut rule.conditions)) {
+            list.extend(list.contains(&original).then_some(file.conditions.len()));
+        }
+        file.conditions.push(Name { text, span });
+    }
+    Ok(())
+}
+
 fn allow_end_for(grammar: &mut Grammar, token: &str, is_also_made: bool) {
     for body in grammar.rules.iter_mut().flat_map(bodies_mut) {
         exprs::edit_upwards(body, &mut |part: &mut Expr| {
@@ -47,24 +81,29 @@ fn allow_end_for(grammar: &mut Grammar, token: &str, is_also_made: bool) {
 }
 
 /// The rules for the end of the input, by their start conditions.
-pub struct Ends<'a>(HashMap<&'a str, &'a EndRule>);
+pub struct Ends<'a> {
+    rules: HashMap<&'a str, &'a EndRule>,
+    pushed_from: &'a HashMap<String, String>,
+}
 
 impl<'a> Ends<'a> {
     pub fn of(file: &'a LexFile) -> Self {
         let each = |rule: &'a EndRule| {
             rule.conditions.iter().map(move |&index| (&*file.conditions[index].text, rule))
         };
-        Self(file.ends.iter().flat_map(each).collect())
+        Self { rules: file.ends.iter().flat_map(each).collect(), pushed_from: &file.pushed_from }
     }
 
     /// The rule that runs if the input ends after a match of `rule` in `condition`. It is not known
-    /// where `yy_pop_state` or a callback leads.
+    /// where a callback leads.
     pub fn after(&self, rule: &LexRule, condition: &str) -> Fallible<Option<&'a EndRule>> {
         let end = match (&rule.action.outcome, rule.action.moves.last()) {
             (Outcome::Error(_) | Outcome::End | Outcome::Undecided, _) => None,
-            (_, Some(ModeMove::Pop)) => None,
-            (_, Some(ModeMove::Push(mode))) => self.0.get(&*mode.text).copied(),
-            (_, None) => self.0.get(condition).copied(),
+            (_, Some(ModeMove::Pop)) => {
+                self.pushed_from.get(condition).and_then(|below| self.rules.get(&**below)).copied()
+            }
+            (_, Some(ModeMove::Push(mode))) => self.rules.get(&*mode.text).copied(),
+            (_, None) => self.rules.get(condition).copied(),
         };
         let gives_token = |end: &&EndRule| !matches!(end.action.outcome, Outcome::Error(_));
         if let Some(end) = end.filter(gives_token).filter(|_| rule.action.outcome != Outcome::Skip)

@@ -81,6 +81,7 @@ pub fn add_rules(
         maker.spellings = maker.terminals.keys().map(|it| (it.clone(), it.clone())).collect();
     }
     ends::settle(maker.grammar, &mut file);
+    ends::copy_pushed_conditions(&mut file, &mut maker.expansion)?;
     maker.add(&file)?;
     terminals.extend(maker.terminals.into_values());
     Ok(maker.grammar.modes.first().filter(|_| style == Style::Flex).map(|mode| mode.name.clone()))

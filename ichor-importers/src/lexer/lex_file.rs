@@ -1,5 +1,7 @@
 //! What the readers of leex and flex find in a file.
 
+use std::collections::HashMap;
+
 use ichor_ir::{Expr, ModeMove, Name};
 use indexmap::IndexSet;
 
@@ -15,11 +17,14 @@ pub struct LexFile {
     pub ends: Vec<EndRule>,
     /// flex's start conditions, with [`INITIAL`] first.
     pub conditions: Vec<Name>,
+    /// For each copy of a condition that `ends` has made, the condition that a pop leads back to.
+    pub pushed_from: HashMap<String, String>,
     /// Whether a character that no rule matches is passed over, as by flex's default rule.
     pub skips_unmatched: bool,
 }
 
 /// A pattern, and what its code does with a match.
+#[derive(Clone)]
 pub struct LexRule {
     /// The pattern as it is written, which names the rule's callback.
     pub written: Name,
@@ -30,6 +35,7 @@ pub struct LexRule {
 }
 
 /// A regular expression, and what must surround its match.
+#[derive(Clone)]
 pub struct Pattern {
     /// `^`.
     pub starts_line: bool,

@@ -96,7 +96,10 @@ fn start_conditions() {
 [ab]       return WORD;
 "#;
     assert_eq!(tokens(lexer, "a(* a (* *) a *)!baa"), "WORD:a WORD:b NUM:a WORD:a");
-    assert!(lexed(lexer).parser().parse("(* a").unwrap_err().to_string().contains("open note"));
+    for open in ["(* a", "(*", "(* (* *)"] {
+        assert!(lexed(lexer).parser().parse(open).unwrap_err().to_string().contains("open note"));
+    }
+    lexed(lexer).decides_as_written(&["(* (* *)*)"], &[]);
 }
 
 #[test]
