@@ -48,6 +48,8 @@ impl Names {
                 names.classes.insert(rule.name.text.clone(), class);
                 continue;
             }
+            // Aether folds an empty hidden rule away, and with it a mid-rule action's conflicts.
+            let may_hide = may_hide && grammar.yacc.is_none();
             let hidden = rule.hidden && may_hide && rule.name.text != grammar.root.text;
             let wanted = format!("{}{}", if hidden { "_" } else { "" }, lowercase(&rule.name.text));
             names.rules.insert(rule.name.text.clone(), namer.fresh(&wanted));

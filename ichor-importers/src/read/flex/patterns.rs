@@ -20,9 +20,8 @@ pub struct Flags {
     dot_takes_line_break: bool,
 }
 
-/// The length of the string, class, escape or other character at the start of `text`.
-fn piece_length(text: &str) -> usize {
-    let line = &text[..text.find('\n').unwrap_or(text.len()).max(1).min(text.len())];
+/// The length of the string, class, escape or other character at the start of `line`.
+fn piece_length(line: &str) -> usize {
     let mut characters = line.char_indices();
     let Some((_, first)) = characters.next() else { return 0 };
     let (close, literal_at) = match first {
