@@ -60,6 +60,7 @@ def ambiguous(chance: random.Random) -> Files:
 def operators(chance: random.Random) -> Files:
     """A left-recursive rule, whose operators share their tokens."""
     shapes = ["e @ e", "e @ e", "<assoc=right> e @ e", "@ e", "e @", "e @ e @ e", "e e", "@ e @", "e @ @? e", "@ (e)"]
+    shapes += ["@ e? e?", "e @ e?"]
     alternatives = [*chance.choices(shapes, k=chance.randint(2, 5)), "'a'", "e @ e"]
     chance.shuffle(alternatives)
     rule = " | ".join(alternatives)

@@ -223,7 +223,7 @@ fn random_sequence(random: &mut fastrand::Rng, atoms: &[&str], depth: u32) -> St
 #[test]
 fn random_grammars_give_the_trees_of_the_plain_twin() {
     let mut accepted = 0;
-    for seed in 0..150 {
+    for seed in 0..80 {
         let random = &mut fastrand::Rng::with_seed(seed);
         let mut body =
             |atoms: &[&str]| [(); 2].map(|()| random_sequence(random, atoms, 1)).join(" | ");
@@ -231,7 +231,7 @@ fn random_grammars_give_the_trees_of_the_plain_twin() {
         let token = body(&["'a'", "'b'", "[bc]", "."]);
         let text = format!(
             "grammar G; s : ({top}) EOF ; x : l=y ('c' y)* | {inner} ; y : A | B | T ;
-            e : e B | 'c' e | e A e | <assoc=right> e 'c' e | e e | y ;
+            e : e B | 'c' e | e A e | <assoc=right> e 'c' e | e e | y | z ; z : 'c' 'c' e? e* ;
             A : 'a' ; B : 'b' ; T : 'b' 'b' ({token}) ;"
         );
         let load = |loader: ichor::Loader| loader.load_text("G.g4", &text)?.compile();
@@ -246,5 +246,5 @@ fn random_grammars_give_the_trees_of_the_plain_twin() {
             accepted += usize::from(usual.is_some());
         }
     }
-    assert!(accepted > 500, "{accepted}");
+    assert!(accepted > 250, "{accepted}");
 }

@@ -9,6 +9,7 @@ macro_rules! include_parser {
     ($(#[$attribute:meta])* $visibility:vis $name:ident) => {
         $(#[$attribute])*
         #[doc = concat!("The parser that Ichor generated from `", stringify!($name), "`.")]
+        #[allow(non_snake_case, reason = "it is named after a file, such as `SqlParser.g4`")]
         $visibility mod $name {
             include!(concat!(
                 env!("OUT_DIR", "`include_parser!` needs a `build.rs` that calls `ichor::build()`"),

@@ -20,7 +20,13 @@ pub(crate) fn build(grammar: &Grammar) -> Extras {
     let cyclic = cyclic_rules(grammar, &starts);
     let walks = (!grammar.alphabet.is_empty()).then(|| walks::build(grammar, &starts, &cyclic));
     let productions = grammar.nonterminals.iter().flat_map(|it| &it.productions);
-    let preferences = productions.filter_map(|production| production.preference).collect();
+    let preferences =
+        productions.clone().filter_map(|production| production.preference).collect::<Vec<_>>();
+    assert!(
+        preferences.is_empty() || preferences.len() == productions.count(),
+        "all have one, or none"
+    );
+    let preferences = preferences.into();
     Extras { cyclic: cyclic.into(), preferences, plain: false, walks }
 }
 

@@ -63,9 +63,9 @@ fn compile(
     settings: &AntlrSettings,
     tokens: &[(Winner, PatternId)],
 ) -> Result<(Pushdown, IndexSet<CharSet>), TooLarge> {
-    let (code, sets) = Default::default();
+    let (code, sets, named_sets) = Default::default();
     let called = tokens.iter().map(|token| token.1).collect();
-    let mut compiler = Compiler { lexicon, settings, code, sets, called };
+    let mut compiler = Compiler { lexicon, settings, code, sets, named_sets, called };
     let mut addresses = Vec::new();
     while let Some(&id) = compiler.called.get_index(addresses.len()) {
         addresses.push(compiler.here());
@@ -127,6 +127,8 @@ struct Compiler<'a> {
     settings: &'a AntlrSettings,
     code: Vec<PushdownOp>,
     sets: IndexSet<CharSet>,
+    /// What [`Self::one_character`] has found for a name at a depth.
+    named_sets: HashMap<(PatternId, usize), Option<CharSet>>,
     /// The patterns that need code. Until all have it, a call holds an index into these.
     called: IndexSet<PatternId>,
 }
@@ -143,24 +145,30 @@ impl Compiler<'_> {
     }
 
     /// The characters of `pattern`, if it takes exactly one. One thread then does for a long list.
-    fn as_set(&self, pattern: &Pattern, depth: usize) -> Option<CharSet> {
+    fn one_character(&mut self, pattern: &Pattern, depth: usize) -> Option<CharSet> {
         match &pattern.kind {
             PatternKind::Class(set) => Some(set.clone()),
-            PatternKind::Sequence(items) if items.len() == 1 => self.as_set(&items[0], depth),
+            PatternKind::Sequence(items) if items.len() == 1 => {
+                self.one_character(&items[0], depth)
+            }
             PatternKind::Choice(items) => {
                 let sets: Vec<_> =
-                    items.iter().map(|it| self.as_set(it, depth)).collect::<Option<_>>()?;
+                    items.iter().map(|it| self.one_character(it, depth)).collect::<Option<_>>()?;
                 Some(CharSet::from_ranges(sets.iter().flat_map(CharSet::ranges).copied()))
             }
             &PatternKind::Reference(id) => {
-                self.as_set(self.lexicon.pattern(id), depth.checked_sub(1)?)
+                if !self.named_sets.contains_key(&(id, depth)) {
+                    let set = self.one_character(self.lexicon.pattern(id), depth.checked_sub(1)?);
+                    self.named_sets.insert((id, depth), set);
+                }
+                self.named_sets[&(id, depth)].clone()
             }
             _ => None,
         }
     }
 
     fn pattern(&mut self, pattern: &Pattern) {
-        if let Some(set) = self.as_set(pattern, MAX_CLASS_DEPTH) {
+        if let Some(set) = self.one_character(pattern, MAX_CLASS_DEPTH) {
             return self.code.push(PushdownOp::Take(self.sets.insert_full(set).0 as u32));
         }
         match &pattern.kind {
@@ -217,6 +225,11 @@ fn determinise(
 ) -> Result<Dfa, TooLarge> {
     let max_states = max_states.min(usize::from(u16::MAX));
     let sets: Vec<_> = sets.iter().collect();
+    let edges: usize = sets.iter().map(|set| set.ranges().len()).sum();
+    let max_work = 4 * max_states * WORK_FOR_EACH_STATE;
+    if sets.iter().filter(|set| set.as_single().is_none()).count() * edges > max_work {
+        return Err(TooLarge);
+    }
     let alphabet = Alphabet::new(&sets);
     let classes_in: Vec<_> = sets.iter().map(|set| alphabet.classes_in(set)).collect();
     let mut simulation = Simulation::new(pushdown);
@@ -251,7 +264,7 @@ fn determinise(
             next.push(known[threads]);
         }
         simulation.work += alphabet.classes;
-        if states.len() > max_states || simulation.work > 4 * max_states * WORK_FOR_EACH_STATE {
+        if states.len() > max_states || simulation.work > max_work {
             return Err(TooLarge);
         }
     }

@@ -75,7 +75,10 @@ pub(super) fn apply(
         splits: Vec::new(),
     };
     writer.find_nullable();
-    writer.find_open();
+    // ANTLR's only operands are bare names, and its pick needs each group as it was written.
+    if model.antlr.is_none() {
+        writer.find_open();
+    }
     let (mut drafts, mut parts) = (Vec::new(), 0);
     while let Some(variant) = writer.variants.get_index(drafts.len()).cloned() {
         let draft = writer.draft(&variant);
