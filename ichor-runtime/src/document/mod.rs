@@ -7,7 +7,7 @@ mod changes;
 mod patch;
 mod segments;
 
-use crate::fast::Segment;
+use crate::fast::{List, Segment};
 use crate::input::{Input, ShortCuts};
 use crate::lexer::Modes;
 use crate::parse::pipeline::Request;
@@ -26,6 +26,9 @@ use patch::Patch;
 
 /// About how many segments a large text is cut into. Each edit passes them all, and reads one again.
 const SEGMENTS: usize = 2048;
+
+/// The longest turn, in segments, that is read again as a whole once edits have left it.
+const REJOINED: u32 = 32;
 
 self_cell::self_cell!(
     struct Parsed {
@@ -58,6 +61,8 @@ pub struct Document {
     parsed: Option<Parsed>,
     /// By their starts.
     segments: Vec<Segment>,
+    /// The turns that the engine has walked in the last parse.
+    walked: Vec<(List, Span)>,
     /// What the lexer states of the segments stand for.
     modes: Modes,
     /// How many bytes kept their records in the last edit.
@@ -108,6 +113,7 @@ impl Setup<'_> {
             tests_columns,
             parsed: None,
             segments,
+            walked: Vec::new(),
             modes,
             kept_bytes: 0,
         };
@@ -179,6 +185,7 @@ impl Document {
         let [start, old_end, new_end] =
             [range.start, range.end, range.start + text.len()].map(|it| it as u32);
         let edit = TextEdit { start, old_end, new_end };
+        segments::follow_turns(&mut self.walked, edit);
         segments::follow(&mut self.segments, edit, self.tests_columns.then_some(&source));
 
         let parser = self.parser.clone();
@@ -242,7 +249,8 @@ impl Document {
         }
         let is_fresh = self.segments.is_empty();
         let seen = if is_fresh { 0 } else { source.len() as u32 };
-        input.short_cuts = ShortCuts::knowing(mem::take(&mut self.segments), seen, spacing);
+        let (known, walked) = (mem::take(&mut self.segments), mem::take(&mut self.walked));
+        input.short_cuts = ShortCuts::knowing(known, walked, seen, spacing);
         input.memory.lexer.modes = mem::take(&mut self.modes);
 
         let whole = is_fresh.then(|| setup.run_whole(&mut input, true).ok()).flatten();
@@ -267,6 +275,7 @@ impl Document {
                 Recovered { tree, errors, is_truncated }
             }
         };
+        self.walked = input.short_cuts.walked?.into_turns(REJOINED * spacing);
         (self.segments, self.modes) = (input.short_cuts.known, input.memory.lexer.modes);
         Some(recovered)
     }

@@ -2,7 +2,7 @@
 
 use super::changes::TextEdit;
 use crate::Span;
-use crate::fast::Segment;
+use crate::fast::{List, Segment};
 use crate::text::columns::is_line_break;
 use alloc::vec::Vec;
 
@@ -21,6 +21,20 @@ pub(super) fn follow(segments: &mut Vec<Segment>, edit: TextEdit, text: Option<&
             segment.examined = segment.examined.wrapping_add(edit.shift());
         }
         is_after || segment.examined <= edit.start
+    });
+}
+
+/// Drops the turns that hold `edit`, and moves the later ones.
+pub(super) fn follow_turns(turns: &mut Vec<(List, Span)>, edit: TextEdit) {
+    turns.retain_mut(|(_, turn)| {
+        let is_after = turn.start > edit.old_end;
+        if is_after {
+            *turn = Span::new(
+                turn.start.wrapping_add(edit.shift()),
+                turn.end.wrapping_add(edit.shift()),
+            );
+        }
+        is_after || turn.end < edit.start
     });
 }
 

@@ -15,6 +15,7 @@ mod remembered;
 mod short_cuts;
 mod text;
 mod tokens;
+mod walked;
 
 pub use engine::Engine;
 pub(crate) use engine::{Cut, Prefix, Progress, Recognizer};

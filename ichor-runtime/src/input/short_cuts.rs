@@ -5,6 +5,8 @@
 //! sees only a window, and all such runs draw on one account.
 
 use super::Input;
+use super::walked::{Request, Walked};
+use crate::Span;
 use crate::fast::{Entry, FallBack, FastPath, LOOK_AHEAD, List, Machine, Mark, Report, Segment};
 use crate::lexer::Cursor;
 use crate::plan::RuleId;
@@ -41,6 +43,10 @@ pub(crate) struct ShortCuts {
     debt: i64,
     /// Where a run would only fail as the last one did.
     futile: Range<u32>,
+    /// Kept only for a document.
+    pub walked: Option<Walked>,
+    /// The index in `known` of the place that was asked about last.
+    hint: usize,
     /// By the number of a placeholder: its segment, and where that starts in the draft.
     pub(super) placeholders: Vec<(Segment, u32)>,
 }
@@ -59,8 +65,9 @@ impl ShortCuts {
     }
 
     /// The short cuts of a text that runs have `seen` up to some offset, and found `known` in.
-    pub fn knowing(known: Vec<Segment>, seen: u32, spacing: u32) -> Self {
+    pub fn knowing(known: Vec<Segment>, turns: Vec<(List, Span)>, seen: u32, spacing: u32) -> Self {
         let mut short_cuts = Self { known, spacing: Some(spacing), ..Self::default() };
+        short_cuts.walked.insert(Walked::default()).earlier = turns;
         short_cuts.learn(Report { segments: Vec::new(), examined: seen });
         short_cuts
     }
@@ -69,6 +76,7 @@ impl ShortCuts {
     pub fn allow_up_to(&mut self, limit: u32) {
         (self.limit, self.examined) = (limit, 0);
         self.placeholders.clear();
+        self.walked.iter_mut().for_each(Walked::start_run);
     }
 
     /// How many bytes after `offset` the runs have covered.
@@ -87,7 +95,13 @@ impl ShortCuts {
     }
 
     fn index_of(&self, start: Cursor) -> usize {
-        self.known.partition_point(|segment| segment.start < start)
+        // An engine mostly goes on to the next segment, or over the few that lie inside the last.
+        let (passed, ahead) = self.known.split_at(self.hint.min(self.known.len()));
+        let is_ahead = passed.last().is_none_or(|last| last.start < start);
+        match ahead.iter().take(8).position(|segment| segment.start >= start) {
+            Some(index) if is_ahead => passed.len() + index,
+            _ => self.known.partition_point(|segment| segment.start < start),
+        }
     }
 
     /// The longest of the segments from `start` that are `wanted`.
@@ -128,13 +142,25 @@ impl Input<'_> {
     }
 
     /// Some turns of `list` from `at` on. Unless it `counts` for errors, what fails in them is moot.
-    pub(crate) fn short_cut(&mut self, list: List, at: Cursor, counts: bool) -> Option<ShortCut> {
+    pub(crate) fn short_cut(
+        &mut self,
+        list: List,
+        at: Cursor,
+        depth: u32,
+        counts: bool,
+    ) -> Option<ShortCut> {
         let (start, limit) = self.clear_of_edits(at, self.short_cuts.limit)?;
+        self.short_cuts.hint = self.short_cuts.index_of(start);
         let fits = |segment: &Segment| segment.list == list && segment.examined <= limit;
         let segment = self.short_cuts.longest(start, fits).or_else(|| {
             self.run_list(list, start, limit)?;
             self.short_cuts.longest(start, fits)
-        })?;
+        });
+        if let Some(walked) = &mut self.short_cuts.walked {
+            let edits = self.edits.count_before(at.offset);
+            walked.note(Request { list, offset: start.offset, depth, edits }, segment.is_none());
+        }
+        let segment = segment?;
         let shift = at.offset.wrapping_sub(start.offset);
         self.note_read(at.offset, segment.examined as usize);
         if counts {
@@ -181,7 +207,8 @@ impl Input<'_> {
         {
             return None;
         }
-        let window = offset as usize + WINDOW * spacing as usize + 2 * LOOK_AHEAD;
+        let walked = short_cuts.walked.as_ref().and_then(|walked| walked.end_of(list, offset));
+        let window = walked.unwrap_or(offset) as usize + WINDOW * spacing as usize + 2 * LOOK_AHEAD;
         let limit = if has_window { window.min(limit as usize) } else { limit as usize };
         // A run stops where a known segment goes on, so that what is known stays of use.
         let ahead = short_cuts.known[short_cuts.index_of(start)..].iter();

@@ -170,11 +170,24 @@ impl<'a> Input<'a> {
             && !self.memory.window.wasted.contains(&at.offset)
         {
             tokens.resize(known + count, Lexed { token: end, state: at.state });
-            let run = self.with_machine(at, |machine, fast| {
-                machine.cut_at(at.offset as usize + BATCH_BYTES);
-                (machine.lex(fast, keeps_trivia, &mut tokens[known..]), machine.report().examined)
-            });
-            let (count, examined) = run.unwrap_or_default();
+            let mut shown = BATCH_BYTES;
+            let (count, examined) = loop {
+                let limit = (at.offset as usize).saturating_add(shown);
+                let run = self.with_machine(at, |machine, fast| {
+                    machine.cut_at(limit);
+                    (
+                        machine.lex(fast, keeps_trivia, &mut tokens[known..]),
+                        machine.report().examined,
+                    )
+                });
+                // A long comment or string is worth a longer look, as the plain lexer is far slower.
+                match run.unwrap_or_default() {
+                    (0, examined) if examined as usize >= limit && limit < self.source.len() => {
+                        shown = shown.saturating_mul(8);
+                    }
+                    outcome => break outcome,
+                }
+            };
             tokens.truncate(known + count);
             let end = tokens[known..].last().map_or(at.offset, |last| last.token.span.end);
             if examined.saturating_sub(end) as usize > BATCH_BYTES / 4 {

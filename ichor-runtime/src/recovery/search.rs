@@ -30,6 +30,9 @@ pub(super) struct Search<'s, 'a> {
     checkpoint: Cursor,
     /// The steps of trials that the engine has not counted.
     overhead: u64,
+    /// What the trials for this error have found. They know no other segments, so that they take
+    /// the same steps whatever was parsed before.
+    ahead: ShortCuts,
 }
 
 /// A syntax error that the engine has met.
@@ -48,7 +51,13 @@ impl Error {
 impl<'s, 'a> Search<'s, 'a> {
     pub fn new(input: &'s mut Input<'a>) -> Option<Self> {
         let engine = input.engine.recognizer(input, input.root)?;
-        Some(Self { input, engine, checkpoint: Cursor::default(), overhead: 0 })
+        Some(Self {
+            input,
+            engine,
+            checkpoint: Cursor::default(),
+            overhead: 0,
+            ahead: ShortCuts::default(),
+        })
     }
 
     /// Moves the checkpoint toward an error that is known to stand at `offset`, if that can be done.
@@ -78,7 +87,9 @@ impl<'s, 'a> Search<'s, 'a> {
         self.move_checkpoint(window[0]).ok_or(None)?;
         let shift = self.input.edits().anchor().0.wrapping_sub(anchor);
         let window = window.iter().map(|at| at.moved_to(at.offset.wrapping_add(shift))).collect();
-        Ok(Some(Error { window, failure }))
+        let error = Error { window, failure };
+        self.ahead = ShortCuts::from(error.cursor().offset);
+        Ok(Some(error))
     }
 
     /// The drafted places that lead up to `stuck`, from the offset `anchor` on.
@@ -162,11 +173,11 @@ impl<'s, 'a> Search<'s, 'a> {
         let (end, after) = (self.start(edit.clone()), edit.skipped.end);
         let drafted = Cursor::at(end.saturating_add(horizon.saturating_sub(after).max(1)));
         let progress = if goes_far {
-            // Knowing no segments, it takes the same steps whatever was parsed before.
-            let known = mem::replace(&mut self.input.short_cuts, ShortCuts::from(after));
+            let covered = self.ahead.covered_since(after);
+            mem::swap(&mut self.input.short_cuts, &mut self.ahead);
             let progress = self.run(drafted, PATIENCE * 32);
-            self.overhead +=
-                u64::from(mem::replace(&mut self.input.short_cuts, known).covered_since(after));
+            mem::swap(&mut self.input.short_cuts, &mut self.ahead);
+            self.overhead += u64::from(self.ahead.covered_since(after) - covered);
             progress
         } else {
             self.engine.advance(self.input, drafted, PATIENCE)

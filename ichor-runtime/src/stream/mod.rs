@@ -299,10 +299,15 @@ impl Stream {
         let (round, is_broken) = match setup.must_decode(bytes) {
             true => (self.parse_decoded(for_decoded_text(setup), bytes, is_last), false),
             false => {
-                let outcome = str::from_utf8(bytes);
-                let valid = || bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-                let is_broken = outcome.is_err_and(|it| is_last || it.error_len().is_some());
-                let source = outcome.unwrap_or_else(|_| valid());
+                // The last character may lack some of its bytes, and then waits for them.
+                let tail = bytes.iter().rev().take(4).position(|&byte| byte as i8 >= -64);
+                let last = bytes.len() - tail.map_or(0, |tail| tail + 1);
+                let is_cut =
+                    str::from_utf8(&bytes[last..]).is_err_and(|it| it.error_len().is_none());
+                let outcome =
+                    str::from_utf8(if is_cut && !is_last { &bytes[..last] } else { bytes });
+                let valid = |_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+                let (source, is_broken) = (outcome.unwrap_or_else(valid), outcome.is_err());
                 let round = self.parse_text(&mut setup, source, is_last && !is_broken, |at| at);
                 (round, is_broken)
             }

@@ -148,3 +148,21 @@ fn a_bad_range_changes_nothing_and_a_small_edit_little() {
     assert_eq!(document.edit(6..6, "b").unwrap(), [Span::new(6, 7)]);
     assert_eq!((document.text(), document.errors().len()), ("a = [bb, c];", 0));
 }
+
+#[test]
+fn places_that_edits_have_left_are_not_parsed_for_ever() {
+    for (grammar, _) in &LANGUAGES[..2] {
+        let gap = if grammar.contains("lr") { " " } else { ", " };
+        let item = format!("key = [{}];\n", ["[one]"; 800].join(gap));
+        let mut document = language(grammar).document(item.repeat(40));
+        for index in (0..40).rev() {
+            let at = index * item.len() + item.len() / 2;
+            let at = at + document.text()[at..].find('o').unwrap();
+            document.edit(at..at, "x").unwrap();
+        }
+        document.edit(0..0, "x").unwrap();
+        document.edit(0..0, "x").unwrap();
+        let parsed = document.text().len() - reuse_of(&document).0;
+        assert!(parsed < 1200, "{parsed} bytes were parsed again in {grammar}");
+    }
+}

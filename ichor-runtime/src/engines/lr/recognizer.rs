@@ -236,9 +236,9 @@ impl<'a> Stacks<'a> {
         let is_list = |id: NonterminalId| tables.productions_of(id).iter().any(|it| it.repeats);
         let mut lists = self.round.reduced.iter().filter(|entry| entry.1.is_none_or(is_list));
         let (vertex, length, list, short_cut) = lists.find_map(|&(vertex, id, length)| {
-            let Vertex { state: top, first, .. } = self.vertices[vertex as usize];
+            let Vertex { state: top, first, depth, .. } = self.vertices[vertex as usize];
             let list = List::Symbol { top, below: self.vertices[first.below as usize].state };
-            Some((vertex, length, id, input.short_cut(list, cursor, true)?))
+            Some((vertex, length, id, input.short_cut(list, cursor, depth, true)?))
         })?;
         let end = short_cut.end();
         if let Some(events) = &mut self.events {

@@ -347,8 +347,9 @@ impl Interpreter {
 
     /// Takes some turns of `list` from the fast path, if that has any.
     fn skip(&mut self, input: &mut Input, list: ListId, captures: bool) -> Option<()> {
-        let Registers { cursor, indent, ceiling, .. } = self.registers;
-        let short_cut = input.short_cut(List::Repetition(list, indent), cursor, ceiling > 0)?;
+        let Registers { cursor, indent, ceiling, depth, .. } = self.registers;
+        let short_cut =
+            input.short_cut(List::Repetition(list, indent), cursor, depth, ceiling > 0)?;
         if captures && !self.log.disabled {
             let (start, end) = (input.next(cursor).token.span.start, input.placeholder(&short_cut));
             self.log.push(Event::Leaf(Tag::PLACEHOLDER, Span { start, end }));
