@@ -57,14 +57,40 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         });
         let text = format!("[{}]", Vec::from_iter(enough.copied()).join(",\n"));
         measure(bench, &json, &Input::new("JSON", text))?;
+        #[cfg(feature = "python")]
+        python(bench, bytes)?;
     }
     Ok(())
+}
+
+#[cfg(feature = "python")]
+fn python(bench: &mut Bench, bytes: usize) -> Result<()> {
+    let language = Language {
+        parser: &super::python::python_tuned::PARSER,
+        sitter: peers::python::tree_sitter,
+        word: "NAME",
+        takes_statement: |name| name == "assign",
+        statement: "report(\"over\", count + limit[0]); ",
+        opener: "'''",
+    };
+    let files = super::python::inputs(bench)?.swap_remove(0).texts;
+    let fits = |text: &&String| {
+        text.len() < bytes / 10 && text.ends_with('\n') && language.parser.recognize(text).is_ok()
+    };
+    let mut program = String::new();
+    for text in files.iter().filter(fits).cycle() {
+        if program.len() >= bytes {
+            break;
+        }
+        program += text.trim_start_matches('\u{feff}');
+    }
+    measure(bench, &language, &Input::new("Python", program))
 }
 
 /// One text, kept parsed by both.
 struct Editors {
     document: Document,
-    sitter: (tree_sitter::Parser, tree_sitter::Tree),
+    sitter: Option<(tree_sitter::Parser, tree_sitter::Tree)>,
 }
 
 impl Editors {
@@ -86,7 +112,8 @@ impl Editors {
         let (start_byte, old_end_byte, new_end_byte) =
             (range.start, range.end, range.start + text.len());
         let new_end_position = point(self.document.text(), new_end_byte);
-        let ((parser, tree), start) = (&mut self.sitter, Instant::now());
+        let Some((parser, tree)) = &mut self.sitter else { return [own, f64::NAN] };
+        let start = Instant::now();
         tree.edit(&InputEdit {
             start_byte,
             old_end_byte,
@@ -125,12 +152,13 @@ fn measure(bench: &mut Bench, language: &Language, input: &Input) -> Result<()> 
     bench.run(race)?;
 
     let (tree, is_large) = (parser.parse(text)?, text.len() > 2 * SMALL);
-    let words = tree.tokens().filter(|it| it.kind == language.word);
+    // The letter goes after the first character, which may be a quote.
+    let words = tree.tokens().filter(|it| it.kind == language.word && it.text.is_ascii());
     let words = Vec::from_iter(words.map(|it| it.span.start as usize + 1));
     let places = tree.root().descendants().filter(|it| (language.takes_statement)(it.name()));
     let places = Vec::from_iter(places.map(|it| it.span().start as usize));
     let mut sitter = (language.sitter)();
-    let sitter = sitter.parse(text, None).map(|tree| (sitter, tree)).expect("a language");
+    let sitter = sitter.parse(text, None).map(|tree| (sitter, tree));
     let mut editors = Editors { document: parser.document(text.clone()), sitter };
     let (mut random, rounds) = (fastrand::Rng::with_seed(1), if is_large { 2 } else { 10 });
 
@@ -141,6 +169,8 @@ fn measure(bench: &mut Bench, language: &Language, input: &Input) -> Result<()> 
         ensure!(editors.document.errors().is_empty(), "a letter broke the text");
         editors.edit(at..at + 1, "");
     }
+    // No target needs tree-sitter in a large text that is broken, where it takes seconds a key.
+    editors.sitter.take_if(|_| is_large);
     for _ in 0..rounds {
         let start = places[random.usize(..places.len())];
         for (at, index) in (start..).zip(0..statement.len()) {
@@ -163,8 +193,9 @@ fn measure(bench: &mut Bench, language: &Language, input: &Input) -> Result<()> 
     let [sweeping, fresh] = medians(&Vec::from_iter(sweeping));
     let ([valid, peer], [typing, peer_typing]) = (medians(&valid), medians(&typing));
 
+    let peer_typing = if is_large { "not timed".into() } else { format!("{peer_typing:.3}") };
     println!("\n{title}: median ms of Ichor and tree-sitter");
-    println!("  a letter {valid:.3} and {peer:.3}; typing {typing:.3} and {peer_typing:.3}");
+    println!("  a letter {valid:.3} and {peer:.3}; typing {typing:.3} and {peer_typing}");
     let (times, typing_bound) = if is_large { (50.0, 2.0) } else { (5.0, peer) };
     let claim = format!("a letter is {times} times tree-sitter: {:.1}", peer / valid);
     bench.verdict(&title, peer / valid >= times, &claim);

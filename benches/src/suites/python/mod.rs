@@ -16,7 +16,7 @@ generated!(python_tuned, python_plain);
 const GRAMMAR: &str = "examples/python/src/python.aether";
 
 /// The Python in the files and folders that were given, or else CPython's library and Django.
-fn inputs(bench: &Bench) -> Result<Vec<Input>> {
+pub fn inputs(bench: &Bench) -> Result<Vec<Input>> {
     if !bench.settings.files.is_empty() {
         return Ok(vec![read_all(&bench.settings.files, &["py"])?]);
     }
