@@ -1014,18 +1014,23 @@ mod generated {
         fn next_token<const TRIVIA: bool>(m: &mut Machine<'_>) -> usize {
             loop {
                 let start;
-                start = if TRIVIA {
-                    m.token_end()
-                } else {
-                    m.skip_blanks(m.token_end(), &RUN_10)
-                };
-                if !m.quick_token(start, &QUICK_MAIN) {
-                    let outcome = lex_main(m, start);
-                    m.set_token(start, outcome);
+                {
+                    start = if TRIVIA {
+                        m.token_end()
+                    } else {
+                        m.skip_blanks(m.token_end(), &RUN_10)
+                    };
+                    if !m.quick_token(start, &QUICK_MAIN) {
+                        let outcome = lex_main(m, start);
+                        m.set_token(start, outcome);
+                    }
                 }
-                let kind = m.kind();
-                if matches!(kind, TOKEN_ATOM) {
-                    m.apply_token(start);
+                match m.kind() {
+                    kind => {
+                        if matches!(kind, TOKEN_ATOM) {
+                            m.apply_token(start);
+                        }
+                    }
                 }
                 let kind = m.kind();
                 if TRIVIA
@@ -1036,15 +1041,52 @@ mod generated {
             }
         }
 
-        /// Takes the current token, and gives the start of the next.
+        /// Takes the current token, and gives the start of the next. Most need only a table, and
+        /// with all else in other functions they need not save registers either.
         #[inline(never)]
         fn advance(m: &mut Machine<'_>) -> usize {
             m.take_token();
+            let is_usual = !m.has_given_tokens();
+            if let Some(start) = if is_usual {
+                m.next_quick_token(&RUN_10, &QUICK_MAIN)
+            } else {
+                None
+            } {
+                let kind = m.kind();
+                if matches!(
+                    kind, BYTE_ORDER_MARK | TOKEN_LAYOUT | TOKEN_COMMENT | TOKEN_ATOM
+                ) {
+                    return finish_token(m, start);
+                }
+                return start;
+            }
+            find_token(m)
+        }
+
+        #[inline(never)]
+        fn find_token(m: &mut Machine<'_>) -> usize {
             if m.has_given_tokens() {
                 m.next_given_token()
             } else {
                 next_token::<false>(m)
             }
+        }
+
+        /// The rest of `advance`, for a token that has effects or is trivia.
+        #[inline(never)]
+        fn finish_token(m: &mut Machine<'_>, start: usize) -> usize {
+            match m.kind() {
+                kind => {
+                    if matches!(kind, TOKEN_ATOM) {
+                        m.apply_token(start);
+                    }
+                }
+            }
+            let kind = m.kind();
+            if matches!(kind, BYTE_ORDER_MARK | TOKEN_LAYOUT | TOKEN_COMMENT) {
+                return find_token(m);
+            }
+            start
         }
 
         /// Lexes a token without taking the one before it, and gives its start.
@@ -1086,6 +1128,33 @@ mod generated {
                 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
                 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
             ],
+            has_prefixes: false,
+            opens: [
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+            ],
+            continues: [
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+            ],
             words: None,
         };
 
@@ -1101,6 +1170,16 @@ mod generated {
             Ok(at)
         }
 
+        /// `primary := '-' ~_number -> negative`
+        /// `| name:ATOM ~"(" argument ("," argument)* ")" -> compound`
+        /// `| "[" argument ("," argument)* ("|" tail:argument)? "]" -> list`
+        /// `| "[" "]" -> nil`
+        /// `| "{" term? "}" -> braces`
+        /// `| "(" term ")"`
+        /// `| _number`
+        /// `| ATOM`
+        /// `| VARIABLE`
+        /// `| STRING`
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn rule_primary<const BUILD: bool>(
             m: &mut Machine<'_>,
@@ -1317,6 +1396,8 @@ mod generated {
         }
 
         /// A term that stops at a comma or anything looser.
+        ///
+        /// `argument := @native`
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn rule_argument<const BUILD: bool>(
             m: &mut Machine<'_>,
@@ -1332,6 +1413,8 @@ mod generated {
         }
 
         /// Operators come from a table that `op/3` changes, so `read/native.rs` parses them.
+        ///
+        /// `term := @native`
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn rule_term<const BUILD: bool>(m: &mut Machine<'_>, mut at: usize) -> Outcome {
             {
@@ -1343,6 +1426,7 @@ mod generated {
             Ok(at)
         }
 
+        /// `clause := term FULL_STOP`
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn rule_clause<const BUILD: bool>(
             m: &mut Machine<'_>,
@@ -5211,38 +5295,49 @@ mod generated {
             },
             vocabulary: Vocabulary {
                 scannerless: false,
+                bytes: false,
                 has_trivia: true,
                 start_mode: ModeId(0),
                 kinds: Borrowed(&[
-                    TokenInfo { leaf: KindId(2), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(0), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(0), trivia: true, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(3), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(4), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(5), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(6), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(7), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(8), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(9), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(10), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(11), trivia: true, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(12), trivia: true, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(13), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(14), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(15), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(16), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(17), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(18), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(19), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
+                    TokenInfo { leaf: KindId(2), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(0), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(0), trivia: true, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(3), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(4), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(5), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(6), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(7), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(8), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(9), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(10), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(11), trivia: true, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(12), trivia: true, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(13), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(14), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(15), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(16), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(17), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(18), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
+                    TokenInfo { leaf: KindId(19), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
                     TokenInfo {
                         leaf: KindId(20),
                         trivia: false,
                         error: Some(Borrowed("this quote is not closed on its line, or holds an unknown escape")),
                         moves: Borrowed(&[]),
+                        exports: None,
+                        continues: false,
                         refine: None,
                     },
-                    TokenInfo { leaf: KindId(21), trivia: false, error: Some(Borrowed("this comment is never closed")), moves: Borrowed(&[]), refine: None },
-                    TokenInfo { leaf: KindId(15), trivia: false, error: None, moves: Borrowed(&[]), refine: None },
+                    TokenInfo {
+                        leaf: KindId(21),
+                        trivia: false,
+                        error: Some(Borrowed("this comment is never closed")),
+                        moves: Borrowed(&[]),
+                        exports: None,
+                        continues: false,
+                        refine: None,
+                    },
+                    TokenInfo { leaf: KindId(15), trivia: false, error: None, moves: Borrowed(&[]), exports: None, continues: false, refine: None },
                 ]),
                 callbacks: Borrowed(&[
                     CallbackInfo {
@@ -5251,6 +5346,7 @@ mod generated {
                         role: CallbackRole::Rule,
                         rules: Borrowed(&[RuleId(3)]),
                         kinds: Borrowed(&[]),
+                        names: Borrowed(&[]),
                         nullable: false,
                     },
                     CallbackInfo {
@@ -5259,6 +5355,7 @@ mod generated {
                         role: CallbackRole::Rule,
                         rules: Borrowed(&[RuleId(3)]),
                         kinds: Borrowed(&[]),
+                        names: Borrowed(&[]),
                         nullable: false,
                     },
                 ]),
@@ -5797,6 +5894,7 @@ mod generated {
                     },
                 ]),
                 pushdowns: Borrowed(&[]),
+                contextual: Borrowed(&[]),
                 renames: Borrowed(&[None, None, None, None, None, None, None, None, None, None, None, None, None, None, None, Some(DfaId(3))]),
                 code: Borrowed(&[
                     PatternOp::Text(Borrowed("/*")),
