@@ -1,0 +1,5 @@
+//! Generates a parser for each grammar under `src/`.
+
+fn main() {
+    ichor::build();
+}
