@@ -87,8 +87,13 @@ impl Planner<'_> {
         self.model.lexicon.renames.get(kind.index()).is_some_and(|renames| !renames.is_empty())
     }
 
-    fn tests_trivia(&self) -> bool {
-        self.model.expressions().any(|expr| matches!(expr.kind, ExprKind::Trivia(_)))
+    /// The kinds of trivia that some rule looks for in a gap. The lexer need not note the others.
+    fn tested_trivia(&self) -> IndexSet<TokenKind> {
+        let tests = self.model.expressions().filter_map(|expr| match &expr.kind {
+            ExprKind::Trivia(kinds) => Some(kinds.ones().map(TokenKind::new)),
+            _ => None,
+        });
+        tests.flatten().collect()
     }
 
     /// The tokens, if no two begin with the same byte. Then a rule can look at that byte, and scan
@@ -98,7 +103,7 @@ impl Planner<'_> {
             || !self.model.lexicon.vocabulary.callbacks.is_empty()
             || !self.model.lexicon.contextual.is_empty()
             || self.model.remembers_text()
-            || self.tests_trivia()
+            || !self.tested_trivia().is_empty()
             || self.model.antlr.is_some()
         {
             return None;
@@ -132,13 +137,17 @@ impl Planner<'_> {
     pub(super) fn add_modes(&mut self) -> Lexing {
         let (lexicon, automata) = (&self.model.lexicon, &self.compiled.plan.automata);
         let has_native_tokens = self.has_native_tokens();
-        let does_more = |info: &TokenInfo| {
-            has_native_tokens
-                || !info.moves.is_empty()
-                || info.refine.is_some()
-                || info.trivia && self.tests_trivia()
-        };
+        let does_more =
+            |info: &TokenInfo| has_native_tokens || !info.moves.is_empty() || info.refine.is_some();
         let mut applies: Vec<_> = lexicon.vocabulary.kinds.iter().map(does_more).collect();
+        let tested = self.tested_trivia();
+        let is_only_noted = |kind: &TokenKind| {
+            !applies[kind.index()]
+                && !self.is_renamed(*kind)
+                && lexicon.vocabulary.callbacks.is_empty()
+        };
+        let only_noted = tested.iter().copied().filter(is_only_noted).collect();
+        tested.iter().for_each(|kind| applies[kind.index()] = true);
         let mut modes = Vec::new();
         let mut written = Written::new();
         for mode in (0..lexicon.modes.len()).map(ModeId::new) {
@@ -164,7 +173,8 @@ impl Planner<'_> {
             let quick = quick_tokens(dfa, &table.winners, &rivals.collect::<Vec<_>>());
             let step = self.dispatch(mode, &candidates, &quick, &mut written);
             let procedure = self.add(Origin::Mode(mode), Set::BYTES, step);
-            modes.push(ModePlan { blanks: self.blanks(&candidates), quick, procedure, irregular });
+            let blanks = self.blanks(&candidates, &tested);
+            modes.push(ModePlan { blanks, quick, procedure, irregular });
         }
         let keeps_previous = lexicon.vocabulary.kinds.iter().any(|info| info.refine.is_some());
         let sole_move = |(kind, info): (TokenKind, &TokenInfo)| match *info.moves {
@@ -178,7 +188,7 @@ impl Planner<'_> {
             .filter(|_| lexicon.vocabulary.callbacks.is_empty())
             .filter_map(sole_move)
             .collect();
-        Lexing { modes, applies, sole_moves, keeps_previous }
+        Lexing { modes, applies, sole_moves, only_noted, keeps_previous }
     }
 
     fn has_native_tokens(&self) -> bool {
@@ -230,7 +240,7 @@ impl Planner<'_> {
     }
 
     /// The bytes that are sure to be trivia with no effect, where a token begins.
-    fn blanks(&self, candidates: &[Candidate]) -> Set {
+    fn blanks(&self, candidates: &[Candidate], tested: &IndexSet<TokenKind>) -> Set {
         let is_plain_trivia = |candidate: &Candidate| {
             let info = self.model.lexicon.vocabulary.kind(candidate.winner.kind);
             info.trivia
@@ -240,7 +250,9 @@ impl Planner<'_> {
         };
         let mut blanks = Set::none(Set::BYTES);
         for candidate in candidates.iter().filter(|candidate| {
-            is_plain_trivia(candidate) && !self.tests_trivia() && !self.has_native_tokens()
+            is_plain_trivia(candidate)
+                && !tested.contains(&candidate.winner.kind)
+                && !self.has_native_tokens()
         }) {
             let rivals = candidates.iter().filter(|rival| rival.winner != candidate.winner);
             let own = rivals.fold(candidate.first.clone(), |own, rival| own.without(&rival.first));

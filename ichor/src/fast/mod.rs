@@ -90,6 +90,8 @@ pub(crate) struct Lexing {
     pub applies: Vec<bool>,
     /// The tokens for which that would only make one move, as it does for brackets.
     pub sole_moves: Vec<(TokenKind, ModeMove)>,
+    /// The trivia for which it would only set a bit of `Context::trivia`.
+    pub only_noted: Vec<TokenKind>,
     /// Whether a `@refine` may ask for the token before its own.
     pub keeps_previous: bool,
 }

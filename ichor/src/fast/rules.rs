@@ -107,6 +107,9 @@ impl Lowering<'_> {
     }
 
     fn expr(&self, expr: &Expr) -> Step {
+        if let Some(bits) = self.gap_test(expr) {
+            return Step::Test(Test::Trivia(bits));
+        }
         let at_end = || Set::of(self.size, [self.end]);
         match &expr.kind {
             ExprKind::Sequence(items) => Step::sequence(items.iter().map(|item| self.expr(item))),
@@ -135,9 +138,7 @@ impl Lowering<'_> {
                 Step::Adjacent(Box::new(self.expr(body)))
             }
             ExprKind::Adjacent(body) => self.expr(body),
-            ExprKind::Trivia(kinds) => {
-                Step::Test(Test::Trivia(kinds.ones().fold(0, |bits, kind| bits | 1 << (kind % 64))))
-            }
+            ExprKind::Trivia(kinds) => Step::Test(Test::Trivia(trivia_bits(kinds))),
             ExprKind::Layout(layout, body) => Step::sequence([
                 Step::next_in(at_end().complement()),
                 match layout {
@@ -155,10 +156,24 @@ impl Lowering<'_> {
     }
 
     fn peek(&self, body: &Expr, wanted: bool) -> Step {
+        if let Some(bits) = self.gap_test(body) {
+            return Step::Test(if wanted { Test::Trivia(bits) } else { Test::NoTrivia(bits) });
+        }
         match self.one_token(body) {
             Some(set) => Step::next_in(if wanted { set } else { set.complement() }),
             None => Step::Peek { wanted, body: Box::new(self.expr(body)) },
         }
+    }
+
+    /// The trivia that `expr` looks for, if it is such a test or a hidden rule that lists some.
+    fn gap_test(&self, expr: &Expr) -> Option<u64> {
+        let bits = |expr: &Expr| match &expr.kind {
+            ExprKind::Trivia(kinds) => Some(trivia_bits(kinds)),
+            _ => None,
+        };
+        let ExprKind::Call(id, _) = expr.kind else { return bits(expr) };
+        let rule = Some(self.model.rule(id)).filter(|rule| rule.hidden)?;
+        rule.branches.iter().try_fold(0, |all, branch| Some(all | bits(&branch.body)?))
     }
 
     /// The look-aheads that `expr` matches, if it is one token or the end.
@@ -222,6 +237,11 @@ impl Lowering<'_> {
             (Matcher::NativeText(callback), _) => leaf(Step::NativeText(*callback)),
         }
     }
+}
+
+/// The bits of `Context::trivia` for these kinds.
+fn trivia_bits(kinds: &FixedBitSet) -> u64 {
+    kinds.ones().fold(0, |bits, kind| bits | 1 << (kind % 64))
 }
 
 fn node(body: Step) -> Step {

@@ -129,6 +129,8 @@ pub(crate) enum Test {
     EdgeLacks(u32),
     /// One of these bits of `Context::trivia` is set.
     Trivia(u64),
+    /// None of them is.
+    NoTrivia(u64),
     SameColumn,
     Bof,
     LineStart,

@@ -272,6 +272,12 @@ impl Machine<'_> {
         }
     }
 
+    /// [`Self::apply_token`] for trivia that do nothing but stand in the gap.
+    #[inline(always)]
+    pub fn note_trivia(&mut self) {
+        self.context.trivia |= 1 << (self.token_kind.0 % 64);
+    }
+
     /// [`Self::apply_token`] for a token that only pushes `mode`.
     #[inline]
     pub fn push_mode(&mut self, mode: ModeId) {

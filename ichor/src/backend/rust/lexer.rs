@@ -59,6 +59,8 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
     }
     let lex = by_mode(arms);
     let moves = sole_moves(fast, symbols);
+    let noted: Vec<_> = fast.lexing.only_noted.iter().map(|it| symbols.token(it.index())).collect();
+    let note = (!noted.is_empty()).then(|| quote!(#(#noted)|* => m.note_trivia(),));
     let infos = &model.lexicon.vocabulary.kinds;
     let mut is_one_where = |holds: &dyn Fn(usize) -> bool| {
         let kinds: Vec<_> =
@@ -68,19 +70,22 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
     let is_trivia = is_one_where(&|kind| infos[kind].trivia);
     let is_error = is_one_where(&|kind| infos[kind].error.is_some());
     let only_moves = |kind| fast.lexing.sole_moves.iter().any(|it| it.0.index() == kind);
-    let applies = is_one_where(&|kind| fast.lexing.applies[kind] && !only_moves(kind));
-    let apply =
-        fast.lexing.applies.contains(&true).then(
-            || quote!(match m.kind() { #moves kind => if #applies { m.apply_token(start); } }),
-        );
+    let only_noted = |kind| fast.lexing.only_noted.iter().any(|it| it.index() == kind);
+    let applies =
+        is_one_where(&|kind| fast.lexing.applies[kind] && !only_moves(kind) && !only_noted(kind));
+    let apply = fast.lexing.applies.contains(&true).then(
+        || quote!(match m.kind() { #moves #note kind => if #applies { m.apply_token(start); } }),
+    );
     let does_more = is_one_where(&|kind| fast.lexing.applies[kind] || infos[kind].trivia);
     let marks_trivia =
         infos.iter().zip(&fast.lexing.applies).any(|(info, &applies)| info.trivia && applies);
     let clear = marks_trivia.then(|| quote!(m.context.trivia = 0;));
     let keep = fast.lexing.keeps_previous.then(|| quote!(m.keep_as_previous(start);));
-    let short_way = (!marks_trivia).then(|| {
-        let (modes, (blanks, quick)) = (usual_modes.iter().map(|mode| mode.0.constant()), usual_tables);
-        let is_usual = (usual_modes.len() < fast.lexing.modes.len()).then(|| quote!(&& matches!(m.context.mode.0, #(#modes)|*)));
+    let short_way = {
+        let (modes, (blanks, quick)) =
+            (usual_modes.iter().map(|mode| mode.0.constant()), usual_tables);
+        let is_usual = (usual_modes.len() < fast.lexing.modes.len())
+            .then(|| quote!(&&matches!(m.context.mode.0, #(#modes)|*)));
         quote! {
             let is_usual = !m.has_given_tokens() #is_usual;
             if let Some(start) = if is_usual { m.next_quick_token(&#blanks, &#quick) } else { None } {
@@ -92,12 +97,11 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
                 return start;
             }
         }
-    });
+    };
     quote! {
         /// Lexes on from the current token to the next, which is trivia only if `TRIVIA`, and gives its start.
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn next_token<const TRIVIA: bool>(m: &mut Machine<'_>) -> usize {
-            #clear
             loop {
                 let start;
                 #lex
@@ -115,6 +119,7 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
         #[inline(never)]
         fn advance(m: &mut Machine<'_>) -> usize {
             m.take_token();
+            #clear
             #short_way
             find_token(m)
         }

@@ -114,6 +114,7 @@ impl<'a, 'm> Writer<'a, 'm> {
                 let bits = bits.constant();
                 quote!(m.context.trivia & #bits #differs 0)
             }
+            Test::NoTrivia(bits) => self.condition(&Test::Trivia(*bits), !wanted),
             Test::SameColumn => quote!(#not m.at_same_column(at)),
             Test::LineStart => quote!(#not m.starts_line(at)),
             Test::Bof => quote!(at #equals m.origin()),

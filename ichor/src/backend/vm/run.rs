@@ -422,6 +422,7 @@ fn holds(test: &Test, m: &mut Machine, at: usize) -> bool {
     match *test {
         Test::EdgeLacks(bits) => m.context.edge & bits == 0,
         Test::Trivia(bits) => m.context.trivia & bits != 0,
+        Test::NoTrivia(bits) => m.context.trivia & bits == 0,
         Test::SameColumn => m.at_same_column(at),
         Test::LineStart => m.starts_line(at),
         Test::Bof => at == m.origin(),
