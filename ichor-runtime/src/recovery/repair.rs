@@ -28,7 +28,14 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
     let candidates = candidates(search, error, allowed);
     let deadline = search.steps() + allowed;
     let (mut best, mut best_reach, mut finalists) = (None, 0, 0);
+    let previous = error.window[error.window.len().saturating_sub(2)];
     for (_, edit) in candidates {
+        // Where a grammar allows many tokens, insertions all over the window use up the steps
+        // before any replacement has its turn. So the edits next to the error get some more.
+        let is_spent = finalists >= MAX_FINALISTS || search.steps() > deadline;
+        if is_spent && edit.from < previous {
+            continue;
+        }
         // Supplied text may open a comment, which would get further only by hiding other mistakes.
         let may_hide =
             search.input.is_scannerless() && edit.pieces.iter().any(|it| it.need == Need::Never);
@@ -43,7 +50,10 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
         if reach > best_reach && search.is_enough(reach, edit.to().max(at)) {
             (best, best_reach) = (Some(edit), reach);
         }
-        if best_reach >= far || finalists == MAX_FINALISTS || search.steps() > deadline {
+        if best_reach >= far
+            || finalists == 2 * MAX_FINALISTS
+            || search.steps() > deadline + allowed
+        {
             break;
         }
     }
