@@ -19,6 +19,7 @@ const PARSERS: &[(&str, &str, &str, Engine)] = &[
     ("formats", "csv", "grammars/csv.aether", Peg),
     ("formats", "http", "grammars/http.aether", Peg),
     ("formats", "xml", "grammars/xml.aether", Peg),
+    ("javascript", "javascript_peg", "../examples/javascript/src/javascript.aether", Peg),
     ("json", "json_peg", JSON, Peg),
     ("json", "json_lr", JSON, Lr),
     ("json", "json_glr", JSON, Glr),

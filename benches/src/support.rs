@@ -139,3 +139,10 @@ pub fn race_lexers(
     race.target("ichor", 1.0, &["logos"]);
     bench.run(race)
 }
+
+/// Runs a script of the repository that fetches a corpus, and gives the folder that it prints.
+pub fn fetch_corpus(script: &str) -> Result<PathBuf> {
+    let fetch = Command::new(in_repository(script)).stderr(Stdio::inherit()).output()?;
+    ensure!(fetch.status.success(), "{script} has failed: name the files or folders to parse");
+    Ok(String::from_utf8(fetch.stdout)?.trim_end().into())
+}

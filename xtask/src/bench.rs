@@ -11,13 +11,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    // Other runs need not build the peers of Python.
-    let wants_python = args.arguments.iter().any(|it| it == "python" || it == "python-recovery");
+    // Other runs need not build the peers of these languages.
+    let is_named = |language: &&str| {
+        args.arguments.iter().any(|it| it == language || *it == *format!("{language}-recovery"))
+    };
+    let features = ["javascript", "python"].into_iter().filter(is_named);
     crate::run(
         crate::cargo()
             .args(["run", "--release", "--manifest-path"])
             .arg(crate::root().join("benches/Cargo.toml"))
-            .args(wants_python.then_some("--features=python"))
+            .args(features.map(|it| format!("--features={it}")))
             .arg("--")
             .args(&args.arguments),
     )

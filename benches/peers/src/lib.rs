@@ -5,6 +5,8 @@
 pub mod calculator;
 #[cfg(feature = "formats")]
 pub mod formats;
+#[cfg(feature = "javascript")]
+pub mod javascript;
 #[cfg(feature = "json")]
 pub mod json;
 #[cfg(feature = "lua")]
@@ -19,7 +21,7 @@ pub use full_moon;
 #[cfg(feature = "tree-sitter")]
 pub use tree_sitter;
 
-#[cfg(any(feature = "json", feature = "lua", feature = "python"))]
+#[cfg(any(feature = "javascript", feature = "json", feature = "lua", feature = "python"))]
 fn tree_sitter_parser(language: tree_sitter::Language) -> tree_sitter::Parser {
     let mut parser = tree_sitter::Parser::new();
     parser.set_language(&language).expect("the grammar fits this tree-sitter");

@@ -13,11 +13,15 @@ mod errors;
 mod formats;
 #[cfg(feature = "imported")]
 mod imported;
+#[cfg(feature = "javascript")]
+mod javascript;
 #[cfg(feature = "json")]
 mod json;
 mod loading;
 #[cfg(feature = "lua")]
 mod lua;
+#[cfg(any(feature = "javascript", feature = "python"))]
+mod mistakes;
 mod prolog;
 #[cfg(feature = "python")]
 mod python;
@@ -53,6 +57,10 @@ pub const ALL: &[(&str, Suite)] = &[
     ("python", python::run),
     #[cfg(feature = "python")]
     ("python-recovery", python::recovery::run),
+    #[cfg(feature = "javascript")]
+    ("javascript", javascript::run),
+    #[cfg(feature = "javascript")]
+    ("javascript-recovery", javascript::recovery),
     #[cfg(feature = "small")]
     ("small", small::run),
     #[cfg(feature = "formats")]
