@@ -48,10 +48,7 @@ pub fn json_inputs(bench: &Bench) -> Result<Vec<Input>> {
 pub fn lua_input(bench: &Bench) -> Result<Input> {
     let mut roots = bench.settings.files.clone();
     if roots.is_empty() {
-        let fetch =
-            Command::new(in_repository(".ci/lua-corpus")).stderr(Stdio::inherit()).output()?;
-        ensure!(fetch.status.success(), "name the Lua files or folders to parse");
-        roots.push(String::from_utf8(fetch.stdout)?.trim_end().into());
+        roots.push(fetch_corpus(".ci/lua-corpus")?);
     }
     read_all(&roots, &["lua", "nse"])
 }

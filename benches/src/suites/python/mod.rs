@@ -2,14 +2,12 @@
 
 pub mod recovery;
 
-use crate::support::{enter_reusing, in_repository, read_all, vm};
-use anyhow::{Result, ensure};
+use crate::support::{enter_reusing, fetch_corpus, read_all, vm};
+use anyhow::Result;
 use harness::{Bench, Input, Race};
 use ichor::Engine;
 use ichor_runtime::Tree;
 use peers::python;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
 generated!(python_tuned, python_plain);
 
@@ -20,10 +18,7 @@ pub fn inputs(bench: &Bench) -> Result<Vec<Input>> {
     if !bench.settings.files.is_empty() {
         return Ok(vec![read_all(&bench.settings.files, &["py"])?]);
     }
-    let fetch =
-        Command::new(in_repository(".ci/python-corpus")).stderr(Stdio::inherit()).output()?;
-    ensure!(fetch.status.success(), "name the Python files or folders to parse");
-    let corpus = PathBuf::from(String::from_utf8(fetch.stdout)?.trim_end());
+    let corpus = fetch_corpus(".ci/python-corpus")?;
     let read = |(name, folder): (&str, &str)| {
         let input = read_all(&[corpus.join(folder)], &["py"])?;
         Ok(Input { name: format!("{name}, {}", input.name), ..input })
