@@ -132,7 +132,10 @@ function run(command, words, paths) {
   return lines;
 }
 
-/** @param {string} title @param {string[]} paths @param {(path: string) => boolean} isModule @param {Verdict[]} allowed */
+/**
+ * @param {string} title @param {string[]} paths
+ * @param {(path: string) => boolean} isModule @param {Verdict[]} allowed
+ */
 function compare(title, paths, isModule, allowed) {
   assert(paths.length > 0, `there are no ${title}`);
   /** @type {Map<Verdict, number>} */
@@ -146,7 +149,9 @@ function compare(title, paths, isModule, allowed) {
       counts.set(verdict, (counts.get(verdict) ?? 0) + 1);
     });
     const trees = run(ichor, [...parse, "sexp", GRAMMARS.script], chosen);
-    run(generated, [goal], chosen).forEach((tree, index) => assert(tree === trees[index], `backends: ${chosen[index]}`));
+    run(generated, [goal], chosen).forEach((tree, index) => {
+      assert(tree === trees[index], `the backends differ on ${chosen[index]}`);
+    });
   }
   process.stdout.write(`${title}: ${[...counts].map(([verdict, count]) => `${count} ${verdict}`).join(", ")}\n`);
   if ([...counts.keys()].some((verdict) => !allowed.includes(verdict))) process.exitCode = 1;
@@ -163,7 +168,8 @@ function choose(items) {
 function mutate(text) {
   const { 0: piece, index } = choose([...text.matchAll(/\w+|[^\w\s]|\n|$/gu)]);
   const spare = choose(SPARE_PIECES);
-  return text.slice(0, index) + choose(["", `${spare} ${piece}`, piece + spare, spare]) + text.slice(index + piece.length);
+  const change = choose(["", `${spare} ${piece}`, piece + spare, spare]);
+  return text.slice(0, index) + change + text.slice(index + piece.length);
 }
 
 // The folder is kept if anything differs.
