@@ -45,6 +45,12 @@ fn valid_code_stays_on_the_fast_path() {
 }
 
 #[test]
+fn deep_nesting_late_in_a_file_stays_on_the_fast_path() {
+    let source = format!("{}{}d", "f(a, b);\n".repeat(20_000), "a ? b : ".repeat(500));
+    assert_eq!(internal::fall_back(&mut javascript::PARSER.setup(), &source), None);
+}
+
+#[test]
 fn operators_and_lines_group_as_in_javascript() {
     fn bracket(node: Node) -> String {
         match node.children().map(bracket).collect::<Vec<_>>() {

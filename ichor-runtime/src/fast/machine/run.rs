@@ -131,7 +131,7 @@ impl<'m> Machine<'m> {
         builds: bool,
     ) -> Result<Cursor, FallBack> {
         self.enter_mode();
-        let before = (self.save(0), self.context, self.fuel, self.horizon);
+        let before = (self.save(0), self.context, self.fuel, self.horizon, self.reached);
         let mut outcome = self.run_within(stack::SHARE, fast, entry, builds);
         if self.fall_back == Some(FallBack::Stack) {
             core::hint::cold_path();
@@ -139,7 +139,8 @@ impl<'m> Machine<'m> {
             let again = || {
                 self.tree.truncate(before.0.mark);
                 self.resume(before.0);
-                (_, self.context, self.fuel, self.horizon) = before;
+                // With the first run's `reached`, this one would seem to be reading its text again.
+                (_, self.context, self.fuel, self.horizon, self.reached) = before;
                 (self.fall_back, self.earned, self.slots) =
                     (None, self.token_end(), Slots::default());
                 self.forget_notes();
