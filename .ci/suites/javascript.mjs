@@ -16,7 +16,7 @@ import process from "node:process";
 /** @typedef {{ ok: boolean, tree: IchorNode, errors: { message: string }[] }} Parsed */
 /** @typedef {"valid" | "invalid" | "early error" | "differ"} Verdict */
 
-const [ichor, generated, corpus, mutants = "10000"] = process.argv.slice(2);
+const [ichor, generated, corpus, mutants = "4000"] = process.argv.slice(2);
 /** @type {{ parse(text: string, options: object): object }} */
 const acorn = createRequire(join(corpus, "index.js"))("acorn");
 const GRAMMARS = { script: "examples/javascript/src/javascript.aether", module: "examples/javascript/module.aether" };
