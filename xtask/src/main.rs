@@ -2,6 +2,7 @@
 
 mod bench;
 mod generate;
+mod playground;
 mod release;
 
 use clap::Parser;
@@ -14,6 +15,7 @@ use std::process::Command;
 enum Task {
     Gen(generate::Args),
     Bench(bench::Args),
+    Playground(playground::Args),
     Release(release::Args),
 }
 
@@ -21,6 +23,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Gen(args) => generate::run(&args),
         Task::Bench(args) => bench::run(&args),
+        Task::Playground(args) => playground::run(&args),
         Task::Release(args) => release::run(&args),
     }
 }

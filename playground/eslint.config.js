@@ -1,0 +1,7 @@
+import typescript from "typescript-eslint";
+
+export default typescript.config(
+  { ignores: ["*.js"] },
+  typescript.configs.strictTypeChecked,
+  { languageOptions: { parserOptions: { projectService: true } } },
+);

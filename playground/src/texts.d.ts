@@ -1,0 +1,16 @@
+// The bundler reads grammar files as text.
+
+declare module "*.aether" {
+  const text: string;
+  export default text;
+}
+
+declare module "*.abnf" {
+  const text: string;
+  export default text;
+}
+
+declare module "*.pest" {
+  const text: string;
+  export default text;
+}
