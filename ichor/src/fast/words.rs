@@ -241,6 +241,8 @@ impl<'a> Search<'a> {
         };
         let find = || Rc::new(branches(self.dfa, state, self.rest.iter().copied()));
         let onward = Rc::clone(self.onward.entry(state).or_insert_with(find));
+        // A state that loops ends endlessly many words, which would only use up the paths.
+        (!onward.contains_key(&state)).then_some(())?;
         for (byte, fold) in spellings {
             let (text, fold) = (
                 prefix.text | u128::from(byte) << (8 * length),
