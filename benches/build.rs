@@ -33,6 +33,8 @@ const PARSERS: &[(&str, &str, &str, Engine)] = &[
     ("lua", "lua_lr", LUA, Lr),
     ("python", "python_tuned", "../examples/python/src/python.aether", Peg),
     ("python", "python_plain", "grammars/python-plain.aether", Peg),
+    ("query", "query_json", JSON, Peg),
+    ("query", "query_lua", LUA, Peg),
     ("small", "uri", "grammars/uri.aether", Peg),
 ];
 

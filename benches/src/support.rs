@@ -53,6 +53,22 @@ pub fn lua_input(bench: &Bench) -> Result<Input> {
     read_all(&roots, &["lua", "nse"])
 }
 
+/// The Python in the files and folders that were given, or else CPython's library and Django.
+pub fn python_inputs(bench: &Bench) -> Result<Vec<Input>> {
+    if !bench.settings.files.is_empty() {
+        return Ok(vec![read_all(&bench.settings.files, &["py"])?]);
+    }
+    let corpus = fetch_corpus(".ci/python-corpus")?;
+    let read = |(name, folder): (&str, &str)| {
+        let input = read_all(&[corpus.join(folder)], &["py"])?;
+        Ok(Input { name: format!("{name}, {}", input.name), ..input })
+    };
+    [("CPython's library", "cpython/lib/python3.13"), ("Django", "packages/django")]
+        .into_iter()
+        .map(read)
+        .collect()
+}
+
 /// The files with one of these extensions, among `roots` and in the folders among them.
 pub fn read_all(roots: &[PathBuf], extensions: &[&str]) -> Result<Input> {
     let mut texts = Vec::new();

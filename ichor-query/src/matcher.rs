@@ -201,10 +201,13 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
 
     fn run(&mut self, program: &'t Program, node: Node<'t, 's>, sink: &mut Sink) -> Result {
         if let Some(test) = program.only_test.map(|id| &self.query.tests[id.index()]) {
-            return node.children().try_for_each(|child| {
-                self.steps_left = self.steps_left.saturating_add(4 * STEPS_PER_CELL);
-                self.test(test, &Sibling::of(child, self.query), sink)
-            });
+            for child in node.children() {
+                if test.nodes.contains(self.query.slot(child.kind())) {
+                    self.steps_left = self.steps_left.saturating_add(4 * STEPS_PER_CELL);
+                    self.test(test, &Sibling::of(child, self.query), sink)?;
+                }
+            }
+            return Ok(());
         }
         let (siblings, cells) = (self.siblings.len(), self.cells.len());
         self.tokens.list(node, program, &mut self.siblings);
@@ -358,7 +361,7 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
             (&self.current.captures, &self.query.patterns[self.current.pattern].predicates);
         let is_new = !captures.is_empty() && (self.given.is_empty() || *captures != self.given);
         let is_wanted = is_new
-            && predicates.iter().all(|it| it.holds(captures))
+            && (predicates.is_empty() || predicates.iter().all(|it| it.holds(captures)))
             && (self.range == (0..usize::MAX) || self.is_in_range());
         if is_wanted {
             (self.found)(&self.current);

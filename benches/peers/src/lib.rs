@@ -13,6 +13,8 @@ pub mod json;
 pub mod lua;
 #[cfg(feature = "python")]
 pub mod python;
+#[cfg(feature = "query")]
+pub mod query;
 #[cfg(feature = "small")]
 pub mod uri;
 
@@ -21,7 +23,13 @@ pub use full_moon;
 #[cfg(feature = "tree-sitter")]
 pub use tree_sitter;
 
-#[cfg(any(feature = "javascript", feature = "json", feature = "lua", feature = "python"))]
+#[cfg(any(
+    feature = "javascript",
+    feature = "json",
+    feature = "lua",
+    feature = "python",
+    feature = "query"
+))]
 fn tree_sitter_parser(language: tree_sitter::Language) -> tree_sitter::Parser {
     let mut parser = tree_sitter::Parser::new();
     parser.set_language(&language).expect("the grammar fits this tree-sitter");

@@ -73,7 +73,7 @@ fn python(bench: &mut Bench, bytes: usize) -> Result<()> {
         statement: "report(\"over\", count + limit[0]); ",
         opener: "'''",
     };
-    let files = super::python::inputs(bench)?.swap_remove(0).texts;
+    let files = crate::support::python_inputs(bench)?.swap_remove(0).texts;
     let fits = |text: &&String| {
         text.len() < bytes / 10 && text.ends_with('\n') && language.parser.recognize(text).is_ok()
     };

@@ -25,6 +25,8 @@ mod mistakes;
 mod prolog;
 #[cfg(feature = "python")]
 mod python;
+#[cfg(feature = "query")]
+mod query;
 #[cfg(feature = "lua")]
 mod recovery;
 #[cfg(all(feature = "json", feature = "lua"))]
@@ -88,6 +90,12 @@ pub const ALL: &[(&str, Suite)] = &[
     ("abnf", imported::abnf::run),
     #[cfg(feature = "imported")]
     ("yacc", imported::yacc),
+    #[cfg(feature = "query")]
+    ("json-query", query::json),
+    #[cfg(feature = "query")]
+    ("lua-query", query::lua),
+    #[cfg(feature = "query")]
+    ("python-query", query::python),
     ("ambiguous", ambiguous::run),
     ("loading", loading::run),
     ("editor", editor::run),

@@ -2,9 +2,9 @@
 
 pub mod recovery;
 
-use crate::support::{enter_reusing, fetch_corpus, read_all, vm};
+use crate::support::{enter_reusing, python_inputs, vm};
 use anyhow::Result;
-use harness::{Bench, Input, Race};
+use harness::{Bench, Race};
 use ichor::Engine;
 use ichor_runtime::Tree;
 use peers::python;
@@ -13,29 +13,13 @@ generated!(python_tuned, python_plain);
 
 const GRAMMAR: &str = "examples/python/src/python.aether";
 
-/// The Python in the files and folders that were given, or else CPython's library and Django.
-pub fn inputs(bench: &Bench) -> Result<Vec<Input>> {
-    if !bench.settings.files.is_empty() {
-        return Ok(vec![read_all(&bench.settings.files, &["py"])?]);
-    }
-    let corpus = fetch_corpus(".ci/python-corpus")?;
-    let read = |(name, folder): (&str, &str)| {
-        let input = read_all(&[corpus.join(folder)], &["py"])?;
-        Ok(Input { name: format!("{name}, {}", input.name), ..input })
-    };
-    [("CPython's library", "cpython/lib/python3.13"), ("Django", "packages/django")]
-        .into_iter()
-        .map(read)
-        .collect()
-}
-
 fn count_statements(tree: &Tree) -> usize {
     tree.root().children().count()
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
     let vm = vm(GRAMMAR, Engine::Peg)?;
-    for input in inputs(bench)? {
+    for input in python_inputs(bench)? {
         let mut race = Race::new("Python", &input);
         race.builds("ichor peg", |text| python_tuned::parse(text).ok(), count_statements);
         enter_reusing(

@@ -13,7 +13,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         |text: &str| sitter.parse(text, None).map_or(0, |it| count_tree_sitter_errors(&it));
     let peers: [mistakes::Peer; 2] =
         [("ruff", &mut python::count_ruff_errors), ("tree-sitter", &mut sitter_errors)];
-    let inputs = super::inputs(bench)?;
+    let inputs = crate::support::python_inputs(bench)?;
     let texts = inputs.iter().flat_map(|input| &input.texts);
     mistakes::run(bench, ("Python", &PARSER), &Mistake::ALL, texts, peers)
 }
