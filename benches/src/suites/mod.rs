@@ -2,6 +2,8 @@
 
 mod ambiguous;
 mod build_time;
+#[cfg(feature = "json")]
+mod deserialize;
 #[cfg(all(feature = "json", feature = "lua"))]
 mod context;
 #[cfg(all(feature = "json", feature = "lua"))]
@@ -47,6 +49,8 @@ pub const ALL: &[(&str, Suite)] = &[
     ("json-lex", json::lex),
     #[cfg(feature = "json")]
     ("json-walk", json::walk),
+    #[cfg(feature = "json")]
+    ("json-deserialize", deserialize::run),
     #[cfg(feature = "json")]
     ("stream", stream::run),
     #[cfg(feature = "lua")]
