@@ -288,6 +288,14 @@ impl<'a> Input<'a> {
         Some(self.column_in_source(offset))
     }
 
+    /// Whether `at` is in an ending that recovery supplies. What stands there fits any column.
+    pub(crate) fn is_in_supplied_ending(&mut self, at: Cursor) -> bool {
+        let edits = self.edits.all();
+        let placed = edits.get(self.edits.count_before(at.offset)).or(edits.last());
+        let after = placed.filter(|placed| at >= placed.from).map(|placed| placed.edit.to());
+        after.is_some_and(|after| self.next_in_source(after).token.kind == TokenKind::END)
+    }
+
     pub(crate) fn column_in_source(&mut self, offset: u32) -> Column {
         self.memory.lexer.columns.at(self.source.as_bytes(), self.scanner.origin, offset as usize)
     }

@@ -47,7 +47,9 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
             reach = search.reach(&edit, far, true);
             finalists += 1;
         }
-        if reach > best_reach && search.is_enough(reach, edit.to().max(at)) {
+        // A supplied quote gets some way by hiding what follows, so it has to mend all that is near.
+        let hides = reach > best_reach && reach < far && search.opens_text(&edit);
+        if reach > best_reach && !hides && search.is_enough(reach, edit.to().max(at)) {
             (best, best_reach) = (Some(edit), reach);
         }
         if best_reach >= far

@@ -8,7 +8,7 @@ use crate::input::edits::{Edit, Piece};
 use crate::input::failure::Failure;
 use crate::input::{Input, Progress, Recognizer, ShortCuts};
 use crate::lexer::{Cursor, LexerState};
-use crate::plan::TokenKind;
+use crate::plan::{ModeMove, TokenKind};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::mem;
@@ -188,6 +188,21 @@ impl<'s, 'a> Search<'s, 'a> {
             Progress::Stuck(at) if at.offset >= end => at.offset - end + after,
             _ => 0,
         }
+    }
+
+    /// Whether `edit` opens a mode in which the text after it is other tokens, as a quote does.
+    pub fn opens_text(&mut self, edit: &Edit<'a>) -> bool {
+        let vocabulary = &self.input.plan.vocabulary;
+        let pushes = |piece: &Piece| {
+            matches!(vocabulary.kind(piece.kind).moves.first(), Some(ModeMove::Push(_)))
+        };
+        if !edit.pieces.first().is_some_and(pushes) {
+            return false;
+        }
+        let (own, from) = (self.input.next_in_source(edit.to()).token, edit.from);
+        self.start(edit.clone());
+        let piece = self.input.next(from.moved_to(self.input.edits().drafted(from.offset)));
+        self.input.next(piece.after()).token.kind != own.kind
     }
 
     /// The offset that is always far enough for an edit that ends at or before `past`.

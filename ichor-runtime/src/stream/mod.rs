@@ -13,7 +13,7 @@ pub use item::{Item, StreamError};
 
 use crate::parse::bytes::for_decoded_text;
 use crate::parse::setup::MAX_LENGTH;
-use crate::plan::{KindClass, KindId, RuleId};
+use crate::plan::{KindClass, KindId, NameId, RuleId};
 use crate::tree::SourceCache;
 use crate::tree::builder::Record;
 use crate::{ErrorKind, Node, Options, Parser, Setup, Span, SyntaxError, Tree, UnknownRule, Visit};
@@ -92,8 +92,13 @@ enum State {
     Ended,
 }
 
-/// By `KindId`: whether its nodes are items.
-struct Wanted(Vec<bool>);
+/// The nodes that are items.
+struct Wanted {
+    /// By `KindId`.
+    kinds: Vec<bool>,
+    /// The label of a node that stands for the rule, by `-> _`.
+    label: Option<NameId>,
+}
 
 impl Wanted {
     fn items<'t, 's>(&self, tree: &'t Tree<'s>) -> impl Iterator<Item = Node<'t, 's>> {
@@ -114,7 +119,7 @@ impl Wanted {
     }
 
     fn has(&self, node: Node) -> bool {
-        self.0.get(node.kind().index()) == Some(&true)
+        self.kinds.get(node.kind().index()) == Some(&true) || self.label == Some(node.label_id())
     }
 }
 
@@ -141,13 +146,17 @@ impl Setup<'_> {
         };
         let mut wanted = Vec::from_iter((0..schema.kinds.len()).map(is_of_rule));
         schema.kinds_named(name).for_each(|kind| wanted[kind.index()] = true);
-        wanted.contains(&true).then_some(()).ok_or_else(|| UnknownRule(name.into()))?;
+        let is_rule = schema.rules.iter().any(|rule| rule.name == name && !rule.hidden);
+        let label = schema.names.iter().position(|it| is_rule && it == name).map(NameId::new);
+        (is_rule || wanted.contains(&true))
+            .then_some(())
+            .ok_or_else(|| UnknownRule(name.into()))?;
         let (fed, due, error, frontier, cuts, memory) = Default::default();
         let mut stream = Stream {
             parser: self.parser.clone(),
             rule: self.rule,
             options: self.options.clone(),
-            wanted: Wanted(wanted),
+            wanted: Wanted { kinds: wanted, label },
             is_finished: false,
             buffer: Buffer::new(Vec::new(), |_| None),
             places: Places::new(),
@@ -354,7 +363,7 @@ impl Stream {
     ) -> Option<Round<'s>> {
         let cache = SourceCache::of_bytes(bytes);
         let decoded = cache.decoded.as_ref().expect("it is a cache of bytes");
-        let Round { tree, mut frontier, cuts, error } =
+        let Round { tree, mut frontier, cuts, spoilt, error } =
             self.parse_text(&mut setup, decoded.text(), is_last, |at| decoded.offset_of(at))?;
         frontier.offset = decoded.original(frontier.offset);
         let source = str::from_utf8(bytes).unwrap_or_default();
@@ -362,15 +371,16 @@ impl Stream {
             tree: tree.map(|tree| tree.in_bytes(source, bytes, &cache)),
             frontier,
             cuts: cuts.into_iter().map(|cut| decoded.original_span(cut)).collect(),
+            spoilt,
             error: error.map(|error| error.in_bytes(decoded)),
         })
     }
 
     /// Makes the final items of `round` due, and then its error.
     fn take_in<'s>(&mut self, round: Round<'s>, bytes: &[u8]) -> Option<Tree<'s>> {
-        let Round { tree, frontier, cuts, error } = round;
-        let (mut refusal, is_resumed) = (None, matches!(self.state, State::Resuming(..)));
-        if is_resumed {
+        let Round { tree, frontier, cuts, spoilt, error } = round;
+        let mut refusal = None;
+        if matches!(self.state, State::Resuming(..)) {
             (self.state, self.stride) = (State::Going, RESUMING_BYTES);
             self.seen = cuts.first().map_or(self.seen, |cut| cut.end as usize);
         }
@@ -378,7 +388,7 @@ impl Stream {
             let span = item.span();
             if !frontier.has_passed(span) {
                 break;
-            } else if self.frontier.has_passed(span) || is_resumed && item.has_errors() {
+            } else if self.frontier.has_passed(span) || spoilt.contains(&item.index) {
                 continue;
             } else if span.range().len() > self.options.max_item_bytes as usize {
                 refusal = Some((span, self.too_long()));

@@ -8,6 +8,9 @@ use alloc::vec::Vec;
 /// The most repairs that are made to find the end of one item.
 const REPAIRS: u32 = 8;
 
+/// A spoilt item that goes on for this long after its error is taken to have lost its end.
+const LONGEST_SPOILT: usize = 1 << 15;
+
 /// Finds that item in the recovered tree of `source`, whose first error is at `offset`.
 ///
 /// `None` if more text is needed to see where it ends.
@@ -19,25 +22,45 @@ pub(super) fn parse<'s>(
 ) -> Option<Round<'s>> {
     let options = setup.options.clone().with_max_errors(REPAIRS);
     let tree = setup.without_memory().options(options).parse_recovering(source).tree;
-    let flaw = tree.root().descendants().find(|node| node.is_error() || node.is_missing());
-    let flaw = flaw.map_or(offset, |flaw| flaw.span().start.min(offset));
+    let flaws = tree.root().descendants().filter(|node| node.is_error() || node.is_missing());
+    let flaws = Vec::from_iter(flaws.map(Node::span));
+    // A repair may part one line into items that its writer never meant.
+    let is_joint = |at: u32| !source[..at as usize].ends_with('\n');
+    let is_spoilt = |item: &Node| {
+        let Span { start, end } = item.span();
+        let touches = |flaw: &Span| {
+            flaw.end == start && is_joint(start) || flaw.start == end && is_joint(end)
+        };
+        item.has_errors() || flaws.iter().any(touches)
+    };
     let items: Vec<Node> = wanted.items(&tree).collect();
-    let sound = items.iter().take_while(|it| it.span().end <= flaw && !it.has_errors()).count();
-    let is_last_spoilt = |item: &Node| item.span().end + u32::from(item.has_errors()) > offset;
-    let last = items[sound..].iter().position(is_last_spoilt).map(|index| sound + index);
+    let flaw = flaws.first().map_or(offset, |flaw| flaw.start.min(offset));
+    let sound = items.iter().take_while(|it| it.span().end <= flaw && !is_spoilt(it)).count();
+    let last = (sound..items.len()).find(|&index| items[index].span().end > offset);
 
     // The cut runs between the like ends of two items, so that what parts them stays whole.
     let cut = last.and_then(|last| {
-        let after = items.get(last + 1).filter(|after| !after.span().is_empty())?;
+        let Some(after) = items.get(last + 1).filter(|after| !after.span().is_empty()) else {
+            let gives_up = is_last || source.len() > offset as usize + LONGEST_SPOILT;
+            return unclosed(items[last], offset, &flaws, wanted).filter(|_| gives_up);
+        };
         Some(match sound.checked_sub(1) {
             Some(before) => Span::new(items[before].span().end, items[last].span().end),
             None => Span::new(items[0].span().start, after.span().start),
         })
     });
+    let spoilt = items.iter().filter(|item| is_spoilt(item)).map(|item| item.index).collect();
     let cut = cut.filter(|cut| !cut.is_empty());
     let frontier = match cut {
         Some(cut) => Frontier { offset: cut.end, is_past: true },
         None => is_last.then_some(Frontier::END)?,
     };
-    Some(Round { tree: Some(tree), frontier, cuts: Vec::from_iter(cut), error: None })
+    Some(Round { tree: Some(tree), frontier, cuts: Vec::from_iter(cut), spoilt, error: None })
+}
+
+/// The start of `item` up to the next one inside it, if it has lost its end and so holds the rest.
+fn unclosed(item: Node, offset: u32, flaws: &[Span], wanted: &Wanted) -> Option<Span> {
+    let next = item.descendants().find(|node| node.span().start > offset && wanted.has(*node))?;
+    let lacks_end = flaws.last()?.start >= next.span().end;
+    lacks_end.then(|| Span::new(item.span().start, next.span().start))
 }

@@ -38,6 +38,8 @@ pub(super) struct Round<'s> {
     pub frontier: Frontier,
     /// What can be cut once those are handed over, in order.
     pub cuts: Vec<Span>,
+    /// The indices of those among them that an error has spoilt.
+    pub spoilt: Vec<u32>,
     /// The error that follows them.
     pub error: Option<SyntaxError>,
 }
@@ -87,12 +89,18 @@ pub(super) fn parse<'s>(
     };
 
     let last = settled.checked_sub(1).and_then(|offset| wanted.item_at(&tree, offset));
-    let is_past = last.is_some_and(|last| last.span().end == settled && is_whole(setup, last));
+    // An item that only the error has ended is a part of something spoilt.
+    let seen = if error.is_some() { &source[..settled as usize] } else { source };
+    let ends_line = error.is_some() && seen.ends_with('\n');
+    let is_past = last.is_some_and(|last| {
+        last.span().end == settled && (ends_line || is_whole(setup, seen, last))
+    });
     let needed_from = last.map_or(settled, |last| last.span().start);
     segments.retain(|segment| segment.end.offset < needed_from);
     let lists = segments.chunk_by(|one, next| (one.list, one.end) == (next.list, next.start));
     let cuts = lists.filter_map(|list| cut(setup, &mut input, list, &abandoned)).collect();
-    Round { tree: Some(tree), frontier: Frontier { offset: settled, is_past }, cuts, error }
+    let frontier = Frontier { offset: settled, is_past };
+    Round { tree: Some(tree), frontier, cuts, spoilt: Vec::new(), error }
 }
 
 /// The offset up to which no further text changes the parse, unless that holds for all of it. Also
@@ -113,9 +121,9 @@ fn probe(input: &mut Input) -> (Option<u32>, Vec<Span>) {
     (settled, reads.abandoned())
 }
 
-/// Whether `item` ends where it does whatever follows it. Only `peg` can tell without a next token.
-fn is_whole(setup: &Setup, item: Node) -> bool {
-    let Ok(mut input) = setup.input(item.tree().source(), None) else { return false };
+/// Whether `item` ends where it does whatever follows `source`. Only `peg` can tell without a next token.
+fn is_whole(setup: &Setup, source: &str, item: Node) -> bool {
+    let Ok(mut input) = setup.input(source, None) else { return false };
     let (plan, span) = (input.plan, item.span());
     let needs_context = plan.tests_columns() || plan.automata.modes.len() > 1;
     let name = &plan.schema.names[item.info().capture.index()];

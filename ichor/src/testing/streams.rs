@@ -162,3 +162,20 @@ fn is_of_rule(node: Node, name: &str) -> bool {
     let schema = ichor_runtime::internal::tree::schema_of(node);
     !node.is_token() && schema.names[schema.kind(node.kind()).capture.index()] == name
 }
+
+#[test]
+fn no_part_of_a_spoilt_item_is_given_and_none_after_it_is_lost() {
+    let csv = r#"@noskip Q := "'" [a-z]* "'"  T := [a-z]+  s := (item "\n")*  item := (Q | T) ("," (Q | T))*"#;
+    let tags = r#"N := [a-z]+  s := item*  item := "<" t:N ">" item* "</" $t ">""#;
+    let passing = r#"N := [a-z]+  s := item*  item := word -> _ | "!"  word := N"#;
+    for (grammar, input, wanted) in [
+        (csv, "a,b\n'c'x,d\ng,h\ni\n".to_owned(), 3),
+        (tags, format!("<a></a><a><b></a>{}", "<c></c>".repeat(6000)), 6001),
+        (passing, "a ! b".to_owned(), 3),
+    ] {
+        let (found, _) =
+            streamed(language(grammar).stream("item").unwrap(), input.as_bytes(), 9000);
+        let items = found.iter().filter(|line| line.split(' ').next().unwrap().contains(".."));
+        assert_eq!(items.count(), wanted, "{:#?}", &found[..found.len().min(6)]);
+    }
+}

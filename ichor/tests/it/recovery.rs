@@ -186,3 +186,21 @@ fn a_stray_character_is_skipped_and_hides_no_later_mistake() {
         assert_eq!(offsets, [4, 10]);
     }
 }
+
+#[test]
+fn a_block_that_the_input_ends_before_is_supplied() {
+    let parser = peg(r#"N := [a-z]+  s := @indent(@samecol(item)+)  item := N ("=" N | ":" s)"#);
+    let (tree, offsets) = recover(&parser, "a = b\nc:\n");
+    assert!(tree.starts_with(r#"(s (item (N "a") (N "b")) (item (N "c") (s"#), "{tree}");
+    assert_eq!(offsets, [8]);
+}
+
+#[test]
+fn a_supplied_quote_hides_no_mistake() {
+    let tokens = r#"N := [a-z]+  OPEN := "'" @push(text)  @mode text { TEXT := [^'\n]+  CLOSE := "'" @pop }"#;
+    for engine in ENGINES {
+        let parser =
+            parser(engine, &format!(r#"{tokens} s := e ("+" e)*  e := N | OPEN TEXT CLOSE"#));
+        assert_eq!(recover(&parser, "a + + b + c + + d\n").1, [4, 14]);
+    }
+}

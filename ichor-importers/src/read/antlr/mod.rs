@@ -333,7 +333,7 @@ fn commands(cursor: &mut Cursor) -> Fallible<Vec<Command>> {
         };
         // ANTLR finds a command by its name with a capital, so that spelling works too.
         let (first, rest) = name.text.split_at(name.text.ceil_char_boundary(1));
-        let command = first.to_lowercase() + rest;
+        let command = format!("{}{rest}", first.to_lowercase());
         commands.push(match command.as_str() {
             "skip" => Command::Skip,
             "more" => Command::More,

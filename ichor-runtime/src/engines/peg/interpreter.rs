@@ -430,6 +430,9 @@ impl Interpreter {
         test: Test,
     ) -> Result<Column, Stop> {
         let cursor = self.registers.cursor;
+        if input.is_in_supplied_ending(cursor) {
+            return Ok(if wanted.is_eq() { reference } else { reference.after(b' ') });
+        }
         let Some(column) = input.column(cursor) else {
             // The end of the input has no column, which is worth saying only where one had to follow.
             return Err(self.miss(if wanted.is_eq() { Tried::Other } else { Tried::Test(test) }));
