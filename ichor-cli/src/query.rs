@@ -4,7 +4,7 @@ use crate::load::GrammarOptions;
 use crate::output::{self, Status};
 use crate::{batch, input};
 use ichor_query::{Match, Query};
-use ichor_runtime::internal::bytes::escaped;
+use ichor_runtime::internal::bytes::{QuotedBytes, escaped};
 use ichor_runtime::{Parser, Position, Quoted, Report, Span, Tree, visible};
 use indicatif::ProgressBar;
 use std::fmt::Write;
@@ -127,12 +127,18 @@ fn write_text(out: &mut String, path: &str, tree: &Tree, found: &Match) {
     /// A longer text is cut, so that the output does not grow with the square of the nesting.
     const LONGEST: usize = 200;
     for capture in found.captures.iter().filter(|capture| !capture.name.starts_with('_')) {
-        let (text, place) =
-            (&*escaped(capture.element.bytes()), tree.position(capture.element.span().start));
-        let shown = &text[..text.floor_char_boundary(LONGEST)];
+        let (text, place) = (capture.element.bytes(), tree.position(capture.element.span().start));
+        let shown = cut(text, LONGEST);
         let rest = if shown.len() < text.len() { "..." } else { "" };
-        let _ = writeln!(out, "{path}:{place}: @{} {}{rest}", capture.name, Quoted(shown));
+        let _ = writeln!(out, "{path}:{place}: @{} {}{rest}", capture.name, QuotedBytes(shown));
     }
+}
+
+/// At most `length` bytes from the start of `text`, without half a character at the end.
+fn cut(text: &[u8], length: usize) -> &[u8] {
+    let continues_character = |at: usize| text.get(at).is_some_and(|byte| byte & 0xc0 == 0x80);
+    let end = (length.saturating_sub(3)..=length).rfind(|&at| !continues_character(at));
+    &text[..end.unwrap_or(length).min(text.len())]
 }
 
 fn write_json(out: &mut String, path: &str, tree: &Tree, found: &Match) {

@@ -6,9 +6,10 @@ use crate::pattern::{Compiled, Label, Operation, Pattern, Program, Start, Test, 
 use crate::predicate::Predicate;
 use crate::syntax::{Argument, Call, Form, Item, Sequence, Word, Written};
 use fixedbitset::FixedBitSet;
+use ichor_runtime::internal::bytes::{QuotedBytes, encode};
 use ichor_runtime::internal::plan::{Content, KindClass};
 use ichor_runtime::internal::tree::plan_of;
-use ichor_runtime::{KindId, Parser, Quoted};
+use ichor_runtime::{KindId, Parser};
 
 /// A program takes time and memory for each of its operations at each child.
 const MOST_OPERATIONS: usize = 2000;
@@ -41,10 +42,10 @@ pub(crate) fn compile(parser: &Parser, patterns: &[Written]) -> Result<Compiled>
 }
 
 /// The strings that can stand in a node without being captured, the longest first.
-fn strings(grammar: &Grammar, parent: KindId) -> Vec<(String, KindId)> {
+fn strings(grammar: &Grammar, parent: KindId) -> Vec<(Vec<u8>, KindId)> {
     let schema = &grammar.plan.schema;
     let string = |content| match content {
-        Content::Token(kind) => Some((schema.kind(kind).fixed_text.as_deref()?.to_owned(), kind)),
+        Content::Token(kind) => Some((encode(schema.kind(kind).fixed_text.as_deref()?), kind)),
         _ => None,
     };
     let mut strings: Vec<_> = schema.contents_of(parent).into_iter().filter_map(string).collect();
@@ -224,10 +225,10 @@ impl Compiler<'_> {
         any.difference_with(&named);
         test.nodes &= &any;
         if test.nodes.is_clear() && !is_uncaptured {
-            let what = Quoted(&text.text).to_string();
+            let what = QuotedBytes(&text.bytes()).to_string();
             return Err(self.grammar.misplaced(&what, text, place, test.label.as_ref()));
         }
-        test.text = Some((text.text.clone(), exact));
+        test.text = Some((text.bytes(), exact));
         Ok(())
     }
 
@@ -257,7 +258,7 @@ impl Compiler<'_> {
             && place.may_be_empty
         {
             let captures = item.captures.iter().map(|name| self.capture(&name.text)).collect();
-            test.leaf = Some((text.text.clone(), captures));
+            test.leaf = Some((text.bytes(), captures));
         } else {
             test.tokens.clear();
         }
@@ -420,8 +421,10 @@ fn order(operations: &[Operation]) -> Vec<usize> {
 
 fn property(call: &Call) -> Result<(String, String)> {
     match &call.arguments[..] {
-        [Argument::Text(key)] => Ok((key.text.clone(), String::new())),
-        [Argument::Text(key), Argument::Text(value)] => Ok((key.text.clone(), value.text.clone())),
+        [Argument::Text(key)] => Ok((key.with_byte_escapes(), String::new())),
+        [Argument::Text(key), Argument::Text(value)] => {
+            Ok((key.with_byte_escapes(), value.with_byte_escapes()))
+        }
         _ => Err(Problem::new(call.name.span, "`#set!` takes a key, and may take a value")),
     }
 }

@@ -4,6 +4,7 @@ use crate::error::Problem;
 use crate::pattern::Label;
 use crate::syntax::Word;
 use fixedbitset::FixedBitSet;
+use ichor_runtime::internal::bytes::{QuotedBytes, encode};
 use ichor_runtime::internal::plan::{Content, KindClass, KindInfo, NameId, Plan};
 use ichor_runtime::{KindId, Quoted};
 use std::collections::BTreeSet;
@@ -100,7 +101,9 @@ impl<'p> Grammar<'p> {
 
     /// The kinds that stand for `text`, and those whose tokens have to be compared with it.
     pub fn spellings(&self, text: &Word) -> Result<[FixedBitSet; 2], Problem> {
-        let exact = self.kinds_where(|kind| kind.fixed_text.as_deref() == Some(&text.text));
+        let bytes = text.bytes();
+        let exact = self
+            .kinds_where(|kind| kind.fixed_text.as_deref().is_some_and(|it| encode(it) == bytes));
         let is_class =
             |kind: &KindInfo| kind.class == KindClass::Anonymous && kind.fixed_text.is_none();
         // A soft keyword, or one that `@keywords` makes, is a token of another kind to the lexer.
@@ -111,10 +114,10 @@ impl<'p> Grammar<'p> {
         if exact.is_clear()
             && !self.anywhere.children.iter().any(|(kind, _)| is_class(&kinds[kind.index()]))
         {
-            let message = format!("the grammar has no string {}", Quoted(&text.text));
+            let message = format!("the grammar has no string {}", QuotedBytes(&bytes));
             let help = format!(
                 "the text of a token stands inside its name, as in `(NAME {})`",
-                Quoted(&text.text)
+                QuotedBytes(&bytes)
             );
             let strings = kinds.iter().filter_map(|kind| kind.fixed_text.as_deref());
             let strings = strings.filter(|it| it.len() > 2);

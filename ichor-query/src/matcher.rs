@@ -158,7 +158,7 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
         let leaf = test
             .leaf
             .as_ref()
-            .filter(|(text, _)| children().next().is_none() && at.element.text() == text);
+            .filter(|(text, _)| children().next().is_none() && at.element.bytes() == text);
         let program = match (&test.children, node) {
             _ if leaf.is_some() => None,
             (Some(program), Some(node)) if self.may_match(program, node) => Some((program, node)),

@@ -27,7 +27,7 @@ pub(crate) struct Compiled {
     /// By slot: whether it is a string or a class in a rule, and so has no name.
     pub anonymous: FixedBitSet,
     /// Without a lexer, by slot: the strings that can stand in it, the longest first.
-    pub strings: Vec<Vec<(String, KindId)>>,
+    pub strings: Vec<Vec<(Vec<u8>, KindId)>>,
 }
 
 impl Compiled {
@@ -67,12 +67,12 @@ pub(crate) struct Test {
     pub made_up_kind: Option<String>,
     pub label: Option<Label>,
     /// The text that it must have, unless it is of one of these slots, which stand for that text.
-    pub text: Option<(String, FixedBitSet)>,
+    pub text: Option<(Vec<u8>, FixedBitSet)>,
     /// The names that none of its children may have.
     pub absent: Vec<Label>,
     pub children: Option<Program>,
     /// For `(NAME "text")`: the text that a node without children must have, and its captures.
-    pub leaf: Option<(String, Vec<usize>)>,
+    pub leaf: Option<(Vec<u8>, Vec<usize>)>,
     /// Indices into `Compiled::capture_names`.
     pub captures: Vec<usize>,
 }

@@ -3,7 +3,7 @@
 use crate::Capture;
 use crate::error::Problem;
 use crate::syntax::{Argument, Call, Word};
-use regex::Regex;
+use regex::bytes::Regex;
 use std::cmp::Ordering;
 
 const NAMES: [&str; 11] = [
@@ -31,7 +31,7 @@ pub(crate) struct Predicate {
 
 enum Condition {
     /// In the order of [`by_length`].
-    OneOf(Vec<String>),
+    OneOf(Vec<Vec<u8>>),
     Matches(Regex),
     /// The text of the captures with this index.
     SameAs(usize),
@@ -69,7 +69,7 @@ impl Predicate {
             }
             [_, more @ ..] if is_list || more.is_empty() => {
                 let texts = rest.iter().map(|argument| match argument {
-                    Argument::Text(word) => Ok(word.text.clone()),
+                    Argument::Text(word) => Ok(word.bytes()),
                     Argument::Capture(_) => Err(misused()),
                 });
                 let mut texts = texts.collect::<Result<Vec<_>, _>>()?;
@@ -87,7 +87,7 @@ impl Predicate {
     pub fn holds(&self, captures: &[Capture]) -> bool {
         match (captures, &self.condition) {
             ([only], Condition::OneOf(_) | Condition::Matches(_)) if only.index == self.capture => {
-                self.is_met_by(only.element.text(), "")
+                self.is_met_by(only.element.bytes(), b"")
             }
             _ => self.holds_of_several(captures),
         }
@@ -95,7 +95,7 @@ impl Predicate {
 
     /// `other` is the text that it is compared with, if it compares captures.
     #[inline]
-    fn is_met_by(&self, text: &str, other: &str) -> bool {
+    fn is_met_by(&self, text: &[u8], other: &[u8]) -> bool {
         self.is_negated
             != match &self.condition {
                 Condition::OneOf(list) => list.binary_search_by(|it| by_length(it, text)).is_ok(),
@@ -106,7 +106,7 @@ impl Predicate {
 
     fn holds_of_several(&self, captures: &[Capture]) -> bool {
         let texts = |index: usize| {
-            captures.iter().filter(move |it| it.index == index).map(|it| it.element.text())
+            captures.iter().filter(move |it| it.index == index).map(|it| it.element.bytes())
         };
         // Two runs of captures are compared pair by pair, and a single one with each of a run.
         let mut others = match self.condition {
@@ -116,19 +116,19 @@ impl Predicate {
             _ => None,
         };
         let mut verdicts = texts(self.capture).filter_map(|text| {
-            Some(self.is_met_by(text, others.as_mut().map_or(Some(""), Iterator::next)?))
+            Some(self.is_met_by(text, others.as_mut().map_or(Some(&b""[..]), Iterator::next)?))
         });
         if self.needs_only_one { verdicts.any(|it| it) } else { verdicts.all(|it| it) }
     }
 }
 
 /// An order in which most texts differ before a byte of them is read.
-fn by_length(one: &str, other: &str) -> Ordering {
+fn by_length(one: &[u8], other: &[u8]) -> Ordering {
     one.len().cmp(&other.len()).then_with(|| one.cmp(other))
 }
 
 fn compiled(regex: &Word) -> Result<Regex, Problem> {
-    Regex::new(&regex.text).map_err(|error| {
+    Regex::new(&regex.with_byte_escapes()).map_err(|error| {
         // The lines before the last draw the regex again.
         let error = error.to_string();
         let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");

@@ -40,9 +40,9 @@ impl<'t, 's> Sibling<'t, 's> {
         is_of_kind
             && test.text.as_ref().is_none_or(|(text, exact)| match self.element {
                 _ if exact.contains(self.slot) => true,
-                Element::Node(node) => node.text() == text,
+                Element::Node(node) => node.bytes() == text,
                 // The rule has taken it as a keyword, which it may do in any case.
-                Element::Token(token) => token.text.eq_ignore_ascii_case(text),
+                Element::Token(token) => token.bytes.eq_ignore_ascii_case(text),
             })
     }
 }
@@ -90,10 +90,7 @@ impl<'t, 's> Tokens<'t, 's> {
                 let (text, start) =
                     (&tree.bytes()[gap.range()], std::mem::replace(&mut gap.start, gap.end));
                 let (offset, (string, kind)) = (0..text.len()).find_map(|offset| {
-                    Some((
-                        offset,
-                        strings.iter().find(|(it, _)| text[offset..].starts_with(it.as_bytes()))?,
-                    ))
+                    Some((offset, strings.iter().find(|(it, _)| text[offset..].starts_with(it))?))
                 })?;
                 let start = start + offset as u32;
                 let (_, mut token) = gaps.next(start, start + string.len() as u32);

@@ -2,6 +2,7 @@
 
 use crate::error::Problem;
 use ichor_runtime::Span;
+use ichor_runtime::internal::bytes::{byte_of, encode, stand_in};
 
 /// How deep patterns may nest. Reading, compiling and matching each recurse that far.
 const DEEPEST: usize = 64;
@@ -11,8 +12,22 @@ type Result<T> = std::result::Result<T, Problem>;
 /// A name or the contents of a string, and where it is written.
 #[derive(Clone)]
 pub(crate) struct Word {
+    /// In a string, a byte from `\x80` up is its [`stand_in`], as it is in a grammar.
     pub text: String,
     pub span: Span,
+}
+
+impl Word {
+    /// The bytes that a string stands for.
+    pub fn bytes(&self) -> Vec<u8> {
+        encode(&self.text)
+    }
+
+    /// A string with its `\xHH` escapes written out again, as a regex needs them.
+    pub fn with_byte_escapes(&self) -> String {
+        let spelled = |it| byte_of(it).map_or_else(|| it.into(), |byte| format!("\\x{byte:02X}"));
+        self.text.chars().map(spelled).collect()
+    }
 }
 
 /// One outermost pattern, with the predicates that stand in it or after it.
@@ -303,6 +318,9 @@ fn escape(text: &str) -> Option<(char, usize)> {
         't' => ('\t', 1),
         '0' => ('\0', 1),
         'u' => (char::from_u32(u32::from_str_radix(text.get(1..5)?, 16).ok()?)?, 5),
+        'x' => {
+            (stand_in(u8::from_str_radix(text.get(1..3)?, 16).ok().filter(|it| !it.is_ascii())?), 3)
+        }
         itself @ ('"' | '\\') => (itself, 1),
         _ => return None,
     })

@@ -45,3 +45,35 @@ fn a_bad_query_is_refused() {
         .says("did you mean `term`?");
     sandbox.run("query sum.aether absent.scm good").exits(2).says("cannot read absent.scm");
 }
+
+#[test]
+fn text_that_is_not_utf8_is_compared_and_printed_as_bytes() {
+    let grammar = r#"@grammar "g" @root s @bytes  W := [a-z\x80-\xFD]+  s := (W | "\xFF" | "=é")+"#;
+    let sandbox = Sandbox::new()
+        .with("g.aether", grammar)
+        .with("g.peg", "s <- (w / '\\xFF' / [ =])+\nw <- [a-z\\x80-\\xFD]+")
+        .with("a", b"\xe9abc x\xfdz x\xfdz \xff =\xc3\xa9");
+    let (first, second) = (r#"a:1:1: @a "\xE9abc""#, r#"a:1:6: @a "x\xFDz""#);
+    let (byte, sign) = (r#"a:1:14: @a "\xFF""#, r#"a:1:16: @a "=é""#);
+    for (query, expected) in [
+        ("((W) @a (W) @_b (#eq? @a @_b))", second),
+        (r#"((W) @a (#match? @a "abc"))"#, first),
+        (r#"((W) @a (#match? @a "(?-u)^\xE9"))"#, first),
+        (r#"((W) @a (#eq? @a "\xE9abc"))"#, first),
+        (r#"((W) @a (#any-of? @a "\uFFFD" "\xe9abc"))"#, first),
+        (r#"(W "\xE9abc") @a"#, first),
+        (r#"(W "\uFFFD") @a"#, ""),
+        (r#"((W) @a (#match? @a "\xE9"))"#, ""),
+        (r#""\xFF" @a"#, byte),
+        (r#""=é" @a"#, sign),
+    ] {
+        let run = sandbox.run(&format!("query g.aether '{query}' a")).exits(0);
+        assert_eq!(run.out.trim_end(), expected, "{query}");
+    }
+    let scannerless = sandbox.run(r#"query g.peg --bytes '(s "\xFF" @a)' a"#).exits(0);
+    assert_eq!(scannerless.out.trim_end(), byte);
+
+    sandbox.write("long", format!("a{}", "é".repeat(150)));
+    let cut = format!("long:1:1: @match \"a{}\"...\n", "é".repeat(99));
+    assert_eq!(sandbox.run("query g.aether (W) long").exits(0).out, cut);
+}
