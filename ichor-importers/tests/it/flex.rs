@@ -120,3 +120,22 @@ fn faults_point_into_the_file() {
     lexed("%x X\n%%\n  BEGIN(X);\na  ;").refused(&["g.l:3:3", "before each token"]);
     file("g.l", WORDS).refused(&["--with"]);
 }
+
+#[test]
+fn an_action_goes_on_after_it_reports_an_error() {
+    let moves = |action: &str| {
+        let lexer = format!("%x S\n%%\n!  BEGIN(S);\n<S>a  {{ {action} }}\n");
+        let grammar = lexed(&lexer).load().unwrap();
+        let error = grammar.ir().tokens.iter().find(|it| it.error.as_deref() == Some("open"));
+        let each = error.unwrap().moves.iter().map(|step| match step {
+            ichor::ir::ModeMove::Push(mode) => &*mode.text,
+            ichor::ir::ModeMove::Pop => "pop",
+        });
+        each.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(moves(r#"yyerror("open"); BEGIN(INITIAL);"#), "pop INITIAL");
+    assert_eq!(moves(r#"BEGIN(INITIAL); yyerror("open");"#), "pop INITIAL");
+    assert_eq!(moves(r#"yyerror("open"); unput('x'); BEGIN 0; return WORD;"#), "pop INITIAL");
+    assert_eq!(moves(r#"yyerror("open"); yy_pop_state();"#), "pop");
+    assert_eq!(moves(r#"yyerror("open"); return WORD; BEGIN(INITIAL);"#), "");
+}

@@ -63,16 +63,16 @@ impl<'a> Actions<'_, 'a> {
                 ["return", value @ ..] => return self.returned(value, span),
                 ["yyterminate", ..] => return Outcome::End,
                 ["break"] => break,
-                ["yy_pop_state", ..] => moves.push(ModeMove::Pop),
-                [change @ ("BEGIN" | "yy_push_state"), arguments @ ..] => {
-                    let Some(condition) = self.condition(arguments) else {
+                ["BEGIN" | "yy_push_state" | "yy_pop_state", ..] => {
+                    let Some(change) = self.change(statement, span) else {
                         return Outcome::Undecided;
                     };
-                    moves.extend(change_to(change, condition, span));
+                    moves.extend(change);
                 }
                 ["throw", rest @ ..] => return Outcome::Error(message(rest)),
-                [name, "(", rest @ ..] if reports_error(name, rest) => {
-                    return Outcome::Error(message(rest));
+                [name, "(", arguments @ ..] if reports_error(name, arguments) => {
+                    moves.extend(self.changes_after_error(rest, span));
+                    return Outcome::Error(message(arguments));
                 }
                 _ if self.may_decide(statement) => return Outcome::Undecided,
                 // A macro from a header may hold a `return`.
@@ -81,6 +81,31 @@ impl<'a> Actions<'_, 'a> {
             }
         }
         if may_have_returned { Outcome::Undecided } else { Outcome::Skip }
+    }
+
+    /// The moves of a statement, if it changes the start condition to one that is known.
+    fn change(&self, statement: &[&'a str], span: Span) -> Option<Vec<ModeMove>> {
+        match statement {
+            ["yy_pop_state", ..] => Some(vec![ModeMove::Pop]),
+            [function @ ("BEGIN" | "yy_push_state"), arguments @ ..] => {
+                Some(change_to(function, self.condition(arguments)?, span))
+            }
+            _ => None,
+        }
+    }
+
+    /// The moves of the statements that follow the report of an error, which does not end the action.
+    fn changes_after_error(&self, mut rest: &[&'a str], span: Span) -> Vec<ModeMove> {
+        let mut moves = Vec::new();
+        while !rest.is_empty() {
+            let statement;
+            (statement, rest) = first_statement(rest);
+            if statement.first().is_some_and(|word| *word == "break" || LEAVING.contains(word)) {
+                break;
+            }
+            moves.extend(self.change(statement, span).into_iter().flatten());
+        }
+        moves
     }
 
     fn is_foreign_macro(&self, name: &str) -> bool {
