@@ -155,3 +155,9 @@ fn each_prints_items_with_the_offsets_of_the_whole_input() {
     run("sum --max-item 100").exits(1).says("`--max-item` raises");
     run("nothing").exits(2).says("no rule `nothing`");
 }
+
+#[test]
+fn keeping_an_alternative_names_its_rule() {
+    let sandbox = Sandbox::new().with("G.g4", "grammar G; s : t EOF ; t : 'a' # Let | 'b' # If ;");
+    sandbox.run("parse G.g4 --keep Let").exits(2).says("`Let` is an alternative of `t`");
+}

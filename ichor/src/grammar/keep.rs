@@ -21,9 +21,13 @@ pub(super) fn keep_only(
     };
     for name in names {
         if !grammar.rules.iter().any(|rule| is_called(rule, name)) {
-            let help = match closest(name, grammar.rules.iter().map(spelling)) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => "name rules as the file spells them".to_owned(),
+            let owner = grammar.rules.iter().find(|rule| has_alternative(rule, name)).map(spelling);
+            let help = match (owner, closest(name, grammar.rules.iter().map(spelling))) {
+                (Some(rule), _) => {
+                    format!("`{name}` is an alternative of `{rule}`: keep that rule")
+                }
+                (None, Some(near)) => format!("did you mean `{near}`?"),
+                (None, None) => "name rules as the file spells them".to_owned(),
             };
             let message = format!("there is no rule `{}` to keep", name.escape_debug());
             diagnostics.push(Diagnostic::error(Code::Undefined, root.span, message, help));
@@ -52,6 +56,11 @@ pub(super) fn keep_only(
 /// A rule's name in its file.
 fn spelling(rule: &Rule) -> &str {
     rule.node_name.as_ref().unwrap_or(&rule.name.text)
+}
+
+/// Whether an alternative of `rule` gives its nodes this name.
+fn has_alternative(rule: &Rule, name: &str) -> bool {
+    rule.branches().any(|branch| branch.name.as_ref().is_some_and(|it| it.text == name))
 }
 
 /// Whether an alternative begins with the rule's own name, with or without a label.
