@@ -16,6 +16,9 @@ use alloc::vec::Vec;
 const NEAR_ROUTE: usize = 16;
 /// How much of it is worked out at once. Each piece of such a leg is tried after all before it.
 const LEG: usize = 48;
+/// The most lines, of about so many bytes, that are skipped to close a mode.
+const LINES: usize = 4;
+const LONGEST_LINE: usize = 400;
 /// The last pieces of a leg, which may yet turn out to lead nowhere.
 const UNSURE: usize = 4;
 /// How many pieces it may take to finish what one byte has begun.
@@ -53,7 +56,11 @@ fn route<'a>(search: &mut Search<'_, 'a>, at: Cursor, limit: usize, patience: u6
             Need::Always => 0,
             need => need as usize + used.iter().filter(|used| used == piece).count(),
         };
-        let next = route.exits.last().and_then(|exits| exits.iter().min_by_key(cost));
+        // A word that a grammar always needs may still begin a clause, and a bracket only closes.
+        let is_word =
+            |piece: &Piece| piece.text.is_some_and(|it| it.starts_with(char::is_alphabetic));
+        let rank = |piece: &&Piece| (cost(piece), piece.need == Need::Always && is_word(piece));
+        let next = route.exits.last().and_then(|exits| exits.iter().min_by_key(rank));
         let Some(&next) = next.filter(|_| !route.is_complete) else { break };
         route.pieces.push(next);
         used.push(next);
@@ -104,6 +111,44 @@ pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<
         }
     }
     best.map(|best| best.1).or_else(|| to_the_end(search, error))
+}
+
+/// An edit that closes the modes that are open, at the error or in place of the rest of a few
+/// lines, and takes the engine to `far`.
+///
+/// In a mode that a bracket has opened, each later line may be mended by itself, and be an error.
+/// `reach` is how far the best of those small edits gets.
+pub(super) fn closing<'a>(
+    search: &mut Search<'_, 'a>,
+    error: &Error,
+    reach: u32,
+    [near, far]: [u32; 2],
+) -> Option<Edit<'a>> {
+    let at = Some(error.cursor()).filter(|at| at.state != Cursor::default().state)?;
+    let mut skipping = search.deletion(at).filter(|_| search.input.given.is_none())?;
+    let (source, start) = (search.input.source, skipping.skipped.start as usize);
+    let rest = (start as u32..).zip(&source.as_bytes()[start..]).take(LINES * LONGEST_LINE);
+    let ends = rest.filter(|(_, byte)| **byte == b'\n').map(|(end, _)| end).take(LINES);
+    let mut skips = Vec::from([Edit::at(at)]);
+    // Only lines with no further mistake are skipped.
+    for end in ends.take_while(|&end| reach == 0 || end <= reach) {
+        while let Some(further) = search.deletion(skipping.to()).filter(|it| it.skipped.end <= end)
+        {
+            skipping.skipped.end = further.skipped.end;
+        }
+        skips.push(skipping.clone());
+    }
+    if skips.len() == 1 {
+        return None;
+    }
+    let pieces = route(search, at, NEAR_ROUTE / 2, PATIENCE).pieces;
+    let closed = (1..=pieces.len()).filter(|&count| pieces[count - 1].need == Need::Always);
+    let with = |skip: &Edit<'a>, count: usize| Edit { pieces: pieces[..count].into(), ..*skip };
+    let edits = skips.iter().flat_map(|skip| closed.clone().map(move |count| with(skip, count)));
+    edits.into_iter().find(|edit| {
+        let near = near.max(search.enough(edit.to()));
+        search.reach(edit, near, false) >= near && search.reach(edit, far, true) >= far
+    })
 }
 
 /// The edit that skips all from the error on, and supplies what the input then lacks.

@@ -1,6 +1,7 @@
 //! Chooses the edit that mends one mistake, at the error or shortly before it.
 
 use super::candidates::candidates;
+use super::escape;
 use super::search::{Error, Search};
 use crate::error::{Advice, Remedy, is_misspelling};
 use crate::input::edits::{Edit, EditKind};
@@ -59,7 +60,9 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
             break;
         }
     }
-    best
+    let closing =
+        (best_reach < far).then(|| escape::closing(search, error, best_reach, [near, far]));
+    closing.flatten().or(best)
 }
 
 /// The edit as a suggestion, unless that would say no more than the message does.
@@ -74,6 +77,11 @@ pub(super) fn advice<'a>(
         return Some(Advice { remedy: Remedy::Reindent(column), span: next?.span, is_elsewhere });
     }
     let text = &search.input.source[edit.skipped.range()];
+    if edit.pieces.len() > 1
+        || edit.kind == EditKind::Splice && !edit.pieces.is_empty() && !text.is_empty()
+    {
+        return None;
+    }
     let remedy = match edit.pieces.first().map(|piece| piece.text) {
         Some(Some(word)) if is_misspelling(text, word) => Remedy::Respell(word),
         _ if next.is_some_and(|next| search.input.is_lexical_error(next)) => return None,

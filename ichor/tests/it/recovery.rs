@@ -204,3 +204,15 @@ fn a_supplied_quote_hides_no_mistake() {
         assert_eq!(recover(&parser, "a + + b + c + + d\n").1, [4, 14]);
     }
 }
+
+#[test]
+fn brackets_left_open_on_a_line_are_one_error() {
+    let tokens = r#"@skip WS, SOFT  WS := " "+  N := [a-z]+  OPEN := "(" @push(inner)  CLOSE := ")" @pop
+        NL := "\n"  @mode inner (main) { SOFT := [\n] }"#;
+    for engine in ENGINES {
+        let rules = r#"s := (e "=" e NL)*  e := N ("(" e ("," e)* ")")?"#;
+        let parser = parser(engine, &format!("{tokens} {rules}"));
+        let source = format!("a = f(g(x\n{}", "long = name(one, two, three)\n".repeat(20));
+        assert_eq!(recover(&parser, &source).1, [10]);
+    }
+}
