@@ -216,3 +216,9 @@ fn brackets_left_open_on_a_line_are_one_error() {
         assert_eq!(recover(&parser, &source).1, [10]);
     }
 }
+
+#[test]
+fn a_closer_that_only_a_look_ahead_wants_is_supplied() {
+    let parser = peg(r#"N := [a-z]+  s := (N "(" (N ("," | &")"))* ")" ";")*"#);
+    assert_eq!(parser.parse("f(a; g(b);").unwrap_err().help(), Some("insert `)`"));
+}

@@ -71,6 +71,11 @@ impl Furthest {
         }
     }
 
+    /// Whether something failed here that an error says nothing about, such as a look-ahead.
+    pub fn has_unknown(&self) -> bool {
+        self.tried.iter().any(|tried| matches!(tried, Tried::Other))
+    }
+
     /// The remembered texts that were tried, as pieces.
     pub fn remembered<'a>(&self, input: &Input<'a>) -> Vec<Piece<'a>> {
         let piece = |tried: &Tried| match *tried {

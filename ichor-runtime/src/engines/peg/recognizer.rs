@@ -6,7 +6,7 @@ use crate::input::edits::Piece;
 use crate::input::failure::Failure;
 use crate::input::{Input, Progress, Recognizer};
 use crate::lexer::Cursor;
-use crate::plan::RuleId;
+use crate::plan::{RuleId, TokenKind};
 use alloc::vec::Vec;
 
 /// Without a lexer, how many characters are offered where a class was tried.
@@ -54,7 +54,18 @@ impl<'a> Recognizer<'a> for PegRecognizer {
     fn viable(&mut self, input: &mut Input<'a>) -> Vec<Piece<'a>> {
         let (plan, remembered) = (input.plan, self.interpreter.furthest.remembered(input));
         if !input.is_scannerless() {
-            let kinds = self.interpreter.furthest.kinds(Program::of(plan));
+            let furthest = &self.interpreter.furthest;
+            let mut kinds = furthest.kinds(Program::of(plan));
+            // What a look-ahead wanted is not known, and is mostly a closing bracket.
+            if furthest.has_unknown() {
+                let all = (0..plan.needs.len()).map(TokenKind::new);
+                let closes = |&kind: &TokenKind| {
+                    matches!(Piece::token(plan, kind).text, Some(")" | "]" | "}"))
+                };
+                kinds.extend(all.filter(closes));
+                kinds.sort_unstable();
+                kinds.dedup();
+            }
             return kinds
                 .into_iter()
                 .map(|kind| Piece::token(plan, kind))
