@@ -77,9 +77,7 @@ impl Mismatch<'_> {
     fn other_token(&self) -> Option<(Cause, String)> {
         let (plan, text) = (self.plan, self.text());
         let start = self.found.span.start as usize;
-        let matches = all_matches(plan, self.source, start)
-            .into_iter()
-            .filter(|it| it.kind != self.found.kind);
+        let matches = all_matches(plan, self.source, start).into_iter();
         let rival = matches
             .filter(|it| it.end <= start + text.len() && self.is_expected(leaf(plan, it.kind)))
             .max_by_key(|it| it.end)?;
@@ -175,7 +173,9 @@ fn all_matches(plan: &Plan, source: &str, start: usize) -> Vec<Candidate> {
             found.extend(winner.map(|it| Candidate { kind: it.kind, end, is_beaten: false }));
             let beaten = &mode.beaten[mode.beaten.partition_point(|it| it.0 < state)..];
             let beaten = beaten.iter().take_while(|it| it.0 == state);
-            found.extend(beaten.map(|&(_, kind)| Candidate { kind, end, is_beaten: true }));
+            let renamed = |kind| plan.automata.classify(kind, &source[start..end]);
+            let kinds = beaten.flat_map(|&(_, kind)| [kind, renamed(kind)]);
+            found.extend(kinds.map(|kind| Candidate { kind, end, is_beaten: true }));
         }
         for &(competitor, pattern) in mode.irregular.iter() {
             let Some(end) = scanner.matches(pattern, start).filter(|&end| end > start) else {
