@@ -50,7 +50,10 @@ fn every_code_has_an_example_that_gives_it() {
             else {
                 panic!("{name}: the example was not read");
             };
-            let found: Vec<_> = problems.iter().map(|it| (it.code.name(), it.severity)).collect();
+            let mut found: Vec<_> =
+                problems.iter().map(|it| (it.code.name(), it.severity)).collect();
+            // Code that needs a callback is also code that is not run.
+            found.retain(|it| (name, it.0) != ("needs-callback", "code-dropped"));
             assert_eq!(found, [(name, severity)], "{problems}");
             assert!(problems.iter().all(|it| !it.help.is_empty()), "{name} has no remedy");
             shown.push(name);

@@ -161,3 +161,20 @@ fn keeping_an_alternative_names_its_rule() {
     let sandbox = Sandbox::new().with("G.g4", "grammar G; s : t EOF ; t : 'a' # Let | 'b' # If ;");
     sandbox.run("parse G.g4 --keep Let").exits(2).says("`Let` is an alternative of `t`");
 }
+
+#[test]
+fn a_flex_action_that_reports_an_error_still_changes_the_condition() {
+    let sandbox = Sandbox::new().with("g.y", "%token W\n%%\ns: %empty | s W;");
+    for (enter, action, is_left) in [
+        ("BEGIN(S);", r#"yyerror("open"); BEGIN(INITIAL);"#, true),
+        ("BEGIN(S);", r#"BEGIN(INITIAL); yyerror("open");"#, true),
+        ("BEGIN(S);", r#"yyerror("open"); unput('x'); BEGIN 0; return W;"#, true),
+        ("yy_push_state(S);", r#"yyerror("open"); yy_pop_state();"#, true),
+        ("BEGIN(S);", r#"yyerror("open"); return W; BEGIN(INITIAL);"#, false),
+    ] {
+        let rules = format!("[a-z]+ return W;\n! {enter}\n<S>. ;\n<S>\\n {{ {action} }}\n");
+        sandbox.write("g.l", format!("%x S\n%%\n{rules}"));
+        let run = sandbox.feed("parse g.y --with g.l --recover", "a !b\nc d").exits(1).says("open");
+        assert_eq!(run.out.contains(r#"W "d""#), is_left, "{action}\n{}", run.out);
+    }
+}

@@ -53,7 +53,8 @@ pub(crate) struct Edit<'a> {
     pub from: Cursor,
     /// It starts after the trivia at `from`, unless it is empty.
     pub skipped: Span,
-    /// The lexer's state after `skipped`. Skipped tokens make no mode moves, and supplied ones do.
+    /// The lexer's state after `skipped`. Supplied tokens make their mode moves, and of the skipped
+    /// ones only `@error` tokens.
     pub resume: LexerState,
     pub pieces: Vec<Piece<'a>>,
     pub kind: EditKind,

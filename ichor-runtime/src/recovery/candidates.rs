@@ -85,7 +85,13 @@ fn of_one_token<'a>(
             None if is_bad => 5,
             _ => 30 + insertion / 2,
         };
-        all.extend(deletion.as_ref().map(|deletion| (cost, replacement(deletion, piece))));
+        let mut edit = deletion.as_ref().map(|deletion| replacement(deletion, piece));
+        // The piece makes its moves in place of those of an `@error` token.
+        let moves = is_bad && !search.input.plan.vocabulary.kind(piece.kind).moves.is_empty();
+        if let Some(edit) = edit.as_mut().filter(|_| moves && search.input.given.is_none()) {
+            edit.resume = search.input.trivia_in_source(at).1.state;
+        }
+        all.extend(edit.map(|edit| (cost, edit)));
     }
 }
 

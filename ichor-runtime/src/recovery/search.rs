@@ -272,7 +272,10 @@ impl<'s, 'a> Search<'s, 'a> {
     /// The edit that skips the token after `at`, unless that is the end.
     pub fn deletion(&mut self, at: Cursor) -> Option<Edit<'a>> {
         let next = self.token(at)?;
-        let resume = match self.input.given.is_some() || self.input.is_scannerless() {
+        // An `@error` token's moves are the grammar's own way out of a mode, so they are made.
+        let is_foreseen = self.input.plan.vocabulary.kind(next.token.kind).error.is_some();
+        let resume = match is_foreseen || self.input.given.is_some() || self.input.is_scannerless()
+        {
             true => next.state,
             false => self.input.trivia_in_source(at).1.state,
         };
