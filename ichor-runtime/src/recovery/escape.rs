@@ -21,6 +21,8 @@ const LINES: usize = 4;
 const LONGEST_LINE: usize = 400;
 /// The last pieces of a leg, which may yet turn out to lead nowhere.
 const UNSURE: usize = 4;
+/// How many legs may close nothing. Under `peg`, what is open may have no ending at all.
+const IDLE_LEGS: usize = 2;
 /// How many pieces it may take to finish what one byte has begun.
 const PIECES_PER_BYTE: usize = 4;
 /// The steps for each piece of it, on average, besides the patience for one terminal.
@@ -196,13 +198,15 @@ fn leg_by_leg<'a>(
     mut edit: Edit<'a>,
     length: u32,
 ) -> Option<Edit<'a>> {
-    let mut room = PIECES_PER_BYTE * length as usize;
+    let (mut room, mut idle_legs) = (PIECES_PER_BYTE * length as usize, 0);
     let deadline = search.steps() + (u64::from(length) + LEG as u64) * STEPS_PER_PIECE;
     let last_closer = |pieces: &[Piece]| pieces.iter().rposition(|it| it.need == Need::Always);
     while edit.pieces.len() > NEAR_ROUTE && search.steps() < deadline {
         let sure = &edit.pieces[..edit.pieces.len() - UNSURE];
         edit.pieces.truncate(last_closer(sure).map_or(sure.len(), |last| last + 1));
         room = room.checked_sub(edit.pieces.len())?;
+        idle_legs += usize::from(!closes_more(&edit.pieces));
+        (idle_legs <= IDLE_LEGS).then_some(())?;
         let again = edit.pieces.clone();
         let mut end = search.commit_at_the_end(edit)?;
         // Deep input mostly repeats itself, and one trial then does for a whole leg.
@@ -222,6 +226,13 @@ fn leg_by_leg<'a>(
         edit = Edit { pieces: quick.pieces, ..Edit::at(end) };
     }
     None
+}
+
+/// Whether `pieces` have more closers than opening brackets, or say one thing over and over.
+fn closes_more(pieces: &[Piece]) -> bool {
+    let count = |test: fn(&&Piece) -> bool| pieces.iter().filter(test).count();
+    count(|it| it.need == Need::Always) > count(|it| matches!(it.text, Some("(" | "[" | "{" | "<")))
+        || pieces.iter().all(|it| pieces[..pieces.len().min(3)].contains(it))
 }
 
 /// The pieces that finish the input at `from`: those of `quick`, or a few that more patience finds.
