@@ -75,7 +75,8 @@ impl<'t, 's> Part<'t, 's> {
     #[cold]
     fn give_with_room<S: DeserializeSeed<'s>>(self, seed: S) -> Result<S::Value> {
         let too_deep = || Err(DeserializeError::at(self.node, "the value nests too deeply".into()));
-        stack::find_room(stack::DEFAULT_LIMIT, || self.give(seed)).unwrap_or_else(too_deep)
+        let give = || seed.deserialize(self).map_err(|error| self.place(error));
+        stack::find_room(stack::DEFAULT_LIMIT, give).unwrap_or_else(too_deep)
     }
 
     /// Gives an error this part's place, unless it has one or will be dropped for a restart.
