@@ -146,7 +146,9 @@ def peggy_grammar(chance: random.Random, alphabet: str) -> str:
     depth = 3 if len(alphabet) < 5 else 1
     inner = peggy_expression(chance, depth - 1, atoms)
     body = peggy_expression(chance, depth, [*atoms, "y"])
-    return f"s = head:$x [^]u* {{ return head; }} / [^]u* {{ return null; }}\nx = {body}\ny = {inner}"
+    # A label on a mere look-ahead makes no node, so `x` may also take a character that no input has.
+    head = f'x = ({body}) "\\x01"?'
+    return f"s = head:$x [^]u* {{ return head; }} / [^]u* {{ return null; }}\n{head}\ny = {inner}"
 
 
 def children_ends(tree: Any) -> list[int]:

@@ -7,7 +7,7 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 crate::index_types! {
-    /// All that lexing depends on besides the offset: a stack of [`Modes`] or, where the caller
+    /// All that lexing depends on besides the offset: a stack of modes or, where the caller
     /// gives the tokens, how many of them have been read. Without a lexer, a stack of texts.
     #[derive(Default)]
     pub struct LexerState(u32);
