@@ -1,4 +1,5 @@
-//! Any text as a yacc grammar, with its tokens in Aether.
+//! Any text as a yacc grammar, with its tokens in flex or Aether.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|text: &str| robustness::check_grammar("grammar.y", text));
+ichor_fuzz::mutate_by_words!();

@@ -1,0 +1,64 @@
+//! Holds a stream to the same items and errors wherever its chunks are cut, and to a whole parse.
+
+use crate::languages::Script;
+use ichor_runtime::{Node, Stream, Visit};
+use std::iter;
+
+/// Streams the edited text of a script whole, and in chunks of two ranges of sizes.
+pub fn check_stream(case: &[u8]) {
+    let Some(Script { language, parser, options, mut text, edits }) = Script::read(case) else {
+        return;
+    };
+    for edit in edits {
+        text.replace_range(edit.range_in(&text), edit.text);
+    }
+    let setup = parser.setup().options(options);
+    let stream = || setup.stream(language.item).unwrap();
+    let whole = streamed(stream(), &text, || usize::MAX);
+    let mut random = fastrand::Rng::with_seed(case.iter().copied().map(u64::from).sum());
+    for most in [text.len() / 40 + 2, text.len() / 3 + 2] {
+        assert_eq!(streamed(stream(), &text, || random.usize(1..most)), whole, "{text:?}");
+    }
+    if let Ok(tree) = parser.parse(&text) {
+        assert_eq!(whole, outermost(tree.root(), language.item), "{text:?}");
+    }
+}
+
+/// A line for each item and each error.
+fn streamed(mut stream: Stream, text: &str, mut size: impl FnMut() -> usize) -> Vec<String> {
+    let (mut rest, mut lines) = (text.as_bytes(), Vec::new());
+    loop {
+        let (chunk, later) = rest.split_at(size().min(rest.len()));
+        if chunk.is_empty() {
+            stream.finish()
+        } else {
+            stream.feed(chunk)
+        }
+        lines.extend(iter::from_fn(|| {
+            Some(match stream.next_item()? {
+                Ok(item) => {
+                    let node = item.node();
+                    format!("{:?} {} {node}", item.range_of(node), item.position_of(node))
+                }
+                Err(error) => format!("{error:#}"),
+            })
+        }));
+        if chunk.is_empty() {
+            return lines;
+        }
+        rest = later;
+    }
+}
+
+fn outermost(root: Node, name: &str) -> Vec<String> {
+    let (mut walk, mut lines) = (root.walk(), Vec::new());
+    while let Some(visit) = walk.next() {
+        if let Visit::Enter(node) = visit
+            && node.name() == name
+        {
+            lines.push(format!("{:?} {} {node}", node.span().range(), node.position()));
+            walk.skip_children();
+        }
+    }
+    lines
+}
