@@ -1,45 +1,28 @@
 //! The corners of JavaScript's syntax. `.ci/suites/javascript.sh` holds the two lists, test262 and
 //! real code to acorn.
 
+use corners::Backends;
 use example_javascript::javascript;
-use ichor::Grammar;
-use ichor_runtime::{Node, Parser, Tree, internal};
+use ichor::Engine;
+use ichor_runtime::{Node, internal};
 use std::sync::LazyLock;
 
-/// The tree, or where the error stands. Both backends must agree.
-fn parse(source: &str) -> Result<Tree<'_>, usize> {
-    static VM: LazyLock<Parser> =
-        LazyLock::new(|| Grammar::load("src/javascript.aether").unwrap().compile().unwrap());
-    let parse = |parser: &Parser| parser.parse(source).map_err(|error| error.span().range().start);
-    let outcome = parse(&javascript::PARSER);
-    assert_eq!(parse(&VM), outcome, "{source}");
-    outcome
-}
-
-/// One case on each line, with `¶` for a line break.
-fn cases(list: &str) -> impl Iterator<Item = String> {
-    list.lines().map(|line| line.replace('¶', "\n"))
-}
+static BACKENDS: LazyLock<Backends> =
+    LazyLock::new(|| Backends::new(&javascript::PARSER, "src/javascript.aether", &[Engine::Peg]));
 
 #[test]
 fn takes_valid_code() {
-    for source in cases(include_str!("../valid.txt")) {
-        for saved in [source.replace('\n', "\r\n"), format!("\u{feff}{source}\n"), source] {
-            assert!(parse(&saved).is_ok(), "{saved}");
-        }
-    }
+    BACKENDS.assert_valid(include_str!("../valid.txt"));
 }
 
 #[test]
 fn refuses_invalid_code() {
-    for source in cases(include_str!("../invalid.txt")) {
-        assert!(parse(&source).is_err(), "{source}");
-    }
+    BACKENDS.assert_invalid(include_str!("../invalid.txt"));
 }
 
 #[test]
 fn valid_code_stays_on_the_fast_path() {
-    for source in cases(include_str!("../valid.txt")) {
+    for source in corners::cases(include_str!("../valid.txt")) {
         assert_eq!(internal::fall_back(&mut javascript::PARSER.setup(), &source), None, "{source}");
     }
 }
@@ -67,7 +50,7 @@ fn operators_and_lines_group_as_in_javascript() {
         ("if (a) /b/g", "(a /b/g)"),
         ("`a${{b}}c`", "(`a${ b }c`)"),
     ] {
-        assert_eq!(bracket(parse(source).unwrap().root()), grouped);
+        assert_eq!(bracket(BACKENDS.parse(source).unwrap().root()), grouped);
     }
 }
 
@@ -75,6 +58,6 @@ fn operators_and_lines_group_as_in_javascript() {
 #[test]
 fn nested_patterns_take_no_exponential_time() {
     for (open, close) in [("(a = ", ") => b"), ("[a = ", "] = b"), ("++a[", "]")] {
-        assert!(parse(&format!("{}c{}", open.repeat(60), close.repeat(60))).is_ok());
+        assert!(BACKENDS.parse(&format!("{}c{}", open.repeat(60), close.repeat(60))).is_ok());
     }
 }

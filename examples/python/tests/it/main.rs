@@ -1,40 +1,23 @@
 //! The corners of Python's syntax. `.ci/suites/python.sh` holds the two lists, and real code, to
 //! `ast.parse`.
 
+use corners::Backends;
 use example_python::python::{self, views};
-use ichor::Grammar;
-use ichor_runtime::{Node, Parser, Tree};
+use ichor::Engine;
+use ichor_runtime::Node;
 use std::sync::LazyLock;
 
-/// The tree, or where the error stands. Both backends must agree.
-fn parse(source: &str) -> Result<Tree<'_>, usize> {
-    static VM: LazyLock<Parser> =
-        LazyLock::new(|| Grammar::load("src/python.aether").unwrap().compile().unwrap());
-    let parse = |parser: &Parser| parser.parse(source).map_err(|error| error.span().range().start);
-    let outcome = parse(&python::PARSER);
-    assert_eq!(parse(&VM), outcome, "{source}");
-    outcome
-}
-
-/// One case on each line, with `¶` for a line break.
-fn cases(list: &str) -> impl Iterator<Item = String> {
-    list.lines().map(|line| line.replace('¶', "\n"))
-}
+static BACKENDS: LazyLock<Backends> =
+    LazyLock::new(|| Backends::new(&python::PARSER, "src/python.aether", &[Engine::Peg]));
 
 #[test]
 fn takes_valid_code() {
-    for source in cases(include_str!("../valid.txt")) {
-        for saved in [source.replace('\n', "\r\n"), format!("\u{feff}{source}\n"), source] {
-            assert!(parse(&saved).is_ok(), "{saved}");
-        }
-    }
+    BACKENDS.assert_valid(include_str!("../valid.txt"));
 }
 
 #[test]
 fn refuses_invalid_code() {
-    for source in cases(include_str!("../invalid.txt")) {
-        assert!(parse(&source).is_err(), "{source}");
-    }
+    BACKENDS.assert_invalid(include_str!("../invalid.txt"));
 }
 
 #[test]
@@ -58,7 +41,7 @@ fn operators_group_as_in_python() {
 
 #[test]
 fn parentheses_and_names_make_no_wrappers() {
-    let tree = parse("(a) + ((1))").unwrap();
+    let tree = BACKENDS.parse("(a) + ((1))").unwrap();
     let sum = tree.root().descendants().find(|node| node.name() == "binary").unwrap();
     let Ok(views::Expr::Binary(sum)) = sum.view() else { panic!("{sum}") };
     assert_eq!(sum.text(), "(a) + ((1))");
