@@ -2,6 +2,8 @@
 
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
+use std::collections::HashSet;
+use std::fs;
 use std::path::PathBuf;
 
 /// Report the errors and warnings of grammars
@@ -23,7 +25,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let parts = imported_files(args);
     let check = |path: &PathBuf| {
+        let is_part = fs::canonicalize(path).is_ok_and(|path| parts.contains(&path));
+        if is_part && !args.options.load(path).is_ok_and(|grammar| grammar.check().is_ok()) {
+            return Ok(Status::Success);
+        }
         let grammar = args.options.load_checked(path)?;
         if args.verbose {
             let rules = &grammar.ir().rules;
@@ -39,4 +46,15 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         Ok(Status::Success)
     };
     Ok(args.grammars.iter().map(check).map(Status::of).max().unwrap_or_default())
+}
+
+/// The files that one of the grammars reads. They are checked with it, and need not be sound alone.
+fn imported_files(args: &Args) -> HashSet<PathBuf> {
+    let mut files = HashSet::new();
+    let several = args.grammars.iter().filter(|_| args.grammars.len() > 1);
+    for grammar in several.filter_map(|path| args.options.load(path).ok()) {
+        let others = grammar.sources().iter().skip(1);
+        files.extend(others.filter_map(|(_, file)| fs::canonicalize(&file.path).ok()));
+    }
+    files
 }

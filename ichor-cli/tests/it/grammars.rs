@@ -21,6 +21,16 @@ fn check_reports_every_grammar() {
 }
 
 #[test]
+fn check_takes_an_imported_file_as_part_of_its_importer() {
+    let main = r#"@grammar "g" @root s @import "part.aether"  s := word"#;
+    let sandbox = Sandbox::new().with("main.aether", main).with("part.aether", "word := ALPHA");
+    assert_eq!(sandbox.run("check part.aether main.aether").exits(0).err, "");
+    sandbox.run("check part.aether sum.aether").exits(2).says("has no `@root`");
+    sandbox.write("part.aether", "word := ALHPA");
+    sandbox.run("check part.aether main.aether").exits(2).says("did you mean `ALPHA`?");
+}
+
+#[test]
 fn the_notation_comes_from_the_option_the_line_or_the_extension() {
     let sandbox =
         Sandbox::new().with("a.txt", "a = \"x\"\n").with("b.peg", "@style abnf\na = \"x\"\n");

@@ -19,7 +19,7 @@ pub(super) fn read(
     let mut walk = Walk { neighbours, limits, parts: BTreeMap::new(), problems: Vec::new() };
     walk.visit(sources, FileId::MAIN);
     let Walk { mut parts, mut problems, .. } = walk;
-    let order = priority(&parts);
+    let (order, has_every_file) = (priority(&parts), problems.is_empty());
     let joined = |parts: &BTreeMap<_, Part>, problems: &mut Vec<_>| {
         let mut grammars = order.iter().map(|id| parts[id].file.grammar.clone());
         join(grammars.next().expect("the main file is first"), grammars.collect(), problems)
@@ -30,7 +30,10 @@ pub(super) fn read(
     }
     problems.extend(parts.values_mut().flat_map(|part| std::mem::take(&mut part.problems)));
     let is_sound = !problems.iter().any(Diagnostic::is_error);
-    let mut grammar = joined(&parts, &mut problems);
+    // What `@override` and `|=` lack may well be in a file that could not be read.
+    let mut of_joining = Vec::new();
+    let mut grammar = joined(&parts, &mut of_joining);
+    problems.extend(of_joining.into_iter().filter(|_| has_every_file));
     if parts.len() > 1 {
         let (pragmas, top) = (&parts[&FileId::MAIN].file.pragmas, Span::default());
         if is_sound {

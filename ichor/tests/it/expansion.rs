@@ -68,3 +68,9 @@ fn a_loader_reads_only_the_folder_that_it_is_given() {
     assert!(load(&Grammar::loader(), &words).to_string().contains("imports_from"));
     assert!(load(&Grammar::loader().imports_anywhere(), &words).is_empty());
 }
+
+#[test]
+fn an_import_that_cannot_be_read_is_the_only_error() {
+    let (code, _) = only_problem(r#"@import "absent.aether"  s |= "x"  @override t := "y""#);
+    assert_eq!(code, Code::Import);
+}

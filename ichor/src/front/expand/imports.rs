@@ -141,20 +141,27 @@ fn only_alternatives(name: &Name, what: &str) -> Result<()> {
     Err(Diagnostic::error(Code::Misplaced, name.span, message, help).into())
 }
 
+/// The methods of [`Definition`] that give a field which rules and tokens both have.
+macro_rules! common_fields {
+    () => {
+        fn name(&self) -> &Name {
+            &self.name
+        }
+
+        fn parameters(&self) -> &[Name] {
+            &self.parameters
+        }
+
+        fn merge(&mut self) -> &mut Merge {
+            &mut self.merge
+        }
+    };
+}
+
 impl Definition for Rule {
     const SORT: &str = "rule";
 
-    fn name(&self) -> &Name {
-        &self.name
-    }
-
-    fn parameters(&self) -> &[Name] {
-        &self.parameters
-    }
-
-    fn merge(&mut self) -> &mut Merge {
-        &mut self.merge
-    }
+    common_fields!();
 
     fn succeed(&mut self, old: Self) {
         if self.docs.is_empty() {
@@ -189,17 +196,7 @@ impl Definition for Rule {
 impl Definition for Token {
     const SORT: &str = "token";
 
-    fn name(&self) -> &Name {
-        &self.name
-    }
-
-    fn parameters(&self) -> &[Name] {
-        &self.parameters
-    }
-
-    fn merge(&mut self) -> &mut Merge {
-        &mut self.merge
-    }
+    common_fields!();
 
     fn succeed(&mut self, old: Self) {
         if self.docs.is_empty() {
