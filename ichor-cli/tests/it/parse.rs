@@ -154,6 +154,8 @@ fn each_prints_items_with_the_offsets_of_the_whole_input() {
     assert!(lines.lines().count() == 20_001 && last["tree"]["start"] == 80_000);
     run("sum --max-item 100").exits(1).says("`--max-item` raises");
     run("nothing").exits(2).says("no rule `nothing`");
+    run("trem").exits(2).says("did you mean `term`?");
+    run("number").exits(2).says("did you mean `NUMBER`?");
 }
 
 #[test]

@@ -81,32 +81,59 @@ fn begin_all(plan: &Plan, strings: &[StringRest], class: &str) -> bool {
         || spells(firsts.flat_map(|it| [it, it.to_ascii_lowercase()]).collect())
 }
 
-/// A rule's or token's name as a noun: `if_stmt` is "an if statement".
+/// A rule's or token's name as a noun: `if_stmt` is "an if statement", and `html_tag` "an HTML tag".
 fn noun(name: &str) -> String {
+    if name.len() < 2 {
+        return visible(name);
+    }
     let lower = name.to_lowercase();
-    let words =
-        lower.split(['_', '-', ' ']).filter(|word| !word.is_empty()).map(|word| match word {
-            "arg" => "argument",
-            "args" => "arguments",
-            "decl" => "declaration",
-            "def" => "definition",
-            "exp" | "expr" => "expression",
-            "id" | "ident" => "identifier",
-            "int" => "integer",
-            "num" => "number",
-            "op" => "operator",
-            "stat" | "stmt" => "statement",
-            "str" => "string",
-            word => word,
-        });
+    let words = lower.split(['_', '-', ' ']).filter(|word| !word.is_empty()).map(written_out);
     let noun = visible(&words.collect::<Vec<_>>().join(" "));
     match noun.as_bytes() {
         [] | [_] => visible(name),
         [.., before, b's'] if !b"sui".contains(before) => noun,
+        _ if matches!(&*noun, "text" | "white space") => noun,
         [b'u', b'n', b'a' | b'i', ..] | [b'u', b's' | b'r', ..] => format!("a {noun}"),
-        [b'a' | b'e' | b'i' | b'o' | b'u', ..] => format!("an {noun}"),
+        // Capitals are read out letter by letter.
+        [first, ..] if b"aeiouFHLMNRSX".contains(first) => format!("an {noun}"),
         _ => format!("a {noun}"),
     }
+}
+
+/// A common abbreviation in full, and any other that has no vowel in capitals.
+fn written_out(word: &str) -> String {
+    let is_consonant = |letter: char| letter.is_ascii_lowercase() && !"aeiouy".contains(letter);
+    String::from(match word {
+        "arg" => "argument",
+        "args" => "arguments",
+        "attr" => "attribute",
+        "char" => "character",
+        "cmd" => "command",
+        "cond" => "condition",
+        "decl" => "declaration",
+        "def" => "definition",
+        "eol" | "nl" => "line break",
+        "exp" | "expr" => "expression",
+        "fn" | "func" => "function",
+        "id" | "ident" => "identifier",
+        "int" => "integer",
+        "kw" => "keyword",
+        "lit" => "literal",
+        "num" => "number",
+        "op" => "operator",
+        "param" => "parameter",
+        "params" => "parameters",
+        "sep" => "separator",
+        "stat" | "stmt" => "statement",
+        "stats" | "stmts" => "statements",
+        "str" => "string",
+        "txt" => "text",
+        "val" => "value",
+        "var" => "variable",
+        "ws" => "white space",
+        _ if word.len() > 1 && word.chars().all(is_consonant) => return word.to_ascii_uppercase(),
+        _ => word,
+    })
 }
 
 /// A piece of input: quoted and cut short, or by name if it cannot be seen.

@@ -3,11 +3,11 @@
 use super::bytes::for_decoded_text;
 use super::pipeline::Request;
 use crate::engines::glr;
-use crate::error::Reporter;
+use crate::error::{Reporter, is_misspelling};
 use crate::input::callbacks::Supplied;
 use crate::input::failure::Failure;
 use crate::input::{Input, given};
-use crate::plan::{RuleId, Token};
+use crate::plan::{RuleId, Schema, Token};
 use crate::text::bytes::Decoded;
 use crate::tree::builder::Record;
 use crate::{
@@ -47,9 +47,9 @@ impl<'a> Setup<'a> {
     /// # Errors
     /// If the grammar has no such rule, or it is hidden.
     pub fn root(mut self, name: &str) -> Result<Self, UnknownRule> {
-        let rules = &self.parser.plan.schema.rules;
-        let index = rules.iter().position(|rule| rule.name == name && !rule.hidden);
-        self.rule = RuleId::new(index.ok_or_else(|| UnknownRule(name.into()))?);
+        let schema = &self.parser.plan.schema;
+        let index = schema.rules.iter().position(|rule| rule.name == name && !rule.hidden);
+        self.rule = RuleId::new(index.ok_or_else(|| UnknownRule::new(name, schema, []))?);
         Ok(self)
     }
 
@@ -221,11 +221,29 @@ impl<'a> Setup<'a> {
 
 /// The name given to [`Setup::root`] or [`Setup::stream`] is not that of a rule that makes a node.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct UnknownRule(pub(crate) String);
+pub struct UnknownRule {
+    name: String,
+    /// A name that would do, and is one slip away.
+    meant: Option<String>,
+}
+
+impl UnknownRule {
+    /// The visible rules of `schema` would do, and so would `others`.
+    pub(crate) fn new<'n>(
+        name: &str,
+        schema: &'n Schema,
+        others: impl IntoIterator<Item = &'n str>,
+    ) -> Self {
+        let rules = schema.rules.iter().filter(|rule| !rule.hidden).map(|rule| &*rule.name);
+        let meant = rules.chain(others).find(|known| is_misspelling(name, known));
+        Self { name: name.into(), meant: meant.map(String::from) }
+    }
+}
 
 impl fmt::Display for UnknownRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the grammar has no rule `{}` that makes a node", self.0.escape_debug())
+        write!(f, "the grammar has no rule `{}` that makes a node", self.name.escape_debug())?;
+        self.meant.iter().try_for_each(|meant| write!(f, "; did you mean `{meant}`?"))
     }
 }
 

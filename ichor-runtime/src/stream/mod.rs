@@ -148,9 +148,9 @@ impl Setup<'_> {
         schema.kinds_named(name).for_each(|kind| wanted[kind.index()] = true);
         let is_rule = schema.rules.iter().any(|rule| rule.name == name && !rule.hidden);
         let label = schema.names.iter().position(|it| is_rule && it == name).map(NameId::new);
-        (is_rule || wanted.contains(&true))
-            .then_some(())
-            .ok_or_else(|| UnknownRule(name.into()))?;
+        (is_rule || wanted.contains(&true)).then_some(()).ok_or_else(|| {
+            UnknownRule::new(name, schema, schema.kinds.iter().map(|it| &*it.name))
+        })?;
         let (fed, due, error, frontier, cuts, memory) = Default::default();
         let mut stream = Stream {
             parser: self.parser.clone(),

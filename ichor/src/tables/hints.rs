@@ -1,8 +1,8 @@
 //! What messages and recovery know of a grammar, whatever its engine.
 
-use crate::front::model::{Expr, ExprKind, Matcher, Model, Terminal};
+use crate::front::model::{Branch, Expr, ExprKind, Matcher, Model, Rule, Terminal};
 use crate::tables::peg::Guards;
-use ichor_ir::Associativity;
+use ichor_ir::{Associativity, YaccAssociativity};
 use ichor_runtime::internal::plan::{KindId, Need, Nonassoc, Phrase, RuleId, Table};
 use indexmap::IndexMap;
 use std::cmp::Reverse;
@@ -76,25 +76,33 @@ pub(crate) fn nonassoc(model: &Model) -> Table<Nonassoc> {
     let mut levels = Vec::new();
     for id in model.rule_ids() {
         let rule = model.rule(id);
-        let is_nonassoc = |level: usize| rule.levels.get(level) == Some(&Associativity::None);
-        for own in (0..rule.levels.len()).filter(|&level| is_nonassoc(level)).take(MOST_LEVELS) {
-            let mut operators = |is_wanted: &dyn Fn(usize) -> bool| {
-                let tails = rule
-                    .branches
-                    .iter()
-                    .filter(|it| it.left.is_some() && is_wanted(it.level.index()));
+        let tails = || rule.branches.iter().filter(|it| it.left.is_some());
+        let level_of = |branch| nonassoc_level(model, rule, branch);
+        for own in BTreeSet::from_iter(tails().filter_map(level_of)).into_iter().take(MOST_LEVELS) {
+            let mut operators = |level: Option<usize>| {
+                let tails = tails().filter(|tail| level_of(tail) == level);
                 leaves(
                     tails.filter_map(|tail| guards.of_expression(&tail.body)).flatten().collect(),
                 )
             };
             levels.push(Nonassoc {
-                operators: operators(&|level| level == own),
-                others: operators(&|level| !is_nonassoc(level)),
+                operators: operators(Some(own)),
+                others: operators(None),
                 operands: leaves(guards.of_rule(id).into_iter().flatten().collect()),
             });
         }
     }
     levels.into()
+}
+
+/// The level of `branch`, if that is `@nonassoc` or yacc's `%nonassoc`.
+fn nonassoc_level(model: &Model, rule: &Rule, branch: &Branch) -> Option<usize> {
+    match &model.yacc {
+        Some(yacc) => (branch.yacc_precedence)
+            .filter(|&level| yacc.levels[level].associativity == YaccAssociativity::None),
+        None => Some(branch.level.index())
+            .filter(|&level| rule.levels.get(level) == Some(&Associativity::None)),
+    }
 }
 
 /// How one use of a token stands in its rule.

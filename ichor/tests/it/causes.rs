@@ -52,6 +52,13 @@ fn a_chain_of_operators_is_named() {
         let cases = [("a = 1 < 2 < 3;", note), ("a = 1 < < 3;", None), ("a = 1 < 2; b < 3;", None)];
         assert_notes(&format!("{statements} {levels}"), &cases);
     }
+
+    let yacc = "%token N\n%nonassoc '<'\n%left '+'\n%%\ne : e '<' e | e '+' e | N ;";
+    let loader = Grammar::loader().with_text("tokens.aether", "N := [0-9]");
+    let parser = loader.load_text("e.y", yacc).unwrap().compile().unwrap();
+    for (input, note) in [("1 < 2 < 3", note), ("1 < 2 + 3 < 4", note), ("1 < < 3", None)] {
+        assert_eq!(parser.parse(input).unwrap_err().note(), note, "{input}");
+    }
 }
 
 #[test]

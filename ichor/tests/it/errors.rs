@@ -129,3 +129,18 @@ fn an_error_is_small_and_can_be_boxed() {
     assert!(boxed.to_string().starts_with("expected a value, found `?`"));
     assert_eq!(size_of::<Result<(), SyntaxError>>(), size_of::<usize>());
 }
+
+#[test]
+fn abbreviated_names_read_as_english() {
+    for (name, noun) in [
+        ("NL", "a line break"),
+        ("TXT", "text"),
+        ("HTML_TAG", "an HTML tag"),
+        ("DQ_STR", "a DQ string"),
+        ("INT_LIT", "an integer literal"),
+        ("X", "X"),
+    ] {
+        let [error] = errors(&format!(r#"{name} := [a-z]+  s := "=" {name}"#), ["="]);
+        assert_eq!(error.message(), format!("expected {noun}, found end of input"));
+    }
+}

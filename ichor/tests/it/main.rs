@@ -9,6 +9,7 @@ mod context;
 mod diagnostics;
 mod errors;
 mod expansion;
+mod generated_files;
 mod glr;
 mod keep;
 mod lr;
