@@ -1,6 +1,6 @@
-//! The tokens that a lexer finds by table, without running any of its code.
+//! The tables of a lexer: the tokens that it finds without running its code, and where that begins.
 
-use super::Words;
+use super::{Machine, Words};
 
 /// What the first byte says about the commonest tokens of a mode.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,5 +30,43 @@ impl QuickTokens {
             && bytes.get(start + 1).is_some_and(|&next| {
                 self.opens[usize::from(bytes[start])] & self.continues[usize::from(next)] != 0
             })
+    }
+}
+
+/// Generated code that makes the token at an offset the next one, and gives its start. With the
+/// flag, it passes over trivia.
+pub type Reader = fn(&mut Machine<'_>, usize, bool) -> usize;
+
+/// A reader for each byte, from the first byte of each range that has one. `ranges` are in order.
+pub const fn readers(ranges: &[(u8, Reader)]) -> [Reader; 256] {
+    let (mut table, mut range, mut byte) = ([ranges[0].1; 256], 0, 0);
+    while byte < table.len() {
+        if range + 1 < ranges.len() && ranges[range + 1].0 as usize == byte {
+            range += 1;
+        }
+        table[byte] = ranges[range].1;
+        byte += 1;
+    }
+    table
+}
+
+/// A set of kinds of token. `N` is a power of two, and no less than the number of all kinds.
+pub struct KindSet<const N: usize>([bool; N]);
+
+impl<const N: usize> KindSet<N> {
+    /// The set of `kinds`.
+    pub const fn new(kinds: &[u16]) -> Self {
+        let (mut members, mut index) = ([false; N], 0);
+        while index < kinds.len() {
+            members[kinds[index] as usize] = true;
+            index += 1;
+        }
+        Self(members)
+    }
+
+    /// Whether the set holds `kind`.
+    #[inline(always)]
+    pub fn contains(&self, kind: u16) -> bool {
+        self.0[usize::from(kind) % N]
     }
 }

@@ -4,6 +4,7 @@
 //! `at` is the start of the next token. Trivia before `at` have always been skipped.
 
 mod callbacks;
+mod checkpoint;
 mod contextual;
 mod layout;
 mod lists;
@@ -13,6 +14,7 @@ mod reuse;
 mod run;
 mod tokens;
 
+pub use checkpoint::Checkpoint;
 pub use reuse::Visit;
 pub(crate) use run::Report;
 
@@ -47,6 +49,8 @@ pub struct Machine<'m> {
     /// The rule that the whole parse has started from.
     pub(crate) root: RuleId,
     pub(crate) tree: TreeBuilder,
+    /// Whether the run adds to the tree, for generated code that is not compiled once for each answer.
+    pub builds: bool,
     pub(crate) memory: LexerMemory,
     pub(crate) host: Option<&'m mut dyn Host>,
     /// The caller's own tokens, trivia included.

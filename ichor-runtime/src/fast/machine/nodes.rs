@@ -11,6 +11,12 @@ impl Machine<'_> {
         self.tree.mark()
     }
 
+    /// Whether one more record would have to wait for memory, or is not wanted.
+    #[inline(always)]
+    pub fn is_tree_full(&self) -> bool {
+        !self.builds || self.tree.records.len() == self.tree.records.capacity()
+    }
+
     /// Adds a leaf, if a tree is being built.
     #[inline(always)]
     pub fn leaf<const BUILD: bool>(&mut self, tag: Tag, start: usize, end: usize) {

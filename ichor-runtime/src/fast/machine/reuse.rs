@@ -62,8 +62,18 @@ struct LastMatch {
 }
 
 impl Machine<'_> {
-    /// Takes the last match of the visit's rule again, if it is of this place, and gives its end.
+    /// Whether a slot is on. While it is not, its rule need call nothing else here.
     #[inline(always)]
+    pub fn is_reusing(&self, slot: u8) -> bool {
+        let is_on = slot < self.slots.active;
+        if is_on {
+            core::hint::cold_path();
+        }
+        is_on
+    }
+
+    /// Takes the last match of the visit's rule again, if it is of this place, and gives its end.
+    #[inline]
     pub fn reuse(&mut self, visit: Visit) -> Option<usize> {
         let last = self.slots.matches.get(usize::from(visit.slot))?.as_ref()?;
         if last.visit.start == visit.start { self.take_again(visit) } else { None }

@@ -42,6 +42,7 @@ impl<'m> Machine<'m> {
             source,
             root: plan.root,
             tree: Default::default(),
+            builds: false,
             memory: Default::default(),
             host: None,
             given: None,

@@ -2,7 +2,7 @@
 
 use super::{Machine, Outcome};
 use crate::Span;
-use crate::fast::{ByteSet, FallBack, Lexed, QuickTokens};
+use crate::fast::{FallBack, Lexed, QuickTokens, Words};
 use crate::lexer::{Automata, Dfa, LexerState, Match, Winner};
 use crate::plan::{ModeId, ModeMove, Pushdown, Token, TokenKind};
 
@@ -219,17 +219,16 @@ impl Machine<'_> {
         found.map(|(kind, end)| (self.token_kind, self.token_end) = (kind, end as u32)).is_some()
     }
 
-    /// Makes the token after the current one and at most one of `blanks` the next, if `quick` can
-    /// tell what it is, and gives its start.
+    /// Makes the token at `start` the next one, if `words` can tell what it is.
     #[inline(always)]
-    pub fn next_quick_token(&mut self, blanks: &ByteSet, quick: &QuickTokens) -> Option<usize> {
-        let mut start = self.token_end();
-        if blanks.contains(self.byte(start)?) {
-            // As arithmetic, this would make all that follows wait for the byte.
-            core::hint::cold_path();
-            start += 1;
-        }
-        self.quick_token(start, quick).then_some(start)
+    pub fn word(&mut self, start: usize, words: &Words) -> bool {
+        words.token(self.bytes(), start).map(|(kind, end)| self.put_token(kind.0, end)).is_some()
+    }
+
+    /// Makes the next token one of this kind, up to `end`.
+    #[inline(always)]
+    pub fn put_token(&mut self, kind: u16, end: usize) {
+        (self.token_kind, self.token_end) = (TokenKind(kind), end as u32);
     }
 
     /// Fills `batch` with the tokens that `next` lexes, which gives the start of each. It stops

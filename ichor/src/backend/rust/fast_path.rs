@@ -12,10 +12,53 @@ use quote::quote;
 /// The functions, and `Fast`: the `FastPath` under `peg`.
 pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
     let entry = (!fast.entries.rules.is_empty()).then(|| entry(fast, symbols));
+    let has_readers = has_readers(fast);
+    // Readers have the steps of the modes in them.
+    let is_written = |&id: &ProcedureId| {
+        !(has_readers && matches!(fast.procedure(id).origin, Origin::Mode(_)))
+            || fast.used.iter().any(|&it| fast.procedure(it).body.callees().contains(&id))
+    };
+    let procedures = fast.used.iter().rev().copied().filter(is_written);
     let procedures: TokenStream =
-        fast.used.iter().rev().map(|&id| procedure(model, fast, id, symbols)).collect();
-    let lexer = (!fast.lexing.modes.is_empty()).then(|| super::lexer::items(model, fast, symbols));
+        procedures.map(|id| procedure(model, fast, id, symbols)).collect();
+    let lexer = match has_readers {
+        true => {
+            Some(TokenStream::from_iter([super::readers::items(model, fast, symbols), helpers()]))
+        }
+        false => (!fast.lexing.modes.is_empty()).then(|| super::lexer::items(model, fast, symbols)),
+    };
     quote!(#entry #lexer #procedures)
+}
+
+fn has_readers(fast: &FastPlan) -> bool {
+    !fast.entries.rules.is_empty() && matches!(fast.input, Input::Tokens)
+}
+
+/// What rules over tokens call and do not copy. A language has thousands of such places, and its
+/// parser is both quicker to compile and faster for being small.
+fn helpers() -> TokenStream {
+    quote! {
+        #[inline(never)]
+        fn close(m: &mut Machine<'_>, tag: Tag, first: Mark, start: usize) {
+            if m.builds {
+                m.close_solid::<true>(tag, first, start, m.last_end());
+            }
+        }
+
+        /// `close`, which also labels the first child.
+        #[inline(never)]
+        fn wrap(m: &mut Machine<'_>, tag: Tag, first: Mark, start: usize, label: NameId) {
+            if m.builds {
+                m.label_first::<true>(first, label);
+                m.close_solid::<true>(tag, first, start, m.last_end());
+            }
+        }
+
+        #[inline(never)]
+        fn go_back(m: &mut Machine<'_>, saved: &Checkpoint, reached: usize) -> Outcome {
+            m.go_back(saved, reached)
+        }
+    }
 }
 
 fn entry(fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
@@ -29,7 +72,17 @@ fn entry(fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
         }
         Input::Tokens => (quote!(first_token(m)), quote!(m.kind() == TokenKind::END.0)),
     };
-    let lex = (!fast.lexing.modes.is_empty()).then(super::lexer::method);
+    let (lex, generics, build, run) = match has_readers(fast) {
+        true => {
+            (Some(super::readers::method()), None, None, quote!(m.builds = builds; start(m, entry)))
+        }
+        false => (
+            (!fast.lexing.modes.is_empty()).then(super::lexer::method),
+            Some(quote!(<const BUILD: bool>)),
+            Some(quote!(::<BUILD>)),
+            quote!(if builds { start::<true>(m, entry) } else { start::<false>(m, entry) }),
+        ),
+    };
     let rules = fast.entries.rules.iter().map(|entry| entry.0.0.constant());
     let calls: Vec<_> =
         fast.entries.rules.iter().map(|entry| symbols.call(fast, entry.1, None)).collect();
@@ -42,14 +95,14 @@ fn entry(fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
 
         impl FastPath for Fast {
             fn run(&self, m: &mut Machine<'_>, entry: Entry, builds: bool) -> Outcome {
-                if builds { start::<true>(m, entry) } else { start::<false>(m, entry) }
+                #run
             }
 
             #lex
         }
 
         #[inline]
-        fn start<const BUILD: bool>(m: &mut Machine<'_>, entry: Entry) -> Outcome {
+        fn start #generics(m: &mut Machine<'_>, entry: Entry) -> Outcome {
             let at = #start;
             let end = match entry {
                 #no_prefix
@@ -59,7 +112,7 @@ fn entry(fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
                 },
                 Entry::List(list) => {
                     let turn: fn(&mut Machine<'_>, usize) -> Outcome = match list {
-                        #(List::Repetition(ListId(#lists), _) => #turns::<BUILD>,)*
+                        #(List::Repetition(ListId(#lists), _) => #turns #build,)*
                         _ => return Err(m.give_up(FallBack::Unsupported, at)),
                     };
                     return m.repeat(at, turn);
@@ -89,21 +142,26 @@ fn procedure(
     let inline =
         procedure.inlined.then(|| quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
     let inline = if procedure.checks_stack { Some(quote!(#[inline(never)])) } else { inline };
-    let build = fast.is_rule(id).then(|| quote!(<const BUILD: bool>));
+    let build = (fast.is_rule(id) && fast.reads_bytes(id)).then(|| quote!(<const BUILD: bool>));
     let bound = procedure.takes_bound.then(|| quote!(, bound: u16));
     let check = procedure.checks_stack.then(|| quote!(m.check_stack(at)?;));
     let mut body = Writer::new(fast, symbols, id).step(&procedure.body);
     if let Some(slot) = procedure.slot {
         let (slot, bound) =
             (slot.constant(), if procedure.takes_bound { quote!(bound) } else { quote!(bound: 0) });
+        let visit = quote!(Visit { slot: #slot, #bound, depth: m.depth(), start });
         body = quote! {
-            let visit = Visit { slot: #slot, #bound, depth: m.depth(), start: at };
-            if let Some(end) = m.reuse(visit) {
-                return Ok(end);
+            let (first, start, mut outer) = (m.mark(), at, 0);
+            if m.is_reusing(#slot) {
+                if let Some(end) = m.reuse(#visit) {
+                    return Ok(end);
+                }
+                outer = m.enter();
             }
-            let (first, outer) = (m.mark(), m.enter());
             #body
-            m.keep(visit, first, outer, at);
+            if m.is_reusing(#slot) {
+                m.keep(#visit, first, outer, at);
+            }
         };
     }
     quote! {

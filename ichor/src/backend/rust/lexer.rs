@@ -1,10 +1,11 @@
-//! Writes the loop around the lexer's modes.
+//! Writes the lexer as one loop around its modes, which an `lr` driver and a batch of tokens copy in.
+//! What tokens do besides being found is here too, for [`super::readers`] as well.
 
 use super::Constant;
 use super::symbols::Symbols;
-use crate::fast::FastPlan;
+use crate::fast::{FastPlan, Lexing, Set};
 use crate::front::model::Model;
-use ichor_runtime::internal::plan::{ModeId, ModeMove};
+use ichor_runtime::internal::plan::{ModeId, ModeMove, TokenInfo, TokenKind};
 use indexmap::IndexMap;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -18,7 +19,7 @@ pub(super) fn method() -> TokenStream {
     }
 }
 
-/// `next_token`, and the two ways in which a parser calls it.
+/// `next_token`, and the way in which a driver calls it.
 pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
     // Modes that skip and look up alike share that code, and so the branches that it has learnt.
     let mut groups: Vec<Vec<ModeId>> = Vec::new();
@@ -32,10 +33,6 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
             None => groups.push(vec![id]),
         }
     }
-    let first_mode = model.lexicon.vocabulary.start_mode;
-    let usual_modes =
-        groups.iter().find(|group| group.contains(&first_mode)).cloned().unwrap_or_default();
-    let usual_tables = (symbols.run(&plan(first_mode).blanks), symbols.quick(usual_modes[0]));
     let (mut tables, mut arms) = (TokenStream::new(), Vec::new());
     for group in groups {
         let (quick, table) = (symbols.quick(group[0]), plan(group[0]).quick.constant());
@@ -58,46 +55,9 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
         ));
     }
     let lex = by_mode(arms);
-    let moves = sole_moves(fast, symbols);
-    let noted: Vec<_> = fast.lexing.only_noted.iter().map(|it| symbols.token(it.index())).collect();
-    let note = (!noted.is_empty()).then(|| quote!(#(#noted)|* => m.note_trivia(),));
-    let infos = &model.lexicon.vocabulary.kinds;
-    let mut is_one_where = |holds: &dyn Fn(usize) -> bool| {
-        let kinds: Vec<_> =
-            (0..infos.len()).filter(|&kind| holds(kind)).map(|kind| symbols.token(kind)).collect();
-        if kinds.is_empty() { quote!(false) } else { quote!(matches!(kind, #(#kinds)|*)) }
-    };
-    let is_trivia = is_one_where(&|kind| infos[kind].trivia);
-    let is_error = is_one_where(&|kind| infos[kind].error.is_some());
-    let only_moves = |kind| fast.lexing.sole_moves.iter().any(|it| it.0.index() == kind);
-    let only_noted = |kind| fast.lexing.only_noted.iter().any(|it| it.index() == kind);
-    let applies =
-        is_one_where(&|kind| fast.lexing.applies[kind] && !only_moves(kind) && !only_noted(kind));
-    let apply = fast.lexing.applies.contains(&true).then(
-        || quote!(match m.kind() { #moves #note kind => if #applies { m.apply_token(start); } }),
-    );
-    let does_more = is_one_where(&|kind| fast.lexing.applies[kind] || infos[kind].trivia);
-    let marks_trivia =
-        infos.iter().zip(&fast.lexing.applies).any(|(info, &applies)| info.trivia && applies);
-    let clear = marks_trivia.then(|| quote!(m.context.trivia = 0;));
-    let keep = fast.lexing.keeps_previous.then(|| quote!(m.keep_as_previous(start);));
-    let short_way = {
-        let (modes, (blanks, quick)) =
-            (usual_modes.iter().map(|mode| mode.0.constant()), usual_tables);
-        let is_usual = (usual_modes.len() < fast.lexing.modes.len())
-            .then(|| quote!(&&matches!(m.context.mode.0, #(#modes)|*)));
-        quote! {
-            let is_usual = !m.has_given_tokens() #is_usual;
-            if let Some(start) = if is_usual { m.next_quick_token(&#blanks, &#quick) } else { None } {
-                let kind = m.kind();
-                if #does_more {
-                    return finish_token(m, start);
-                }
-                #keep
-                return start;
-            }
-        }
-    };
+    let effects = Effects::new(model, fast);
+    let (apply, keep) = (effects.apply(symbols), effects.keep_previous());
+    let (is_trivia, is_error) = (effects.is_trivia(symbols), effects.is_error(symbols));
     quote! {
         /// Lexes on from the current token to the next, which is trivia only if `TRIVIA`, and gives its start.
         #[cfg_attr(not(debug_assertions), inline(always))]
@@ -112,42 +72,6 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
                     return start;
                 }
             }
-        }
-
-        /// Takes the current token, and gives the start of the next. Most need only a table, and
-        /// with all else in other functions they need not save registers either.
-        #[inline(never)]
-        fn advance(m: &mut Machine<'_>) -> usize {
-            m.take_token();
-            #clear
-            #short_way
-            find_token(m)
-        }
-
-        #[inline(never)]
-        fn find_token(m: &mut Machine<'_>) -> usize {
-            if m.has_given_tokens() { m.next_given_token() } else { next_token::<false>(m) }
-        }
-
-        /// The rest of `advance`, for a token that has effects or is trivia.
-        #[inline(never)]
-        fn finish_token(m: &mut Machine<'_>, start: usize) -> usize {
-            #apply
-            let kind = m.kind();
-            if #is_trivia {
-                return find_token(m);
-            }
-            #keep
-            start
-        }
-
-        /// Lexes a token without taking the one before it, and gives its start.
-        #[inline(never)]
-        fn first_token(m: &mut Machine<'_>) -> usize {
-            let last_end = m.last_end();
-            let start = advance(m);
-            m.end_token(last_end);
-            start
         }
 
         #[inline]
@@ -167,7 +91,7 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
 }
 
 /// The expression that goes with the current mode, which is in one of the lists.
-fn by_mode(mut arms: Vec<(Vec<ModeId>, TokenStream)>) -> TokenStream {
+pub(super) fn by_mode(mut arms: Vec<(Vec<ModeId>, TokenStream)>) -> TokenStream {
     let (_, last) = arms.pop().unwrap_or_default();
     if arms.is_empty() {
         return last;
@@ -179,16 +103,85 @@ fn by_mode(mut arms: Vec<(Vec<ModeId>, TokenStream)>) -> TokenStream {
     quote!(match m.context.mode.0 { #(#arms)* _ => #last, })
 }
 
-/// An arm for each move that is all that some tokens do.
-fn sole_moves(fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
-    let mut kinds: IndexMap<_, Vec<_>> = IndexMap::new();
-    for &(kind, change) in &fast.lexing.sole_moves {
-        let pushed = if let ModeMove::Push(mode) = change { Some(mode) } else { None };
-        kinds.entry(pushed).or_default().push(symbols.token(kind.index()));
+/// Writes what follows from a token's kind. Tests see that as `kind`.
+#[derive(Clone, Copy)]
+pub(super) struct Effects<'a> {
+    lexing: &'a Lexing,
+    infos: &'a [TokenInfo],
+}
+
+impl<'a> Effects<'a> {
+    pub fn new(model: &'a Model, fast: &'a FastPlan) -> Self {
+        Self { lexing: &fast.lexing, infos: &model.lexicon.vocabulary.kinds }
     }
-    let arm = |(pushed, kinds): (Option<ModeId>, Vec<_>)| match pushed.map(|mode| mode.constant()) {
-        Some(mode) => quote!(#(#kinds)|* => m.push_mode(#mode),),
-        None => quote!(#(#kinds)|* => m.pop_mode(),),
-    };
-    kinds.into_iter().map(arm).collect()
+
+    fn kinds(self) -> impl Iterator<Item = TokenKind> {
+        (0..self.infos.len()).map(TokenKind::new)
+    }
+
+    fn test(self, symbols: &mut Symbols, holds: impl Fn(&TokenInfo) -> bool) -> TokenStream {
+        let kinds = self.kinds().filter(|kind| holds(&self.infos[kind.index()]));
+        symbols.is_one_of(quote!(kind), &Set::of(self.infos.len(), kinds.map(|it| it.index())))
+    }
+
+    pub fn is_trivia(self, symbols: &mut Symbols) -> TokenStream {
+        self.test(symbols, |info| info.trivia)
+    }
+
+    pub fn is_error(self, symbols: &mut Symbols) -> TokenStream {
+        self.test(symbols, |info| info.error.is_some())
+    }
+
+    /// Whether a token is trivia or has an effect.
+    pub fn does_more(self, kind: TokenKind) -> bool {
+        self.lexing.applies[kind.index()] || self.infos[kind.index()].trivia
+    }
+
+    /// Whether some trivia set a bit of `Context::trivia`.
+    pub fn marks_trivia(self) -> bool {
+        self.infos.iter().zip(&self.lexing.applies).any(|(info, &applies)| info.trivia && applies)
+    }
+
+    pub fn keep_previous(self) -> Option<TokenStream> {
+        self.lexing.keeps_previous.then(|| quote!(m.keep_as_previous(start);))
+    }
+
+    /// The one small call that is all that a token needs of `Machine::apply_token`, if any is.
+    fn short_effect(self, kind: TokenKind) -> Option<TokenStream> {
+        match self.lexing.sole_moves.iter().find(|it| it.0 == kind) {
+            Some((_, ModeMove::Push(mode))) => {
+                let mode = mode.constant();
+                Some(quote!(m.push_mode(#mode)))
+            }
+            Some((_, ModeMove::Pop)) => Some(quote!(m.pop_mode())),
+            None => self.lexing.only_noted.contains(&kind).then(|| quote!(m.note_trivia())),
+        }
+    }
+
+    /// The statement that carries out the effects of the next token, which begins at `start`.
+    pub fn apply(self, symbols: &mut Symbols) -> Option<TokenStream> {
+        let mut arms: IndexMap<String, (TokenStream, Vec<_>)> = IndexMap::new();
+        for kind in self.kinds().filter(|kind| self.lexing.applies[kind.index()]) {
+            let effect = self.short_effect(kind).unwrap_or_else(|| quote!(m.apply_token(start)));
+            let arm = arms.entry(effect.to_string()).or_insert((effect, Vec::new()));
+            arm.1.push(symbols.token(kind.index()));
+        }
+        let has_any = !arms.is_empty();
+        let arms = arms.into_values().map(|(effect, kinds)| quote!(#(#kinds)|* => #effect,));
+        has_any.then(|| quote!(match m.kind() { #(#arms)* _ => {} }))
+    }
+
+    /// The statements that end a reader which has found `kind`, up to `at`.
+    pub fn found(self, kind: TokenKind, symbols: &mut Symbols) -> TokenStream {
+        let (name, effect) = (symbols.token(kind.index()), self.short_effect(kind));
+        let next = if self.lexing.applies[kind.index()] && effect.is_none() {
+            quote!(finish_token(m, start, skips))
+        } else if self.infos[kind.index()].trivia {
+            quote!(if skips { skip_trivia(m, at) } else { start })
+        } else {
+            quote!(start)
+        };
+        let effect = effect.into_iter();
+        quote!(m.put_token(#name, at); #(#effect;)* return #next;)
+    }
 }

@@ -5,6 +5,7 @@ mod constant;
 mod fast_path;
 mod lexer;
 mod lr;
+mod readers;
 mod rule_text;
 mod steps;
 mod symbols;

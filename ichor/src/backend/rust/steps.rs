@@ -4,10 +4,11 @@
 //! they got: the function, or the block of the innermost attempt.
 
 use super::Constant;
+use super::lexer::Effects;
 use super::symbols::Symbols;
 use crate::fast::{FastPlan, ProcedureId, RunLength, Set, Step, Test};
 use ichor_ir::Count;
-use ichor_runtime::internal::plan::NameId;
+use ichor_runtime::internal::plan::{NameId, Tag};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::Lifetime;
@@ -25,6 +26,10 @@ pub(super) struct Writer<'a, 'm> {
     /// Whether the innermost node needs no empty children moved.
     solid: bool,
     labels: usize,
+    /// In a reader, where accepting a token ends the function.
+    effects: Option<Effects<'a>>,
+    /// Whether a token that is accepted has yet to win a contest.
+    is_rival: bool,
 }
 
 impl<'a, 'm> Writer<'a, 'm> {
@@ -39,6 +44,19 @@ impl<'a, 'm> Writer<'a, 'm> {
             repeat: None,
             solid: false,
             labels: 0,
+            effects: None,
+            is_rival: false,
+        }
+    }
+
+    /// The body of a [reader](super::readers) that goes by `steps`.
+    pub fn reader(mut self, effects: Effects<'a>, steps: &Step) -> TokenStream {
+        self.effects = Some(effects);
+        let (label, steps) = self.guarded(steps.items());
+        quote! {
+            let mut at = start;
+            let reached = #label: { #steps return settle(m, start, skips, Ok(at)); };
+            settle(m, start, skips, Err(reached))
         }
     }
 
@@ -94,6 +112,10 @@ impl<'a, 'm> Writer<'a, 'm> {
             Test::Next(set) if set.count() * 2 > set.size() => {
                 self.condition(&Test::Next(set.clone().complement()), !wanted)
             }
+            Test::Next(set) if !self.reads_bytes && set.count() > 1 => {
+                let test = self.symbols.is_one_of(self.look_ahead(), set);
+                quote!(#not #test)
+            }
             Test::Next(set) => {
                 let (look_ahead, pattern) = (self.look_ahead(), self.pattern(set));
                 if set.count() == 1 {
@@ -121,8 +143,52 @@ impl<'a, 'm> Writer<'a, 'm> {
         }
     }
 
-    fn steps(&mut self, steps: &[Step]) -> TokenStream {
-        steps.iter().map(|step| self.step(step)).collect()
+    fn steps(&mut self, mut steps: &[Step]) -> TokenStream {
+        let mut code = TokenStream::new();
+        while let [first, rest @ ..] = steps {
+            match leaf_of_token(steps).filter(|_| !self.reads_bytes) {
+                Some((tag, start)) => {
+                    let tag = self.symbols.tag(tag);
+                    code.extend(quote!(at = take(m, #start, #tag);));
+                    steps = &rest[1..];
+                }
+                None => {
+                    code.extend(self.step(first));
+                    steps = rest;
+                }
+            }
+        }
+        code
+    }
+
+    /// A call of the machine's `method`, which adds to the tree if that is being built.
+    fn build(&self, method: &str, arguments: TokenStream) -> TokenStream {
+        let method = format_ident!("{method}");
+        match self.reads_bytes {
+            true => quote!(m.#method::<BUILD>(#arguments);),
+            false => quote!(if m.builds { m.#method::<true>(#arguments); }),
+        }
+    }
+
+    fn close(&mut self, tag: Tag, first_label: NameId) -> TokenStream {
+        if self.solid && tag == Tag::TRANSPARENT {
+            // Its first child is its only one.
+            return self.label_last(first_label);
+        }
+        let label = (first_label != NameId::NONE).then(|| self.symbols.label(first_label));
+        let (tag, end) = (self.symbols.tag(tag), self.end());
+        match label {
+            Some(label) if self.solid && !self.reads_bytes => {
+                quote!(wrap(m, #tag, first, start, #label);)
+            }
+            None if self.solid && !self.reads_bytes => quote!(close(m, #tag, first, start);),
+            _ => {
+                let label = label.map(|label| self.build("label_first", quote!(first, #label)));
+                let method = if self.solid { "close_solid" } else { "close" };
+                let close = self.build(method, quote!(#tag, first, start, #end));
+                quote!(#label #close)
+            }
+        }
     }
 
     pub fn step(&mut self, step: &Step) -> TokenStream {
@@ -231,6 +297,12 @@ impl<'a, 'm> Writer<'a, 'm> {
                 let (mode, state) = (mode.constant(), state.constant());
                 self.take(quote!(m.regular_token(at, &PLAN.automata, #mode, #state)))
             }
+            Step::Accept(winner)
+                if let Some(effects) = self.effects
+                    && !self.is_rival =>
+            {
+                effects.found(winner.kind, self.symbols)
+            }
             Step::Accept(winner) => {
                 let (kind, rank) =
                     (self.symbols.token(winner.kind.index()), winner.rank.constant());
@@ -244,19 +316,12 @@ impl<'a, 'm> Writer<'a, 'm> {
                 self.solid = outer;
                 quote!({ let (first, start) = (m.mark(), at); #body #label })
             }
-            Step::Close { tag, first_label } => {
-                let label = (*first_label != NameId::NONE)
-                    .then(|| self.symbols.label(*first_label))
-                    .into_iter();
-                let close = format_ident!("{}", if self.solid { "close_solid" } else { "close" });
-                let (tag, end) = (self.symbols.tag(*tag), self.end());
-                quote!(#(m.label_first::<BUILD>(first, #label);)* m.#close::<BUILD>(#tag, first, start, #end);)
-            }
+            Step::Close { tag, first_label } => self.close(*tag, *first_label),
             Step::CloseFlat { tag, leaf } => {
                 let (tag, end) = (self.symbols.tag(*tag), self.end());
                 match leaf.map(|leaf| self.symbols.tag(leaf)) {
-                    Some(leaf) => quote!(m.leaf_in_node::<BUILD>(#leaf, #tag, start, #end);),
-                    None => quote!(m.leaf::<BUILD>(#tag, start, #end);),
+                    Some(leaf) => self.build("leaf_in_node", quote!(#leaf, #tag, start, #end)),
+                    None => self.build("leaf", quote!(#tag, start, #end)),
                 }
             }
             Step::Leaf(tag, body) => {
@@ -265,7 +330,7 @@ impl<'a, 'm> Writer<'a, 'm> {
             }
             Step::TokenLeaf(tag) => {
                 let tag = self.symbols.tag(*tag);
-                quote!(m.leaf::<BUILD>(#tag, at, m.token_end());)
+                self.build("leaf", quote!(#tag, at, m.token_end()))
             }
             Step::Adjacent(body) => {
                 let body = self.step(body);
@@ -293,10 +358,21 @@ impl<'a, 'm> Writer<'a, 'm> {
 
     fn label_last(&mut self, label: NameId) -> TokenStream {
         let label = (label != NameId::NONE).then(|| self.symbols.label(label)).into_iter();
-        quote!(#(m.label_last::<BUILD>(#label);)*)
+        // A tree that is not being built has no last record.
+        let build = if self.reads_bytes { quote!(BUILD) } else { quote!(true) };
+        quote!(#(m.label_last::<#build>(#label);)*)
     }
 
     fn switch(&mut self, arms: &[(Set, Step)], otherwise: &Step) -> TokenStream {
+        if let Some(take) = self.take_any(arms, otherwise) {
+            return take;
+        }
+        if let [first, second] = arms
+            && !self.reads_bytes
+        {
+            let rest = Step::Switch(vec![second.clone()], Box::new(otherwise.clone()));
+            return self.switch(std::slice::from_ref(first), &rest);
+        }
         if let [(set, step)] = arms {
             let is_sign = self.reads_bytes && *step == Step::Advance && *otherwise == Step::SUCCEED;
             let (condition, step) =
@@ -312,6 +388,21 @@ impl<'a, 'm> Writer<'a, 'm> {
             arms.iter().map(|(set, step)| (self.pattern(set), self.step(step))).unzip();
         let (look_ahead, otherwise) = (self.look_ahead(), self.step(otherwise));
         quote!(match #look_ahead { #(#patterns => { #steps })* _ => { #otherwise } })
+    }
+
+    /// A switch whose arms all take their token as a leaf, as one call that looks its tag up.
+    fn take_any(&mut self, arms: &[(Set, Step)], otherwise: &Step) -> Option<TokenStream> {
+        let tag = |step: &Step| match step.items() {
+            [Step::TokenLeaf(tag), Step::Advance] => Some(*tag),
+            _ => None,
+        };
+        let (last, tags) = (tag(otherwise)?, arms.iter().map(|arm| tag(&arm.1)));
+        let arms = arms.iter().zip(tags.collect::<Option<Vec<_>>>()?).map(|((set, _), tag)| {
+            let (pattern, tag) = (self.pattern(set), self.symbols.tag(tag));
+            quote!(#pattern => #tag,)
+        });
+        let (arms, last) = (TokenStream::from_iter(arms), self.symbols.tag(last));
+        Some(quote!(let tag = match m.kind() { #arms _ => #last }; at = take(m, at, tag);))
     }
 
     fn repetition(&mut self, count: Count, body: &Step) -> TokenStream {
@@ -345,7 +436,12 @@ impl<'a, 'm> Writer<'a, 'm> {
     /// What saves the state before `steps`, and what goes back to it from the offset `reached`.
     fn checkpoint(&self, steps: &[Step]) -> (TokenStream, TokenStream) {
         if !self.fast.changes_state(self.procedure, steps) {
-            (quote!(let saved = at;), quote!(at = m.retreat(saved, reached)?;))
+            let retreat = quote!(m.retreat(saved, reached));
+            let back =
+                if self.effects.is_some() { self.take(retreat) } else { quote!(at = #retreat?;) };
+            (quote!(let saved = at;), back)
+        } else if !self.reads_bytes {
+            (quote!(let saved = m.checkpoint(at);), quote!(at = go_back(m, &saved, reached)?;))
         } else if self.fast.uses_context {
             (
                 quote!(let (saved, context) = (m.save(at), m.context);),
@@ -391,8 +487,10 @@ impl<'a, 'm> Writer<'a, 'm> {
     }
 
     fn contest(&mut self, rivals: &[Step]) -> TokenStream {
+        let outer = std::mem::replace(&mut self.is_rival, true);
         let (labels, rivals): (Vec<_>, Vec<_>) =
             rivals.iter().map(|rival| self.guarded(rival.items())).unzip();
+        self.is_rival = outer;
         let take_longest = self.take(quote!(m.take_longest(best, from)));
         quote!({
             let (from, mut best) = (at, Match::none(at));
@@ -403,6 +501,15 @@ impl<'a, 'm> Writer<'a, 'm> {
             })*
             #take_longest
         })
+    }
+}
+
+/// If the first two of `steps` take a token and end a leaf with it: its tag, and where it starts.
+fn leaf_of_token(steps: &[Step]) -> Option<(Tag, TokenStream)> {
+    match *steps {
+        [Step::TokenLeaf(tag), Step::Advance, ..] => Some((tag, quote!(at))),
+        [Step::Advance, Step::CloseFlat { tag, leaf: None }, ..] => Some((tag, quote!(start))),
+        _ => None,
     }
 }
 

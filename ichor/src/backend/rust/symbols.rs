@@ -21,6 +21,7 @@ enum Meaning {
     Run(Set),
     Class(CharSet),
     Quick(ModeId),
+    Kinds(Set),
 }
 
 /// Each name has a prefix by its sort, so none is a Rust keyword or one of the runtime's.
@@ -71,6 +72,9 @@ const PUNCTUATION: [(char, &str); 36] = [
 
 /// The longest stem, so that a long string does not make a longer name.
 const MAX_WORDS: usize = 6;
+/// A set of more kinds of token than this is a table, unless the grammar has too many for that.
+const MAX_COMPARED_KINDS: usize = 2;
+const MAX_KINDS_IN_A_TABLE: usize = 512;
 
 impl<'m> Symbols<'m> {
     pub fn new(model: &'m Model) -> Self {
@@ -123,11 +127,8 @@ impl<'m> Symbols<'m> {
             .takes_bound
             .then(|| bound.map_or_else(|| quote!(u16::MAX), |bound| self.level(fast, id, bound)))
             .into_iter();
-        if fast.is_rule(id) {
-            quote!(#name::<BUILD>(m, at #(, #bound)*))
-        } else {
-            quote!(#name(m, at))
-        }
+        let build = (fast.is_rule(id) && fast.reads_bytes(id)).then(|| quote!(::<BUILD>));
+        quote!(#name #build(m, at #(, #bound)*))
     }
 
     /// A level of the rule of a procedure, by the name of its first alternative.
@@ -170,6 +171,21 @@ impl<'m> Symbols<'m> {
         self.name(Meaning::Run(set.clone()), |_| format!("run {number}"))
     }
 
+    /// Whether the expression `kind` is in a set of kinds of token.
+    pub fn is_one_of(&mut self, kind: TokenStream, set: &Set) -> TokenStream {
+        if set.is_empty() {
+            return quote!(false);
+        }
+        let members = Vec::from_iter(set.members().map(|kind| self.token(kind)));
+        // Left to itself, the compiler tests a large set by a jump through a table, which is slow.
+        if set.count() <= MAX_COMPARED_KINDS || set.size() > MAX_KINDS_IN_A_TABLE {
+            return quote!(matches!(#kind, #(#members)|*));
+        }
+        let stem = format!("kinds {}", members[0].to_string().trim_start_matches("TOKEN"));
+        let name = self.name(Meaning::Kinds(set.clone()), |_| stem);
+        quote!(#name.contains(#kind))
+    }
+
     pub fn class(&mut self, set: &CharSet) -> Ident {
         let number =
             self.names.keys().filter(|meaning| matches!(meaning, Meaning::Class(_))).count();
@@ -207,6 +223,12 @@ impl<'m> Symbols<'m> {
             Meaning::Run(set) => {
                 let set = set.byte_set().constant();
                 quote!(static #name: ByteSet = #set;)
+            }
+            Meaning::Kinds(set) => {
+                // With 256 entries, the low byte of a kind is its index.
+                let size = set.size().next_power_of_two().max(256).constant();
+                let members = set.members().map(|kind| &self.names[&Meaning::Token(kind)]);
+                quote!(static #name: KindSet<#size> = KindSet::new(&[#(#members),*]);)
             }
             Meaning::Class(set) => {
                 let (ranges, count) = (
