@@ -964,7 +964,8 @@ mod generated {
 
         impl FastPath for Fast {
             fn run(&self, m: &mut Machine<'_>, entry: Entry, builds: bool) -> Outcome {
-                if builds { start::<true>(m, entry) } else { start::<false>(m, entry) }
+                m.builds = builds;
+                start(m, entry)
             }
 
             fn lex(
@@ -973,30 +974,26 @@ mod generated {
                 keeps_trivia: bool,
                 batch: &mut [Lexed],
             ) -> usize {
-                if keeps_trivia {
-                    m.fill(batch, is_error, next_token::<true>)
-                } else {
-                    m.fill(batch, is_error, next_token::<false>)
-                }
+                m.fill(batch, is_error, |m| next_token(m, !keeps_trivia))
             }
         }
 
         #[inline]
-        fn start<const BUILD: bool>(m: &mut Machine<'_>, entry: Entry) -> Outcome {
+        fn start(m: &mut Machine<'_>, entry: Entry) -> Outcome {
             let at = first_token(m);
             let end = match entry {
                 Entry::Whole(rule) | Entry::Prefix(rule) => {
                     match rule.0 {
-                        0 => rule_clause::<BUILD>(m, at)?,
-                        1 => rule_term::<BUILD>(m, at)?,
-                        2 => rule_argument::<BUILD>(m, at)?,
-                        3 => rule_primary::<BUILD>(m, at)?,
+                        0 => rule_clause(m, at)?,
+                        1 => rule_term(m, at)?,
+                        2 => rule_argument(m, at)?,
+                        3 => rule_primary(m, at)?,
                         _ => return Err(m.give_up(FallBack::Unsupported, at)),
                     }
                 }
                 Entry::List(list) => {
                     let turn: fn(&mut Machine<'_>, usize) -> Outcome = match list {
-                        List::Repetition(ListId(0), _) => turn_of_list_0::<BUILD>,
+                        List::Repetition(ListId(0), _) => turn_of_list_0,
                         _ => return Err(m.give_up(FallBack::Unsupported, at)),
                     };
                     return m.repeat(at, turn);
@@ -1009,84 +1006,34 @@ mod generated {
             }
         }
 
-        /// Lexes on from the current token to the next, which is trivia only if `TRIVIA`, and gives its start.
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn next_token<const TRIVIA: bool>(m: &mut Machine<'_>) -> usize {
-            loop {
-                let start;
-                {
-                    start = if TRIVIA {
-                        m.token_end()
-                    } else {
-                        m.skip_blanks(m.token_end(), &RUN_10)
-                    };
-                    if !m.quick_token(start, &QUICK_MAIN) {
-                        let outcome = lex_main(m, start);
-                        m.set_token(start, outcome);
-                    }
-                }
-                match m.kind() {
-                    kind => {
-                        if matches!(kind, TOKEN_ATOM) {
-                            m.apply_token(start);
-                        }
-                    }
-                }
-                let kind = m.kind();
-                if TRIVIA
-                    || !matches!(kind, BYTE_ORDER_MARK | TOKEN_LAYOUT | TOKEN_COMMENT)
-                {
-                    return start;
-                }
-            }
-        }
-
-        /// Takes the current token, and gives the start of the next. Most need only a table, and
-        /// with all else in other functions they need not save registers either.
+        /// Takes the current token, and gives the start of the next.
         #[inline(never)]
         fn advance(m: &mut Machine<'_>) -> usize {
+            pass_token(m)
+        }
+
+        /// `advance`, which also makes a leaf of all from `start` to the end of that token.
+        #[inline(never)]
+        fn take(m: &mut Machine<'_>, start: usize, tag: Tag) -> usize {
+            if m.is_tree_full() {
+                return take_slowly(m, start, tag);
+            }
+            m.leaf::<true>(tag, start, m.token_end());
+            pass_token(m)
+        }
+
+        #[inline(never)]
+        fn take_slowly(m: &mut Machine<'_>, start: usize, tag: Tag) -> usize {
+            if m.builds {
+                m.leaf::<true>(tag, start, m.token_end());
+            }
+            advance(m)
+        }
+
+        #[inline(always)]
+        fn pass_token(m: &mut Machine<'_>) -> usize {
             m.take_token();
-            let is_usual = !m.has_given_tokens();
-            if let Some(start) = if is_usual {
-                m.next_quick_token(&RUN_10, &QUICK_MAIN)
-            } else {
-                None
-            } {
-                let kind = m.kind();
-                if matches!(
-                    kind, BYTE_ORDER_MARK | TOKEN_LAYOUT | TOKEN_COMMENT | TOKEN_ATOM
-                ) {
-                    return finish_token(m, start);
-                }
-                return start;
-            }
-            find_token(m)
-        }
-
-        #[inline(never)]
-        fn find_token(m: &mut Machine<'_>) -> usize {
-            if m.has_given_tokens() {
-                m.next_given_token()
-            } else {
-                next_token::<false>(m)
-            }
-        }
-
-        /// The rest of `advance`, for a token that has effects or is trivia.
-        #[inline(never)]
-        fn finish_token(m: &mut Machine<'_>, start: usize) -> usize {
-            match m.kind() {
-                kind => {
-                    if matches!(kind, TOKEN_ATOM) {
-                        m.apply_token(start);
-                    }
-                }
-            }
-            let kind = m.kind();
-            if matches!(kind, BYTE_ORDER_MARK | TOKEN_LAYOUT | TOKEN_COMMENT) {
-                return find_token(m);
-            }
-            start
+            if m.has_given_tokens() { m.next_given_token() } else { next_token(m, true) }
         }
 
         /// Lexes a token without taking the one before it, and gives its start.
@@ -1098,75 +1045,1071 @@ mod generated {
             start
         }
 
+        #[inline(always)]
+        fn next_token(m: &mut Machine<'_>, skips: bool) -> usize {
+            let start = read(m, m.token_end(), skips);
+            start
+        }
+
+        /// Makes the token at `at` the next one, or the first after it if that is skipped, and gives its start.
+        #[inline(always)]
+        fn read(m: &mut Machine<'_>, at: usize, skips: bool) -> usize {
+            match (m.byte(at), READERS.get(0)) {
+                (Some(byte), Some(readers)) => readers[usize::from(byte)](m, at, skips),
+                _ => read_nothing(m, at, skips),
+            }
+        }
+
+        #[inline(never)]
+        fn read_nothing(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            settle(m, start, skips, Err(start))
+        }
+
+        /// Reads on from `at` to the first token that is not trivia.
+        #[inline(never)]
+        fn skip_trivia(m: &mut Machine<'_>, mut at: usize) -> usize {
+            loop {
+                at = at;
+                let start = read(m, at, false);
+                let kind = m.kind();
+                if !KINDS_BYTE_ORDER_MARK.contains(kind) {
+                    return start;
+                }
+                at = m.token_end();
+            }
+        }
+
+        /// Ends a reader that does not know which token it has found, if any.
+        #[inline(never)]
+        fn settle(
+            m: &mut Machine<'_>,
+            start: usize,
+            skips: bool,
+            outcome: Outcome,
+        ) -> usize {
+            m.set_token(start, outcome);
+            finish_token(m, start, skips)
+        }
+
+        #[inline(never)]
+        fn finish_token(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            match m.kind() {
+                TOKEN_ATOM => m.apply_token(start),
+                _ => {}
+            }
+            let kind = m.kind();
+            if skips && KINDS_BYTE_ORDER_MARK.contains(kind) {
+                skip_trivia(m, m.token_end())
+            } else {
+                start
+            }
+        }
+
         #[inline]
         fn is_error(kind: u16) -> bool {
             matches!(kind, TOKEN_OPEN_QUOTE | TOKEN_OPEN_COMMENT)
         }
 
-        /// The token after the one that was taken last.
-        #[inline(always)]
-        fn read_token(m: &mut Machine<'_>) -> Token {
-            let start = if m.has_given_tokens() {
-                m.next_given_token()
-            } else {
-                next_token::<false>(m)
+        #[inline(never)]
+        fn read_layout_0(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                at += 1;
+                'repeat_2: loop {
+                    at = RUN_7.skip::<true>(m.bytes(), at);
+                    if matches!(m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')) {
+                        'choice_3: {
+                            {
+                                let saved = at;
+                                let reached = 'attempt_4: {
+                                    match m.class(at, &CLASS_3) {
+                                        Ok(end) => at = end,
+                                        Err(reached) => break 'attempt_4 reached,
+                                    }
+                                    break 'choice_3;
+                                };
+                                match m.retreat(saved, reached) {
+                                    Ok(end) => at = end,
+                                    Err(reached) => break 'attempt_1 reached,
+                                }
+                            }
+                            break 'repeat_2;
+                        }
+                    } else {
+                        break 'repeat_2;
+                    }
+                }
+                m.put_token(TOKEN_LAYOUT, at);
+                return if skips { skip_trivia(m, at) } else { start };
+                return settle(m, start, skips, Ok(at));
             };
-            m.token(start)
+            settle(m, start, skips, Err(reached))
         }
 
-        static QUICK_MAIN: QuickTokens = QuickTokens {
-            kinds: [
-                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 3, 5, 1, 1, 4, 1, 1, 1,
-                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 6, 1, 8, 1, 1,
-                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-                1, 1, 1, 9, 7, 10, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-                1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-            ],
-            has_prefixes: false,
-            opens: [
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-            ],
-            continues: [
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-            ],
-            words: None,
-        };
+        #[inline(never)]
+        fn read_atom_1(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                match scan_atom(m, at) {
+                    Ok(end) => at = end,
+                    Err(reached) => break 'attempt_1 reached,
+                }
+                m.put_token(TOKEN_ATOM, at);
+                return finish_token(m, start, skips);
+                return settle(m, start, skips, Ok(at));
+            };
+            settle(m, start, skips, Err(reached))
+        }
 
-        fn turn_of_list_0<const BUILD: bool>(
+        #[inline(never)]
+        fn read_string_2(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_2: {
+                            at += 1;
+                            m.accept(TOKEN_OPEN_QUOTE, 17);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_3: {
+                            match scan_string(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_3 reached,
+                            }
+                            m.accept(TOKEN_STRING, 13);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    match m.take_longest(best, from) {
+                        Ok(end) => at = end,
+                        Err(reached) => break 'attempt_1 reached,
+                    }
+                }
+                return settle(m, start, skips, Ok(at));
+            };
+            settle(m, start, skips, Err(reached))
+        }
+
+        #[inline(never)]
+        fn read_comment_3(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                match scan_comment(m, at) {
+                    Ok(end) => at = end,
+                    Err(reached) => break 'attempt_1 reached,
+                }
+                m.put_token(TOKEN_COMMENT, at);
+                return if skips { skip_trivia(m, at) } else { start };
+                return settle(m, start, skips, Ok(at));
+            };
+            settle(m, start, skips, Err(reached))
+        }
+
+        #[inline(never)]
+        fn read_atom_4(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_2: {
+                            at += 1;
+                            m.accept(TOKEN_OPEN_QUOTE, 17);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_3: {
+                            match scan_atom(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_3 reached,
+                            }
+                            m.accept(TOKEN_ATOM, 12);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    match m.take_longest(best, from) {
+                        Ok(end) => at = end,
+                        Err(reached) => break 'attempt_1 reached,
+                    }
+                }
+                return settle(m, start, skips, Ok(at));
+            };
+            settle(m, start, skips, Err(reached))
+        }
+
+        #[inline(never)]
+        fn read_by_table_5(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                {
+                    let from = at;
+                    match m.regular_token(at, &PLAN.automata, ModeId(0), 1) {
+                        Ok(end) => at = end,
+                        Err(reached) => break 'attempt_1 reached,
+                    }
+                    if at == from {
+                        break 'attempt_1 at;
+                    }
+                }
+                return settle(m, start, skips, Ok(at));
+            };
+            settle(m, start, skips, Err(reached))
+        }
+
+        #[inline(never)]
+        fn read_atom_6(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_2: {
+                            match scan_full_stop(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_2 reached,
+                            }
+                            m.accept(TOKEN_FULL_STOP, 10);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_3: {
+                            match scan_atom(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_3 reached,
+                            }
+                            m.accept(TOKEN_ATOM, 12);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    match m.take_longest(best, from) {
+                        Ok(end) => at = end,
+                        Err(reached) => break 'attempt_1 reached,
+                    }
+                }
+                return settle(m, start, skips, Ok(at));
+            };
+            settle(m, start, skips, Err(reached))
+        }
+
+        #[inline(never)]
+        fn read_open_comment_7(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_2: {
+                            match scan_comment(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_2 reached,
+                            }
+                            m.accept(TOKEN_COMMENT, 9);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_3: {
+                            match scan_atom(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_3 reached,
+                            }
+                            m.accept(TOKEN_ATOM, 12);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_4: {
+                            match scan_open_comment(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_4 reached,
+                            }
+                            m.accept(TOKEN_OPEN_COMMENT, 18);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    match m.take_longest(best, from) {
+                        Ok(end) => at = end,
+                        Err(reached) => break 'attempt_1 reached,
+                    }
+                }
+                return settle(m, start, skips, Ok(at));
+            };
+            settle(m, start, skips, Err(reached))
+        }
+
+        #[inline(never)]
+        fn read_integer_8(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                at += 1;
+                match m.byte(at) {
+                    Some(b'\'') => 'choice_2: {
+                        {
+                            let saved = at;
+                            let reached = 'attempt_3: {
+                                at += 1;
+                                match m.byte(at) {
+                                    Some(
+                                        b'\0'..=b'\t'
+                                        | b'\x0B'..=b'\x0C'
+                                        | b'\x0E'..=b'&'
+                                        | b'('..=b'['
+                                        | b']'..=b'\x7F'
+                                        | b'\xC2'..=b'\xF4',
+                                    ) => {
+                                        if matches!(m.byte(at), Some(b'\xC2'..= b'\xF4')) {
+                                            at = m.after_wide(at);
+                                        } else {
+                                            at += 1;
+                                        }
+                                        m.put_token(TOKEN_CHARACTER, at);
+                                        return start;
+                                    }
+                                    Some(b'\'') => {
+                                        at += 1;
+                                        match m.regular_token(at, &PLAN.automata, ModeId(0), 22) {
+                                            Ok(end) => at = end,
+                                            Err(reached) => break 'attempt_3 reached,
+                                        }
+                                    }
+                                    Some(b'\\') => {
+                                        at += 1;
+                                        match m.regular_token(at, &PLAN.automata, ModeId(0), 23) {
+                                            Ok(end) => at = end,
+                                            Err(reached) => break 'attempt_3 reached,
+                                        }
+                                    }
+                                    _ => {
+                                        break 'attempt_3 at;
+                                    }
+                                }
+                                break 'choice_2;
+                            };
+                            match m.retreat(saved, reached) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_1 reached,
+                            }
+                        }
+                        m.put_token(TOKEN_INTEGER, at);
+                        return start;
+                    }
+                    Some(b'.') => 'choice_4: {
+                        {
+                            let saved = at;
+                            let reached = 'attempt_5: {
+                                at += 1;
+                                if !matches!(m.byte(at), Some(b'0'..= b'9')) {
+                                    break 'attempt_5 at;
+                                }
+                                at += 1;
+                                match m.regular_token(at, &PLAN.automata, ModeId(0), 24) {
+                                    Ok(end) => at = end,
+                                    Err(reached) => break 'attempt_5 reached,
+                                }
+                                break 'choice_4;
+                            };
+                            match m.retreat(saved, reached) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_1 reached,
+                            }
+                        }
+                        m.put_token(TOKEN_INTEGER, at);
+                        return start;
+                    }
+                    Some(b'0'..=b'9') => {
+                        at += 1;
+                        at = RUN_9.skip::<true>(m.bytes(), at);
+                        match m.byte(at) {
+                            Some(b'.') => 'choice_6: {
+                                {
+                                    let saved = at;
+                                    let reached = 'attempt_7: {
+                                        at += 1;
+                                        match m.regular_token(at, &PLAN.automata, ModeId(0), 16) {
+                                            Ok(end) => at = end,
+                                            Err(reached) => break 'attempt_7 reached,
+                                        }
+                                        break 'choice_6;
+                                    };
+                                    match m.retreat(saved, reached) {
+                                        Ok(end) => at = end,
+                                        Err(reached) => break 'attempt_1 reached,
+                                    }
+                                }
+                                m.put_token(TOKEN_INTEGER, at);
+                                return start;
+                            }
+                            Some(b'E' | b'e') => 'choice_8: {
+                                {
+                                    let saved = at;
+                                    let reached = 'attempt_9: {
+                                        at += 1;
+                                        match m.regular_token(at, &PLAN.automata, ModeId(0), 17) {
+                                            Ok(end) => at = end,
+                                            Err(reached) => break 'attempt_9 reached,
+                                        }
+                                        break 'choice_8;
+                                    };
+                                    match m.retreat(saved, reached) {
+                                        Ok(end) => at = end,
+                                        Err(reached) => break 'attempt_1 reached,
+                                    }
+                                }
+                                m.put_token(TOKEN_INTEGER, at);
+                                return start;
+                            }
+                            _ => {
+                                m.put_token(TOKEN_INTEGER, at);
+                                return start;
+                            }
+                        }
+                    }
+                    Some(b'E' | b'e') => 'choice_10: {
+                        {
+                            let saved = at;
+                            let reached = 'attempt_11: {
+                                at += 1;
+                                match m.byte(at) {
+                                    Some(b'+' | b'-') => {
+                                        at += 1;
+                                        match m.regular_token(at, &PLAN.automata, ModeId(0), 25) {
+                                            Ok(end) => at = end,
+                                            Err(reached) => break 'attempt_11 reached,
+                                        }
+                                    }
+                                    Some(b'0'..=b'9') => {
+                                        at += 1;
+                                        match m.regular_token(at, &PLAN.automata, ModeId(0), 26) {
+                                            Ok(end) => at = end,
+                                            Err(reached) => break 'attempt_11 reached,
+                                        }
+                                    }
+                                    _ => {
+                                        break 'attempt_11 at;
+                                    }
+                                }
+                                break 'choice_10;
+                            };
+                            match m.retreat(saved, reached) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_1 reached,
+                            }
+                        }
+                        m.put_token(TOKEN_INTEGER, at);
+                        return start;
+                    }
+                    Some(b'b') => 'choice_12: {
+                        {
+                            let saved = at;
+                            let reached = 'attempt_13: {
+                                at += 1;
+                                if !matches!(m.byte(at), Some(b'0'..= b'1')) {
+                                    break 'attempt_13 at;
+                                }
+                                at += 1;
+                                match m.regular_token(at, &PLAN.automata, ModeId(0), 27) {
+                                    Ok(end) => at = end,
+                                    Err(reached) => break 'attempt_13 reached,
+                                }
+                                break 'choice_12;
+                            };
+                            match m.retreat(saved, reached) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_1 reached,
+                            }
+                        }
+                        m.put_token(TOKEN_INTEGER, at);
+                        return start;
+                    }
+                    Some(b'o') => 'choice_14: {
+                        {
+                            let saved = at;
+                            let reached = 'attempt_15: {
+                                at += 1;
+                                if !matches!(m.byte(at), Some(b'0'..= b'7')) {
+                                    break 'attempt_15 at;
+                                }
+                                at += 1;
+                                match m.regular_token(at, &PLAN.automata, ModeId(0), 28) {
+                                    Ok(end) => at = end,
+                                    Err(reached) => break 'attempt_15 reached,
+                                }
+                                break 'choice_14;
+                            };
+                            match m.retreat(saved, reached) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_1 reached,
+                            }
+                        }
+                        m.put_token(TOKEN_INTEGER, at);
+                        return start;
+                    }
+                    Some(b'x') => 'choice_16: {
+                        {
+                            let saved = at;
+                            let reached = 'attempt_17: {
+                                at += 1;
+                                if !matches!(
+                                    m.byte(at), Some(b'0'..= b'9' | b'A'..= b'F' | b'a'..= b'f')
+                                ) {
+                                    break 'attempt_17 at;
+                                }
+                                at += 1;
+                                match m.regular_token(at, &PLAN.automata, ModeId(0), 29) {
+                                    Ok(end) => at = end,
+                                    Err(reached) => break 'attempt_17 reached,
+                                }
+                                break 'choice_16;
+                            };
+                            match m.retreat(saved, reached) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_1 reached,
+                            }
+                        }
+                        m.put_token(TOKEN_INTEGER, at);
+                        return start;
+                    }
+                    _ => {
+                        m.put_token(TOKEN_INTEGER, at);
+                        return start;
+                    }
+                }
+                return settle(m, start, skips, Ok(at));
+            };
+            settle(m, start, skips, Err(reached))
+        }
+
+        #[inline(never)]
+        fn read_integer_9(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                at += 1;
+                at = RUN_9.skip::<true>(m.bytes(), at);
+                match m.byte(at) {
+                    Some(b'.') => 'choice_2: {
+                        {
+                            let saved = at;
+                            let reached = 'attempt_3: {
+                                at += 1;
+                                if !matches!(m.byte(at), Some(b'0'..= b'9')) {
+                                    break 'attempt_3 at;
+                                }
+                                at += 1;
+                                at = RUN_9.skip::<true>(m.bytes(), at);
+                                if matches!(m.byte(at), Some(b'E' | b'e')) {
+                                    'choice_4: {
+                                        {
+                                            let saved = at;
+                                            let reached = 'attempt_5: {
+                                                at += 1;
+                                                match m.byte(at) {
+                                                    Some(b'+' | b'-') => {
+                                                        at += 1;
+                                                        if !matches!(m.byte(at), Some(b'0'..= b'9')) {
+                                                            break 'attempt_5 at;
+                                                        }
+                                                        at += 1;
+                                                        at = RUN_9.skip::<true>(m.bytes(), at);
+                                                        m.put_token(TOKEN_FLOAT, at);
+                                                        return start;
+                                                    }
+                                                    Some(b'0'..=b'9') => {
+                                                        at += 1;
+                                                        at = RUN_9.skip::<true>(m.bytes(), at);
+                                                        m.put_token(TOKEN_FLOAT, at);
+                                                        return start;
+                                                    }
+                                                    _ => {
+                                                        break 'attempt_5 at;
+                                                    }
+                                                }
+                                                break 'choice_4;
+                                            };
+                                            match m.retreat(saved, reached) {
+                                                Ok(end) => at = end,
+                                                Err(reached) => break 'attempt_3 reached,
+                                            }
+                                        }
+                                        m.put_token(TOKEN_FLOAT, at);
+                                        return start;
+                                    }
+                                } else {
+                                    m.put_token(TOKEN_FLOAT, at);
+                                    return start;
+                                }
+                                break 'choice_2;
+                            };
+                            match m.retreat(saved, reached) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_1 reached,
+                            }
+                        }
+                        m.put_token(TOKEN_INTEGER, at);
+                        return start;
+                    }
+                    Some(b'E' | b'e') => 'choice_6: {
+                        {
+                            let saved = at;
+                            let reached = 'attempt_7: {
+                                at += 1;
+                                match m.byte(at) {
+                                    Some(b'+' | b'-') => {
+                                        at += 1;
+                                        if !matches!(m.byte(at), Some(b'0'..= b'9')) {
+                                            break 'attempt_7 at;
+                                        }
+                                        at += 1;
+                                        at = RUN_9.skip::<true>(m.bytes(), at);
+                                        m.put_token(TOKEN_FLOAT, at);
+                                        return start;
+                                    }
+                                    Some(b'0'..=b'9') => {
+                                        at += 1;
+                                        at = RUN_9.skip::<true>(m.bytes(), at);
+                                        m.put_token(TOKEN_FLOAT, at);
+                                        return start;
+                                    }
+                                    _ => {
+                                        break 'attempt_7 at;
+                                    }
+                                }
+                                break 'choice_6;
+                            };
+                            match m.retreat(saved, reached) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_1 reached,
+                            }
+                        }
+                        m.put_token(TOKEN_INTEGER, at);
+                        return start;
+                    }
+                    _ => {
+                        m.put_token(TOKEN_INTEGER, at);
+                        return start;
+                    }
+                }
+                return settle(m, start, skips, Ok(at));
+            };
+            settle(m, start, skips, Err(reached))
+        }
+
+        #[inline(never)]
+        fn read_atom_10(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_2: {
+                            match scan_variable(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_2 reached,
+                            }
+                            m.accept(TOKEN_VARIABLE, 11);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_3: {
+                            match scan_atom(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_3 reached,
+                            }
+                            m.accept(TOKEN_ATOM, 12);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    match m.take_longest(best, from) {
+                        Ok(end) => at = end,
+                        Err(reached) => break 'attempt_1 reached,
+                    }
+                }
+                return settle(m, start, skips, Ok(at));
+            };
+            settle(m, start, skips, Err(reached))
+        }
+
+        #[inline(never)]
+        fn read_variable_11(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                match scan_variable(m, at) {
+                    Ok(end) => at = end,
+                    Err(reached) => break 'attempt_1 reached,
+                }
+                m.put_token(TOKEN_VARIABLE, at);
+                return start;
+                return settle(m, start, skips, Ok(at));
+            };
+            settle(m, start, skips, Err(reached))
+        }
+
+        #[inline(never)]
+        fn read_atom_12(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_2: {
+                            match m.class(at, &CLASS_3) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_2 reached,
+                            }
+                            'repeat_3: loop {
+                                at = RUN_7.skip::<true>(m.bytes(), at);
+                                if matches!(
+                                    m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')
+                                ) {
+                                    'choice_4: {
+                                        {
+                                            let saved = at;
+                                            let reached = 'attempt_5: {
+                                                match m.class(at, &CLASS_3) {
+                                                    Ok(end) => at = end,
+                                                    Err(reached) => break 'attempt_5 reached,
+                                                }
+                                                break 'choice_4;
+                                            };
+                                            match m.retreat(saved, reached) {
+                                                Ok(end) => at = end,
+                                                Err(reached) => break 'attempt_2 reached,
+                                            }
+                                        }
+                                        break 'repeat_3;
+                                    }
+                                } else {
+                                    break 'repeat_3;
+                                }
+                            }
+                            m.accept(TOKEN_LAYOUT, 8);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_6: {
+                            match scan_atom(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_6 reached,
+                            }
+                            m.accept(TOKEN_ATOM, 12);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    match m.take_longest(best, from) {
+                        Ok(end) => at = end,
+                        Err(reached) => break 'attempt_1 reached,
+                    }
+                }
+                return settle(m, start, skips, Ok(at));
+            };
+            settle(m, start, skips, Err(reached))
+        }
+
+        #[inline(never)]
+        fn read_atom_13(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let mut at = start;
+            let reached = 'attempt_1: {
+                {
+                    let (from, mut best) = (at, Match::none(at));
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_2: {
+                            {
+                                let from = at;
+                                match m.regular_token(at, &PLAN.automata, ModeId(0), 1) {
+                                    Ok(end) => at = end,
+                                    Err(reached) => break 'attempt_2 reached,
+                                }
+                                if at == from {
+                                    break 'attempt_2 at;
+                                }
+                            }
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    {
+                        let (mut at, mut matched) = (from, false);
+                        let reached = 'attempt_3: {
+                            match scan_atom(m, at) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_3 reached,
+                            }
+                            m.accept(TOKEN_ATOM, 12);
+                            matched = true;
+                            at
+                        };
+                        m.challenge(
+                            &mut best,
+                            from,
+                            if matched { Ok(reached) } else { Err(reached) },
+                        );
+                    }
+                    match m.take_longest(best, from) {
+                        Ok(end) => at = end,
+                        Err(reached) => break 'attempt_1 reached,
+                    }
+                }
+                return settle(m, start, skips, Ok(at));
+            };
+            settle(m, start, skips, Err(reached))
+        }
+
+        #[inline(never)]
+        fn read_open_paren_14(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let at = start + 1;
+            m.put_token(TOKEN_OPEN_PAREN, at);
+            return start;
+        }
+
+        #[inline(never)]
+        fn read_close_paren_15(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let at = start + 1;
+            m.put_token(TOKEN_CLOSE_PAREN, at);
+            return start;
+        }
+
+        #[inline(never)]
+        fn read_comma_16(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let at = start + 1;
+            m.put_token(TOKEN_COMMA, at);
+            return start;
+        }
+
+        #[inline(never)]
+        fn read_open_bracket_17(
             m: &mut Machine<'_>,
-            mut at: usize,
-        ) -> Outcome {
+            start: usize,
+            skips: bool,
+        ) -> usize {
+            let at = start + 1;
+            m.put_token(TOKEN_OPEN_BRACKET, at);
+            return start;
+        }
+
+        #[inline(never)]
+        fn read_close_bracket_18(
+            m: &mut Machine<'_>,
+            start: usize,
+            skips: bool,
+        ) -> usize {
+            let at = start + 1;
+            m.put_token(TOKEN_CLOSE_BRACKET, at);
+            return start;
+        }
+
+        #[inline(never)]
+        fn read_open_brace_19(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let at = start + 1;
+            m.put_token(TOKEN_OPEN_BRACE, at);
+            return start;
+        }
+
+        #[inline(never)]
+        fn read_bar_20(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let at = start + 1;
+            m.put_token(TOKEN_BAR, at);
+            return start;
+        }
+
+        #[inline(never)]
+        fn read_close_brace_21(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+            let at = start + 1;
+            m.put_token(TOKEN_CLOSE_BRACE, at);
+            return start;
+        }
+
+        /// By mode and first byte.
+        static READERS: [[Reader; 256]; 1] = [
+            readers(
+                &[
+                    (b'\0', read_nothing),
+                    (b'\t', read_layout_0),
+                    (b'\x0E', read_nothing),
+                    (b' ', read_layout_0),
+                    (b'!', read_atom_1),
+                    (b'"', read_string_2),
+                    (b'#', read_atom_1),
+                    (b'%', read_comment_3),
+                    (b'&', read_atom_1),
+                    (b'\'', read_atom_4),
+                    (b'(', read_open_paren_14),
+                    (b')', read_close_paren_15),
+                    (b'*', read_atom_1),
+                    (b',', read_comma_16),
+                    (b'-', read_atom_1),
+                    (b'.', read_atom_6),
+                    (b'/', read_open_comment_7),
+                    (b'0', read_integer_8),
+                    (b'1', read_integer_9),
+                    (b':', read_atom_1),
+                    (b'A', read_atom_10),
+                    (b'[', read_open_bracket_17),
+                    (b'\\', read_atom_1),
+                    (b']', read_close_bracket_18),
+                    (b'^', read_atom_1),
+                    (b'_', read_variable_11),
+                    (b'`', read_nothing),
+                    (b'a', read_atom_1),
+                    (b'{', read_open_brace_19),
+                    (b'|', read_bar_20),
+                    (b'}', read_close_brace_21),
+                    (b'~', read_atom_1),
+                    (b'\x7F', read_nothing),
+                    (b'\xC2', read_atom_12),
+                    (b'\xC3', read_atom_10),
+                    (b'\xCA', read_atom_1),
+                    (b'\xCC', read_nothing),
+                    (b'\xCD', read_atom_10),
+                    (b'\xD6', read_atom_1),
+                    (b'\xE1', read_atom_13),
+                    (b'\xE3', read_atom_12),
+                    (b'\xE4', read_atom_1),
+                    (b'\xEA', read_atom_10),
+                    (b'\xEB', read_atom_1),
+                    (b'\xEE', read_nothing),
+                    (b'\xEF', read_atom_10),
+                    (b'\xF1', read_nothing),
+                ],
+            ),
+        ];
+
+        #[inline(never)]
+        fn close(m: &mut Machine<'_>, tag: Tag, first: Mark, start: usize) {
+            if m.builds {
+                m.close_solid::<true>(tag, first, start, m.last_end());
+            }
+        }
+
+        /// `close`, which also labels the first child.
+        #[inline(never)]
+        fn wrap(
+            m: &mut Machine<'_>,
+            tag: Tag,
+            first: Mark,
+            start: usize,
+            label: NameId,
+        ) {
+            if m.builds {
+                m.label_first::<true>(first, label);
+                m.close_solid::<true>(tag, first, start, m.last_end());
+            }
+        }
+
+        #[inline(never)]
+        fn go_back(m: &mut Machine<'_>, saved: &Checkpoint, reached: usize) -> Outcome {
+            m.go_back(saved, reached)
+        }
+
+        fn turn_of_list_0(m: &mut Machine<'_>, mut at: usize) -> Outcome {
             if m.kind() != TOKEN_COMMA {
                 return fail(at);
             }
             at = advance(m);
-            at = rule_argument::<BUILD>(m, at)?;
+            at = rule_argument(m, at)?;
             Ok(at)
         }
 
@@ -1181,32 +2124,26 @@ mod generated {
         /// `| VARIABLE`
         /// `| STRING`
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn rule_primary<const BUILD: bool>(
-            m: &mut Machine<'_>,
-            mut at: usize,
-        ) -> Outcome {
+        fn rule_primary(m: &mut Machine<'_>, mut at: usize) -> Outcome {
             {
                 let (first, start) = (m.mark(), at);
                 match m.kind() {
                     TOKEN_ATOM | TOKEN_ATOM_7 => 'choice_1: {
                         if m.kind() == TOKEN_ATOM_7 {
-                            let (saved, context) = (m.save(at), m.context);
+                            let saved = m.checkpoint(at);
                             let reached = 'attempt_2: {
                                 at = advance(m);
                                 {
                                     let (from, apart) = (at, m.last_end() != at);
                                     match m.kind() {
                                         TOKEN_INTEGER => {
-                                            m.leaf::<BUILD>(TAG_INTEGER, at, m.token_end());
-                                            at = advance(m);
+                                            at = take(m, at, TAG_INTEGER);
                                         }
                                         TOKEN_FLOAT => {
-                                            m.leaf::<BUILD>(TAG_FLOAT, at, m.token_end());
-                                            at = advance(m);
+                                            at = take(m, at, TAG_FLOAT);
                                         }
                                         TOKEN_CHARACTER => {
-                                            m.leaf::<BUILD>(TAG_CHARACTER, at, m.token_end());
-                                            at = advance(m);
+                                            at = take(m, at, TAG_CHARACTER);
                                         }
                                         _ => {
                                             break 'attempt_2 at;
@@ -1216,19 +2153,15 @@ mod generated {
                                         break 'attempt_2 at;
                                     }
                                 }
-                                m.close_solid::<
-                                        BUILD,
-                                    >(TAG_NEGATIVE, first, start, m.last_end());
+                                close(m, TAG_NEGATIVE, first, start);
                                 break 'choice_1;
                             };
-                            m.context = context;
-                            at = m.rewind(saved, reached)?;
+                            at = go_back(m, &saved, reached)?;
                         }
                         {
-                            let (saved, context) = (m.save(at), m.context);
+                            let saved = m.checkpoint(at);
                             let reached = 'attempt_3: {
-                                m.leaf::<BUILD>(TAG_NAME_ATOM, at, m.token_end());
-                                at = advance(m);
+                                at = take(m, at, TAG_NAME_ATOM);
                                 {
                                     let (from, apart) = (at, m.last_end() != at);
                                     if m.kind() != TOKEN_OPEN_PAREN {
@@ -1242,7 +2175,7 @@ mod generated {
                                 {
                                     let mut due = m.first_due(at);
                                     'repeat_4: loop {
-                                        match rule_argument::<BUILD>(m, at) {
+                                        match rule_argument(m, at) {
                                             Ok(end) => at = end,
                                             Err(reached) => break 'attempt_3 reached,
                                         }
@@ -1260,29 +2193,28 @@ mod generated {
                                     break 'attempt_3 at;
                                 }
                                 at = advance(m);
-                                m.close_solid::<
-                                        BUILD,
-                                    >(TAG_COMPOUND, first, start, m.last_end());
+                                close(m, TAG_COMPOUND, first, start);
                                 break 'choice_1;
                             };
-                            m.context = context;
-                            at = m.rewind(saved, reached)?;
+                            at = go_back(m, &saved, reached)?;
                         }
                         at = advance(m);
-                        m.leaf_in_node::<
-                                BUILD,
-                            >(TAG_ATOM, TAG_PRIMARY, start, m.last_end());
+                        if m.builds {
+                            m.leaf_in_node::<
+                                    true,
+                                >(TAG_ATOM, TAG_PRIMARY, start, m.last_end());
+                        }
                     }
                     TOKEN_OPEN_BRACKET => {
                         at = advance(m);
                         'choice_5: {
                             {
-                                let (saved, context) = (m.save(at), m.context);
+                                let saved = m.checkpoint(at);
                                 let reached = 'attempt_6: {
                                     {
                                         let mut due = m.first_due(at);
                                         'repeat_7: loop {
-                                            match rule_argument::<BUILD>(m, at) {
+                                            match rule_argument(m, at) {
                                                 Ok(end) => at = end,
                                                 Err(reached) => break 'attempt_6 reached,
                                             }
@@ -1298,29 +2230,26 @@ mod generated {
                                     }
                                     if m.kind() == TOKEN_BAR {
                                         at = advance(m);
-                                        match rule_argument::<BUILD>(m, at) {
+                                        match rule_argument(m, at) {
                                             Ok(end) => at = end,
                                             Err(reached) => break 'attempt_6 reached,
                                         }
-                                        m.label_last::<BUILD>(LABEL_TAIL);
+                                        m.label_last::<true>(LABEL_TAIL);
                                     }
                                     if m.kind() != TOKEN_CLOSE_BRACKET {
                                         break 'attempt_6 at;
                                     }
                                     at = advance(m);
-                                    m.close_solid::<
-                                            BUILD,
-                                        >(TAG_LIST, first, start, m.last_end());
+                                    close(m, TAG_LIST, first, start);
                                     break 'choice_5;
                                 };
-                                m.context = context;
-                                at = m.rewind(saved, reached)?;
+                                at = go_back(m, &saved, reached)?;
                             }
                             if m.kind() != TOKEN_CLOSE_BRACKET {
                                 return fail(at);
                             }
                             at = advance(m);
-                            m.close_solid::<BUILD>(TAG_NIL, first, start, m.last_end());
+                            close(m, TAG_NIL, first, start);
                         }
                     }
                     TOKEN_OPEN_BRACE => {
@@ -1328,64 +2257,59 @@ mod generated {
                         if m.kind() == TOKEN_CLOSE_BRACE {
                             'choice_8: {
                                 {
-                                    let (saved, context) = (m.save(at), m.context);
+                                    let saved = m.checkpoint(at);
                                     let reached = 'attempt_9: {
-                                        match rule_term::<BUILD>(m, at) {
+                                        match rule_term(m, at) {
                                             Ok(end) => at = end,
                                             Err(reached) => break 'attempt_9 reached,
                                         }
                                         break 'choice_8;
                                     };
-                                    m.context = context;
-                                    at = m.rewind(saved, reached)?;
+                                    at = go_back(m, &saved, reached)?;
                                 }
                             }
                         } else {
-                            at = rule_term::<BUILD>(m, at)?;
+                            at = rule_term(m, at)?;
                         }
                         if m.kind() != TOKEN_CLOSE_BRACE {
                             return fail(at);
                         }
                         at = advance(m);
-                        m.close_solid::<BUILD>(TAG_BRACES, first, start, m.last_end());
+                        close(m, TAG_BRACES, first, start);
                     }
                     TOKEN_OPEN_PAREN => {
                         at = advance(m);
-                        at = rule_term::<BUILD>(m, at)?;
+                        at = rule_term(m, at)?;
                         if m.kind() != TOKEN_CLOSE_PAREN {
                             return fail(at);
                         }
                         at = advance(m);
-                        m.close_solid::<BUILD>(TAG_PRIMARY, first, start, m.last_end());
+                        close(m, TAG_PRIMARY, first, start);
                     }
                     TOKEN_INTEGER | TOKEN_FLOAT | TOKEN_CHARACTER => {
-                        match m.kind() {
-                            TOKEN_INTEGER => {
-                                m.leaf::<BUILD>(TAG_INTEGER, at, m.token_end());
-                                at = advance(m);
-                            }
-                            TOKEN_FLOAT => {
-                                m.leaf::<BUILD>(TAG_FLOAT, at, m.token_end());
-                                at = advance(m);
-                            }
-                            _ => {
-                                m.leaf::<BUILD>(TAG_CHARACTER, at, m.token_end());
-                                at = advance(m);
-                            }
-                        }
-                        m.close_solid::<BUILD>(TAG_PRIMARY, first, start, m.last_end());
+                        let tag = match m.kind() {
+                            TOKEN_INTEGER => TAG_INTEGER,
+                            TOKEN_FLOAT => TAG_FLOAT,
+                            _ => TAG_CHARACTER,
+                        };
+                        at = take(m, at, tag);
+                        close(m, TAG_PRIMARY, first, start);
                     }
                     TOKEN_VARIABLE => {
                         at = advance(m);
-                        m.leaf_in_node::<
-                                BUILD,
-                            >(TAG_VARIABLE, TAG_PRIMARY, start, m.last_end());
+                        if m.builds {
+                            m.leaf_in_node::<
+                                    true,
+                                >(TAG_VARIABLE, TAG_PRIMARY, start, m.last_end());
+                        }
                     }
                     TOKEN_STRING => {
                         at = advance(m);
-                        m.leaf_in_node::<
-                                BUILD,
-                            >(TAG_STRING, TAG_PRIMARY, start, m.last_end());
+                        if m.builds {
+                            m.leaf_in_node::<
+                                    true,
+                                >(TAG_STRING, TAG_PRIMARY, start, m.last_end());
+                        }
                     }
                     _ => {
                         return fail(at);
@@ -1399,15 +2323,14 @@ mod generated {
         ///
         /// `argument := @native`
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn rule_argument<const BUILD: bool>(
-            m: &mut Machine<'_>,
-            mut at: usize,
-        ) -> Outcome {
+        fn rule_argument(m: &mut Machine<'_>, mut at: usize) -> Outcome {
             {
                 let (first, start) = (m.mark(), at);
                 at = m.native(at, CallbackId(1), LABEL, m.depth())?;
                 at = first_token(m);
-                m.close::<BUILD>(TAG_ARGUMENT, first, start, m.last_end());
+                if m.builds {
+                    m.close::<true>(TAG_ARGUMENT, first, start, m.last_end());
+                }
             }
             Ok(at)
         }
@@ -1416,699 +2339,30 @@ mod generated {
         ///
         /// `term := @native`
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn rule_term<const BUILD: bool>(m: &mut Machine<'_>, mut at: usize) -> Outcome {
+        fn rule_term(m: &mut Machine<'_>, mut at: usize) -> Outcome {
             {
                 let (first, start) = (m.mark(), at);
                 at = m.native(at, CallbackId(0), LABEL, m.depth())?;
                 at = first_token(m);
-                m.close::<BUILD>(TAG_TERM, first, start, m.last_end());
+                if m.builds {
+                    m.close::<true>(TAG_TERM, first, start, m.last_end());
+                }
             }
             Ok(at)
         }
 
         /// `clause := term FULL_STOP`
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn rule_clause<const BUILD: bool>(
-            m: &mut Machine<'_>,
-            mut at: usize,
-        ) -> Outcome {
+        fn rule_clause(m: &mut Machine<'_>, mut at: usize) -> Outcome {
             {
                 let (first, start) = (m.mark(), at);
-                at = rule_term::<BUILD>(m, at)?;
+                at = rule_term(m, at)?;
                 if m.kind() != TOKEN_FULL_STOP {
                     return fail(at);
                 }
-                m.leaf::<BUILD>(TAG_FULL_STOP, at, m.token_end());
-                at = advance(m);
-                m.close::<BUILD>(TAG_CLAUSE, first, start, m.last_end());
-            }
-            Ok(at)
-        }
-
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn lex_main(m: &mut Machine<'_>, mut at: usize) -> Outcome {
-            match m.byte(at) {
-                Some(b'\t'..=b'\r' | b' ') => {
-                    at += 1;
-                    'repeat_1: loop {
-                        at = RUN_0.skip::<true>(m.bytes(), at);
-                        if matches!(m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')) {
-                            'choice_2: {
-                                {
-                                    let saved = at;
-                                    let reached = 'attempt_3: {
-                                        match m.class(at, &CLASS_0) {
-                                            Ok(end) => at = end,
-                                            Err(reached) => break 'attempt_3 reached,
-                                        }
-                                        break 'choice_2;
-                                    };
-                                    at = m.retreat(saved, reached)?;
-                                }
-                                break 'repeat_1;
-                            }
-                        } else {
-                            break 'repeat_1;
-                        }
-                    }
-                    m.accept(TOKEN_LAYOUT, 8);
-                }
-                Some(
-                    b'!'
-                    | b'#'..=b'$'
-                    | b'&'
-                    | b'*'..=b'+'
-                    | b'-'
-                    | b':'..=b'@'
-                    | b'\\'
-                    | b'^'
-                    | b'a'..=b'z'
-                    | b'~'
-                    | b'\xCA'..=b'\xCB'
-                    | b'\xD6'..=b'\xE0'
-                    | b'\xE4'..=b'\xE9'
-                    | b'\xEB'..=b'\xED',
-                ) => {
-                    at = scan_atom(m, at)?;
-                    m.accept(TOKEN_ATOM, 12);
-                }
-                Some(b'"') => {
-                    let (from, mut best) = (at, Match::none(at));
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_4: {
-                            at += 1;
-                            m.accept(TOKEN_OPEN_QUOTE, 17);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_5: {
-                            match scan_string(m, at) {
-                                Ok(end) => at = end,
-                                Err(reached) => break 'attempt_5 reached,
-                            }
-                            m.accept(TOKEN_STRING, 13);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    at = m.take_longest(best, from)?;
-                }
-                Some(b'%') => {
-                    at = scan_comment(m, at)?;
-                    m.accept(TOKEN_COMMENT, 9);
-                }
-                Some(b'\'') => {
-                    let (from, mut best) = (at, Match::none(at));
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_6: {
-                            at += 1;
-                            m.accept(TOKEN_OPEN_QUOTE, 17);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_7: {
-                            match scan_atom(m, at) {
-                                Ok(end) => at = end,
-                                Err(reached) => break 'attempt_7 reached,
-                            }
-                            m.accept(TOKEN_ATOM, 12);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    at = m.take_longest(best, from)?;
-                }
-                Some(b'('..=b')' | b',' | b'[' | b']' | b'{'..=b'}') => {
-                    let from = at;
-                    at = m.regular_token(at, &PLAN.automata, ModeId(0), 1)?;
-                    if at == from {
-                        return fail(at);
-                    }
-                }
-                Some(b'.') => {
-                    let (from, mut best) = (at, Match::none(at));
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_8: {
-                            match scan_full_stop(m, at) {
-                                Ok(end) => at = end,
-                                Err(reached) => break 'attempt_8 reached,
-                            }
-                            m.accept(TOKEN_FULL_STOP, 10);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_9: {
-                            match scan_atom(m, at) {
-                                Ok(end) => at = end,
-                                Err(reached) => break 'attempt_9 reached,
-                            }
-                            m.accept(TOKEN_ATOM, 12);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    at = m.take_longest(best, from)?;
-                }
-                Some(b'/') => {
-                    let (from, mut best) = (at, Match::none(at));
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_10: {
-                            match scan_comment(m, at) {
-                                Ok(end) => at = end,
-                                Err(reached) => break 'attempt_10 reached,
-                            }
-                            m.accept(TOKEN_COMMENT, 9);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_11: {
-                            match scan_atom(m, at) {
-                                Ok(end) => at = end,
-                                Err(reached) => break 'attempt_11 reached,
-                            }
-                            m.accept(TOKEN_ATOM, 12);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_12: {
-                            match scan_open_comment(m, at) {
-                                Ok(end) => at = end,
-                                Err(reached) => break 'attempt_12 reached,
-                            }
-                            m.accept(TOKEN_OPEN_COMMENT, 18);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    at = m.take_longest(best, from)?;
-                }
-                Some(b'0') => {
-                    at += 1;
-                    match m.byte(at) {
-                        Some(b'\'') => 'choice_13: {
-                            {
-                                let saved = at;
-                                let reached = 'attempt_14: {
-                                    at += 1;
-                                    match m.byte(at) {
-                                        Some(
-                                            b'\0'..=b'\t'
-                                            | b'\x0B'..=b'\x0C'
-                                            | b'\x0E'..=b'&'
-                                            | b'('..=b'['
-                                            | b']'..=b'\x7F'
-                                            | b'\xC2'..=b'\xF4',
-                                        ) => {
-                                            if matches!(m.byte(at), Some(b'\xC2'..= b'\xF4')) {
-                                                at = m.after_wide(at);
-                                            } else {
-                                                at += 1;
-                                            }
-                                            m.accept(TOKEN_CHARACTER, 16);
-                                        }
-                                        Some(b'\'') => {
-                                            at += 1;
-                                            match m.regular_token(at, &PLAN.automata, ModeId(0), 22) {
-                                                Ok(end) => at = end,
-                                                Err(reached) => break 'attempt_14 reached,
-                                            }
-                                        }
-                                        Some(b'\\') => {
-                                            at += 1;
-                                            match m.regular_token(at, &PLAN.automata, ModeId(0), 23) {
-                                                Ok(end) => at = end,
-                                                Err(reached) => break 'attempt_14 reached,
-                                            }
-                                        }
-                                        _ => {
-                                            break 'attempt_14 at;
-                                        }
-                                    }
-                                    break 'choice_13;
-                                };
-                                at = m.retreat(saved, reached)?;
-                            }
-                            m.accept(TOKEN_INTEGER, 14);
-                        }
-                        Some(b'.') => 'choice_15: {
-                            {
-                                let saved = at;
-                                let reached = 'attempt_16: {
-                                    at += 1;
-                                    if !matches!(m.byte(at), Some(b'0'..= b'9')) {
-                                        break 'attempt_16 at;
-                                    }
-                                    at += 1;
-                                    match m.regular_token(at, &PLAN.automata, ModeId(0), 24) {
-                                        Ok(end) => at = end,
-                                        Err(reached) => break 'attempt_16 reached,
-                                    }
-                                    break 'choice_15;
-                                };
-                                at = m.retreat(saved, reached)?;
-                            }
-                            m.accept(TOKEN_INTEGER, 14);
-                        }
-                        Some(b'0'..=b'9') => {
-                            at += 1;
-                            at = RUN_1.skip::<true>(m.bytes(), at);
-                            match m.byte(at) {
-                                Some(b'.') => 'choice_17: {
-                                    {
-                                        let saved = at;
-                                        let reached = 'attempt_18: {
-                                            at += 1;
-                                            match m.regular_token(at, &PLAN.automata, ModeId(0), 16) {
-                                                Ok(end) => at = end,
-                                                Err(reached) => break 'attempt_18 reached,
-                                            }
-                                            break 'choice_17;
-                                        };
-                                        at = m.retreat(saved, reached)?;
-                                    }
-                                    m.accept(TOKEN_INTEGER, 14);
-                                }
-                                Some(b'E' | b'e') => 'choice_19: {
-                                    {
-                                        let saved = at;
-                                        let reached = 'attempt_20: {
-                                            at += 1;
-                                            match m.regular_token(at, &PLAN.automata, ModeId(0), 17) {
-                                                Ok(end) => at = end,
-                                                Err(reached) => break 'attempt_20 reached,
-                                            }
-                                            break 'choice_19;
-                                        };
-                                        at = m.retreat(saved, reached)?;
-                                    }
-                                    m.accept(TOKEN_INTEGER, 14);
-                                }
-                                _ => {
-                                    m.accept(TOKEN_INTEGER, 14);
-                                }
-                            }
-                        }
-                        Some(b'E' | b'e') => 'choice_21: {
-                            {
-                                let saved = at;
-                                let reached = 'attempt_22: {
-                                    at += 1;
-                                    match m.byte(at) {
-                                        Some(b'+' | b'-') => {
-                                            at += 1;
-                                            match m.regular_token(at, &PLAN.automata, ModeId(0), 25) {
-                                                Ok(end) => at = end,
-                                                Err(reached) => break 'attempt_22 reached,
-                                            }
-                                        }
-                                        Some(b'0'..=b'9') => {
-                                            at += 1;
-                                            match m.regular_token(at, &PLAN.automata, ModeId(0), 26) {
-                                                Ok(end) => at = end,
-                                                Err(reached) => break 'attempt_22 reached,
-                                            }
-                                        }
-                                        _ => {
-                                            break 'attempt_22 at;
-                                        }
-                                    }
-                                    break 'choice_21;
-                                };
-                                at = m.retreat(saved, reached)?;
-                            }
-                            m.accept(TOKEN_INTEGER, 14);
-                        }
-                        Some(b'b') => 'choice_23: {
-                            {
-                                let saved = at;
-                                let reached = 'attempt_24: {
-                                    at += 1;
-                                    if !matches!(m.byte(at), Some(b'0'..= b'1')) {
-                                        break 'attempt_24 at;
-                                    }
-                                    at += 1;
-                                    match m.regular_token(at, &PLAN.automata, ModeId(0), 27) {
-                                        Ok(end) => at = end,
-                                        Err(reached) => break 'attempt_24 reached,
-                                    }
-                                    break 'choice_23;
-                                };
-                                at = m.retreat(saved, reached)?;
-                            }
-                            m.accept(TOKEN_INTEGER, 14);
-                        }
-                        Some(b'o') => 'choice_25: {
-                            {
-                                let saved = at;
-                                let reached = 'attempt_26: {
-                                    at += 1;
-                                    if !matches!(m.byte(at), Some(b'0'..= b'7')) {
-                                        break 'attempt_26 at;
-                                    }
-                                    at += 1;
-                                    match m.regular_token(at, &PLAN.automata, ModeId(0), 28) {
-                                        Ok(end) => at = end,
-                                        Err(reached) => break 'attempt_26 reached,
-                                    }
-                                    break 'choice_25;
-                                };
-                                at = m.retreat(saved, reached)?;
-                            }
-                            m.accept(TOKEN_INTEGER, 14);
-                        }
-                        Some(b'x') => 'choice_27: {
-                            {
-                                let saved = at;
-                                let reached = 'attempt_28: {
-                                    at += 1;
-                                    if !matches!(
-                                        m.byte(at), Some(b'0'..= b'9' | b'A'..= b'F' | b'a'..= b'f')
-                                    ) {
-                                        break 'attempt_28 at;
-                                    }
-                                    at += 1;
-                                    match m.regular_token(at, &PLAN.automata, ModeId(0), 29) {
-                                        Ok(end) => at = end,
-                                        Err(reached) => break 'attempt_28 reached,
-                                    }
-                                    break 'choice_27;
-                                };
-                                at = m.retreat(saved, reached)?;
-                            }
-                            m.accept(TOKEN_INTEGER, 14);
-                        }
-                        _ => {
-                            m.accept(TOKEN_INTEGER, 14);
-                        }
-                    }
-                }
-                Some(b'1'..=b'9') => {
-                    at += 1;
-                    at = RUN_1.skip::<true>(m.bytes(), at);
-                    match m.byte(at) {
-                        Some(b'.') => 'choice_29: {
-                            {
-                                let saved = at;
-                                let reached = 'attempt_30: {
-                                    at += 1;
-                                    if !matches!(m.byte(at), Some(b'0'..= b'9')) {
-                                        break 'attempt_30 at;
-                                    }
-                                    at += 1;
-                                    at = RUN_1.skip::<true>(m.bytes(), at);
-                                    if matches!(m.byte(at), Some(b'E' | b'e')) {
-                                        'choice_31: {
-                                            {
-                                                let saved = at;
-                                                let reached = 'attempt_32: {
-                                                    at += 1;
-                                                    match m.byte(at) {
-                                                        Some(b'+' | b'-') => {
-                                                            at += 1;
-                                                            if !matches!(m.byte(at), Some(b'0'..= b'9')) {
-                                                                break 'attempt_32 at;
-                                                            }
-                                                            at += 1;
-                                                            at = RUN_1.skip::<true>(m.bytes(), at);
-                                                            m.accept(TOKEN_FLOAT, 15);
-                                                        }
-                                                        Some(b'0'..=b'9') => {
-                                                            at += 1;
-                                                            at = RUN_1.skip::<true>(m.bytes(), at);
-                                                            m.accept(TOKEN_FLOAT, 15);
-                                                        }
-                                                        _ => {
-                                                            break 'attempt_32 at;
-                                                        }
-                                                    }
-                                                    break 'choice_31;
-                                                };
-                                                at = m.retreat(saved, reached)?;
-                                            }
-                                            m.accept(TOKEN_FLOAT, 15);
-                                        }
-                                    } else {
-                                        m.accept(TOKEN_FLOAT, 15);
-                                    }
-                                    break 'choice_29;
-                                };
-                                at = m.retreat(saved, reached)?;
-                            }
-                            m.accept(TOKEN_INTEGER, 14);
-                        }
-                        Some(b'E' | b'e') => 'choice_33: {
-                            {
-                                let saved = at;
-                                let reached = 'attempt_34: {
-                                    at += 1;
-                                    match m.byte(at) {
-                                        Some(b'+' | b'-') => {
-                                            at += 1;
-                                            if !matches!(m.byte(at), Some(b'0'..= b'9')) {
-                                                break 'attempt_34 at;
-                                            }
-                                            at += 1;
-                                            at = RUN_1.skip::<true>(m.bytes(), at);
-                                            m.accept(TOKEN_FLOAT, 15);
-                                        }
-                                        Some(b'0'..=b'9') => {
-                                            at += 1;
-                                            at = RUN_1.skip::<true>(m.bytes(), at);
-                                            m.accept(TOKEN_FLOAT, 15);
-                                        }
-                                        _ => {
-                                            break 'attempt_34 at;
-                                        }
-                                    }
-                                    break 'choice_33;
-                                };
-                                at = m.retreat(saved, reached)?;
-                            }
-                            m.accept(TOKEN_INTEGER, 14);
-                        }
-                        _ => {
-                            m.accept(TOKEN_INTEGER, 14);
-                        }
-                    }
-                }
-                Some(
-                    b'A'..=b'Z'
-                    | b'\xC3'..=b'\xC9'
-                    | b'\xCD'..=b'\xD5'
-                    | b'\xEA'
-                    | b'\xEF'..=b'\xF0',
-                ) => {
-                    let (from, mut best) = (at, Match::none(at));
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_35: {
-                            match scan_variable(m, at) {
-                                Ok(end) => at = end,
-                                Err(reached) => break 'attempt_35 reached,
-                            }
-                            m.accept(TOKEN_VARIABLE, 11);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_36: {
-                            match scan_atom(m, at) {
-                                Ok(end) => at = end,
-                                Err(reached) => break 'attempt_36 reached,
-                            }
-                            m.accept(TOKEN_ATOM, 12);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    at = m.take_longest(best, from)?;
-                }
-                Some(b'_') => {
-                    at = scan_variable(m, at)?;
-                    m.accept(TOKEN_VARIABLE, 11);
-                }
-                Some(b'\xC2' | b'\xE3') => {
-                    let (from, mut best) = (at, Match::none(at));
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_37: {
-                            match m.class(at, &CLASS_0) {
-                                Ok(end) => at = end,
-                                Err(reached) => break 'attempt_37 reached,
-                            }
-                            'repeat_38: loop {
-                                at = RUN_0.skip::<true>(m.bytes(), at);
-                                if matches!(
-                                    m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')
-                                ) {
-                                    'choice_39: {
-                                        {
-                                            let saved = at;
-                                            let reached = 'attempt_40: {
-                                                match m.class(at, &CLASS_0) {
-                                                    Ok(end) => at = end,
-                                                    Err(reached) => break 'attempt_40 reached,
-                                                }
-                                                break 'choice_39;
-                                            };
-                                            at = m.retreat(saved, reached)?;
-                                        }
-                                        break 'repeat_38;
-                                    }
-                                } else {
-                                    break 'repeat_38;
-                                }
-                            }
-                            m.accept(TOKEN_LAYOUT, 8);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_41: {
-                            match scan_atom(m, at) {
-                                Ok(end) => at = end,
-                                Err(reached) => break 'attempt_41 reached,
-                            }
-                            m.accept(TOKEN_ATOM, 12);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    at = m.take_longest(best, from)?;
-                }
-                Some(b'\xE1'..=b'\xE2') => {
-                    let (from, mut best) = (at, Match::none(at));
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_42: {
-                            {
-                                let from = at;
-                                match m.regular_token(at, &PLAN.automata, ModeId(0), 1) {
-                                    Ok(end) => at = end,
-                                    Err(reached) => break 'attempt_42 reached,
-                                }
-                                if at == from {
-                                    break 'attempt_42 at;
-                                }
-                            }
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_43: {
-                            match scan_atom(m, at) {
-                                Ok(end) => at = end,
-                                Err(reached) => break 'attempt_43 reached,
-                            }
-                            m.accept(TOKEN_ATOM, 12);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    at = m.take_longest(best, from)?;
-                }
-                _ => {
-                    return fail(at);
+                at = take(m, at, TAG_FULL_STOP);
+                if m.builds {
+                    m.close::<true>(TAG_CLAUSE, first, start, m.last_end());
                 }
             }
             Ok(at)
@@ -2118,7 +2372,7 @@ mod generated {
         fn scan_open_comment(m: &mut Machine<'_>, mut at: usize) -> Outcome {
             at = m.text(at, b"/*")?;
             'repeat_1: loop {
-                at = RUN_2.skip_long::<true>(m.bytes(), at);
+                at = RUN_0.skip_long::<true>(m.bytes(), at);
                 if m.byte(at) == Some(b'*') {
                     {
                         let saved = at;
@@ -2176,10 +2430,10 @@ mod generated {
                             return fail(at);
                         }
                         at += 1;
-                        at = RUN_3.skip::<true>(m.bytes(), at);
+                        at = RUN_1.skip::<true>(m.bytes(), at);
                     } else {
                         at += 1;
-                        at = RUN_4.skip::<true>(m.bytes(), at);
+                        at = RUN_2.skip::<true>(m.bytes(), at);
                     }
                     if m.byte(at) == Some(b'\\') {
                         ::core::hint::cold_path();
@@ -2200,7 +2454,7 @@ mod generated {
             }
             at += 1;
             'repeat_1: loop {
-                at = RUN_5.skip_long::<true>(m.bytes(), at);
+                at = RUN_3.skip_long::<true>(m.bytes(), at);
                 match m.byte(at) {
                     Some(b'"') => 'choice_2: {
                         {
@@ -2272,7 +2526,7 @@ mod generated {
                                     m.byte(at), Some(b'\xC3'..= b'\xC9' | b'\xCD'..= b'\xD5' |
                                     b'\xE1'..= b'\xE2' | b'\xEA' | b'\xEF'..= b'\xF0')
                                 ) {
-                                    match m.class(at, &CLASS_1) {
+                                    match m.class(at, &CLASS_0) {
                                         Ok(end) => at = end,
                                         Err(reached) => break 'attempt_1 reached,
                                     }
@@ -2292,12 +2546,12 @@ mod generated {
                         m.byte(at), Some(b'\xC2'..= b'\xCB' | b'\xCD'..= b'\xED' |
                         b'\xEF'..= b'\xF0')
                     ) {
-                        at = m.class(at, &CLASS_2)?;
+                        at = m.class(at, &CLASS_1)?;
                     } else {
                         at += 1;
                     }
                     'repeat_2: loop {
-                        at = RUN_6.skip_long::<true>(m.bytes(), at);
+                        at = RUN_4.skip_long::<true>(m.bytes(), at);
                         if matches!(
                             m.byte(at), Some(b'\xC2'..= b'\xCB' | b'\xCD'..= b'\xED' |
                             b'\xEF'..= b'\xF0')
@@ -2306,7 +2560,7 @@ mod generated {
                                 {
                                     let saved = at;
                                     let reached = 'attempt_4: {
-                                        match m.class(at, &CLASS_3) {
+                                        match m.class(at, &CLASS_2) {
                                             Ok(end) => at = end,
                                             Err(reached) => break 'attempt_4 reached,
                                         }
@@ -2352,7 +2606,7 @@ mod generated {
                         }
                     }
                     at += 1;
-                    at = RUN_7.skip::<true>(m.bytes(), at);
+                    at = RUN_5.skip::<true>(m.bytes(), at);
                 }
                 Some(b'!' | b';') => {
                     at += 1;
@@ -2360,7 +2614,7 @@ mod generated {
                 Some(b'\'') => {
                     at += 1;
                     'repeat_6: loop {
-                        at = RUN_8.skip_long::<true>(m.bytes(), at);
+                        at = RUN_6.skip_long::<true>(m.bytes(), at);
                         match m.byte(at) {
                             Some(b'\'') => 'choice_7: {
                                 {
@@ -2429,14 +2683,14 @@ mod generated {
                     | b'\xEA'
                     | b'\xEF'..=b'\xF0',
                 ) => {
-                    at = m.class(at, &CLASS_1)?;
+                    at = m.class(at, &CLASS_0)?;
                 }
                 _ => {
                     return fail(at);
                 }
             }
             'repeat_1: loop {
-                at = RUN_6.skip_long::<true>(m.bytes(), at);
+                at = RUN_4.skip_long::<true>(m.bytes(), at);
                 if matches!(
                     m.byte(at), Some(b'\xC2'..= b'\xCB' | b'\xCD'..= b'\xED' | b'\xEF'..=
                     b'\xF0')
@@ -2445,7 +2699,7 @@ mod generated {
                         {
                             let saved = at;
                             let reached = 'attempt_3: {
-                                match m.class(at, &CLASS_3) {
+                                match m.class(at, &CLASS_2) {
                                     Ok(end) => at = end,
                                     Err(reached) => break 'attempt_3 reached,
                                 }
@@ -2485,7 +2739,7 @@ mod generated {
                         None => {}
                         _ => {
                             if matches!(m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')) {
-                                match m.class(at, &CLASS_0) {
+                                match m.class(at, &CLASS_3) {
                                     Ok(end) => at = end,
                                     Err(reached) => break 'attempt_1 reached,
                                 }
@@ -2493,7 +2747,7 @@ mod generated {
                                 at += 1;
                             }
                             'repeat_2: loop {
-                                at = RUN_0.skip::<true>(m.bytes(), at);
+                                at = RUN_7.skip::<true>(m.bytes(), at);
                                 if matches!(
                                     m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')
                                 ) {
@@ -2501,7 +2755,7 @@ mod generated {
                                         {
                                             let saved = at;
                                             let reached = 'attempt_4: {
-                                                match m.class(at, &CLASS_0) {
+                                                match m.class(at, &CLASS_3) {
                                                     Ok(end) => at = end,
                                                     Err(reached) => break 'attempt_4 reached,
                                                 }
@@ -2533,7 +2787,7 @@ mod generated {
             match m.byte(at) {
                 Some(b'%') => {
                     at += 1;
-                    at = RUN_9.skip_long::<true>(m.bytes(), at);
+                    at = RUN_8.skip_long::<true>(m.bytes(), at);
                 }
                 Some(b'/') => {
                     at += 1;
@@ -2542,7 +2796,7 @@ mod generated {
                     }
                     at += 1;
                     'repeat_1: loop {
-                        at = RUN_2.skip_long::<true>(m.bytes(), at);
+                        at = RUN_0.skip_long::<true>(m.bytes(), at);
                         if m.byte(at) == Some(b'*') {
                             'choice_2: {
                                 {
@@ -2586,18 +2840,7 @@ mod generated {
         }
         const BYTE_ORDER_MARK: u16 = 2;
 
-        static CLASS_0: [(char, char); 8] = [
-            ('\u{85}', '\u{85}'),
-            ('\u{a0}', '\u{a0}'),
-            ('\u{1680}', '\u{1680}'),
-            ('\u{2000}', '\u{200a}'),
-            ('\u{2028}', '\u{2029}'),
-            ('\u{202f}', '\u{202f}'),
-            ('\u{205f}', '\u{205f}'),
-            ('\u{3000}', '\u{3000}'),
-        ];
-
-        static CLASS_1: [(char, char); 655] = [
+        static CLASS_0: [(char, char); 655] = [
             ('\u{c0}', '\u{d6}'),
             ('\u{d8}', '\u{de}'),
             ('\u{100}', '\u{100}'),
@@ -3255,7 +3498,7 @@ mod generated {
             ('\u{1f170}', '\u{1f189}'),
         ];
 
-        static CLASS_2: [(char, char); 755] = [
+        static CLASS_1: [(char, char); 755] = [
             ('\u{aa}', '\u{aa}'),
             ('\u{b5}', '\u{b5}'),
             ('\u{ba}', '\u{ba}'),
@@ -4013,7 +4256,7 @@ mod generated {
             ('\u{31350}', '\u{323af}'),
         ];
 
-        static CLASS_3: [(char, char); 836] = [
+        static CLASS_2: [(char, char); 836] = [
             ('\u{aa}', '\u{aa}'),
             ('\u{b2}', '\u{b3}'),
             ('\u{b5}', '\u{b5}'),
@@ -4851,32 +5094,41 @@ mod generated {
             ('\u{30000}', '\u{3134a}'),
             ('\u{31350}', '\u{323af}'),
         ];
+
+        static CLASS_3: [(char, char); 8] = [
+            ('\u{85}', '\u{85}'),
+            ('\u{a0}', '\u{a0}'),
+            ('\u{1680}', '\u{1680}'),
+            ('\u{2000}', '\u{200a}'),
+            ('\u{2028}', '\u{2029}'),
+            ('\u{202f}', '\u{202f}'),
+            ('\u{205f}', '\u{205f}'),
+            ('\u{3000}', '\u{3000}'),
+        ];
+
+        static KINDS_BYTE_ORDER_MARK: KindSet<256> = KindSet::new(
+            &[BYTE_ORDER_MARK, TOKEN_LAYOUT, TOKEN_COMMENT],
+        );
         const LABEL: NameId = NameId(0);
         const LABEL_TAIL: NameId = NameId(17);
 
-        static RUN_0: ByteSet = ByteSet::new(&[(b'\t', b'\r'), (b' ', b' ')]);
+        static RUN_0: ByteSet = ByteSet::new(&[(b'\x00', b')'), (b'+', b'\xff')]);
 
-        static RUN_1: ByteSet = ByteSet::new(&[(b'0', b'9')]);
-
-        static RUN_10: ByteSet = ByteSet::new(&[]);
-
-        static RUN_2: ByteSet = ByteSet::new(&[(b'\x00', b')'), (b'+', b'\xff')]);
-
-        static RUN_3: ByteSet = ByteSet::new(
+        static RUN_1: ByteSet = ByteSet::new(
             &[(b'0', b'9'), (b'A', b'F'), (b'a', b'f')],
         );
 
-        static RUN_4: ByteSet = ByteSet::new(&[(b'0', b'7')]);
+        static RUN_2: ByteSet = ByteSet::new(&[(b'0', b'7')]);
 
-        static RUN_5: ByteSet = ByteSet::new(
+        static RUN_3: ByteSet = ByteSet::new(
             &[(b'\x00', b'\t'), (b'\x0b', b'!'), (b'#', b'['), (b']', b'\xff')],
         );
 
-        static RUN_6: ByteSet = ByteSet::new(
+        static RUN_4: ByteSet = ByteSet::new(
             &[(b'0', b'9'), (b'A', b'Z'), (b'_', b'_'), (b'a', b'z')],
         );
 
-        static RUN_7: ByteSet = ByteSet::new(
+        static RUN_5: ByteSet = ByteSet::new(
             &[
                 (b'#', b'$'),
                 (b'&', b'&'),
@@ -4890,13 +5142,17 @@ mod generated {
             ],
         );
 
-        static RUN_8: ByteSet = ByteSet::new(
+        static RUN_6: ByteSet = ByteSet::new(
             &[(b'\x00', b'\t'), (b'\x0b', b'&'), (b'(', b'['), (b']', b'\xff')],
         );
 
-        static RUN_9: ByteSet = ByteSet::new(
+        static RUN_7: ByteSet = ByteSet::new(&[(b'\t', b'\r'), (b' ', b' ')]);
+
+        static RUN_8: ByteSet = ByteSet::new(
             &[(b'\x00', b'\t'), (b'\x0b', b'\x0c'), (b'\x0e', b'\xff')],
         );
+
+        static RUN_9: ByteSet = ByteSet::new(&[(b'0', b'9')]);
         const TAG_ARGUMENT: Tag = Tag::new(KindId(25), NameId(0));
         const TAG_ATOM: Tag = Tag::new(KindId(15), NameId(0));
         const TAG_BRACES: Tag = Tag::new(KindId(30), NameId(0));
