@@ -8,6 +8,7 @@ pub use crate::input::Engine;
 pub use crate::parse::hooks::{attempt, fall_back, with_segment_bytes};
 pub use crate::parse::parser::parser;
 pub use crate::stream::held_by;
+pub use crate::system::pool::Pool;
 
 /// How a grammar over bytes sees them.
 pub mod bytes {

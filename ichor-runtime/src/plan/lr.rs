@@ -102,9 +102,6 @@ pub enum Then {
     Reduce(ProductionId),
     /// Nothing: the token was one more turn of a list, whose reduction leads back to where it was.
     Return,
-    /// As `Look`. But before the terminals of this set in `lookaheads`, the symbol is all the text
-    /// of this production, whose other symbols are empty and add nothing.
-    Pass(ProductionId, u32),
 }
 
 /// What a reduction on the fast path must do because the states on its way could not know.
@@ -140,6 +137,7 @@ pub enum Action {
 
 impl Action {
     /// The action as a cell.
+    #[inline]
     pub const fn pack(self) -> u32 {
         match self {
             Self::Error => 0,
@@ -234,6 +232,9 @@ pub enum Step {
 }
 
 impl Tables {
+    /// The id of every state and production fits in so many bits.
+    pub const ID_BITS: u32 = 22;
+
     /// The tables of a plan for `lr` or `glr`.
     ///
     /// # Panics
@@ -265,7 +266,7 @@ impl Tables {
 
     /// Whether `terminal` is in the set that begins at `set` in `lookaheads`.
     #[inline(always)]
-    pub(crate) fn is_in(&self, set: u32, terminal: TokenKind) -> bool {
+    fn is_in(&self, set: u32, terminal: TokenKind) -> bool {
         self.lookaheads[set as usize + terminal.index() / 32] >> (terminal.0 % 32) & 1 == 1
     }
 

@@ -1,7 +1,8 @@
 //! Matches tokens as ANTLR does: by threads that advance together, in order of preference.
 //!
 //! The compiler runs the threads over all texts at once, to make a mode's [`Dfa`](super::Dfa). A
-//! token that names itself or tests for the end of the input has none, and is run on the source.
+//! token that names itself has none, and is run on the source. So is one that tests for the end of
+//! the input, once the automaton has got there.
 
 use super::{ByteSet, Match, Table, Winner};
 use alloc::collections::BTreeMap;
@@ -55,6 +56,8 @@ pub struct Pushdown {
     pub tokens: Table<(Winner, u32)>,
     /// The bytes that they may begin with.
     pub first: ByteSet,
+    /// Those of `first` that begin a token which the automaton leaves out.
+    pub recursive_first: ByteSet,
     /// The instructions.
     pub code: Table<PushdownOp>,
     /// What `PushdownOp::Take` points into.

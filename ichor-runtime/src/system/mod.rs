@@ -2,6 +2,8 @@
 
 #[allow(unsafe_code)]
 pub(crate) mod pages;
+#[allow(unsafe_code)]
+pub(crate) mod pool;
 pub(crate) mod stack;
 #[allow(unsafe_code)]
 pub(crate) mod vector;

@@ -94,14 +94,44 @@ impl TreeBuilder {
     #[inline]
     pub fn close(&mut self, tag: Tag, first: Mark, start: u32, end: u32) {
         let start = start.min(end);
+        self.align(first, start);
+        self.close_solid(tag, first, start, end);
+    }
+
+    /// Moves the empty nodes from `first` on that stand before `start`, their parent's first token.
+    #[inline(always)]
+    pub(crate) fn align(&mut self, first: Mark, start: u32) {
         for leading in &mut self.records[first.0 as usize..] {
             if leading.start >= start {
                 break;
             }
-            // Only an empty node can stand before its parent's first token.
             (leading.start, leading.end) = (start, start);
         }
-        self.close_solid(tag, first, start, end);
+    }
+
+    /// [`Self::close`] for each of `tags` in turn. There is at least one, and none is transparent.
+    #[inline(always)]
+    pub(crate) fn close_all(
+        &mut self,
+        tags: impl ExactSizeIterator<Item = Tag>,
+        first: Mark,
+        start: u32,
+        end: u32,
+    ) {
+        let (start, outer) = (start.min(end), tags.len() as u32 - 1);
+        let distance = self.mark().0.wrapping_sub(first.0);
+        let mut link = outer;
+        if let Some(leftmost) = self.records.get_mut(first.0 as usize) {
+            link = core::mem::replace(&mut leftmost.link, distance + outer).wrapping_sub(distance);
+            if leftmost.start < start {
+                core::hint::cold_path();
+                self.align(first, start);
+            }
+        }
+        for tag in tags {
+            self.push(Record { start, end, link, tag });
+            link = 1u32.wrapping_neg();
+        }
     }
 
     /// [`Self::close`] for a node that is known to take a token before any empty node.

@@ -36,7 +36,7 @@ impl Compiled {
         let plan = Arc::clone(&self.plan);
         match plan.engine {
             Engine::Lr(_) if !has_rules => (vm.is_some() || self.drives_characters())
-                .then(|| Arc::new(LrVm { plan, lexer: vm }) as _),
+                .then(|| Arc::new(LrVm::new(plan, vm)) as _),
             _ => vm.map(|vm| Arc::new(vm) as _),
         }
     }

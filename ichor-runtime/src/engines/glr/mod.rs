@@ -9,13 +9,14 @@ mod driver;
 mod forecast;
 mod forest;
 mod graph;
+mod guide;
 mod leftmost;
 mod lockstep;
 mod pick;
 mod unfold;
 
 pub use ambiguity::{Ambiguity, Forest, Part, Reading};
-pub use forecast::run_with_forecast;
+pub use guide::{ForecastMemory, run_with_forecast};
 pub use leftmost::{Preference, Turn};
 pub use lockstep::{
     AutomatonPool, Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,

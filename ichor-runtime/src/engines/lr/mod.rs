@@ -12,8 +12,8 @@ pub use crate::plan::lr::{
     StateId, Step, Tables, Then,
 };
 pub(crate) use emit::Emitter;
-pub(crate) use fast::{Guide, drive_guided};
-pub use fast::{Stack, Symbol, drive_by_tables, drive_from_any_rule, run};
+pub(crate) use fast::{Conflict, Guide, cache, run_guided};
+pub use fast::{Memory, Stack, Symbol, run, run_by_tables};
 pub(crate) use input::{ANY_CHARACTER, viable};
 pub(crate) use log::{Event, replay};
 pub(crate) use prefix::{Budget, Matcher, Reach};

@@ -55,8 +55,13 @@ impl Machine<'_> {
             end
         });
         match automata.pushdown_at(mode, self.source, at) {
-            Some(pushdown) => self.pushdown_token(at, pushdown, outcome),
-            None => outcome,
+            Some(pushdown)
+                if self.reached.max(outcome.err().unwrap_or(0)) >= self.source.len()
+                    || pushdown.recursive_first.contains(self.bytes()[at]) =>
+            {
+                self.pushdown_token(at, pushdown, outcome)
+            }
+            _ => outcome,
         }
     }
 

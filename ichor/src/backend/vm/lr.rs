@@ -3,35 +3,59 @@
 use super::Vm;
 use super::run::Thread;
 use ichor_runtime::internal::fast::{Entry, FastPath, Lexed, Machine, Outcome};
-use ichor_runtime::internal::glr;
 use ichor_runtime::internal::lr::{self, Tables};
-use ichor_runtime::internal::plan::Plan;
+use ichor_runtime::internal::plan::{Plan, Token};
+use ichor_runtime::internal::{Pool, glr};
 use std::sync::Arc;
 
 /// The runtime's driver over a plan's tables.
 pub(crate) struct LrVm {
-    pub plan: Arc<Plan>,
+    plan: Arc<Plan>,
     /// `None` for a grammar without a lexer.
-    pub lexer: Option<Vm>,
+    lexer: Option<Vm>,
+    memory: Pool<lr::Memory>,
+    forecast_memory: Pool<glr::ForecastMemory>,
 }
 
 impl LrVm {
+    pub fn new(plan: Arc<Plan>, lexer: Option<Vm>) -> Self {
+        Self { plan, lexer, memory: Pool::new(), forecast_memory: Pool::new() }
+    }
+
     fn start<const BUILD: bool>(&self, m: &mut Machine, entry: Entry) -> Outcome {
         let tables = Tables::of(&self.plan);
-        let mut lexer = self.lexer.as_ref().map(|vm| Thread::new(vm, m));
-        if let Some(lexer) = lexer.as_mut().filter(|_| tables.are_forecast()) {
-            return glr::run_with_forecast::<BUILD>(tables, m, entry, |m| {
-                let start = lexer.next_token::<false>(m);
-                m.token(start)
-            });
+        let Some(vm) = &self.lexer else {
+            let next = |m: &mut Machine| m.next_character(tables);
+            return lr::run_by_tables::<BUILD>(tables, &self.memory, m, entry, next);
+        };
+        let mut lexer = Thread::new(vm, m);
+        if tables.are_forecast() {
+            let memory = &self.forecast_memory;
+            return glr::run_with_forecast::<BUILD>(
+                tables,
+                memory,
+                m,
+                entry,
+                #[inline(always)]
+                |m| lexer.read_token(m),
+            );
         }
-        lr::run::<BUILD>(tables, m, entry, 1, |m, stack, state| match &mut lexer {
-            Some(lexer) => lr::drive_by_tables(tables, m, stack, state, |m| {
-                let start = lexer.next_token::<false>(m);
-                m.token(start)
-            }),
-            None => lr::drive_by_tables(tables, m, stack, state, |m| m.next_character(tables)),
-        })
+        lr::run_by_tables::<BUILD>(
+            tables,
+            &self.memory,
+            m,
+            entry,
+            #[inline(always)]
+            |m| lexer.read_token(m),
+        )
+    }
+}
+
+impl Thread<'_> {
+    #[inline(always)]
+    fn read_token(&mut self, m: &mut Machine) -> Token {
+        let start = self.next_token::<false>(m);
+        m.token(start)
     }
 }
 

@@ -17,17 +17,25 @@ use std::collections::HashMap;
 /// How many names deep a choice is searched for single characters.
 const MAX_CLASS_DEPTH: usize = 4;
 
-/// The patterns that no [`Dfa`] can match: those that recur or test for the end, and their users.
-pub(super) fn irregular_patterns(model: &Model) -> IndexSet<Definition> {
-    let (mut users, mut causes) = (Graph::new(), Vec::new());
+/// The patterns that a [`Dfa`] is not enough for. Each set holds the users of its patterns too.
+pub(super) struct Irregular {
+    /// Those that name themselves.
+    recursive: IndexSet<Definition>,
+    /// Those that test for the end. A `Dfa` matches them up to there.
+    ending: IndexSet<Definition>,
+}
+
+pub(super) fn irregular_patterns(model: &Model) -> Irregular {
+    let (mut users, mut ending) = (Graph::new(), Vec::new());
     for id in model.lexicon.pattern_ids() {
         let user = Definition::Pattern(id);
         users.extend(model.uses(user).into_iter().map(|(used, _)| (used, user)));
         let mut parts = model.lexicon.pattern(id).descendants();
-        causes.extend(parts.any(|part| matches!(part.kind, PatternKind::Eof)).then_some(user));
+        ending.extend(parts.any(|part| matches!(part.kind, PatternKind::Eof)).then_some(user));
     }
-    causes.extend(users.cyclic_components().into_iter().flatten());
-    users.reachable_from(causes).into_iter().collect()
+    let recursive = users.cyclic_components().into_iter().flatten().collect();
+    let with_users = |causes: Vec<_>| users.reachable_from(causes).into_iter().collect();
+    Irregular { recursive: with_users(recursive), ending: with_users(ending) }
 }
 
 impl Builder<'_> {
@@ -35,18 +43,24 @@ impl Builder<'_> {
         &mut self,
         mode: &Mode,
         settings: &AntlrSettings,
-        irregular: &IndexSet<Definition>,
+        irregular: &Irregular,
     ) -> Result<(ModeTable, Pushdown), Box<Diagnostic>> {
         let tokens = (0..).zip(&mode.competitors).filter_map(|(rank, competitor)| {
             let Source::Pattern(id) = competitor.source else { return None };
             Some((Winner { kind: competitor.kind, rank }, id))
         });
-        let (simulated, regular): (Vec<_>, Vec<_>) = tokens.partition(|&(_, id)| {
-            self.optimise == Optimise::No || irregular.contains(&Definition::Pattern(id))
+        let (recursive, regular): (Vec<_>, Vec<_>) = tokens.partition(|&(_, id)| {
+            self.optimise == Optimise::No || irregular.recursive.contains(&Definition::Pattern(id))
         });
+        let ending =
+            regular.iter().filter(|it| irregular.ending.contains(&Definition::Pattern(it.1)));
+        let mut simulated: Vec<_> = recursive.iter().chain(ending).copied().collect();
+        simulated.sort_by_key(|token| token.0.rank);
         let too_large =
             |TooLarge| self.too_large("the tokens together need", mode.competitors[0].span);
-        let (pushdown, _) = compile(self.lexicon, settings, &simulated).map_err(too_large)?;
+        let (mut pushdown, _) = compile(self.lexicon, settings, &simulated).map_err(too_large)?;
+        pushdown.recursive_first =
+            compile(self.lexicon, settings, &recursive).map_err(too_large)?.0.first;
         let dfa = compile(self.lexicon, settings, &regular)
             .and_then(|(regular, sets)| determinise(&regular, &sets, self.limits.automaton_states))
             .map_err(too_large)?;
@@ -82,6 +96,7 @@ fn compile(
     let mut pushdown = Pushdown {
         tokens: tokens.iter().map(|(winner, id)| (*winner, address(id))).collect(),
         first: ByteSet::new(&[]),
+        recursive_first: ByteSet::new(&[]),
         code: code.into(),
         classes: sets.iter().map(class).collect(),
     };

@@ -2,7 +2,7 @@
 
 use super::items::{ItemId, Items, Next};
 use fixedbitset::FixedBitSet;
-use ichor_runtime::internal::lr::{NonterminalId, StateId};
+use ichor_runtime::internal::lr::{NonterminalId, StateId, Tables};
 use indexmap::{IndexMap, IndexSet};
 
 /// How much may be spent on each state that is allowed, on average. A unit is a few bytes.
@@ -109,6 +109,9 @@ impl Automaton {
     /// The LALR(1) automaton.
     pub fn new(items: Items, budget: &mut Budget) -> Result<Self, TooLarge> {
         let states = build_states(&items, budget)?;
+        if states.len().max(items.productions.len()) >> Tables::ID_BITS > 0 {
+            return Err(TooLarge);
+        }
         let mut automaton = Self { items, states };
         automaton.find_lookaheads(budget)?;
         Ok(automaton)

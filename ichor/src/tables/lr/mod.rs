@@ -14,7 +14,6 @@ mod lookahead;
 mod lower;
 mod overlay;
 mod pack;
-mod passes;
 mod split;
 mod strings;
 #[cfg(test)]

@@ -4,13 +4,10 @@ use super::automaton::{Automaton, State};
 use super::grammar::PartKind;
 use super::items::{ItemId, Items};
 use super::overlay::{Row, overlay};
-use super::passes::pass;
 use super::timing::Timing;
 use crate::front::model::Model;
 use fixedbitset::FixedBitSet;
-use ichor_runtime::internal::lr::{
-    self, Action, ProductionId, Role, Slice, StateId, Step, Tables, Then,
-};
+use ichor_runtime::internal::lr::{self, Action, ProductionId, Role, Slice, StateId, Step, Tables};
 use ichor_runtime::internal::plan::{KindId, StringRest, TokenKind};
 use indexmap::IndexSet;
 use std::collections::{BTreeSet, HashMap};
@@ -24,24 +21,15 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
     let mut states = Vec::new();
     let expected = leaves_by_item(items);
     let (timing, mut groups, mut edits) = (Timing::new(automaton), Pool::new(), Pool::new());
-    // Other tables have their repetitions written out, or are run as code.
-    let has_passes = grammar.alphabet.is_empty() && automaton.has_conflicts();
     for (state, &then) in automaton.states.iter().zip(&timing.thens) {
         let added = timing.added_by(state);
         let Actions { row, reduction, before } = actions(items, state, &mut conflicts);
         let gotos = state.gotos.iter().map(|(id, target)| (id.index(), target.0)).collect();
-        let mut add_set = |terminals: &FixedBitSet| {
-            // A word at a time, since each of thousands of states may have thousands of terminals.
-            let halves = |&block: &usize| {
-                (0..usize::BITS / 32).map(move |half| (block >> (32 * half)) as u32)
-            };
-            let mut words: Vec<_> = terminals.as_slice().iter().flat_map(halves).collect();
-            words.resize(grammar.terminals.div_ceil(32), 0);
-            lookaheads.add(words).0
-        };
-        let pass = (has_passes && then == Then::Look).then(|| pass(automaton, &timing, state));
-        let then =
-            pass.flatten().map_or(then, |(id, terminals)| Then::Pass(id, add_set(&terminals)));
+        // A word at a time, since each of thousands of states may have thousands of terminals.
+        let halves =
+            |&block: &usize| (0..usize::BITS / 32).map(move |half| (block >> (32 * half)) as u32);
+        let mut words: Vec<_> = before.as_slice().iter().flat_map(halves).collect();
+        words.resize(grammar.terminals.div_ceil(32), 0);
         let mut kinds: Vec<_> =
             state.kernel.iter().filter_map(|item| expected[item.index()]).collect();
         kinds.sort_unstable();
@@ -54,7 +42,7 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
             actions: rows.insert_full(Row { is_gotos: false, cells: row }).0 as u32,
             gotos: rows.insert_full(Row { is_gotos: true, cells: gotos }).0 as u32,
             reduction: reduction.pack(),
-            lookahead: add_set(&before),
+            lookahead: lookaheads.add(words).0,
             leaves: leaves.add(kinds),
             nests: state.closure.iter().any(nests),
             leaf: added.leaf,

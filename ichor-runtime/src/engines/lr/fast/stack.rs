@@ -27,6 +27,8 @@ pub struct Symbol {
 struct LongList {
     start: u32,
     state: StateId,
+    /// How many symbols are under it.
+    under: usize,
     due: usize,
 }
 
@@ -34,12 +36,13 @@ struct LongList {
 ///
 /// A run for the turns of a list has nothing under that list, and stops at a reduction that needs more.
 pub struct Stack<const BUILD: bool> {
+    /// It never has room for more than `max_height`.
     symbols: Vec<Symbol>,
     max_height: usize,
     /// The state of the list that the run was started for.
     list: Option<StateId>,
-    /// 1 if there is such a list, and else 0: the height of the stack between its turns.
-    list_height: usize,
+    /// How many symbols are under that list: none, or `usize::MAX` without such a list.
+    under_list: usize,
     /// The innermost last.
     long_lists: Vec<LongList>,
     /// The state that had no action for the next token.
@@ -47,16 +50,26 @@ pub struct Stack<const BUILD: bool> {
 }
 
 impl<const BUILD: bool> Stack<BUILD> {
+    /// A stack in the memory of `symbols`, which is empty.
     #[inline(always)]
-    pub(super) fn new(m: &Machine, states: usize) -> Self {
+    pub(super) fn new(m: &Machine, states: usize, mut symbols: Vec<Symbol>) -> Self {
+        let max_height = (m.max_depth() / states).saturating_sub(2);
+        symbols.shrink_to(max_height);
         Self {
-            symbols: Vec::with_capacity(32),
-            max_height: (m.max_depth() / states).saturating_sub(2),
+            symbols,
+            max_height,
             list: None,
-            list_height: 0,
+            under_list: usize::MAX,
             long_lists: Vec::new(),
             stuck: None,
         }
+    }
+
+    /// The memory, for another stack.
+    #[inline(always)]
+    pub(super) fn into_memory(mut self) -> Vec<Symbol> {
+        self.symbols.clear();
+        self.symbols
     }
 
     /// Pushes the list that the machine expects more turns of, and gives its state.
@@ -67,8 +80,9 @@ impl<const BUILD: bool> Stack<BUILD> {
         below: StateId,
     ) -> Option<StateId> {
         let (first, start) = m.first_of_items()?;
-        self.symbols.push(Symbol { below, first, start, end_before: start });
-        (self.list, self.list_height) = (Some(top), 1);
+        // The turns must match alike whether or not the list has text so far.
+        self.symbols.push(Symbol { below, first, start, end_before: u32::MAX });
+        (self.list, self.under_list) = (Some(top), 0);
         self.list
     }
 
@@ -166,14 +180,47 @@ impl<const BUILD: bool> Stack<BUILD> {
 
     /// The symbols, from the bottom up.
     #[inline(always)]
-    pub(super) fn symbols(&self) -> &[Symbol] {
+    pub(crate) fn symbols(&self) -> &[Symbol] {
         &self.symbols
     }
 
     /// Pushes a symbol.
     #[inline(always)]
     pub fn push(&mut self, symbol: Symbol) -> Option<()> {
-        (self.symbols.len() < self.max_height).then(|| self.symbols.push(symbol))
+        while self.symbols.len() == self.symbols.capacity() {
+            self.grow()?;
+        }
+        self.symbols.push(symbol);
+        Some(())
+    }
+
+    /// Makes room for more symbols, but for no more than `max_height` in all.
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self) -> Option<()> {
+        let height = self.symbols.len();
+        let room = self.max_height.checked_sub(height).filter(|&room| room > 0)?;
+        self.symbols.reserve_exact(height.max(32).min(room));
+        Some(())
+    }
+
+    /// Pushes an empty symbol on each of some states, when `next` is the next token.
+    #[inline(always)]
+    pub(super) fn push_empties(
+        &mut self,
+        m: &Machine,
+        mut states: impl Iterator<Item = StateId>,
+        next: Token,
+    ) -> Option<()> {
+        states.try_for_each(|below| self.push(self.begin(m, below, next)))
+    }
+
+    /// Makes one symbol of the top one and so many under it, and gives that.
+    #[inline(always)]
+    pub(super) fn join(&mut self, count: usize) -> Option<Symbol> {
+        let lowest = self.peek(count + 1)?;
+        self.symbols.truncate(self.symbols.len() - count);
+        Some(lowest)
     }
 
     /// The lowest of the top `count` symbols.
@@ -211,21 +258,28 @@ impl<const BUILD: bool> Stack<BUILD> {
     /// Ends a turn of the list on top, which leads to `state`.
     #[inline(always)]
     pub fn end_turn(&mut self, m: &mut Machine, state: StateId) -> Option<()> {
-        let (list, end) = (self.peek(1)?, m.last_end());
-        if self.symbols.len() == self.list_height {
+        let (list, under, end) = (self.peek(1)?, self.symbols.len() - 1, m.last_end());
+        if under == self.under_list {
             return (self.list == Some(state) && m.end_item(end)).then_some(());
         }
         let is_early = |long: &LongList| long.start == list.start && end < long.due;
         if end >= m.first_due(list.start as usize) && !self.long_lists.last().is_some_and(is_early)
         {
-            self.note_turn(m, list, state);
+            self.note_turn(m, list, under, state);
         }
         Some(())
     }
 
+    /// Notes that what follows depends on the symbol with so many `under` it. So the lists above
+    /// that symbol begin their segments afresh.
+    #[inline(always)]
+    pub(crate) fn depend_on(&mut self, under: usize) {
+        while self.long_lists.pop_if(|long| long.under > under).is_some() {}
+    }
+
     #[cold]
     #[inline(never)]
-    fn note_turn(&mut self, m: &mut Machine, list: Symbol, state: StateId) {
+    fn note_turn(&mut self, m: &mut Machine, list: Symbol, under: usize, state: StateId) {
         let Symbol { start, below, first, .. } = list;
         let is_over =
             |long: &mut LongList| long.start >= start && (long.start, long.state) != (start, state);
@@ -235,7 +289,7 @@ impl<const BUILD: bool> Stack<BUILD> {
         if m.last_end() >= due {
             due = m.note(List::Symbol { top: state, below }, due, m.last_end(), Some(first));
         }
-        self.long_lists.push(LongList { start, state, due });
+        self.long_lists.push(LongList { start, state, under, due });
     }
 
     /// Does one edit of `production`, all of whose symbols are on the stack.

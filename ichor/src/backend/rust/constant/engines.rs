@@ -48,7 +48,7 @@ constant_struct! {
 
 constant_enum! {
     Role { Rule(rule), Token, Group, Optional, Counted, List, Tail }
-    Then { Look, Reduce(production), Return, Pass(production, set) }
+    Then { Look, Reduce(production), Return }
     Edit { Tag(symbol, tag), Label(symbol, groups, label), Reshape }
     Step { Skip, Leaf(tag), Call(nonterminal, label), Open, Close(tag) }
 }

@@ -27,7 +27,7 @@ constant_struct! {
     Automata { dfas, modes, pushdowns, contextual, renames, code, entries }
     ContextualToken { kind, pattern, regular, first }
     ModeTable { regular, winners, beaten, irregular, native }
-    Pushdown { tokens, first, code, classes }
+    Pushdown { tokens, first, recursive_first, code, classes }
     CharClass { ascii, wide }
     Winner { kind, rank }
     Words { rest, escapes, name, longest, multiplier, buckets, keywords }

@@ -236,9 +236,7 @@ impl Writer<'_, '_> {
         let mut arms = Arms::default();
         for (target, bases) in gotos {
             let mut arrival = self.arrive(target, top, bases.clone(), chain)?;
-            if production.repeats
-                && matches!(self.tables.states[target.index()].then, Then::Look | Then::Pass(..))
-            {
+            if production.repeats && self.tables.states[target.index()].then == Then::Look {
                 arrival.extend(quote!(stack.end_turn(m, StateId(state))?;));
             }
             arms.add(bases, arrival);

@@ -27,25 +27,23 @@ pub(super) fn items(tables: &Tables, has_contextual: bool, symbols: &mut Symbols
     let direct = (!has_contextual && !tables.are_forecast())
         .then(|| direct::drive(tables, &read, symbols))
         .flatten();
+    let (memory, run) = match tables.are_forecast() {
+        true => (quote!(glr::ForecastMemory), quote!(glr::run_with_forecast)),
+        false => (quote!(lr::Memory), quote!(lr::run_by_tables)),
+    };
+    let by_tables = quote!(by_tables::<BUILD>(m, entry));
     let (drive, call) = match direct {
-        None if tables.are_forecast() => (
-            None,
-            quote!(::ichor_runtime::internal::glr::run_with_forecast::<BUILD>(tables(), m, entry, #read)),
-        ),
         Some((drive, states)) => {
             let (root, states) = (tables.starts[0].0.constant(), states.constant());
             let call = quote! {
                 if m.root() != #root {
-                    return drive_from_any_rule::<BUILD>(tables(), m, entry, #read);
+                    return #by_tables;
                 }
                 run::<BUILD>(tables(), m, entry, #states, drive::<BUILD>)
             };
             (Some(drive), call)
         }
-        None => (
-            None,
-            quote!(run::<BUILD>(tables(), m, entry, 1, |m, stack, state| drive_by_tables(tables(), m, stack, state, #read))),
-        ),
+        None => (None, by_tables),
     };
     quote! {
         struct Fast;
@@ -61,6 +59,14 @@ pub(super) fn items(tables: &Tables, has_contextual: bool, symbols: &mut Symbols
         #[inline]
         fn start<const BUILD: bool>(m: &mut Machine<'_>, entry: Entry) -> Outcome {
             #call
+        }
+
+        /// What earlier parses have worked out from the tables.
+        static POOL: ::ichor_runtime::internal::Pool<::ichor_runtime::internal::#memory> = ::ichor_runtime::internal::Pool::new();
+
+        #[inline(never)]
+        fn by_tables<const BUILD: bool>(m: &mut Machine<'_>, entry: Entry) -> Outcome {
+            ::ichor_runtime::internal::#run::<BUILD>(tables(), &POOL, m, entry, #[inline(always)] |m| #read(m))
         }
 
         #[inline(always)]

@@ -1,0 +1,275 @@
+//! Guides the fast path of `lr` through conflicts, and remembers what each forecast has found.
+//!
+//! A forecast depends only on the kinds of the tokens that it reads and on the symbols that it pops.
+//! So its outcome is kept in a decision tree, whose nodes each ask for one more of either.
+
+use super::forecast::{Stacks, Trunk, Work};
+use crate::engines::lr::cache::{self, Cache};
+use crate::engines::lr::{self, Action, Conflict, Guide, Slice, Stack, Symbol, Tables};
+use crate::fast::{Entry, FallBack, Machine, Outcome, Saved};
+use crate::plan::Token;
+use crate::system::pool::Pool;
+use alloc::vec::Vec;
+use core::mem;
+
+/// The most questions of a forecast that is remembered. A longer one would hardly come again.
+const MAX_QUESTIONS: usize = 256;
+/// The most nodes, and the most choices, that are kept. They then take 7 MB.
+const MAX_NODES: usize = (1 << 17) - (1 << 10);
+/// The most tokens ahead whose memory is kept for the next parse.
+const MAX_KEPT_TOKENS: usize = 1 << 10;
+
+/// What a parse with forecasts leaves to the next one.
+#[derive(Default)]
+pub struct ForecastMemory {
+    parser: lr::Memory,
+    own: Forecasts,
+}
+
+#[derive(Default)]
+struct Forecasts {
+    /// The decision trees. See [`root`] and [`Answer::key`] for the keys.
+    nodes: Cache<Branch>,
+    /// What the leaves point into.
+    choices: Vec<Action>,
+    /// The tokens that the last forecast has lexed, and the machine at each.
+    ahead: Vec<(Token, Saved)>,
+    /// The way through the decision tree that the last forecast has taken.
+    path: Vec<(Question, Answer)>,
+    work: Work,
+}
+
+/// A node, under the key that leads to it.
+#[derive(Clone, Copy)]
+struct Branch(u64, Node);
+
+impl cache::Entry for Branch {
+    const NONE: Self = Self(cache::VACANT, Node::Leaf(Slice(0, 0)));
+
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        self.0
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Node {
+    /// What it asks for, and its number.
+    Inner(Question, u32),
+    /// The actions to take at the next conflicts, in order.
+    Leaf(Slice),
+}
+
+#[derive(Clone, Copy)]
+enum Question {
+    /// One more token.
+    Token,
+    /// One more symbol from the stack.
+    Symbol,
+}
+
+/// A token's kind or the state under a symbol, and whether that token or symbol is empty.
+#[derive(Clone, Copy)]
+struct Answer(u32);
+
+impl Answer {
+    #[inline(always)]
+    fn token(token: Token) -> Self {
+        Self(u32::from(token.kind.0) << 1 | u32::from(token.span.is_empty()))
+    }
+
+    /// For the symbol at `index`, which is not the top one.
+    #[inline(always)]
+    fn symbol(stack: &[Symbol], index: usize) -> Option<Self> {
+        let [symbol, above] = stack.get(index..)?.first_chunk()?;
+        Some(Self(symbol.below.0 << 1 | u32::from(symbol.end_before == above.end_before)))
+    }
+
+    /// The key of the node that it leads to from `parent`.
+    #[inline(always)]
+    fn key(self, parent: u32) -> u64 {
+        u64::from(parent) << u32::BITS | u64::from(self.0)
+    }
+}
+
+/// The key of the root for `conflict`, where the last token ended at `end`.
+#[inline(always)]
+fn root(conflict: &Conflict, stack: &[Symbol], end: usize) -> u64 {
+    let is_top_empty = stack.last().is_some_and(|top| top.end_before as usize == end);
+    let answer = u32::from(is_top_empty) << 1 | u32::from(conflict.token.span.is_empty());
+    Answer(answer).key(!conflict.id.0)
+}
+
+/// Matches `entry` as `lr`'s fast path does, with the tokens that `next` lexes. No rule of `tables`
+/// derives itself.
+#[inline(always)]
+pub fn run_with_forecast<const BUILD: bool>(
+    tables: &Tables,
+    pool: &Pool<ForecastMemory>,
+    m: &mut Machine,
+    entry: Entry,
+    next: impl FnMut(&mut Machine) -> Token,
+) -> Outcome {
+    // A forecast cannot tell where a prefix ends, nor lex ahead where the stack decides the tokens.
+    let may_forecast = !matches!(entry, Entry::Prefix(_)) && m.contextual_tokens().is_empty();
+    let mut memory = pool.lend();
+    let ForecastMemory { parser, own } = &mut *memory;
+    own.ahead.clear();
+    own.ahead.shrink_to(MAX_KEPT_TOKENS);
+    let mut guide = Forecaster { tables, next, may_forecast, own, taken: 0, pending: Slice(0, 0) };
+    lr::run_guided::<BUILD>(tables, parser, m, entry, &mut guide)
+}
+
+struct Forecaster<'a, F> {
+    tables: &'a Tables,
+    next: F,
+    may_forecast: bool,
+    own: &'a mut Forecasts,
+    /// How many of the tokens ahead the fast path has read.
+    taken: usize,
+    /// The choices that it has yet to take.
+    pending: Slice,
+}
+
+impl<F: FnMut(&mut Machine) -> Token> Guide for Forecaster<'_, F> {
+    #[inline(always)]
+    fn next(&mut self, m: &mut Machine) -> Token {
+        let Some(&(token, saved)) = self.own.ahead.get(self.taken) else { return (self.next)(m) };
+        self.taken += 1;
+        m.resume(saved);
+        token
+    }
+
+    #[inline(always)]
+    fn choose<const BUILD: bool>(
+        &mut self,
+        m: &mut Machine,
+        stack: &mut Stack<BUILD>,
+        conflict: Conflict,
+    ) -> Option<Action> {
+        if !self.is_ahead() {
+            let covered = self.settle(m, stack.symbols(), &conflict)?;
+            stack.depend_on(covered);
+        }
+        self.pending.0 += 1;
+        self.own.choices.get(self.pending.0 as usize - 1).copied()
+    }
+
+    #[inline(always)]
+    fn is_ahead(&self) -> bool {
+        self.pending.0 < self.pending.1
+    }
+
+    fn forget(&mut self) {
+        self.own.nodes = Cache::default();
+    }
+}
+
+impl<F: FnMut(&mut Machine) -> Token> Forecaster<'_, F> {
+    /// Finds the choices from `conflict` on. Gives how many symbols they do not depend on.
+    #[inline(never)]
+    fn settle(&mut self, m: &mut Machine, stack: &[Symbol], conflict: &Conflict) -> Option<usize> {
+        self.may_forecast.then_some(())?;
+        let (here, end) = (m.save(0), m.last_end());
+        // The choices of a forecast last up to its last token, so the fast path has read them all.
+        self.own.ahead.clear();
+        self.taken = 0;
+        let (mut key, mut covered) = (root(conflict, stack, end), stack.len() - 1);
+        let outcome = loop {
+            let child = match self.own.nodes.find(key).map(|branch| branch.1) {
+                Some(Node::Leaf(choices)) => break Ok((choices, covered)),
+                Some(Node::Inner(Question::Token, number)) => {
+                    Some(Answer::token(lex(m, &mut self.next, &mut self.own.ahead)).key(number))
+                }
+                Some(Node::Inner(Question::Symbol, number)) => {
+                    covered = covered.wrapping_sub(1);
+                    Answer::symbol(stack, covered).map(|answer| answer.key(number))
+                }
+                None => None,
+            };
+            match child {
+                Some(child) => key = child,
+                None => {
+                    break self.own.forecast(self.tables, m, &mut self.next, stack, conflict, end);
+                }
+            }
+        };
+        m.reach(m.token_end());
+        m.resume(here);
+        (self.pending, covered) = outcome.map_err(|reason| m.give_up(reason, 0)).ok()?;
+        Some(covered)
+    }
+}
+
+/// Lexes one more token ahead.
+#[inline(always)]
+fn lex(
+    m: &mut Machine,
+    next: &mut (impl FnMut(&mut Machine) -> Token + ?Sized),
+    ahead: &mut Vec<(Token, Saved)>,
+) -> Token {
+    m.take_token();
+    let token = next(m);
+    ahead.push((token, m.save(0)));
+    token
+}
+
+impl Forecasts {
+    /// Runs all stacks from `conflict`, where the last token ended at `end`, and remembers the
+    /// outcome. That is the choices, and how many symbols they do not depend on.
+    #[inline(never)]
+    fn forecast(
+        &mut self,
+        tables: &Tables,
+        m: &mut Machine,
+        next: &mut dyn FnMut(&mut Machine) -> Token,
+        stack: &[Symbol],
+        conflict: &Conflict,
+        end: usize,
+    ) -> Result<(Slice, usize), FallBack> {
+        let (empties, state, mut token) = (&conflict.empties(), conflict.state, conflict.token);
+        let trunk = Trunk { stack, empties };
+        let mut stacks = Stacks::new(tables, trunk, state, end as u32, mem::take(&mut self.work));
+        let (mut read, mut covered) = (0, stack.len() - 1);
+        self.path.clear();
+        let outcome = loop {
+            let outcome = stacks.advance(token);
+            while covered > stacks.covered() {
+                covered -= 1;
+                self.path.extend(Answer::symbol(stack, covered).map(|it| (Question::Symbol, it)));
+            }
+            if outcome != Ok(false) {
+                break outcome;
+            }
+            token = match self.ahead.get(read) {
+                Some(&(token, _)) => token,
+                None => lex(m, next, &mut self.ahead),
+            };
+            read += 1;
+            if self.path.len() <= MAX_QUESTIONS {
+                self.path.push((Question::Token, Answer::token(token)));
+            }
+        };
+        self.work = stacks.into_work();
+        outcome?;
+        if self.nodes.len().max(self.choices.len()) > MAX_NODES {
+            (self.nodes, self.choices) = Default::default();
+        }
+        let first = self.choices.len() as u32;
+        self.choices.extend(self.work.choices.iter().rev());
+        let choices = Slice(first, self.choices.len() as u32);
+        if self.path.len() <= MAX_QUESTIONS {
+            let mut key = root(conflict, stack, end);
+            for &(question, answer) in &self.path {
+                let mut number = self.nodes.len() as u32;
+                match self.nodes.find(key) {
+                    Some(&Branch(_, Node::Inner(_, known))) => number = known,
+                    _ => self.nodes.insert(Branch(key, Node::Inner(question, number))),
+                }
+                key = answer.key(number);
+            }
+            self.nodes.insert(Branch(key, Node::Leaf(choices)));
+        }
+        Ok((choices, covered))
+    }
+}

@@ -1,0 +1,436 @@
+//! Runs of actions, worked out from the tables when an input first needs them.
+//!
+//! Given the symbol on top of the stack, the state under it and the next terminal, the tables decide
+//! all actions up to the next shift, or to a reduction that reaches deeper. A *transition* is what
+//! those actions come to. A chain of rules that each hand on the next, and the empty options and
+//! lists between them, then cost one look-up.
+
+use super::cache::{Cache, Entry, VACANT};
+use crate::engines::lr::{Action, Edit, Production, ProductionId, StateId, Tables, Then};
+use crate::plan::{KindId, NameId, Tag, TokenKind};
+use alloc::vec::Vec;
+
+/// The most reductions in one transition. Tables may loop on a wrong terminal.
+const MAX_REDUCTIONS: usize = 96;
+/// The most transitions that are kept. They then take 4 MB.
+const MAX_TRANSITIONS: usize = (1 << 15) - (1 << 10);
+/// The room of a transition for wraps and empty symbols together, and the most wraps with which
+/// it goes on.
+const OPERANDS: usize = 7;
+const MAX_WRAPS: usize = 5;
+
+/// As a terminal: the next token has not been lexed, so only default reductions are made.
+pub(super) const UNREAD: TokenKind = TokenKind(u16::MAX);
+
+crate::index_types! {
+    /// A transition that ends in a conflict.
+    pub(crate) struct ConflictId(u32);
+}
+
+/// How the symbol on top has come to be.
+#[derive(Clone, Copy)]
+enum Arrival {
+    /// It is a token that leads to this state.
+    Shifted(StateId),
+    /// It is the symbols of this production, joined.
+    Reduced(ProductionId),
+    /// It leads to this state, and all its records have been made.
+    Settled(StateId),
+    /// As `Settled`, and it is a list whose last turn has yet to be noted.
+    Turned(StateId),
+}
+
+/// What a transition depends on. From the highest bit down: whether it is a choice, the state under
+/// the top symbol, that symbol's [`Arrival`], and the terminal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Key(u64);
+
+impl Key {
+    const ARRIVAL: u32 = u16::BITS;
+    const BELOW: u32 = Self::ARRIVAL + Tables::ID_BITS + 2;
+    const CHOICE: u64 = 1 << 63;
+
+    /// A key that has yet to get its state and its terminal.
+    #[inline]
+    fn new(arrival: Arrival) -> Self {
+        let bits = match arrival {
+            Arrival::Shifted(state) => state.0 << 2,
+            Arrival::Reduced(production) => production.0 << 2 | 1,
+            Arrival::Settled(state) => state.0 << 2 | 2,
+            Arrival::Turned(state) => state.0 << 2 | 3,
+        };
+        Self(u64::from(bits) << Self::ARRIVAL)
+    }
+
+    /// [`Self::new`] for a symbol that leads to `state`, and all of whose records have been made.
+    #[inline]
+    pub fn settled(state: StateId) -> Self {
+        Self::new(Arrival::Settled(state))
+    }
+
+    #[inline(always)]
+    pub fn on(self, below: StateId) -> Self {
+        Self(self.0 | u64::from(below.0) << Self::BELOW)
+    }
+
+    #[inline(always)]
+    pub fn before(self, terminal: TokenKind) -> Self {
+        Self(self.0 | u64::from(terminal.0))
+    }
+
+    /// The key of the transition that goes on with `action` from `conflict`.
+    #[inline(always)]
+    pub fn choice(conflict: ConflictId, action: Action) -> Self {
+        Self(Self::CHOICE | u64::from(conflict.0) << u32::BITS | u64::from(action.pack()))
+    }
+
+    fn as_choice(self) -> Option<(ConflictId, Action)> {
+        let conflict = (self.0.checked_sub(Self::CHOICE)? >> u32::BITS) as u32;
+        Some((ConflictId(conflict), Action::unpack(self.0 as u32)))
+    }
+
+    fn parts(self) -> (StateId, Arrival, TokenKind) {
+        let bits = (self.0 >> Self::ARRIVAL) as u32;
+        let id = (bits >> 2) % (1 << Tables::ID_BITS);
+        let arrival = match bits & 3 {
+            0 => Arrival::Shifted(StateId(id)),
+            1 => Arrival::Reduced(ProductionId(id)),
+            2 => Arrival::Settled(StateId(id)),
+            _ => Arrival::Turned(StateId(id)),
+        };
+        (StateId((self.0 >> Self::BELOW) as u32), arrival, TokenKind(self.0 as u16))
+    }
+}
+
+/// What to do with the symbol on top: the prelude, the wraps, the empty symbols, and then the exit.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Transition {
+    key: Key,
+    /// The next key, but for its terminal and, unless the exit tells that, its state.
+    pub next: Key,
+    pub exit: Exit,
+    /// The wraps from the front, and the empty symbols from the back.
+    operands: [u32; OPERANDS],
+    wraps: u8,
+    empties: u8,
+    /// The [`Prelude`]: its flags with the state of its turn, and its label.
+    prelude: u32,
+    label: NameId,
+}
+
+const _: () = assert!(size_of::<Transition>() == 64, "a transition is one line of memory");
+
+/// What few transitions begin with.
+#[derive(Default)]
+pub(super) struct Prelude {
+    /// If the symbol is a list that has just got a turn, its state.
+    pub turn: Option<StateId>,
+    /// Whether to align the symbol's empty nodes, and a label for its last node or `NameId::NONE`.
+    pub mend: Option<NameId>,
+}
+
+impl Transition {
+    /// Flags in `prelude`: it has a turn, and it mends.
+    const TURNS: u32 = 1 << 31;
+    const MENDS: u32 = 1 << 30;
+
+    #[inline(always)]
+    pub fn prelude(&self) -> Option<Prelude> {
+        let state = StateId(self.prelude % Self::MENDS);
+        (self.prelude != 0).then(|| Prelude {
+            turn: (self.prelude & Self::TURNS != 0).then_some(state),
+            mend: (self.prelude & Self::MENDS != 0).then_some(self.label),
+        })
+    }
+
+    /// The nodes that the symbol is wrapped in, the innermost first.
+    #[inline(always)]
+    pub fn wraps(&self) -> impl ExactSizeIterator<Item = Tag> {
+        let tag = |&bits: &u32| Tag::new(KindId(bits as u16), NameId((bits >> u16::BITS) as u16));
+        self.operands[..usize::from(self.wraps) & OPERANDS].iter().map(tag)
+    }
+
+    /// The state under each empty symbol that is pushed on it.
+    #[inline(always)]
+    pub fn empties(&self) -> impl ExactSizeIterator<Item = StateId> {
+        self.operands.iter().rev().take(self.empties.into()).map(|&state| StateId(state))
+    }
+}
+
+impl Entry for Transition {
+    const NONE: Self = Self {
+        key: Key(VACANT),
+        next: Key(0),
+        exit: Exit::Stay,
+        operands: [0; OPERANDS],
+        wraps: 0,
+        empties: 0,
+        prelude: 0,
+        label: NameId::NONE,
+    };
+
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        self.key.0
+    }
+}
+
+/// An `Option<Tag>` in the room of a `Tag`. No grammar has the tag of a placeholder.
+#[derive(Clone, Copy)]
+pub(super) struct MaybeTag(Tag);
+
+impl MaybeTag {
+    fn new(tag: Option<Tag>) -> Self {
+        Self(tag.unwrap_or(Tag::PLACEHOLDER))
+    }
+
+    #[inline(always)]
+    pub fn get(self) -> Option<Tag> {
+        (self.0.kind != Tag::PLACEHOLDER.kind).then_some(self.0)
+    }
+}
+
+/// The last action of a transition.
+#[derive(Clone, Copy)]
+pub(super) enum Exit {
+    /// Push the token on this state.
+    Shift(StateId, MaybeTag),
+    /// Join the symbol with so many under it. If that is a turn of a list, make its node.
+    Pop(u32, MaybeTag),
+    /// Take the token as one more turn of the list on top.
+    Absorb(MaybeTag),
+    /// Push an empty symbol on this state.
+    Begin(StateId),
+    /// Ask which action to take in this state. The transition has no wraps, and its empty symbols
+    /// are not pushed: all that is left to the transition of the choice.
+    Conflict(StateId, ConflictId),
+    /// Go on with the next transition, as this one is full.
+    Stay,
+    /// Reduce a production in this state, with its edits.
+    Reduce(ProductionId, StateId),
+    /// Close the groups of this state.
+    Groups(StateId),
+    /// Lex the next token for this state.
+    Read(StateId),
+    Accept,
+    /// This state has no action for the token.
+    Stuck(StateId),
+}
+
+/// The transitions that have been needed so far.
+#[derive(Default)]
+pub(super) struct Transitions {
+    known: Cache<Transition>,
+    /// By `ConflictId`.
+    conflicts: Vec<Key>,
+}
+
+impl Transitions {
+    /// The transition of `key`, if it has been added.
+    #[inline(always)]
+    pub fn find(&self, key: Key) -> Option<&Transition> {
+        self.known.find(key.0)
+    }
+
+    /// Whether they should be forgotten before `key` is added.
+    pub fn is_full(&self, key: Key) -> bool {
+        self.known.len() >= MAX_TRANSITIONS && key.as_choice().is_none()
+    }
+
+    /// Works out the transition of `key`.
+    pub fn add(&mut self, tables: &Tables, key: Key) {
+        let (mut root, mut choices) = (key, Vec::new());
+        while let Some((conflict, action)) = root.as_choice() {
+            choices.push(action);
+            root = self.conflicts[conflict.index()];
+        }
+        let (below, arrival, terminal) = root.parts();
+        let (prelude, wraps, empties) = Default::default();
+        let mut run =
+            Run { tables, below, terminal, choices, state: below, prelude, wraps, empties };
+        let (exit, arrival) = run.run(arrival, ConflictId::new(self.conflicts.len()));
+        let Run { mut prelude, mut wraps, empties, .. } = run;
+        // A turn has ended before the conflict that a choice goes on from.
+        prelude.turn.take_if(|_| key != root);
+        let mut next = Key::new(arrival);
+        match exit {
+            Exit::Shift(state, _) | Exit::Begin(state) => next = next.on(state),
+            Exit::Absorb(_) | Exit::Stay => next = next.on(below),
+            Exit::Conflict(..) => {
+                self.conflicts.push(key);
+                (prelude.mend, wraps) = (None, Vec::new());
+            }
+            _ => {}
+        }
+        let mut operands = [0; OPERANDS];
+        for (operand, tag) in operands.iter_mut().zip(&wraps) {
+            *operand = u32::from(tag.kind.0) | u32::from(tag.label.0) << u16::BITS;
+        }
+        operands.iter_mut().rev().zip(&empties).for_each(|(operand, state)| *operand = state.0);
+        self.known.insert(Transition {
+            key,
+            next,
+            exit,
+            operands,
+            wraps: wraps.len() as u8,
+            empties: empties.len() as u8,
+            prelude: prelude.turn.map_or(0, |state| state.0 | Transition::TURNS)
+                | prelude.mend.map_or(0, |_| Transition::MENDS),
+            label: prelude.mend.unwrap_or(NameId::NONE),
+        });
+    }
+}
+
+/// The tables at work on the top of a stack: one symbol, and empty ones above it.
+struct Run<'a> {
+    tables: &'a Tables,
+    below: StateId,
+    terminal: TokenKind,
+    /// The actions to take at the next conflicts, the first last.
+    choices: Vec<Action>,
+    /// The state on top.
+    state: StateId,
+    prelude: Prelude,
+    wraps: Vec<Tag>,
+    empties: Vec<StateId>,
+}
+
+impl Run<'_> {
+    /// Acts up to an exit. If that is a conflict, it gets the id `conflict`.
+    fn run(&mut self, arrival: Arrival, conflict: ConflictId) -> (Exit, Arrival) {
+        let (has_turned, is_new);
+        (self.state, has_turned, is_new) = match arrival {
+            Arrival::Shifted(state) => (state, false, true),
+            Arrival::Reduced(id) => {
+                let production = self.tables.production(id);
+                self.wrap(production.node.filter(|_| !production.repeats));
+                (self.tables.goto(self.below, production.nonterminal), production.repeats, true)
+            }
+            Arrival::Settled(state) => (state, false, false),
+            Arrival::Turned(state) => (state, true, false),
+        };
+        if is_new && self.has_groups() {
+            let arrival = if has_turned { Arrival::Turned } else { Arrival::Settled };
+            return (Exit::Groups(self.state), arrival(self.state));
+        }
+        self.prelude.turn = has_turned.then_some(self.state);
+        let mut reductions = 0;
+        loop {
+            let state = self.state;
+            let exit = match self.action() {
+                None => Exit::Read(state),
+                Some(Action::Shift(target)) => return self.shift(target),
+                Some(Action::Reduce(id)) => {
+                    reductions += 1;
+                    match self.reduce(id, reductions <= MAX_REDUCTIONS) {
+                        Some(exit) => return (exit, Arrival::Reduced(id)),
+                        None if self.has_groups() => Exit::Groups(self.state),
+                        None if self.wraps.len() > MAX_WRAPS => Exit::Stay,
+                        None => continue,
+                    }
+                }
+                Some(Action::Become(other)) => {
+                    self.state = other;
+                    continue;
+                }
+                Some(Action::Accept) => Exit::Accept,
+                Some(Action::Error) => Exit::Stuck(state),
+                Some(Action::Conflict(_)) => Exit::Conflict(state, conflict),
+            };
+            return (exit, Arrival::Settled(self.state));
+        }
+    }
+
+    fn has_groups(&self) -> bool {
+        !self.tables.states[self.state.index()].groups.range().is_empty()
+    }
+
+    /// The next action, unless that depends on a token which has not been lexed.
+    fn action(&mut self) -> Option<Action> {
+        if let Then::Reduce(production) = self.tables.states[self.state.index()].then {
+            return Some(Action::Reduce(production));
+        }
+        let terminal = Some(self.terminal).filter(|&terminal| terminal != UNREAD)?;
+        Some(match self.tables.action(self.state, terminal) {
+            conflict @ Action::Conflict(_) => self.choices.pop().unwrap_or(conflict),
+            action => action,
+        })
+    }
+
+    fn shift(&self, target: StateId) -> (Exit, Arrival) {
+        let reached = &self.tables.states[target.index()];
+        if reached.then != Then::Return || !self.empties.is_empty() {
+            return (
+                Exit::Shift(self.state, MaybeTag::new(reached.leaf)),
+                Arrival::Shifted(target),
+            );
+        }
+        // A run of characters is not worth segments.
+        let arrival =
+            if self.tables.ranges.is_empty() { Arrival::Turned } else { Arrival::Settled };
+        (Exit::Absorb(MaybeTag::new(reached.leaf)), arrival(self.state))
+    }
+
+    /// Makes a reduction if it `may_join` the transition and can, and else gives the exit for it.
+    fn reduce(&mut self, id: ProductionId, may_join: bool) -> Option<Exit> {
+        let production = self.tables.production(id);
+        let (length, empties) = (production.length as usize, self.empties.len());
+        let edits = &self.tables.edits[production.edits.range()];
+        let alone = Some(Exit::Reduce(id, self.state));
+        let below = if length <= empties {
+            let has_room = self.wraps.len() + empties - length < OPERANDS;
+            if !(may_join && has_room) || production.node.is_some() || !edits.is_empty() {
+                return if length == 0 && edits.is_empty() {
+                    Some(Exit::Begin(self.state))
+                } else {
+                    alone
+                };
+            }
+            self.empties.push(self.state);
+            self.empties.truncate(self.empties.len() - length);
+            self.empties[self.empties.len() - 1]
+        } else {
+            // The place of the symbol with text in the production.
+            let position = (length - empties - 1) as u32;
+            match *edits {
+                _ if !may_join => return alone,
+                [] => {}
+                [Edit::Label(symbol, 0, label)] if symbol == position => self.label(label),
+                _ => return alone,
+            }
+            self.empties.clear();
+            if position > 0 {
+                return Some(Exit::Pop(position, MaybeTag::new(own_node(production))));
+            }
+            self.wrap(production.node);
+            self.below
+        };
+        self.state = self.tables.goto(below, production.nonterminal);
+        None
+    }
+
+    fn wrap(&mut self, node: Option<Tag>) {
+        match node {
+            Some(tag) if tag.kind == Tag::TRANSPARENT.kind => self.label(tag.label),
+            _ => self.wraps.extend(node),
+        }
+    }
+
+    /// Labels the last node of the symbol with text, unless `label` is `NameId::NONE`.
+    fn label(&mut self, label: NameId) {
+        let own = match self.wraps.last_mut() {
+            Some(tag) => &mut tag.label,
+            None => self.prelude.mend.get_or_insert(NameId::NONE),
+        };
+        if label != NameId::NONE {
+            *own = label;
+        }
+    }
+}
+
+/// The node that is made as the symbols of `production` are joined. A list's node must be there
+/// when its turn ends. Any other is left to the next transition, as the first of its wraps.
+pub(super) fn own_node(production: &Production) -> Option<Tag> {
+    production.node.filter(|_| production.repeats)
+}
