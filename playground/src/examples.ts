@@ -10,9 +10,11 @@ import po from "../../examples/gallery/src/po.aether";
 import regex from "../../examples/gallery/src/regex.aether";
 import sql from "../../examples/gallery/src/sql.aether";
 import yaml from "../../examples/gallery/src/yaml.aether";
+import javascript from "../../examples/javascript/src/javascript.aether";
 import json from "../../examples/json/src/json.aether";
 import lisp from "../../examples/lisp/src/lisp.aether";
 import lua from "../../examples/lua/src/lua.aether";
+import python from "../../examples/python/src/python.aether";
 import uri from "../../examples/uri/src/uri.abnf";
 import { BLANK, type State } from "./link";
 
@@ -60,6 +62,52 @@ expr : NUMBER
      ;
 `;
 
+const FLEX = `%%
+[0-9]+    return NUMBER;
+[-+*/()]  return yytext[0];
+[ \\t\\n]   ;
+`;
+
+const ANTLR = `grammar Filter;
+
+filter : test EOF ;
+test   : 'not' test                     # Not
+       | left=test 'and' right=test     # And
+       | left=test 'or' right=test      # Or
+       | '(' test ')'                   # Group
+       | field=NAME op=('=' | '~') TEXT # Comparison
+       ;
+
+NAME  : [a-z]+ ;
+TEXT  : '"' .*? '"' ;
+SPACE : [ \\t\\r\\n]+ -> skip ;
+`;
+
+const PEGGY = `settings = (@setting "\\n")*
+setting  = key:word " "* "=" " "* values:word|1.., ","|
+word     = $[a-z0-9]+
+`;
+
+const DIALECT = `; The calculator, which is the second file below, with names and calls.
+@import "calculator.aether"
+
+NAME := [a-z]+
+
+expr |= NAME "(" _list<argument:expr, ",">? ")" -> call
+      | NAME                                    -> variable
+
+_list<item, between> := item (between item)*
+`;
+
+const PYTHON_INPUT = `def greet(names, mark="!"):
+    for name in names:
+        print(f"Hello, {name.title()}{mark}")
+`;
+
+const JAVASCRIPT_INPUT = `const words = text.split(/\\s+/)
+words.forEach((word, index) => console.log(\`\${index / 2}: \${word}\`))
+`;
+
 function example(grammar: string, input: string, more: Partial<State> = {}): State {
   return { ...BLANK, grammar, input, ...more };
 }
@@ -70,6 +118,9 @@ export const EXAMPLES = new Map<string, State>([
   ["Calculator", FIRST],
   ["JSON", example(json, JSON_INPUT, { query: "(member key:(STRING) @key (number) @value)" })],
   ["Lua", example(lua, LUA_INPUT, { query: "(NAME) @name" })],
+  ["Python", example(python, PYTHON_INPUT)],
+  ["JavaScript", example(javascript, JAVASCRIPT_INPUT)],
+  ["A dialect, by import", example(DIALECT, "max(x, 2) ^ 2\n", { second: calculator, secondName: "calculator.aether" })],
   ["Lisp", example(lisp, "(define (square x)\n  (* x x))\n")],
   ["SQL", example(sql, "SELECT name, age FROM people\nWHERE age >= 18 AND NOT city = 'Oslo'\nORDER BY age DESC;\n")],
   ["YAML, by indentation", example(yaml, "name: ichor\nengines:\n  - peg\n  - lr\nlimits:\n  depth: 1000000\n")],
@@ -81,5 +132,7 @@ export const EXAMPLES = new Map<string, State>([
   ["Assembler", example(assembler, ASSEMBLER_INPUT)],
   ["URI, in ABNF", example(uri, "https://example.com:8080/a/b?q=1#top", { notation: "abnf" })],
   ["JSON, in pest", example(pest, JSON_INPUT, { notation: "pest" })],
-  ["Arithmetic, in yacc", example(YACC, "1 + 2 * 3\n", { notation: "yacc", second: "NUMBER := [0-9]+\n" })],
+  ["Settings, in Peggy", example(PEGGY, "size = 12\nengines = peg,lr\n", { notation: "peggy" })],
+  ["Filters, in ANTLR", example(ANTLR, 'not level = "info" and text ~ "disk"\n', { notation: "antlr" })],
+  ["Arithmetic, in yacc and flex", example(YACC, "1 + 2 * 3\n", { notation: "yacc", second: FLEX, secondName: "tokens.l" })],
 ]);

@@ -1,6 +1,7 @@
 // Starts the playground, and ties its controls to the engine and the link.
 
-import { fill, find } from "./dom";
+import { cheatSheet } from "./cheat-sheet";
+import { fill, find, make } from "./dom";
 import { Abandoned, Engine } from "./engine";
 import { EXAMPLES, FIRST } from "./examples";
 import * as link from "./link";
@@ -111,6 +112,12 @@ find("sample", HTMLElement).addEventListener("click", () => {
   });
 });
 
+find("cheat-sheet", HTMLElement).append(...cheatSheet());
+find("download", HTMLElement).addEventListener("click", () => {
+  const anchor = Object.assign(make("a", ""), { download: "parser.rs", href: URL.createObjectURL(new Blob([page.rust.text])) });
+  anchor.click();
+  URL.revokeObjectURL(anchor.href);
+});
 find("share", HTMLElement).addEventListener("click", () => void copyLink());
 find("notice", HTMLElement).addEventListener("click", () => {
   notify("");

@@ -38,7 +38,10 @@ export async function refresh(page: Page, engine: Engine, isStale: () => boolean
   const reply = request ? await engine.ask(request) : NOTHING;
   if (isStale()) return;
   if (tab === "diagram") showDiagram(reply.text ?? "");
-  if (tab === "rust") page.rust.text = reply.text ?? "";
+  if (tab === "rust") {
+    page.rust.text = reply.text ?? "";
+    find("download", HTMLButtonElement).disabled = !reply.text;
+  }
   if (tab === "tokens" || tab === "query") {
     page.lists[tab].show(reply, input);
     summary = counted(page.lists[tab].count, tab === "query" ? "capture" : "token", reply);

@@ -1,4 +1,4 @@
-// The bundler reads grammar files as text.
+// The bundler reads grammar files, and a page of the manual, as text.
 
 declare module "*.aether" {
   const text: string;
@@ -11,6 +11,11 @@ declare module "*.abnf" {
 }
 
 declare module "*.pest" {
+  const text: string;
+  export default text;
+}
+
+declare module "*.md" {
   const text: string;
   export default text;
 }

@@ -4,7 +4,7 @@ use crate::offsets::Offsets;
 use crate::reply::{Reply, Row, Sort};
 use ichor::runtime::{Node, SyntaxError, Visit};
 use ichor::workbench::{self, Document, Language, Sampler};
-use ichor::{Diagnostic, Engine, Error, Grammar, Style};
+use ichor::{Code, Diagnostic, Engine, Error, Grammar, Style};
 use ichor_query::Query;
 use serde_json::{Value, json};
 use std::ops::Range;
@@ -60,7 +60,7 @@ impl Session {
         if !second.trim().is_empty() {
             let name = field(request, "secondName");
             loader = match style {
-                Style::Aether => loader.import_text(name, second),
+                Style::Aether | Style::Antlr => loader.import_text(name, second),
                 _ => loader.with_text(name, second),
             };
         }
@@ -81,7 +81,11 @@ impl Session {
         let files = [text, second].map(|text| (Offsets::new(text), mark_length(text)));
         let problems = match &checked {
             Ok(found) | Err(Error::Grammar(found)) => {
-                found.iter().take(MOST_PROBLEMS).map(|it| grammar_problem(it, &files)).collect()
+                let reworded = found.iter().take(MOST_PROBLEMS).enumerate().map(|(index, it)| {
+                    let other = (index == 0).then(|| other_notation(it, text, style)).flatten();
+                    for_the_page(it.clone(), other)
+                });
+                reworded.map(|it| grammar_problem(&it, &files)).collect()
             }
             Err(other) => vec![problem("grammar", [0, 0], &other.to_string(), Vec::new())],
         };
@@ -101,6 +105,25 @@ impl Session {
         self.grammar = grammar;
         reply
     }
+}
+
+/// The notation that reads `text`, if the chosen one finds `problem` in its syntax. A page has no
+/// file's extension to go by.
+fn other_notation(problem: &Diagnostic, text: &str, chosen: Style) -> Option<Style> {
+    let is_in_doubt = chosen != Style::Aether || !text.contains("@root");
+    let reads = |&style: &Style| Grammar::loader().style(style).load_text("grammar", text).is_ok();
+    (problem.code == Code::Syntax && is_in_doubt).then(|| Style::all().find(reads)).flatten()
+}
+
+/// Replaces a remedy that is for a program with one that works on the page.
+fn for_the_page(mut problem: Diagnostic, other_notation: Option<Style>) -> Diagnostic {
+    if let Some(style) = other_notation {
+        problem.help = format!("this reads as `{}`: choose that under Notation", style.name());
+    } else if problem.code == Code::Import && problem.help.contains("Loader::") {
+        problem.message.truncate(problem.message.rfind(": ").unwrap_or(usize::MAX));
+        problem.help = "put its text under Second file, and give it this name there".into();
+    }
+    problem
 }
 
 fn field<'r>(request: &'r Value, name: &str) -> &'r str {
