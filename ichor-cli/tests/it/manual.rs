@@ -23,6 +23,7 @@ fn the_commands_print_what_the_manual_shows() {
         r#"@grammar "sums" @root e @engine glr
         e := e "-" e -> sub | e "*" e -> mul | DIGIT -> n"#,
     );
+    sandbox.write("typo.aether", "@grammar \"typo\"\n@root s\ns := nubmer+\nnumber := DIGIT");
     sandbox.write(
         "if.aether",
         "@grammar \"if\"\n@root s\n@engine lr\n\
