@@ -1,7 +1,10 @@
 //! Finds the text that an edit has put into other kinds of node.
 
 use crate::Span;
+use crate::input::patch::Patch;
 use crate::plan::Tag;
+use crate::text::columns::is_line_break;
+use crate::tree::Records;
 use alloc::vec::Vec;
 
 /// With more records than this in question, all the text that they cover counts as changed.
@@ -21,8 +24,21 @@ impl TextEdit {
         self.new_end.wrapping_sub(self.old_end)
     }
 
+    /// What to add to an offset that is clear of the edit, in the old text or in the new.
+    pub fn shift_at(self, offset: u32) -> u32 {
+        if offset > self.start { self.shift() } else { 0 }
+    }
+
+    /// The first offset of the old text from which a match is the same in the new. Given the new
+    /// `text`, a match also depends on all that stands before it on its line.
+    pub fn first_unchanged(self, text: Option<&str>) -> u32 {
+        let rest = text.map_or(&[][..], |text| &text.as_bytes()[self.new_end as usize..]);
+        let line = rest.iter().position(|&byte| is_line_break(byte)).unwrap_or(rest.len());
+        self.old_end + (line as u32).max(1)
+    }
+
     /// Where a span of the old text is now.
-    fn moved(self, span: Span) -> Span {
+    pub fn moved(self, span: Span) -> Span {
         let moved = |offset: u32| {
             if offset >= self.old_end {
                 offset.wrapping_add(self.shift())
@@ -36,6 +52,19 @@ impl TextEdit {
             if span.end <= self.start { span.end.max(start) } else { moved(span.end).max(start) },
         )
     }
+}
+
+/// [`between`] the `old` records and those that `patch` makes. What stays is left out on both sides.
+pub(super) fn of_patch(patch: &Patch, old: &Records, edit: TextEdit) -> Vec<Span> {
+    let bounds = patch.kept.iter().flat_map(|kept| [kept.moved.from.start, kept.moved.from.end]);
+    let bounds: Vec<_> = [0].into_iter().chain(bounds).chain([old.len() as u32]).collect();
+    let dropped = bounds.chunks(2).flat_map(|pair| pair[0]..pair[1]);
+    let new = patch.tree.records.iter().filter(|record| record.tag != Tag::PLACEHOLDER);
+    between(
+        dropped.map(|index| (old[index as usize].tag, old.span(index))),
+        new.map(|record| (record.tag, Span::new(record.start, record.end))),
+        edit,
+    )
 }
 
 /// The edit itself, and where the `old` and the `new` records differ. Both are in the tree's order.

@@ -1,13 +1,16 @@
 //! A text that is edited, and parsed again only around each edit.
 //!
-//! It is parsed as any text is after a syntax error: an engine walks from the root, and steps over
-//! the segments that the edit has not touched. Their records then stay where they are in the tree.
+//! An edit that stays within some turns of one list is `local`: the fast path matches those again.
+//! After any other, the text is parsed as it is after a syntax error: an engine walks from the
+//! root, and steps over the segments that the edit has not touched. Either way the records of all
+//! the rest stay in the tree.
 
 mod changes;
-mod patch;
+mod local;
 mod segments;
 
 use crate::fast::{List, Segment};
+use crate::input::patch::Patch;
 use crate::input::{Input, ShortCuts};
 use crate::lexer::Modes;
 use crate::parse::pipeline::Request;
@@ -22,7 +25,6 @@ use alloc::vec::Vec;
 use changes::TextEdit;
 use core::ops::Range;
 use core::{fmt, mem};
-use patch::Patch;
 
 /// About how many segments a large text is cut into. Each edit passes them all, and reads one again.
 const SEGMENTS: usize = 2048;
@@ -57,12 +59,16 @@ pub struct Document {
     options: Options,
     /// Whether a match may depend on the text before it on its line.
     tests_columns: bool,
+    /// Whether a rule may compare the text of a list with some later text.
+    recalls_lists: bool,
     /// `None` only during an edit.
     parsed: Option<Parsed>,
     /// By their starts.
     segments: Vec<Segment>,
     /// The turns that the engine has walked in the last parse.
     walked: Vec<(List, Span)>,
+    /// Where that engine has looked unusually far ahead, or has gone back.
+    far_looks: Vec<Span>,
     /// What the lexer states of the segments stand for.
     modes: Modes,
     /// How many bytes kept their records in the last edit.
@@ -111,6 +117,8 @@ impl Setup<'_> {
             rule,
             options,
             tests_columns,
+            recalls_lists: self.parser.plan.recalls_lists(),
+            far_looks: Vec::new(),
             parsed: None,
             segments,
             walked: Vec::new(),
@@ -118,7 +126,7 @@ impl Setup<'_> {
             kept_bytes: 0,
         };
         let edit = TextEdit { start: 0, old_end: 0, new_end: text.len() as u32 };
-        document.parse(&mut self.without_memory(), text, Records::default(), edit);
+        document.parse(&mut self.without_memory(), text, Records::default(), edit, false);
         document
     }
 }
@@ -175,6 +183,7 @@ impl Document {
         if self.text().len().max(self.text().len() - removed + text.len()) > MAX_LENGTH {
             return Err(EditError::TooLong);
         }
+        let was_valid = self.errors().is_empty();
         let mut parsed = self.parsed.take().expect("an edit has not panicked");
         let old = parsed.with_dependent_mut(|_, parsed| mem::take(&mut parsed.tree.records));
         let mut source = parsed.into_owner();
@@ -186,12 +195,11 @@ impl Document {
             [range.start, range.end, range.start + text.len()].map(|it| it as u32);
         let edit = TextEdit { start, old_end, new_end };
         segments::follow_turns(&mut self.walked, edit);
-        segments::follow(&mut self.segments, edit, self.tests_columns.then_some(&source));
 
         let parser = self.parser.clone();
         let mut setup = parser.setup().options(self.options.clone()).callbacks(callbacks);
         setup.rule = self.rule;
-        Ok(self.parse(&mut setup, source, old, edit))
+        Ok(self.parse(&mut setup, source, old, edit, was_valid))
     }
 
     fn parsed(&self) -> &Parsed {
@@ -205,13 +213,28 @@ impl Document {
         text: String,
         mut old: Records,
         edit: TextEdit,
+        was_valid: bool,
     ) -> Vec<Span> {
         let mut changes = None;
         self.kept_bytes = 0;
         let parsed = Parsed::new(text, |source| {
             let plain = setup.parser.plan.vocabulary.callbacks.is_empty();
             let input = setup.input(source, None).ok().filter(|_| plain);
-            let recovered = input.and_then(|input| {
+            let recovered = input.and_then(|mut input| {
+                let unchanged = edit.first_unchanged(self.tests_columns.then_some(source));
+                // Each stack of modes that was ever met is kept, so a long session starts afresh at times.
+                if self.modes.count() > source.len().max(SEGMENTS) {
+                    (self.segments, self.modes) = Default::default();
+                }
+                if was_valid
+                    && let Some(found) = self.parse_locally(&mut input, &mut old, edit, unchanged)
+                {
+                    changes = Some(found);
+                    let mut tree = setup.finish(&input, source, TreeBuilder::default());
+                    tree.records = mem::take(&mut old);
+                    return Some(Recovered::valid(tree));
+                }
+                segments::follow(&mut self.segments, edit, unchanged);
                 self.parse_around(setup, (source, input), &mut old, edit, &mut changes)
             });
             recovered.unwrap_or_else(|| {
@@ -229,6 +252,12 @@ impl Document {
         changes
     }
 
+    /// The length of a segment in `text`.
+    fn spacing(&self, text: &str) -> u32 {
+        let usual = self.options.segment_bytes;
+        ((text.len() / SEGMENTS) as u32).clamp(usual.div_ceil(8), usual * 2)
+    }
+
     /// Parses with the segments that are known. If that patches `old`, it also gives the `changes`.
     ///
     /// `None` if no tree comes of that, as past a limit.
@@ -240,11 +269,8 @@ impl Document {
         edit: TextEdit,
         changes: &mut Option<Vec<Span>>,
     ) -> Option<Recovered<'s>> {
-        let usual = self.options.segment_bytes;
-        let spacing = ((source.len() / SEGMENTS) as u32).clamp(usual.div_ceil(8), usual * 2);
-        // Each stack of modes that was ever met is kept, so a long session starts afresh at times.
-        let is_worn = self.modes.count() > source.len().max(SEGMENTS);
-        if is_worn || segments::coverage(&self.segments) < source.len() / 2 {
+        let spacing = self.spacing(source);
+        if segments::coverage(&self.segments) < source.len() / 2 {
             (self.segments, self.modes) = Default::default();
         }
         let is_fresh = self.segments.is_empty();
@@ -257,7 +283,6 @@ impl Document {
         let recovered = match whole {
             Some(records) => Recovered::valid(setup.finish(&input, source, records)),
             None => {
-                setup.memory = Vec::new();
                 let Recovery { skeleton, errors, is_truncated } =
                     match recovery::skeleton(&mut input) {
                         Ok(skeleton) => Recovery {
@@ -267,15 +292,28 @@ impl Document {
                         },
                         Err(failure) => recovery::recover(&mut input, failure),
                     };
-                let patch = Patch::new(&mut input, &skeleton?, old, edit)?;
-                (*changes, self.kept_bytes) = (Some(patch.changes(old, edit)), patch.kept_bytes());
+                let (patch, old) = if is_fresh {
+                    setup.patch(&mut input, &skeleton?)?
+                } else {
+                    let shift = |it: &Segment| edit.shift_at(it.start.offset);
+                    let patch =
+                        Patch::new(&mut input, (&skeleton?, TreeBuilder::default()), old, shift)?;
+                    *changes = Some(changes::of_patch(&patch, old, edit));
+                    let lengths =
+                        patch.kept.iter().map(|it| it.segment.end.offset - it.segment.start.offset);
+                    self.kept_bytes = lengths.sum::<u32>() as usize;
+                    (patch, mem::take(old))
+                };
+                segments::follow_patch(&mut input.short_cuts.known, &patch, spacing);
                 let mut tree = setup.finish(&input, source, TreeBuilder::default());
-                tree.records = patch.apply(mem::take(old), &mut input.short_cuts.known, spacing);
+                tree.records = patch.apply(old);
                 tree.recovered = !errors.is_empty();
                 Recovered { tree, errors, is_truncated }
             }
         };
-        self.walked = input.short_cuts.walked?.into_turns(REJOINED * spacing);
+        let walked = input.short_cuts.walked?;
+        self.far_looks = walked.far_looks.take();
+        self.walked = walked.into_turns(REJOINED * spacing);
         (self.segments, self.modes) = (input.short_cuts.known, input.memory.lexer.modes);
         Some(recovered)
     }

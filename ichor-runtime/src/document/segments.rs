@@ -3,25 +3,28 @@
 use super::changes::TextEdit;
 use crate::Span;
 use crate::fast::{List, Segment};
-use crate::text::columns::is_line_break;
+use crate::input::patch::Patch;
 use alloc::vec::Vec;
 
-/// Drops the segments that depend on what `edit` has changed, and moves the later ones.
-///
-/// With the new `text`, a segment also depends on all that stands before it on its line.
-pub(super) fn follow(segments: &mut Vec<Segment>, edit: TextEdit, text: Option<&str>) {
-    let rest = text.map_or(&[][..], |text| &text.as_bytes()[edit.new_end as usize..]);
-    let line = rest.iter().position(|&byte| is_line_break(byte)).unwrap_or(rest.len());
-    let first_clear = edit.old_end + (line as u32).max(1);
+/// Drops the segments that depend on what `edit` has changed, and moves those from the
+/// offset `unchanged` on.
+pub(super) fn follow(segments: &mut Vec<Segment>, edit: TextEdit, unchanged: u32) {
     segments.retain_mut(|segment| {
-        let is_after = segment.start.offset >= first_clear;
+        let is_after = segment.start.offset >= unchanged;
         if is_after {
-            segment.start.offset = segment.start.offset.wrapping_add(edit.shift());
-            segment.end.offset = segment.end.offset.wrapping_add(edit.shift());
-            segment.examined = segment.examined.wrapping_add(edit.shift());
+            shift(segment, edit.shift());
         }
         is_after || segment.examined <= edit.start
     });
+}
+
+/// Adds `shift` to the offsets of `segment`.
+#[inline]
+pub(super) fn shift(segment: &mut Segment, shift: u32) {
+    let Segment { start, end, examined, examined_before, .. } = segment;
+    for offset in [&mut start.offset, &mut end.offset, examined, examined_before] {
+        *offset = offset.wrapping_add(shift);
+    }
 }
 
 /// Drops the turns that hold `edit`, and moves the later ones.
@@ -49,19 +52,43 @@ pub(super) fn coverage(segments: &[Segment]) -> usize {
     segments.iter().map(new_bytes).sum()
 }
 
+/// Makes the `records` of the segments those of the tree that `patch` makes, and adds its new ones.
+pub(super) fn follow_patch(known: &mut Vec<Segment>, patch: &Patch, spacing: u32) {
+    let (mut kept, mut rebuilt) = (patch.kept.iter().peekable(), patch.rebuilt.iter().peekable());
+    known.retain_mut(|segment| {
+        let (start, end) = (segment.start.offset, segment.end.offset);
+        while kept.next_if(|kept| kept.segment.end.offset <= start).is_some() {}
+        while rebuilt.next_if(|span| span.end <= start).is_some() {}
+        let around = (kept.peek())
+            .filter(|kept| kept.segment.start.offset <= start && end <= kept.segment.end.offset);
+        segment.records =
+            segment.records.zip(around).and_then(|(records, it)| it.moved.of(records));
+        // One with no records still spares the engine a reading that fails, if it is long.
+        let is_replaced = rebuilt.peek().is_some_and(|span| span.start <= start);
+        !is_replaced && (segment.records.is_some() || end - start >= spacing)
+    });
+    for segment in &patch.built {
+        let placed = |it: Span| {
+            Span::new(patch.placed(it.start), patch.placed(it.start) + (it.end - it.start))
+        };
+        known.push(Segment { records: segment.records.map(placed), ..*segment });
+    }
+    known.sort_by_key(|segment| segment.start);
+    known.dedup_by(|next, kept| {
+        next.records.is_none()
+            && (next.list, next.start, next.end) == (kept.list, kept.start, kept.end)
+    });
+    join_short(known, spacing);
+}
+
 /// Joins each short segment to the one beside it, so that edits do not wear them into crumbs.
-pub(super) fn join_short(segments: &mut Vec<Segment>, spacing: u32) {
+fn join_short(segments: &mut Vec<Segment>, spacing: u32) {
     let length = |segment: &Segment| segment.end.offset - segment.start.offset;
     segments.dedup_by(|next, kept| {
-        let (Some(before), Some(after)) = (kept.records, next.records) else { return false };
-        let joins = (kept.list, kept.end, before.end) == (next.list, next.start, after.start)
+        let joins = (kept.list, kept.end) == (next.list, next.start)
+            && kept.records.is_some()
             && length(kept).min(length(next)) < spacing / 2
             && length(kept) + length(next) < 3 * spacing;
-        if joins {
-            let (examined, records) =
-                (kept.examined.max(next.examined), Span::new(before.start, after.end));
-            *kept = Segment { start: kept.start, examined, records: Some(records), ..*next };
-        }
-        joins
+        joins.then(|| kept.joined(next)).flatten().map(|joined| *kept = joined).is_some()
     });
 }

@@ -31,8 +31,43 @@ pub(crate) struct Segment {
     pub end: Cursor,
     /// The offset after the last byte that they may have depended on.
     pub examined: u32,
+    /// The same for all that their run had matched or tried before them.
+    pub examined_before: u32,
     /// `Context::edge` after them.
     pub edge: u32,
     /// Where their records are in the tree, if they are still there and are whole subtrees.
     pub records: Option<Span>,
+}
+
+impl Segment {
+    /// This segment, and those of its list that go on from it and stay before `limit`. They are
+    /// found in `later`, which is in the order of their starts.
+    pub fn chain(self, mut later: &[Self], limit: u32) -> impl Iterator<Item = Self> {
+        let mut next = Some(self);
+        let mut is_given = false;
+        core::iter::from_fn(move || {
+            if core::mem::replace(&mut is_given, true) {
+                let end = next?.end;
+                later = &later[later.iter().position(|it| it.start >= end)?..];
+                let there = later.iter().take_while(|it| it.start == end);
+                let fitting = there.filter(|it| it.list == self.list && it.examined <= limit);
+                next = fitting.max_by_key(|it| (it.end, it.records.is_some())).copied();
+            }
+            next
+        })
+    }
+
+    /// This segment and the `next` of its list as one, unless their records lie apart.
+    #[inline]
+    pub fn joined(&self, next: &Self) -> Option<Self> {
+        let records = match (self.records, next.records) {
+            (None, None) => None,
+            (Some(own), Some(more)) if own.end == more.start => {
+                Some(Span::new(own.start, more.end))
+            }
+            _ => return None,
+        };
+        let examined = self.examined.max(next.examined);
+        Some(Self { end: next.end, edge: next.edge, examined, records, ..*self })
+    }
 }

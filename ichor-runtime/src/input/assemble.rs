@@ -35,7 +35,9 @@ fn markers(edits: &Edits) -> Vec<Marker> {
             EditKind::Splice if !edit.skipped.is_empty() => {
                 markers.push(Marker { kind: KindId::ERROR, place, span: edit.skipped });
             }
-            EditKind::Reindent(_) => markers.push(Marker { kind, place, span }),
+            EditKind::Reindent(_) | EditKind::Realign(_) => {
+                markers.push(Marker { kind, place, span })
+            }
             _ => {}
         }
         for piece in &edit.pieces {

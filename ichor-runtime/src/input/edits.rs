@@ -68,6 +68,8 @@ pub(crate) enum EditKind {
     Replacement,
     /// The next token counts as standing in this column.
     Reindent(Column),
+    /// The block that has this column goes on in that of the next token.
+    Realign(Column),
 }
 
 impl Edit<'_> {
@@ -119,8 +121,14 @@ impl<'a> Edits<'a> {
     }
 
     /// How many edits end at or before `offset` in the draft.
+    #[inline]
     pub fn count_before(&self, offset: u32) -> usize {
-        self.placed.partition_point(|placed| placed.span.end <= offset)
+        // An engine is mostly at the last edit or past it.
+        match self.placed.as_slice() {
+            [.., last] if last.span.end <= offset => self.placed.len(),
+            [.., previous, _] if previous.span.end <= offset => self.placed.len() - 1,
+            all => all.partition_point(|placed| placed.span.end <= offset),
+        }
     }
 
     /// The supplied token that starts at `offset` in the draft.

@@ -76,10 +76,24 @@ pub(crate) trait Recognizer<'a> {
     fn viable(&mut self, input: &mut Input<'a>) -> Vec<Piece<'a>>;
     /// The work that it has done so far.
     fn steps(&self) -> u64;
-    /// Makes its state the one checkpoint. It is paused.
+    /// Makes its state the first checkpoint, and forgets all others. It is paused.
     fn save(&mut self);
-    /// Goes back to the checkpoint.
-    fn restore(&mut self);
+    /// Makes its state a further checkpoint, if it can keep several. Else it gives the first.
+    fn save_further(&mut self) -> Checkpoint {
+        Checkpoint::FIRST
+    }
+    /// Goes back to a checkpoint. All of them stay.
+    fn restore(&mut self, checkpoint: Checkpoint);
+    /// Until the next [`Self::restore`], makes it stuck where it would go back to before `offset`.
+    fn stay_after(&mut self, _offset: u32) {}
+}
+
+/// A state that a [`Recognizer`] has saved, numbered in the order of saving.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Checkpoint(pub usize);
+
+impl Checkpoint {
+    pub const FIRST: Self = Self(0);
 }
 
 /// How far [`Recognizer::advance`] got.

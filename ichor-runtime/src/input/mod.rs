@@ -10,6 +10,7 @@ pub(crate) mod edits;
 mod engine;
 pub(crate) mod failure;
 pub(crate) mod given;
+pub(crate) mod patch;
 mod reads;
 mod remembered;
 mod short_cuts;
@@ -18,8 +19,9 @@ mod tokens;
 mod walked;
 
 pub use engine::Engine;
-pub(crate) use engine::{Cut, Prefix, Progress, Recognizer};
+pub(crate) use engine::{Checkpoint, Cut, Prefix, Progress, Recognizer};
 pub(crate) use short_cuts::ShortCuts;
+pub(crate) use walked::USUAL_LOOK;
 
 use crate::fast::{FastPath, Lexed, LexerMemory};
 use crate::lexer::replay::{Decisions, TokenOrigin};
@@ -75,7 +77,7 @@ pub struct Input<'a> {
 #[derive(Default)]
 pub(crate) struct Memory {
     pub lexer: LexerMemory,
-    window: tokens::Window,
+    tokens: tokens::TokenCache,
     pub decisions: Decisions,
     pub findings: Findings,
     pub texts: crate::lexer::texts::Texts,

@@ -65,6 +65,9 @@ impl Input<'_> {
     /// Notes, if reads are followed, that one at `start` has depended on the text up to `examined`.
     #[inline]
     pub(super) fn note_read(&self, start: u32, examined: usize) {
+        if let Some(walked) = &self.short_cuts.walked {
+            walked.note_read(start, examined as u32);
+        }
         if let Some(reads) = &self.reads {
             reads.borrow_mut().add(Span::new(start, examined as u32), self.source.len() as u32);
         }

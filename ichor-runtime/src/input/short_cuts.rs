@@ -1,22 +1,22 @@
 //! Gives an engine the segments that the fast path has matched, and runs that for more.
 //!
-//! In text that no run has seen, a run goes as far as it can. Elsewhere trouble is known to lie
-//! ahead, and running up to it again from each level of nesting would be quadratic. So there a run
-//! sees only a window, and all such runs draw on one account.
+//! In text that no run has seen, or shortly before it, a run goes as far as it can. Elsewhere trouble
+//! is known to lie ahead, and running up to it again from each level of nesting would be quadratic.
+//! So there a run sees only a window. All that is read again draws on one account.
 
 use super::Input;
 use super::walked::{Request, Walked};
 use crate::Span;
-use crate::fast::{Entry, FallBack, FastPath, LOOK_AHEAD, List, Machine, Mark, Report, Segment};
+use crate::fast::{Entry, FallBack, FastPath, LOOK_AHEAD, List, Machine, Report, Segment};
 use crate::lexer::Cursor;
-use crate::plan::RuleId;
+use crate::plan::{RuleId, Tag};
 use crate::tree::builder::TreeBuilder;
 use alloc::vec::Vec;
 use core::mem;
 use core::ops::Range;
 
 /// A window, in segments.
-const WINDOW: usize = 3;
+const WINDOW: u32 = 3;
 /// Less text than this is not worth a run.
 const SHORTEST_RUN: u32 = 64;
 /// About how many bytes the fast path takes while an engine takes one.
@@ -33,6 +33,8 @@ pub(crate) struct ShortCuts {
     pub known: Vec<Segment>,
     /// No segment is given that has examined the draft from this offset on. At 0, none is.
     pub limit: u32,
+    /// No run need go far past this offset of the draft.
+    pub horizon: u32,
     /// How far into the draft the segments that were given have examined.
     pub examined: u32,
     /// The length of a segment, if not that of the options.
@@ -43,6 +45,9 @@ pub(crate) struct ShortCuts {
     debt: i64,
     /// Where a run would only fail as the last one did.
     futile: Range<u32>,
+    /// If a tree is wanted: the records that the runs without a window have built, one run after
+    /// another. Those of the segments are among them.
+    pub built: Option<TreeBuilder>,
     /// Kept only for a document.
     pub walked: Option<Walked>,
     /// The index in `known` of the place that was asked about last.
@@ -52,16 +57,17 @@ pub(crate) struct ShortCuts {
 }
 
 impl ShortCuts {
+    /// Takes in what a run over the whole source has found out and, if it `builds`, its `tree`.
+    pub fn learn_from_failure(&mut self, report: Report, tree: TreeBuilder, builds: bool) {
+        self.learn(if builds { report } else { report.without_records() });
+        self.built = builds.then_some(tree);
+    }
+
     /// Takes in what a run without a window has found out.
     pub fn learn(&mut self, report: Report) {
         self.debt -= CREDIT_PER_BYTE * i64::from(report.examined.saturating_sub(self.frontier));
         self.frontier = self.frontier.max(report.examined);
         self.insert(report.segments);
-    }
-
-    /// The short cuts for reading on from `offset`, with nothing known.
-    pub fn from(offset: u32) -> Self {
-        Self { frontier: offset, ..Self::default() }
     }
 
     /// The short cuts of a text that runs have `seen` up to some offset, and found `known` in.
@@ -74,14 +80,26 @@ impl ShortCuts {
 
     /// Starts a run of an engine, which may be given the segments that stay before `limit`.
     pub fn allow_up_to(&mut self, limit: u32) {
-        (self.limit, self.examined) = (limit, 0);
+        (self.limit, self.horizon, self.examined) = (limit, u32::MAX, 0);
         self.placeholders.clear();
         self.walked.iter_mut().for_each(Walked::start_run);
     }
 
-    /// How many bytes after `offset` the runs have covered.
-    pub fn covered_since(&self, offset: u32) -> u32 {
-        self.frontier.saturating_sub(offset)
+    /// The segments that were joined into the placeholder with this number.
+    pub fn parts_of(&self, placeholder: u32) -> impl Iterator<Item = Segment> {
+        let (whole, _) = self.placeholders[placeholder as usize];
+        let first =
+            self.longest(whole.start, |it| it.list == whole.list && it.examined <= whole.examined);
+        let parts = first
+            .into_iter()
+            .flat_map(move |it| it.chain(self.known_from(it.start), whole.examined));
+        parts.take_while(move |part| part.end <= whole.end)
+    }
+
+    /// How many bytes of the last run's placeholders have their records.
+    pub fn built_bytes(&self) -> usize {
+        let built = self.placeholders.iter().filter(|(segment, _)| segment.records.is_some());
+        built.map(|(segment, _)| (segment.end.offset - segment.start.offset) as usize).sum()
     }
 
     fn insert(&mut self, mut new: Vec<Segment>) {
@@ -104,9 +122,14 @@ impl ShortCuts {
         }
     }
 
+    /// The known segments from the first that starts at `start` or later.
+    pub fn known_from(&self, start: Cursor) -> &[Segment] {
+        &self.known[self.index_of(start)..]
+    }
+
     /// The longest of the segments from `start` that are `wanted`.
     fn longest(&self, start: Cursor, wanted: impl Fn(&Segment) -> bool) -> Option<Segment> {
-        let there = self.known[self.index_of(start)..].iter().take_while(|it| it.start == start);
+        let there = self.known_from(start).iter().take_while(|it| it.start == start);
         there.filter(|it| wanted(it)).max_by_key(|it| (it.end, it.records.is_some())).copied()
     }
 }
@@ -133,6 +156,10 @@ impl Input<'_> {
         self.short_cuts.spacing.unwrap_or(self.options.segment_bytes)
     }
 
+    fn window(&self) -> u32 {
+        WINDOW * self.spacing() + 2 * LOOK_AHEAD as u32
+    }
+
     /// Whether an engine at `at`, with `depth` levels open, may be given a segment.
     #[inline]
     pub(crate) fn offers_short_cut(&self, at: Cursor, depth: u32) -> bool {
@@ -150,17 +177,26 @@ impl Input<'_> {
         counts: bool,
     ) -> Option<ShortCut> {
         let (start, limit) = self.clear_of_edits(at, self.short_cuts.limit)?;
+        let horizon =
+            start.offset.saturating_add(self.short_cuts.horizon.saturating_sub(at.offset));
         self.short_cuts.hint = self.short_cuts.index_of(start);
         let fits = |segment: &Segment| segment.list == list && segment.examined <= limit;
         let segment = self.short_cuts.longest(start, fits).or_else(|| {
-            self.run_list(list, start, limit)?;
+            self.run_list(list, start, limit.min(horizon.saturating_add(self.window())))?;
             self.short_cuts.longest(start, fits)
         });
         if let Some(walked) = &mut self.short_cuts.walked {
             let edits = self.edits.count_before(at.offset);
             walked.note(Request { list, offset: start.offset, depth, edits }, segment.is_none());
         }
-        let segment = segment?;
+        let mut chain = segment?.chain(self.short_cuts.known_from(start), limit);
+        let mut segment = chain.next()?;
+        while segment.end.offset < horizon
+            && let Some(longer) = chain.next().and_then(|next| segment.joined(&next))
+        {
+            segment = longer;
+        }
+        drop(chain);
         let shift = at.offset.wrapping_sub(start.offset);
         self.note_read(at.offset, segment.examined as usize);
         if counts {
@@ -170,10 +206,11 @@ impl Input<'_> {
         Some(ShortCut { segment, shift })
     }
 
-    /// The end of a known segment of any list that starts at `at` and ends before `limit`.
+    /// The end of known segments of any list that start at `at` and end before `limit`.
     pub(crate) fn skip_segment(&self, at: Cursor, limit: u32) -> Option<Cursor> {
         let (start, limit) = self.clear_of_edits(at, limit)?;
-        let segment = self.short_cuts.longest(start, |segment| segment.examined <= limit)?;
+        let first = self.short_cuts.longest(start, |segment| segment.examined <= limit)?;
+        let segment = first.chain(self.short_cuts.known_from(start), limit).last()?;
         Some(ShortCut { segment, shift: at.offset.wrapping_sub(start.offset) }.end())
     }
 
@@ -196,36 +233,41 @@ impl Input<'_> {
     }
 
     fn run_list(&mut self, list: List, start: Cursor, limit: u32) -> Option<()> {
-        let (spacing, offset) = (self.spacing(), start.offset);
+        let (spacing, window, offset) = (self.spacing(), self.window(), start.offset);
         let room = (limit as usize).min(self.source.len() + LOOK_AHEAD) - offset as usize;
         let short_cuts = &mut self.short_cuts;
         short_cuts.debt -= CREDIT_PER_REQUEST;
-        let has_window = offset < short_cuts.frontier;
+        let seen = short_cuts.frontier.saturating_sub(offset);
+        let has_window = seen > window;
         if room < SHORTEST_RUN.min(spacing) as usize + LOOK_AHEAD
             || short_cuts.futile.contains(&offset)
-            || has_window && short_cuts.debt > FREE_CREDIT
+            || seen > 2 * LOOK_AHEAD as u32 && short_cuts.debt > FREE_CREDIT
         {
             return None;
         }
         let walked = short_cuts.walked.as_ref().and_then(|walked| walked.end_of(list, offset));
-        let window = walked.unwrap_or(offset) as usize + WINDOW * spacing as usize + 2 * LOOK_AHEAD;
+        let window = walked.unwrap_or(offset) as usize + window as usize;
         let limit = if has_window { window.min(limit as usize) } else { limit as usize };
         // A run stops where a known segment goes on, so that what is known stays of use.
-        let ahead = short_cuts.known[short_cuts.index_of(start)..].iter();
-        let mut ahead = ahead.take_while(|it| has_window && (it.start.offset as usize) < limit);
+        let ahead = short_cuts.known_from(start).iter();
+        let mut ahead = ahead.take_while(|it| (it.start.offset as usize) < limit);
         let until =
             ahead.find(|it| it.list == list && it.start > start).map_or(Cursor::END, |it| it.start);
-        let (end, report) = self.with_machine(start, |machine, fast| {
-            machine.cut_at(limit);
-            machine.expect_items(list, until, (Mark(0), offset));
-            _ = machine.run(fast, Entry::List(list), false);
-            (machine.end_of_items().unwrap_or(start), machine.report().without_records())
-        })?;
+        let mut tree = short_cuts.built.take_if(|_| !has_window && offset > 0);
+        let first = tree.as_ref().map(TreeBuilder::mark);
+        let run = self.run_turns(list, (start, until), tree.as_mut(), |it| it.cut_at(limit));
+        if let Some((mut tree, first)) = tree.zip(first) {
+            if run.as_ref().is_none_or(|(_, report)| report.segments.is_empty()) {
+                tree.truncate(first);
+            }
+            self.short_cuts.built = Some(tree);
+        }
+        let (end, report) = run?;
         let wasted = report.examined.saturating_sub(end.offset + 2 * LOOK_AHEAD as u32);
         let short_cuts = &mut self.short_cuts;
         short_cuts.futile = end.offset..end.offset + wasted / SPEED_RATIO;
+        short_cuts.debt += i64::from(seen.min(report.examined - offset));
         if has_window {
-            short_cuts.debt += i64::from(report.examined - offset);
             short_cuts.insert(report.segments);
         } else {
             short_cuts.learn(report);
@@ -233,16 +275,40 @@ impl Input<'_> {
         Some(())
     }
 
+    /// Matches turns of `list` from `start` to the first boundary from `until` on, or as far as
+    /// they go, and gives their end.
+    ///
+    /// Their records are added to `tree` after one leaf. That stands for the list's earlier turns,
+    /// and shows which of the new ones wrap them.
+    pub(crate) fn run_turns(
+        &mut self,
+        list: List,
+        (start, until): (Cursor, Cursor),
+        tree: Option<&mut TreeBuilder>,
+        prepare: impl FnOnce(&mut Machine),
+    ) -> Option<(Cursor, Report)> {
+        let (builds, mut unused) = (tree.is_some(), TreeBuilder::default());
+        let tree = tree.unwrap_or(&mut unused);
+        let first = (tree.mark(), if builds { 0 } else { start.offset });
+        if builds {
+            tree.leaf(Tag::PLACEHOLDER, 0, 0);
+        }
+        self.with_machine(start, |machine, fast| {
+            prepare(machine);
+            mem::swap(&mut machine.tree, tree);
+            machine.expect_items(list, until, first);
+            _ = machine.run(fast, Entry::List(list), builds);
+            let (end, report) = (machine.end_of_items().unwrap_or(start), machine.report());
+            mem::swap(&mut machine.tree, tree);
+            (end, if builds { report } else { report.without_records() })
+        })
+    }
+
     /// Whether turns of `list` lead from `start` to just `end`, whatever follows the source.
     pub(crate) fn ends_turn(&mut self, list: List, start: Cursor, end: Cursor) -> bool {
         let length = self.source.len();
-        let reached = self.with_machine(start, |machine, fast| {
-            machine.cut_at(length);
-            machine.expect_items(list, end, (Mark(0), start.offset));
-            _ = machine.run(fast, Entry::List(list), false);
-            machine.end_of_items()
-        });
-        reached.flatten() == Some(end)
+        let run = self.run_turns(list, (start, end), None, |machine| machine.cut_at(length));
+        run.is_some_and(|(reached, _)| reached == end)
     }
 
     /// Runs `job` with a machine at `start` in the source, if there is a fast path.
@@ -254,14 +320,19 @@ impl Input<'_> {
         let fast = self.fast?;
         let run = |input: &mut Self| {
             let mut machine = Machine::new(input.plan, input.source, &input.options, start);
-            machine.memory = mem::take(&mut input.memory.lexer);
+            mem::swap(&mut machine.memory, &mut input.memory.lexer);
             (machine.root, machine.given) = (input.root, input.given);
             machine.spacing = input.spacing() as usize;
+            if input.short_cuts.walked.is_some() {
+                // The other half is left for the edits of a document that no engine sees.
+                machine.max_depth /= 2;
+            }
             if input.has_callbacks() {
                 machine.host = Some(input);
             }
             let result = job(&mut machine, fast);
-            input.memory.lexer = { machine }.memory;
+            let mut memory = { machine }.memory;
+            mem::swap(&mut memory, &mut input.memory.lexer);
             result
         };
         Some(if self.has_callbacks() { self.without_edits(run) } else { run(self) })

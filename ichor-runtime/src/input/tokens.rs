@@ -10,44 +10,25 @@ use crate::{Lexeme, Span};
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// The most tokens that are lexed at once.
-const BATCH: usize = 128;
+/// How many tokens are lexed at once: after a jump, and at most.
+const FIRST_BATCH: usize = 2;
+const BATCH: usize = 48;
 /// The text that the fast lexer is shown at once. It has no memo, so this bounds what it can waste.
 const BATCH_BYTES: usize = 1024;
-/// How many tokens are kept for an engine to come back to.
-const WINDOW: usize = 1024;
+/// The tokens of so many bytes in a row are kept for an engine to come back to.
+const SLOTS: usize = 1024;
 /// Unmatched text of this length is not looked for twice.
 const LONG_UNMATCHED: usize = 64;
 
-/// The tokens of the source that were lexed last, without their trivia.
+/// Tokens of the source that were lexed lately, without their trivia.
 #[derive(Default)]
-pub(super) struct Window {
-    /// The cursor before the first.
-    start: Cursor,
-    tokens: Vec<Lexed>,
-    /// The index of the one that was asked for last.
-    hint: usize,
+pub(super) struct TokenCache {
+    /// Each token with the cursor before it, by the offset of that. Empty until the first is lexed.
+    slots: Vec<Option<(Cursor, Lexed)>>,
+    /// The last batch.
+    batch: Vec<Lexed>,
     /// Text that the fast lexer has read in vain, and that is left to the plain one.
     wasted: Range<u32>,
-}
-
-impl Window {
-    fn cursor_before(&self, index: usize) -> Cursor {
-        index.checked_sub(1).map_or(self.start, |last| self.tokens[last].after())
-    }
-
-    /// The index of the token after `at`, which may be one past the last.
-    #[inline]
-    fn find(&self, at: Cursor) -> Option<usize> {
-        if self.tokens.get(self.hint).is_some_and(|last| last.after() == at) {
-            return Some(self.hint + 1);
-        }
-        let index = match at == self.start {
-            true => 0,
-            false => (self.tokens.partition_point(|it| it.after() < at) + 1).min(self.tokens.len()),
-        };
-        (self.cursor_before(index) == at).then_some(index)
-    }
 }
 
 impl<'a> Input<'a> {
@@ -65,6 +46,7 @@ impl<'a> Input<'a> {
                 } else {
                     self.next_in_draft(at)
                 };
+                self.note_read(at.offset, next.token.span.end as usize + 1);
                 self.current = Some((at, next));
                 next
             }
@@ -89,29 +71,38 @@ impl<'a> Input<'a> {
     }
 
     /// [`Self::next`] without the edits, for a cursor of the source.
+    #[inline]
     pub(crate) fn next_in_source(&mut self, at: Cursor) -> Lexed {
-        if self.is_scannerless() {
-            return Lexed { token: self.character_at(at.offset), state: at.state };
-        }
-        let window = &mut self.memory.window;
-        let mut index = window.find(at).unwrap_or_else(|| {
-            (window.start, window.hint) = (at, 0);
-            window.tokens.clear();
-            0
-        });
-        if index == window.tokens.len() {
-            if index >= WINDOW {
-                window.start = window.cursor_before(WINDOW / 2);
-                window.tokens.drain(..WINDOW / 2);
-                index -= WINDOW / 2;
+        match self.memory.tokens.slots.get(at.offset as usize % SLOTS) {
+            Some(&Some((cursor, next))) if cursor == at => next,
+            _ if self.is_scannerless() => {
+                Lexed { token: self.character_at(at.offset), state: at.state }
             }
-            // After a jump one token may be all that is wanted, so batches grow from there.
-            let mut tokens = core::mem::take(&mut window.tokens);
-            self.lex(at, false, index.clamp(1, BATCH), &mut tokens);
-            self.memory.window.tokens = tokens;
+            _ => self.lex_into_cache(at),
         }
-        self.memory.window.hint = index;
-        self.memory.window.tokens[index]
+    }
+
+    #[inline(never)]
+    fn lex_into_cache(&mut self, at: Cursor) -> Lexed {
+        let mut batch = core::mem::take(&mut self.memory.tokens.batch);
+        // After a jump one token may be all that is wanted, so batches grow from there.
+        let count = batch.len();
+        let previous = batch.pop().filter(|last| last.after() == at);
+        batch.clear();
+        batch.extend(previous);
+        let known = batch.len();
+        let count = if known == 0 { FIRST_BATCH } else { BATCH.min(2 * count) };
+        self.lex(at, false, count, &mut batch);
+        let (cache, mut cursor, first) = (&mut self.memory.tokens, at, batch[known]);
+        cache.slots.resize(SLOTS.min(self.source.len() + 1), None);
+        for &next in &batch[known..] {
+            if let Some(slot) = cache.slots.get_mut(cursor.offset as usize % SLOTS) {
+                *slot = Some((cursor, next));
+            }
+            cursor = next.after();
+        }
+        cache.batch = batch;
+        first
     }
 
     fn next_in_draft(&mut self, mut at: Cursor) -> Lexed {
@@ -161,13 +152,13 @@ impl<'a> Input<'a> {
         count: usize,
         tokens: &mut Vec<Lexed>,
     ) {
-        let (known, end) = (tokens.len(), character_token(at.offset, None));
+        let (known, end, mut looked) = (tokens.len(), character_token(at.offset, None), 0);
         // Callbacks are asked only about what a parse needs. The fast lexer skips a byte-order mark.
         let skips_mark = keeps_trivia && (at.offset as usize) < self.scanner.origin;
         if !self.has_callbacks()
             && self.given.is_none()
             && !skips_mark
-            && !self.memory.window.wasted.contains(&at.offset)
+            && !self.memory.tokens.wasted.contains(&at.offset)
         {
             tokens.resize(known + count, Lexed { token: end, state: at.state });
             let mut shown = BATCH_BYTES;
@@ -189,9 +180,10 @@ impl<'a> Input<'a> {
                 }
             };
             tokens.truncate(known + count);
+            looked = examined as usize;
             let end = tokens[known..].last().map_or(at.offset, |last| last.token.span.end);
             if examined.saturating_sub(end) as usize > BATCH_BYTES / 4 {
-                self.memory.window.wasted = end..examined;
+                self.memory.tokens.wasted = end..examined;
             }
         }
         let previous = tokens.last().map(|last| last.token).filter(|&last| !self.is_trivia(last));
@@ -202,6 +194,9 @@ impl<'a> Input<'a> {
                 Some(next) if keeps_trivia || !self.is_trivia(next.token) => tokens.push(next),
                 Some(trivia) => cursor = trivia.after(),
             }
+        }
+        if let Some(walked) = &self.short_cuts.walked {
+            walked.note_read(at.offset, looked.max(self.scanner.examined) as u32);
         }
     }
 
@@ -288,6 +283,13 @@ impl<'a> Input<'a> {
         Some(self.column_in_source(offset))
     }
 
+    /// The column that a block has from `at` on, if an edit there changes it from `reference`.
+    pub(crate) fn realigned(&mut self, at: Cursor, reference: Column) -> Option<Column> {
+        let placed = self.edits.all().get(self.edits.count_before(at.offset))?;
+        (at == placed.from && placed.edit.kind == EditKind::Realign(reference))
+            .then(|| self.column(at))?
+    }
+
     /// Whether `at` is in an ending that recovery supplies. What stands there fits any column.
     pub(crate) fn is_in_supplied_ending(&mut self, at: Cursor) -> bool {
         let edits = self.edits.all();
@@ -317,7 +319,8 @@ impl<'a> Input<'a> {
 
     /// Forgets what was lexed from `offset` on, since the callbacks may have changed.
     pub(crate) fn forget_from(&mut self, offset: u32) {
-        self.memory.window.tokens.clear();
+        self.memory.tokens.slots.clear();
+        self.memory.tokens.batch.clear();
         self.memory.decisions.forget_from(offset);
         self.memory.findings.forget_from(offset);
         self.current = None;

@@ -1,11 +1,15 @@
-//! The turns of lists that an engine has walked itself, on its way down to an edit or an error.
+//! What a document needs to know of the way that an engine has walked down to an edit or an error.
 //!
-//! A window is too short for them, so they would be walked in every later parse of a document. Once
+//! A window is too short for the turns of lists on that way, so they would be walked in every later parse of a document. Once
 //! the trouble has left one, the fast path is shown all of it, and makes a segment of it again.
 
 use crate::Span;
 use crate::fast::List;
 use alloc::vec::Vec;
+use core::cell::{Cell, RefCell};
+
+/// When it reads at some offset, an engine may always have looked so many bytes further.
+pub(crate) const USUAL_LOOK: u32 = 64;
 
 /// A place between two turns, at which an engine has asked for a short cut.
 #[derive(Clone, Copy)]
@@ -26,12 +30,26 @@ pub(crate) struct Walked {
     found: Vec<(List, Span)>,
     /// The requests that got nothing, and whose turns have not ended.
     open: Vec<Request>,
+    /// How far the engine has looked.
+    examined: Cell<u32>,
+    /// From each offset at which it has read with more than the usual look behind it, to the end of that.
+    pub far_looks: RefCell<Vec<Span>>,
 }
 
 impl Walked {
     pub(super) fn start_run(&mut self) {
         self.found.clear();
         self.open.clear();
+    }
+
+    /// Notes that a read at `start` has depended on the text up to `examined`.
+    pub(super) fn note_read(&self, start: u32, examined: u32) {
+        let earlier = self.examined.replace(self.examined.get().max(examined));
+        if earlier > start.saturating_add(USUAL_LOOK) {
+            let mut looks = self.far_looks.borrow_mut();
+            let same = looks.pop_if(|last| last.end == earlier);
+            looks.push(Span::new(same.map_or(start, |same| same.start.min(start)), earlier));
+        }
     }
 
     /// Notes a request, which ends the turn that the last one of its list and depth has begun.

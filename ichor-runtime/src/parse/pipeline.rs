@@ -5,9 +5,11 @@ use super::setup::{MAX_LENGTH, Setup};
 use crate::fast::{Entry, FallBack, LexerMemory, Machine, Report};
 use crate::input::Input;
 use crate::input::failure::Failure;
+use crate::input::patch::Patch;
 use crate::lexer::Cursor;
 use crate::plan::Token;
 use crate::recovery::{self, Recovery};
+use crate::tree::Records;
 use crate::tree::builder::TreeBuilder;
 use crate::{Callbacks, SyntaxError, Tree};
 use alloc::boxed::Box;
@@ -29,6 +31,7 @@ pub(crate) struct Stopped {
     reason: FallBack,
     report: Report,
     memory: LexerMemory,
+    tree: TreeBuilder,
 }
 
 impl<'a> Setup<'a> {
@@ -49,16 +52,16 @@ impl<'a> Setup<'a> {
         }
         match machine.run(fast, Entry::Whole(self.rule), builds) {
             Ok(_) => Ok(machine.tree),
-            Err(reason) => Err(self.stopped(&mut machine, reason)),
+            Err(reason) => Err(Self::stopped(&mut machine, reason)),
         }
     }
 
     #[cold]
-    fn stopped<'r>(&mut self, machine: &mut Machine, reason: FallBack) -> Request<'r> {
+    fn stopped<'r>(machine: &mut Machine, reason: FallBack) -> Request<'r> {
         let (report, memory) = (machine.report(), mem::take(&mut machine.memory));
-        self.memory = mem::take(&mut machine.tree).records;
+        let tree = mem::take(&mut machine.tree);
         Request {
-            stopped: Some(Box::new(Stopped { reason, report, memory })),
+            stopped: Some(Box::new(Stopped { reason, report, memory, tree })),
             ..Request::default()
         }
     }
@@ -85,7 +88,7 @@ impl<'a> Setup<'a> {
             return Ok((input, outcome));
         };
         input.memory.lexer = stopped.memory;
-        input.short_cuts.learn(stopped.report.without_records());
+        input.short_cuts.learn_from_failure(stopped.report, stopped.tree, builds);
         Ok((input, Err(stopped.reason)))
     }
 
@@ -103,11 +106,20 @@ impl<'a> Setup<'a> {
             outcome
         });
         let (outcome, report) = run.unwrap_or((Err(FallBack::Unsupported), Report::default()));
-        input.short_cuts.learn(if outcome.is_ok() { report } else { report.without_records() });
-        if outcome.is_err() {
-            self.memory = mem::take(&mut tree.records);
+        if let Err(reason) = outcome {
+            input.short_cuts.learn_from_failure(report, tree, builds);
+            return Err(reason);
         }
-        outcome.map(|_| tree)
+        input.short_cuts.learn(report);
+        Ok(tree)
+    }
+
+    /// Takes back the memory of what the runs over `input` have built.
+    fn drop_built(&mut self, input: &mut Input) {
+        if let Some(built) = input.short_cuts.built.take() {
+            self.memory = built.records;
+            input.short_cuts.known.iter_mut().for_each(|segment| segment.records = None);
+        }
     }
 
     /// The tree of `source`, or its first error.
@@ -119,6 +131,7 @@ impl<'a> Setup<'a> {
     ) -> Result<Tree<'s>, SyntaxError> {
         let (mut input, outcome) = self.first_pass(source, request, true)?;
         let tree = outcome.or_else(|_| self.parse_by_engine(&mut input));
+        self.drop_built(&mut input);
         let tree = tree.map_err(|failure| recovery::first_error(&mut input, failure))?;
         Ok(self.finish(&input, source, tree))
     }
@@ -173,16 +186,39 @@ impl<'a> Setup<'a> {
         if input.needs_no_assembly() {
             return Ok(skeleton);
         }
-        let mut tree = self.new_tree(input.source);
-        let built = input.assemble(&skeleton, &mut tree, |input, segment, first, tree| {
-            input.build_segment(segment, first, tree).map(drop)
-        });
-        if built.is_none() {
+        self.fill_in(input, &skeleton).map(Ok).unwrap_or_else(|| {
             // Building takes more stack than recognizing, and there may be just too little.
             input.drop_fast_path();
-            return self.parse_by_engine(input);
-        }
-        Ok(tree)
+            self.parse_by_engine(input)
+        })
+    }
+
+    /// The tree of `skeleton`, with the records that the runs have built where those are still of use.
+    pub(crate) fn fill_in(
+        &mut self,
+        input: &mut Input,
+        skeleton: &TreeBuilder,
+    ) -> Option<TreeBuilder> {
+        let (patch, old) = self.patch(input, skeleton)?;
+        Some(patch.apply(old).into())
+    }
+
+    /// The patch for [`Self::fill_in`], and the records that it is for.
+    pub(crate) fn patch(
+        &mut self,
+        input: &mut Input,
+        skeleton: &TreeBuilder,
+    ) -> Option<(Patch, Records)> {
+        // Where most is built anew, that is better done in place than beside the old records.
+        let keeps = input.short_cuts.built_bytes() > input.source.len() / 2;
+        let (old, tree) = match input.short_cuts.built.take_if(|_| keeps) {
+            Some(built) => (built.into(), TreeBuilder::default()),
+            None => {
+                self.drop_built(input);
+                (Records::default(), self.new_tree(input.source))
+            }
+        };
+        Some((Patch::new(input, (skeleton, tree), &old, |_| 0)?, old))
     }
 
     pub(crate) fn finish<'s>(

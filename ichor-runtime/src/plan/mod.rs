@@ -182,4 +182,16 @@ impl Plan {
             |it: &_| matches!(it, peg::Instruction::Indent | peg::Instruction::SameColumn);
         matches!(&self.engine, Engine::Peg(program) if program.code.iter().any(is_test))
     }
+
+    /// Whether a rule may remember, for a `$label`, text that holds a list.
+    pub(crate) fn recalls_lists(&self) -> bool {
+        use peg::Instruction::{Capture, Close, Contextual, Leave, Open, Remember, Take, Text};
+        let Engine::Peg(program) = &self.engine else { return false };
+        program.code.split(|it| matches!(it, Remember(_))).skip(1).any(|code| {
+            let is_terminal = |it: &&_| {
+                matches!(it, Take(_) | Contextual(..) | Text(..) | Capture(_) | Open | Close(_))
+            };
+            !matches!(code.iter().find(|it| !is_terminal(it)), Some(Leave))
+        })
+    }
 }

@@ -10,8 +10,9 @@ use crate::input::failure::{Failure, Test};
 use crate::lexer::{Cursor, string_kind};
 use crate::plan::{Need, Token};
 use crate::text::columns::{Column, is_line_break};
-use alloc::vec;
+use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 
 /// What each token between an edit and the error adds to its cost.
 const DISTANCE: u32 = 3;
@@ -23,38 +24,81 @@ const STRING_BYTES: usize = 400;
 /// How many tokens after an error are searched for lines whose columns to try.
 const LINES_AHEAD: usize = 32;
 
-/// Every edit in the window of `error`, the likeliest first. Once `allowed` steps are spent, only
-/// those at the error itself.
-pub(super) fn candidates<'a>(
-    search: &mut Search<'_, 'a>,
-    error: &Error,
+/// The edits in the window of an error, the likeliest first.
+///
+/// Most mistakes are mended by one of the first few, so a place is looked at only once an edit
+/// there could be the next.
+pub(super) struct Candidates<'e, 'a> {
+    error: &'e Error,
+    suspects_quote: bool,
+    /// How many places, from that of the error backward, have been looked at.
+    distance: u32,
+    /// The steps that looking at places may still take.
     allowed: u64,
-) -> Vec<(u32, Edit<'a>)> {
-    let (mut all, deadline) = (Vec::new(), search.steps() + allowed);
-    let (columns, suspects_quote) = (columns(search, error), suspects_quote(search, error));
-    for (distance, &at) in (0..).zip(error.window.iter().rev()) {
-        if search.steps() > deadline {
-            break;
+    all: Vec<Candidate<'a>>,
+    /// The cost, the place and the index of those that have not been given.
+    queue: BinaryHeap<Reverse<(u32, u32, usize)>>,
+}
+
+/// An edit, with the piece that it supplies kept apart so that it needs no allocation.
+struct Candidate<'a> {
+    cost: u32,
+    edit: Edit<'a>,
+    piece: Option<Piece<'a>>,
+}
+
+impl<'a> Candidate<'a> {
+    fn plain(cost: u32, edit: Edit<'a>) -> Self {
+        Self { cost, edit, piece: None }
+    }
+
+    fn replacement(cost: u32, deletion: &Edit<'a>, piece: Piece<'a>) -> Self {
+        let edit = Edit { pieces: Vec::new(), kind: EditKind::Replacement, ..*deletion };
+        Self { cost, edit, piece: Some(piece) }
+    }
+}
+
+impl<'e, 'a> Candidates<'e, 'a> {
+    pub fn new(search: &mut Search<'_, 'a>, error: &'e Error, allowed: u64) -> Self {
+        let (all, suspects_quote) = (of_indentation(search, error), suspects_quote(search, error));
+        let entries = all.iter().enumerate();
+        let queue =
+            entries.map(|(index, it)| Reverse((it.cost, it.edit.from.offset, index))).collect();
+        Self { error, suspects_quote, distance: 0, allowed, all, queue }
+    }
+
+    /// The next edit from the place `first` on.
+    pub fn next(&mut self, search: &mut Search<'_, 'a>, first: Cursor) -> Option<Edit<'a>> {
+        loop {
+            let is_due = |next: &Reverse<(u32, _, _)>| next.0.0 < self.distance * DISTANCE;
+            let mut places = self.error.window.iter().rev().skip(self.distance as usize);
+            match places.next().filter(|&&at| self.allowed > 0 && at >= first) {
+                Some(&at) if !self.queue.peek().is_some_and(is_due) => self.look_at(search, at),
+                _ => {
+                    let Candidate { edit, piece, .. } = &self.all[self.queue.pop()?.0.2];
+                    if edit.from >= first {
+                        return Some(Edit { pieces: Vec::from_iter(*piece), ..*edit });
+                    }
+                }
+            }
         }
-        let known = all.len();
+    }
+
+    fn look_at(&mut self, search: &mut Search<'_, 'a>, at: Cursor) {
+        let (known, steps) = (self.all.len(), search.steps());
         let mut pieces = search.viable(at);
+        self.allowed = self.allowed.saturating_sub(search.steps() - steps);
         let leaf = |piece: &Piece| search.input.plan.vocabulary.kind(piece.kind).leaf;
         pieces.dedup_by_key(|piece| (leaf(piece), piece.text));
-        of_one_token(search, at, &pieces, &mut all);
-        if suspects_quote {
-            of_a_string(search, at, &pieces, &mut all);
+        of_one_token(search, at, &pieces, &mut self.all);
+        if self.suspects_quote {
+            of_a_string(search, at, &pieces, &mut self.all);
         }
-        if let Some(own) = column_of_line(search, at).filter(|_| !columns.is_empty()) {
-            let others = columns.iter().filter(|&&column| column != own);
-            all.extend(
-                others
-                    .map(|&column| (8, Edit { kind: EditKind::Reindent(column), ..Edit::at(at) })),
-            );
-        }
-        all[known..].iter_mut().for_each(|candidate| candidate.0 += distance * DISTANCE);
+        let new = self.all.iter().enumerate().skip(known);
+        let extra = self.distance * DISTANCE;
+        self.queue.extend(new.map(|(index, it)| Reverse((it.cost + extra, at.offset, index))));
+        self.distance += 1;
     }
-    all.sort_by_key(|(cost, edit)| (*cost, edit.from));
-    all
 }
 
 /// Adds the deletion, the insertions and the replacements at `at`.
@@ -62,7 +106,7 @@ fn of_one_token<'a>(
     search: &mut Search<'_, 'a>,
     at: Cursor,
     pieces: &[Piece<'a>],
-    all: &mut Vec<(u32, Edit<'a>)>,
+    all: &mut Vec<Candidate<'a>>,
 ) {
     let (found, deletion) = (search.token(at).map(|next| next.token), search.deletion(at));
     let source = search.input.source;
@@ -72,31 +116,27 @@ fn of_one_token<'a>(
     let gap = source.get(at.offset as usize..found.map_or(0, |found| found.span.start as usize));
     let ends_a_line = gap.is_some_and(|gap| gap.contains('\n'));
     let is_stray = is_bad && !text.starts_with(QUOTES);
-    all.extend(deletion.clone().map(|edit| (if is_stray { 4 } else { deletion_cost(text) }, edit)));
+    let cost = if is_stray { 4 } else { deletion_cost(text) };
+    all.extend(deletion.clone().map(|edit| Candidate::plain(cost, edit)));
     for &piece in pieces {
         let insertion = insertion_cost(piece);
         let finishes = ends_a_line && (piece.need == Need::Always || piece.text.is_none());
-        all.push((
-            if finishes { insertion - 8 } else { insertion },
-            Edit { pieces: vec![piece], ..Edit::at(at) },
-        ));
+        let cost = if finishes { insertion - 8 } else { insertion };
+        all.push(Candidate { cost, edit: Edit::at(at), piece: Some(piece) });
+        let Some(deletion) = &deletion else { continue };
         let cost = match piece.text {
             Some(word) if is_misspelling(text, word) => 0,
             None if is_bad => 5,
             _ => 30 + insertion / 2,
         };
-        let mut edit = deletion.as_ref().map(|deletion| replacement(deletion, piece));
+        let mut replacement = Candidate::replacement(cost, deletion, piece);
         // The piece makes its moves in place of those of an `@error` token.
         let moves = is_bad && !search.input.plan.vocabulary.kind(piece.kind).moves.is_empty();
-        if let Some(edit) = edit.as_mut().filter(|_| moves && search.input.given.is_none()) {
-            edit.resume = search.input.trivia_in_source(at).1.state;
+        if moves && search.input.given.is_none() {
+            replacement.edit.resume = search.input.trivia_in_source(at).1.state;
         }
-        all.extend(edit.map(|edit| (cost, edit)));
+        all.push(replacement);
     }
-}
-
-fn replacement<'a>(deletion: &Edit<'a>, piece: Piece<'a>) -> Edit<'a> {
-    Edit { pieces: vec![piece], kind: EditKind::Replacement, ..*deletion }
 }
 
 fn deletion_cost(text: &str) -> u32 {
@@ -141,7 +181,7 @@ fn of_a_string<'a>(
     search: &mut Search<'_, 'a>,
     at: Cursor,
     pieces: &[Piece<'a>],
-    all: &mut Vec<(u32, Edit<'a>)>,
+    all: &mut Vec<Candidate<'a>>,
 ) {
     let Some(deletion) = search.deletion(at) else { return };
     let start = deletion.skipped.start as usize;
@@ -167,7 +207,7 @@ fn of_a_string<'a>(
     let Some(&piece) = pieces.iter().find(|piece| Some(piece.kind) == string) else { return };
     for end in ends {
         let skipped = Span::new(start as u32, (start + end) as u32);
-        all.push((cost, Edit { skipped, ..replacement(&deletion, piece) }));
+        all.push(Candidate::replacement(cost, &Edit { skipped, ..deletion.clone() }, piece));
     }
 }
 
@@ -178,6 +218,35 @@ pub(super) fn column_of_line(search: &mut Search, at: Cursor) -> Option<Column> 
     let is_first =
         before.copied().find(|byte| !matches!(byte, b' ' | b'\t')).is_none_or(is_line_break);
     is_first.then(|| search.input.column_in_source(start))
+}
+
+/// The edits that move a line in the window of `error`, or the rest of the block at the error.
+fn of_indentation<'a>(search: &mut Search, error: &Error) -> Vec<Candidate<'a>> {
+    let (columns, mut all) = (columns(search, error), Vec::new());
+    let edit = |cost, at, kind| Candidate::plain(cost, Edit { kind, ..Edit::at(at) });
+    let places = error.window.iter().rev().filter(|_| !columns.is_empty());
+    let lines = places.filter_map(|&at| Some((at, column_of_line(search, at)?)));
+    for (distance, (at, own)) in (0..).zip(lines) {
+        let others = columns.iter().filter(|&&column| column != own);
+        all.extend(
+            others.map(|&column| edit(8 + distance * DISTANCE, at, EditKind::Reindent(column))),
+        );
+    }
+    // The first line of a block sets its column, and may have been wrong long before it shows.
+    if let Failure::Misplaced { tests, .. } = &error.failure
+        && let Some(own) = column_of_line(search, error.cursor())
+    {
+        let blocks = tests.iter().filter_map(|test| match *test {
+            Test::Column(column) => Some(column),
+            _ => None,
+        });
+        let nearest =
+            [blocks.clone().filter(|&it| it > own).min(), blocks.filter(|&it| it < own).max()];
+        all.extend(
+            nearest.into_iter().flatten().map(|it| edit(17, error.cursor(), EditKind::Realign(it))),
+        );
+    }
+    all
 }
 
 /// The columns that a line near `error` may have been meant for, if a test of layout has failed.

@@ -5,6 +5,7 @@
 
 use super::PATIENCE;
 use super::candidates::column_of_line;
+use super::repair::Horizons;
 use super::search::{Error, Search};
 use crate::Span;
 use crate::input::edits::{Edit, Piece};
@@ -18,6 +19,7 @@ const NEAR_ROUTE: usize = 16;
 const LEG: usize = 48;
 /// The most lines, of about so many bytes, that are skipped to close a mode.
 const LINES: usize = 4;
+const LINES_IF_UNCLOSED: usize = 100;
 const LONGEST_LINE: usize = 400;
 /// The last pieces of a leg, which may yet turn out to lead nowhere.
 const UNSURE: usize = 4;
@@ -115,41 +117,64 @@ pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<
     best.map(|best| best.1).or_else(|| to_the_end(search, error))
 }
 
-/// An edit that closes the modes that are open, at the error or in place of the rest of a few
-/// lines, and takes the engine to `far`.
-///
-/// In a mode that a bracket has opened, each later line may be mended by itself, and be an error.
-/// `reach` is how far the best of those small edits gets.
+/// Which lines [`closing`] may skip, and how far it must then get.
+#[derive(Clone, Copy)]
+pub(super) enum Skip {
+    /// A few that end by this offset, and so hold no further mistake. It must get far.
+    Until(u32),
+    /// Many, as the mode is never closed. It must get so many bytes past the near horizon.
+    Any(u32),
+}
+
+/// An edit that closes the modes that are open: at the end of a line shortly before the error, at
+/// the error, or in place of the rest of some lines.
 pub(super) fn closing<'a>(
     search: &mut Search<'_, 'a>,
     error: &Error,
-    reach: u32,
-    [near, far]: [u32; 2],
+    skip: Skip,
+    Horizons { near, far }: Horizons,
 ) -> Option<Edit<'a>> {
-    let at = Some(error.cursor()).filter(|at| at.state != Cursor::default().state)?;
+    let is_in_mode = |at: &Cursor| at.state != Cursor::default().state;
+    let at = Some(error.cursor()).filter(is_in_mode)?;
     let mut skipping = search.deletion(at).filter(|_| search.input.given.is_none())?;
-    let (source, start) = (search.input.source, skipping.skipped.start as usize);
-    let rest = (start as u32..).zip(&source.as_bytes()[start..]).take(LINES * LONGEST_LINE);
-    let ends = rest.filter(|(_, byte)| **byte == b'\n').map(|(end, _)| end).take(LINES);
-    let mut skips = Vec::from([Edit::at(at)]);
-    // Only lines with no further mistake are skipped.
-    for end in ends.take_while(|&end| reach == 0 || end <= reach) {
-        while let Some(further) = search.deletion(skipping.to()).filter(|it| it.skipped.end <= end)
-        {
-            skipping.skipped.end = further.skipped.end;
+    let closes = |search: &mut Search<'_, 'a>, skipping: &Edit<'a>, route: &[Piece<'a>]| {
+        let closed = (1..=route.len()).filter(|&count| route[count - 1].need == Need::Always);
+        closed.map(|count| Edit { pieces: route[..count].into(), ..*skipping }).find(|edit| {
+            let near = near.max(search.enough(edit.to()));
+            let wanted = match skip {
+                Skip::Until(_) => far,
+                Skip::Any(bytes) => far.min(near.saturating_add(bytes)),
+            };
+            search.reach(edit, near, false) >= near && search.reach(edit, wanted, true) >= wanted
+        })
+    };
+    let (lines, last_end, earlier) = match skip {
+        Skip::Until(reach) => (LINES, reach, &[][..]),
+        Skip::Any(_) => (LINES_IF_UNCLOSED, u32::MAX, &error.window[..error.window.len() - 1]),
+    };
+    for &from in earlier.iter().rev().take_while(|from| is_in_mode(from)) {
+        if column_of_line(search, from).is_some() {
+            let route = route(search, from, NEAR_ROUTE / 2, PATIENCE).pieces;
+            if let Some(edit) = closes(search, &Edit::at(from), &route) {
+                return Some(edit);
+            }
         }
-        skips.push(skipping.clone());
     }
-    if skips.len() == 1 {
-        return None;
-    }
-    let pieces = route(search, at, NEAR_ROUTE / 2, PATIENCE).pieces;
-    let closed = (1..=pieces.len()).filter(|&count| pieces[count - 1].need == Need::Always);
-    let with = |skip: &Edit<'a>, count: usize| Edit { pieces: pieces[..count].into(), ..*skip };
-    let edits = skips.iter().flat_map(|skip| closed.clone().map(move |count| with(skip, count)));
-    edits.into_iter().find(|edit| {
-        let near = near.max(search.enough(edit.to()));
-        search.reach(edit, near, false) >= near && search.reach(edit, far, true) >= far
+    let (source, start) = (search.input.source, skipping.skipped.start as usize);
+    let rest = (start as u32..).zip(&source.as_bytes()[start..]).take(lines * LONGEST_LINE);
+    let ends = rest.filter(|(_, byte)| **byte == b'\n').map(|(end, _)| end).take(lines);
+    let mut ends = ends.take_while(|&end| end <= last_end).peekable();
+    ends.peek()?;
+    let route = route(search, at, NEAR_ROUTE / 2, PATIENCE).pieces;
+    closes(search, &Edit::at(at), &route).or_else(|| {
+        ends.find_map(|end| {
+            while let Some(further) =
+                search.deletion(skipping.to()).filter(|it| it.skipped.end <= end)
+            {
+                skipping.skipped.end = further.skipped.end;
+            }
+            closes(search, &skipping, &route)
+        })
     })
 }
 

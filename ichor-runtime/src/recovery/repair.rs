@@ -1,11 +1,11 @@
 //! Chooses the edit that mends one mistake, at the error or shortly before it.
 
-use super::candidates::candidates;
-use super::escape;
+use super::candidates::Candidates;
+use super::escape::{self, Skip};
 use super::search::{Error, Search};
 use crate::error::{Advice, Remedy, is_misspelling};
 use crate::input::edits::{Edit, EditKind};
-use crate::lexer::Cursor;
+use crate::lexer::{Cursor, LexerState};
 use crate::plan::Need;
 
 /// An edit that takes the engine this many tokens past the error is a finalist.
@@ -15,32 +15,73 @@ const FAR: u32 = 1 << 15;
 const MAX_FINALISTS: usize = 12;
 
 /// The steps for one error, and more for each byte since the last, so that the sum is linear.
-const BASE_STEPS: u64 = 40_000;
+const BASE_STEPS: u64 = 20_000;
 const STEPS_PER_BYTE: u64 = 500;
-const MAX_STEPS: u64 = 150_000;
+const MAX_STEPS: u64 = 60_000;
+
+/// An edit that closes a mode is believed once it takes the engine so many bytes further.
+const CONVINCING: u32 = 512;
+
+/// The offsets that an edit is first tried up to, and then.
+#[derive(Clone, Copy)]
+pub(super) struct Horizons {
+    pub near: u32,
+    pub far: u32,
+}
 
 /// The edit that gets furthest from `error`, or of several the likeliest.
 pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edit<'a>> {
     let at = error.cursor();
     let near = search.offset_after(at, NEAR);
-    let far = near.max(at.offset.saturating_add(FAR));
+    let horizons = Horizons { near, far: near.max(at.offset.saturating_add(FAR)) };
+    let has_modes = search.input.given.is_none() && !search.input.is_scannerless();
+    // If a mode is never closed, each later line could be mended by itself, and be an error.
+    if has_modes && !search.returns_to(LexerState::default(), at, horizons.far) {
+        let wanted = horizons.far.min(near.saturating_add(CONVINCING));
+        let single = furthest(search, error, horizons, true);
+        let edit = single.filter(|(_, reach)| *reach >= wanted).map(|(edit, _)| edit);
+        if let Some(edit) =
+            edit.or_else(|| escape::closing(search, error, Skip::Any(CONVINCING), horizons))
+        {
+            return Some(edit);
+        }
+    }
+    let (best, reach) = furthest(search, error, horizons, false).unzip();
+    if reach >= Some(horizons.far) {
+        return best;
+    }
+    escape::closing(search, error, Skip::Until(reach.unwrap_or(u32::MAX)), horizons).or(best)
+}
+
+/// The first of the candidates that get furthest, and its reach.
+///
+/// For a mode that `is_unclosed`, only the edits that change modes are tried, and a few at the error
+/// in case the mode is merely very long.
+fn furthest<'a>(
+    search: &mut Search<'_, 'a>,
+    error: &Error,
+    Horizons { near, far }: Horizons,
+    is_unclosed: bool,
+) -> Option<(Edit<'a>, u32)> {
+    let at = error.cursor();
     let earned = u64::from(at.offset - search.input.edits().anchor().0) * STEPS_PER_BYTE;
     let allowed = (BASE_STEPS + earned).min(MAX_STEPS);
-    let candidates = candidates(search, error, allowed);
+    let mut candidates = Candidates::new(search, error, allowed);
     let deadline = search.steps() + allowed;
     let (mut best, mut best_reach, mut finalists) = (None, 0, 0);
     let previous = error.window[error.window.len().saturating_sub(2)];
-    for (_, edit) in candidates {
+    while best_reach < far && finalists < 2 * MAX_FINALISTS && search.steps() <= deadline + allowed
+    {
         // Where a grammar allows many tokens, insertions all over the window use up the steps
         // before any replacement has its turn. So the edits next to the error get some more.
         let is_spent = finalists >= MAX_FINALISTS || search.steps() > deadline;
-        if is_spent && edit.from < previous {
-            continue;
-        }
+        let first = if is_spent { previous } else { error.window[0] };
+        let Some(edit) = candidates.next(search, first) else { break };
+        let is_plain = is_unclosed && !search.changes_modes(&edit);
         // Supplied text may open a comment, which would get further only by hiding other mistakes.
         let may_hide =
             search.input.is_scannerless() && edit.pieces.iter().any(|it| it.need == Need::Never);
-        if may_hide && best.is_some() {
+        if may_hide && best.is_some() || is_plain && (edit.from < previous || finalists > 1) {
             continue;
         }
         let mut reach = search.reach(&edit, near, false);
@@ -48,21 +89,15 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
             reach = search.reach(&edit, far, true);
             finalists += 1;
         }
-        // A supplied quote gets some way by hiding what follows, so it has to mend all that is near.
-        let hides = reach > best_reach && reach < far && search.opens_text(&edit);
-        if reach > best_reach && !hides && search.is_enough(reach, edit.to().max(at)) {
+        let is_better = reach > best_reach && (reach >= far || !is_plain);
+        if is_better
+            && search.is_enough(reach, edit.to().max(at))
+            && !search.hides_text(&edit, reach, far)
+        {
             (best, best_reach) = (Some(edit), reach);
         }
-        if best_reach >= far
-            || finalists == 2 * MAX_FINALISTS
-            || search.steps() > deadline + allowed
-        {
-            break;
-        }
     }
-    let closing =
-        (best_reach < far).then(|| escape::closing(search, error, best_reach, [near, far]));
-    closing.flatten().or(best)
+    Some((best?, best_reach))
 }
 
 /// The edit as a suggestion, unless that would say no more than the message does.
@@ -73,7 +108,7 @@ pub(super) fn advice<'a>(
 ) -> Option<Advice<'a>> {
     let next = search.token(edit.from).map(|next| next.token);
     let is_elsewhere = edit.from != error;
-    if let EditKind::Reindent(column) = edit.kind {
+    if let EditKind::Reindent(column) | EditKind::Realign(column) = edit.kind {
         return Some(Advice { remedy: Remedy::Reindent(column), span: next?.span, is_elsewhere });
     }
     let text = &search.input.source[edit.skipped.range()];

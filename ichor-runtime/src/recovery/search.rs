@@ -6,12 +6,12 @@ use super::{PATIENCE, exactly};
 use crate::fast::Lexed;
 use crate::input::edits::{Edit, Piece};
 use crate::input::failure::Failure;
-use crate::input::{Input, Progress, Recognizer, ShortCuts};
+use crate::input::{Checkpoint, Input, Progress, Recognizer};
 use crate::lexer::{Cursor, LexerState};
 use crate::plan::{ModeMove, TokenKind};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::mem;
+use core::iter::successors;
 
 /// How many tokens before an error its cause is looked for, if they lie within so many bytes.
 const WINDOW: usize = 24;
@@ -20,6 +20,13 @@ const WINDOW_BYTES: u32 = 768;
 const MIN_PROGRESS: usize = 3;
 /// What a trial costs besides the engine's steps.
 const TRIAL_STEPS: u64 = 50;
+/// How many bytes before its edit a trial may read again: one that stays near, and one that goes far.
+const NEAR_REREADING: u32 = 256;
+const FAR_REREADING: u32 = 4096;
+/// The patience of a trial that goes far. Only a perverse grammar uses it up.
+const FAR_PATIENCE: u64 = 1 << 20;
+/// How many bytes of such a trial count as a step.
+const BYTES_PER_STEP: u64 = 8;
 /// The reach of an edit with which the input is accepted.
 pub(super) const ACCEPTED: u32 = u32::MAX;
 
@@ -28,11 +35,13 @@ pub(super) struct Search<'s, 'a> {
     engine: Box<dyn Recognizer<'a> + 'a>,
     /// The drafted place of the engine's checkpoint. Nothing before it can be edited.
     checkpoint: Cursor,
+    /// The engine's further checkpoints, with their drafted places: one for each place of a window.
+    further: Vec<(Cursor, Checkpoint)>,
     /// The steps of trials that the engine has not counted.
     overhead: u64,
-    /// What the trials for this error have found. They know no other segments, so that they take
-    /// the same steps whatever was parsed before.
-    ahead: ShortCuts,
+    /// The engine's steps on trials that go far. Those count their bytes instead, so that no result
+    /// depends on which segments were known.
+    uncounted: u64,
 }
 
 /// A syntax error that the engine has met.
@@ -56,7 +65,8 @@ impl<'s, 'a> Search<'s, 'a> {
             engine,
             checkpoint: Cursor::default(),
             overhead: 0,
-            ahead: ShortCuts::default(),
+            uncounted: 0,
+            further: Vec::new(),
         })
     }
 
@@ -65,12 +75,12 @@ impl<'s, 'a> Search<'s, 'a> {
         self.move_checkpoint(Cursor::at(offset.saturating_sub(2 * WINDOW_BYTES)));
     }
 
-    /// Finds the next error after the committed edits, and moves the checkpoint to its window.
+    /// Finds the next error after the committed edits, and sets checkpoints in its window.
     ///
     /// `Err` means that the engine cannot go on, and holds the reason if that is worth an error.
     pub fn next_error(&mut self) -> Result<Option<Error>, Option<Failure>> {
         self.input.end_trial();
-        let (stuck, failure) = match self.run(Cursor::END, u64::MAX) {
+        let (stuck, failure) = match self.run(Cursor::END) {
             Progress::Accepted | Progress::Paused(_) => return Ok(None),
             Progress::Stuck(at) => (at, self.engine.failure(self.input)),
             Progress::OutOfSteps => return Err(None),
@@ -84,12 +94,9 @@ impl<'s, 'a> Search<'s, 'a> {
         // A look-ahead can fail at its start because of what stands much later.
         let stuck = (stuck.offset >= anchor).then_some(stuck.max(self.checkpoint)).ok_or(None)?;
         let window = self.window(stuck, anchor).ok_or(None)?;
-        self.move_checkpoint(window[0]).ok_or(None)?;
         let shift = self.input.edits().anchor().0.wrapping_sub(anchor);
         let window = window.iter().map(|at| at.moved_to(at.offset.wrapping_add(shift))).collect();
-        let error = Error { window, failure };
-        self.ahead = ShortCuts::from(error.cursor().offset);
-        Ok(Some(error))
+        Ok(Some(Error { window, failure }))
     }
 
     /// The drafted places that lead up to `stuck`, from the offset `anchor` on.
@@ -98,13 +105,22 @@ impl<'s, 'a> Search<'s, 'a> {
         let bytes = if self.input.is_scannerless() { length as u32 } else { WINDOW_BYTES };
         let mut at =
             self.move_checkpoint(Cursor::at(stuck.offset.saturating_sub(bytes).max(anchor)))?;
+        let after = |&at: &Cursor| Some(self.input.next(at).after()).filter(|&next| next > at);
+        let places = Vec::from_iter(successors(Some(at), after).take_while(|&at| at < stuck));
+        if let Some(first @ 1..) = places.len().checked_sub(length) {
+            at = self.move_checkpoint(Cursor::at(places[first].offset))?;
+        }
         let mut window = Vec::new();
         while at < stuck {
             window.push(at);
             // Which tokens there are may depend on the parser, so the engine is asked for each.
             let horizon = Cursor { state: LexerState(at.state.0 + 1), ..at };
             at = match self.engine.advance(self.input, horizon, u64::MAX) {
-                Progress::Paused(next) if next > at && !self.input.is_scannerless() => next,
+                // A pattern that has failed may have looked past a pause, so there none is saved.
+                Progress::Paused(next) if next > at && !self.input.is_scannerless() => {
+                    self.further.push((next, self.engine.save_further()));
+                    next
+                }
                 Progress::Paused(_) => self.read_to(at, horizon)?,
                 _ => break,
             };
@@ -126,28 +142,54 @@ impl<'s, 'a> Search<'s, 'a> {
     /// place that can then be edited.
     fn move_checkpoint(&mut self, horizon: Cursor) -> Option<Cursor> {
         let horizon = horizon.max(self.checkpoint);
-        let Progress::Paused(at) = self.run(horizon, u64::MAX) else { return None };
+        let Progress::Paused(at) = self.run(horizon) else { return None };
         // The engine pauses before a pattern or a callback that runs past the horizon.
         self.checkpoint = self.read_to(at, horizon)?;
         self.engine.save();
+        self.further.clear();
         self.input.short_cuts.limit = 0;
         Some(self.checkpoint)
     }
 
-    /// Runs the engine from its checkpoint up to the drafted `horizon`.
-    fn run(&mut self, horizon: Cursor, patience: u64) -> Progress {
+    /// Runs the engine up to the drafted `horizon`, from before the last edit.
+    fn run(&mut self, horizon: Cursor) -> Progress {
+        let last = self.input.edits().all().last().map_or(Cursor::default(), |last| last.from);
+        let checkpoint = self.checkpoint_before(last);
         exactly(self.input, horizon.offset, |input| {
-            self.engine.restore();
-            match self.engine.advance(input, horizon, patience) {
-                Progress::Stuck(at) => (Progress::Stuck(at), Some(at.offset)),
-                progress => (progress, None),
-            }
+            self.engine.restore(checkpoint);
+            with_stuck_offset(self.engine.advance(input, horizon, u64::MAX))
         })
     }
 
-    /// The work done so far.
+    /// The last checkpoint at which the engine has not looked past the drafted `at`.
+    fn checkpoint_before(&self, at: Cursor) -> Checkpoint {
+        let earlier =
+            self.further.iter().rfind(|(place, _)| place.offset < at.offset || *place == at);
+        earlier.map_or(Checkpoint::FIRST, |&(_, checkpoint)| checkpoint)
+    }
+
+    /// Runs the edit on trial up to the drafted `horizon`, with short cuts that may pass it.
+    fn run_far(&mut self, from: Cursor, horizon: Cursor) -> Progress {
+        if self.input.engine.recognizes_slowly() {
+            return self.engine.advance(self.input, horizon, PATIENCE * 32);
+        }
+        let (checkpoint, steps) = (self.checkpoint_before(from), self.engine.steps());
+        let progress = exactly(self.input, u32::MAX, |input| {
+            input.short_cuts.horizon = horizon.offset;
+            self.engine.restore(checkpoint);
+            self.engine.stay_after(from.offset.saturating_sub(FAR_REREADING));
+            with_stuck_offset(self.engine.advance(input, horizon, FAR_PATIENCE))
+        });
+        let reached = if let Progress::Stuck(at) = progress { at } else { horizon };
+        let bytes = u64::from(reached.offset.saturating_sub(from.offset));
+        self.overhead += bytes / BYTES_PER_STEP;
+        self.uncounted += self.engine.steps() - steps;
+        progress
+    }
+
+    /// The work done so far. Only a difference between two calls in one search means anything.
     pub fn steps(&self) -> u64 {
-        self.engine.steps() + self.overhead
+        self.engine.steps() - self.uncounted + self.overhead
     }
 
     /// The token or character after `at`, unless that is the end.
@@ -173,12 +215,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let (end, after) = (self.start(edit.clone()), edit.skipped.end);
         let drafted = Cursor::at(end.saturating_add(horizon.saturating_sub(after).max(1)));
         let progress = if goes_far {
-            let covered = self.ahead.covered_since(after);
-            mem::swap(&mut self.input.short_cuts, &mut self.ahead);
-            let progress = self.run(drafted, PATIENCE * 32);
-            mem::swap(&mut self.input.short_cuts, &mut self.ahead);
-            self.overhead += u64::from(self.ahead.covered_since(after) - covered);
-            progress
+            self.run_far(edit.from.moved_to(self.input.edits().drafted(edit.from.offset)), drafted)
         } else {
             self.engine.advance(self.input, drafted, PATIENCE)
         };
@@ -190,8 +227,9 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
-    /// Whether `edit` opens a mode in which the text after it is other tokens, as a quote does.
-    pub fn opens_text(&mut self, edit: &Edit<'a>) -> bool {
+    /// Whether `edit`, with which the engine gets to `reach`, does so only by opening a mode that
+    /// hides what follows. `far` is as far as any edit is tried.
+    pub fn hides_text(&mut self, edit: &Edit<'a>, reach: u32, far: u32) -> bool {
         let vocabulary = &self.input.plan.vocabulary;
         let pushes = |piece: &Piece| {
             matches!(vocabulary.kind(piece.kind).moves.first(), Some(ModeMove::Push(_)))
@@ -202,7 +240,30 @@ impl<'s, 'a> Search<'s, 'a> {
         let (own, from) = (self.input.next_in_source(edit.to()).token, edit.from);
         self.start(edit.clone());
         let piece = self.input.next(from.moved_to(self.input.edits().drafted(from.offset)));
-        self.input.next(piece.after()).token.kind != own.kind
+        // After a quote the text is other tokens. After a bracket a long list is believable.
+        let is_quote = self.input.next(piece.after()).token.kind != own.kind;
+        let inside = Cursor { state: piece.state, ..edit.to() };
+        match reach < far {
+            true => is_quote || !self.returns_to(edit.resume, inside, reach),
+            false => is_quote && !self.returns_to(edit.resume, inside, far),
+        }
+    }
+
+    /// Whether the lexer gets from `at` to `state` before the offset `limit`.
+    pub fn returns_to(&mut self, state: LexerState, mut at: Cursor, limit: u32) -> bool {
+        while at.state != state {
+            let Some(next) = self.token(at).filter(|_| at.offset < limit) else { return false };
+            at = next.after();
+        }
+        true
+    }
+
+    /// Whether `edit` supplies or skips a token that moves between modes.
+    pub fn changes_modes(&mut self, edit: &Edit<'a>) -> bool {
+        let skipped = self.token(edit.from).filter(|_| !edit.skipped.is_empty());
+        let supplied = edit.pieces.iter().map(|piece| piece.kind);
+        let mut kinds = supplied.chain(skipped.map(|skipped| skipped.token.kind));
+        kinds.any(|kind| !self.input.plan.vocabulary.kind(kind).moves.is_empty())
     }
 
     /// The offset that is always far enough for an edit that ends at or before `past`.
@@ -264,7 +325,10 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Puts `edit` on trial, and gives its drafted end.
     fn start(&mut self, edit: Edit<'a>) -> u32 {
         self.overhead += TRIAL_STEPS;
-        self.engine.restore();
+        let from = edit.from.moved_to(self.input.edits().drafted(edit.from.offset));
+        self.engine.restore(self.checkpoint_before(from));
+        self.engine
+            .stay_after(from.offset.saturating_sub(NEAR_REREADING).min(self.checkpoint.offset));
         self.input.short_cuts.limit = 0;
         self.input.try_edit(edit).end
     }
@@ -281,4 +345,10 @@ impl<'s, 'a> Search<'s, 'a> {
         };
         Some(Edit { skipped: next.token.span, resume, ..Edit::at(at) })
     }
+}
+
+/// `progress` as [`exactly`] wants it.
+fn with_stuck_offset(progress: Progress) -> (Progress, Option<u32>) {
+    let offset = if let Progress::Stuck(at) = progress { Some(at.offset) } else { None };
+    (progress, offset)
 }

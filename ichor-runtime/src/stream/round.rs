@@ -5,7 +5,7 @@ use crate::error::Reporter;
 use crate::fast::Segment;
 use crate::input::{Input, Prefix, Progress};
 use crate::lexer::Cursor;
-use crate::plan::{Engine, RuleId};
+use crate::plan::{Engine, RuleId, Tag};
 use crate::text::columns::is_line_break;
 use crate::tree::builder::TreeBuilder;
 use crate::{Node, Setup, Span, SyntaxError, Tree, recovery};
@@ -55,7 +55,7 @@ pub(super) fn parse<'s>(
         Ok(input) => input,
         Err(error) => return Round { error: Some(error), ..Round::default() },
     };
-    let whole = setup.run_whole(&mut input, is_last);
+    let whole = setup.run_whole(&mut input, true);
     if is_last && let Ok(records) = whole.or_else(|_| setup.parse_by_engine(&mut input)) {
         let tree = Some(setup.finish(&input, source, records));
         return Round { tree, frontier: Frontier::END, ..Round::default() };
@@ -74,14 +74,15 @@ pub(super) fn parse<'s>(
             (skeleton, error, Some(stop.unwrap_or(0).min(settled.unwrap_or(u32::MAX))))
         }
     };
-    let (mut records, mut segments) = (setup.new_tree(source), Vec::new());
+    let mut segments = Vec::new();
     let built = skeleton.and_then(|skeleton| {
-        input.assemble(&skeleton, &mut records, |input, segment, first, tree| {
-            segments.push(*segment);
-            input.build_segment(segment, first, tree).map(drop)
-        })
+        let taken = skeleton.records.iter().filter(|it| it.tag.kind == Tag::PLACEHOLDER.kind);
+        for record in taken {
+            segments.extend(input.short_cuts.parts_of(record.end));
+        }
+        setup.fill_in(&mut input, &skeleton)
     });
-    let Some(()) = built else { return Round { error, ..Round::default() } };
+    let Some(records) = built else { return Round { error, ..Round::default() } };
     let mut tree = setup.finish(&input, source, records);
     tree.recovered = !input.edits().is_empty();
     let Some(settled) = settled else {

@@ -12,6 +12,7 @@ mod navigation;
 mod node;
 mod print;
 pub(crate) mod records;
+mod splice;
 mod walk;
 
 pub use built::{BuildError, NodeBuilder};

@@ -21,6 +21,7 @@ pub(crate) struct Records {
 }
 
 /// Records that go to another index, and whose text moves.
+#[derive(Clone, Copy)]
 pub(crate) struct Move {
     pub from: Span,
     pub to: u32,
@@ -29,6 +30,11 @@ pub(crate) struct Move {
 }
 
 impl Move {
+    /// The index after the last of them, once they have moved.
+    pub fn end(&self) -> u32 {
+        self.to + (self.from.end - self.from.start)
+    }
+
     /// Where `records` go, if they are among those that move.
     pub fn of(&self, records: Span) -> Option<Span> {
         let start =
@@ -42,6 +48,16 @@ impl From<TreeBuilder> for Records {
     #[inline]
     fn from(tree: TreeBuilder) -> Self {
         Self { records: tree.records, shifts: Vec::new() }
+    }
+}
+
+impl From<Records> for TreeBuilder {
+    /// For records that no edit has shifted.
+    fn from(records: Records) -> Self {
+        debug_assert!(records.shifts.is_empty());
+        let mut tree = Self::default();
+        tree.records = records.records;
+        tree
     }
 }
 
@@ -133,26 +149,28 @@ impl Records {
             self.records.copy_within(moved.from.range(), moved.to as usize);
         }
         self.records.truncate(length);
+        if self.shifts.is_empty() && moves.iter().all(|moved| moved.shift == 0) {
+            return;
+        }
         self.records.shrink_to(2 * length);
 
         // A page takes the shift that suits the record in its middle, and its other records adapt.
         let wanted = |moved: &Move, index: u32| {
             self.shift(index - moved.to + moved.from.start).wrapping_add(moved.shift)
         };
-        let end = |moved: &Move| moved.to + (moved.from.end - moved.from.start);
         let mut shifts = alloc::vec![0; length.div_ceil(PAGE as usize)];
         for moved in moves {
             let first = moved.to.saturating_sub(PAGE / 2).next_multiple_of(PAGE) + PAGE / 2;
-            for middle in (first..end(moved)).step_by(PAGE as usize) {
+            for middle in (first..moved.end()).step_by(PAGE as usize) {
                 shifts[(middle / PAGE) as usize] = wanted(moved, middle);
             }
         }
         let mut runs = Vec::new();
         for moved in moves {
             let mut index = moved.to;
-            while index < end(moved) {
+            while index < moved.end() {
                 let old = index - moved.to + moved.from.start;
-                let count = (PAGE - index % PAGE).min(PAGE - old % PAGE).min(end(moved) - index);
+                let count = (PAGE - index % PAGE).min(PAGE - old % PAGE).min(moved.end() - index);
                 let change = wanted(moved, index).wrapping_sub(shifts[(index / PAGE) as usize]);
                 runs.extend((change != 0).then_some((Span::new(index, index + count), change)));
                 index += count;

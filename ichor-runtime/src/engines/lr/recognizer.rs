@@ -9,7 +9,7 @@ use crate::Span;
 use crate::fast::List;
 use crate::input::edits::Piece;
 use crate::input::failure::Failure;
-use crate::input::{Input, Progress, Recognizer};
+use crate::input::{Checkpoint, Input, Progress, Recognizer};
 use crate::lexer::Cursor;
 use crate::plan::{RuleId, TokenKind};
 use alloc::vec::Vec;
@@ -62,7 +62,8 @@ pub(crate) struct Stacks<'a> {
     /// The edges of each vertex after its first.
     edges: Vec<Edge>,
     pub tops: Tops,
-    saved: Tops,
+    /// By `Checkpoint`. No vertex up to those of the last is ever dropped.
+    saved: Vec<Tops>,
     steps: u64,
     /// How many vertices there may be before the next collection.
     crowded: usize,
@@ -112,7 +113,7 @@ impl<'a> Stacks<'a> {
             vertices,
             edges,
             tops,
-            saved: tops,
+            saved: Vec::from([tops]),
             steps: 0,
             crowded: MIN_COLLECTED,
             round,
@@ -399,7 +400,8 @@ impl<'a> Stacks<'a> {
         if self.vertices.len() <= self.crowded {
             return;
         }
-        let (first, first_edge) = (self.saved.to, self.saved.edges as usize);
+        let kept = self.saved[self.saved.len() - 1];
+        let (first, first_edge) = (kept.to, kept.edges as usize);
         let mut numbers = alloc::vec![NONE; self.vertices.len() - first as usize];
         let mut pending: Vec<_> = (self.tops.from..self.tops.to).collect();
         while let Some(vertex) = pending.pop() {
@@ -523,10 +525,23 @@ impl<'a> Recognizer<'a> for Stacks<'a> {
     }
 
     fn save(&mut self) {
-        self.saved = self.tops;
+        self.saved.clear();
+        self.saved.push(self.tops);
     }
 
-    fn restore(&mut self) {
-        self.rewind(self.saved);
+    fn save_further(&mut self) -> Checkpoint {
+        self.saved.push(self.tops);
+        Checkpoint(self.saved.len() - 1)
+    }
+
+    /// The tops are always the newest vertices, so those of an earlier checkpoint are copied.
+    fn restore(&mut self, checkpoint: Checkpoint) {
+        let (tops, last) = (self.saved[checkpoint.0], self.saved[self.saved.len() - 1]);
+        self.rewind(last);
+        if checkpoint.0 + 1 < self.saved.len() {
+            self.vertices.extend_from_within(tops.from as usize..tops.to as usize);
+            let to = self.vertices.len() as u32;
+            self.tops = Tops { from: last.to, to, edges: last.edges, ..tops };
+        }
     }
 }

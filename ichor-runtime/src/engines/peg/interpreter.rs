@@ -74,6 +74,8 @@ pub(super) struct Interpreter {
 pub(super) struct Watch {
     /// The first cursor not to be looked at.
     pub horizon: Cursor,
+    /// The first offset that may be gone back to.
+    pub floor: u32,
     /// The instructions run so far.
     pub steps: u64,
     /// The value of `steps` at which to give up.
@@ -104,7 +106,13 @@ impl Interpreter {
             log: Log::default(),
             furthest: Furthest::at(cursor),
             reached: cursor,
-            watch: Watch { horizon: Cursor::END, steps: 0, deadline: u64::MAX, patience: u64::MAX },
+            watch: Watch {
+                horizon: Cursor::END,
+                floor: 0,
+                steps: 0,
+                deadline: u64::MAX,
+                patience: u64::MAX,
+            },
         };
         interpreter.call(program, RoutineId::new(rule.index()), bound);
         interpreter
@@ -129,6 +137,9 @@ impl Interpreter {
             match self.execute(program, instruction, input) {
                 Ok(()) => {}
                 Err(Stop::Failed) if self.backtrack() => {
+                    if self.registers.cursor.offset < self.watch.floor {
+                        return Stop::Failed;
+                    }
                     if input.outdates_memo() {
                         self.memo.clear();
                     }
@@ -190,6 +201,8 @@ impl Interpreter {
                 self.require(found, Tried::Test(Test::Gap))?;
             }
             Instruction::SameColumn => {
+                let indent = self.registers.indent;
+                self.registers.indent = input.realigned(cursor, indent).unwrap_or(indent);
                 let wanted = self.registers.indent.max(Column::FIRST);
                 self.column_if(input, (Ordering::Equal, wanted), Test::Column(wanted))?;
             }
@@ -240,6 +253,9 @@ impl Interpreter {
                     && self.skip(input, list, captures).is_some()
                 {
                     self.registers.next = again;
+                    if self.registers.cursor >= self.watch.horizon {
+                        return Err(Stop::Paused);
+                    }
                 }
             }
 
@@ -348,10 +364,12 @@ impl Interpreter {
     /// Takes some turns of `list` from the fast path, if that has any.
     fn skip(&mut self, input: &mut Input, list: ListId, captures: bool) -> Option<()> {
         let Registers { cursor, indent, ceiling, depth, .. } = self.registers;
+        let is_logged = captures && !self.log.disabled;
+        let start = is_logged.then(|| input.next(cursor).token.span.start);
         let short_cut =
             input.short_cut(List::Repetition(list, indent), cursor, depth, ceiling > 0)?;
-        if captures && !self.log.disabled {
-            let (start, end) = (input.next(cursor).token.span.start, input.placeholder(&short_cut));
+        if let Some(start) = start {
+            let end = input.placeholder(&short_cut);
             self.log.push(Event::Leaf(Tag::PLACEHOLDER, Span { start, end }));
         }
         self.registers.edge = short_cut.edge();

@@ -1,10 +1,11 @@
 //! The interpreter as recovery drives it.
 
 use super::interpreter::{Registers, Stop};
+use super::stack::Snapshot;
 use super::{Furthest, Interpreter, Program};
 use crate::input::edits::Piece;
 use crate::input::failure::Failure;
-use crate::input::{Input, Progress, Recognizer};
+use crate::input::{Checkpoint, Input, Progress, Recognizer};
 use crate::lexer::Cursor;
 use crate::plan::{RuleId, TokenKind};
 use alloc::vec::Vec;
@@ -15,16 +16,24 @@ const LIKELY_CHARACTERS: usize = 7;
 /// Until the interpreter first looks past a cursor, nothing in it depends on what stands there.
 pub(super) struct PegRecognizer {
     interpreter: Interpreter,
-    /// The checkpoint's registers, failures and furthest cursor. The stack keeps its own.
-    saved: (Registers, Furthest, Cursor),
+    /// By `Checkpoint`.
+    saved: Vec<Saved>,
+}
+
+struct Saved {
+    registers: Registers,
+    stack: Snapshot,
+    furthest: Furthest,
+    reached: Cursor,
 }
 
 impl PegRecognizer {
     pub fn new(program: &Program, rule: RuleId) -> Self {
         let mut interpreter = Interpreter::new(program, rule, Cursor::default(), Program::WHOLE);
         interpreter.log.disabled = true;
-        interpreter.stack.save();
-        Self { saved: (interpreter.registers, Furthest::default(), Cursor::default()), interpreter }
+        let mut recognizer = Self { interpreter, saved: Vec::new() };
+        recognizer.save();
+        recognizer
     }
 }
 
@@ -92,17 +101,29 @@ impl<'a> Recognizer<'a> for PegRecognizer {
     }
 
     fn save(&mut self) {
-        let interpreter = &mut self.interpreter;
-        interpreter.stack.save();
-        self.saved = (interpreter.registers, interpreter.furthest.clone(), interpreter.reached);
+        self.interpreter.stack.save();
+        self.saved.clear();
+        self.save_further();
+    }
+
+    fn save_further(&mut self) -> Checkpoint {
+        let Interpreter { registers, ref mut stack, ref furthest, reached, .. } = self.interpreter;
+        let (stack, furthest) = (stack.snapshot(), furthest.clone());
+        self.saved.push(Saved { registers, stack, furthest, reached });
+        Checkpoint(self.saved.len() - 1)
     }
 
     /// The memo is cleared, so that a trial takes the same steps however the checkpoint was reached.
-    fn restore(&mut self) {
-        let interpreter = &mut self.interpreter;
-        interpreter.stack.restore();
+    fn restore(&mut self, checkpoint: Checkpoint) {
+        let (interpreter, saved) = (&mut self.interpreter, &self.saved[checkpoint.0]);
+        interpreter.stack.restore(&saved.stack);
         interpreter.memo.clear();
-        interpreter.furthest.set_to(&self.saved.1);
-        (interpreter.registers, interpreter.reached) = (self.saved.0, self.saved.2);
+        interpreter.furthest.set_to(&saved.furthest);
+        (interpreter.registers, interpreter.reached) = (saved.registers, saved.reached);
+        interpreter.watch.floor = 0;
+    }
+
+    fn stay_after(&mut self, offset: u32) {
+        self.interpreter.watch.floor = offset;
     }
 }

@@ -1,10 +1,11 @@
-//! The interpreter's stack, which can be put back as it was at a checkpoint.
+//! The interpreter's stack, which can be put back as it was at any checkpoint.
 
 use super::Address;
 use crate::lexer::{Cursor, TextStack};
 use crate::plan::NameId;
 use crate::text::columns::Column;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// What to undo when something ends or fails.
 #[derive(Clone, Copy, Debug)]
@@ -46,14 +47,24 @@ pub(super) enum Frame {
     Texts(TextStack),
 }
 
-/// A checkpoint copies only the frames that are later popped, so a deep stack makes it no dearer.
+/// A checkpoint copies only the frames that change, so a deep stack makes it no dearer.
 #[derive(Default)]
 pub(super) struct Stack {
     frames: Vec<Frame>,
-    /// How many frames are still those of the checkpoint.
+    /// How many frames are still those of the first checkpoint.
     intact: usize,
-    /// The checkpoint's other frames, from the top down.
+    /// The first checkpoint's other frames, from the top down.
     popped: Vec<Frame>,
+    /// The frames of all [`Snapshot`]s.
+    copies: Vec<Frame>,
+}
+
+/// How the stack differed from the first checkpoint's.
+#[derive(Clone)]
+pub(super) struct Snapshot {
+    intact: usize,
+    /// The frames above those, among `Stack::copies`.
+    copies: Range<usize>,
 }
 
 impl Stack {
@@ -82,14 +93,28 @@ impl Stack {
         self.frames.len()
     }
 
+    /// Makes this the first checkpoint. Earlier snapshots are void.
     pub fn save(&mut self) {
         self.intact = self.frames.len();
         self.popped.clear();
+        self.copies.clear();
     }
 
-    pub fn restore(&mut self) {
+    pub fn snapshot(&mut self) -> Snapshot {
+        let first = self.copies.len();
+        self.copies.extend_from_slice(&self.frames[self.intact..]);
+        Snapshot { intact: self.intact, copies: first..self.copies.len() }
+    }
+
+    pub fn restore(&mut self, snapshot: &Snapshot) {
         self.frames.truncate(self.intact);
-        self.frames.extend(self.popped.drain(..).rev());
-        self.intact = self.frames.len();
+        match snapshot.intact.checked_sub(self.intact) {
+            Some(missing) => {
+                self.frames.extend(self.popped.drain(self.popped.len() - missing..).rev());
+            }
+            None => self.popped.extend(self.frames.drain(snapshot.intact..).rev()),
+        }
+        self.intact = snapshot.intact;
+        self.frames.extend_from_slice(&self.copies[snapshot.copies.clone()]);
     }
 }

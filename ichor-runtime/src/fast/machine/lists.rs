@@ -112,7 +112,8 @@ impl Machine<'_> {
         let records = (!wraps).then_some(Span::new(from.mark.0, to.mark.0));
         let notes = self.notes.get_or_insert_default();
         notes.in_tree.push(notes.segments.len());
-        notes.segments.push(Segment { list, start, end, examined, edge, records });
+        let examined_before = from.examined;
+        notes.segments.push(Segment { list, start, end, examined, examined_before, edge, records });
     }
 
     /// Notes that the records of the text after `at` have been dropped or moved.

@@ -5,7 +5,7 @@ use crate::Options;
 use crate::engines::lr::{self, Tables};
 use crate::input::edits::Piece;
 use crate::input::failure::Failure;
-use crate::input::{Input, Progress, Recognizer};
+use crate::input::{Checkpoint, Input, Progress, Recognizer};
 use crate::lexer::Cursor;
 use crate::plan::{RuleId, TokenKind};
 use alloc::boxed::Box;
@@ -104,9 +104,9 @@ impl<'a> Recognizer<'a> for Lockstep<'a> {
         self.graph.save();
     }
 
-    fn restore(&mut self) {
+    fn restore(&mut self, checkpoint: Checkpoint) {
         self.now = self.saved;
         self.machine.rewind(self.now.0);
-        self.graph.restore();
+        self.graph.restore(checkpoint);
     }
 }
