@@ -3,7 +3,7 @@
 //! Nothing here is stable. A release that changes it raises the number in
 //! [`require_parser_format!`](crate::require_parser_format).
 
-pub use crate::document::reuse_of;
+pub use crate::document::{Reuse, reuse_of};
 pub use crate::input::Engine;
 pub use crate::parse::hooks::{attempt, fall_back, with_segment_bytes};
 pub use crate::parse::parser::parser;

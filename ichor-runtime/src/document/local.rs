@@ -70,7 +70,8 @@ impl Document {
         let gain = (new.len() as u32).wrapping_sub(replaced.end - replaced.start);
         self.replace_segments((old, replaced), found, edit, gain);
         self.far_looks.iter_mut().for_each(|look| *look = edit.moved(*look));
-        self.kept_bytes = input.source.len() - (end.offset - old.start.offset) as usize;
+        self.reuse.kept_bytes = input.source.len() - (end.offset - old.start.offset) as usize;
+        self.reuse.is_local = true;
         Some(changes)
     }
 

@@ -71,8 +71,7 @@ pub struct Document {
     far_looks: Vec<Span>,
     /// What the lexer states of the segments stand for.
     modes: Modes,
-    /// How many bytes kept their records in the last edit.
-    kept_bytes: usize,
+    reuse: Reuse,
 }
 
 /// An edit that cannot be made. The document is as it was.
@@ -123,7 +122,7 @@ impl Setup<'_> {
             segments,
             walked: Vec::new(),
             modes,
-            kept_bytes: 0,
+            reuse: Reuse::default(),
         };
         let edit = TextEdit { start: 0, old_end: 0, new_end: text.len() as u32 };
         document.parse(&mut self.without_memory(), text, Records::default(), edit, false);
@@ -216,7 +215,7 @@ impl Document {
         was_valid: bool,
     ) -> Vec<Span> {
         let mut changes = None;
-        self.kept_bytes = 0;
+        self.reuse = Reuse::default();
         let parsed = Parsed::new(text, |source| {
             let plain = setup.parser.plan.vocabulary.callbacks.is_empty();
             let input = setup.input(source, None).ok().filter(|_| plain);
@@ -301,7 +300,7 @@ impl Document {
                     *changes = Some(changes::of_patch(&patch, old, edit));
                     let lengths =
                         patch.kept.iter().map(|it| it.segment.end.offset - it.segment.start.offset);
-                    self.kept_bytes = lengths.sum::<u32>() as usize;
+                    self.reuse.kept_bytes = lengths.sum::<u32>() as usize;
                     (patch, mem::take(old))
                 };
                 segments::follow_patch(&mut input.short_cuts.known, &patch, spacing);
@@ -329,7 +328,18 @@ impl fmt::Debug for Document {
     }
 }
 
-/// For tests: how many bytes kept their records in the last edit, and how many segments are kept.
-pub fn reuse_of(document: &Document) -> (usize, usize) {
-    (document.kept_bytes, document.segments.len())
+/// For tests: how little of its text a document has parsed in its last edit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reuse {
+    /// How many bytes have kept their records.
+    pub kept_bytes: usize,
+    /// Whether no engine has run.
+    pub is_local: bool,
+    /// How many segments the document knows.
+    pub segments: usize,
+}
+
+/// The [`Reuse`] of `document`.
+pub fn reuse_of(document: &Document) -> Reuse {
+    Reuse { segments: document.segments.len(), ..document.reuse }
 }

@@ -17,6 +17,15 @@ fn random_edit(random: &mut Rng, text: &str) -> (Range<usize>, String) {
     (range(), text[range()].to_owned())
 }
 
+/// An edit that copies the text of one node over another of its kind, and so is mostly valid.
+fn transplant(random: &mut Rng, document: &Document) -> (Range<usize>, String) {
+    let nodes = Vec::from_iter(document.root().descendants());
+    let mut pick = |nodes: &[_]| nodes[random.usize(..nodes.len())];
+    let old: ichor_runtime::Node = pick(&nodes);
+    let alike = Vec::from_iter(nodes.iter().copied().filter(|it| it.kind() == old.kind()));
+    (old.span().range(), pick(&alike).text().to_owned())
+}
+
 /// For each byte of the text, the kinds and labels of the nodes around it.
 fn surroundings(document: &Document) -> Vec<Vec<String>> {
     let mut all = vec![Vec::new(); document.text().len()];
@@ -70,13 +79,92 @@ fn a_document_is_a_fresh_parse_after_each_edit() {
         for _ in 0..6 {
             let next = random_edit(&mut random, document.text());
             let undo = edit(&mut document, &mut setup, next);
-            kept += usize::from(reuse_of(&document).0 > 0);
+            kept += usize::from(reuse_of(&document).kept_bytes > 0);
             if !document.errors().is_empty() && random.u8(..4) > 0 {
                 edit(&mut document, &mut setup, undo);
             }
         }
     }
     assert!(kept > 40, "only {kept} edits kept any records");
+}
+
+#[test]
+fn a_local_edit_gives_a_fresh_parse() {
+    let random_grammars = seeds(40).filter_map(|seed| {
+        let (grammar, inputs) = long_cases(seed);
+        let parser = compile(&grammar, Optimise::Yes).ok()?.parser();
+        let valid = inputs.into_iter().filter(|input| parser.recognize(input).is_ok());
+        Some((valid.max_by_key(String::len)?, parser, grammar))
+    });
+    let nested =
+        LANGUAGES.map(|(grammar, item)| (item.repeat(24), language(grammar), grammar.into()));
+    let mut local = 0;
+    for (seed, (text, parser, grammar)) in (0..).zip(random_grammars.chain(nested)) {
+        let mut random = Rng::with_seed(seed);
+        let mut setup =
+            parser.setup().options(with_segment_bytes(Options::new(), random.u32(1..400)));
+        let mut document = setup.document(text);
+        println!("{grammar}");
+        for _ in 0..12 {
+            let next = transplant(&mut random, &document);
+            let undo = edit(&mut document, &mut setup, next);
+            local += usize::from(reuse_of(&document).is_local);
+            if !document.errors().is_empty() {
+                edit(&mut document, &mut setup, undo);
+            }
+        }
+    }
+    assert!(local > 60, "only {local} edits were local");
+}
+
+#[test]
+fn an_edit_is_not_local_if_something_earlier_has_looked_at_it() {
+    let words = "word ".repeat(400);
+    let cases = [
+        (r#"s := N* ";" -> plain | (N | "?")* ";" -> marked"#, format!("{words}? {words};"), ""),
+        (
+            r#"TEXT := "<" [^>]* ">"  s := (N | TEXT | "<" | ">" | "?")*"#,
+            format!("a < {words}? {words}"),
+            ">",
+        ),
+        (
+            r#"s := N !((N | "?")* "!") (N | "?" | "!")* | (N | "?" | "!")* -> other"#,
+            format!("{words}? {words}"),
+            "!",
+        ),
+    ];
+    for (rules, text, new) in cases {
+        let parser = language(&format!("@root s  N := [a-z]+  {rules}"));
+        // The first parse is the fast path's, and an edit at the start makes it an engine's.
+        for start in ["", "x"] {
+            let mut document = parser.document(text.clone());
+            if !start.is_empty() {
+                document.edit(0..0, start).unwrap();
+            }
+            let at = document.text().find('?').unwrap();
+            edit(&mut document, &mut parser.setup(), (at..at + 1, new.into()));
+        }
+    }
+    let parser = language(r#"@scannerless @root s  w := [a-z]+ " "  s := all:(w*) ";" $all"#);
+    let mut document = parser.document(format!("{words};{words}"));
+    edit(&mut document, &mut parser.setup(), (1001..1001, "x".into()));
+    assert!(!document.errors().is_empty());
+}
+
+#[test]
+fn local_edits_cannot_nest_past_the_limit() {
+    let parser = language(LANGUAGES[1].0);
+    let mut setup =
+        parser.setup().options(with_segment_bytes(Options::new().with_max_depth(1000), 8));
+    let filler = "one ".repeat(30);
+    let mut document = setup.document(format!("key = [{filler}x {filler}];"));
+    let deeper = format!("[[[{filler}x {filler}]]]");
+    while document.errors().is_empty() {
+        let at = document.text().find('x').unwrap();
+        document.edit(at..at + 1, &deeper).unwrap();
+        assert!(document.text().matches('[').count() < 1010);
+    }
+    assert_eq!(document.errors(), setup.parse_recovering(document.text()).errors);
 }
 
 /// Languages with nested lists, each with one item of its outermost list.
@@ -112,14 +200,14 @@ fn an_edit_parses_little_again_and_leaves_no_crumbs() {
     for (seed, (grammar, item)) in (0..).zip(LANGUAGES) {
         let (parser, mut random) = (language(grammar), Rng::with_seed(seed));
         let mut document = parser.document(item.repeat(1500));
-        let (segments, mut large) = (reuse_of(&document).1, 0);
+        let (segments, mut large) = (reuse_of(&document).segments, 0);
         for round in 0..120 {
             let (range, text) = random_edit(&mut random, document.text());
             let undo =
                 (range.start..range.start + text.len(), document.text()[range.clone()].to_owned());
             for (range, text) in [(range, text), undo] {
                 document.edit(range, &text).unwrap();
-                large += usize::from(document.text().len() - reuse_of(&document).0 > 6000);
+                large += usize::from(document.text().len() - reuse_of(&document).kept_bytes > 6000);
                 if round % 30 == 0 {
                     let wanted = parser.parse_recovering(document.text());
                     assert!(
@@ -132,7 +220,11 @@ fn an_edit_parses_little_again_and_leaves_no_crumbs() {
         // An element that has lost its closing tag holds all that follows it.
         let allowed = if grammar.contains('$') { 80 } else { 0 };
         assert!(large <= allowed, "{large} edits parsed much again in {grammar}");
-        assert!(reuse_of(&document).1 < 2 * segments, "{:?} from {segments}", reuse_of(&document));
+        assert!(
+            reuse_of(&document).segments < 2 * segments,
+            "{:?} from {segments}",
+            reuse_of(&document)
+        );
     }
 }
 
@@ -158,11 +250,12 @@ fn places_that_edits_have_left_are_not_parsed_for_ever() {
         for index in (0..40).rev() {
             let at = index * item.len() + item.len() / 2;
             let at = at + document.text()[at..].find('o').unwrap();
-            document.edit(at..at, "x").unwrap();
+            document.edit(at..at, "=").unwrap();
+            document.edit(at..at + 1, "x").unwrap();
         }
         document.edit(0..0, "x").unwrap();
         document.edit(0..0, "x").unwrap();
-        let parsed = document.text().len() - reuse_of(&document).0;
+        let parsed = document.text().len() - reuse_of(&document).kept_bytes;
         assert!(parsed < 1200, "{parsed} bytes were parsed again in {grammar}");
     }
 }
