@@ -42,16 +42,24 @@ pub(crate) fn unescape(text: &str) -> Result<Cow<'_, str>, BadEscape<'_>> {
         [quote @ (b'"' | b'\'' | b'`'), .., last] if quote == last => &text[1..text.len() - 1],
         _ => text,
     };
-    if inside.as_bytes().contains(&b'\\') {
-        rewrite(inside).map(Cow::Owned)
-    } else {
-        Ok(inside.into())
+    if has_backslash(text.as_bytes()) { rewrite(inside).map(Cow::Owned) } else { Ok(inside.into()) }
+}
+
+/// Most strings are short, so this compares whole blocks, the last of which overlaps the others.
+#[inline]
+fn has_backslash(text: &[u8]) -> bool {
+    #[inline(always)]
+    fn in_blocks<const N: usize>(text: &[u8]) -> Option<bool> {
+        let holds = |block: &[u8; N]| block.iter().fold(false, |any, &it| any | (it == b'\\'));
+        Some(holds(text.last_chunk()?) | text.as_chunks().0.iter().any(holds))
     }
+    let in_blocks = in_blocks::<16>(text).or_else(|| in_blocks::<8>(text));
+    in_blocks.unwrap_or_else(|| text.iter().any(|&byte| byte == b'\\'))
 }
 
 fn rewrite(mut rest: &str) -> Result<String, BadEscape<'_>> {
     let mut out = String::with_capacity(rest.len());
-    while let Some(at) = rest.bytes().position(|byte| byte == b'\\') {
+    while let Some(at) = rest.find('\\') {
         out.push_str(&rest[..at]);
         rest = &rest[at..];
         let bad = |length| BadEscape(&rest[..rest.ceil_char_boundary(length)]);

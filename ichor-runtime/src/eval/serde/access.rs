@@ -29,9 +29,10 @@ impl<'t, 's: 't, I: Iterator<Item = Part<'t, 's>> + Clone> SeqAccess<'s> for Ele
         self.0.next().map(|part| part.give(seed)).transpose()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element<T: Deserialize<'s>>(&mut self) -> Result<Option<T>> {
-        self.0.next().map(Part::read).transpose()
+        let Some(part) = self.0.next() else { return Ok(None) };
+        part.read().map(Some)
     }
 
     #[inline]
@@ -89,7 +90,7 @@ impl<'t, 's> Fields<'t, 's> {
 
     #[inline]
     fn next_field(&mut self) -> Option<&'static str> {
-        let node = self.holder.node;
+        let node = self.holder.node();
         let (name, value) = self.fields.find_map(|field| {
             let value = self.holder.capture(node, &field.capture_in(node)?);
             (field.takes_absence.get() || !value.is_absent()).then_some((field.name, value))
@@ -113,7 +114,7 @@ impl<'s> MapAccess<'s> for Fields<'_, 's> {
 
     #[inline]
     fn next_key_seed<S: DeserializeSeed<'s>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let (key, node) = (self.next_field(), self.holder.node);
+        let (key, node) = (self.next_field(), self.holder.node());
         let key = key.or_else(|| {
             let lists = self.unknown.by_ref().map(|&name| (name, Role::List(name)));
             let mut lists = lists.map(|(name, role)| (name, self.holder.with(node, role)));
@@ -203,7 +204,7 @@ impl<'s> VariantAccess<'s> for Part<'_, 's> {
 
     #[inline]
     fn newtype_variant_seed<S: DeserializeSeed<'s>>(self, seed: S) -> Result<S::Value> {
-        self.give(seed)
+        seed.deserialize(self)
     }
 
     fn tuple_variant<V: Visitor<'s>>(self, length: usize, visitor: V) -> Result<V::Value> {

@@ -4,6 +4,7 @@ use super::access::{Elements, Entries, Fields, SpannedParts, Variant};
 use super::number::Numeric;
 use super::part::{Part, Role};
 use super::{DeserializeError, Result, spanned, untyped};
+use crate::system::stack;
 use crate::{ActionError, Node};
 use core::fmt::Display;
 use core::str::FromStr;
@@ -15,11 +16,11 @@ impl Part<'_, '_> {
         self.scalar()?.parse_text().map_err(DeserializeError)
     }
 
-    #[inline]
+    #[inline(always)]
     fn number<T: Numeric>(self) -> Result<T> {
         let node = self.scalar()?;
-        if self.role == Role::Contents && node.span().start != self.node.span().start {
-            refuse_lost_sign(self.node, node)?;
+        if self.role() == Role::Contents && node.span().start != self.node().span().start {
+            refuse_lost_sign(self.node(), node)?;
         }
         T::read(node.text())
             .map_err(|reason| DeserializeError(ActionError::unreadable(node, &reason)))
@@ -37,6 +38,16 @@ pub(super) fn refuse_lost_sign(outer: Node, inner: Node) -> Result<()> {
     Err(DeserializeError::at(outer, message.into()))
 }
 
+/// Stands first in each method that may recurse. If the stack is nearly full, it calls that again on
+/// a new piece.
+macro_rules! find_room {
+    ($part:ident.$method:ident($($argument:expr),*)) => {
+        if !stack::has_room() {
+            return $part.with_room(|| $part.$method($($argument),*));
+        }
+    };
+}
+
 macro_rules! numbers {
     ($($method:ident $visit:ident)*) => {$(
         #[inline]
@@ -46,18 +57,27 @@ macro_rules! numbers {
     )*};
 }
 
+impl<'s> Part<'_, 's> {
+    #[inline(never)]
+    fn any_tuple<V: Visitor<'s>>(self, length: usize, visitor: V) -> Result<V::Value> {
+        find_room!(self.any_tuple(length, visitor));
+        visitor.visit_seq(Elements(self.tuple(length)?))
+    }
+}
+
 impl<'s> Deserializer<'s> for Part<'_, 's> {
     type Error = DeserializeError;
 
     fn deserialize_any<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {
+        find_room!(self.deserialize_any(visitor));
         untyped::any(self, visitor)
     }
 
     #[inline]
     fn deserialize_bool<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {
         visitor.visit_bool(match self.list() {
-            Some(mut list) => list.next().is_some_and(|first| first.node.text() != "false"),
-            None if self.role == Role::Present => self.node.text() != "false",
+            Some(mut list) => list.next().is_some_and(|first| first.node().text() != "false"),
+            None if self.role() == Role::Present => self.node().text() != "false",
             None => self.parsed()?,
         })
     }
@@ -101,8 +121,8 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
 
     #[inline]
     fn deserialize_option<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {
-        let node = self.node;
-        match self.role {
+        let node = self.node();
+        match self.role() {
             _ if self.is_absent() => visitor.visit_none(),
             // `"return" value? -> return`
             Role::Contents if !node.has_children() && self.memo.kind(node).names > 0 => {
@@ -131,24 +151,29 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
 
     #[inline]
     fn deserialize_seq<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {
+        find_room!(self.deserialize_seq(visitor));
         visitor.visit_seq(Elements(self.items()?))
     }
 
     #[inline]
     fn deserialize_tuple<V: Visitor<'s>>(self, length: usize, visitor: V) -> Result<V::Value> {
-        visitor.visit_seq(Elements(self.tuple(length)?))
+        match self.own_tuple(length).filter(|_| stack::has_room()) {
+            Some(parts) => visitor.visit_seq(Elements(parts)),
+            None => self.any_tuple(length, visitor),
+        }
     }
 
     fn deserialize_tuple_struct<V: Visitor<'s>>(
         self,
-        name: &str,
+        name: &'static str,
         length: usize,
         visitor: V,
     ) -> Result<V::Value> {
         if name != spanned::NAME {
             return self.deserialize_tuple(length, visitor);
         }
-        let span = match self.role {
+        find_room!(self.deserialize_tuple_struct(name, length, visitor));
+        let span = match self.role() {
             Role::Contents => self.scalar()?.span(),
             _ => self.span(),
         };
@@ -157,11 +182,12 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
     }
 
     fn deserialize_map<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {
+        find_room!(self.deserialize_map(visitor));
         if let Some(list) = self.list() {
             return visitor.visit_map(Entries::new(list));
         }
         let inner = self.with(untyped::innermost(self), Role::Whole);
-        match untyped::record(self, inner.node) {
+        match untyped::record(self, inner.node()) {
             Some(record) => {
                 visitor.visit_map(untyped::Captures::of(self.with(record, Role::Whole)))
             }
@@ -175,6 +201,7 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
+        find_room!(self.deserialize_struct("", fields, visitor));
         let (node, layout) =
             self.memo.holder(self.single()?, fields, core::any::type_name::<V>())?;
         let fields = Fields::new(self.with(node, Role::Whole), layout);
@@ -188,7 +215,9 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        let (name, node) = self.memo.variant(self.single()?, self.role == Role::Contents, variants);
+        find_room!(self.deserialize_enum("", variants, visitor));
+        let (name, node) =
+            self.memo.variant(self.single()?, self.role() == Role::Contents, variants);
         let contents = self.with(node, Role::Contents);
         visitor.visit_enum(Variant { name, contents }).map_err(|error| contents.place(error))
     }

@@ -1,7 +1,7 @@
 //! Which capture a field means, and which variant a node is.
 
 use super::DeserializeError;
-use super::memo::{Field, Layout, Memo, StructKey, VariantKey};
+use super::memo::{Field, Kind, Layout, Memo, StructKey, VariantKey};
 use crate::Node;
 use crate::plan::{CaptureInfo, KindClass, KindInfo, NameId, Shape};
 use alloc::boxed::Box;
@@ -78,7 +78,7 @@ impl Layout {
     }
 }
 
-impl Memo {
+impl Memo<'_, '_> {
     /// The capture that a node only wraps.
     #[inline]
     pub fn wrapped<'t, 's>(&self, node: Node<'t, 's>) -> Option<Node<'t, 's>> {
@@ -117,7 +117,7 @@ impl Memo {
     /// name has chosen a variant of an outer enum.
     ///
     /// If there is none, this gives the word for serde to refuse, or to take as `#[serde(other)]`.
-    #[inline]
+    #[inline(always)]
     pub fn variant<'t, 's>(
         &self,
         node: Node<'t, 's>,
@@ -131,7 +131,7 @@ impl Memo {
     }
 
     /// The variant that one of the names of a layer chooses.
-    #[inline]
+    #[inline(always)]
     fn named_variant(
         &self,
         layer: Node,
@@ -139,19 +139,7 @@ impl Memo {
         variants: &'static [&'static str],
     ) -> Option<&'static str> {
         let kind = self.kind(layer);
-        *kind.variants.get(VariantKey { variants, label }, || {
-            let info = layer.info();
-            let is_named = matches!(info.class, KindClass::Rule | KindClass::Token);
-            // In `atom := NUMBER | "-" atom`, the variant `Atom` is the second alternative, not each.
-            let is_variant =
-                label.is_some() || info.captures.iter().all(|it| it.name != info.capture);
-            let names = [
-                label.map(|label| name_of(layer, label)).filter(|label| !label.is_empty()),
-                kind.is_alternative.then(|| layer.name()),
-                (is_named && is_variant).then(|| name_of(layer, info.capture)),
-            ];
-            names.into_iter().flatten().find_map(|name| find_variant(variants, name))
-        })
+        *kind.variants.get(VariantKey { variants, label }, || by_name(layer, kind, label, variants))
     }
 
     #[inline(never)]
@@ -177,6 +165,26 @@ impl Memo {
             None => (text.unwrap_or(innermost.name()), innermost),
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn by_name(
+    layer: Node,
+    kind: &Kind,
+    label: Option<NameId>,
+    variants: &'static [&'static str],
+) -> Option<&'static str> {
+    let info = layer.info();
+    let is_named = matches!(info.class, KindClass::Rule | KindClass::Token);
+    // In `atom := NUMBER | "-" atom`, the variant `Atom` is the second alternative, not each.
+    let is_variant = label.is_some() || info.captures.iter().all(|it| it.name != info.capture);
+    let names = [
+        label.map(|label| name_of(layer, label)).filter(|label| !label.is_empty()),
+        kind.is_alternative.then(|| layer.name()),
+        (is_named && is_variant).then(|| name_of(layer, info.capture)),
+    ];
+    names.into_iter().flatten().find_map(|name| find_variant(variants, name))
 }
 
 #[cold]

@@ -1,13 +1,14 @@
 //! What one call of `deserialize` works out once for each kind of node, so that names are compared
 //! once and not at every node.
 
-use crate::Node;
 use crate::plan::{CaptureInfo, KindClass, NameId, Shape};
+use crate::{Node, Tree};
 use alloc::boxed::Box;
 use core::cell::{Cell, OnceCell};
 
 /// The state of one call.
-pub(super) struct Memo {
+pub(super) struct Memo<'t, 's> {
+    pub tree: &'t Tree<'s>,
     /// By `KindId`.
     kinds: Box<[OnceCell<Kind>]>,
     /// How many fields have been found to need [`Field::takes_absence`], by readings that are still
@@ -15,14 +16,14 @@ pub(super) struct Memo {
     pub restarts: Cell<u32>,
 }
 
-impl Memo {
+impl<'t, 's> Memo<'t, 's> {
     /// For the nodes of the tree that `node` is in.
-    pub fn new(node: Node) -> Self {
+    pub fn new(node: Node<'t, 's>) -> Self {
         let kinds = node.schema().kinds.iter().map(|_| OnceCell::new()).collect();
-        Self { kinds, restarts: Cell::new(0) }
+        Self { tree: node.tree, kinds, restarts: Cell::new(0) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn kind(&self, node: Node) -> &Kind {
         self.kinds[node.kind().index()].get_or_init(|| Kind::of(node))
     }
@@ -114,16 +115,17 @@ impl<K, V> Default for Cache<K, V> {
 }
 
 impl<K: Copy + PartialEq, V> Cache<K, V> {
-    #[inline]
-    pub fn get(&self, key: K, make: impl Fn() -> V) -> &V {
+    #[inline(always)]
+    pub fn get(&self, key: K, make: impl FnOnce() -> V) -> &V {
         let mut link = self;
-        loop {
-            let (own, value, next) =
-                &**link.0.get_or_init(|| Box::new((key, make(), Self::default())));
+        while let Some((own, value, next)) = link.0.get().map(|entry| &**entry) {
             if *own == key {
                 return value;
             }
             link = next;
         }
+        core::hint::cold_path();
+        let entry = Box::new((key, make(), Self::default()));
+        &link.0.get_or_init(|| entry).1
     }
 }

@@ -1,6 +1,7 @@
 //! Trees to and from serde's data model.
 
 mod access;
+mod decimal;
 mod deserializer;
 mod matching;
 mod memo;
@@ -43,7 +44,7 @@ impl<'s> Node<'_, 's> {
         if self.has_errors() {
             return Err(DeserializeError(ActionError::broken(self)));
         }
-        Part { node: self, role: Role::Whole, memo: &Memo::new(self) }.read()
+        Part::new(&Memo::new(self), self, Role::Whole).read()
     }
 }
 

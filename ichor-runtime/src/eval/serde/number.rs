@@ -1,9 +1,11 @@
 //! Numbers as languages write them: as Rust's `parse` takes them, or with `_` between digits, or
 //! after `0x`, `0o` or `0b`, or as C's hexadecimal floats.
 
+use super::decimal;
 use alloc::format;
 use alloc::string::String;
 use core::num::{ParseFloatError, ParseIntError};
+use core::str::FromStr;
 
 /// A type of number.
 pub(super) trait Numeric: Sized {
@@ -62,23 +64,31 @@ macro_rules! integers {
 
 integers!(i8 i16 i32 i64 i128 u8 u16 u32 u64 u128);
 
-macro_rules! floats {
-    ($($type:ty)*) => {$(
-        impl Numeric for $type {
-            type Error = ParseFloatError;
+impl Numeric for f32 {
+    type Error = ParseFloatError;
 
-            #[inline]
-            fn read(text: &str) -> Result<Self, ParseFloatError> {
-                text.parse().or_else(|error| match plain(text) {
-                    (10, digits) => digits.parse(),
-                    (radix, digits) => binary_float(&digits, radix).map(|it| it as Self).ok_or(error),
-                })
-            }
-        }
-    )*};
+    #[inline]
+    fn read(text: &str) -> Result<Self, ParseFloatError> {
+        any_float(text, |wide| wide as Self)
+    }
 }
 
-floats!(f32 f64);
+impl Numeric for f64 {
+    type Error = ParseFloatError;
+
+    #[inline]
+    fn read(text: &str) -> Result<Self, ParseFloatError> {
+        decimal::short(text.as_bytes()).map_or_else(|| any_float(text, |wide| wide), Ok)
+    }
+}
+
+#[inline(never)]
+fn any_float<T: FromStr>(text: &str, narrow: fn(f64) -> T) -> Result<T, T::Err> {
+    text.parse().or_else(|error| match plain(text) {
+        (10, digits) => digits.parse(),
+        (radix, digits) => binary_float(&digits, radix).map(narrow).ok_or(error),
+    })
+}
 
 /// Reads digits in a radix that is a power of two, with any fraction and any exponent after `p`.
 fn binary_float(text: &str, radix: u32) -> Option<f64> {

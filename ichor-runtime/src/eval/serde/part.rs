@@ -9,12 +9,12 @@ use alloc::format;
 use core::marker::PhantomData;
 use serde::de::{Deserialize, DeserializeSeed};
 
-/// What a value is read from.
+/// What a value is read from. It is two words, so that it is passed in registers.
 #[derive(Clone, Copy)]
 pub(super) struct Part<'t, 's> {
-    pub node: Node<'t, 's>,
-    pub role: Role,
-    pub memo: &'t Memo,
+    pub memo: &'t Memo<'t, 's>,
+    /// The index of its node in the low half, and its role in the high one.
+    packed: u64,
 }
 
 /// What a part's node stands for.
@@ -34,12 +34,41 @@ pub(super) enum Role {
 
 impl<'t, 's> Part<'t, 's> {
     #[inline]
+    pub fn new(memo: &'t Memo<'t, 's>, node: Node<'t, 's>, role: Role) -> Self {
+        let (variant, name): (u64, _) = match role {
+            Role::Whole => (0, NameId::NONE),
+            Role::Contents => (1, NameId::NONE),
+            Role::Present => (2, NameId::NONE),
+            Role::Absent(name) => (3, name),
+            Role::List(name) => (4, name),
+        };
+        Self { memo, packed: variant << 48 | u64::from(name.0) << 32 | u64::from(node.index) }
+    }
+
+    #[inline]
+    pub fn node(self) -> Node<'t, 's> {
+        Node { tree: self.memo.tree, index: self.packed as u32 }
+    }
+
+    #[inline]
+    pub fn role(self) -> Role {
+        let name = NameId((self.packed >> 32) as u16);
+        match self.packed >> 48 {
+            0 => Role::Whole,
+            1 => Role::Contents,
+            2 => Role::Present,
+            3 => Role::Absent(name),
+            _ => Role::List(name),
+        }
+    }
+
+    #[inline]
     pub fn with(self, node: Node<'t, 's>, role: Role) -> Self {
-        Self { node, role, ..self }
+        Self::new(self.memo, node, role)
     }
 
     /// The captures of one name that `node` has.
-    #[inline]
+    #[inline(always)]
     pub fn capture(self, node: Node<'t, 's>, capture: &CaptureInfo) -> Self {
         if capture.shape == Shape::List {
             return self.with(node, Role::List(capture.name));
@@ -52,47 +81,51 @@ impl<'t, 's> Part<'t, 's> {
     }
 
     /// Reads a value, and again if a struct inside it has turned out to need an absent capture.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read<T: Deserialize<'s>>(self) -> Result<T> {
         let restarts = self.memo.restarts.get();
         loop {
             let outcome = self.give(PhantomData);
-            if self.memo.restarts.replace(restarts) == restarts {
+            if self.memo.restarts.get() == restarts {
                 return outcome;
             }
+            core::hint::cold_path();
+            self.memo.restarts.set(restarts);
         }
     }
 
-    /// Every step down passes here, which finds room on the stack and places errors.
-    #[inline]
+    /// Reads a value once, and places its error.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn give<S: DeserializeSeed<'s>>(self, seed: S) -> Result<S::Value> {
-        if !stack::has_room() {
-            return self.give_with_room(seed);
-        }
         seed.deserialize(self).map_err(|error| self.place(error))
     }
 
+    /// Runs `read` on a new piece of stack.
     #[cold]
-    fn give_with_room<S: DeserializeSeed<'s>>(self, seed: S) -> Result<S::Value> {
-        let too_deep = || Err(DeserializeError::at(self.node, "the value nests too deeply".into()));
-        let give = || seed.deserialize(self).map_err(|error| self.place(error));
-        stack::find_room(stack::DEFAULT_LIMIT, give).unwrap_or_else(too_deep)
+    #[inline(never)]
+    pub fn with_room<T>(self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        let too_deep =
+            || Err(DeserializeError::at(self.node(), "the value nests too deeply".into()));
+        stack::find_room(stack::DEFAULT_LIMIT, read).unwrap_or_else(too_deep)
     }
 
     /// Gives an error this part's place, unless it has one or will be dropped for a restart.
     #[cold]
+    #[inline(never)]
     pub fn place(self, error: DeserializeError) -> DeserializeError {
         if self.memo.restarts.get() > 0 {
             return error;
         }
-        error.placed(self.list().and_then(|mut list| list.next()).map_or(self.node, |it| it.node))
+        error.placed(
+            self.list().and_then(|mut list| list.next()).map_or(self.node(), |it| it.node()),
+        )
     }
 
     /// The captures that it stands for, if it is not one node.
     #[inline]
     pub fn list(self) -> Option<Items<'t, 's>> {
-        match self.role {
-            Role::Absent(name) | Role::List(name) => Some(self.children(self.node, Some(name))),
+        match self.role() {
+            Role::Absent(name) | Role::List(name) => Some(self.children(self.node(), Some(name))),
             _ => None,
         }
     }
@@ -104,9 +137,9 @@ impl<'t, 's> Part<'t, 's> {
 
     #[inline]
     pub fn is_absent(self) -> bool {
-        match self.role {
+        match self.role() {
             Role::Absent(_) => true,
-            Role::List(name) => self.node.captures_by_id(name).next().is_none(),
+            Role::List(name) => self.node().captures_by_id(name).next().is_none(),
             _ => false,
         }
     }
@@ -114,19 +147,19 @@ impl<'t, 's> Part<'t, 's> {
     /// The one node that it holds.
     #[inline]
     pub fn single(self) -> Result<Node<'t, 's>> {
-        match self.role {
-            Role::Absent(name) | Role::List(name) => only_capture(self.node, name),
-            _ => Ok(self.node),
+        match self.role() {
+            Role::Absent(name) | Role::List(name) => only_capture(self.node(), name),
+            _ => Ok(self.node()),
         }
     }
 
     /// The node whose text is the value: in `"wait" NUMBER -> wait`, `Wait(u32)` holds the number.
-    #[inline]
+    #[inline(always)]
     pub fn scalar(self) -> Result<Node<'t, 's>> {
-        if self.role == Role::Contents {
-            let kind = self.memo.kind(self.node);
+        if self.role() == Role::Contents {
+            let kind = self.memo.kind(self.node());
             if kind.is_alternative && kind.names == 1 && !kind.has_list {
-                return Ok(self.node.only_child().unwrap_or(self.node));
+                return Ok(self.node().only_child().unwrap_or(self.node()));
             }
         }
         self.single()
@@ -137,7 +170,7 @@ impl<'t, 's> Part<'t, 's> {
     pub fn items(self) -> Result<Items<'t, 's>> {
         match self.list() {
             Some(list) => Ok(list),
-            None if self.memo.kind(self.node).has_list => Ok(self.children(self.node, None)),
+            None if self.memo.kind(self.node()).has_list => Ok(self.children(self.node(), None)),
             None => self.list_inside().map(|node| self.children(node, None)),
         }
     }
@@ -145,7 +178,7 @@ impl<'t, 's> Part<'t, 's> {
     /// The node whose children are the items of one that has no list of its own.
     #[inline(never)]
     fn list_inside(self) -> Result<Node<'t, 's>> {
-        let (node, memo) = (self.node, self.memo);
+        let (node, memo) = (self.node(), self.memo);
         if memo.kind(node).names == 0 && !node.has_children() && !memo.kind(node).is_alternative {
             let message = format!("`{}` has no captures to make a list of", node.name());
             return Err(DeserializeError::at(node, message));
@@ -157,14 +190,18 @@ impl<'t, 's> Part<'t, 's> {
         Ok(layers.find(|&layer| memo.kind(layer).has_list).unwrap_or(node))
     }
 
+    /// A part for each capture name of its node, if those are the `length` parts of a tuple.
+    #[inline(always)]
+    pub fn own_tuple(self, length: usize) -> Option<ByName<'t, 's>> {
+        let kind = self.memo.kind(self.node());
+        (self.role() == Role::Whole && usize::from(kind.names) == length && !kind.is_choice)
+            .then(|| ByName::of(self))
+    }
+
     /// Exactly `length` parts: one for each capture name, or else for each capture.
     #[inline]
     pub fn tuple(self, length: usize) -> Result<Tuple<'t, 's>> {
-        let kind = self.memo.kind(self.node);
-        if self.role == Role::Whole && usize::from(kind.names) == length && !kind.is_choice {
-            return Ok(Tuple::Names(self, self.node.info().captures.iter()));
-        }
-        self.tuple_inside(length)
+        self.own_tuple(length).map(Tuple::Names).map_or_else(|| self.tuple_inside(length), Ok)
     }
 
     #[inline(never)]
@@ -179,10 +216,7 @@ impl<'t, 's> Part<'t, 's> {
             if usize::from(kind.names) == length
                 && !(kind.is_choice && layer.only_child().is_some())
             {
-                return Ok(Tuple::Names(
-                    self.with(layer, Role::Whole),
-                    layer.info().captures.iter(),
-                ));
+                return Ok(Tuple::Names(ByName::of(self.with(layer, Role::Whole))));
             }
             if layer.children().count() == length {
                 return Ok(Tuple::Captures(self.children(layer, None)));
@@ -194,8 +228,8 @@ impl<'t, 's> Part<'t, 's> {
 
     pub fn span(self) -> Span {
         let ends = self.list().and_then(|list| list.clone().next().zip(list.last()));
-        ends.map_or(self.node.span(), |(first, last)| {
-            Span::new(first.node.span().start, last.node.span().end)
+        ends.map_or(self.node().span(), |(first, last)| {
+            Span::new(first.node().span().start, last.node().span().end)
         })
     }
 }
@@ -227,7 +261,7 @@ fn wrong_length(node: Node, length: usize) -> DeserializeError {
 pub(super) struct Items<'t, 's> {
     children: Children<'t, 's>,
     name: Option<NameId>,
-    memo: &'t Memo,
+    memo: &'t Memo<'t, 's>,
 }
 
 impl<'t, 's> Iterator for Items<'t, 's> {
@@ -247,15 +281,37 @@ impl<'t, 's> Iterator for Items<'t, 's> {
             None => self.children.next(),
             Some(name) => self.children.find(|child| child.capture_id() == name),
         };
-        Some(Part { node: node?, role: Role::Whole, memo: self.memo })
+        Some(Part::new(self.memo, node?, Role::Whole))
+    }
+}
+
+/// A part for each capture name of a node.
+#[derive(Clone)]
+pub(super) struct ByName<'t, 's> {
+    whole: Part<'t, 's>,
+    names: core::slice::Iter<'t, CaptureInfo>,
+}
+
+impl<'t, 's> ByName<'t, 's> {
+    #[inline]
+    fn of(whole: Part<'t, 's>) -> Self {
+        Self { whole, names: whole.node().info().captures.iter() }
+    }
+}
+
+impl<'t, 's> Iterator for ByName<'t, 's> {
+    type Item = Part<'t, 's>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.whole.capture(self.whole.node(), self.names.next()?))
     }
 }
 
 /// The parts of a tuple.
 #[derive(Clone)]
 pub(super) enum Tuple<'t, 's> {
-    /// One for each capture name of this node.
-    Names(Part<'t, 's>, core::slice::Iter<'t, CaptureInfo>),
+    Names(ByName<'t, 's>),
     Captures(Items<'t, 's>),
 }
 
@@ -265,7 +321,7 @@ impl<'t, 's> Iterator for Tuple<'t, 's> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         match self {
-            Self::Names(whole, names) => Some(whole.capture(whole.node, names.next()?)),
+            Self::Names(names) => names.next(),
             Self::Captures(items) => items.next(),
         }
     }

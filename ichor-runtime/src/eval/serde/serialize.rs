@@ -1,6 +1,7 @@
 //! Trees as data, in the form of `ichor parse --format json`.
 
 use crate::system::stack;
+use crate::text::bytes::escaped;
 use crate::{Children, Node, Tree};
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
 
@@ -20,7 +21,10 @@ impl Serialize for Node<'_, '_> {
                 let too_deep = || Err(S::Error::custom("the tree is too deep for the stack"));
                 stack::with_room(usize::MAX, children).unwrap_or_else(too_deep)
             }
-            false => map.serialize_entry("text", &*crate::text::bytes::escaped(self.bytes())),
+            false => map.serialize_entry(
+                "text",
+                &*self.utf8().map_or_else(|| escaped(self.bytes()), Into::into),
+            ),
         }?;
         map.end()
     }

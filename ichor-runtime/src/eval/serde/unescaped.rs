@@ -20,6 +20,7 @@ impl<T> Unescaped<T> {
     ///
     /// # Errors
     /// If an escape is not known.
+    #[inline]
     pub fn field<'de, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error>
     where
         T: From<Cow<'de, str>>,

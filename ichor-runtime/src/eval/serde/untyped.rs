@@ -17,21 +17,21 @@ use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
 
 /// Gives `part` as a list, a map of its captures, a literal or a text.
 pub(super) fn any<'s, V: Visitor<'s>>(part: Part<'_, 's>, visitor: V) -> Result<V::Value> {
-    match part.role {
+    match part.role() {
         Role::List(_) => return part.deserialize_seq(visitor),
         Role::Absent(_) => return visitor.visit_none(),
         _ => {}
     }
     let inner = part.with(innermost(part), Role::Whole);
-    let (kind, text) = (part.memo.kind(inner.node), inner.node.text());
+    let (kind, text) = (part.memo.kind(inner.node()), inner.node().text());
     match text {
         _ if kind.is_one_list() => inner.deserialize_seq(visitor),
-        _ if inner.node.has_children() => visitor.visit_map(Captures::of(inner)),
-        _ if inner.node.utf8().is_none() => visitor.visit_borrowed_bytes(inner.node.bytes()),
+        _ if inner.node().has_children() => visitor.visit_map(Captures::of(inner)),
+        _ if inner.node().utf8().is_none() => visitor.visit_borrowed_bytes(inner.node().bytes()),
         _ if !kind.is_literal => visitor.visit_borrowed_str(text),
         "true" | "false" => visitor.visit_bool(text == "true"),
         "null" => visitor.visit_unit(),
-        _ => match signed_number(part, inner.node)? {
+        _ => match signed_number(part, inner.node())? {
             Some(Number::Unsigned(number)) => visitor.visit_u64(number),
             Some(Number::Signed(number)) => visitor.visit_i64(number),
             Some(Number::Float(number)) => visitor.visit_f64(number),
@@ -45,18 +45,18 @@ fn signed_number(part: Part, leaf: Node) -> Result<Option<Number>> {
     let has_sign = |layer: &Node| {
         layer.span().start + 1 == leaf.span().start && layer.span().end == leaf.span().end
     };
-    let signed = part.memo.layers(part.node).find(has_sign);
+    let signed = part.memo.layers(part.node()).find(has_sign);
     let (node, number) = match signed.and_then(|node| Some((node, Number::read(node.text())?))) {
         Some((node, number)) => (node, Some(number)),
         None => (leaf, Number::read(leaf.text())),
     };
-    refuse_lost_sign(part.node, node).map(|()| number)
+    refuse_lost_sign(part.node(), node).map(|()| number)
 }
 
 /// The node that `part` stands for, inside those that only pass a value on. One that has just one
 /// of its captures, as `key value?` may, is not among those.
 pub(super) fn innermost<'t, 's>(part: Part<'t, 's>) -> Node<'t, 's> {
-    let mut node = part.node;
+    let mut node = part.node();
     while let Some(inner) = part.memo.wrapped(node)
         && let kind = part.memo.kind(node)
         && (kind.names <= 1 || kind.is_choice)
@@ -76,7 +76,7 @@ pub(super) fn record<'t, 's>(part: Part<'t, 's>, innermost: Node<'t, 's>) -> Opt
         return None;
     }
     // A leaf is the one value of a node around it: the first that labels it, or else the nearest.
-    let mut wrappers = part.memo.layers(part.node).filter(|layer| layer.has_children());
+    let mut wrappers = part.memo.layers(part.node()).filter(|layer| layer.has_children());
     let nearest = wrappers.clone().last();
     wrappers.find(|layer| layer.last_child().label().is_some()).or(nearest)
 }
@@ -90,7 +90,7 @@ pub(super) struct Captures<'t, 's> {
 
 impl<'t, 's> Captures<'t, 's> {
     pub fn of(record: Part<'t, 's>) -> Self {
-        Self { record, captures: record.node.info().captures.iter(), value: None }
+        Self { record, captures: record.node().info().captures.iter(), value: None }
     }
 }
 
@@ -98,9 +98,10 @@ impl<'s> MapAccess<'s> for Captures<'_, 's> {
     type Error = DeserializeError;
 
     fn next_key_seed<S: DeserializeSeed<'s>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let node = self.record.node;
+        let node = self.record.node();
         let mut values = self.captures.by_ref().map(|it| (it.name, self.record.capture(node, it)));
-        let Some((name, value)) = values.find(|(_, it)| !matches!(it.role, Role::Absent(_))) else {
+        let Some((name, value)) = values.find(|(_, it)| !matches!(it.role(), Role::Absent(_)))
+        else {
             return Ok(None);
         };
         self.value = Some(value);
