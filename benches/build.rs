@@ -25,6 +25,7 @@ const PARSERS: &[(&str, &str, &str, Engine)] = &[
     ("json", "json_glr", JSON, Glr),
     ("json", "json_refined_peg", "grammars/json-refined.aether", Peg),
     ("json", "json_refined_lr", "grammars/json-refined.aether", Lr),
+    ("json", "log", "grammars/log.aether", Peg),
     ("json", "braces", "grammars/braces.aether", Peg),
     ("json", "indented", "grammars/indented.aether", Peg),
     ("lua", "lua_refined_peg", "grammars/lua-refined.aether", Peg),

@@ -15,6 +15,8 @@ mod errors;
 mod formats;
 #[cfg(feature = "imported")]
 mod imported;
+#[cfg(feature = "json")]
+mod interfaces;
 #[cfg(feature = "javascript")]
 mod javascript;
 #[cfg(feature = "json")]
@@ -51,6 +53,8 @@ pub const ALL: &[(&str, Suite)] = &[
     ("json-walk", json::walk),
     #[cfg(feature = "json")]
     ("json-deserialize", deserialize::run),
+    #[cfg(feature = "json")]
+    ("interfaces", interfaces::run),
     #[cfg(feature = "json")]
     ("stream", stream::run),
     #[cfg(feature = "lua")]
