@@ -14,6 +14,7 @@ pub use crate::system::pool::Pool;
 pub mod bytes {
     pub use crate::parse::bytes::for_decoded_text;
     pub use crate::text::bytes::{Decoded, byte_of, encode, escaped, stand_in};
+    pub use crate::text::printer::Printer;
     pub use crate::text::visible::QuotedBytes;
 }
 

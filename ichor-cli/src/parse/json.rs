@@ -1,6 +1,6 @@
 //! The lines of `--format json`. They are written from a walk, so that no depth is too deep.
 
-use ichor_runtime::internal::bytes::escaped;
+use ichor_runtime::internal::bytes::{Printer, escaped};
 use ichor_runtime::{Node, Position, Quoted, SyntaxError, Visit};
 use std::fmt::{self, Display, Formatter};
 use std::ops::Range;
@@ -72,29 +72,32 @@ fn array(items: impl IntoIterator<Item: Display>) -> String {
 }
 
 fn write_tree(top: Node, shift: u64, f: &mut Formatter<'_>) -> fmt::Result {
-    let mut after_sibling = false;
+    let (mut after_sibling, out) = (false, &mut Printer::new(f));
     for visit in top.walk() {
         match visit {
             Visit::Enter(node) => {
-                let comma = if after_sibling { "," } else { "" };
-                let [start, end] =
-                    [node.span().start, node.span().end].map(|it| shift + u64::from(it));
-                write!(
-                    f,
-                    r#"{comma}{{"kind":{},"start":{start},"end":{end}"#,
-                    Quoted(node.name())
-                )?;
+                out.text(if after_sibling { r#",{"kind":"# } else { r#"{"kind":"# });
+                out.quoted(node.name());
+                out.text(r#","start":"#);
+                out.number(shift + u64::from(node.span().start));
+                out.text(r#","end":"#);
+                out.number(shift + u64::from(node.span().end));
                 if let Some(label) = node.label() {
-                    write!(f, r#","label":{}"#, Quoted(label))?;
+                    out.text(r#","label":"#);
+                    out.quoted(label);
                 }
-                match node.children().next() {
-                    Some(_) => f.write_str(r#","children":["#),
-                    None => write!(f, r#","text":{}"#, Quoted(&escaped(node.bytes()))),
+                if node.children().next().is_some() {
+                    out.text(r#","children":["#);
+                } else {
+                    out.text(r#","text":"#);
+                    out.quoted(&escaped(node.bytes()));
                 }
+                out.flush_if_full()?;
             }
-            Visit::Leave(_) => f.write_str(if after_sibling { "]}" } else { "}" }),
-        }?;
+            Visit::Leave(_) if after_sibling => out.text("]}"),
+            Visit::Leave(_) => out.text("}"),
+        }
         after_sibling = matches!(visit, Visit::Leave(_));
     }
-    Ok(())
+    out.flush()
 }

@@ -79,6 +79,20 @@ impl Lexed {
     }
 }
 
+/// What a lexer knows of the token before the one that it shows to a callback.
+#[derive(Clone, Copy)]
+pub(crate) enum Previous {
+    Known(Token),
+    /// Lexing in the first mode from this offset will probably find it.
+    After(u32),
+}
+
+impl From<Token> for Previous {
+    fn from(token: Token) -> Self {
+        Self::Known(token)
+    }
+}
+
 /// What runs the program's callbacks for a fast path.
 pub(crate) trait Host {
     /// The token that stands where the lexer has `found` one, after `previous` if that is known.
@@ -86,7 +100,7 @@ pub(crate) trait Host {
         &mut self,
         mode: ModeId,
         found: Token,
-        previous: Option<Token>,
+        previous: Option<Previous>,
     ) -> Result<Token, FallBack>;
 
     /// Without a lexer, the end of a `@native` token at `start`.

@@ -24,14 +24,16 @@ struct Entry {
 }
 
 /// Every text and every stack of them that a parse has had, each once.
+///
+/// The maps are optional because even an empty one takes time to drop, in every parse.
 #[derive(Default)]
 pub(crate) struct Texts {
     /// By `TextId`.
     texts: Vec<Arc<str>>,
-    text_ids: BTreeMap<Arc<str>, TextId>,
+    text_ids: Option<BTreeMap<Arc<str>, TextId>>,
     /// By `TextStack`, less one.
     entries: Vec<Entry>,
-    stacks: BTreeMap<Entry, TextStack>,
+    stacks: Option<BTreeMap<Entry, TextStack>>,
 }
 
 impl Texts {
@@ -70,19 +72,20 @@ impl Texts {
 
     fn push(&mut self, below: TextStack, label: u16, text: TextId) -> TextStack {
         let entry = Entry { label, text, below };
-        *self.stacks.entry(entry).or_insert_with(|| {
+        *self.stacks.get_or_insert_default().entry(entry).or_insert_with(|| {
             self.entries.push(entry);
             TextStack::new(self.entries.len())
         })
     }
 
     fn intern(&mut self, text: &str) -> TextId {
-        if let Some(&id) = self.text_ids.get(text) {
+        let text_ids = self.text_ids.get_or_insert_default();
+        if let Some(&id) = text_ids.get(text) {
             return id;
         }
         let (id, text) = (TextId::new(self.texts.len()), Arc::<str>::from(text));
         self.texts.push(Arc::clone(&text));
-        self.text_ids.insert(text, id);
+        text_ids.insert(text, id);
         id
     }
 }

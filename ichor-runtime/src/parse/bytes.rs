@@ -1,5 +1,6 @@
 //! The entry points that take bytes. They decode those, parse the text, and move every offset back.
 
+use crate::system::vector::ascii_prefix;
 use crate::text::bytes::Decoded;
 use crate::tree::SourceCache;
 use crate::{Lexeme, Parser, Recovered, Setup, SyntaxError, Tree};
@@ -51,7 +52,7 @@ impl Setup<'_> {
     #[inline]
     pub fn parse_bytes<'s>(&mut self, bytes: &'s [u8]) -> Result<Tree<'s>, SyntaxError> {
         match self.as_text(bytes)? {
-            Some(text) => self.parse(text),
+            Some(text) => self.decoded(|setup| setup.parse(text)),
             None => self.parse_decoded(bytes),
         }
     }
@@ -87,15 +88,19 @@ impl Setup<'_> {
     /// `bytes` as text that the engines can read, unless they must be decoded first.
     #[inline]
     fn as_text<'s>(&self, bytes: &'s [u8]) -> Result<Option<&'s str>, SyntaxError> {
-        let text = (!self.must_decode(bytes)).then(|| str::from_utf8(bytes));
-        text.transpose().map_err(|_| SyntaxError::not_utf8(bytes))
+        match ascii_prefix(bytes) {
+            ascii if ascii.len() == bytes.len() => Ok(Some(ascii)),
+            _ if self.parser.plan.vocabulary.bytes && !self.is_decoded => Ok(None),
+            _ => str::from_utf8(bytes).map(Some).map_err(|_| SyntaxError::not_utf8(bytes)),
+        }
     }
 
     /// Runs `work` with this setup, on text that is decoded already.
+    #[inline]
     fn decoded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.is_decoded = true;
+        let before = core::mem::replace(&mut self.is_decoded, true);
         let outcome = work(self);
-        self.is_decoded = false;
+        self.is_decoded = before;
         outcome
     }
 

@@ -1,21 +1,26 @@
 //! An input that is its start rule repeated, one tree at a time.
 
 use super::bytes::for_decoded_text;
+use super::setup::MAX_LENGTH;
 use crate::error::Reporter;
+use crate::fast::{Entry, Machine};
 use crate::input::failure::Failure;
 use crate::input::{Cut, Input, Memory, Prefix, given};
+use crate::lexer::replay::TokenOrigin;
 use crate::lexer::{Cursor, ScannerMemo};
 use crate::plan::{RuleId, TokenKind};
 use crate::text::bytes::Decoded;
 use crate::tree::SourceCache;
 use crate::tree::builder::TreeBuilder;
-use crate::{Callbacks, Setup, Span, SyntaxError, Tree};
+use crate::{Callbacks, Parser, Setup, Span, SyntaxError, Tree};
 use alloc::collections::VecDeque;
 use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::mem;
+
+const MAX_EXPECTED_RECORDS: usize = 64;
 
 /// The trees of a sequence, from [`Setup::forms`].
 ///
@@ -29,6 +34,8 @@ pub struct Forms<'a, 's> {
     reader: Reader,
     reporter: Option<Reporter>,
     cache: Arc<SourceCache>,
+    /// The room that the next tree starts with, from the size of the last.
+    expected_records: usize,
 }
 
 #[derive(Default)]
@@ -60,13 +67,24 @@ impl<'a, 's> Forms<'a, 's> {
         let bytes = source.as_bytes();
         let cache =
             if setup.must_decode(bytes) { SourceCache::of_bytes(bytes) } else { Arc::default() };
-        Self { setup: for_decoded_text(setup), source, memory, reader, reporter, cache }
+        Self {
+            setup: for_decoded_text(setup),
+            source,
+            memory,
+            reader,
+            reporter,
+            cache,
+            expected_records: 0,
+        }
     }
 
     /// The next form, read with these callbacks before those of the setup.
     pub fn next_with(&mut self, callbacks: &Callbacks) -> Option<Result<Tree<'s>, SyntaxError>> {
         if matches!(self.reader.state, State::Failed(_)) {
             return None;
+        }
+        if let Some(tree) = self.next_plain() {
+            return Some(Ok(tree));
         }
         let cache = Arc::clone(&self.cache);
         let text = cache.decoded.as_ref().map_or(self.source, Decoded::text);
@@ -97,6 +115,45 @@ impl<'a, 's> Forms<'a, 's> {
         };
         self.swap_memory(&mut input);
         form
+    }
+
+    /// The next form, if that takes no more than the fast path. Setting an [`Input`] up for each
+    /// would cost more than a short form does.
+    #[inline]
+    fn next_plain(&mut self) -> Option<Tree<'s>> {
+        let (Parser { plan, fast, .. }, start) = (self.setup.parser, self.reader.cursor);
+        let is_plain = plan.vocabulary.callbacks.is_empty()
+            && self.cache.decoded.is_none()
+            && self.source.len() <= MAX_LENGTH
+            && matches!(self.reader.state, State::Going);
+        let fast = fast.as_deref().filter(|_| is_plain)?;
+        let (end, records) = if self.reads_ahead() {
+            let (end, records) = self.reader.ahead.pop_front_if(|form| form.1.is_some())?;
+            (end, records?)
+        } else {
+            let mut machine = Machine::new(plan, self.source, &self.setup.options, start);
+            (machine.root, machine.spacing) = (self.setup.rule, usize::MAX);
+            machine.tree = TreeBuilder::new(0, Vec::with_capacity(self.expected_records));
+            mem::swap(&mut machine.memory, &mut self.memory.0.lexer);
+            let end = machine.run(fast, Entry::Prefix(self.setup.rule), true);
+            mem::swap(&mut machine.memory, &mut self.memory.0.lexer);
+            let end = end.ok().filter(|&end| end != start)?;
+            self.reader.note_form(start, end, machine.report().examined);
+            (end, machine.tree)
+        };
+        self.expected_records = records.records.len().min(MAX_EXPECTED_RECORDS);
+        self.reader.cursor = end;
+        let mut tree = Tree::new(plan.clone(), self.source, records);
+        tree.token_origin = (!plan.vocabulary.scannerless).then(|| {
+            let pushes = || (start.offset, self.memory.0.lexer.modes.pushes(start.state));
+            Arc::new(TokenOrigin::Lexed {
+                span: Span::new(start.offset, end.offset),
+                restarts: Vec::from_iter((start.state != Default::default()).then(pushes)),
+                decisions: Default::default(),
+            })
+        });
+        tree.share_cache(&self.cache);
+        Some(tree)
     }
 
     fn swap_memory(&mut self, input: &mut Input) {
@@ -166,10 +223,14 @@ impl Reader {
                 (end?, u32::MAX)
             }
         };
+        self.note_form(start, end, examined);
+        Ok(end)
+    }
+
+    fn note_form(&mut self, start: Cursor, end: Cursor, examined: u32) {
         let passed = self.earlier.iter().take_while(|form| form.1 <= end.offset).count();
         self.earlier.drain(..passed);
         self.earlier.push((start, examined));
-        Ok(end)
     }
 
     /// Gives the end of the next form, once all the rest is cut into forms.

@@ -1,6 +1,7 @@
 //! Sets of bytes, and skipping a run of their members.
 
 use crate::system::vector;
+use crate::system::wide::AsciiSet;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -26,6 +27,8 @@ pub struct ByteSet {
     range_count: usize,
     /// Whether `ranges` holds the bytes that end a run.
     ranges_stop: bool,
+    /// The ASCII that is not in the set.
+    pub(crate) ascii_stops: AsciiSet,
 }
 
 impl ByteSet {
@@ -33,7 +36,7 @@ impl ByteSet {
     ///
     /// The compiler interprets this for each set of a generated parser, so it loops little.
     pub const fn new(ranges: &[(u8, u8)]) -> Self {
-        let mut members = [false; 256];
+        let (mut members, mut ascii_stops) = ([false; 256], [u8::MAX; 16]);
         let (mut inside, mut outside) = (Bounds::NONE, Bounds::NONE);
         let (mut index, mut byte) = (0, 0);
         while index < ranges.len() {
@@ -43,6 +46,7 @@ impl ByteSet {
             byte = low;
             while byte < end {
                 members[byte] = true;
+                ascii_stops[byte % 16] &= !(1u16 << (byte / 16)) as u8;
                 byte += 1;
             }
             index += 1;
@@ -57,7 +61,7 @@ impl ByteSet {
             ranges[index] = vector::Range::new(bounds[index]);
             index += 1;
         }
-        Self { members, ranges, range_count, ranges_stop }
+        Self { members, ranges, range_count, ranges_stop, ascii_stops }
     }
 
     /// Whether the set holds `byte`.
@@ -159,8 +163,9 @@ impl ByteSet {
         if self.contains(line[spaces]) { self.skip_rest(bytes, at + spaces) } else { at + spaces }
     }
 
+    /// Whether there is a byte at `at`, and it is in the set.
     #[inline(always)]
-    fn holds(&self, bytes: &[u8], at: usize) -> bool {
+    pub fn holds(&self, bytes: &[u8], at: usize) -> bool {
         bytes.get(at).is_some_and(|&byte| self.contains(byte))
     }
 
@@ -200,6 +205,12 @@ impl ByteSet {
 
     #[inline(always)]
     fn skip_scalar(&self, bytes: &[u8], mut at: usize) -> usize {
+        while let Some(block) = vector::window::<8>(bytes, at) {
+            if let Some(length) = block.iter().position(|&byte| !self.contains(byte)) {
+                return at + length;
+            }
+            at += block.len();
+        }
         while self.holds(bytes, at) {
             at += 1;
         }

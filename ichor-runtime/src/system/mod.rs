@@ -7,3 +7,5 @@ pub(crate) mod pool;
 pub(crate) mod stack;
 #[allow(unsafe_code)]
 pub(crate) mod vector;
+#[allow(unsafe_code)]
+pub(crate) mod wide;

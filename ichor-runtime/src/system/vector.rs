@@ -1,7 +1,8 @@
-//! Compares sixteen bytes at once.
+//! Compares sixteen bytes at once, and reads and writes several items for one check of bounds.
 //!
 //! It uses only what every processor of an architecture has, so nothing is detected at run time.
 
+use alloc::vec::Vec;
 pub(crate) use arch::AVAILABLE;
 
 const WIDTH: usize = 16;
@@ -23,6 +24,7 @@ pub(crate) struct Range {
 }
 
 impl Range {
+    #[inline(always)]
     pub(crate) const fn new((low, high): (u8, u8)) -> Self {
         Self { low: [low; WIDTH], span: [high - low; WIDTH] }
     }
@@ -74,6 +76,48 @@ pub(crate) fn run_end<'b, const CONSTANT: bool>(
         at += WIDTH;
     }
     Err(at)
+}
+
+/// A bit for each byte of `block` that is inside `range`, the first lowest.
+#[inline(always)]
+pub(crate) fn bits(block: &[u8; 64], (low, high): (u8, u8)) -> u64 {
+    if !AVAILABLE || arch::BITS_FOR_A_BYTE != 1 {
+        return block
+            .iter()
+            .rfold(0, |bits, byte| bits << 1 | u64::from((low..=high).contains(byte)));
+    }
+    let chunks = block.as_chunks().0.iter();
+    chunks.rfold(0, |bits, chunk| {
+        bits << WIDTH | arch::inside::<true>(chunk, &[Range::new((low, high))])
+    })
+}
+
+/// The ASCII that `bytes` begin with.
+#[inline]
+pub(crate) fn ascii_prefix(bytes: &[u8]) -> &str {
+    let is_ascii = |block: &&[u8; 64]| block.iter().fold(0, |all, byte| all | byte).is_ascii();
+    let whole = 64 * bytes.as_chunks().0.iter().take_while(is_ascii).count();
+    let length = whole
+        + match bytes[whole..].first_chunk() {
+            Some(block) => bits(block, (0, 0x7f)).trailing_ones() as usize,
+            None => bytes[whole..].iter().take_while(|byte| byte.is_ascii()).count(),
+        };
+    // SAFETY: ASCII is UTF-8.
+    unsafe { str::from_utf8_unchecked(&bytes[..length]) }
+}
+
+/// Appends `count` items, unless there is no room for them. `Vec::extend` would look again, and is
+/// too large to be inlined everywhere.
+#[inline(always)]
+pub(crate) fn extend_within<T>(list: &mut Vec<T>, count: usize, item: impl Fn(usize) -> T) -> bool {
+    let length = list.len();
+    let Some(room) = list.spare_capacity_mut().get_mut(..count) else { return false };
+    for (index, slot) in room.iter_mut().enumerate() {
+        slot.write(item(index));
+    }
+    // SAFETY: the `count` places after the old length have just been written.
+    unsafe { list.set_len(length + count) };
+    true
 }
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]

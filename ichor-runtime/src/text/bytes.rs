@@ -5,6 +5,7 @@
 //! private use in the last plane, so they have no case and no category. ASCII needs no copy.
 
 use crate::Span;
+use crate::system::vector::ascii_prefix;
 use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -85,21 +86,22 @@ struct Block {
 
 impl Decoded {
     /// Replaces each byte outside ASCII by its stand-in.
-    pub fn new(bytes: &[u8]) -> Self {
-        let text = String::with_capacity(bytes.len() + bytes.len() / 8);
-        let (mut decoded, mut count) = (Self { text, blocks: Vec::new() }, 0u32);
-        for chunk in bytes.chunks(BLOCK) {
-            if let Some(ascii) = chunk.is_ascii().then(|| str::from_utf8(chunk).ok()).flatten() {
-                decoded.text.push_str(ascii);
-                continue;
-            }
-            for &byte in chunk {
-                if !byte.is_ascii() {
-                    let offset = decoded.text.len();
-                    decoded.cover(offset, count).starts |= 1 << (offset % BLOCK);
-                    count = count.wrapping_add(1);
-                }
+    pub fn new(mut bytes: &[u8]) -> Self {
+        let text = String::with_capacity(bytes.len() + bytes.len() / 8 + 16);
+        let blocks = Vec::with_capacity(text.capacity() / BLOCK + 1);
+        let (mut decoded, mut count) = (Self { text, blocks }, 0u32);
+        loop {
+            let ascii = ascii_prefix(bytes);
+            decoded.text.push_str(ascii);
+            bytes = &bytes[ascii.len()..];
+            while let Some((&byte, rest)) = bytes.split_first().filter(|it| !it.0.is_ascii()) {
+                let offset = decoded.text.len();
+                decoded.cover(offset, count).starts |= 1 << (offset % BLOCK);
                 decoded.text.push(stand_in(byte));
+                (bytes, count) = (rest, count.wrapping_add(1));
+            }
+            if bytes.is_empty() {
+                break;
             }
         }
         decoded.cover(decoded.text.len(), count);
@@ -124,7 +126,8 @@ impl Decoded {
     pub fn original(&self, offset: u32) -> u32 {
         let Some(block) = self.blocks.get(offset as usize / BLOCK) else { return offset };
         let earlier = block.starts & ((1 << (offset as usize % BLOCK)) - 1);
-        offset.saturating_sub((block.before + earlier.count_ones()) * GROWTH)
+        let more = if block.starts == 0 { 0 } else { earlier.count_ones() };
+        offset.saturating_sub((block.before + more) * GROWTH)
     }
 
     /// [`Self::original`] of both ends.

@@ -84,7 +84,7 @@ fn trailing_spaces(text: &[u8]) -> usize {
 #[derive(Default)]
 pub(crate) struct Columns {
     /// By offset.
-    known: BTreeMap<usize, Column>,
+    known: Option<BTreeMap<usize, Column>>,
 }
 
 impl Columns {
@@ -106,7 +106,7 @@ impl Columns {
         let (start, mut column) = loop {
             let block = end.saturating_sub(1) / BLOCK * BLOCK;
             let last_break = text[block..end].iter().rposition(|&byte| is_line_break(byte));
-            match (last_break, self.known.get(&block)) {
+            match (last_break, self.known.as_ref().and_then(|known| known.get(&block))) {
                 (Some(index), _) => break (block + index + 1, Column::FIRST),
                 (None, Some(&known)) => break (block, known),
                 (None, None) if block == 0 => break (0, Column::FIRST),
@@ -115,7 +115,7 @@ impl Columns {
         };
         for (offset, &byte) in (start..).zip(&text[start..]) {
             if offset % BLOCK == 0 && offset >= start + BLOCK {
-                self.known.insert(offset, column);
+                self.known.get_or_insert_default().insert(offset, column);
             }
             column = column.after(byte);
         }

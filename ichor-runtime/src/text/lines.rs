@@ -1,5 +1,6 @@
 //! From byte offsets to lines and columns.
 
+use crate::system::vector;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -26,6 +27,17 @@ impl Position {
                 Self { line, column: 1 + characters(last_line) as u32 }
             }
         }
+    }
+
+    /// [`Self::after`] the first `length` bytes of `block`.
+    #[inline]
+    fn within(self, block: &[u8; BLOCK], length: usize) -> Self {
+        let passed = !u64::MAX.unbounded_shl(length as u32);
+        let breaks = vector::bits(block, (b'\n', b'\n')) & passed;
+        let in_last_line = passed & !u64::MAX.unbounded_shr(breaks.leading_zeros());
+        let characters = (in_last_line & !vector::bits(block, (0x80, 0xbf))).count_ones();
+        let column = if breaks == 0 { self.column } else { 1 }.saturating_add(characters);
+        Self { line: self.line.saturating_add(breaks.count_ones()), column }
     }
 }
 
@@ -55,13 +67,13 @@ impl fmt::Display for Position {
 pub struct LineIndex {
     /// The bytes at the start that take no column.
     skipped: usize,
-    /// The bytes in a block.
+    /// The bytes in a block: a power of two.
     block: usize,
     /// The position after each whole number of blocks.
     blocks: Vec<Position>,
 }
 
-const BLOCK: usize = 256;
+const BLOCK: usize = 64;
 /// The block of an index that is asked only a few times.
 const COARSE_BLOCK: usize = 4096;
 
@@ -91,17 +103,24 @@ impl LineIndex {
         let mut position = self.blocks[self.blocks.len() - 1];
         let new = source.as_bytes().get(indexed..offset).unwrap_or_default();
         self.blocks.extend(new.chunks_exact(self.block).map(|block| {
-            position = position.after(block);
+            position = match block.try_into() {
+                Ok(block) => position.within(block, BLOCK),
+                Err(_) => position.after(block),
+            };
             position
         }));
     }
 
     /// The position of `offset` in `source`, the text that was indexed. Past its end is its end.
     pub fn position(&self, source: &str, offset: u32) -> Position {
-        let before = &source.as_bytes()[..source.len().min(offset as usize)];
-        let before = before.get(self.skipped..).unwrap_or_default();
-        let block = (before.len() / self.block).min(self.blocks.len() - 1);
-        self.blocks[block].after(&before[block * self.block..])
+        let text = source.as_bytes().get(self.skipped..).unwrap_or_default();
+        let offset = (offset as usize).saturating_sub(self.skipped).min(text.len());
+        let block = (offset >> self.block.trailing_zeros()).min(self.blocks.len() - 1);
+        let (from, start) = (self.blocks[block], block * self.block);
+        match text[start..].first_chunk().filter(|_| offset - start <= BLOCK) {
+            Some(block) => from.within(block, offset - start),
+            None => from.after(&text[start..offset]),
+        }
     }
 }
 

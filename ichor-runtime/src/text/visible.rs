@@ -38,15 +38,6 @@ pub(crate) fn push_visible(out: &mut String, text: &str) {
     }
 }
 
-/// Writes a name from a grammar, which in some notations may hold any character.
-pub(crate) fn write_name(name: &str, f: &mut Formatter<'_>) -> fmt::Result {
-    if name.bytes().all(|byte| byte.is_ascii_graphic()) {
-        f.write_str(name)
-    } else {
-        f.write_str(&super::report::visible(name))
-    }
-}
-
 /// Prints a text as a JSON string. It escapes only `"`, `\`, control characters, the marks that
 /// change the direction of text, U+FFFE and U+FFFF.
 #[derive(Clone, Copy, Debug)]
@@ -54,9 +45,7 @@ pub struct Quoted<'a>(pub &'a str);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_char('"')?;
-        self.write_inside(f)?;
-        f.write_char('"')
+        write_quoted(self.0, f)
     }
 }
 
@@ -68,29 +57,65 @@ impl Display for QuotedBytes<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
         for chunk in self.0.utf8_chunks() {
-            Quoted(chunk.valid()).write_inside(f)?;
+            write_escaped(chunk.valid(), f)?;
             f.write_str(&bytes::escaped(chunk.invalid()))?;
         }
         f.write_char('"')
     }
 }
 
-impl Quoted<'_> {
-    fn write_inside(self, f: &mut Formatter<'_>) -> fmt::Result {
-        let mut plain_from = 0;
-        for (offset, character) in self.0.char_indices() {
-            if is_unsafe_to_show(character) || matches!(character, '"' | '\\') {
-                f.write_str(&self.0[plain_from..offset])?;
-                plain_from = offset + character.len_utf8();
-                match character {
-                    '\n' => f.write_str("\\n"),
-                    '\r' => f.write_str("\\r"),
-                    '\t' => f.write_str("\\t"),
-                    '"' | '\\' => write!(f, "\\{character}"),
-                    _ => write!(f, "\\u{:04x}", character as u32),
-                }?;
+/// Writes what [`Quoted`] prints.
+#[inline]
+pub(super) fn write_quoted(text: &str, out: &mut impl Write) -> fmt::Result {
+    out.write_char('"')?;
+    write_escaped(text, out)?;
+    out.write_char('"')
+}
+
+/// By byte: whether a character that needs an escape begins with it.
+const MAY_NEED_ESCAPE: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] =
+            matches!(byte as u8, ..0x20 | b'"' | b'\\' | 0x7f | 0xc2 | 0xd8 | 0xe2 | 0xef);
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
+fn write_escaped(text: &str, out: &mut impl Write) -> fmt::Result {
+    let mut plain_from = 0;
+    let suspects = text.bytes().enumerate().filter(|it| MAY_NEED_ESCAPE[usize::from(it.1)]);
+    for (offset, _) in suspects {
+        let character = text[offset..].chars().next().unwrap_or_default();
+        if is_unsafe_to_show(character) || matches!(character, '"' | '\\') {
+            if plain_from < offset {
+                out.write_str(&text[plain_from..offset])?;
             }
+            plain_from = offset + character.len_utf8();
+            match character {
+                '\n' => out.write_str("\\n"),
+                '\r' => out.write_str("\\r"),
+                '\t' => out.write_str("\\t"),
+                '"' => out.write_str("\\\""),
+                '\\' => out.write_str("\\\\"),
+                _ => write!(out, "\\u{:04x}", character as u32),
+            }?;
         }
-        f.write_str(&self.0[plain_from..])
+    }
+    if plain_from < text.len() { out.write_str(&text[plain_from..]) } else { Ok(()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_byte_of_each_unsafe_character_is_looked_at() {
+        for character in ('\0'..='\u{1ffff}').filter(|&it| is_unsafe_to_show(it)) {
+            let first = character.encode_utf8(&mut [0; 4]).as_bytes()[0];
+            assert!(MAY_NEED_ESCAPE[usize::from(first)], "{character:?}");
+        }
     }
 }

@@ -15,6 +15,7 @@ impl Tree<'_> {
     ///
     /// Without a lexer, these are the captured tokens, and the stretches between them under an
     /// empty `kind`.
+    #[inline]
     pub fn tokens(&self) -> impl Iterator<Item = Lexeme<'_>> {
         lexemes(self.root(), Span::new(0, self.bytes.len() as u32))
     }
@@ -53,32 +54,39 @@ impl Tree<'_> {
 
 impl<'t> Node<'t, '_> {
     /// Every token inside the node, trivia included. Their texts add up to its text.
+    #[inline]
     pub fn tokens(self) -> impl Iterator<Item = Lexeme<'t>> {
         lexemes(self, self.span())
     }
 }
 
+#[inline]
 fn lexemes<'t>(node: Node<'t, 't>, span: Span) -> impl Iterator<Item = Lexeme<'t>> {
     let tree = node.tree;
     let scannerless = tree.plan.vocabulary.scannerless;
-    let lexeme = |kind, span, is_trivia| tree.piece(kind, span, is_trivia);
     let tokens = if scannerless { &[] } else { tree.all_tokens() };
-    let tokens = tokens[tokens.partition_point(|token| token.span.start < span.start)..]
-        .iter()
-        .take_while(move |token| token.span.end <= span.end)
-        .map(|&token| tree.lexeme(token));
-    let leaves = (scannerless.then(|| node.descendants()).into_iter().flatten())
-        .filter(|node| node.is_token() && !node.has_children())
-        .map(move |leaf| lexeme(leaf.name(), leaf.span(), false));
-
-    // With tokens, a gap is what the caller's own lexer skipped.
+    let mut tokens = &tokens[tokens.partition_point(|token| token.span.start < span.start)..];
+    let nodes = scannerless.then(|| node.descendants()).into_iter().flatten();
+    let mut leaves = nodes.filter(|node| node.is_token() && !node.has_children()).peekable();
     let mut reached = span.start;
-    let end = lexeme("", Span::new(span.end, span.end), false);
-    (tokens.chain(leaves).chain([end]))
-        .flat_map(move |next| {
-            let gap = Span::new(reached.min(next.span.start), next.span.start);
-            reached = next.span.end;
-            [lexeme("", gap, !scannerless), next]
-        })
-        .filter(|lexeme| !lexeme.span.is_empty())
+    core::iter::from_fn(move || {
+        loop {
+            let token = tokens.first().filter(|token| token.span.end <= span.end);
+            let next = token.map(|token| token.span).or_else(|| Some(leaves.peek()?.span()));
+            let start = next.map_or(span.end, |next| next.start);
+            let lexeme = if reached < start {
+                // With tokens, a gap is what the caller's own lexer skipped.
+                tree.piece("", Span::new(reached, start), !scannerless)
+            } else if let Some(&token) = token {
+                tokens = &tokens[1..];
+                tree.lexeme(token)
+            } else {
+                leaves.next().map(|leaf| tree.piece(leaf.name(), leaf.span(), false))?
+            };
+            reached = lexeme.span.end;
+            if !lexeme.span.is_empty() {
+                return Some(lexeme);
+            }
+        }
+    })
 }

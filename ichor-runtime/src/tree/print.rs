@@ -2,8 +2,8 @@
 
 use super::{Node, Tree, Visit};
 use crate::plan::KindClass;
-use crate::text::visible::{QuotedBytes, write_name};
-use core::fmt::{self, Debug, Display, Formatter, Write};
+use crate::text::printer::Printer;
+use core::fmt::{self, Debug, Display, Formatter};
 use core::ops::Range;
 
 /// Past this depth an outline gives the depth as a number, so that its size stays linear.
@@ -20,36 +20,55 @@ impl Display for Node<'_, '_> {
     }
 }
 
+#[inline]
 fn is_bare(node: Node) -> bool {
     node.info().class == KindClass::Anonymous && !node.has_children()
 }
 
-fn write_label(node: Node, f: &mut Formatter<'_>) -> fmt::Result {
-    node.label().map_or(Ok(()), |label| write_name(label, f).and_then(|()| f.write_char(':')))
+#[inline]
+fn print_label(node: Node, out: &mut Printer) {
+    if let Some(label) = node.label() {
+        out.name(label);
+        out.text(":");
+    }
+}
+
+/// Its name unless it is bare, and its text unless it has children.
+#[inline]
+fn print_head(node: Node, out: &mut Printer) {
+    if !is_bare(node) {
+        out.name(node.name());
+        if node.has_children() {
+            return;
+        }
+        out.text(" ");
+    }
+    match node.utf8() {
+        Some(text) => out.quoted(text),
+        None => out.quoted_bytes(node.bytes()),
+    }
 }
 
 fn s_expression(top: Node, f: &mut Formatter<'_>) -> fmt::Result {
+    let out = &mut Printer::new(f);
     for visit in top.walk() {
         match visit {
             Visit::Enter(node) => {
-                if node != top {
-                    f.write_char(' ')?;
-                    write_label(node, f)?;
+                if node.index != top.index {
+                    out.text(" ");
+                    print_label(node, out);
                 }
                 if !is_bare(node) {
-                    f.write_char('(')?;
-                    write_name(node.name(), f)?;
-                    f.write_str(if node.has_children() { "" } else { " " })?;
+                    out.text("(");
                 }
-                if !node.has_children() {
-                    Display::fmt(&QuotedBytes(node.bytes()), f)?;
-                }
+                print_head(node, out);
+                out.flush_if_full()?;
             }
-            Visit::Leave(node) if !is_bare(node) => f.write_char(')')?,
+            Visit::Leave(node) if !is_bare(node) => out.text(")"),
             Visit::Leave(_) => {}
         }
     }
-    Ok(())
+    out.flush()
 }
 
 /// One node on each line, with the range that `range_of` gives.
@@ -62,24 +81,31 @@ pub(crate) fn outline(
         Ok(spaces) => spaces,
         Err(_) => unreachable!(),
     };
-    let mut walk = top.walk();
+    let (mut walk, out) = (top.walk(), &mut Printer::new(f));
     while let Some(visit) = walk.next() {
         let Visit::Enter(node) = visit else { continue };
         match walk.depth() - 1 {
             0 => {}
-            depth @ ..=DEEPEST_INDENT => write!(f, "\n{}", &INDENT[..2 * depth])?,
-            depth => write!(f, "\n[{depth}] ")?,
+            depth @ ..=DEEPEST_INDENT => {
+                out.text("\n");
+                out.text(&INDENT[..2 * depth]);
+            }
+            depth => {
+                out.text("\n[");
+                out.number(depth as u64);
+                out.text("] ");
+            }
         }
-        write_label(node, f)?;
-        match (is_bare(node), node.has_children()) {
-            (true, _) => write!(f, "{}", QuotedBytes(node.bytes())),
-            (false, true) => write_name(node.name(), f),
-            (false, false) => write_name(node.name(), f)
-                .and_then(|()| write!(f, " {}", QuotedBytes(node.bytes()))),
-        }?;
-        write!(f, " {:?}", range_of(node))?;
+        print_label(node, out);
+        print_head(node, out);
+        let Range { start, end } = range_of(node);
+        out.text(" ");
+        out.number(start);
+        out.text("..");
+        out.number(end);
+        out.flush_if_full()?;
     }
-    Ok(())
+    out.flush()
 }
 
 impl Debug for Node<'_, '_> {

@@ -2,7 +2,6 @@
 
 use super::{Node, Tree};
 use crate::plan::NameId;
-use alloc::vec::Vec;
 use core::iter::FusedIterator;
 
 impl<'t, 's> Node<'t, 's> {
@@ -30,16 +29,21 @@ impl<'t, 's> Node<'t, 's> {
     }
 
     /// The node itself and all inside it, parents first, in source order.
+    #[inline]
     pub fn descendants(self) -> impl Iterator<Item = Self> + use<'t, 's> {
-        self.walk().filter_map(|visit| match visit {
-            Visit::Enter(node) => Some(node),
-            Visit::Leave(_) => None,
+        core::iter::successors(Some(self), move |&node| {
+            if node.has_children() {
+                return Some(Node { index: node.link(), ..node });
+            }
+            // A node that is its parent's last child stands just before that.
+            (node.index..self.index).find_map(|index| Node { index, ..node }.next_sibling())
         })
     }
 
     /// Enters and leaves the node itself and all inside it, in source order.
+    #[inline]
     pub fn walk(self) -> Walk<'t, 's> {
-        Walk { first: Some(self), open: Vec::new() }
+        Walk { next: Some(Visit::Enter(self)), depth: 0, entered: None }
     }
 
     #[inline]
@@ -142,39 +146,45 @@ pub enum Visit<'t, 's> {
 /// The iterator of [`Node::walk`].
 #[derive(Clone, Debug)]
 pub struct Walk<'t, 's> {
-    first: Option<Node<'t, 's>>,
-    /// The children that are left of each node that has been entered.
-    open: Vec<Children<'t, 's>>,
+    next: Option<Visit<'t, 's>>,
+    depth: usize,
+    /// The node that the last step has entered, if it did.
+    entered: Option<Node<'t, 's>>,
 }
 
 impl Walk<'_, '_> {
     /// Makes the next step leave the innermost node that has been entered.
     pub fn skip_children(&mut self) {
-        if let Some(children) = self.open.last_mut() {
-            children.next = children.parent;
+        if let Some(Visit::Enter(child)) = self.next.filter(|_| self.depth > 0) {
+            self.next = self.entered.or_else(|| child.parent()).map(Visit::Leave);
         }
     }
 
     /// How many nodes have been entered and not left.
     pub fn depth(&self) -> usize {
-        self.open.len()
+        self.depth
     }
 }
 
 impl<'t, 's> Iterator for Walk<'t, 's> {
     type Item = Visit<'t, 's>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let entered = match self.open.last_mut() {
-            Some(children) => children.next(),
-            None => self.first.take(),
+        let visit = self.next?;
+        self.next = match visit {
+            Visit::Enter(node) => {
+                (self.depth, self.entered) = (self.depth + 1, Some(node));
+                let first = Node { index: node.link(), ..node };
+                Some(if node.has_children() { Visit::Enter(first) } else { Visit::Leave(node) })
+            }
+            Visit::Leave(node) => {
+                (self.depth, self.entered) = (self.depth - 1, None);
+                let parent = Visit::Leave(Node { index: node.index + 1, ..node });
+                (self.depth > 0).then(|| node.next_sibling().map_or(parent, Visit::Enter))
+            }
         };
-        if let Some(node) = entered {
-            self.open.push(node.children());
-            return Some(Visit::Enter(node));
-        }
-        self.open.pop().map(|left| Visit::Leave(Node { tree: left.tree, index: left.parent }))
+        Some(visit)
     }
 }
 

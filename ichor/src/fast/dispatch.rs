@@ -7,6 +7,7 @@
 use super::arms::arms;
 use super::factor::factor;
 use super::facts::FactTable;
+use super::nests::NestTable;
 use super::runs::run_of;
 use super::{RunLength, Set, Step, Test};
 use ichor_ir::Count;
@@ -25,6 +26,10 @@ const COMPARED_ARMS: usize = 128;
 #[derive(Clone, Copy)]
 pub(super) struct Dispatch<'a> {
     pub facts: &'a FactTable,
+    /// Where rules take single bytes.
+    pub nests: Option<&'a NestTable<'a>>,
+    /// The set whose runs are [`RunLength::Field`].
+    pub field: Option<&'a Set>,
     pub reads_bytes: bool,
     /// Whether an empty node can stand before its parent's first token.
     pub has_trivia: bool,
@@ -108,22 +113,33 @@ impl Dispatch<'_> {
         let run =
             if scans { run_of(self.facts, body, all.clone()) } else { Set::none(next.size()) };
         let again = viable.clone().or(follow);
-        if run.is_empty() || count.min > 1 || (count.min == 1 && !body.fits(PEELED_TURN)) {
+        let node_run = self.nests.filter(|_| scans).and_then(|nests| nests.node_run(body, &run));
+        let skips = !run.is_empty() || node_run.is_some();
+        if !skips || count.min > 1 || (count.min == 1 && !body.fits(PEELED_TURN)) {
             return Step::Loop(count, Box::new(self.choice(alternatives, &all, &again, follow)));
         }
         let first = match count.min {
             0 => Step::SUCCEED,
             _ => self.choice(&alternatives[..alternatives.len() - 1], next, &again, &again),
         };
-        let skip = Step::Run(
-            run.clone(),
-            if run.count() > NARROW_RUN { RunLength::Long } else { self.narrow_runs },
-        );
+        let (skip, run) = match node_run {
+            // Which bytes it leaves depends on whether there is a tree.
+            Some(node_run) => (node_run, Set::none(Set::BYTES)),
+            None => (Step::Run(run.clone(), self.length_of(&run)), run),
+        };
         if viable.within(&run) {
             return Step::sequence([first, skip]);
         }
         let turn = self.choice(alternatives, &run.complement(), &again, follow);
         Step::sequence([first, Step::Loop(Count::STAR, Box::new(Step::sequence([skip, turn])))])
+    }
+
+    fn length_of(&self, run: &Set) -> RunLength {
+        match run.count() {
+            _ if self.field == Some(run) => RunLength::Field,
+            ..=NARROW_RUN => self.narrow_runs,
+            _ => RunLength::Long,
+        }
     }
 
     /// A choice. If it ends with `Break`, `after_break` is what follows the loop.

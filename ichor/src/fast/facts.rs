@@ -155,6 +155,7 @@ impl FactTable {
             | Step::Remembered(_)
             | Step::NativeText(_)
             | Step::Switch(..)
+            | Step::NodeRun { .. }
             | Step::RunPast(..) => Facts { empty: all(), ..taking(all(), none()) },
             Step::Native(..) => {
                 Facts { empty: all(), may_start_empty: true, ..taking(all(), none()) }
@@ -169,7 +170,7 @@ impl FactTable {
             | Step::Forget(body)
             | Step::Node { body, .. }
             | Step::Leaf(_, body) => self.of(body, size),
-            Step::Adjacent(body) | Step::Indent(body) => {
+            Step::Adjacent(body) | Step::Indent(body) | Step::Refine { body, .. } => {
                 Facts { sure: none(), ..self.of(body, size) }
             }
             Step::Close { .. } | Step::CloseFlat { .. } => {

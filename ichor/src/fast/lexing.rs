@@ -10,12 +10,15 @@ use crate::tables::lexer::Regex;
 use ichor_ir::{CharSet, Count};
 use ichor_runtime::internal::fast::QuickTokens;
 use ichor_runtime::internal::lexer::{Dfa, Winner};
-use ichor_runtime::internal::plan::{ModeId, PatternId, TokenInfo, TokenKind};
+use ichor_runtime::internal::plan::{ModeId, PatternId, TokenInfo, TokenKind, Vocabulary};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::HashMap;
 
 /// The size of the steps for some first bytes that each mode with the same tokens writes out again.
 const REPEATED_ARM: usize = 60;
+
+/// A fused rule scans a token with a `@refine` again for each kind that it may become.
+const MAX_FUSED_OUTCOMES: usize = 3;
 
 /// For some first bytes and the tokens that begin with them, the first mode's procedure to have these.
 type Written = HashMap<(Vec<usize>, Vec<TokenKind>), ProcedureId>;
@@ -34,6 +37,12 @@ impl Candidate {
     fn accepting(&self) -> Step {
         Step::sequence([self.step.clone(), Step::Accept(self.winner)])
     }
+}
+
+/// A kind of token, and those that its `@refine` may make of it.
+pub(super) fn outcomes(vocabulary: &Vocabulary, kind: TokenKind) -> IndexSet<TokenKind> {
+    let refine = vocabulary.kind(kind).refine.map(|id| &vocabulary.callbacks[id.index()]);
+    [kind].into_iter().chain(refine.into_iter().flat_map(|it| it.kinds.iter().copied())).collect()
 }
 
 impl Planner<'_> {
@@ -100,7 +109,7 @@ impl Planner<'_> {
     /// the token in place: if the scan fails, no token matches there and no parse can get past.
     pub(super) fn fusable_tokens(&self) -> Option<Vec<Candidate>> {
         if self.model.lexicon.modes.len() != 1
-            || !self.model.lexicon.vocabulary.callbacks.is_empty()
+            || self.has_native_tokens()
             || !self.model.lexicon.contextual.is_empty()
             || self.model.remembers_text()
             || !self.tested_trivia().is_empty()
@@ -114,13 +123,24 @@ impl Planner<'_> {
             // A token that matches nothing is there for a lexer of the caller's own.
             if candidate.first.is_empty()
                 || candidate.first.meets(&taken)
-                || self.is_renamed(candidate.winner.kind)
+                || !self.is_simply_decided(candidate.winner.kind)
             {
                 return None;
             }
             taken = taken.or(&candidate.first);
         }
         Some(candidates)
+    }
+
+    /// Whether a rule can tell what a token of this kind becomes by trying each outcome.
+    fn is_simply_decided(&self, kind: TokenKind) -> bool {
+        let vocabulary = &self.model.lexicon.vocabulary;
+        let outcomes = outcomes(vocabulary, kind);
+        let is_plain = |kind| !self.is_renamed(kind) && !vocabulary.kind(kind).trivia;
+        match vocabulary.kind(kind).refine {
+            None => !self.is_renamed(kind),
+            Some(_) => outcomes.len() <= MAX_FUSED_OUTCOMES && outcomes.into_iter().all(is_plain),
+        }
     }
 
     /// Adds the procedure that skips the trivia among fused `tokens`.

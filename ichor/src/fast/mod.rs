@@ -15,6 +15,7 @@ mod inline;
 mod labels;
 mod lexing;
 mod loops;
+mod nests;
 mod patterns;
 mod reuse;
 mod rules;
@@ -207,6 +208,11 @@ impl FastPlan {
             planner.assign_slots();
         }
         planner.inline(backend);
+        let nests = vocabulary
+            .scannerless
+            .then(|| nests::NestTable::new(&planner.facts, &planner.procedures));
+        let reads_lists = matches!(input, Input::Bytes { .. }) && !entries.turns.is_empty();
+        let field = planner.field_bytes().filter(|_| reads_lists);
 
         let uses_context = lexing.applies.contains(&true)
             || planner.procedures.iter().any(|procedure| procedure.slot.is_some())
@@ -227,6 +233,8 @@ impl FastPlan {
             };
             let dispatch = Dispatch {
                 facts: &planner.facts,
+                nests: nests.as_ref(),
+                field: field.as_ref(),
                 reads_bytes: plan.reads_bytes(id),
                 has_trivia: has_trivia || matches!(plan.input, Input::Tokens),
                 narrow_runs,

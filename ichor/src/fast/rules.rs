@@ -1,6 +1,6 @@
 //! Rules to steps.
 
-use super::lexing::Candidate;
+use super::lexing::{Candidate, outcomes};
 use super::patterns::procedure_of;
 use super::{Entries, Input, Origin, Planner, ProcedureId, Set, Step, Test};
 use crate::front::model::{Branch, Expr, ExprKind, Level, Matcher, Model, Terminal};
@@ -151,7 +151,10 @@ impl Lowering<'_> {
             ExprKind::Remember(label, body) => Step::RememberAs(*label, Box::new(self.expr(body))),
             ExprKind::Bof => Step::Test(Test::Bof),
             ExprKind::Eof => Step::next_in(at_end()),
-            ExprKind::Native { callback, label, .. } => Step::Native(*callback, *label),
+            ExprKind::Native { callback, label, .. } => {
+                let trivia = self.trivia.map(Step::call);
+                Step::sequence([Step::Native(*callback, *label)].into_iter().chain(trivia))
+            }
         }
     }
 
@@ -184,7 +187,7 @@ impl Lowering<'_> {
                 .lexicon
                 .contextual_index(kinds)
                 .is_none()
-                .then(|| self.look_aheads(kinds)),
+                .then(|| self.look_aheads(kinds))?,
             ExprKind::Eof => Some(Set::of(self.size, [self.end])),
             ExprKind::Choice(items) => items
                 .iter()
@@ -193,17 +196,28 @@ impl Lowering<'_> {
         }
     }
 
-    fn fused_tokens<'a>(tokens: &'a [Candidate], kinds: &FixedBitSet) -> Vec<&'a Candidate> {
-        tokens.iter().filter(|token| kinds.contains(token.winner.kind.index())).collect()
+    /// Each of the fused `tokens` that may be or become one of `kinds`, with that kind.
+    fn fused_tokens<'t>(
+        &self,
+        tokens: &'t [Candidate],
+        kinds: &FixedBitSet,
+    ) -> impl Iterator<Item = (&'t Candidate, TokenKind)> {
+        tokens.iter().flat_map(move |token| {
+            let outcomes = outcomes(&self.model.lexicon.vocabulary, token.winner.kind).into_iter();
+            outcomes.filter(|kind| kinds.contains(kind.index())).map(move |kind| (token, kind))
+        })
     }
 
-    fn look_aheads(&self, kinds: &FixedBitSet) -> Set {
-        match self.fused {
-            Some(tokens) => Self::fused_tokens(tokens, kinds)
-                .iter()
-                .fold(Set::none(self.size), |set, token| set.or(&token.first)),
-            None => Set::of(self.size, kinds.ones()),
-        }
+    fn is_refined(&self, token: &Candidate) -> bool {
+        self.model.lexicon.vocabulary.kind(token.winner.kind).refine.is_some()
+    }
+
+    /// The look-aheads that stand for `kinds`, unless that is for a callback to say.
+    fn look_aheads(&self, kinds: &FixedBitSet) -> Option<Set> {
+        let Some(tokens) = self.fused else { return Some(Set::of(self.size, kinds.ones())) };
+        self.fused_tokens(tokens, kinds).try_fold(Set::none(self.size), |set, (token, _)| {
+            (!self.is_refined(token)).then(|| set.or(&token.first))
+        })
     }
 
     fn terminal(&self, terminal: &Terminal) -> Step {
@@ -220,15 +234,19 @@ impl Lowering<'_> {
                         Step::next_in(self.stand_ins[index].clone()),
                         Step::Contextual(index as u16),
                     ]),
-                    None => Step::next_in(self.look_aheads(kinds)),
+                    None => Step::next_in(Set::of(self.size, kinds.ones())),
                 })
             }
             (Matcher::RememberedToken(label), _) => token(Step::Remembered(*label)),
             (Matcher::RememberedText(label), _) => leaf(Step::Remembered(*label)),
             (Matcher::Tokens(kinds), Some(tokens)) => {
-                let text = Step::attempt(
-                    Self::fused_tokens(tokens, kinds).iter().map(|token| token.step.clone()),
-                );
+                let scan = |(token, wanted): (&Candidate, TokenKind)| match token.step.clone() {
+                    step if self.is_refined(token) => {
+                        Step::Refine { kind: token.winner.kind, wanted, body: Box::new(step) }
+                    }
+                    step => step,
+                };
+                let text = Step::attempt(self.fused_tokens(tokens, kinds).map(scan));
                 let trivia =
                     self.trivia.into_iter().flat_map(|trivia| [Step::EndToken, Step::call(trivia)]);
                 Step::sequence([leaf(text)].into_iter().chain(trivia))

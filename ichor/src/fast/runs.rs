@@ -1,7 +1,8 @@
 //! Finds the bytes that a loop can skip in bulk.
 
 use super::facts::FactTable;
-use super::{Set, Step, Test};
+use super::{Origin, Planner, Set, Step, Test};
+use ichor_ir::Count;
 
 /// The bytes among `next` whose runs are just what repeating `turn` would take, with no effect.
 pub(super) fn run_of(facts: &FactTable, turn: &Step, next: Set) -> Set {
@@ -45,5 +46,21 @@ fn whole_turns(facts: &FactTable, steps: &[Step], next: Set) -> Set {
             if is_whole && (leads.within(&inner) || !leads.meets(&inner)) { inner } else { none }
         }
         _ => none,
+    }
+}
+
+impl Planner<'_> {
+    /// The bytes of the widest token that is a *field*: any text up to the next of a few separators.
+    pub(super) fn field_bytes(&self) -> Option<Set> {
+        let patterns = self.procedures.iter().filter(|it| matches!(it.origin, Origin::Pattern(_)));
+        let runs = patterns.filter_map(|pattern| {
+            let Step::Loop(Count { min: 0 | 1, max: None }, turn) = &pattern.body else {
+                return None;
+            };
+            let run = run_of(&self.facts, turn, Set::all(Set::BYTES));
+            self.facts.of(turn, Set::BYTES).viable().within(&run).then_some(run)
+        });
+        // A run has all bytes outside ASCII or none, so these have all, and most of the others.
+        runs.filter(|run| run.count() > 0x80 + 0x40).max_by_key(Set::count)
     }
 }

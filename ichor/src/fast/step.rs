@@ -5,7 +5,7 @@ use crate::front::model::Level;
 use ichor_ir::{CharSet, Count};
 use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::lexer::{DfaId, Winner};
-use ichor_runtime::internal::plan::{CallbackId, ListId, ModeId, NameId};
+use ichor_runtime::internal::plan::{CallbackId, ListId, ModeId, NameId, TokenKind};
 
 ichor_runtime::index_types! {
     /// An index into `FastPlan::procedures`.
@@ -51,6 +51,13 @@ pub(crate) enum Step {
     Run(Set, RunLength),
     /// Takes a long run. If this byte follows, takes that too, and breaks.
     RunPast(Set, u8),
+    /// Takes a run of `bytes`, and makes these nodes of each, the innermost first. A parse that makes
+    /// no tree takes a run of `without_tree` instead.
+    NodeRun {
+        bytes: Set,
+        tags: Vec<Tag>,
+        without_tree: Set,
+    },
     /// Takes the longest match of a regex, from a state of its automaton.
     Longest(DfaId, u16),
     /// Fails if the body takes nothing.
@@ -82,6 +89,13 @@ pub(crate) enum Step {
 
     /// Takes what the `@native` of a rule matches, and adds its nodes under the label.
     Native(CallbackId, NameId),
+    /// Shows the token that the body takes to its `@refine`, and takes what that makes of it, if
+    /// this is of the `wanted` kind.
+    Refine {
+        kind: TokenKind,
+        wanted: TokenKind,
+        body: Box<Step>,
+    },
     /// Without a lexer, takes a token whose body is `@native`.
     NativeText(CallbackId),
 
@@ -142,6 +156,8 @@ pub(crate) enum RunLength {
     Short,
     Medium,
     Long,
+    /// That of a field, which the next one soon follows. A grammar has one such set at most.
+    Field,
 }
 
 impl Step {
@@ -222,6 +238,7 @@ impl Step {
             Self::Loop(_, body)
             | Self::Peek { body, .. }
             | Self::Progress(body)
+            | Self::Refine { body, .. }
             | Self::Slots(_, body)
             | Self::Remember(_, body)
             | Self::RememberAs(_, body)
@@ -242,6 +259,9 @@ impl Step {
             Self::Loop(count, body) => Self::Loop(*count, boxed(body)),
             Self::Peek { wanted, body } => Self::Peek { wanted: *wanted, body: boxed(body) },
             Self::Progress(body) => Self::Progress(boxed(body)),
+            &Self::Refine { kind, wanted, ref body } => {
+                Self::Refine { kind, wanted, body: boxed(body) }
+            }
             Self::Slots(count, body) => Self::Slots(*count, boxed(body)),
             Self::Remember(slot, body) => Self::Remember(*slot, boxed(body)),
             Self::Node { solid, label, body } => {
@@ -283,6 +303,7 @@ impl Step {
                 | Self::Close { .. }
                 | Self::CloseFlat { .. }
                 | Self::Leaf(..)
+                | Self::NodeRun { .. }
                 | Self::Native(..)
                 | Self::TokenLeaf(_)
         )

@@ -1,12 +1,12 @@
 //! Holds every fast plan to the runtime's engine, which has none of its passes.
 
-use super::{Backend, FastPlan, Set};
+use super::{Backend, FastPlan, Input, Set};
 use crate::backend::vm::Vm;
 use crate::tables::Optimise;
 use crate::testing::{Features, RandomGrammar, RandomTokens, compile, document, outcome, seeds};
-use ichor_runtime::internal::fall_back;
 use ichor_runtime::internal::plan::Shared;
-use ichor_runtime::{Options, Parser};
+use ichor_runtime::internal::{fall_back, with_segment_bytes};
+use ichor_runtime::{Callbacks, Options, Parser, Refined};
 use std::sync::Arc;
 
 /// Compares the plans of both backends, run on the VM, and gives how many inputs were valid.
@@ -100,4 +100,54 @@ fn alternatives_that_begin_alike_do_not_double_the_work_at_each_level() {
         let parse = |parser: &Parser| parser.setup().options(options.clone()).parse(&text).is_ok();
         assert_eq!(parse(&compiled.parser()), parse(&plain), "{depth}");
     }
+}
+
+#[test]
+fn fused_rules_ask_callbacks_what_the_engine_does() {
+    let callbacks = Callbacks::new()
+        .refine("T", "minus", |it| match (it.previous().map(|it| it.text), it.text()) {
+            (_, "---") => Refined::Reject("too long".into()),
+            (_, "--") => Refined::Resized("MINUS", 1),
+            (Some("1" | ")"), _) => Refined::Keep,
+            _ => Refined::Into("SIGN"),
+        })
+        .refine("T", "name", |it| if it.text() == "a" { Refined::Into("N") } else { Refined::Keep })
+        .rule("T", "any", |it| Some(vec![it.take()?]));
+    let grammar = r#"@grammar "g" @root s
+        MINUS := [-]+ @refine("T", "minus", SIGN)  NAME := [ab]+ @refine("T", "name", N)  N := [0-9]
+        s := (sum ";"?)*
+        sum := term (MINUS term)*
+        term := SIGN term | N !NAME | NAME &(MINUS | ";") | "(" sum ")" | "?" any
+        any := @native("T", "any")"#;
+    let compiled = compile(grammar, Optimise::Yes).unwrap();
+    assert!(matches!(FastPlan::new(&compiled, Backend::Vm).unwrap().input, Input::Bytes { .. }));
+    let parsers = [compiled.parser(), compile(grammar, Optimise::No).unwrap().parser()];
+    let pieces = ["1", "1", "1", "-", "-", "- ", " ", "a", "b;", ";", "(1)", "(", ")", "? "];
+    let valid = seeds(1500).filter(|&seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let text = String::from_iter((0..seed % 9).map(|_| random.choice(pieces).unwrap()));
+        let options = with_segment_bytes(Options::new(), random.u32(1..8));
+        let [mut quick, mut plain] =
+            parsers.each_ref().map(|it| it.setup().callbacks(&callbacks).options(options.clone()));
+        let (tree, wanted) = (quick.parse(&text), plain.parse(&text));
+        assert_eq!(tree, wanted, "{text:?}");
+        assert_eq!(fall_back(&mut quick, &text).is_none(), wanted.is_ok(), "{text:?}");
+        assert!(tree.iter().zip(&wanted).all(|(a, b)| a.tokens().eq(b.tokens())), "{text:?}");
+        wanted.is_ok()
+    });
+    assert!(valid.count() > 300);
+}
+
+#[test]
+fn fields_and_nodes_of_one_byte_match_as_in_the_engine() {
+    let table = r#"@grammar "g" @root file @scannerless
+        file := row ("\n" row)*  row := FIELD ("," FIELD)* (";" word)?  FIELD := [^,;\n]*
+        word := first:letter (letter | mark:DIGIT | "_")+
+        letter := small | [A-Z]  small := [a-z]  DIGIT := [0-9]"#;
+    let pieces = ["a", "bc", "é", ",", ",", "\n", ";ab_9Zxy\n", &"long ".repeat(30)];
+    let text = |seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        String::from_iter((0..seed % 150).map(|_| random.choice(pieces).unwrap()))
+    };
+    assert!(compare(table, &Vec::from_iter(seeds(60).map(|seed| text(seed * 7)))) > 50);
 }

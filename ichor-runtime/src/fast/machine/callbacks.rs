@@ -1,29 +1,49 @@
 //! Calls the program's own code from a fast path.
 
 use super::{Machine, Outcome};
-use crate::fast::{FallBack, NativeCall};
-use crate::plan::{CallbackId, NameId, TokenKind};
+use crate::Span;
+use crate::fast::{FallBack, NativeCall, Previous};
+use crate::plan::{CallbackId, NameId, Token, TokenKind};
 
 impl Machine<'_> {
     /// Lets callbacks have their say on the next token, which starts at `start`.
     #[inline(never)]
     pub(super) fn consult(&mut self, start: usize) {
-        let (mode, found) = (self.context.mode, self.token(start));
         let previous = self.previous.filter(|previous| previous.span.end == self.last_end);
+        let token = self.decide(self.token(start), previous.map(Previous::Known));
+        (self.token_kind, self.token_end) = (token.kind, token.span.end);
+    }
+
+    /// Where rules scan their own tokens: shows the one of `kind` from `start` to `end` to its
+    /// `@refine`, and takes what that makes of it if this is of the `wanted` kind.
+    #[cold]
+    #[inline(never)]
+    pub fn refine(&mut self, start: usize, end: usize, kind: u16, wanted: u16) -> Outcome {
+        let found = Token { kind: TokenKind(kind), span: Span::new(start as u32, end as u32) };
+        // No token is kept here, but each of these offsets is between two.
+        let refined = self.previous.replace(found).map_or(0, |it| it.span.start as usize);
+        let boundaries = [self.start.offset as usize, self.last_note, refined].into_iter();
+        let nearest = boundaries.filter(|&offset| offset < start).max();
+        let token = self.decide(found, nearest.map(|offset| Previous::After(offset as u32)));
+        let end = token.span.end as usize;
+        if token.kind.0 == wanted { Ok(end) } else { Err(end) }
+    }
+
+    /// The token that stands where one was `found`. If the run must stop, it is empty and unmatched.
+    #[inline]
+    fn decide(&mut self, found: Token, previous: Option<Previous>) -> Token {
+        let Span { start, end } = found.span;
+        self.reach(end as usize);
         // A token that the cut has shortened is not one to show to a callback.
-        let is_whole = self.reached.max(self.token_end()) < self.horizon;
-        let token = match self.host.as_mut().filter(|_| is_whole) {
-            Some(host) => host.token(mode, found, previous),
+        let token = match self.host.as_mut().filter(|_| self.reached < self.horizon) {
+            Some(host) => host.token(self.context.mode, found, previous),
             None => Err(FallBack::Mismatch),
         };
-        self.reach(self.token_end());
-        match token.and_then(|token| self.check_within(token.span.end).map(|()| token)) {
-            Ok(token) => (self.token_kind, self.token_end) = (token.kind, token.span.end),
-            Err(reason) => {
-                self.give_up(reason, start);
-                (self.token_kind, self.token_end) = (TokenKind::UNMATCHED, start as u32);
-            }
-        }
+        let token = token.and_then(|token| self.check_within(token.span.end).map(|()| token));
+        token.unwrap_or_else(|reason| {
+            self.give_up(reason, start as usize);
+            Token { kind: TokenKind::UNMATCHED, span: Span::new(start, start) }
+        })
     }
 
     /// Without a lexer, takes a token whose body is `@native`.

@@ -12,6 +12,7 @@ mod nodes;
 mod remembered;
 mod reuse;
 mod run;
+mod runs;
 mod tokens;
 
 pub use checkpoint::Checkpoint;
@@ -83,6 +84,7 @@ pub struct Machine<'m> {
     previous: Option<Token>,
     /// That of the last line, for [`ByteSet::skip_blanks`].
     indentation: u8,
+    field_ends: runs::FieldEnds,
     /// What the lexer's code matched last.
     found: Winner,
     /// What only some grammars need to go back to.

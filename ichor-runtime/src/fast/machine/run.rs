@@ -62,6 +62,7 @@ impl<'m> Machine<'m> {
             states: States { before: start.state, after: start.state },
             previous: None,
             indentation: 0,
+            field_ends: super::runs::FieldEnds::new(),
             found: Winner { kind: TokenKind::UNMATCHED, rank: 0 },
             context: Context {
                 mode: plan.vocabulary.start_mode,
@@ -132,7 +133,9 @@ impl<'m> Machine<'m> {
         builds: bool,
     ) -> Result<Cursor, FallBack> {
         self.enter_mode();
-        let before = (self.save(0), self.context, self.fuel, self.horizon, self.reached);
+        // Copied whole, the context would wait for the narrow writes that have just made it.
+        let context = Context { column: self.context.column, ..self.context };
+        let before = (self.save(0), context, self.fuel, self.horizon, self.reached);
         let mut outcome = self.run_within(stack::SHARE, fast, entry, builds);
         if self.fall_back == Some(FallBack::Stack) {
             core::hint::cold_path();

@@ -1,7 +1,7 @@
 //! Runs callbacks for the fast path.
 
 use super::{Nested, call_rule, decide, measure};
-use crate::fast::{FallBack, Host, LexerMemory, NativeCall};
+use crate::fast::{FallBack, Host, LexerMemory, NativeCall, Previous};
 use crate::input::Input;
 use crate::input::failure::Failure;
 use crate::lexer::Cursor;
@@ -21,7 +21,7 @@ impl Host for Input<'_> {
         &mut self,
         mode: ModeId,
         found: Token,
-        previous: Option<Token>,
+        previous: Option<Previous>,
     ) -> Result<Token, FallBack> {
         let known = self.memory.decisions.get(found.span.start, mode);
         let token = known.unwrap_or_else(|| decide(self, mode, found, previous));

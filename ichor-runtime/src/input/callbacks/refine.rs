@@ -1,6 +1,7 @@
 //! `@refine`.
 
 use super::misbehaviour;
+use crate::fast::Previous;
 use crate::input::Input;
 use crate::input::failure::Failure;
 use crate::lexer::Scanner;
@@ -27,7 +28,7 @@ pub struct RefineInput<'i, 'a> {
     input: &'i Input<'a>,
     span: Span,
     /// `None` if the lexer does not know it.
-    previous: Option<Token>,
+    previous: Option<Previous>,
 }
 
 impl<'a> RefineInput<'_, 'a> {
@@ -48,8 +49,17 @@ impl<'a> RefineInput<'_, 'a> {
 
     /// The nearest token before it that is not trivia.
     pub fn previous(&self) -> Option<Lexeme<'a>> {
-        let known =
-            self.previous.map(|token| Lexeme::new(self.input.plan, self.input.source, token));
+        let Input { plan, source, ref memory, .. } = *self.input;
+        let known = self.previous.and_then(|previous| match previous {
+            Previous::Known(token) => Some(token),
+            Previous::After(offset) => {
+                let (mut replay, scanner) =
+                    (Replay::at(offset), &mut Scanner::new(plan, source, u32::MAX));
+                replay.read_to(self.span.start, scanner, &memory.decisions);
+                replay.tokens.into_iter().rfind(|token| !plan.vocabulary.kind(token.kind).trivia)
+            }
+        });
+        let known = known.map(|token| Lexeme::new(plan, source, token));
         known.or_else(|| self.before().find(|token| !token.is_trivia))
     }
 
@@ -75,7 +85,7 @@ pub(super) fn refine(
     input: &mut Input,
     id: CallbackId,
     token: Token,
-    previous: Option<Token>,
+    previous: Option<Previous>,
 ) -> Option<Token> {
     let (plan, span) = (input.plan, token.span);
     let info = &plan.vocabulary.callbacks[id.index()];

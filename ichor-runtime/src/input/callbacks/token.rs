@@ -2,7 +2,7 @@
 
 use super::findings::copy;
 use super::{listed_rule, misbehaviour, refine};
-use crate::fast::TreeBuilder;
+use crate::fast::{Previous, TreeBuilder};
 use crate::input::failure::Failure;
 use crate::input::{Grammar, Input, Prefix};
 use crate::lexer::Cursor;
@@ -235,14 +235,14 @@ pub(crate) fn decide(
     input: &mut Input,
     mode: ModeId,
     found: Token,
-    previous: Option<Token>,
+    previous: Option<impl Into<Previous>>,
 ) -> Token {
     let start = found.span.start as usize;
     let mut is_decided = false;
     let mut token = compete(input, mode, found, &mut is_decided);
     is_decided |= token != found;
     if let Some(id) = input.plan.vocabulary.kind(token.kind).refine {
-        let refined = refine::refine(input, id, token, previous);
+        let refined = refine::refine(input, id, token, previous.map(Into::into));
         token = refined.unwrap_or(Token { kind: TokenKind::UNMATCHED, ..token });
         is_decided = true;
     }

@@ -116,6 +116,10 @@ impl<'a, 'm> Writer<'a, 'm> {
                 let test = self.symbols.is_one_of(self.look_ahead(), set);
                 quote!(#not #test)
             }
+            Test::Next(set) if self.reads_bytes && is_scattered(set) => {
+                let set = self.symbols.run(set);
+                quote!(#not #set.holds(m.bytes(), at))
+            }
             Test::Next(set) => {
                 let (look_ahead, pattern) = (self.look_ahead(), self.pattern(set));
                 if set.count() == 1 {
@@ -241,7 +245,25 @@ impl<'a, 'm> Writer<'a, 'm> {
                     RunLength::Short => quote!(at = m.skip_blanks(at, &#set);),
                     RunLength::Medium => quote!(at = #set.skip::<true>(m.bytes(), at);),
                     RunLength::Long => quote!(at = #set.skip_long::<true>(m.bytes(), at);),
+                    RunLength::Field => quote!(at = m.skip_field::<true>(at, &#set);),
                 }
+            }
+            Step::NodeRun { bytes, tags, without_tree } => {
+                let [nested, any] = [bytes, without_tree].map(|set| self.symbols.run(set));
+                let tags = tags.iter().map(|&tag| self.symbols.tag(tag));
+                quote!(if BUILD {
+                    let from = at;
+                    at = #nested.skip::<true>(m.bytes(), at);
+                    m.nest_each(&[#(#tags),*], from, at);
+                } else {
+                    at = #any.skip_long::<true>(m.bytes(), at);
+                })
+            }
+            Step::Refine { kind, wanted, body } => {
+                let [kind, wanted] = [kind, wanted].map(|it| self.symbols.token(it.index()));
+                let (body, take) =
+                    (self.step(body), self.take(quote!(m.refine(from, at, #kind, #wanted))));
+                quote!({ let from = at; #body #take })
             }
             Step::RunPast(set, last) => {
                 let (set, last, label) =
@@ -520,6 +542,11 @@ fn slots_of(step: &Step) -> (TokenStream, TokenStream) {
     } else {
         Default::default()
     }
+}
+
+/// Whether a set of bytes is quicker to look up in a table than to compare with.
+fn is_scattered(set: &Set) -> bool {
+    set.ranges().count() > 4 && !set.contains(Set::END_OF_BYTES)
 }
 
 fn byte_range((low, high): (u8, u8)) -> TokenStream {

@@ -199,6 +199,14 @@ impl Assembler<'_> {
             Step::Wide(None) => Op::AnyWide,
             Step::Wide(Some(set)) => Op::Class(push(&mut self.code.classes, set.clone())),
             Step::Run(set, length) => self.run_after(0, set, *length),
+            Step::NodeRun { bytes, tags, without_tree } => Op::NodeRun {
+                run: self.run(bytes),
+                nest: push(&mut self.code.nests, tags.clone()),
+                without_tree: self.run(without_tree),
+            },
+            &Step::Refine { kind, wanted, ref body } => {
+                return self.around(Op::PushOffset, body, Op::Refine { kind, wanted });
+            }
             Step::RunPast(set, last) => return self.run_past(set, *last),
             Step::Longest(dfa, state) => Op::Longest(*dfa, *state),
             Step::Inherited(slot) => Op::Inherited(*slot),

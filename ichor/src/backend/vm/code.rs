@@ -5,7 +5,7 @@ use crate::front::model::Level;
 use ichor_ir::CharSet;
 use ichor_runtime::internal::fast::{ByteSet, QuickTokens, Tag};
 use ichor_runtime::internal::lexer::{DfaId, Winner};
-use ichor_runtime::internal::plan::{CallbackId, ListId, ModeId, NameId, RuleId};
+use ichor_runtime::internal::plan::{CallbackId, ListId, ModeId, NameId, RuleId, TokenKind};
 use indexmap::IndexMap;
 
 ichor_runtime::index_types! {
@@ -31,6 +31,7 @@ pub(super) struct Code {
     /// The trivia between tokens that are scanned in place, if that is one run.
     pub blanks: ByteSet,
     pub texts: Vec<Vec<u8>>,
+    pub nests: Vec<Vec<Tag>>,
     pub classes: Vec<CharSet>,
     pub tests: Vec<Test>,
     /// The code of the rules that a run can start from.
@@ -163,6 +164,17 @@ pub(super) enum Op {
         skip: u8,
         run: u32,
     },
+    /// `Run` for the bytes of a field.
+    Field {
+        skip: u8,
+        run: u32,
+    },
+    /// Takes a run and makes an entry of `nests` of each byte, or takes another run if there is no tree.
+    NodeRun {
+        run: u32,
+        nest: u32,
+        without_tree: u32,
+    },
     /// Takes a long run. If `last` follows, takes that too, and jumps.
     RunPast {
         run: u32,
@@ -258,6 +270,11 @@ pub(super) enum Op {
     },
     Native(CallbackId, NameId),
     NativeText(CallbackId),
+    /// Pops a `PushOffset`, and shows the token since then to its `@refine`.
+    Refine {
+        kind: TokenKind,
+        wanted: TokenKind,
+    },
     /// Runs each of the so many `Jump`s that follow as a token, and takes the best.
     Contest(u16),
 }

@@ -84,7 +84,11 @@ impl Assembler<'_> {
 
     pub(super) fn run_after(&mut self, skip: u8, set: &Set, length: RunLength) -> Op {
         let run = self.run(set);
-        if length == RunLength::Long { Op::LongRun { skip, run } } else { Op::Run { skip, run } }
+        match length {
+            RunLength::Short | RunLength::Medium => Op::Run { skip, run },
+            RunLength::Long => Op::LongRun { skip, run },
+            RunLength::Field => Op::Field { skip, run },
+        }
     }
 
     pub(super) fn run_past(&mut self, set: &Set, last: u8) {

@@ -4,7 +4,9 @@ use super::Vm;
 use super::code::{Address, Op};
 use crate::fast::{Set, Test};
 use crate::front::model::Level;
-use ichor_runtime::internal::fast::{Context, FallBack, Machine, Mark, Outcome, Saved, Tag, Visit};
+use ichor_runtime::internal::fast::{
+    ByteSet, Context, FallBack, Machine, Mark, Outcome, Saved, Tag, Visit,
+};
 use ichor_runtime::internal::lexer::Match;
 
 /// The most entries on the stack. Deeper input is left to the engine, whose limit is an option.
@@ -247,6 +249,15 @@ impl<'v> Thread<'v> {
                 Op::LongRun { skip, run } => {
                     at = code.runs[run as usize].skip_long::<false>(bytes, at + usize::from(skip))
                 }
+                Op::Field { skip, run } => {
+                    at = field(m, &code.runs[run as usize], at + usize::from(skip))
+                }
+                Op::NodeRun { run, nest, .. } if BUILD => {
+                    at = node_run(m, &code.runs[run as usize], &code.nests[nest as usize], at)
+                }
+                Op::NodeRun { without_tree: run, .. } => {
+                    at = node_run(m, &code.runs[run as usize], &[], at)
+                }
                 Op::RunPast { run, last, exit } => {
                     match code.runs[run as usize].skip_past::<false>(bytes, at, last) {
                         Ok(end) => (at, next) = (end, exit),
@@ -394,6 +405,9 @@ impl<'v> Thread<'v> {
                 m.context.column = [outer.value, outer.extra].into();
             }
             Op::NativeText(callback) => return m.native_text(at, callback),
+            Op::Refine { kind, wanted } => {
+                return m.refine(self.pop().value as usize, at, kind.0, wanted.0);
+            }
             Op::Edge { keep, bits } => {
                 m.context.edge = if keep { m.context.edge | bits } else { bits }
             }
@@ -411,6 +425,20 @@ impl<'v> Thread<'v> {
         }
         m.take_longest(best, at)
     }
+}
+
+#[inline(never)]
+fn field(m: &mut Machine, set: &ByteSet, at: usize) -> usize {
+    m.skip_field::<false>(at, set)
+}
+
+#[inline(never)]
+fn node_run(m: &mut Machine, set: &ByteSet, tags: &[Tag], at: usize) -> usize {
+    let end = set.skip::<false>(m.bytes(), at);
+    if !tags.is_empty() {
+        m.nest_each(tags, at, end);
+    }
+    end
 }
 
 /// The offset at which a note is due, as the stack holds it.

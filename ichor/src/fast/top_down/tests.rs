@@ -112,3 +112,11 @@ fn alternatives_may_begin_with_the_same_recursive_rule() {
         items := ws r0 ws "," items | ws r0 ws ","?   ws := " "*"#;
     takes_all(rules, &["[]", "[ 1 ]", "[1, ]", "[[1,2] , [ [3 ,] ] ]"]);
 }
+
+#[test]
+fn each_character_of_a_run_gets_its_nodes() {
+    let rules = r#"r0 := segment ("/" segment)* "/"? tail:other*
+        segment := character*   character := plain:letter | escape | ":"   letter := [a-y]
+        escape := "%" letter   other := [yz]"#;
+    takes_all(rules, &["", "ab:c%de/f//", "ayyz", &"abc/%x".repeat(40)]);
+}
