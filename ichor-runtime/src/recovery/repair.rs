@@ -17,8 +17,10 @@ const MAX_FINALISTS: usize = 12;
 /// The steps for one error, and more for each byte since the last, so that the sum is linear.
 const BASE_STEPS: u64 = 20_000;
 const STEPS_PER_BYTE: u64 = 500;
-const MAX_STEPS: u64 = 60_000;
+const MAX_STEPS: u64 = 80_000;
 
+/// A mode that stays open for so many bytes after an error is suspected of having lost its end.
+const LONG_MODE: u32 = 4096;
 /// An edit that closes a mode is believed once it takes the engine so many bytes further.
 const CONVINCING: u32 = 512;
 
@@ -36,7 +38,7 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
     let horizons = Horizons { near, far: near.max(at.offset.saturating_add(FAR)) };
     let has_modes = search.input.given.is_none() && !search.input.is_scannerless();
     // If a mode is never closed, each later line could be mended by itself, and be an error.
-    if has_modes && !search.returns_to(LexerState::default(), at, horizons.far) {
+    if has_modes && !search.returns_to(LexerState::default(), at, near.saturating_add(LONG_MODE)) {
         let wanted = horizons.far.min(near.saturating_add(CONVINCING));
         let single = furthest(search, error, horizons, true);
         let edit = single.filter(|(_, reach)| *reach >= wanted).map(|(edit, _)| edit);

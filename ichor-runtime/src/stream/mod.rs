@@ -215,14 +215,15 @@ impl Stream {
         reader: &mut impl std::io::Read,
     ) -> Option<Result<Item<'_>, StreamError>> {
         while !self.advance() && self.state != State::Ended {
-            let mut chunk = Vec::from(mem::take(&mut self.fed));
-            let start = chunk.len();
+            let mut buffer = self.take_buffer();
+            buffer.extend(self.fed.drain(..));
+            let start = buffer.len();
             // Zeroing a large chunk for a reader that gives little would cost more than the parse.
-            chunk.resize(start + (2 * self.last_read).clamp(1 << 13, ROUND_BYTES), 0);
-            let outcome = reader.read(&mut chunk[start..]);
+            buffer.resize(start + (2 * self.last_read).clamp(1 << 13, ROUND_BYTES), 0);
+            let outcome = reader.read(&mut buffer[start..]);
             self.last_read = *outcome.as_ref().unwrap_or(&0);
-            chunk.truncate(start + self.last_read);
-            self.fed = chunk.into();
+            buffer.truncate(start + self.last_read);
+            self.buffer = Buffer::new(buffer, |_| None);
             match outcome {
                 Ok(0) => self.finish(),
                 Err(error) if error.kind() != std::io::ErrorKind::Interrupted => {
@@ -252,13 +253,18 @@ impl Stream {
         true
     }
 
-    /// The buffer, with the cuts of the last round made and with what has been fed.
-    fn refill(&mut self) -> Vec<u8> {
+    /// The buffer, once the tree of the last round is no longer needed.
+    fn take_buffer(&mut self) -> Vec<u8> {
         let mut buffer = mem::replace(&mut self.buffer, Buffer::new(Vec::new(), |_| None));
         if let Some(tree) = buffer.with_dependent_mut(|_, tree| tree.take().map(|it| it.records)) {
             self.memory = tree.into_memory();
         }
-        let mut buffer = buffer.into_owner();
+        buffer.into_owner()
+    }
+
+    /// The buffer, with the cuts of the last round made and with what has been fed.
+    fn refill(&mut self) -> Vec<u8> {
+        let mut buffer = self.take_buffer();
         for cut in self.cuts.drain(..).rev() {
             let length = cut.end - cut.start;
             self.places.cut(&mut buffer, cut.range());
@@ -283,7 +289,11 @@ impl Stream {
     /// Parses the buffer once, unless that would tell nothing new.
     fn run_round(&mut self) -> bool {
         let buffer = self.refill();
-        let growth = if self.seen > EAGER_BYTES { self.seen / 8 } else { 1 };
+        let growth = match self.seen {
+            ..=EAGER_BYTES => 1,
+            seen if seen <= ROUND_BYTES => seen / 8,
+            seen => seen.min((self.longest_buffer() + 1).saturating_sub(seen)).max(1),
+        };
         let (needed, most) = match self.state {
             State::Resuming(offset, more) => (offset + more, offset + more),
             // After an error the next may be near, so rounds grow again from a small one.
@@ -313,8 +323,11 @@ impl Stream {
                 let last = bytes.len() - tail.map_or(0, |tail| tail + 1);
                 let is_cut =
                     str::from_utf8(&bytes[last..]).is_err_and(|it| it.error_len().is_none());
-                let outcome =
-                    str::from_utf8(if is_cut && !is_last { &bytes[..last] } else { bytes });
+                let outcome = simdutf8::basic::from_utf8(if is_cut && !is_last {
+                    &bytes[..last]
+                } else {
+                    bytes
+                });
                 let valid = |_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
                 let (source, is_broken) = (outcome.unwrap_or_else(valid), outcome.is_err());
                 let round = self.parse_text(&mut setup, source, is_last && !is_broken, |at| at);
@@ -431,14 +444,18 @@ impl Stream {
 
     /// Ends the stream if it has `kept` too much of `bytes`, or has come to some that are not UTF-8.
     fn check_progress(&mut self, bytes: &[u8], kept: usize, is_broken: bool) {
-        let limit = (self.options.max_item_bytes as usize + 2 * ROUND_BYTES).min(MAX_LENGTH / 8);
         if is_broken {
             self.reported = 0;
             self.report(SyntaxError::not_utf8(bytes), bytes);
             self.state = State::Ended;
-        } else if kept > limit {
+        } else if kept > self.longest_buffer() {
             self.stop(self.places.offset(self.frontier.offset as usize), self.too_long());
         }
+    }
+
+    /// The most text that a round may leave in the buffer.
+    fn longest_buffer(&self) -> usize {
+        (self.options.max_item_bytes as usize + 2 * ROUND_BYTES).min(MAX_LENGTH / 8)
     }
 
     fn too_long(&self) -> SyntaxError {
