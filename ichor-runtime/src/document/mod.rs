@@ -236,6 +236,10 @@ impl Document {
                 segments::follow(&mut self.segments, edit, unchanged);
                 self.parse_around(setup, (source, input), &mut old, edit, &mut changes)
             });
+            let recovered = recovered.map(|mut recovered| {
+                recovered.tree.set_landmarks(segments::landmarks(&self.segments));
+                recovered
+            });
             recovered.unwrap_or_else(|| {
                 self.segments.clear();
                 match setup.must_decode(source.as_bytes()) {

@@ -4,6 +4,8 @@ use super::changes::TextEdit;
 use crate::Span;
 use crate::fast::{List, Segment};
 use crate::input::patch::Patch;
+use crate::lexer::{Cursor, LexerState};
+use crate::tree::landmarks::Landmark;
 use alloc::vec::Vec;
 
 /// Drops the segments that depend on what `edit` has changed, and moves those from the
@@ -39,6 +41,20 @@ pub(super) fn follow_turns(turns: &mut Vec<(List, Span)>, edit: TextEdit) {
         }
         is_after || turn.end < edit.start
     });
+}
+
+/// What a tree can use of its `segments`.
+pub(super) fn landmarks(segments: &[Segment]) -> Vec<Landmark> {
+    let mut landmarks = Vec::with_capacity(segments.len());
+    landmarks.extend(segments.iter().filter_map(|segment| {
+        let Cursor { offset, state } = segment.start;
+        Some(Landmark {
+            records: segment.records?,
+            offset,
+            is_in_first_mode: state == LexerState::default(),
+        })
+    }));
+    landmarks
 }
 
 /// How many bytes lie in a segment.

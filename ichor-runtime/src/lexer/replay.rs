@@ -57,10 +57,11 @@ pub(crate) enum TokenOrigin {
     },
 }
 
-/// Every token of `source`, trivia included. The parse took these `contextual` ones, in order.
+/// Every token of `source` in `wanted`, trivia included. Unless that starts at 0, it starts in the
+/// first mode. The parse took these `contextual` ones there, in order.
 pub(crate) fn tokens(
     plan: &Plan,
-    source: &str,
+    (source, wanted): (&str, Span),
     origin: Option<&TokenOrigin>,
     contextual: Vec<Token>,
 ) -> Vec<Token> {
@@ -70,9 +71,10 @@ pub(crate) fn tokens(
         Some(TokenOrigin::Lexed { span, restarts, decisions }) => (*span, &**restarts, decisions),
         None => (Span::new(0, source.len() as u32), &[][..], &none),
     };
+    let span = Span::new(span.start.max(wanted.start), span.end.min(wanted.end));
     let mut scanner = Scanner::new(plan, source, u32::MAX);
     let mut replay = Replay { contextual: contextual.into(), ..Replay::at(span.start) };
-    for (offset, pushes) in restarts {
+    for (offset, pushes) in restarts.iter().filter(|it| (span.start..=span.end).contains(&it.0)) {
         replay.read_to(*offset, &mut scanner, decisions);
         // Modes that stay keep the texts that they remember.
         if replay.modes.pushes(replay.cursor.state) != *pushes {

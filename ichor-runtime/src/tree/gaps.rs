@@ -1,7 +1,7 @@
 //! The tokens between the records of a tree.
 //!
 //! A node starts and ends where a token does. So where the text alone decides the tokens, a gap is
-//! lexed by itself. With modes, callbacks or repairs, the whole tree's tokens are found once.
+//! lexed by itself. With modes, callbacks or repairs, the tree keeps its tokens once it has found them.
 
 use super::Tree;
 use crate::lexer::Scanner;
@@ -17,8 +17,8 @@ pub struct Gaps<'t> {
 #[allow(clippy::large_enum_variant, reason = "a box would cost each look-up an allocation")]
 enum Source<'t> {
     Scanner(Scanner<'t>),
-    /// All the tokens, and the index of the one after the last that was asked for.
-    Known(&'t [Token], usize),
+    /// Some of the tokens after the last that was asked for.
+    Known(&'t [Token]),
     /// Without a lexer, a gap is one stretch.
     Characters,
 }
@@ -34,7 +34,7 @@ impl<'t> Gaps<'t> {
         {
             Source::Scanner(Scanner::new(&tree.plan, tree.source, u32::MAX))
         } else {
-            Source::Known(tree.all_tokens(), 0)
+            Source::Known(&[])
         };
         Self { tree, source }
     }
@@ -54,16 +54,16 @@ impl<'t> Gaps<'t> {
                 let token = scanner.token(plan.vocabulary.start_mode, offset);
                 scanner.complete(token, Default::default(), &mut Default::default()).0
             }
-            Source::Known(tokens, index) => {
+            Source::Known(tokens) => {
                 if tokens
-                    .get(*index)
+                    .first()
                     .is_none_or(|next| next.span.start != offset || next.span.is_empty())
                 {
-                    *index = tokens.partition_point(|token| token.span.end <= offset);
+                    *tokens = tree.tokens_from(offset);
                 }
-                match tokens.get(*index) {
+                match tokens.first() {
                     Some(&token) if token.span.start <= offset => {
-                        *index += 1;
+                        *tokens = &tokens[1..];
                         token
                     }
                     // What the caller's own lexer has skipped.

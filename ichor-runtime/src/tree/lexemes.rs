@@ -9,6 +9,13 @@ use crate::text::bytes::Decoded;
 use crate::{Lexeme, Span};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use once_cell::race::OnceBox;
+
+/// Some text whose tokens can be found without the rest.
+pub(super) struct Stretch {
+    start: u32,
+    tokens: OnceBox<Vec<Token>>,
+}
 
 impl Tree<'_> {
     /// Every token, trivia included. Their texts add up to the source.
@@ -20,35 +27,44 @@ impl Tree<'_> {
         lexemes(self.root(), Span::new(0, self.bytes.len() as u32))
     }
 
-    /// The `@contextual` tokens that the parse took, which lexing alone would not find.
-    fn contextual_tokens(&self) -> Vec<Token> {
+    /// The `@contextual` tokens that the parse took in `span`, which lexing alone would not find.
+    fn contextual_tokens(&self, span: Span) -> Vec<Token> {
         let (plan, mut tokens) = (&self.plan, Vec::new());
+        let [first, end] =
+            [span.start, span.end].map(|it| self.records.count_ending_by(it as usize));
         for &ContextualToken { kind, .. } in plan.automata.contextual.iter() {
             let leaf = plan.vocabulary.kind(kind).leaf;
-            let records = self.records.iter().filter(|it| it.tag.kind == leaf && it.start < it.end);
-            tokens.extend(
-                records.map(|it| Token { kind, span: self.as_read(Span::new(it.start, it.end)).1 }),
-            );
+            let leaves = (first..end).filter(|&index| self.records[index].tag.kind == leaf);
+            let spans =
+                leaves.map(|index| self.records.span(index as u32)).filter(|it| !it.is_empty());
+            tokens.extend(spans.map(|span| Token { kind, span: self.as_read(span).1 }));
         }
         tokens.sort_by_key(|token| token.span.start);
         tokens
     }
 
-    pub(super) fn all_tokens(&self) -> &[Token] {
-        let lex = || {
-            let text = self.decoded().map_or(self.source, Decoded::text);
-            let mut tokens = replay::tokens(
-                &self.plan,
-                text,
-                self.token_origin.as_deref(),
-                self.contextual_tokens(),
-            );
-            if let Some(decoded) = self.decoded() {
-                tokens.iter_mut().for_each(|token| token.span = decoded.original_span(token.span));
-            }
-            tokens
-        };
-        self.cache().tokens.get_or_init(|| Box::new(lex()))
+    /// Some of the tokens, from the first that ends after `offset`. There are none only at the end.
+    pub(super) fn tokens_from(&self, offset: u32) -> &[Token] {
+        let stretches = self.cache().stretches.get_or_init(|| {
+            let landmarks = self.cache().landmarks.iter().filter(|it| it.is_in_first_mode);
+            let starts = [0].into_iter().chain(landmarks.map(|it| it.offset));
+            Box::new(starts.map(|start| Stretch { start, tokens: OnceBox::new() }).collect())
+        });
+        let index = stretches.partition_point(|stretch| stretch.start <= offset) - 1;
+        let end = stretches.get(index + 1).map_or(u32::MAX, |next| next.start);
+        let Stretch { start, tokens } = &stretches[index];
+        let tokens = tokens.get_or_init(|| Box::new(self.lex(Span::new(*start, end))));
+        &tokens[tokens.partition_point(|token| token.span.end <= offset)..]
+    }
+
+    fn lex(&self, span: Span) -> Vec<Token> {
+        let text = self.decoded().map_or(self.source, Decoded::text);
+        let (origin, contextual) = (self.token_origin.as_deref(), self.contextual_tokens(span));
+        let mut tokens = replay::tokens(&self.plan, (text, span), origin, contextual);
+        if let Some(decoded) = self.decoded() {
+            tokens.iter_mut().for_each(|token| token.span = decoded.original_span(token.span));
+        }
+        tokens
     }
 }
 
@@ -64,13 +80,17 @@ impl<'t> Node<'t, '_> {
 fn lexemes<'t>(node: Node<'t, 't>, span: Span) -> impl Iterator<Item = Lexeme<'t>> {
     let tree = node.tree;
     let scannerless = tree.plan.vocabulary.scannerless;
-    let tokens = if scannerless { &[] } else { tree.all_tokens() };
-    let mut tokens = &tokens[tokens.partition_point(|token| token.span.start < span.start)..];
+    let mut tokens: &[Token] = &[];
     let nodes = scannerless.then(|| node.descendants()).into_iter().flatten();
     let mut leaves = nodes.filter(|node| node.is_token() && !node.has_children()).peekable();
     let mut reached = span.start;
     core::iter::from_fn(move || {
         loop {
+            if tokens.is_empty() && !scannerless && reached < span.end {
+                tokens = tree.tokens_from(reached);
+                // A node that a callback has made may start inside a token.
+                tokens = &tokens[tokens.partition_point(|token| token.span.start < reached)..];
+            }
             let token = tokens.first().filter(|token| token.span.end <= span.end);
             let next = token.map(|token| token.span).or_else(|| Some(leaves.peek()?.span()));
             let start = next.map_or(span.end, |next| next.start);

@@ -1,12 +1,15 @@
 //! The steps from a node that its records do not hold: up, back, and to an offset.
 //!
-//! Each looks at a few records nearby. Where that does not settle it, an index answers, which is
-//! built once for the tree. With `walk`, this is all that knows how records are laid out.
+//! Each looks at a few records nearby. Where that does not settle it, it looks further until such
+//! steps have cost about as much as an index, which then answers. So a document, whose tree is new
+//! after each edit, builds none for a few steps.
 
 use super::{Node, Tree};
 use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::iter::successors;
+use core::sync::atomic::Ordering::Relaxed;
 
 /// How many records a step looks at before it turns to the index.
 const NEARBY: usize = 32;
@@ -30,7 +33,17 @@ impl Node<'_, '_> {
                 sibling => last = sibling,
             }
         }
-        self.linked(|links| links.parent)
+        self.far_parent(last)
+    }
+
+    /// The parent, given a later sibling.
+    #[inline(never)]
+    fn far_parent(self, sibling: u32) -> Option<Self> {
+        let way = self.tree.records.way_up(sibling + 1, self.tree.landmarks_from(sibling + 1));
+        match self.tree.search(way.map(|(index, is_parent)| is_parent.then_some(index))) {
+            Some(index) => Some(Node { index, ..self }),
+            None => self.linked(|links| links.parent),
+        }
     }
 
     /// The capture of its parent that comes after it.
@@ -42,16 +55,15 @@ impl Node<'_, '_> {
 
     /// The capture of its parent that comes before it.
     pub fn previous_sibling(self) -> Option<Self> {
-        let mut first = self;
-        for _ in 0..NEARBY {
-            match first.children().next() {
-                Some(child) => first = child,
-                // A first leaf links to the largest subtree that it begins, which is no first child.
-                None if first.link() != self.index => return None,
-                None => return Some(Node { index: first.index.checked_sub(1)?, ..self }),
-            }
+        let leftmost = || successors(Some(self), |node| node.children().next());
+        let as_leaf = |node: Self| (!node.has_children()).then_some(node);
+        let near = leftmost().take(NEARBY).find_map(as_leaf);
+        match near.or_else(|| self.tree.search(leftmost().map(as_leaf))) {
+            // A first leaf links to the largest subtree that it begins, which is no first child.
+            Some(first) if first.link() != self.index => None,
+            Some(first) => Some(Node { index: first.index.checked_sub(1)?, ..self }),
+            None => self.linked(|links| links.previous),
         }
-        self.linked(|links| links.previous)
     }
 
     #[inline(never)]
@@ -75,6 +87,16 @@ fn index(tree: &Tree) -> Vec<Links> {
 }
 
 impl<'s> Tree<'s> {
+    /// The first thing that one of `steps` finds, unless the index is the cheaper way by now.
+    fn search<T>(&self, steps: impl Iterator<Item = Option<T>>) -> Option<T> {
+        let (spent, mut taken) = (&self.cache().steps_without_links, 0);
+        let allowed =
+            self.records.len().checked_sub(spent.load(Relaxed)).filter(|&left| left > 0)?;
+        let found = steps.take(allowed).inspect(|_| taken += 1).flatten().next();
+        spent.fetch_add(taken, Relaxed);
+        found
+    }
+
     /// Of all nodes in the order in which a walk leaves them, the last that ends at `offset` or
     /// before, and the first that ends after it.
     pub(crate) fn split_at(&self, offset: usize) -> [Option<Node<'_, 's>>; 2] {

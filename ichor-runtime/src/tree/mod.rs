@@ -5,6 +5,7 @@ mod built;
 mod detached;
 mod flaws;
 pub(crate) mod gaps;
+pub(crate) mod landmarks;
 mod lexemes;
 mod links;
 pub(crate) mod log;
@@ -31,6 +32,7 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use builder::TreeBuilder;
+use core::sync::atomic::AtomicUsize;
 use once_cell::race::OnceBox;
 
 /// The result of a parse. It borrows the source.
@@ -56,9 +58,15 @@ pub struct Tree<'s> {
 #[derive(Default)]
 struct Cache {
     source: Arc<SourceCache>,
-    tokens: OnceBox<Vec<Token>>,
-    flawed: OnceBox<Vec<bool>>,
+    /// Only a document's tree has any.
+    landmarks: Vec<landmarks::Landmark>,
+    /// The stretches of the text that can be lexed each by itself, in order.
+    stretches: OnceBox<Vec<lexemes::Stretch>>,
+    /// The indices of the records that have errors, in order.
+    flawed: OnceBox<Vec<u32>>,
     links: OnceBox<Vec<links::Links>>,
+    /// How many steps have been taken that `links` would have spared.
+    steps_without_links: AtomicUsize,
     owner: OnceBox<detached::Owner>,
 }
 

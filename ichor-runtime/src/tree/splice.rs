@@ -31,17 +31,8 @@ impl Records {
         let is_alike = labels == [new_top.tag.label, new.last()?.tag.label];
         (is_alike && !first.is_empty() && new_top.start < new_top.end).then_some(())?;
 
-        let (mut ancestors, mut next, mut later) = (Vec::new(), old.end, later.peekable());
-        while let Some(link) = self.link(next) {
-            while later.next_if(|range| range.start < next || range.is_empty()).is_some() {}
-            if let Some(range) = later.next_if(|range| range.start == next) {
-                next = range.end;
-                continue;
-            }
-            // After a subtree comes a parent, or else the first leaf of the next sibling.
-            ancestors.extend((link < next && self.span(next).start <= first.start).then_some(next));
-            next = link.max(next) + 1;
-        }
+        let ancestors =
+            self.way_up(old.end, later).filter(|step| step.1).map(|step| step.0).collect();
         Some(Splice { old, new, ancestors })
     }
 

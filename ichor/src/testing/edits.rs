@@ -54,6 +54,11 @@ fn edit(
         "{context}"
     );
     assert!(*document.tree() == wanted.tree, "{context}");
+    for node in document.root().descendants() {
+        let is_flaw = |it: ichor_runtime::Node| it.is_error() || it.is_missing();
+        assert_eq!(node.has_errors(), is_flaw(node) || node.children().any(|it| it.has_errors()));
+        assert!(node.children().all(|child| child.parent() == Some(node)), "{context}");
+    }
 
     before.splice(range, text.bytes().map(|_| vec!["new".into()]));
     for (offset, (old, new)) in (0..).zip(before.iter().zip(surroundings(document))) {
@@ -168,7 +173,7 @@ fn local_edits_cannot_nest_past_the_limit() {
 }
 
 /// Languages with nested lists, each with one item of its outermost list.
-const LANGUAGES: [(&str, &str); 5] = [
+const LANGUAGES: [(&str, &str); 6] = [
     (
         r#"@root s  N := [a-z]+  s := item*  item := N "=" value ";"  value := N | "[" (value ("," value)*)? "]""#,
         "key = [one, [two, three], four];\n",
@@ -188,6 +193,10 @@ const LANGUAGES: [(&str, &str); 5] = [
     (
         r#"@root s  N := [a-z]+  s := item*  item := "<" name:N ">" (item | N)* "</" $name ">""#,
         "<key> one <two> three </two> </key>\n",
+    ),
+    (
+        r#"@root s  N := [a-z]+  REGEX := "/" [a-z]+ "/" @contextual  s := item*  item := N "=" (N ("/" N)* | REGEX) ";""#,
+        "key = /one/; two = three /four/ five;\n",
     ),
 ];
 
