@@ -489,7 +489,8 @@ impl Interpreter {
         let Registers { cursor, edge, texts, .. } = self.registers;
         match self.memo.get(self.key(end, cursor, edge, texts)) {
             None => {
-                self.misses_with_texts += usize::from(texts.0 > 0);
+                // A cursor that is more than its place holds pest's stack of texts.
+                self.misses_with_texts += usize::from(texts.0 > 0 || cursor.place() != cursor);
                 if self.misses_with_texts
                     > FREE_MISSES.saturating_add(input.source.len().saturating_mul(MISSES_PER_BYTE))
                 {
