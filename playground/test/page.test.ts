@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { brotliCompressSync, constants } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import type { BrowserContextOptions, Page } from "playwright-core";
 import { SITE, browser, close, editor, linkTo, origin, settled } from "./site";
 
@@ -43,11 +43,10 @@ function visit(name: string, fragment: string, steps: (page: Page) => Promise<vo
   });
 }
 
-void test("the WebAssembly is at most 1.5 MB under Brotli", (t) => {
-  const params = { [constants.BROTLI_PARAM_QUALITY]: 10 };
-  const bytes = brotliCompressSync(readFileSync(`${SITE}/playground.wasm`), { params }).length;
+void test("the WebAssembly is at most 1.5 MB under gzip", (t) => {
+  const bytes = gzipSync(readFileSync(`${SITE}/playground.wasm`)).length;
   t.diagnostic(`${String(bytes)} bytes`);
-  assert.ok(bytes <= 1_500_000);
+  assert.ok(bytes <= 1_500_000, "was `wasm-opt` on the PATH when the site was built?");
 });
 
 visit("every example parses, and each tab shows it", "", async (page) => {

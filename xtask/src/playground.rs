@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const TARGET: &str = "wasm32-unknown-unknown";
@@ -39,13 +39,21 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             .context("npm could not build the page")?;
     }
     let site = target.join("playground");
-    std::fs::copy(
-        built.join(TARGET).join("playground/playground.wasm"),
-        site.join("playground.wasm"),
-    )?;
+    shrink(&built.join(TARGET).join("playground/playground.wasm"), &site.join("playground.wasm"))?;
     println!(
         "Serve it with: python3 -m http.server --bind 127.0.0.1 --directory {}",
         site.display()
     );
     Ok(())
+}
+
+/// Writes `module` to `output`, through Binaryen's `wasm-opt` if that is installed.
+fn shrink(module: &Path, output: &Path) -> anyhow::Result<()> {
+    if Command::new("wasm-opt").arg("--version").output().is_err() {
+        eprintln!("note: with `wasm-opt` on the PATH, the download would be a fifth smaller");
+        return Ok(std::fs::copy(module, output).map(drop)?);
+    }
+    // Sorted by name, the copies of a generic function lie close enough for gzip to see the likeness.
+    let passes = ["-Oz", "--reorder-functions-by-name", "--strip-debug"];
+    crate::run(Command::new("wasm-opt").arg(module).args(passes).arg("-o").arg(output))
 }
