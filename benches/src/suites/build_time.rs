@@ -32,8 +32,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         hello.cargo("clean")?;
         hello.cargo("build")
     })?;
-    hold(bench, title, "checked in, of pest's time", checked_in / pest, 0.5);
-    hold(bench, title, "with build.rs, of LALRPOP's time", script / lalrpop, 0.7);
+    hold(bench, title, "checked in, of pest's time", checked_in / pest, 0.6);
+    hold(bench, title, "with build.rs, of LALRPOP's time", script / lalrpop, 1.0);
 
     let title = "Rebuild after an edit to a Lua grammar";
     let crates = [

@@ -138,6 +138,21 @@ fn medians(times: &[[f64; 2]]) -> [f64; 2] {
     })
 }
 
+/// The most heap that a document takes over so many `edits` at `places`. One in 25 breaks its text.
+fn peak_heap(language: &Language, text: &str, places: &[usize], edits: usize) -> usize {
+    let mut random = fastrand::Rng::with_seed(2);
+    let session = || {
+        let mut document = language.parser.document(text.to_owned());
+        for round in 0..edits / 2 {
+            let (at, new) =
+                (places[random.usize(..places.len())], if round % 25 == 0 { "\\)" } else { "q" });
+            document.edit(at..at, new).expect("a range of the text");
+            document.edit(at..at + new.len(), "").expect("a range of the text");
+        }
+    };
+    harness::heap::peak(session).1
+}
+
 fn measure(bench: &mut Bench, language: &Language, input: &Input) -> Result<()> {
     let (Language { parser, statement, opener, .. }, text) = (*language, &input.texts[0]);
     let title = format!("Editing {} KB of {}", text.len() / 1000, input.name);
@@ -178,6 +193,12 @@ fn measure(bench: &mut Bench, language: &Language, input: &Input) -> Result<()> 
         }
         ensure!(editors.document.errors().is_empty(), "the statement does not fit");
         editors.edit(start..start + statement.len(), "");
+    }
+    if !is_large {
+        let [early, late] = [2_000, 100_000].map(|edits| peak_heap(language, text, &words, edits));
+        let claim =
+            format!("100,000 edits take the heap of 2,000: {:.2}", late as f64 / early as f64);
+        bench.verdict(&title, late <= early + early / 4, &claim);
     }
     let (at, mut document) = (places[0], editors.document);
     let sweeping = (0..5).map(|_| {

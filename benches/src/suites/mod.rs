@@ -2,10 +2,10 @@
 
 mod ambiguous;
 mod build_time;
-#[cfg(feature = "json")]
-mod deserialize;
 #[cfg(all(feature = "json", feature = "lua"))]
 mod context;
+#[cfg(feature = "json")]
+mod deserialize;
 #[cfg(all(feature = "json", feature = "lua"))]
 mod documents;
 mod editor;

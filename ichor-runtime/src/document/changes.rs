@@ -3,6 +3,7 @@
 use crate::Span;
 use crate::input::patch::Patch;
 use crate::plan::Tag;
+use crate::system::sort::{pair, sort_by_number};
 use crate::text::columns::is_line_break;
 use crate::tree::Records;
 use alloc::vec::Vec;
@@ -96,14 +97,16 @@ pub(super) fn between(
             spans.fold((edit.start, edit.new_end), |all, it| (all.0.min(it.0), all.1.max(it.1)));
         return Vec::from([Span::new(start, end)]);
     }
-    steps.sort_unstable();
+    sort_by_number(&mut steps, |(tag, offset, _)| {
+        pair(u32::from(tag.kind.0) << 16 | u32::from(tag.label.0), *offset)
+    });
     let mut count = 0;
     for pair in steps.windows(2) {
         count += pair[0].2;
         changed
             .extend((count != 0 && pair[0].1 < pair[1].1).then(|| Span::new(pair[0].1, pair[1].1)));
     }
-    changed.sort_unstable();
+    sort_by_number(&mut changed, |span| span.start.into());
     changed.dedup_by(|next, kept| {
         let touches = next.start <= kept.end;
         kept.end = if touches { kept.end.max(next.end) } else { kept.end };

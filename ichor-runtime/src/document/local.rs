@@ -66,7 +66,7 @@ impl Document {
             segment.records = segment.records.map(|it| Span::new(placed(it.start), placed(it.end)));
             segment.examined_before = segment.examined_before.max(old.examined_before);
         }
-        found.sort_by_key(|segment| segment.start);
+        Segment::sort(&mut found);
         let gain = (new.len() as u32).wrapping_sub(replaced.end - replaced.start);
         self.replace_segments((old, replaced), found, edit, gain);
         self.far_looks.iter_mut().for_each(|look| *look = edit.moved(*look));

@@ -89,7 +89,7 @@ pub(super) fn follow_patch(known: &mut Vec<Segment>, patch: &Patch, spacing: u32
         };
         known.push(Segment { records: segment.records.map(placed), ..*segment });
     }
-    known.sort_by_key(|segment| segment.start);
+    Segment::sort(known);
     known.dedup_by(|next, kept| {
         next.records.is_none()
             && (next.list, next.start, next.end) == (kept.list, kept.start, kept.end)

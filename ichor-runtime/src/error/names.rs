@@ -2,6 +2,7 @@
 
 use crate::engines::lr::ANY_CHARACTER;
 use crate::plan::{Engine, KindClass, KindId, Plan, StringRest};
+use crate::system::sort::sort_by_number;
 use crate::text::bytes::byte_of;
 use crate::visible;
 use alloc::format;
@@ -31,9 +32,11 @@ pub(super) fn of_expected(plan: &Plan, leaves: &[KindId]) -> Vec<String> {
         left.retain(|&leaf| !is_any(leaf));
     }
     // What closes a construct comes last, where a reader looks for it.
-    left.sort_by_key(|&leaf| {
-        let text = plan.schema.kind(leaf).fixed_text.as_deref();
-        (leaf == KindId::END, text.map(|text| matches!(text, ")" | "]" | "}")))
+    sort_by_number(&mut left, |&leaf| match plan.schema.kind(leaf).fixed_text.as_deref() {
+        _ if leaf == KindId::END => 3,
+        Some(")" | "]" | "}") => 2,
+        Some(_) => 1,
+        None => 0,
     });
     names.extend(left.into_iter().map(|leaf| {
         let info = plan.schema.kind(leaf);

@@ -7,6 +7,7 @@ use crate::input::Input;
 use crate::input::failure::{Failure, Test};
 use crate::lexer::BadString;
 use crate::plan::{KindId, Plan, Token, TokenKind};
+use crate::system::sort::sort_by_number;
 use crate::text::columns::Column;
 use crate::{Excerpt, LineIndex, Span, visible};
 use alloc::boxed::Box;
@@ -181,7 +182,7 @@ impl Reporter {
         tests: &[Test],
     ) -> Details {
         let (plan, text) = (input.plan, &input.source[found.span.range()]);
-        leaves.sort_unstable();
+        sort_by_number(&mut leaves, |leaf| leaf.index() as u64);
         leaves.dedup();
         let remembered = tests.iter().filter_map(|test| match *test {
             Test::Text(id) => Some(input.remembered_text(id)),

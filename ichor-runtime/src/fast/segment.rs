@@ -40,6 +40,11 @@ pub(crate) struct Segment {
 }
 
 impl Segment {
+    /// Puts `segments` in the order of their starts. They mostly come as a few runs that are in order.
+    pub fn sort(segments: &mut [Self]) {
+        segments.sort_by_key(|segment| segment.start);
+    }
+
     /// This segment, and those of its list that go on from it and stay before `limit`. They are
     /// found in `later`, which is in the order of their starts.
     pub fn chain(self, mut later: &[Self], limit: u32) -> impl Iterator<Item = Self> {

@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 /// The kinds of token by their names, and those that are one string by its text as well.
+#[inline]
 pub(crate) fn kinds_by_name(plan: &Plan) -> BTreeMap<&str, TokenKind> {
     let kinds = plan.vocabulary.kinds.iter().enumerate().skip(TokenKind::RESERVED);
     let kinds = kinds.map(|(index, info)| (TokenKind::new(index), plan.schema.kind(info.leaf)));

@@ -103,13 +103,13 @@ impl ShortCuts {
     }
 
     fn insert(&mut self, mut new: Vec<Segment>) {
-        new.sort_by_key(|segment| segment.start);
+        Segment::sort(&mut new);
         let (Some(first), Some(last)) = (new.first(), new.last()) else { return };
         let among = self.index_of(first.start)..self.index_of(last.start);
         let merged = among.start..among.end + new.len();
         self.debt += (self.known.len() - among.end) as i64;
         self.known.splice(among.end..among.end, new);
-        self.known[merged].sort_by_key(|segment| segment.start);
+        Segment::sort(&mut self.known[merged]);
     }
 
     fn index_of(&self, start: Cursor) -> usize {

@@ -5,6 +5,7 @@
 
 use crate::Span;
 use crate::fast::List;
+use crate::system::sort::sort_by_number;
 use alloc::vec::Vec;
 use core::cell::{Cell, RefCell};
 
@@ -79,7 +80,7 @@ impl Walked {
     /// The turns of the last run that have at most so many bytes, by their starts.
     pub fn into_turns(mut self, longest: u32) -> Vec<(List, Span)> {
         self.found.retain(|turn| turn.1.end - turn.1.start <= longest);
-        self.found.sort_unstable_by_key(|turn| turn.1.start);
+        sort_by_number(&mut self.found, |turn| turn.1.start.into());
         self.found
     }
 }

@@ -4,6 +4,7 @@
 pub(crate) mod pages;
 #[allow(unsafe_code)]
 pub(crate) mod pool;
+pub(crate) mod sort;
 pub(crate) mod stack;
 #[allow(unsafe_code)]
 pub(crate) mod vector;

@@ -4,6 +4,7 @@ use super::forest::{NodeId, Pack, Packed, Symbol};
 use super::leftmost::Leftmost;
 use crate::Span;
 use crate::engines::lr::{Event, ProductionId, Role, Tables};
+use crate::system::sort::sort_by_number;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
@@ -91,7 +92,7 @@ impl<'a> Picker<'a> {
     /// first element is longest.
     fn best(&self, forest: &Packed, node: NodeId) -> Option<Pack> {
         let mut present: Vec<_> = forest.packs(node).map(|pack| pack.production).collect();
-        present.sort_unstable();
+        sort_by_number(&mut present, |production| production.index() as u64);
         present.dedup();
         let winner = present.iter().find(|&&production| {
             let shorter = &self.tables.extended[self.tables.production(production).extends.range()];

@@ -8,6 +8,7 @@ use crate::input::failure::Failure;
 use crate::input::{Checkpoint, Input, Progress, Recognizer};
 use crate::lexer::Cursor;
 use crate::plan::{RuleId, TokenKind};
+use crate::system::sort::sort_by_number;
 use alloc::vec::Vec;
 
 /// Without a lexer, how many characters are offered where a class was tried.
@@ -72,7 +73,7 @@ impl<'a> Recognizer<'a> for PegRecognizer {
                     matches!(Piece::token(plan, kind).text, Some(")" | "]" | "}"))
                 };
                 kinds.extend(all.filter(closes));
-                kinds.sort_unstable();
+                sort_by_number(&mut kinds, |kind| kind.0.into());
                 kinds.dedup();
             }
             return kinds

@@ -94,14 +94,14 @@ pub(super) fn copy<'r>(
 #[derive(Default)]
 pub(super) struct Names {
     plan: Option<Arc<Plan>>,
-    kinds: BTreeMap<String, KindId>,
-    labels: BTreeMap<String, NameId>,
+    /// By name: its label, and its kind once it has one.
+    known: BTreeMap<String, (NameId, Option<KindId>)>,
 }
 
 impl Names {
     /// `None` if there are too many.
     pub fn label(&mut self, plain: &Plan, name: &str) -> Option<NameId> {
-        if let Some(&known) = self.labels.get(name) {
+        if let Some(&(known, _)) = self.known.get(name) {
             return Some(known);
         }
         let index =
@@ -111,13 +111,13 @@ impl Names {
                 names.len() - 1
             });
         let id = NameId(index.try_into().ok()?);
-        self.labels.insert(name.into(), id);
+        self.known.insert(name.into(), (id, None));
         Some(id)
     }
 
     /// Never a kind of the grammar, whose captures would have shapes to keep to.
     pub fn kind(&mut self, plain: &Plan, name: &str) -> Option<KindId> {
-        if let Some(&known) = self.kinds.get(name) {
+        if let Some(&(_, Some(known))) = self.known.get(name) {
             return Some(known);
         }
         let capture = self.label(plain, name)?;
@@ -126,7 +126,7 @@ impl Names {
         let (expected, fixed_text, captures) = Default::default();
         let (text, class) = (String::from(name).into(), KindClass::Rule);
         kinds.push(KindInfo { name: text, class, capture, expected, fixed_text, captures });
-        self.kinds.insert(name.into(), id);
+        self.known.insert(name.into(), (capture, Some(id)));
         Some(id)
     }
 

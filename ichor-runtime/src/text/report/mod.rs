@@ -6,6 +6,7 @@ mod tests;
 
 pub use excerpt::Excerpt;
 
+use crate::system::sort::{pair, sort_by_number};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -191,7 +192,9 @@ impl Page<'_> {
         self.row("", "")?;
 
         let mut labels: Vec<_> = report.labels.iter().filter(|l| l.path == first.path).collect();
-        labels.sort_by_key(|label| label.excerpt.position);
+        sort_by_number(&mut labels, |it| {
+            pair(it.excerpt.position.line, it.excerpt.position.column)
+        });
         let same_line = |a: &&Label, b: &&Label| {
             (a.excerpt.position.line, &a.excerpt.text) == (b.excerpt.position.line, &b.excerpt.text)
         };
