@@ -92,7 +92,14 @@ impl Brackets {
                 Some(Bracket::Closes(_)) => drop(self.open.pop()),
                 None => {}
             }
-            self.cursor = next.after();
+            // Lexed without the parser, a token may pass the place of an edit, and is then empty.
+            let edit = input.edits().all().get(input.edits().count_before(self.cursor.offset));
+            let after = Some(next.after())
+                .filter(|_| next.token.kind != TokenKind::UNMATCHED || !next.token.span.is_empty());
+            match after.or(edit.map(|edit| edit.from)).filter(|&after| after > self.cursor) {
+                Some(after) => self.cursor = after,
+                None => return &self.open,
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use super::Input;
 use super::edits::Piece;
 use super::failure::Failure;
 use crate::lexer::Cursor;
-use crate::plan::RuleId;
+use crate::plan::{RuleId, TokenKind};
 use crate::tree::builder::TreeBuilder;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -74,6 +74,10 @@ pub(crate) trait Recognizer<'a> {
     fn failure(&mut self, input: &mut Input<'a>) -> Failure;
     /// What it could have taken where it is stuck, or has accepted.
     fn viable(&mut self, input: &mut Input<'a>) -> Vec<Piece<'a>>;
+    /// Whether a token of this kind is the one that it could least do without there, if it can tell.
+    fn insists_on(&self, _input: &Input<'a>, _kind: TokenKind) -> bool {
+        false
+    }
     /// The work that it has done so far.
     fn steps(&self) -> u64;
     /// Makes its state the first checkpoint, and forgets all others. It is paused.

@@ -138,7 +138,8 @@ impl<'a> Input<'a> {
         Lexed { token, state }
     }
 
-    fn state_after(&mut self, state: LexerState, kind: TokenKind) -> LexerState {
+    /// The lexer's state after a supplied token.
+    pub(crate) fn state_after(&mut self, state: LexerState, kind: TokenKind) -> LexerState {
         let moves =
             if self.given.is_some() { &[] } else { &*self.plan.vocabulary.kind(kind).moves };
         self.memory.lexer.modes.after(state, moves)

@@ -99,7 +99,7 @@ pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<
                 let edit = Edit { pieces: route.pieces[..supplied].into(), ..skipping };
                 let enough = search.enough(edit.to());
                 let reach = search.reach(&edit, enough, false);
-                if search.is_enough(reach, edit.to()) {
+                if search.is_enough(reach, edit.to()) && !search.leaves_mode_open(&edit) {
                     best = Some((cost, edit));
                 }
             }
@@ -138,7 +138,7 @@ pub(super) fn closing<'a>(
     let at = Some(error.cursor()).filter(is_in_mode)?;
     let mut skipping = search.deletion(at).filter(|_| search.input.given.is_none())?;
     let closes = |search: &mut Search<'_, 'a>, skipping: &Edit<'a>, route: &[Piece<'a>]| {
-        let closed = (1..=route.len()).filter(|&count| route[count - 1].need == Need::Always);
+        let closed = (1..=route.len()).skip_while(|&count| route[count - 1].need != Need::Always);
         closed.map(|count| Edit { pieces: route[..count].into(), ..*skipping }).find(|edit| {
             let near = near.max(search.enough(edit.to()));
             let wanted = match skip {

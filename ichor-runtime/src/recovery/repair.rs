@@ -2,7 +2,7 @@
 
 use super::candidates::Candidates;
 use super::escape::{self, Skip};
-use super::search::{Error, Search};
+use super::search::{Error, LONG_MODE, Search};
 use crate::error::{Advice, Remedy, is_misspelling};
 use crate::input::edits::{Edit, EditKind};
 use crate::lexer::{Cursor, LexerState};
@@ -19,8 +19,6 @@ const BASE_STEPS: u64 = 20_000;
 const STEPS_PER_BYTE: u64 = 500;
 const MAX_STEPS: u64 = 80_000;
 
-/// A mode that stays open for so many bytes after an error is suspected of having lost its end.
-const LONG_MODE: u32 = 4096;
 /// An edit that closes a mode is believed once it takes the engine so many bytes further.
 const CONVINCING: u32 = 512;
 
@@ -36,9 +34,10 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
     let at = error.cursor();
     let near = search.offset_after(at, NEAR);
     let horizons = Horizons { near, far: near.max(at.offset.saturating_add(FAR)) };
-    let has_modes = search.input.given.is_none() && !search.input.is_scannerless();
     // If a mode is never closed, each later line could be mended by itself, and be an error.
-    if has_modes && !search.returns_to(LexerState::default(), at, near.saturating_add(LONG_MODE)) {
+    if search.has_modes()
+        && !search.returns_to(LexerState::default(), at, near.saturating_add(LONG_MODE))
+    {
         let wanted = horizons.far.min(near.saturating_add(CONVINCING));
         let single = furthest(search, error, horizons, true);
         let edit = single.filter(|(_, reach)| *reach >= wanted).map(|(edit, _)| edit);
@@ -57,7 +56,7 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
 
 /// The first of the candidates that get furthest, and its reach.
 ///
-/// For a mode that `is_unclosed`, only the edits that change modes are tried, and a few at the error
+/// For a mode that `is_unclosed`, only the edits that close one are tried, and a few at the error
 /// in case the mode is merely very long.
 fn furthest<'a>(
     search: &mut Search<'_, 'a>,
@@ -79,7 +78,7 @@ fn furthest<'a>(
         let is_spent = finalists >= MAX_FINALISTS || search.steps() > deadline;
         let first = if is_spent { previous } else { error.window[0] };
         let Some(edit) = candidates.next(search, first) else { break };
-        let is_plain = is_unclosed && !search.changes_modes(&edit);
+        let is_plain = is_unclosed && !search.closes_mode(&edit);
         // Supplied text may open a comment, which would get further only by hiding other mistakes.
         let may_hide =
             search.input.is_scannerless() && edit.pieces.iter().any(|it| it.need == Need::Never);

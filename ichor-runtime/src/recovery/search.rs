@@ -9,6 +9,7 @@ use crate::input::failure::Failure;
 use crate::input::{Checkpoint, Input, Progress, Recognizer};
 use crate::lexer::{Cursor, LexerState};
 use crate::plan::{ModeMove, TokenKind};
+use crate::system::sort::sort_by_number;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::iter::successors;
@@ -27,6 +28,8 @@ const FAR_REREADING: u32 = 4096;
 const FAR_PATIENCE: u64 = 1 << 20;
 /// How many bytes of such a trial count as a step.
 const BYTES_PER_STEP: u64 = 8;
+/// A mode that stays open for so many bytes after an error is suspected of having lost its end.
+pub(super) const LONG_MODE: u32 = 4096;
 /// The reach of an edit with which the input is accepted.
 pub(super) const ACCEPTED: u32 = u32::MAX;
 
@@ -249,6 +252,21 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
+    /// Whether the lexer soon gets back to its first state without `edit`, and does not with it.
+    pub fn leaves_mode_open(&mut self, edit: &Edit<'a>) -> bool {
+        let (first, limit) = (LexerState::default(), edit.skipped.end.saturating_add(LONG_MODE));
+        let after = |state, piece: &Piece| self.input.state_after(state, piece.kind);
+        let state = edit.pieces.iter().fold(edit.resume, after);
+        self.has_modes()
+            && !self.returns_to(first, Cursor { state, ..edit.to() }, limit)
+            && self.returns_to(first, edit.from, limit)
+    }
+
+    /// Whether the states of cursors are stacks of modes.
+    pub fn has_modes(&self) -> bool {
+        self.input.given.is_none() && !self.input.is_scannerless()
+    }
+
     /// Whether the lexer gets from `at` to `state` before the offset `limit`.
     pub fn returns_to(&mut self, state: LexerState, mut at: Cursor, limit: u32) -> bool {
         while at.state != state {
@@ -258,12 +276,15 @@ impl<'s, 'a> Search<'s, 'a> {
         true
     }
 
-    /// Whether `edit` supplies or skips a token that moves between modes.
-    pub fn changes_modes(&mut self, edit: &Edit<'a>) -> bool {
+    /// Whether `edit` leaves fewer modes open than the source does.
+    pub fn closes_mode(&mut self, edit: &Edit<'a>) -> bool {
         let skipped = self.token(edit.from).filter(|_| !edit.skipped.is_empty());
-        let supplied = edit.pieces.iter().map(|piece| piece.kind);
-        let mut kinds = supplied.chain(skipped.map(|skipped| skipped.token.kind));
-        kinds.any(|kind| !self.input.plan.vocabulary.kind(kind).moves.is_empty())
+        let opened = |kind| {
+            let moves = self.input.plan.vocabulary.kind(kind).moves.iter();
+            moves.map(|it| if *it == ModeMove::Pop { -1 } else { 1 }).sum::<i32>()
+        };
+        let supplied: i32 = edit.pieces.iter().map(|piece| opened(piece.kind)).sum();
+        supplied < skipped.map_or(0, |skipped| opened(skipped.token.kind))
     }
 
     /// The offset that is always far enough for an edit that ends at or before `past`.
@@ -283,7 +304,8 @@ impl<'s, 'a> Search<'s, 'a> {
         self.token(at).is_none()
     }
 
-    /// What could follow `pieces` at `at`, and whether the end could. `None` if they do not fit.
+    /// What could follow `pieces` at `at`, the most needed first, and whether the end could. `None`
+    /// if they do not fit.
     pub fn probe(
         &mut self,
         at: Cursor,
@@ -298,7 +320,11 @@ impl<'s, 'a> Search<'s, 'a> {
             Progress::Stuck(stuck) if stuck.offset == start + width => false,
             _ => return None,
         };
-        Some((self.engine.viable(self.input), may_end))
+        let mut viable = self.engine.viable(self.input);
+        sort_by_number(&mut viable, |piece| {
+            (!self.engine.insists_on(self.input, piece.kind)).into()
+        });
+        Some((viable, may_end))
     }
 
     /// What could stand at `at`, in the column of the token that does.

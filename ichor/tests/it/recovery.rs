@@ -222,3 +222,46 @@ fn a_closer_that_only_a_look_ahead_wants_is_supplied() {
     let parser = peg(r#"N := [a-z]+  s := (N "(" (N ("," | &")"))* ")" ";")*"#);
     assert_eq!(parser.parse("f(a; g(b);").unwrap_err().help(), Some("insert `)`"));
 }
+
+/// A language of lines, in which brackets join lines and blocks are indented.
+const LINES: &str = r#"@skip WS, SOFT  WS := " "+  N := [a-z]+  NL := "\n"  @mode inner (main) { SOFT := [\n] }
+    OPEN := "(" @push(inner)  CLOSE := ")" @pop
+    s := @indent(@samecol(line)+)  line := "for" e "in" e ":" (NL s | e NL) | e ("=" e)? NL
+    e := N | "(" e ("," e)* ")" | e "." N | e "(" e? ")" | e "+" e"#;
+
+#[test]
+fn a_bracket_that_is_never_closed_is_one_error() {
+    let (parser, rest) = (peg(LINES), "for a in b:\n  c = d(e)\n  f(g)\n".repeat(40));
+    for start in ["x = (y,\n  z +\n w\n", "for x in f(y  z = w\n", "x = f(g(y z w\n"] {
+        assert_eq!(recover(&parser, &format!("{start}{rest}")).1.len(), 1, "{start}");
+    }
+}
+
+#[test]
+fn a_long_bracket_is_not_taken_for_one_that_is_never_closed() {
+    let rest = "  one, two, three,\n".repeat(400);
+    let source = format!("x = (a, , b,\n{rest}  c)\ny = z\n");
+    assert_eq!(recover(&peg(LINES), &source).1, [8]);
+}
+
+#[test]
+fn a_block_whose_first_line_is_off_is_one_error() {
+    let first = format!("x = {}y\n", "y + ".repeat(30));
+    for indentation in [" ", "     "] {
+        let source = format!("for a in b:\n{indentation}{first}{}z\n", "  c = d\n".repeat(9));
+        let errors = peg(LINES).parse_recovering(&source).errors;
+        assert_eq!(
+            Vec::from_iter(errors.iter().map(|it| it.message())),
+            ["wrong indentation before `c`"]
+        );
+    }
+}
+
+#[test]
+fn the_search_for_an_open_bracket_gets_past_an_earlier_repair() {
+    // Lexed without the parser, the quote in the regex begins a string that holds the first repair.
+    let parser = peg(r#"N := [a-z]+  STRING := "'" [^']* "'"  REGEX := "/" [^/]+ "/" @contextual
+        s := e "=" e ";" s?  e := N | STRING | REGEX | "(" e ")""#);
+    let source = "a = /'/; b = = c; g = h; i = j; k = l; d = (e; f = 'x';";
+    assert_eq!(recover(&parser, source).1, [13, 45]);
+}

@@ -76,6 +76,14 @@ impl Furthest {
         self.tried.iter().any(|tried| matches!(tried, Tried::Other))
     }
 
+    /// The set of tokens that was tried last.
+    pub fn last_set(&self) -> Option<SetId> {
+        self.tried.iter().rev().find_map(|tried| match *tried {
+            Tried::Set(set) => Some(set),
+            _ => None,
+        })
+    }
+
     /// The remembered texts that were tried, as pieces.
     pub fn remembered<'a>(&self, input: &Input<'a>) -> Vec<Piece<'a>> {
         let piece = |tried: &Tried| match *tried {

@@ -97,6 +97,12 @@ impl<'a> Recognizer<'a> for PegRecognizer {
         texts.into_iter().map(Piece::text).chain(remembered).collect()
     }
 
+    /// What is optional is tried before what has to come.
+    fn insists_on(&self, input: &Input<'a>, kind: TokenKind) -> bool {
+        let last = self.interpreter.furthest.last_set();
+        last.is_some_and(|set| Program::of(input.plan).set(set).contains(kind))
+    }
+
     fn steps(&self) -> u64 {
         self.interpreter.watch.steps
     }
