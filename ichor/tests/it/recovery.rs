@@ -262,6 +262,7 @@ fn the_search_for_an_open_bracket_gets_past_an_earlier_repair() {
     // Lexed without the parser, the quote in the regex begins a string that holds the first repair.
     let parser = peg(r#"N := [a-z]+  STRING := "'" [^']* "'"  REGEX := "/" [^/]+ "/" @contextual
         s := e "=" e ";" s?  e := N | STRING | REGEX | "(" e ")""#);
-    let source = "a = /'/; b = = c; g = h; i = j; k = l; d = (e; f = 'x';";
-    assert_eq!(recover(&parser, source).1, [13, 45]);
+    let filler = "g = h; ".repeat(8);
+    let source = format!("a = /'/; {filler}b = = c; {filler}d = (e; f = 'x';");
+    assert_eq!(recover(&parser, &source).1, [69, 136]);
 }
