@@ -974,7 +974,14 @@ mod generated {
                 keeps_trivia: bool,
                 batch: &mut [Lexed],
             ) -> usize {
-                m.fill(batch, is_error, |m| next_token(m, !keeps_trivia))
+                m.fill(
+                    batch,
+                    is_error,
+                    |m| next_token(
+                        m,
+                        if keeps_trivia { Skips::NONE } else { Skips::ALL },
+                    ),
+                )
             }
         }
 
@@ -1032,8 +1039,12 @@ mod generated {
 
         #[inline(always)]
         fn pass_token(m: &mut Machine<'_>) -> usize {
-            m.take_token();
-            if m.has_given_tokens() { m.next_given_token() } else { next_token(m, true) }
+            if m.has_given_tokens() {
+                m.take_token();
+                return m.next_given_token();
+            }
+            m.end_token(m.token_end());
+            next_token(m, Skips::ALL)
         }
 
         /// Lexes a token without taking the one before it, and gives its start.
@@ -1046,14 +1057,14 @@ mod generated {
         }
 
         #[inline(always)]
-        fn next_token(m: &mut Machine<'_>, skips: bool) -> usize {
+        fn next_token(m: &mut Machine<'_>, skips: Skips) -> usize {
             let start = read(m, m.token_end(), skips);
             start
         }
 
         /// Makes the token at `at` the next one, or the first after it if that is skipped, and gives its start.
         #[inline(always)]
-        fn read(m: &mut Machine<'_>, at: usize, skips: bool) -> usize {
+        fn read(m: &mut Machine<'_>, at: usize, skips: Skips) -> usize {
             match (m.byte(at), READERS.get(0)) {
                 (Some(byte), Some(readers)) => readers[usize::from(byte)](m, at, skips),
                 _ => read_nothing(m, at, skips),
@@ -1061,16 +1072,37 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_nothing(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_nothing(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             settle(m, start, skips, Err(start))
+        }
+
+        /// Ends a reader that has found trivia from `start` to `end`.
+        #[inline(always)]
+        fn after_trivia(
+            m: &mut Machine<'_>,
+            start: usize,
+            end: usize,
+            skips: Skips,
+        ) -> usize {
+            match skips.after_one() {
+                Some(skips) => read(m, end, skips),
+                None if skips == Skips::NONE => start,
+                None => skip_trivia(m, end),
+            }
+        }
+
+        #[inline(never)]
+        fn skip_blanks(m: &mut Machine<'_>, at: usize, skips: Skips) -> usize {
+            let end = m.skip_blanks(at, &RUN_9);
+            after_trivia(m, at, end, skips)
         }
 
         /// Reads on from `at` to the first token that is not trivia.
         #[inline(never)]
         fn skip_trivia(m: &mut Machine<'_>, mut at: usize) -> usize {
             loop {
-                at = at;
-                let start = read(m, at, false);
+                at = m.skip_blanks(at, &RUN_9);
+                let start = read(m, at, Skips::NONE);
                 let kind = m.kind();
                 if !KINDS_BYTE_ORDER_MARK.contains(kind) {
                     return start;
@@ -1084,7 +1116,7 @@ mod generated {
         fn settle(
             m: &mut Machine<'_>,
             start: usize,
-            skips: bool,
+            skips: Skips,
             outcome: Outcome,
         ) -> usize {
             m.set_token(start, outcome);
@@ -1092,14 +1124,14 @@ mod generated {
         }
 
         #[inline(never)]
-        fn finish_token(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn finish_token(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             match m.kind() {
                 TOKEN_ATOM => m.apply_token(start),
                 _ => {}
             }
             let kind = m.kind();
-            if skips && KINDS_BYTE_ORDER_MARK.contains(kind) {
-                skip_trivia(m, m.token_end())
+            if KINDS_BYTE_ORDER_MARK.contains(kind) {
+                after_trivia(m, start, m.token_end(), skips)
             } else {
                 start
             }
@@ -1111,12 +1143,12 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_layout_0(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_layout_0(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
                 at += 1;
                 'repeat_2: loop {
-                    at = RUN_7.skip::<true>(m.bytes(), at);
+                    at = RUN_9.skip::<true>(m.bytes(), at);
                     if matches!(m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')) {
                         'choice_3: {
                             {
@@ -1140,14 +1172,37 @@ mod generated {
                     }
                 }
                 m.put_token(TOKEN_LAYOUT, at);
-                return if skips { skip_trivia(m, at) } else { start };
+                return after_trivia(m, start, at, skips);
                 return settle(m, start, skips, Ok(at));
             };
             settle(m, start, skips, Err(reached))
         }
 
         #[inline(never)]
-        fn read_atom_1(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_layout_1(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
+            let mut at = start;
+            'attempt_1: {
+                at += 1;
+                'repeat_2: loop {
+                    match m.run_of::<true>(at, &RUN_9) {
+                        Ok(end) => at = end,
+                        Err(reached) => break 'attempt_1 reached,
+                    }
+                    if matches!(m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')) {
+                        break 'attempt_1 at;
+                    } else {
+                        break 'repeat_2;
+                    }
+                }
+                m.put_token(TOKEN_LAYOUT, at);
+                return after_trivia(m, start, at, skips);
+                at
+            };
+            read_layout_0(m, start, skips)
+        }
+
+        #[inline(never)]
+        fn read_atom_2(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
                 match scan_atom(m, at) {
@@ -1162,45 +1217,165 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_string_2(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_atom_3(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
+            let mut at = start;
+            'attempt_1: {
+                match m.byte(at) {
+                    Some(
+                        b'A'..=b'Z'
+                        | b'a'..=b'z'
+                        | b'\xC2'..=b'\xCB'
+                        | b'\xCD'..=b'\xED'
+                        | b'\xEF'..=b'\xF0',
+                    ) => {
+                        if RUN_4.holds(m.bytes(), at) {
+                            break 'attempt_1 at;
+                        }
+                        if matches!(
+                            m.byte(at), Some(b'\xC2'..= b'\xCB' | b'\xCD'..= b'\xED' |
+                            b'\xEF'..= b'\xF0')
+                        ) {
+                            break 'attempt_1 at;
+                        } else {
+                            at += 1;
+                        }
+                        'repeat_2: loop {
+                            match m.run_of::<true>(at, &RUN_6) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_1 reached,
+                            }
+                            if matches!(
+                                m.byte(at), Some(b'\xC2'..= b'\xCB' | b'\xCD'..= b'\xED' |
+                                b'\xEF'..= b'\xF0')
+                            ) {
+                                break 'attempt_1 at;
+                            } else {
+                                break 'repeat_2;
+                            }
+                        }
+                    }
+                    Some(
+                        b'#'..=b'$'
+                        | b'&'
+                        | b'*'..=b'+'
+                        | b'-'..=b'/'
+                        | b':'
+                        | b'<'..=b'@'
+                        | b'\\'
+                        | b'^'
+                        | b'~',
+                    ) => {
+                        if m.byte(at) == Some(b'/') {
+                            break 'attempt_1 at;
+                        }
+                        at += 1;
+                        match m.run_of::<false>(at, &RUN_7) {
+                            Ok(end) => at = end,
+                            Err(reached) => break 'attempt_1 reached,
+                        }
+                    }
+                    Some(b'!' | b';') => {
+                        at += 1;
+                    }
+                    Some(b'\'') => {
+                        at += 1;
+                        'repeat_3: loop {
+                            match m.run_of::<true>(at, &RUN_8) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_1 reached,
+                            }
+                            match m.byte(at) {
+                                Some(b'\'') => {
+                                    break 'attempt_1 at;
+                                }
+                                Some(b'\\') => {
+                                    break 'attempt_1 at;
+                                }
+                                _ => {
+                                    break 'repeat_3;
+                                }
+                            }
+                        }
+                        if m.byte(at) != Some(b'\'') {
+                            break 'attempt_1 at;
+                        }
+                        at += 1;
+                    }
+                    _ => {
+                        break 'attempt_1 at;
+                    }
+                }
+                m.put_token(TOKEN_ATOM, at);
+                return finish_token(m, start, skips);
+                at
+            };
+            read_atom_2(m, start, skips)
+        }
+
+        #[inline(never)]
+        fn read_string_4(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
-                {
-                    let (from, mut best) = (at, Match::none(at));
-                    {
-                        let (mut at, mut matched) = (from, false);
-                        let reached = 'attempt_2: {
-                            at += 1;
-                            m.accept(TOKEN_OPEN_QUOTE, 17);
-                            matched = true;
-                            at
-                        };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
-                    }
-                    {
-                        let (mut at, mut matched) = (from, false);
+                'choice_2: {
+                    if matches!(
+                        m.byte(at + 1), Some(b'\n' | b'\x80'..= b'\xC1' | b'\xF5'..=
+                        b'\xFF') | None
+                    ) {
+                        let saved = at;
                         let reached = 'attempt_3: {
-                            match scan_string(m, at) {
-                                Ok(end) => at = end,
-                                Err(reached) => break 'attempt_3 reached,
-                            }
-                            m.accept(TOKEN_STRING, 13);
-                            matched = true;
-                            at
+                            at += 1;
+                            m.put_token(TOKEN_OPEN_QUOTE, at);
+                            return start;
+                            break 'choice_2;
                         };
-                        m.challenge(
-                            &mut best,
-                            from,
-                            if matched { Ok(reached) } else { Err(reached) },
-                        );
+                        match m.retreat(saved, reached) {
+                            Ok(end) => at = end,
+                            Err(reached) => break 'attempt_1 reached,
+                        }
                     }
-                    match m.take_longest(best, from) {
-                        Ok(end) => at = end,
-                        Err(reached) => break 'attempt_1 reached,
+                    if matches!(
+                        m.byte(at + 1), Some(b'\n' | b'\x80'..= b'\xC1' | b'\xF5'..=
+                        b'\xFF') | None
+                    ) {
+                        break 'attempt_1 at;
+                    }
+                    {
+                        let (from, mut best) = (at, Match::none(at));
+                        {
+                            let (mut at, mut matched) = (from, false);
+                            let reached = 'attempt_4: {
+                                at += 1;
+                                m.accept(TOKEN_OPEN_QUOTE, 17);
+                                matched = true;
+                                at
+                            };
+                            m.challenge(
+                                &mut best,
+                                from,
+                                if matched { Ok(reached) } else { Err(reached) },
+                            );
+                        }
+                        {
+                            let (mut at, mut matched) = (from, false);
+                            let reached = 'attempt_5: {
+                                match scan_string(m, at) {
+                                    Ok(end) => at = end,
+                                    Err(reached) => break 'attempt_5 reached,
+                                }
+                                m.accept(TOKEN_STRING, 13);
+                                matched = true;
+                                at
+                            };
+                            m.challenge(
+                                &mut best,
+                                from,
+                                if matched { Ok(reached) } else { Err(reached) },
+                            );
+                        }
+                        match m.take_longest(best, from) {
+                            Ok(end) => at = end,
+                            Err(reached) => break 'attempt_1 reached,
+                        }
                     }
                 }
                 return settle(m, start, skips, Ok(at));
@@ -1209,7 +1384,32 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_comment_3(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_string_5(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
+            let mut at = start;
+            'attempt_1: {
+                if matches!(
+                    m.byte(at + 1), Some(b'\n' | b'\x80'..= b'\xC1' | b'\xF5'..= b'\xFF')
+                    | None
+                ) {
+                    at += 1;
+                    m.put_token(TOKEN_OPEN_QUOTE, at);
+                    return start;
+                } else {
+                    if matches!(
+                        m.byte(at + 1), Some(b'\n' | b'\x80'..= b'\xC1' | b'\xF5'..=
+                        b'\xFF') | None
+                    ) {
+                        break 'attempt_1 at;
+                    }
+                    break 'attempt_1 at;
+                }
+                at
+            };
+            read_string_4(m, start, skips)
+        }
+
+        #[inline(never)]
+        fn read_comment_6(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
                 match scan_comment(m, at) {
@@ -1217,14 +1417,59 @@ mod generated {
                     Err(reached) => break 'attempt_1 reached,
                 }
                 m.put_token(TOKEN_COMMENT, at);
-                return if skips { skip_trivia(m, at) } else { start };
+                return after_trivia(m, start, at, skips);
                 return settle(m, start, skips, Ok(at));
             };
             settle(m, start, skips, Err(reached))
         }
 
         #[inline(never)]
-        fn read_atom_4(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_comment_7(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
+            let mut at = start;
+            'attempt_1: {
+                match m.byte(at) {
+                    Some(b'%') => {
+                        at += 1;
+                        match m.run_of::<true>(at, &RUN_10) {
+                            Ok(end) => at = end,
+                            Err(reached) => break 'attempt_1 reached,
+                        }
+                    }
+                    Some(b'/') => {
+                        at += 1;
+                        if m.byte(at) != Some(b'*') {
+                            break 'attempt_1 at;
+                        }
+                        at += 1;
+                        'repeat_2: loop {
+                            match m.run_of::<true>(at, &RUN_0) {
+                                Ok(end) => at = end,
+                                Err(reached) => break 'attempt_1 reached,
+                            }
+                            if m.byte(at) == Some(b'*') {
+                                break 'attempt_1 at;
+                            } else {
+                                break 'repeat_2;
+                            }
+                        }
+                        match m.text(at, b"*/") {
+                            Ok(end) => at = end,
+                            Err(reached) => break 'attempt_1 reached,
+                        }
+                    }
+                    _ => {
+                        break 'attempt_1 at;
+                    }
+                }
+                m.put_token(TOKEN_COMMENT, at);
+                return after_trivia(m, start, at, skips);
+                at
+            };
+            read_comment_6(m, start, skips)
+        }
+
+        #[inline(never)]
+        fn read_atom_8(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
                 {
@@ -1271,7 +1516,7 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_by_table_5(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_by_table_9(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
                 {
@@ -1290,7 +1535,7 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_atom_6(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_atom_10(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
                 {
@@ -1340,7 +1585,11 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_open_comment_7(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_open_comment_11(
+            m: &mut Machine<'_>,
+            start: usize,
+            skips: Skips,
+        ) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
                 {
@@ -1407,7 +1656,7 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_integer_8(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_integer_12(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
                 at += 1;
@@ -1487,7 +1736,7 @@ mod generated {
                     }
                     Some(b'0'..=b'9') => {
                         at += 1;
-                        at = RUN_9.skip::<true>(m.bytes(), at);
+                        at = RUN_11.skip::<true>(m.bytes(), at);
                         match m.byte(at) {
                             Some(b'.') => 'choice_6: {
                                 {
@@ -1649,11 +1898,64 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_integer_9(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_integer_13(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
+            let mut at = start;
+            'attempt_1: {
+                at += 1;
+                match m.byte(at) {
+                    Some(b'\'') => {
+                        break 'attempt_1 at;
+                    }
+                    Some(b'.') => {
+                        break 'attempt_1 at;
+                    }
+                    Some(b'0'..=b'9') => {
+                        at += 1;
+                        match m.run_of::<false>(at, &RUN_11) {
+                            Ok(end) => at = end,
+                            Err(reached) => break 'attempt_1 reached,
+                        }
+                        match m.byte(at) {
+                            Some(b'.') => {
+                                break 'attempt_1 at;
+                            }
+                            Some(b'E' | b'e') => {
+                                break 'attempt_1 at;
+                            }
+                            _ => {
+                                m.put_token(TOKEN_INTEGER, at);
+                                return start;
+                            }
+                        }
+                    }
+                    Some(b'E' | b'e') => {
+                        break 'attempt_1 at;
+                    }
+                    Some(b'b') => {
+                        break 'attempt_1 at;
+                    }
+                    Some(b'o') => {
+                        break 'attempt_1 at;
+                    }
+                    Some(b'x') => {
+                        break 'attempt_1 at;
+                    }
+                    _ => {
+                        m.put_token(TOKEN_INTEGER, at);
+                        return start;
+                    }
+                }
+                at
+            };
+            read_integer_12(m, start, skips)
+        }
+
+        #[inline(never)]
+        fn read_integer_14(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
                 at += 1;
-                at = RUN_9.skip::<true>(m.bytes(), at);
+                at = RUN_11.skip::<true>(m.bytes(), at);
                 match m.byte(at) {
                     Some(b'.') => 'choice_2: {
                         {
@@ -1664,7 +1966,7 @@ mod generated {
                                     break 'attempt_3 at;
                                 }
                                 at += 1;
-                                at = RUN_9.skip::<true>(m.bytes(), at);
+                                at = RUN_11.skip::<true>(m.bytes(), at);
                                 if matches!(m.byte(at), Some(b'E' | b'e')) {
                                     'choice_4: {
                                         {
@@ -1678,13 +1980,13 @@ mod generated {
                                                             break 'attempt_5 at;
                                                         }
                                                         at += 1;
-                                                        at = RUN_9.skip::<true>(m.bytes(), at);
+                                                        at = RUN_11.skip::<true>(m.bytes(), at);
                                                         m.put_token(TOKEN_FLOAT, at);
                                                         return start;
                                                     }
                                                     Some(b'0'..=b'9') => {
                                                         at += 1;
-                                                        at = RUN_9.skip::<true>(m.bytes(), at);
+                                                        at = RUN_11.skip::<true>(m.bytes(), at);
                                                         m.put_token(TOKEN_FLOAT, at);
                                                         return start;
                                                     }
@@ -1728,13 +2030,13 @@ mod generated {
                                             break 'attempt_7 at;
                                         }
                                         at += 1;
-                                        at = RUN_9.skip::<true>(m.bytes(), at);
+                                        at = RUN_11.skip::<true>(m.bytes(), at);
                                         m.put_token(TOKEN_FLOAT, at);
                                         return start;
                                     }
                                     Some(b'0'..=b'9') => {
                                         at += 1;
-                                        at = RUN_9.skip::<true>(m.bytes(), at);
+                                        at = RUN_11.skip::<true>(m.bytes(), at);
                                         m.put_token(TOKEN_FLOAT, at);
                                         return start;
                                     }
@@ -1763,7 +2065,33 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_atom_10(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_integer_15(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
+            let mut at = start;
+            'attempt_1: {
+                at += 1;
+                match m.run_of::<false>(at, &RUN_11) {
+                    Ok(end) => at = end,
+                    Err(reached) => break 'attempt_1 reached,
+                }
+                match m.byte(at) {
+                    Some(b'.') => {
+                        break 'attempt_1 at;
+                    }
+                    Some(b'E' | b'e') => {
+                        break 'attempt_1 at;
+                    }
+                    _ => {
+                        m.put_token(TOKEN_INTEGER, at);
+                        return start;
+                    }
+                }
+                at
+            };
+            read_integer_14(m, start, skips)
+        }
+
+        #[inline(never)]
+        fn read_atom_16(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
                 {
@@ -1813,7 +2141,7 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_variable_11(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_variable_17(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
                 match scan_variable(m, at) {
@@ -1828,7 +2156,49 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_atom_12(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_variable_18(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
+            let mut at = start;
+            'attempt_1: {
+                match m.byte(at) {
+                    Some(b'A'..=b'Z' | b'_') => {
+                        at += 1;
+                    }
+                    Some(
+                        b'\xC3'..=b'\xC9'
+                        | b'\xCD'..=b'\xD5'
+                        | b'\xE1'..=b'\xE2'
+                        | b'\xEA'
+                        | b'\xEF'..=b'\xF0',
+                    ) => {
+                        break 'attempt_1 at;
+                    }
+                    _ => {
+                        break 'attempt_1 at;
+                    }
+                }
+                'repeat_2: loop {
+                    match m.run_of::<true>(at, &RUN_6) {
+                        Ok(end) => at = end,
+                        Err(reached) => break 'attempt_1 reached,
+                    }
+                    if matches!(
+                        m.byte(at), Some(b'\xC2'..= b'\xCB' | b'\xCD'..= b'\xED' |
+                        b'\xEF'..= b'\xF0')
+                    ) {
+                        break 'attempt_1 at;
+                    } else {
+                        break 'repeat_2;
+                    }
+                }
+                m.put_token(TOKEN_VARIABLE, at);
+                return start;
+                at
+            };
+            read_variable_17(m, start, skips)
+        }
+
+        #[inline(never)]
+        fn read_atom_19(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
                 {
@@ -1841,7 +2211,7 @@ mod generated {
                                 Err(reached) => break 'attempt_2 reached,
                             }
                             'repeat_3: loop {
-                                at = RUN_7.skip::<true>(m.bytes(), at);
+                                at = RUN_9.skip::<true>(m.bytes(), at);
                                 if matches!(
                                     m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')
                                 ) {
@@ -1904,7 +2274,7 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_atom_13(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_atom_20(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let mut at = start;
             let reached = 'attempt_1: {
                 {
@@ -1959,31 +2329,46 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_open_paren_14(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_blank_21(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
+            match (m.byte(start + 1), skips.after_one()) {
+                _ if skips == Skips::NONE => read_layout_1(m, start, skips),
+                (Some(next), Some(skips)) if !RUN_9.contains(next) => {
+                    read(m, start + 1, skips)
+                }
+                _ => skip_blanks(m, start, skips),
+            }
+        }
+
+        #[inline(never)]
+        fn read_open_paren_22(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let at = start + 1;
             m.put_token(TOKEN_OPEN_PAREN, at);
             return start;
         }
 
         #[inline(never)]
-        fn read_close_paren_15(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_close_paren_23(
+            m: &mut Machine<'_>,
+            start: usize,
+            skips: Skips,
+        ) -> usize {
             let at = start + 1;
             m.put_token(TOKEN_CLOSE_PAREN, at);
             return start;
         }
 
         #[inline(never)]
-        fn read_comma_16(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_comma_24(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let at = start + 1;
             m.put_token(TOKEN_COMMA, at);
             return start;
         }
 
         #[inline(never)]
-        fn read_open_bracket_17(
+        fn read_open_bracket_25(
             m: &mut Machine<'_>,
             start: usize,
-            skips: bool,
+            skips: Skips,
         ) -> usize {
             let at = start + 1;
             m.put_token(TOKEN_OPEN_BRACKET, at);
@@ -1991,10 +2376,10 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_close_bracket_18(
+        fn read_close_bracket_26(
             m: &mut Machine<'_>,
             start: usize,
-            skips: bool,
+            skips: Skips,
         ) -> usize {
             let at = start + 1;
             m.put_token(TOKEN_CLOSE_BRACKET, at);
@@ -2002,21 +2387,25 @@ mod generated {
         }
 
         #[inline(never)]
-        fn read_open_brace_19(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_open_brace_27(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let at = start + 1;
             m.put_token(TOKEN_OPEN_BRACE, at);
             return start;
         }
 
         #[inline(never)]
-        fn read_bar_20(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_bar_28(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             let at = start + 1;
             m.put_token(TOKEN_BAR, at);
             return start;
         }
 
         #[inline(never)]
-        fn read_close_brace_21(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_close_brace_29(
+            m: &mut Machine<'_>,
+            start: usize,
+            skips: Skips,
+        ) -> usize {
             let at = start + 1;
             m.put_token(TOKEN_CLOSE_BRACE, at);
             return start;
@@ -2027,51 +2416,51 @@ mod generated {
             readers(
                 &[
                     (b'\0', read_nothing),
-                    (b'\t', read_layout_0),
+                    (b'\t', read_blank_21),
                     (b'\x0E', read_nothing),
-                    (b' ', read_layout_0),
-                    (b'!', read_atom_1),
-                    (b'"', read_string_2),
-                    (b'#', read_atom_1),
-                    (b'%', read_comment_3),
-                    (b'&', read_atom_1),
-                    (b'\'', read_atom_4),
-                    (b'(', read_open_paren_14),
-                    (b')', read_close_paren_15),
-                    (b'*', read_atom_1),
-                    (b',', read_comma_16),
-                    (b'-', read_atom_1),
-                    (b'.', read_atom_6),
-                    (b'/', read_open_comment_7),
-                    (b'0', read_integer_8),
-                    (b'1', read_integer_9),
-                    (b':', read_atom_1),
-                    (b'A', read_atom_10),
-                    (b'[', read_open_bracket_17),
-                    (b'\\', read_atom_1),
-                    (b']', read_close_bracket_18),
-                    (b'^', read_atom_1),
-                    (b'_', read_variable_11),
+                    (b' ', read_blank_21),
+                    (b'!', read_atom_3),
+                    (b'"', read_string_5),
+                    (b'#', read_atom_3),
+                    (b'%', read_comment_7),
+                    (b'&', read_atom_3),
+                    (b'\'', read_atom_8),
+                    (b'(', read_open_paren_22),
+                    (b')', read_close_paren_23),
+                    (b'*', read_atom_3),
+                    (b',', read_comma_24),
+                    (b'-', read_atom_3),
+                    (b'.', read_atom_10),
+                    (b'/', read_open_comment_11),
+                    (b'0', read_integer_13),
+                    (b'1', read_integer_15),
+                    (b':', read_atom_3),
+                    (b'A', read_atom_16),
+                    (b'[', read_open_bracket_25),
+                    (b'\\', read_atom_3),
+                    (b']', read_close_bracket_26),
+                    (b'^', read_atom_3),
+                    (b'_', read_variable_18),
                     (b'`', read_nothing),
-                    (b'a', read_atom_1),
-                    (b'{', read_open_brace_19),
-                    (b'|', read_bar_20),
-                    (b'}', read_close_brace_21),
-                    (b'~', read_atom_1),
+                    (b'a', read_atom_3),
+                    (b'{', read_open_brace_27),
+                    (b'|', read_bar_28),
+                    (b'}', read_close_brace_29),
+                    (b'~', read_atom_3),
                     (b'\x7F', read_nothing),
-                    (b'\xC2', read_atom_12),
-                    (b'\xC3', read_atom_10),
-                    (b'\xCA', read_atom_1),
+                    (b'\xC2', read_atom_19),
+                    (b'\xC3', read_atom_16),
+                    (b'\xCA', read_atom_3),
                     (b'\xCC', read_nothing),
-                    (b'\xCD', read_atom_10),
-                    (b'\xD6', read_atom_1),
-                    (b'\xE1', read_atom_13),
-                    (b'\xE3', read_atom_12),
-                    (b'\xE4', read_atom_1),
-                    (b'\xEA', read_atom_10),
-                    (b'\xEB', read_atom_1),
+                    (b'\xCD', read_atom_16),
+                    (b'\xD6', read_atom_3),
+                    (b'\xE1', read_atom_20),
+                    (b'\xE3', read_atom_19),
+                    (b'\xE4', read_atom_3),
+                    (b'\xEA', read_atom_16),
+                    (b'\xEB', read_atom_3),
                     (b'\xEE', read_nothing),
-                    (b'\xEF', read_atom_10),
+                    (b'\xEF', read_atom_16),
                     (b'\xF1', read_nothing),
                 ],
             ),
@@ -2099,9 +2488,18 @@ mod generated {
             }
         }
 
+        struct Checkpoint {
+            saved: Saved,
+        }
+
+        #[inline(always)]
+        fn checkpoint(m: &Machine<'_>, at: usize) -> Checkpoint {
+            Checkpoint { saved: m.save(at) }
+        }
+
         #[inline(never)]
-        fn go_back(m: &mut Machine<'_>, saved: &Checkpoint, reached: usize) -> Outcome {
-            m.go_back(saved, reached)
+        fn go_back(m: &mut Machine<'_>, to: &Checkpoint, reached: usize) -> Outcome {
+            m.rewind(to.saved, reached)
         }
 
         fn turn_of_list_0(m: &mut Machine<'_>, mut at: usize) -> Outcome {
@@ -2130,7 +2528,7 @@ mod generated {
                 match m.kind() {
                     TOKEN_ATOM | TOKEN_ATOM_7 => 'choice_1: {
                         if m.kind() == TOKEN_ATOM_7 {
-                            let saved = m.checkpoint(at);
+                            let saved = checkpoint(m, at);
                             let reached = 'attempt_2: {
                                 at = advance(m);
                                 {
@@ -2159,7 +2557,7 @@ mod generated {
                             at = go_back(m, &saved, reached)?;
                         }
                         {
-                            let saved = m.checkpoint(at);
+                            let saved = checkpoint(m, at);
                             let reached = 'attempt_3: {
                                 at = take(m, at, TAG_NAME_ATOM);
                                 {
@@ -2209,7 +2607,7 @@ mod generated {
                         at = advance(m);
                         'choice_5: {
                             {
-                                let saved = m.checkpoint(at);
+                                let saved = checkpoint(m, at);
                                 let reached = 'attempt_6: {
                                     {
                                         let mut due = m.first_due(at);
@@ -2257,7 +2655,7 @@ mod generated {
                         if m.kind() == TOKEN_CLOSE_BRACE {
                             'choice_8: {
                                 {
-                                    let saved = m.checkpoint(at);
+                                    let saved = checkpoint(m, at);
                                     let reached = 'attempt_9: {
                                         match rule_term(m, at) {
                                             Ok(end) => at = end,
@@ -2514,18 +2912,12 @@ mod generated {
                     | b'\xCD'..=b'\xED'
                     | b'\xEF'..=b'\xF0',
                 ) => {
-                    if matches!(
-                        m.byte(at), Some(b'A'..= b'Z' | b'\xC3'..= b'\xC9' | b'\xCD'..=
-                        b'\xD5' | b'\xE1'..= b'\xE2' | b'\xEA' | b'\xEF'..= b'\xF0')
-                    ) {
+                    if RUN_4.holds(m.bytes(), at) {
                         {
                             let saved = at;
                             let mut matched = false;
                             let reached = 'attempt_1: {
-                                if matches!(
-                                    m.byte(at), Some(b'\xC3'..= b'\xC9' | b'\xCD'..= b'\xD5' |
-                                    b'\xE1'..= b'\xE2' | b'\xEA' | b'\xEF'..= b'\xF0')
-                                ) {
+                                if RUN_5.holds(m.bytes(), at) {
                                     match m.class(at, &CLASS_0) {
                                         Ok(end) => at = end,
                                         Err(reached) => break 'attempt_1 reached,
@@ -2551,7 +2943,7 @@ mod generated {
                         at += 1;
                     }
                     'repeat_2: loop {
-                        at = RUN_4.skip_long::<true>(m.bytes(), at);
+                        at = RUN_6.skip_long::<true>(m.bytes(), at);
                         if matches!(
                             m.byte(at), Some(b'\xC2'..= b'\xCB' | b'\xCD'..= b'\xED' |
                             b'\xEF'..= b'\xF0')
@@ -2606,7 +2998,7 @@ mod generated {
                         }
                     }
                     at += 1;
-                    at = RUN_5.skip::<true>(m.bytes(), at);
+                    at = RUN_7.skip::<true>(m.bytes(), at);
                 }
                 Some(b'!' | b';') => {
                     at += 1;
@@ -2614,7 +3006,7 @@ mod generated {
                 Some(b'\'') => {
                     at += 1;
                     'repeat_6: loop {
-                        at = RUN_6.skip_long::<true>(m.bytes(), at);
+                        at = RUN_8.skip_long::<true>(m.bytes(), at);
                         match m.byte(at) {
                             Some(b'\'') => 'choice_7: {
                                 {
@@ -2690,7 +3082,7 @@ mod generated {
                 }
             }
             'repeat_1: loop {
-                at = RUN_4.skip_long::<true>(m.bytes(), at);
+                at = RUN_6.skip_long::<true>(m.bytes(), at);
                 if matches!(
                     m.byte(at), Some(b'\xC2'..= b'\xCB' | b'\xCD'..= b'\xED' | b'\xEF'..=
                     b'\xF0')
@@ -2747,7 +3139,7 @@ mod generated {
                                 at += 1;
                             }
                             'repeat_2: loop {
-                                at = RUN_7.skip::<true>(m.bytes(), at);
+                                at = RUN_9.skip::<true>(m.bytes(), at);
                                 if matches!(
                                     m.byte(at), Some(b'\xC2' | b'\xE1'..= b'\xE3')
                                 ) {
@@ -2787,7 +3179,7 @@ mod generated {
             match m.byte(at) {
                 Some(b'%') => {
                     at += 1;
-                    at = RUN_8.skip_long::<true>(m.bytes(), at);
+                    at = RUN_10.skip_long::<true>(m.bytes(), at);
                 }
                 Some(b'/') => {
                     at += 1;
@@ -5118,6 +5510,12 @@ mod generated {
             &[(b'0', b'9'), (b'A', b'F'), (b'a', b'f')],
         );
 
+        static RUN_10: ByteSet = ByteSet::new(
+            &[(b'\x00', b'\t'), (b'\x0b', b'\x0c'), (b'\x0e', b'\xff')],
+        );
+
+        static RUN_11: ByteSet = ByteSet::new(&[(b'0', b'9')]);
+
         static RUN_2: ByteSet = ByteSet::new(&[(b'0', b'7')]);
 
         static RUN_3: ByteSet = ByteSet::new(
@@ -5125,10 +5523,31 @@ mod generated {
         );
 
         static RUN_4: ByteSet = ByteSet::new(
-            &[(b'0', b'9'), (b'A', b'Z'), (b'_', b'_'), (b'a', b'z')],
+            &[
+                (b'A', b'Z'),
+                (b'\xc3', b'\xc9'),
+                (b'\xcd', b'\xd5'),
+                (b'\xe1', b'\xe2'),
+                (b'\xea', b'\xea'),
+                (b'\xef', b'\xf0'),
+            ],
         );
 
         static RUN_5: ByteSet = ByteSet::new(
+            &[
+                (b'\xc3', b'\xc9'),
+                (b'\xcd', b'\xd5'),
+                (b'\xe1', b'\xe2'),
+                (b'\xea', b'\xea'),
+                (b'\xef', b'\xf0'),
+            ],
+        );
+
+        static RUN_6: ByteSet = ByteSet::new(
+            &[(b'0', b'9'), (b'A', b'Z'), (b'_', b'_'), (b'a', b'z')],
+        );
+
+        static RUN_7: ByteSet = ByteSet::new(
             &[
                 (b'#', b'$'),
                 (b'&', b'&'),
@@ -5142,17 +5561,11 @@ mod generated {
             ],
         );
 
-        static RUN_6: ByteSet = ByteSet::new(
+        static RUN_8: ByteSet = ByteSet::new(
             &[(b'\x00', b'\t'), (b'\x0b', b'&'), (b'(', b'['), (b']', b'\xff')],
         );
 
-        static RUN_7: ByteSet = ByteSet::new(&[(b'\t', b'\r'), (b' ', b' ')]);
-
-        static RUN_8: ByteSet = ByteSet::new(
-            &[(b'\x00', b'\t'), (b'\x0b', b'\x0c'), (b'\x0e', b'\xff')],
-        );
-
-        static RUN_9: ByteSet = ByteSet::new(&[(b'0', b'9')]);
+        static RUN_9: ByteSet = ByteSet::new(&[(b'\t', b'\r'), (b' ', b' ')]);
         const TAG_ARGUMENT: Tag = Tag::new(KindId(25), NameId(0));
         const TAG_ATOM: Tag = Tag::new(KindId(15), NameId(0));
         const TAG_BRACES: Tag = Tag::new(KindId(30), NameId(0));

@@ -33,9 +33,28 @@ impl QuickTokens {
     }
 }
 
-/// Generated code that makes the token at an offset the next one, and gives its start. With the
-/// flag, it passes over trivia.
-pub type Reader = fn(&mut Machine<'_>, usize, bool) -> usize;
+/// Generated code that makes the token at an offset the next one, and gives its start.
+pub type Reader = fn(&mut Machine<'_>, usize, Skips) -> usize;
+
+/// Whether a [`Reader`] passes over trivia.
+///
+/// It does that by calling the next reader. Rust does not promise to make that a jump, so this
+/// counts the calls that are left before a loop must take over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Skips(u32);
+
+impl Skips {
+    /// Trivia are tokens like any other.
+    pub const NONE: Self = Self(0);
+    /// All trivia are passed over.
+    pub const ALL: Self = Self(8);
+
+    /// What to give the next reader, if one may be called.
+    #[inline(always)]
+    pub fn after_one(self) -> Option<Self> {
+        (self.0 > 1).then(|| Self(self.0 - 1))
+    }
+}
 
 /// A reader for each byte, from the first byte of each range that has one. `ranges` are in order.
 pub const fn readers(ranges: &[(u8, Reader)]) -> [Reader; 256] {

@@ -3,6 +3,7 @@
 use super::ByteSet;
 
 use crate::plan::{Table, TokenKind};
+use crate::system::vector;
 
 /// The tokens that are a run of ASCII characters, such as names and keywords.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +16,8 @@ pub struct Words {
     pub name: TokenKind,
     /// The longest word that the table can judge. Longer keywords are left to the automaton.
     pub longest: u32,
+    /// The bits that are set in a text before it is hashed, so that case does not matter.
+    pub fold: u128,
     /// Spreads the keywords over the buckets.
     pub multiplier: u64,
     /// By the top bits of the hash: an index into `keywords`. Its length is a power of two.
@@ -40,14 +43,18 @@ impl Words {
     /// Every keyword in the table is shorter than this.
     pub const WIDTH: usize = 16;
 
-    /// The bucket of a text among `count`, whatever the case of its letters.
+    /// The bucket of a text among `count`.
     #[inline(always)]
     pub fn bucket(text: u128, multiplier: u64, count: usize) -> usize {
-        let text = text | u128::from_ne_bytes([0x20; Self::WIDTH]);
-        let hash = (text as u64)
-            .wrapping_add(((text >> 64) as u64).rotate_left(5))
-            .wrapping_mul(multiplier);
+        let hash = (text as u64).wrapping_add((text >> 64) as u64).wrapping_mul(multiplier);
         (hash >> (64 - count.trailing_zeros())) as usize
+    }
+
+    /// [`Self::token`] for a word of ordinary length, with one test for the end of the input.
+    #[inline(always)]
+    pub(super) fn short_token(&self, bytes: &[u8], start: usize) -> Option<(TokenKind, usize)> {
+        let window = vector::window::<{ 3 * Self::WIDTH + 1 }>(bytes, start)?;
+        self.token(window, 0).map(|(kind, length)| (kind, start + length))
     }
 
     /// The token that begins with the word byte at `start`, and its end. `None` if the automaton
@@ -60,7 +67,8 @@ impl Words {
             return None;
         }
         let text = chunk & PREFIXES[(end - start).min(Self::WIDTH)];
-        let mut index = self.buckets[Self::bucket(text, self.multiplier, self.buckets.len())];
+        let mut index =
+            self.buckets[Self::bucket(text | self.fold, self.multiplier, self.buckets.len())];
         loop {
             let keyword = &self.keywords[usize::from(index)];
             let is_hit = text | keyword.fold == keyword.text;
@@ -77,7 +85,7 @@ impl Words {
 }
 
 /// By length: the mask of so many bytes.
-static PREFIXES: [u128; Words::WIDTH + 1] = {
+const PREFIXES: &[u128; Words::WIDTH + 1] = &{
     let (mut masks, mut length) = ([u128::MAX; Words::WIDTH + 1], 0);
     while length < Words::WIDTH {
         masks[length] = (1 << (8 * length)) - 1;

@@ -21,6 +21,7 @@ impl Column {
     pub const NONE: Self = Self::after_spaces(u32::MAX);
     pub(crate) const FIRST: Self = Self::after_spaces(0);
 
+    #[inline]
     const fn after_spaces(count: u32) -> Self {
         Self { characters: count.wrapping_add(1), cells: count.wrapping_add(1) }
     }

@@ -23,9 +23,8 @@ impl FastPlan {
             };
             let (deep, shallow): (Vec<_>, Vec<_>) =
                 arms.iter().cloned().partition(|arm| self.calls_a_rule(&arm.1));
-            if !procedure.checks_stack
+            if !procedure.needs_a_call()
                 || procedure.takes_bound
-                || procedure.slot.is_some()
                 || shallow.is_empty()
                 || deep.is_empty()
             {
@@ -43,8 +42,13 @@ impl FastPlan {
             };
             let (front, body) = (node(shallow, Box::new(call)), node(deep, otherwise.clone()));
             let nested = Procedure { origin: Origin::Nested(rule), body, ..*procedure };
-            self.procedures[id.index()] =
-                Procedure { body: front, checks_stack: false, ..*procedure };
+            self.procedures[id.index()] = Procedure {
+                body: front,
+                checks_stack: false,
+                nesting: 1,
+                slot: None,
+                ..*procedure
+            };
             self.procedures.push(nested);
         }
     }

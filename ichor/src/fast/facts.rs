@@ -156,6 +156,7 @@ impl FactTable {
             | Step::NativeText(_)
             | Step::Switch(..)
             | Step::NodeRun { .. }
+            | Step::If(..)
             | Step::RunPast(..) => Facts { empty: all(), ..taking(all(), none()) },
             Step::Native(..) => {
                 Facts { empty: all(), may_start_empty: true, ..taking(all(), none()) }

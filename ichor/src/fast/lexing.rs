@@ -3,8 +3,9 @@
 
 use super::automata::{Unroller, transitions};
 use super::patterns::{class, procedure_of};
+use super::second::FirstBytes;
 use super::words::{Irregular, quick_tokens};
-use super::{Input, Lexing, ModePlan, Origin, Planner, ProcedureId, Set, Step};
+use super::{Input, Lexing, ModePlan, Origin, Planner, ProcedureId, Set, Step, Test};
 use crate::front::model::{ExprKind, Source};
 use crate::tables::lexer::Regex;
 use ichor_ir::{CharSet, Count};
@@ -80,16 +81,53 @@ impl Planner<'_> {
             let first = &self.facts.procedure(procedure_of(pattern)).first;
             let candidates =
                 (0..lexicon.modes.len()).flat_map(|mode| self.candidates(ModeId::new(mode)));
-            let mut kinds: IndexSet<_> =
-                candidates.filter(|it| it.first.meets(first)).map(|it| it.winner.kind).collect();
-            let mut done = 0;
-            while let Some(&kind) = kinds.get_index(done) {
-                kinds.extend(lexicon.renames[kind.index()].iter().map(|rename| rename.1));
-                done += 1;
-            }
+            let rivals = candidates.filter(|it| it.first.meets(first)).map(|it| it.winner.kind);
+            let kinds = self.with_renames(rivals.collect());
             Set::of(size, kinds.into_iter().chain([own, TokenKind::UNMATCHED]).map(|it| it.index()))
         };
         lexicon.contextual.iter().map(stand_ins).collect()
+    }
+
+    /// For each `@contextual` token, its pattern's procedure. That cannot recall a mode's texts, as
+    /// the lexer has by then made the moves of the token that is to be replaced.
+    pub(super) fn contextual_procedures(&self) -> Vec<Option<ProcedureId>> {
+        let lexicon = &self.model.lexicon;
+        let has_texts = lexicon.vocabulary.kinds.iter().any(|info| info.exports.is_some());
+        Vec::from_iter(lexicon.contextual.iter().map(|it| (!has_texts).then(|| procedure_of(it.1))))
+    }
+
+    /// The first bytes of tokens, if patterns alone decide those, and trivia that begin with a space
+    /// are plain blanks.
+    pub(super) fn first_bytes(&self, lexing: &Lexing) -> Option<FirstBytes> {
+        let lexicon = &self.model.lexicon;
+        if !lexicon.vocabulary.callbacks.is_empty() || self.model.antlr.is_some() {
+            return None;
+        }
+        let mut of_kind = vec![Set::none(Set::BYTES); lexicon.vocabulary.kinds.len()];
+        let mut of_trivia = Set::none(Set::BYTES);
+        for (mode, plan) in (0..).map(ModeId).zip(&lexing.modes) {
+            for Candidate { winner, first, .. } in self.candidates(mode) {
+                for kind in self.with_renames([winner.kind].into()) {
+                    of_kind[kind.index()] = first.clone().or(&of_kind[kind.index()]);
+                    if lexicon.vocabulary.kind(kind).trivia {
+                        let space = usize::from(b' ');
+                        (plan.blanks.contains(space) || !first.contains(space)).then_some(())?;
+                        of_trivia = of_trivia.or(&first);
+                    }
+                }
+            }
+        }
+        Some(FirstBytes { of_kind, of_trivia })
+    }
+
+    /// `kinds`, and all that their texts may turn them into.
+    fn with_renames(&self, mut kinds: IndexSet<TokenKind>) -> IndexSet<TokenKind> {
+        let mut done = 0;
+        while let Some(&kind) = kinds.get_index(done) {
+            kinds.extend(self.model.lexicon.renames[kind.index()].iter().map(|rename| rename.1));
+            done += 1;
+        }
+        kinds
     }
 
     fn is_renamed(&self, kind: TokenKind) -> bool {
@@ -208,7 +246,7 @@ impl Planner<'_> {
             .filter(|_| lexicon.vocabulary.callbacks.is_empty())
             .filter_map(sole_move)
             .collect();
-        Lexing { modes, applies, sole_moves, only_noted, keeps_previous }
+        Lexing { modes, applies, sole_moves, only_noted, contextual: Vec::new(), keeps_previous }
     }
 
     fn has_native_tokens(&self) -> bool {
@@ -278,8 +316,36 @@ impl Planner<'_> {
             let own = rivals.fold(candidate.first.clone(), |own, rival| own.without(&rival.first));
             let body = self.inlined(&candidate.step, super::inline::SMALL_PATTERN);
             blanks = blanks.or(&super::runs::run_of(&self.facts, &body, own));
+            blanks = blanks.or(&self.ascii_part(candidate, candidates));
         }
         blanks
+    }
+
+    /// If a token is any run of characters that begin no other token: those of them that are ASCII.
+    /// What is left of such a token after some of those is the same token again.
+    fn ascii_part(&self, token: &Candidate, all: &[Candidate]) -> Set {
+        let lexicon = &self.model.lexicon;
+        let Some(class) = Regex::equivalent_to(lexicon.pattern(token.pattern), lexicon)
+            .and_then(|regex| regex.repeated_class().cloned())
+        else {
+            return Set::none(Set::BYTES);
+        };
+        let is_apart = |rival: &Candidate| {
+            rival.winner == token.winner
+                || !rival.first.meets(&token.first)
+                || Regex::covering(lexicon.pattern(rival.pattern), lexicon)
+                    .is_some_and(|regex| regex.start().0.intersection(&class).is_empty())
+        };
+        let is_alone = all.iter().all(is_apart);
+        Set::bytes((0..0x80u8).filter(|&it| is_alone && class.contains(it.into())).map(usize::from))
+    }
+
+    /// The bytes that may come second in a match of `token` whose first character is ASCII.
+    fn second_bytes(&self, token: &Candidate) -> Set {
+        let lexicon = &self.model.lexicon;
+        let regex = Regex::covering(lexicon.pattern(token.pattern), lexicon);
+        let second = regex.and_then(|regex| regex.second());
+        second.map_or_else(|| Set::all(Set::BYTES), |second| Set::first_bytes(&second))
     }
 
     /// The step that finds any token of a mode. It will be the body of the next procedure.
@@ -332,10 +398,25 @@ impl Planner<'_> {
                 (_, None) => Some(Step::Progress(Box::new(by_table(Dfa::START)))),
             };
             let rivals: Vec<_> = regular
+                .clone()
                 .into_iter()
                 .chain(irregular.iter().map(|rival| rival.accepting()))
                 .collect();
             let mut step = <[Step; 1]>::try_from(rivals).map_or_else(Step::Contest, |[only]| only);
+            // The second byte mostly shows that no contest is needed, as after the `<` of a tag.
+            let contested = (irregular.iter())
+                .fold(Set::none(Set::BYTES), |set, rival| set.or(&self.second_bytes(rival)));
+            if let Some(regular) = regular
+                && matches!(step, Step::Contest(_))
+                && !contested.is_all()
+                && bytes.iter().all(|&byte| byte < 0x80)
+            {
+                let on = |set, step| Step::sequence([Step::Test(Test::Second(set)), step]);
+                step = Step::attempt([
+                    on(contested.clone().complement(), regular),
+                    on(contested, step),
+                ]);
+            }
             // A callback competes by rank, and ranks differ from mode to mode.
             if !step.fits(REPEATED_ARM) && self.model.lexicon.vocabulary.callbacks.is_empty() {
                 let own = ProcedureId::new(self.procedures.len());

@@ -20,6 +20,7 @@ mod patterns;
 mod reuse;
 mod rules;
 mod runs;
+mod second;
 mod set;
 mod step;
 #[cfg(test)]
@@ -93,6 +94,8 @@ pub(crate) struct Lexing {
     pub sole_moves: Vec<(TokenKind, ModeMove)>,
     /// The trivia for which it would only set a bit of `Context::trivia`.
     pub only_noted: Vec<TokenKind>,
+    /// By the index of a `@contextual` token: the procedure that matches it, if rules are to call that.
+    pub contextual: Vec<Option<ProcedureId>>,
     /// Whether a `@refine` may ask for the token before its own.
     pub keeps_previous: bool,
 }
@@ -118,6 +121,8 @@ pub(crate) struct Procedure {
     pub takes_bound: bool,
     /// Whether it checks the depth. Every cycle of calls and every long chain has one that does.
     pub checks_stack: bool,
+    /// How many nested calls one call of it may stand for, now that others are written into it.
+    pub nesting: usize,
     /// Whether the backend copies it into its callers.
     pub inlined: bool,
     /// Where the machine keeps its last match for reuse.
@@ -163,6 +168,7 @@ impl Planner<'_> {
             look_aheads,
             takes_bound: false,
             checks_stack: false,
+            nesting: 1,
             inlined: false,
             slot: None,
         });
@@ -193,7 +199,11 @@ impl FastPlan {
             None if vocabulary.scannerless => Input::Bytes { trivia: None },
             None => Input::Tokens,
         };
-        let lexing = if vocabulary.scannerless { Lexing::default() } else { planner.add_modes() };
+        let mut lexing =
+            if vocabulary.scannerless { Lexing::default() } else { planner.add_modes() };
+        if is_peg && backend == Backend::Rust {
+            lexing.contextual = planner.contextual_procedures();
+        }
         let entries = match (is_peg, is_top_down) {
             (true, _) => planner.add_rules(&input, fused.as_deref()),
             (_, true) => {
@@ -220,6 +230,8 @@ impl FastPlan {
             || model
                 .expressions()
                 .any(|expr| matches!(expr.kind, ExprKind::Layout(..) | ExprKind::Remember(..)));
+        let has_rules_over_tokens = is_peg && matches!(input, Input::Tokens);
+        let first_bytes = has_rules_over_tokens.then(|| planner.first_bytes(&lexing)).flatten();
         let (procedures, has_trivia) = (planner.procedures, vocabulary.has_trivia);
         let mut plan =
             Self { input, lexing, procedures, used: Vec::new(), entries, uses_context, has_trivia };
@@ -244,6 +256,12 @@ impl FastPlan {
             plan.procedures[id.index()].body = plan.flatten(&body);
         }
         plan.used = plan.reachable();
+        if let Some(first_bytes) = first_bytes {
+            for id in Vec::from_iter(plan.used.iter().copied().filter(|&id| plan.is_rule(id))) {
+                let body = plan.guard_by_second_token(&plan.procedure(id).body, &first_bytes);
+                plan.procedures[id.index()].body = body;
+            }
+        }
         if backend == Backend::Rust {
             plan.inline_chains(model);
         }
@@ -255,6 +273,11 @@ impl FastPlan {
 
     pub fn procedure(&self, id: ProcedureId) -> &Procedure {
         &self.procedures[id.index()]
+    }
+
+    /// The token for the words that are no keywords, in the first mode that has such.
+    pub fn name_token(&self) -> Option<TokenKind> {
+        self.lexing.modes.iter().find_map(|mode| Some(mode.quick.words.as_ref()?.name))
     }
 
     /// Whether a procedure's look-ahead is a byte, and not a kind of token.
@@ -294,6 +317,7 @@ impl FastPlan {
         let mut roots: Vec<_> = self.entries.rules.iter().map(|entry| entry.1).collect();
         roots.extend(&self.entries.turns);
         roots.extend(self.lexing.modes.iter().map(|mode| mode.procedure));
+        roots.extend(self.lexing.contextual.iter().flatten());
         if let Input::Bytes { trivia } = self.input {
             roots.extend(trivia);
         }

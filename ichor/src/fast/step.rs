@@ -23,6 +23,8 @@ pub(crate) enum Step {
     Attempt(Vec<Step>),
     /// The step of the arm that holds the look-ahead, or else the last.
     Switch(Vec<(Set, Step)>, Box<Step>),
+    /// The first step if the test holds, and else the second.
+    If(Test, Box<[Step; 2]>),
     /// Repeats its body until that breaks.
     Loop(Count, Box<Step>),
     /// Ends the innermost loop. It is never inside an alternative that has another after it.
@@ -137,6 +139,10 @@ pub(crate) enum Step {
 pub(crate) enum Test {
     /// The look-ahead is in the set.
     Next(Set),
+    /// The byte after the next one is in the set.
+    Second(Set),
+    /// The byte after the next token and at most one space is in the set, or cannot be seen.
+    Precedes(Set),
     /// The procedure's bound allows the level.
     Allows(Level),
     /// None of these `@nonassoc` levels is on the right edge.
@@ -145,6 +151,8 @@ pub(crate) enum Test {
     Trivia(u64),
     /// None of them is.
     NoTrivia(u64),
+    /// The machine keeps matches in this slot now.
+    Reusing(u8),
     SameColumn,
     Bof,
     LineStart,
@@ -234,6 +242,7 @@ impl Step {
     pub fn children(&self) -> impl Iterator<Item = &Self> {
         let (arms, steps): (&[(Set, Self)], &[Self]) = match self {
             Self::Sequence(steps) | Self::Attempt(steps) | Self::Contest(steps) => (&[], steps),
+            Self::If(_, steps) => (&[], &**steps),
             Self::Switch(arms, otherwise) => (arms, std::slice::from_ref(otherwise)),
             Self::Loop(_, body)
             | Self::Peek { body, .. }
@@ -274,6 +283,9 @@ impl Step {
             Self::Indent(body) => Self::Indent(boxed(body)),
             Self::Sequence(steps) => Self::sequence(steps.iter().map(replace)),
             Self::Attempt(steps) => Self::attempt(steps.iter().map(replace)),
+            Self::If(test, steps) => {
+                Self::If(test.clone(), Box::new(steps.each_ref().map(replace)))
+            }
             Self::Contest(steps) => Self::Contest(steps.iter().map(replace).collect()),
             Self::Switch(arms, otherwise) => {
                 let otherwise = boxed(otherwise);

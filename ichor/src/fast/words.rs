@@ -201,12 +201,15 @@ impl<'a> Search<'a> {
             Set::bytes(self.rest.iter().map(|&byte| byte.into())).byte_set(),
             self.escapes.byte_set(),
         );
-        let (multiplier, buckets, keywords) = hash_table(self.keywords);
+        let folds = self.keywords.iter().any(|keyword| keyword.fold != 0);
+        let fold = u128::from_ne_bytes([if folds { CASE_BIT } else { 0 }; Words::WIDTH]);
+        let (multiplier, buckets, keywords) = hash_table(self.keywords, fold);
         Some(Words {
             rest,
             escapes,
             name,
             longest: self.longest,
+            fold,
             multiplier,
             buckets: buckets.into(),
             keywords: keywords.into(),
@@ -277,12 +280,12 @@ fn matches_within(regex: &Regex, word: &CharSet, exits: &mut CharSet) -> bool {
 }
 
 /// A multiplier with few collisions, its buckets, and the keywords chained after the empty one.
-fn hash_table(mut keywords: Vec<Keyword>) -> (u64, Vec<u16>, Vec<Keyword>) {
+fn hash_table(mut keywords: Vec<Keyword>, fold: u128) -> (u64, Vec<u16>, Vec<Keyword>) {
     let count = (keywords.len().max(1) * 4).next_power_of_two();
     let filled = |&multiplier: &u64| {
         Set::of(
             count,
-            keywords.iter().map(|keyword| Words::bucket(keyword.text, multiplier, count)),
+            keywords.iter().map(|keyword| Words::bucket(keyword.text | fold, multiplier, count)),
         )
         .count()
     };
@@ -293,8 +296,10 @@ fn hash_table(mut keywords: Vec<Keyword>) -> (u64, Vec<u16>, Vec<Keyword>) {
     keywords.insert(0, Keyword { text: 0, fold: 0, kind: TokenKind::UNMATCHED, next: 0 });
     let mut buckets = vec![0; count];
     for (index, keyword) in (0..=u16::MAX).zip(&mut keywords).skip(1) {
-        keyword.next =
-            std::mem::replace(&mut buckets[Words::bucket(keyword.text, multiplier, count)], index);
+        keyword.next = std::mem::replace(
+            &mut buckets[Words::bucket(keyword.text | fold, multiplier, count)],
+            index,
+        );
     }
     (multiplier, buckets, keywords)
 }

@@ -5,6 +5,7 @@
 #![warn(clippy::pedantic, missing_debug_implementations, unreachable_pub, rust_2018_idioms)]
 
 ichor_runtime::include_parser!(pub awkward_names);
+ichor_runtime::include_parser!(pub ladder);
 ichor_runtime::include_parser!(pub QueryParser);
 ichor_runtime::include_parser!(pub script);
 ichor_runtime::include_parser!(pub r#version);

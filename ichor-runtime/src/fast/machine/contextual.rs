@@ -9,10 +9,34 @@ impl<'m> Machine<'m> {
     /// Makes the contextual token with this index the next one, if it matches at `at`.
     #[inline(never)]
     pub fn contextual(&mut self, at: usize, index: u16) -> Outcome {
+        self.try_contextual(at, index, |m, token| m.match_contextual(token, at))
+    }
+
+    /// [`Self::contextual`] for a token that `scan` matches.
+    #[inline(never)]
+    pub fn contextual_by(
+        &mut self,
+        at: usize,
+        index: u16,
+        scan: fn(&mut Machine<'_>, usize) -> Outcome,
+    ) -> Outcome {
+        self.try_contextual(at, index, |m, _| {
+            let outcome = scan(m, at);
+            m.pay_for_match(at, outcome)
+        })
+    }
+
+    #[inline(always)]
+    fn try_contextual(
+        &mut self,
+        at: usize,
+        index: u16,
+        scan: impl FnOnce(&mut Self, &ContextualToken) -> Outcome,
+    ) -> Outcome {
         let token = &self.contextual_tokens()[usize::from(index)];
         if self.token_kind != token.kind {
             self.may_start(token, at).then_some(()).ok_or(at)?;
-            let end = self.match_contextual(token, at)?;
+            let end = scan(self, token)?;
             self.replace_token(token.kind, at, end);
         }
         Ok(at)
@@ -36,7 +60,11 @@ impl<'m> Machine<'m> {
             Some(dfa) => self.longest(at, self.plan.automata.dfa(dfa), Dfa::START),
             None => self.scan(token, at),
         };
-        // The match may be passed over, and a failure need not go back to anywhere.
+        self.pay_for_match(at, outcome)
+    }
+
+    /// The match may be passed over, and a failure need not go back to anywhere.
+    fn pay_for_match(&mut self, at: usize, outcome: Outcome) -> Outcome {
         let (Ok(reached) | Err(reached)) = outcome;
         self.retreat(at, reached.max(at))?;
         outcome.ok().filter(|&end| end > at).ok_or(at)

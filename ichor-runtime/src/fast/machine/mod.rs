@@ -4,7 +4,6 @@
 //! `at` is the start of the next token. Trivia before `at` have always been skipped.
 
 mod callbacks;
-mod checkpoint;
 mod contextual;
 mod layout;
 mod lists;
@@ -15,9 +14,9 @@ mod run;
 mod runs;
 mod tokens;
 
-pub use checkpoint::Checkpoint;
 pub use reuse::Visit;
 pub(crate) use run::Report;
+pub use run::reserve_frames;
 
 use super::{ByteSet, Column, FallBack, Host, Mark, TreeBuilder};
 use crate::lexer::{Cursor, Dfa, LexerState, Modes, Winner, class_width};
@@ -121,18 +120,23 @@ pub struct Context {
     /// How many remembered texts count.
     pub remembered: u32,
     /// How much deeper the current match would have nested if it had reused none.
-    hidden_depth: u32,
+    pub hidden_depth: u32,
 }
 
 /// A place to go back to.
+///
+/// No two neighbours here are neighbours in the machine. They would be copied as one, and a load
+/// that spans two recent stores has to wait for both to reach the cache.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Saved {
     at: usize,
-    mark: Mark,
     last_end: u32,
+    before: LexerState,
+    mark: Mark,
     token_end: u32,
+    after: LexerState,
     token_kind: TokenKind,
-    states: States,
 }
 
 impl<'m> Machine<'m> {
@@ -247,15 +251,16 @@ impl<'m> Machine<'m> {
     /// The current state, to go back to.
     #[inline(always)]
     pub fn save(&self, at: usize) -> Saved {
-        let Self { last_end, token_end, token_kind, states, .. } = *self;
-        Saved { at, mark: self.tree.mark(), last_end, token_end, token_kind, states }
+        let Self { last_end, token_end, token_kind, states: States { before, after }, .. } = *self;
+        Saved { at, mark: self.tree.mark(), last_end, token_end, token_kind, before, after }
     }
 
     /// Goes back to `saved` from an attempt that got to `reached`, unless that is too much to redo.
     #[inline(always)]
     pub fn rewind(&mut self, saved: Saved, reached: usize) -> Outcome {
         let reached = reached.max(self.token_end as usize);
-        self.slots.reread += reached - saved.at + 1;
+        // The token at `saved` is not lexed again, however long it is.
+        self.slots.reread += reached.saturating_sub(saved.at.max(saved.token_end as usize)) + 1;
         if self.slots.reread > self.slots.next_review || saved.at < self.slots.in_tree_before {
             self.tend_slots(saved.at, reached);
         }
@@ -271,7 +276,8 @@ impl<'m> Machine<'m> {
     #[inline(always)]
     pub(crate) fn resume(&mut self, saved: Saved) -> usize {
         (self.last_end, self.token_end) = (saved.last_end, saved.token_end);
-        (self.token_kind, self.states) = (saved.token_kind, saved.states);
+        (self.token_kind, self.states) =
+            (saved.token_kind, States { before: saved.before, after: saved.after });
         saved.at
     }
 

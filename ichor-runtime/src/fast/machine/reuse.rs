@@ -5,7 +5,8 @@
 //! wants. Without it, such a grammar would take twice as long for each level of nesting.
 //!
 //! Keeping a match has a price, and most grammars seldom go back far. So slots are off until a parse
-//! has read a good share of its text again. Then those of long rules come on, and later the rest.
+//! has read a share of its text again. Then those of long rules come on, and later the rest.
+//! They go off again when that share has become small.
 
 use super::{Context, Machine, Mark, Saved};
 use crate::tree::builder::Record;
@@ -15,7 +16,14 @@ use alloc::vec::Vec;
 const RECORDS_FOR_A_BYTE: usize = 4;
 
 /// How many bytes a parse may always read again without turning a slot on.
-const SPARE_REREADING: usize = 256;
+const SPARE_REREADING: usize = 64;
+/// It may also read one byte again for so many that it has read.
+const READ_FOR_A_REREAD: usize = 8;
+
+/// A shorter match is quicker to make again than to keep, unless a parse goes back very often.
+const SELDOM_KEPT: usize = 12;
+/// A longer match is kept even in a slot that is off, and going back over it turns all slots on.
+const ALWAYS_KEPT: usize = 4096;
 
 /// The slots of a parse.
 #[derive(Default)]
@@ -72,8 +80,14 @@ impl Machine<'_> {
         is_on
     }
 
+    /// Whether [`Self::keep`] may have a use for a match of `length` bytes.
+    #[inline(always)]
+    pub fn may_keep(&self, slot: u8, length: usize) -> bool {
+        self.is_reusing(slot) || length > ALWAYS_KEPT
+    }
+
     /// Takes the last match of the visit's rule again, if it is of this place, and gives its end.
-    #[inline]
+    #[inline(always)]
     pub fn reuse(&mut self, visit: Visit) -> Option<usize> {
         let last = self.slots.matches.get(usize::from(visit.slot))?.as_ref()?;
         if last.visit.start == visit.start { self.take_again(visit) } else { None }
@@ -97,7 +111,8 @@ impl Machine<'_> {
         // Going back paid for reading this text again.
         self.fuel += (last.after.at - visit.start) as isize
             - (last.records.len() / RECORDS_FOR_A_BYTE) as isize;
-        self.slots.reread = self.slots.reread.saturating_sub(last.after.at - visit.start);
+        let spared = last.after.at.saturating_sub(visit.start.max(self.token_end as usize));
+        self.slots.reread = self.slots.reread.saturating_sub(spared);
         let hidden_depth = self.context.hidden_depth.max(hidden_depth as u32);
         self.context = last.context;
         self.context.hidden_depth = hidden_depth;
@@ -113,7 +128,9 @@ impl Machine<'_> {
     /// Notes a match up to `end`, whose records begin at `first`.
     #[inline(always)]
     pub fn keep(&mut self, visit: Visit, first: Mark, outer: u32, end: usize) {
-        if visit.slot < self.slots.active {
+        let length = end - visit.start;
+        let repays = length >= SELDOM_KEPT || self.slots.active == u8::MAX;
+        if repays && self.may_keep(visit.slot, length) {
             self.fill_slot(visit, first, end);
         }
         self.context.hidden_depth = self.context.hidden_depth.max(outer);
@@ -121,6 +138,10 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn fill_slot(&mut self, visit: Visit, first: Mark, end: usize) {
+        // While text is being read again, a match that was set aside may still be wanted.
+        if end > self.reached {
+            self.turn_slots_off(end);
+        }
         self.slots.in_tree_before = self.slots.in_tree_before.max(visit.start + 1);
         let slot = usize::from(visit.slot);
         if slot >= self.slots.matches.len() {
@@ -133,11 +154,26 @@ impl Machine<'_> {
             Some(LastMatch { visit, first, ends, after, context, is_aside: false, records });
     }
 
+    /// The rereading past which the slots of long rules come on, and that for all, at `reached`.
+    fn rereading_limits(&self, reached: usize) -> (usize, usize) {
+        let read = self.reached.max(reached).saturating_sub(self.start.offset as usize);
+        (read / READ_FOR_A_REREAD + SPARE_REREADING, 3 * (read + 4 * SPARE_REREADING))
+    }
+
+    /// Turns off the slots whose limit is now twice what has been read again.
+    fn turn_slots_off(&mut self, reached: usize) {
+        let ((for_long, for_all), slots) = (self.rereading_limits(reached), &mut self.slots);
+        if slots.reread < for_long / 2 {
+            (slots.active, slots.next_review) = (0, for_long);
+        } else if slots.reread < for_all / 2 && slots.active > Visit::LONG_SLOTS {
+            (slots.active, slots.next_review) = (Visit::LONG_SLOTS, for_all);
+        }
+    }
+
     /// For a rewind from `reached` to `at`: turns slots on if that is due, and sets their matches aside.
     #[inline(never)]
     pub(super) fn tend_slots(&mut self, at: usize, reached: usize) {
-        let read = self.reached.max(reached).saturating_sub(self.start.offset as usize);
-        let (for_long, for_all) = (read / 2 + SPARE_REREADING, 3 * (read + SPARE_REREADING));
+        let (for_long, for_all) = self.rereading_limits(reached);
         let slots = &mut self.slots;
         if slots.reread > for_long {
             slots.active =
@@ -157,6 +193,9 @@ impl Machine<'_> {
         for last in self.slots.matches.iter_mut().flatten() {
             if !last.is_aside && last.visit.start >= at {
                 last.is_aside = true;
+                if last.after.at - last.visit.start > ALWAYS_KEPT {
+                    self.slots.active = u8::MAX;
+                }
                 last.records.clear();
                 last.records.extend_from_slice(
                     &self.tree.records[last.first.0 as usize..last.after.mark.0 as usize],

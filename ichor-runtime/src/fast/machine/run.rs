@@ -15,6 +15,13 @@ const DEEP_STACK: usize = 64 << 20;
 /// No call takes less of the stack, so a bound on bytes is a bound on depth.
 const SMALLEST_FRAME: usize = 8;
 
+/// Makes the caller's frame large enough to count as `CALLS` calls.
+#[inline(always)]
+pub fn reserve_frames<const CALLS: usize>() {
+    let mut room = core::mem::MaybeUninit::<[[u8; SMALLEST_FRAME]; CALLS]>::uninit();
+    core::hint::black_box(&mut room);
+}
+
 /// What a run has found out, whether or not it matched.
 #[derive(Default)]
 pub(crate) struct Report {

@@ -2,7 +2,7 @@
 
 use super::{Machine, Outcome};
 use crate::Span;
-use crate::fast::{FallBack, Lexed, QuickTokens, Words};
+use crate::fast::{ByteSet, FallBack, Lexed, QuickTokens, Words};
 use crate::lexer::{Automata, Dfa, LexerState, Match, Winner};
 use crate::plan::{ModeId, ModeMove, Pushdown, Token, TokenKind};
 
@@ -224,10 +224,34 @@ impl Machine<'_> {
         found.map(|(kind, end)| (self.token_kind, self.token_end) = (kind, end as u32)).is_some()
     }
 
-    /// Makes the token at `start` the next one, if `words` can tell what it is.
+    /// Makes the token at `start` the next one, if `words` can tell what it is. If `SHORT`, it
+    /// is quicker, but gives up on a very long word and near the end of the input.
     #[inline(always)]
-    pub fn word(&mut self, start: usize, words: &Words) -> bool {
-        words.token(self.bytes(), start).map(|(kind, end)| self.put_token(kind.0, end)).is_some()
+    pub fn word<const SHORT: bool>(&mut self, start: usize, words: &Words) -> bool {
+        let bytes = self.bytes();
+        let found = if SHORT { words.short_token(bytes, start) } else { words.token(bytes, start) };
+        found.map(|(kind, end)| self.put_token(kind.0, end)).is_some()
+    }
+
+    /// The byte after the next token and at most one space, if the lexer will come to such a byte.
+    #[inline(always)]
+    pub fn byte_after_token(&self) -> Option<u8> {
+        let byte = self.byte(self.token_end()).filter(|_| !self.has_given_tokens())?;
+        if byte == b' ' { self.byte(self.token_end() + 1) } else { Some(byte) }
+    }
+
+    /// Takes a run of `set`, which is seldom empty if `LONG`. It fails near the end of the input.
+    #[inline(always)]
+    pub fn run_of<const LONG: bool>(&self, mut at: usize, set: &ByteSet) -> Outcome {
+        if !LONG {
+            for _ in 0..3 {
+                if !set.contains(self.byte(at).ok_or(at)?) {
+                    return Ok(at);
+                }
+                at += 1;
+            }
+        }
+        set.skip_unless_near_end(self.bytes(), at).ok_or(at)
     }
 
     /// Makes the next token one of this kind, up to `end`.

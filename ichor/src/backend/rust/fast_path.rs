@@ -1,9 +1,10 @@
 //! Writes a fast plan as functions: one for each rule, each larger token and each lexer mode.
 
 use super::Constant;
+use super::lexer::Effects;
 use super::steps::Writer;
 use super::symbols::Symbols;
-use crate::fast::{FastPlan, Input, Origin, ProcedureId};
+use crate::fast::{FastPlan, Input, Origin, ProcedureId, Step};
 use crate::front::model::Model;
 
 use proc_macro2::TokenStream;
@@ -22,9 +23,10 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
     let procedures: TokenStream =
         procedures.map(|id| procedure(model, fast, id, symbols)).collect();
     let lexer = match has_readers {
-        true => {
-            Some(TokenStream::from_iter([super::readers::items(model, fast, symbols), helpers()]))
-        }
+        true => Some(TokenStream::from_iter([
+            super::readers::items(model, fast, symbols),
+            helpers(model, fast),
+        ])),
         false => (!fast.lexing.modes.is_empty()).then(|| super::lexer::items(model, fast, symbols)),
     };
     quote!(#entry #lexer #procedures)
@@ -36,7 +38,21 @@ fn has_readers(fast: &FastPlan) -> bool {
 
 /// What rules over tokens call and do not copy. A language has thousands of such places, and its
 /// parser is both quicker to compile and faster for being small.
-fn helpers() -> TokenStream {
+fn helpers(model: &Model, fast: &FastPlan) -> TokenStream {
+    let has = |is_wanted: fn(&Step) -> bool| {
+        fast.used.iter().any(|&id| fast.procedure(id).body.any(&mut |step| is_wanted(step)))
+    };
+    let has_slots = fast.used.iter().any(|&id| fast.procedure(id).slot.is_some());
+    // The fields of `Context` that this grammar changes. An `@indent` restores the column itself.
+    let fields = [
+        (quote!(edge), quote!(u32), has(|step| matches!(step, Step::Edge { .. }))),
+        (quote!(trivia), quote!(u64), Effects::new(model, fast).marks_trivia()),
+        (quote!(hidden_depth), quote!(u32), has_slots),
+        (quote!(mode), quote!(ModeId), Effects::new(model, fast).has_moves()),
+        (quote!(remembered), quote!(u32), model.remembers_text()),
+    ];
+    let (names, types): (Vec<_>, Vec<_>) =
+        fields.into_iter().filter(|field| field.2).map(|field| (field.0, field.1)).unzip();
     quote! {
         #[inline(never)]
         fn close(m: &mut Machine<'_>, tag: Tag, first: Mark, start: usize) {
@@ -54,9 +70,20 @@ fn helpers() -> TokenStream {
             }
         }
 
+        struct Checkpoint {
+            saved: Saved,
+            #(#names: #types,)*
+        }
+
+        #[inline(always)]
+        fn checkpoint(m: &Machine<'_>, at: usize) -> Checkpoint {
+            Checkpoint { saved: m.save(at), #(#names: m.context.#names),* }
+        }
+
         #[inline(never)]
-        fn go_back(m: &mut Machine<'_>, saved: &Checkpoint, reached: usize) -> Outcome {
-            m.go_back(saved, reached)
+        fn go_back(m: &mut Machine<'_>, to: &Checkpoint, reached: usize) -> Outcome {
+            #(m.context.#names = to.#names;)*
+            m.rewind(to.saved, reached)
         }
     }
 }
@@ -145,6 +172,8 @@ fn procedure(
     let build = (fast.is_rule(id) && fast.reads_bytes(id)).then(|| quote!(<const BUILD: bool>));
     let bound = procedure.takes_bound.then(|| quote!(, bound: u16));
     let check = procedure.checks_stack.then(|| quote!(m.check_stack(at)?;));
+    let frame = (procedure.nesting > 1).then(|| procedure.nesting.constant()).into_iter();
+    let check = quote!(#(reserve_frames::<#frame>();)* #check);
     let mut body = Writer::new(fast, symbols, id).step(&procedure.body);
     if let Some(slot) = procedure.slot {
         let (slot, bound) =
@@ -159,7 +188,7 @@ fn procedure(
                 outer = m.enter();
             }
             #body
-            if m.is_reusing(#slot) {
+            if m.may_keep(#slot, at - start) {
                 m.keep(#visit, first, outer, at);
             }
         };

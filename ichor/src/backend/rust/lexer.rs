@@ -142,6 +142,11 @@ impl<'a> Effects<'a> {
         self.infos.iter().zip(&self.lexing.applies).any(|(info, &applies)| info.trivia && applies)
     }
 
+    /// Whether any token changes the mode.
+    pub fn has_moves(self) -> bool {
+        self.infos.iter().any(|info| !info.moves.is_empty())
+    }
+
     pub fn keep_previous(self) -> Option<TokenStream> {
         self.lexing.keeps_previous.then(|| quote!(m.keep_as_previous(start);))
     }
@@ -177,7 +182,7 @@ impl<'a> Effects<'a> {
         let next = if self.lexing.applies[kind.index()] && effect.is_none() {
             quote!(finish_token(m, start, skips))
         } else if self.infos[kind.index()].trivia {
-            quote!(if skips { skip_trivia(m, at) } else { start })
+            quote!(after_trivia(m, start, at, skips))
         } else {
             quote!(start)
         };

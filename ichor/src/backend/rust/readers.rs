@@ -2,25 +2,31 @@
 //! begin with certain bytes, and a table of them for each mode.
 //!
 //! A reader knows which token it has found, so it does just what that one needs, and it saves no
-//! registers for the others. Its flag `skips` says that trivia are to be passed over.
+//! registers for the others. Its argument `skips` says whether it passes over trivia.
 
 use super::Constant;
 use super::lexer::Effects;
 use super::steps::Writer;
 use super::symbols::Symbols;
-use crate::fast::{FastPlan, Origin, ProcedureId, Set, Step};
+use crate::fast::{FastPlan, Origin, ProcedureId, RunLength, Set, Step};
 use crate::front::model::Model;
-use ichor_runtime::internal::fast::QuickTokens;
+use ichor_runtime::internal::fast::{QuickTokens, Words};
 use ichor_runtime::internal::plan::{ModeId, TokenKind};
 use indexmap::IndexMap;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
+/// How many calls deep, and how large, the patterns are that a reader has written into it.
+const MAX_COPIED_CALLS: usize = 2;
+const MAX_COPIED_STEPS: usize = 60;
+/// A longer text is compared by a call.
+const MAX_COMPARED_TEXT: usize = 16;
+
 /// The method `FastPath::lex`, over what [`items`] writes.
 pub(super) fn method() -> TokenStream {
     quote! {
         fn lex(&self, m: &mut Machine<'_>, keeps_trivia: bool, batch: &mut [Lexed]) -> usize {
-            m.fill(batch, is_error, |m| next_token(m, !keeps_trivia))
+            m.fill(batch, is_error, |m| next_token(m, if keeps_trivia { Skips::NONE } else { Skips::ALL }))
         }
     }
 }
@@ -28,10 +34,16 @@ pub(super) fn method() -> TokenStream {
 /// The readers, their tables, and the ways in which rules call them.
 pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> TokenStream {
     let effects = Effects::new(model, fast);
-    let mut readers = Readers { fast, effects, symbols, written: IndexMap::new() };
+    let mut readers =
+        Readers { fast, effects, symbols, written: IndexMap::new(), words: Vec::new() };
     let modes = Vec::from_iter((0..fast.lexing.modes.len()).map(ModeId::new));
     let tables = Vec::from_iter(modes.iter().map(|&mode| readers.table(mode)));
     let functions = TokenStream::from_iter(readers.written.into_values().map(|reader| reader.1));
+    let words = readers.words.iter().enumerate().map(|(index, words)| {
+        let (name, words) = (format_ident!("WORDS_{index}"), words.constant());
+        quote!(static #name: Words = #words;)
+    });
+    let words = TokenStream::from_iter(words);
     let count = modes.len().constant();
     let mode = if modes.len() == 1 { quote!(0) } else { quote!(m.context.mode.index()) };
 
@@ -46,6 +58,10 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
     let skip_blanks = super::lexer::by_mode(blanks.into_iter().map(skip).collect());
     let (apply, is_trivia) = (effects.apply(symbols), effects.is_trivia(symbols));
     let (is_error, keep) = (effects.is_error(symbols), effects.keep_previous());
+    let take = match effects.has_moves() {
+        true => quote!(m.take_token();),
+        false => quote!(m.end_token(m.token_end());),
+    };
     let clear = effects.marks_trivia().then(|| quote!(m.context.trivia = 0;));
     quote! {
         /// Takes the current token, and gives the start of the next.
@@ -74,9 +90,13 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
 
         #[inline(always)]
         fn pass_token(m: &mut Machine<'_>) -> usize {
-            m.take_token();
+            if m.has_given_tokens() {
+                m.take_token();
+                return m.next_given_token();
+            }
+            #take
             #clear
-            if m.has_given_tokens() { m.next_given_token() } else { next_token(m, true) }
+            next_token(m, Skips::ALL)
         }
 
         /// Lexes a token without taking the one before it, and gives its start.
@@ -89,7 +109,7 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
         }
 
         #[inline(always)]
-        fn next_token(m: &mut Machine<'_>, skips: bool) -> usize {
+        fn next_token(m: &mut Machine<'_>, skips: Skips) -> usize {
             let start = read(m, m.token_end(), skips);
             #keep
             start
@@ -97,7 +117,7 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
 
         /// Makes the token at `at` the next one, or the first after it if that is skipped, and gives its start.
         #[inline(always)]
-        fn read(m: &mut Machine<'_>, at: usize, skips: bool) -> usize {
+        fn read(m: &mut Machine<'_>, at: usize, skips: Skips) -> usize {
             match (m.byte(at), READERS.get(#mode)) {
                 (Some(byte), Some(readers)) => readers[usize::from(byte)](m, at, skips),
                 _ => read_nothing(m, at, skips),
@@ -105,8 +125,24 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
         }
 
         #[inline(never)]
-        fn read_nothing(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn read_nothing(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             settle(m, start, skips, Err(start))
+        }
+
+        /// Ends a reader that has found trivia from `start` to `end`.
+        #[inline(always)]
+        fn after_trivia(m: &mut Machine<'_>, start: usize, end: usize, skips: Skips) -> usize {
+            match skips.after_one() {
+                Some(skips) => read(m, end, skips),
+                None if skips == Skips::NONE => start,
+                None => skip_trivia(m, end),
+            }
+        }
+
+        #[inline(never)]
+        fn skip_blanks(m: &mut Machine<'_>, at: usize, skips: Skips) -> usize {
+            let end = #skip_blanks;
+            after_trivia(m, at, end, skips)
         }
 
         /// Reads on from `at` to the first token that is not trivia.
@@ -114,7 +150,7 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
         fn skip_trivia(m: &mut Machine<'_>, mut at: usize) -> usize {
             loop {
                 at = #skip_blanks;
-                let start = read(m, at, false);
+                let start = read(m, at, Skips::NONE);
                 let kind = m.kind();
                 if !#is_trivia {
                     return start;
@@ -125,16 +161,16 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
 
         /// Ends a reader that does not know which token it has found, if any.
         #[inline(never)]
-        fn settle(m: &mut Machine<'_>, start: usize, skips: bool, outcome: Outcome) -> usize {
+        fn settle(m: &mut Machine<'_>, start: usize, skips: Skips, outcome: Outcome) -> usize {
             m.set_token(start, outcome);
             finish_token(m, start, skips)
         }
 
         #[inline(never)]
-        fn finish_token(m: &mut Machine<'_>, start: usize, skips: bool) -> usize {
+        fn finish_token(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize {
             #apply
             let kind = m.kind();
-            if skips && #is_trivia { skip_trivia(m, m.token_end()) } else { start }
+            if #is_trivia { after_trivia(m, start, m.token_end(), skips) } else { start }
         }
 
         #[inline]
@@ -143,6 +179,8 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
         }
 
         #functions
+
+        #words
 
         /// By mode and first byte.
         static READERS: [[Reader; 256]; #count] = [#(#tables),*];
@@ -155,6 +193,7 @@ struct Readers<'a, 'm> {
     symbols: &'a mut Symbols<'m>,
     /// By the text of its body, the name and the code of each reader. Modes share most.
     written: IndexMap<String, (Ident, TokenStream)>,
+    words: Vec<&'a Words>,
 }
 
 impl<'a> Readers<'a, '_> {
@@ -217,19 +256,65 @@ impl<'a> Readers<'a, '_> {
             false
         });
         let body = Writer::new(self.fast, self.symbols, procedure).reader(self.effects, arm);
+        let whole = self.add(kind, body);
+        // A function that may call another saves registers first, which takes longer than most tokens.
+        let short = self.without_calls(arm, 0);
+        if short == *arm && !arm.any(&mut |step| matches!(step, Step::Run(..)))
+            || !may_accept(&short)
+        {
+            return whole;
+        }
+        let writer = Writer::new(self.fast, self.symbols, procedure);
+        let body = writer.short_reader(self.effects, &short, &whole);
         self.add(kind, body)
+    }
+
+    /// Steps that match as `step` does or else fail, and that neither go back nor call anything.
+    fn without_calls(&self, step: &Step, depth: usize) -> Step {
+        let inner = |step: &Step| self.without_calls(step, depth);
+        match step {
+            Step::Sequence(steps) => {
+                let mut steps = Vec::from_iter(steps.iter().map(inner));
+                let end = steps.iter().position(|step| step.items().last() == Some(&Step::FAIL));
+                steps.truncate(end.map_or(steps.len(), |end| end + 1));
+                Step::sequence(steps)
+            }
+            Step::Switch(..) | Step::If(..) | Step::Loop(..) | Step::Progress(_) => step.map(inner),
+            Step::Attempt(alternatives) => match alternatives.split_first() {
+                // Where its test fails, an alternative has nothing to go back from.
+                Some((first, others)) if let [Step::Test(test), rest @ ..] = first.items() => {
+                    let ways = [Step::sequence(rest.to_vec()), Step::attempt(others.to_vec())];
+                    Step::If(test.clone(), Box::new(ways.each_ref().map(inner)))
+                }
+                _ => Step::FAIL,
+            },
+            Step::Call { procedure, .. } if depth < MAX_COPIED_CALLS => {
+                let body = self.without_calls(&self.fast.procedure(*procedure).body, depth + 1);
+                if body.fits(MAX_COPIED_STEPS) { body } else { Step::FAIL }
+            }
+            Step::RunPast(set, last) => {
+                let end = (
+                    Set::bytes([usize::from(*last)]),
+                    Step::sequence([Step::Advance, Step::Break]),
+                );
+                let past = Step::Switch(vec![end], Box::new(Step::SUCCEED));
+                Step::sequence([Step::Run(set.clone(), RunLength::Long), past])
+            }
+            Step::Text(text) if text.len() <= MAX_COMPARED_TEXT => step.clone(),
+            Step::Test(_) | Step::Advance | Step::Wide(None) | Step::Run(..) => step.clone(),
+            Step::Break | Step::Accept(_) => step.clone(),
+            _ => Step::FAIL,
+        }
     }
 
     /// The reader for a blank, which is mostly the only one.
     fn blank(&mut self, blanks: &Set, by_steps: &Ident) -> Ident {
         let blanks = self.symbols.run(blanks);
         let body = quote! {
-            if !skips {
-                return #by_steps(m, start, skips);
-            }
-            match m.byte(start + 1) {
-                Some(next) if !#blanks.contains(next) => read(m, start + 1, true),
-                _ => skip_trivia(m, start),
+            match (m.byte(start + 1), skips.after_one()) {
+                _ if skips == Skips::NONE => #by_steps(m, start, skips),
+                (Some(next), Some(skips)) if !#blanks.contains(next) => read(m, start + 1, skips),
+                _ => skip_blanks(m, start, skips),
             }
         };
         self.add_as("blank", body)
@@ -275,15 +360,22 @@ impl<'a> Readers<'a, '_> {
             true => quote!(finish_token(m, start, skips)),
             false => quote!(start),
         };
-        let words = words.constant();
-        let body = quote! {
-            static WORDS: Words = #words;
-            if m.word(start, &WORDS) {
-                return #finish;
-            }
-            ::core::hint::cold_path();
-            match m.byte(start) { #(#others)* _ => #usual(m, start, skips) }
-        };
+        let count = self.words.len();
+        let index = self.words.iter().position(|&known| known == words).unwrap_or(count);
+        self.words.extend((index == count).then_some(words));
+        let words = format_ident!("WORDS_{index}");
+        let others = TokenStream::from_iter(others);
+        let long = self.add_as(
+            "long_word",
+            quote! {
+                if m.word::<false>(start, &#words) {
+                    return #finish;
+                }
+                match m.byte(start) { #others _ => #usual(m, start, skips) }
+            },
+        );
+        let body =
+            quote!(if m.word::<true>(start, &#words) { #finish } else { #long(m, start, skips) });
         Some(self.add_as("word", body))
     }
 
@@ -298,10 +390,14 @@ impl<'a> Readers<'a, '_> {
         let entry = self.written.entry(body.to_string()).or_insert_with(|| {
             let code = quote! {
                 #[inline(never)]
-                fn #name(m: &mut Machine<'_>, start: usize, skips: bool) -> usize { #body }
+                fn #name(m: &mut Machine<'_>, start: usize, skips: Skips) -> usize { #body }
             };
             (name, code)
         });
         entry.0.clone()
     }
+}
+
+fn may_accept(step: &Step) -> bool {
+    step.any(&mut |step| matches!(step, Step::Accept(_)))
 }

@@ -158,6 +158,7 @@ impl Assembler<'_> {
                 return self.tests(arms, otherwise);
             }
             Step::Switch(arms, otherwise) => return self.switch(arms, otherwise),
+            Step::If(test, steps) => return self.either(test, steps),
             Step::Loop(count, body) => return self.repeat(*count, body),
             Step::Peek { wanted, body } => return self.peek(*wanted, body),
             Step::Contest(rivals) => return self.contest(rivals),
@@ -276,6 +277,15 @@ impl Assembler<'_> {
         }
         self.step(last);
         self.land(commits);
+    }
+
+    fn either(&mut self, test: &Test, [then, otherwise]: &[Step; 2]) {
+        let test = self.test(test);
+        let miss = self.after(test, then);
+        let exit = self.emit(Op::Jump(Address::FAIL));
+        self.land([miss]);
+        self.step(otherwise);
+        self.land([exit]);
     }
 
     fn tests(&mut self, arms: &[(Set, Step)], otherwise: &Step) {

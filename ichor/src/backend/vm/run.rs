@@ -451,6 +451,13 @@ fn holds(test: &Test, m: &mut Machine, at: usize) -> bool {
         Test::EdgeLacks(bits) => m.context.edge & bits == 0,
         Test::Trivia(bits) => m.context.trivia & bits != 0,
         Test::NoTrivia(bits) => m.context.trivia & bits == 0,
+        Test::Second(ref set) => {
+            set.contains(m.byte(at + 1).map_or(Set::END_OF_BYTES, usize::from))
+        }
+        Test::Reusing(slot) => m.is_reusing(slot),
+        Test::Precedes(ref set) => {
+            m.byte_after_token().is_none_or(|byte| set.contains(byte.into()))
+        }
         Test::SameColumn => m.at_same_column(at),
         Test::LineStart => m.starts_line(at),
         Test::Bof => at == m.origin(),

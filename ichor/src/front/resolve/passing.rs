@@ -2,7 +2,7 @@
 //!
 //! With a rule for each level of precedence, each name would else be labelled a dozen times.
 
-use crate::front::model::{Expr, ExprKind, Model};
+use crate::front::model::{Expr, ExprKind, Model, preorder};
 use ichor_runtime::internal::plan::{NameId, RuleId};
 use ichor_toolkit::Graph;
 use std::collections::HashSet;
@@ -21,7 +21,8 @@ pub(super) fn drop_overwritten_labels(model: &mut Model) {
 /// The rules whose node may stay in a parent without a label from that parent.
 fn unlabelled_rules(model: &Model) -> HashSet<RuleId> {
     let calls = |id: RuleId| {
-        model.rule(id).expressions().filter_map(|expr| match expr.kind {
+        let bodies = model.rule(id).branches.iter().map(|branch| &branch.body);
+        bodies.flat_map(|body| preorder(body, capturing)).filter_map(|expr| match expr.kind {
             ExprKind::Call(callee, site) => Some((callee, site.label)),
             _ => None,
         })
@@ -38,7 +39,15 @@ fn unlabelled_rules(model: &Model) -> HashSet<RuleId> {
         unlabelled
             .extend(uses.filter(|&(_, label)| label == NameId::NONE).map(|(callee, _)| callee));
     }
+    // A fast path may call a rule in the place of its copy.
+    let originals = Vec::from_iter(unlabelled.iter().map(|&id| model.stand_in(id)));
+    unlabelled.extend(originals);
     unlabelled
+}
+
+/// The children of `expr`, unless it is a look-ahead, whose nodes are dropped.
+fn capturing(expr: &Expr) -> &[Expr] {
+    if matches!(expr.kind, ExprKind::And(_) | ExprKind::Not(_)) { &[] } else { expr.children() }
 }
 
 fn unlabel(expr: &mut Expr) {

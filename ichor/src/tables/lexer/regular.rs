@@ -146,6 +146,56 @@ impl Regex {
         }
     }
 
+    /// The class, if it is one or more characters of that.
+    pub fn repeated_class(&self) -> Option<&CharSet> {
+        match self {
+            Self::Repeat(body, Count { min: 0 | 1, max: None }) => match &**body {
+                Self::Class(class) => Some(class),
+                _ => None,
+            },
+            Self::Sequence(items) if items.len() == 1 => items[0].repeated_class(),
+            _ => None,
+        }
+    }
+
+    /// The characters that may come second in a match, unless it may be just one.
+    pub fn second(&self) -> Option<CharSet> {
+        let (second, may_be_one) = self.after_one();
+        (!may_be_one).then_some(second)
+    }
+
+    /// The characters that may come second in a match, and whether it may end before those.
+    fn after_one(&self) -> (CharSet, bool) {
+        match self {
+            Self::Class(_) => (CharSet::default(), true),
+            Self::Sequence(items) => {
+                let (mut second, mut may_be_one, mut may_be_empty) =
+                    (CharSet::default(), false, true);
+                for item in items {
+                    if !(may_be_one || may_be_empty) {
+                        break;
+                    }
+                    let (first, is_optional) = item.start();
+                    if may_be_one {
+                        (second, may_be_one) = (second.union(&first), is_optional);
+                    }
+                    if may_be_empty {
+                        let (own, is_short) = item.after_one();
+                        (second, may_be_one) = (second.union(&own), may_be_one || is_short);
+                    }
+                    may_be_empty &= is_optional;
+                }
+                (second, may_be_one)
+            }
+            Self::Choice(items) => (items.iter().map(Self::after_one))
+                .fold(Default::default(), |(all, any), it| (it.0.union(&all), any || it.1)),
+            Self::Repeat(body, _) => match body.after_one() {
+                (second, true) => (second.union(&body.start().0), true),
+                longer => longer,
+            },
+        }
+    }
+
     /// The characters that a match may begin with, and whether it may be empty.
     pub fn start(&self) -> (CharSet, bool) {
         match self {

@@ -5,6 +5,7 @@ mod antlr;
 mod bytes;
 mod deep;
 mod inline;
+mod ladder;
 mod serde;
 mod transparent;
 mod trees;

@@ -30,7 +30,7 @@ constant_struct! {
     Pushdown { tokens, first, recursive_first, code, classes }
     CharClass { ascii, wide }
     Winner { kind, rank }
-    Words { rest, escapes, name, longest, multiplier, buckets, keywords }
+    Words { rest, escapes, name, longest, fold, multiplier, buckets, keywords }
     Keyword { text, fold, kind, next }
     QuickTokens { kinds, has_prefixes, opens, continues, words }
     Dfa { ascii, wide, classes, next, accepts, run_of, runs }

@@ -3,13 +3,15 @@
 //! The statements see the machine as `m` and the offset as `at`. They fail by leaving, with how far
 //! they got: the function, or the block of the innermost attempt.
 
+mod branches;
+
 use super::Constant;
 use super::lexer::Effects;
 use super::symbols::Symbols;
-use crate::fast::{FastPlan, ProcedureId, RunLength, Set, Step, Test};
+use crate::fast::{FastPlan, ProcedureId, RunLength, Step};
 use ichor_ir::Count;
 use ichor_runtime::internal::plan::{NameId, Tag};
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::Lifetime;
 
@@ -30,6 +32,8 @@ pub(super) struct Writer<'a, 'm> {
     effects: Option<Effects<'a>>,
     /// Whether a token that is accepted has yet to win a contest.
     is_rival: bool,
+    /// Whether a run fails near the end of the input, where it would take a call.
+    makes_no_call: bool,
 }
 
 impl<'a, 'm> Writer<'a, 'm> {
@@ -46,6 +50,7 @@ impl<'a, 'm> Writer<'a, 'm> {
             labels: 0,
             effects: None,
             is_rival: false,
+            makes_no_call: false,
         }
     }
 
@@ -57,6 +62,22 @@ impl<'a, 'm> Writer<'a, 'm> {
             let mut at = start;
             let reached = #label: { #steps return settle(m, start, skips, Ok(at)); };
             settle(m, start, skips, Err(reached))
+        }
+    }
+
+    /// The same for `steps` that make no call. If they fail, `otherwise` starts again.
+    pub fn short_reader(
+        mut self,
+        effects: Effects<'a>,
+        steps: &Step,
+        otherwise: &Ident,
+    ) -> TokenStream {
+        (self.effects, self.makes_no_call) = (Some(effects), true);
+        let (label, steps) = self.guarded(steps.items());
+        quote! {
+            let mut at = start;
+            #label: { #steps at };
+            #otherwise(m, start, skips)
         }
     }
 
@@ -79,71 +100,6 @@ impl<'a, 'm> Writer<'a, 'm> {
                 quote!(match #outcome { Ok(end) => at = end, Err(reached) => break #label reached })
             }
             None => quote!(at = #outcome?;),
-        }
-    }
-
-    fn look_ahead(&self) -> TokenStream {
-        if self.reads_bytes { quote!(m.byte(at)) } else { quote!(m.kind()) }
-    }
-
-    fn pattern(&mut self, set: &Set) -> TokenStream {
-        if !self.reads_bytes {
-            let kinds = set.members().map(|kind| self.symbols.token(kind));
-            return quote!(#(#kinds)|*);
-        }
-        let ranges: Vec<_> = set.byte_ranges().into_iter().map(byte_range).collect();
-        let bytes = (!ranges.is_empty()).then(|| quote!(Some(#(#ranges)|*)));
-        let alternatives =
-            bytes.into_iter().chain(set.contains(Set::END_OF_BYTES).then(|| quote!(None)));
-        quote!(#(#alternatives)|*)
-    }
-
-    /// Whether `test` holds or, if not `wanted`, whether it does not.
-    fn condition(&mut self, test: &Test, wanted: bool) -> TokenStream {
-        let (not, equals, differs) = if wanted {
-            (quote!(), quote!(==), quote!(!=))
-        } else {
-            (quote!(!), quote!(!=), quote!(==))
-        };
-        match test {
-            Test::Next(set) if set.is_all() || set.is_empty() => {
-                (set.is_all() == wanted).constant()
-            }
-            Test::Next(set) if set.count() * 2 > set.size() => {
-                self.condition(&Test::Next(set.clone().complement()), !wanted)
-            }
-            Test::Next(set) if !self.reads_bytes && set.count() > 1 => {
-                let test = self.symbols.is_one_of(self.look_ahead(), set);
-                quote!(#not #test)
-            }
-            Test::Next(set) if self.reads_bytes && is_scattered(set) => {
-                let set = self.symbols.run(set);
-                quote!(#not #set.holds(m.bytes(), at))
-            }
-            Test::Next(set) => {
-                let (look_ahead, pattern) = (self.look_ahead(), self.pattern(set));
-                if set.count() == 1 {
-                    quote!(#look_ahead #equals #pattern)
-                } else {
-                    quote!(#not matches!(#look_ahead, #pattern))
-                }
-            }
-            Test::Allows(level) => {
-                let level = self.symbols.level(self.fast, self.procedure, level.0);
-                if wanted { quote!(bound > #level) } else { quote!(bound <= #level) }
-            }
-            Test::EdgeLacks(bits) => {
-                let bits = bits.constant();
-                quote!(m.context.edge & #bits #equals 0)
-            }
-            Test::Trivia(bits) => {
-                let bits = bits.constant();
-                quote!(m.context.trivia & #bits #differs 0)
-            }
-            Test::NoTrivia(bits) => self.condition(&Test::Trivia(*bits), !wanted),
-            Test::SameColumn => quote!(#not m.at_same_column(at)),
-            Test::LineStart => quote!(#not m.starts_line(at)),
-            Test::Bof => quote!(at #equals m.origin()),
         }
     }
 
@@ -201,6 +157,11 @@ impl<'a, 'm> Writer<'a, 'm> {
             Step::Sequence(steps) => self.steps(steps),
             Step::Attempt(alternatives) => self.choice(alternatives),
             Step::Switch(arms, otherwise) => self.switch(arms, otherwise),
+            Step::If(test, steps) => {
+                let condition = self.condition(test, true);
+                let [then, otherwise] = steps.each_ref().map(|step| self.step(step));
+                quote!(if #condition { #then } else { #otherwise })
+            }
             Step::Loop(count, body) => self.repetition(*count, body),
             Step::Break => {
                 let label = &self.repeat;
@@ -238,6 +199,13 @@ impl<'a, 'm> Writer<'a, 'm> {
             Step::Wide(Some(set)) => {
                 let ranges = self.symbols.class(set);
                 self.take(quote!(m.class(at, &#ranges)))
+            }
+            Step::Run(set, length) if self.makes_no_call => {
+                let (is_long, set) = (
+                    *length == RunLength::Long || set.contains(b' '.into()),
+                    self.symbols.run(set),
+                );
+                self.take(quote!(m.run_of::<#is_long>(at, &#set)))
             }
             Step::Run(set, length) => {
                 let set = self.symbols.run(set);
@@ -300,8 +268,13 @@ impl<'a, 'm> Writer<'a, 'm> {
                 self.take(quote!(m.inherited(at, #slot)))
             }
             Step::Contextual(index) => {
-                let index = index.constant();
-                self.take(quote!(m.contextual(at, #index)))
+                let own = self.fast.lexing.contextual[usize::from(*index)];
+                let (scan, index) =
+                    (own.map(|it| self.symbols.procedure(self.fast, it)), index.constant());
+                self.take(match scan {
+                    Some(scan) => quote!(m.contextual_by(at, #index, #scan)),
+                    None => quote!(m.contextual(at, #index)),
+                })
             }
             Step::RememberAs(label, body) => {
                 let (label, body) = (self.symbols.label(*label), self.step(body));
@@ -359,8 +332,16 @@ impl<'a, 'm> Writer<'a, 'm> {
                 quote!({ let (from, apart) = (at, m.last_end() != at); #body if apart && at != from { #fail } })
             }
             Step::Indent(body) => {
-                let body = self.step(body);
-                quote!({ let Some(outer) = m.indent(at) else { #fail }; #body m.context.column = outer; })
+                let (label, body) = self.guarded(body.items());
+                let outcome = self.take(quote!(outcome));
+                quote!({
+                    let Some(outer) = m.indent(at) else { #fail };
+                    let mut matched = false;
+                    let reached = #label: { #body matched = true; at };
+                    m.context.column = outer;
+                    let outcome = if matched { Ok(reached) } else { Err(reached) };
+                    #outcome
+                })
             }
             Step::Edge { keep, bits } => {
                 let bits = bits.constant();
@@ -383,48 +364,6 @@ impl<'a, 'm> Writer<'a, 'm> {
         // A tree that is not being built has no last record.
         let build = if self.reads_bytes { quote!(BUILD) } else { quote!(true) };
         quote!(#(m.label_last::<#build>(#label);)*)
-    }
-
-    fn switch(&mut self, arms: &[(Set, Step)], otherwise: &Step) -> TokenStream {
-        if let Some(take) = self.take_any(arms, otherwise) {
-            return take;
-        }
-        if let [first, second] = arms
-            && !self.reads_bytes
-        {
-            let rest = Step::Switch(vec![second.clone()], Box::new(otherwise.clone()));
-            return self.switch(std::slice::from_ref(first), &rest);
-        }
-        if let [(set, step)] = arms {
-            let is_sign = self.reads_bytes && *step == Step::Advance && *otherwise == Step::SUCCEED;
-            let (condition, step) =
-                (self.condition(&Test::Next(set.clone()), true), self.step(step));
-            if is_sign {
-                // As arithmetic, this would make all that follows wait for the byte.
-                return quote!(if #condition { ::core::hint::cold_path(); #step });
-            }
-            let otherwise = (*otherwise != Step::SUCCEED).then(|| self.step(otherwise)).into_iter();
-            return quote!(if #condition { #step } #(else { #otherwise })*);
-        }
-        let (patterns, steps): (Vec<_>, Vec<_>) =
-            arms.iter().map(|(set, step)| (self.pattern(set), self.step(step))).unzip();
-        let (look_ahead, otherwise) = (self.look_ahead(), self.step(otherwise));
-        quote!(match #look_ahead { #(#patterns => { #steps })* _ => { #otherwise } })
-    }
-
-    /// A switch whose arms all take their token as a leaf, as one call that looks its tag up.
-    fn take_any(&mut self, arms: &[(Set, Step)], otherwise: &Step) -> Option<TokenStream> {
-        let tag = |step: &Step| match step.items() {
-            [Step::TokenLeaf(tag), Step::Advance] => Some(*tag),
-            _ => None,
-        };
-        let (last, tags) = (tag(otherwise)?, arms.iter().map(|arm| tag(&arm.1)));
-        let arms = arms.iter().zip(tags.collect::<Option<Vec<_>>>()?).map(|((set, _), tag)| {
-            let (pattern, tag) = (self.pattern(set), self.symbols.tag(tag));
-            quote!(#pattern => #tag,)
-        });
-        let (arms, last) = (TokenStream::from_iter(arms), self.symbols.tag(last));
-        Some(quote!(let tag = match m.kind() { #arms _ => #last }; at = take(m, at, tag);))
     }
 
     fn repetition(&mut self, count: Count, body: &Step) -> TokenStream {
@@ -463,7 +402,7 @@ impl<'a, 'm> Writer<'a, 'm> {
                 if self.effects.is_some() { self.take(retreat) } else { quote!(at = #retreat?;) };
             (quote!(let saved = at;), back)
         } else if !self.reads_bytes {
-            (quote!(let saved = m.checkpoint(at);), quote!(at = go_back(m, &saved, reached)?;))
+            (quote!(let saved = checkpoint(m, at);), quote!(at = go_back(m, &saved, reached)?;))
         } else if self.fast.uses_context {
             (
                 quote!(let (saved, context) = (m.save(at), m.context);),
@@ -542,14 +481,4 @@ fn slots_of(step: &Step) -> (TokenStream, TokenStream) {
     } else {
         Default::default()
     }
-}
-
-/// Whether a set of bytes is quicker to look up in a table than to compare with.
-fn is_scattered(set: &Set) -> bool {
-    set.ranges().count() > 4 && !set.contains(Set::END_OF_BYTES)
-}
-
-fn byte_range((low, high): (u8, u8)) -> TokenStream {
-    let (first, last) = (Literal::byte_character(low), Literal::byte_character(high));
-    if low == high { quote!(#first) } else { quote!(#first..=#last) }
 }
