@@ -7,6 +7,7 @@
 
 mod machine;
 mod quick;
+mod relex;
 mod segment;
 mod words;
 
@@ -24,7 +25,7 @@ pub use words::{Keyword, Words};
 use crate::plan::{CallbackId, ModeId, NameId, RuleId, Token};
 
 /// A parser for input that is valid and ordinary.
-pub trait FastPath: Send + Sync {
+pub trait FastPath: crate::lexer::replay::Relex {
     /// Matches `entry` where `machine` stands, and adds to its tree if it `builds`.
     fn run(&self, machine: &mut Machine, entry: Entry, builds: bool) -> Outcome;
 

@@ -4,7 +4,7 @@
 
 use super::{Cursor, LexerState, Modes, Scanner};
 use crate::Span;
-use crate::plan::{ModeId, ModeMove, Plan, Token, TokenKind};
+use crate::plan::{ModeId, ModeMove, Plan, Shared, Token, TokenKind};
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
@@ -29,6 +29,11 @@ impl Decisions {
     /// Those that start in `span`.
     pub fn within(&self, span: Span) -> Self {
         Self(self.0[self.count_before(span.start)..self.count_before(span.end)].to_vec())
+    }
+
+    /// The start of the first one from `offset` on.
+    fn first_from(&self, offset: u32) -> Option<u32> {
+        Some(self.0.get(self.count_before(offset))?.1.span.start)
     }
 
     pub fn forget_from(&mut self, offset: u32) {
@@ -57,6 +62,30 @@ pub(crate) enum TokenOrigin {
     },
 }
 
+/// A lexer that is quicker than the scanner, and may stop sooner.
+pub trait Relex: Send + Sync {
+    /// Adds to the tokens of `text`, and moves its cursor past them.
+    fn relex(&self, text: Unlexed);
+}
+
+/// Text up to `end` in which only the scanner has had a say.
+pub struct Unlexed<'a> {
+    pub(crate) plan: &'a Plan,
+    pub(crate) source: &'a str,
+    pub(crate) end: u32,
+    pub(crate) cursor: &'a mut Cursor,
+    pub(crate) modes: &'a mut Modes,
+    pub(crate) tokens: &'a mut Vec<Token>,
+}
+
+/// The quick lexer of the parser that made a tree, if it has one.
+#[derive(Clone, Default)]
+pub(crate) struct QuickLexer(pub Option<Shared<dyn Relex>>);
+
+// A panic leaves nothing in a lexer that a tree could see.
+impl core::panic::UnwindSafe for QuickLexer {}
+impl core::panic::RefUnwindSafe for QuickLexer {}
+
 /// Every token of `source` in `wanted`, trivia included. Unless that starts at 0, it starts in the
 /// first mode. The parse took these `contextual` ones there, in order.
 pub(crate) fn tokens(
@@ -64,6 +93,7 @@ pub(crate) fn tokens(
     (source, wanted): (&str, Span),
     origin: Option<&TokenOrigin>,
     contextual: Vec<Token>,
+    quick: &QuickLexer,
 ) -> Vec<Token> {
     let none = Decisions::default();
     let (span, restarts, decisions) = match origin {
@@ -73,7 +103,10 @@ pub(crate) fn tokens(
     };
     let span = Span::new(span.start.max(wanted.start), span.end.min(wanted.end));
     let mut scanner = Scanner::new(plan, source, u32::MAX);
-    let mut replay = Replay { contextual: contextual.into(), ..Replay::at(span.start) };
+    let quick = quick.0.clone().filter(|_| plan.vocabulary.callbacks.is_empty());
+    let tokens = Vec::with_capacity(span.range().len().min(80));
+    let mut replay =
+        Replay { tokens, contextual: contextual.into(), quick, ..Replay::at(span.start) };
     for (offset, pushes) in restarts.iter().filter(|it| (span.start..=span.end).contains(&it.0)) {
         replay.read_to(*offset, &mut scanner, decisions);
         // Modes that stay keep the texts that they remember.
@@ -93,6 +126,7 @@ pub(crate) struct Replay {
     modes: Modes,
     /// The `@contextual` tokens that lie ahead.
     contextual: VecDeque<Token>,
+    quick: Option<Shared<dyn Relex>>,
 }
 
 impl Replay {
@@ -103,6 +137,7 @@ impl Replay {
     /// Lexes on up to `end`. A token that would pass it is cut there, and matches nothing.
     pub fn read_to(&mut self, end: u32, scanner: &mut Scanner, decisions: &Decisions) {
         let vocabulary = &scanner.plan.vocabulary;
+        let mut tried_to = 0;
         while self.cursor.offset < end {
             let Cursor { offset, state } = self.cursor;
             let mode = self.modes.top(state).unwrap_or(vocabulary.start_mode);
@@ -110,14 +145,24 @@ impl Replay {
             let taken = self.contextual.pop_front_if(|token| token.span.start == offset);
             let token = taken.or_else(|| decisions.get(offset, mode));
             let token = token.unwrap_or_else(|| scanner.token(mode, offset));
-            let end =
+            let limit =
                 self.contextual.front().map_or(end, |next| next.span.start.clamp(offset + 1, end));
             let (token, state) = match scanner.complete(token, state, &mut self.modes) {
-                whole if whole.0.span.end <= end => whole,
-                _ => (Token { kind: TokenKind::UNMATCHED, span: Span::new(offset, end) }, state),
+                whole if whole.0.span.end <= limit => whole,
+                _ => (Token { kind: TokenKind::UNMATCHED, span: Span::new(offset, limit) }, state),
             };
             self.cursor = Cursor { offset: token.span.end, state };
             self.tokens.push(token);
+            // Once it has stopped short, the rest of a stretch is the scanner's, which stays linear.
+            if let Some(quick) = self.quick.as_deref().filter(|_| token.span.end >= tried_to) {
+                let next = self.contextual.front().map_or(end, |next| next.span.start.min(end));
+                tried_to = decisions.first_from(token.span.end).map_or(next, |it| it.min(next));
+                if token.span.end < tried_to {
+                    let Self { cursor, modes, tokens, .. } = self;
+                    let (plan, source) = (scanner.plan, scanner.source);
+                    quick.relex(Unlexed { plan, source, end: tried_to, cursor, modes, tokens });
+                }
+            }
         }
     }
 }

@@ -143,7 +143,7 @@ impl<'a, 's> Forms<'a, 's> {
         };
         self.expected_records = records.records.len().min(MAX_EXPECTED_RECORDS);
         self.reader.cursor = end;
-        let mut tree = Tree::new(plan.clone(), self.source, records);
+        let mut tree = self.setup.parser.tree(self.source, records);
         tree.token_origin = (!plan.vocabulary.scannerless).then(|| {
             let pushes = || (start.offset, self.memory.0.lexer.modes.pushes(start.state));
             Arc::new(TokenOrigin::Lexed {

@@ -2,7 +2,9 @@
 
 use crate::fast::FastPath;
 use crate::input::{Engine, Grammar};
+use crate::lexer::replay::QuickLexer;
 use crate::plan::{Plan, Shared};
+use crate::tree::builder::TreeBuilder;
 use crate::{Forest, Lexeme, Recovered, Setup, SyntaxError, Tokens, Tree};
 use alloc::vec::Vec;
 use core::fmt;
@@ -28,6 +30,14 @@ pub const fn parser(
 impl Parser {
     pub(crate) fn grammar(&self) -> Grammar<'_> {
         Grammar { plan: &self.plan, engine: self.engine, fast: self.fast.as_deref() }
+    }
+
+    /// The tree that holds `records`.
+    #[inline(always)]
+    pub(crate) fn tree<'s>(&self, source: &'s str, records: TreeBuilder) -> Tree<'s> {
+        let mut tree = Tree::new(self.plan.clone(), source, records);
+        tree.lexer = QuickLexer::of(&self.fast);
+        tree
     }
 
     /// The way to start from another rule, set limits, supply callbacks or reuse memory.

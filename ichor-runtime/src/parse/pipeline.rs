@@ -36,7 +36,7 @@ pub(crate) struct Stopped {
 
 impl<'a> Setup<'a> {
     /// Runs the fast path over all of `source`, if that needs nothing but a machine.
-    #[inline]
+    #[inline(always)]
     pub(super) fn plain_pass<'r>(
         &mut self,
         source: &str,
@@ -51,7 +51,8 @@ impl<'a> Setup<'a> {
             machine.tree = self.new_tree(source);
         }
         match machine.run(fast, Entry::Whole(self.rule), builds) {
-            Ok(_) => Ok(machine.tree),
+            // Moved whole, the builder would wait for the narrow write of its last count.
+            Ok(_) => Ok(TreeBuilder::holding(mem::take(&mut machine.tree.records))),
             Err(reason) => Err(Self::stopped(&mut machine, reason)),
         }
     }
@@ -229,7 +230,8 @@ impl<'a> Setup<'a> {
     ) -> Tree<'s> {
         let findings = &input.memory.findings;
         findings.graft(input.plan, &mut records);
-        let mut tree = Tree::new(findings.plan(&self.parser.plan), source, records);
+        let mut tree = self.parser.tree(source, records);
+        tree.plan = findings.plan(&self.parser.plan);
         tree.token_origin = input.token_origin(Cursor::default(), source.len() as u32);
         tree
     }

@@ -68,22 +68,21 @@ impl<'a> Setup<'a> {
     }
 
     /// Takes back a tree that is no longer needed. The next parse builds in its memory.
-    #[inline]
+    #[inline(always)]
     pub fn recycle(&mut self, tree: Tree<'_>) {
-        self.memory = tree.records.into_memory();
+        self.memory = tree.into_memory();
     }
 
     /// As [`Parser::parse`].
     ///
     /// # Errors
     /// The first syntax error.
-    #[inline]
     pub fn parse<'s>(&mut self, source: &'s str) -> Result<Tree<'s>, SyntaxError> {
         if self.must_decode(source.as_bytes()) {
             return self.parse_decoded(source.as_bytes());
         }
         match self.plain_pass(source, true) {
-            Ok(records) => Ok(Tree::new(self.parser.plan.clone(), source, records)),
+            Ok(records) => Ok(self.parser.tree(source, records)),
             Err(request) => self.parse_fully(source, request),
         }
     }
@@ -92,7 +91,6 @@ impl<'a> Setup<'a> {
     ///
     /// # Errors
     /// The first syntax error.
-    #[inline]
     pub fn recognize(&self, source: &str) -> Result<(), SyntaxError> {
         if self.must_decode(source.as_bytes()) {
             return self.recognize_decoded(source.as_bytes());
@@ -110,7 +108,7 @@ impl<'a> Setup<'a> {
             return self.recover_decoded(source.as_bytes());
         }
         match self.plain_pass(source, true) {
-            Ok(records) => Recovered::valid(Tree::new(self.parser.plan.clone(), source, records)),
+            Ok(records) => Recovered::valid(self.parser.tree(source, records)),
             Err(request) => self.recover_fully(source, request),
         }
     }

@@ -27,6 +27,8 @@ pub struct ByteSet {
     range_count: usize,
     /// Whether `ranges` holds the bytes that end a run.
     ranges_stop: bool,
+    /// The set, if it is one range of ASCII.
+    only_range: Option<(u8, u8)>,
     /// The ASCII that is not in the set.
     pub(crate) ascii_stops: AsciiSet,
 }
@@ -52,6 +54,7 @@ impl ByteSet {
             index += 1;
         }
         outside.add(byte, 256);
+        let only_range = if let [range @ (_, ..0x80)] = *ranges { Some(range) } else { None };
         let ranges_stop = outside.cost < inside.cost;
         let Bounds { first: bounds, count: range_count, .. } =
             if ranges_stop { outside } else { inside };
@@ -61,7 +64,7 @@ impl ByteSet {
             ranges[index] = vector::Range::new(bounds[index]);
             index += 1;
         }
-        Self { members, ranges, range_count, ranges_stop, ascii_stops }
+        Self { members, ranges, range_count, ranges_stop, only_range, ascii_stops }
     }
 
     /// Whether the set holds `byte`.
@@ -96,7 +99,26 @@ impl ByteSet {
         if !self.holds(bytes, at + 2) {
             return at + 2;
         }
-        self.skip_long::<CONSTANT>(bytes, at + 3)
+        match self.only_range {
+            Some(range) => self.skip_words(bytes, at + 3, range),
+            None => self.skip_long::<CONSTANT>(bytes, at + 3),
+        }
+    }
+
+    /// [`Self::skip_long`] for digits and the like. A word gives its answer in half the time of a vector.
+    #[inline(always)]
+    fn skip_words(&self, bytes: &[u8], mut at: usize, (low, high): (u8, u8)) -> usize {
+        let each = |byte| u64::from_le_bytes([byte; 8]);
+        while let Some(&word) = vector::window(bytes, at) {
+            // A carry only comes from a byte that is outside, so the lowest bit is right.
+            let word = u64::from_le_bytes(word);
+            let outside = word.wrapping_sub(each(low)) | word.wrapping_add(each(0x7f - high));
+            match outside & each(0x80) {
+                0 => at += 8,
+                stops => return at + stops.trailing_zeros() as usize / 8,
+            }
+        }
+        self.skip_tail(bytes, at)
     }
 
     /// [`Self::skip`] for runs that are seldom empty, as names and the bodies of strings are.
@@ -279,7 +301,7 @@ mod tests {
     #[test]
     fn vector_scans_agree_with_the_scalar_one_at_every_alignment_and_length() {
         let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..60 {
+        for round in 0..60 {
             let mut range = || {
                 let low = random.u8(..);
                 (low, if random.bool() { low } else { random.u8(low..) })
@@ -292,6 +314,8 @@ mod tests {
                     (0..=VECTOR_RANGES + 1).map(|_| random.u8(..)).map(|it| (it, it)).collect();
             }
             let ranges = &ranges[..random.usize(1..=ranges.len())];
+            let ranges =
+                if round < 3 { &[[(48, 57), (0, 0x7f), (0x7f, 0x7f)][round]] } else { ranges };
             let is_member =
                 |byte: &u8| ranges.iter().any(|(low, high)| (low..=high).contains(&byte));
             let (mut inside, outside): (Vec<u8>, Vec<u8>) = (0..=u8::MAX).partition(is_member);

@@ -8,6 +8,7 @@
 
 use crate::plan::{NameId, Tag};
 use crate::system::pages;
+use crate::system::vector::extend_within;
 use alloc::vec::Vec;
 
 /// A node or a captured token. Other tokens and trivia are the gaps between records.
@@ -46,9 +47,17 @@ impl TreeBuilder {
     pub(crate) fn new(source_length: usize, mut records: Vec<Record>) -> Self {
         records.clear();
         if records.capacity() == 0 {
-            records = Vec::with_capacity((source_length + 4).min(1024));
+            // Allocators are quickest with blocks of up to 1 KB, which hold the tree of most one-liners.
+            let most = if source_length <= 128 { 1024 / size_of::<Record>() } else { 1024 };
+            records = Vec::with_capacity((source_length + 4).min(most));
         }
         Self { records, source_length }
+    }
+
+    /// A builder that has added `records`, and will add few more.
+    #[inline]
+    pub(crate) fn holding(records: Vec<Record>) -> Self {
+        Self { records, source_length: 0 }
     }
 
     /// The current end of the records.
@@ -72,11 +81,13 @@ impl TreeBuilder {
     /// Adds a captured token, and a node that holds just that.
     #[inline(always)]
     pub fn leaf_in_node(&mut self, leaf: Tag, node: Tag, start: u32, end: u32) {
-        if self.records.capacity() - self.records.len() < 2 {
-            return self.grow_by_two(leaf, node, start, end);
+        let record = |index: usize| {
+            let (link, tag) = [(1, leaf), (1u32.wrapping_neg(), node)][index];
+            Record { start, end, link, tag }
+        };
+        if !extend_within(&mut self.records, 2, record) {
+            self.grow_by_two(leaf, node, start, end);
         }
-        let record = |link, tag| Record { start, end, link, tag };
-        self.records.extend_from_slice(&[record(1, leaf), record(1u32.wrapping_neg(), node)]);
     }
 
     #[cold]

@@ -60,7 +60,7 @@ impl Tree<'_> {
     fn lex(&self, span: Span) -> Vec<Token> {
         let text = self.decoded().map_or(self.source, Decoded::text);
         let (origin, contextual) = (self.token_origin.as_deref(), self.contextual_tokens(span));
-        let mut tokens = replay::tokens(&self.plan, (text, span), origin, contextual);
+        let mut tokens = replay::tokens(&self.plan, (text, span), origin, contextual, &self.lexer);
         if let Some(decoded) = self.decoded() {
             tokens.iter_mut().for_each(|token| token.span = decoded.original_span(token.span));
         }

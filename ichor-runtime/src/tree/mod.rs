@@ -24,7 +24,7 @@ pub(crate) use print::outline;
 pub(crate) use records::Records;
 pub use walk::{Captures, Children, Visit, Walk};
 
-use crate::lexer::replay::TokenOrigin;
+use crate::lexer::replay::{QuickLexer, TokenOrigin};
 use crate::plan::{Plan, Shared, Token};
 use crate::text::bytes::Decoded;
 use crate::{Excerpt, Lexeme, LineIndex, Position, Span};
@@ -49,6 +49,7 @@ pub struct Tree<'s> {
     pub(crate) records: Records,
     /// `None` if lexing all the source again gives its tokens.
     pub(crate) token_origin: Option<Arc<TokenOrigin>>,
+    pub(crate) lexer: QuickLexer,
     /// Whether it may hold errors and missing things.
     pub(crate) recovered: bool,
     cache: OnceBox<Cache>,
@@ -100,9 +101,19 @@ impl<'s> Tree<'s> {
             bytes: source.as_bytes(),
             records: builder.into(),
             token_origin: None,
+            lexer: QuickLexer(None),
             recovered: false,
             cache: OnceBox::new(),
         }
+    }
+
+    /// Its memory, for another tree. Each part is dropped by itself, so that the whole is not copied.
+    #[inline(always)]
+    pub(crate) fn into_memory(self) -> Vec<builder::Record> {
+        let Self {
+            records, plan: _plan, token_origin: _origin, lexer: _lexer, cache: _cache, ..
+        } = self;
+        records.into_memory()
     }
 
     /// The node of the rule that the parse started from.
@@ -161,12 +172,20 @@ impl<'s> Tree<'s> {
         bytes: &'b [u8],
         cache: &Arc<SourceCache>,
     ) -> Tree<'b> {
-        let Self { plan, mut records, token_origin, recovered, .. } = self;
+        let Self { plan, mut records, token_origin, lexer, recovered, .. } = self;
         if let Some(decoded) = &cache.decoded {
             records.map_offsets(|offset| decoded.original(offset));
         }
-        let mut tree =
-            Tree { plan, source, bytes, records, token_origin, recovered, cache: OnceBox::new() };
+        let mut tree = Tree {
+            plan,
+            source,
+            bytes,
+            records,
+            token_origin,
+            lexer,
+            recovered,
+            cache: OnceBox::new(),
+        };
         tree.share_cache(cache);
         tree
     }
@@ -175,6 +194,7 @@ impl<'s> Tree<'s> {
     pub(crate) fn with_records(&self, records: TreeBuilder) -> Self {
         let tree = Tree {
             token_origin: self.token_origin.clone(),
+            lexer: self.lexer.clone(),
             ..Tree::new(self.plan.clone(), self.source, records)
         };
         tree.in_bytes(self.source, self.bytes, &self.cache().source)

@@ -33,6 +33,9 @@ fn compare(grammar: &str, inputs: &[String]) -> usize {
                 "{input:?} for {backend:?} with\n{grammar}"
             );
             assert_eq!(parser.tokenize(input), plain.tokenize(input), "{input:?} with\n{grammar}");
+            if let (Ok(tree), Ok(wanted)) = (parser.parse(input), plain.parse(input)) {
+                assert!(tree.tokens().eq(wanted.tokens()), "{input:?} with\n{grammar}");
+            }
             assert!(parser.tokens(input).eq(plain.tokens(input)), "{input:?} with\n{grammar}");
             // Giving up is always right, so it would hide a fault. No short input is hard enough for it.
             let succeeds = fall_back(&mut parser.setup(), input).is_none();

@@ -40,7 +40,7 @@ impl Report {
 
 impl<'m> Machine<'m> {
     /// A machine at `start` in `source`, which is shorter than 4 GiB.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(plan: &'m Plan, source: &'m str, options: &Options, start: Cursor) -> Self {
         let origin = lexer::origin(source, plan.vocabulary.has_trivia);
         let first = (start.offset as usize).max(origin);
@@ -132,7 +132,7 @@ impl<'m> Machine<'m> {
     }
 
     /// Matches `entry`, and gives the cursor after it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run(
         &mut self,
         fast: &dyn FastPath,
