@@ -72,6 +72,7 @@ impl Dispatch<'_> {
         for facts in facts.iter().skip(1).rev() {
             follows.push(facts.viable_before(&follows[follows.len() - 1]));
         }
+        let first = next.single().and_then(|byte| u8::try_from(byte).ok());
         let (mut next, mut done) = (next.clone(), Vec::new());
         for ((step, facts), follow) in steps.iter().zip(facts).zip(follows.iter().rev()) {
             done.push(self.step(step, &next, follow));
@@ -88,7 +89,7 @@ impl Dispatch<'_> {
             };
         }
         let done = Step::sequence(done);
-        if self.reads_bytes { merge_text(done.items()) } else { done }
+        if self.reads_bytes { merge_text(done.items(), first) } else { done }
     }
 
     fn peek(&self, wanted: bool, body: &Step, next: &Set) -> Step {
@@ -216,8 +217,8 @@ fn switch(mut arms: Vec<(Set, Step)>, otherwise: Step, next: &Set) -> Step {
     }
 }
 
-/// Compares several fixed bytes in a row at once.
-fn merge_text(mut steps: &[Step]) -> Step {
+/// Compares several fixed bytes in a row at once. `first` is the next byte, if that is known.
+fn merge_text(mut steps: &[Step], first: Option<u8>) -> Step {
     let byte = |pair: &[Step]| match pair {
         [Step::Test(Test::Next(set)), Step::Advance] => u8::try_from(set.single()?).ok(),
         _ => None,
@@ -232,6 +233,13 @@ fn merge_text(mut steps: &[Step]) -> Step {
         };
         merged.push(step);
         steps = &steps[taken..];
+    }
+    // Four bytes take one comparison, and three take two.
+    if let (Some(first), [Step::Advance, Step::Text(text), ..]) = (first, &mut merged[..])
+        && (text.len() + 1).is_power_of_two()
+    {
+        text.insert(0, first);
+        merged.remove(0);
     }
     Step::sequence(merged)
 }

@@ -25,6 +25,7 @@ mod set;
 mod step;
 #[cfg(test)]
 mod tests;
+mod token_ends;
 mod top_down;
 mod words;
 
@@ -223,6 +224,13 @@ impl FastPlan {
             .then(|| nests::NestTable::new(&planner.facts, &planner.procedures));
         let reads_lists = matches!(input, Input::Bytes { .. }) && !entries.turns.is_empty();
         let field = planner.field_bytes().filter(|_| reads_lists);
+        let token_ends = match (&input, backend) {
+            (&Input::Bytes { trivia: Some(trivia) }, Backend::Rust) => {
+                Some(token_ends::TokenEnds::new(model, &planner.facts, trivia))
+            }
+            // The VM has one instruction for the end of a token and its trivia.
+            _ => None,
+        };
 
         let uses_context = lexing.applies.contains(&true)
             || planner.procedures.iter().any(|procedure| procedure.slot.is_some())
@@ -252,8 +260,13 @@ impl FastPlan {
                 narrow_runs,
                 depth: 0,
             };
-            let body = loops::tighten(&dispatch.step(&procedure.body, &all, &all));
-            plan.procedures[id.index()].body = plan.flatten(&body);
+            let body = dispatch.step(&procedure.body, &all, &all);
+            let shape = |body: &Step| plan.flatten(&loops::tighten(body));
+            plan.procedures[id.index()].body = match &token_ends {
+                Some(_) if !plan.is_rule(id) => runs::lengthen_later_runs(&shape(&body)),
+                Some(ends) => ends.close_early(&shape(&ends.drop_unread(&body))),
+                None => shape(&body),
+            };
         }
         plan.used = plan.reachable();
         if let Some(first_bytes) = first_bytes {

@@ -1,8 +1,11 @@
 //! Finds the bytes that a loop can skip in bulk.
 
 use super::facts::FactTable;
-use super::{Origin, Planner, Set, Step, Test};
+use super::{Origin, Planner, RunLength, Set, Step, Test};
 use ichor_ir::Count;
+
+/// How many steps at the start of a token are searched for its first run.
+const LEADING_ITEMS: usize = 8;
 
 /// The bytes among `next` whose runs are just what repeating `turn` would take, with no effect.
 pub(super) fn run_of(facts: &FactTable, turn: &Step, next: Set) -> Set {
@@ -47,6 +50,26 @@ fn whole_turns(facts: &FactTable, steps: &[Step], next: Set) -> Set {
         }
         _ => none,
     }
+}
+
+/// A dispatched token in which each run of a set that it has run over before is scanned as a long one.
+///
+/// A number's whole part is mostly short, while its fraction is often as long as a float has digits.
+pub(super) fn lengthen_later_runs(token: &Step) -> Step {
+    fn lengthen(step: &Step, earlier: &[Step]) -> Step {
+        match step {
+            Step::Run(set, RunLength::Medium)
+                if earlier.iter().any(|it| it.any(&mut |it| it == step)) =>
+            {
+                Step::Run(set.clone(), RunLength::Long)
+            }
+            _ => step.map(|inner| lengthen(inner, earlier)),
+        }
+    }
+    let items = token.items();
+    Step::sequence(
+        (0..items.len()).map(|index| lengthen(&items[index], &items[..index.min(LEADING_ITEMS)])),
+    )
 }
 
 impl Planner<'_> {
