@@ -63,7 +63,7 @@ fn race_values(bench: &mut Bench, input: &Input, calls: u32) -> Result<()> {
     race.builds("ichor", |text| calculator::run(text, &mut Calc.typed()).ok(), bits);
     race.builds("winnow", peers::calculator::evaluate, bits);
     race.note("winnow evaluates as it parses, and makes no tree");
-    race.target("ichor", 1.0 / 1.5, &["winnow"]);
+    race.target("ichor", 1.0, &["winnow"]);
     race.batch(calls);
     bench.run(race)
 }
