@@ -7,30 +7,21 @@
 
 mod changes;
 mod local;
+mod reparse;
 mod segments;
 
 use crate::fast::{List, Segment};
-use crate::input::patch::Patch;
-use crate::input::{Input, ShortCuts};
 use crate::lexer::Modes;
-use crate::parse::pipeline::Request;
 use crate::parse::setup::MAX_LENGTH;
 use crate::plan::RuleId;
-use crate::recovery::{self, Recovery};
 use crate::tree::Records;
-use crate::tree::builder::TreeBuilder;
 use crate::{Callbacks, Node, Options, Parser, Recovered, Setup, Span, SyntaxError, Tree};
 use alloc::string::String;
 use alloc::vec::Vec;
 use changes::TextEdit;
 use core::ops::Range;
 use core::{fmt, mem};
-
-/// About how many segments a large text is cut into. Each edit passes them all, and reads one again.
-const SEGMENTS: usize = 2048;
-
-/// The longest turn, in segments, that is read again as a whole once edits have left it.
-const REJOINED: u32 = 32;
+use reparse::Earlier;
 
 self_cell::self_cell!(
     struct Parsed {
@@ -125,7 +116,9 @@ impl Setup<'_> {
             reuse: Reuse::default(),
         };
         let edit = TextEdit { start: 0, old_end: 0, new_end: text.len() as u32 };
-        document.parse(&mut self.without_memory(), text, Records::default(), edit, false);
+        let earlier =
+            Earlier { records: Records::default(), edit, was_valid: false, changes: None };
+        document.parse(&mut self.without_memory(), text, earlier);
         document
     }
 }
@@ -184,7 +177,7 @@ impl Document {
         }
         let was_valid = self.errors().is_empty();
         let mut parsed = self.parsed.take().expect("an edit has not panicked");
-        let old = parsed.with_dependent_mut(|_, parsed| mem::take(&mut parsed.tree.records));
+        let records = parsed.with_dependent_mut(|_, parsed| mem::take(&mut parsed.tree.records));
         let mut source = parsed.into_owner();
         if source.capacity() - source.len() < text.len() {
             source.reserve_exact(text.len() + source.len() / 16);
@@ -198,127 +191,11 @@ impl Document {
         let parser = self.parser.clone();
         let mut setup = parser.setup().options(self.options.clone()).callbacks(callbacks);
         setup.rule = self.rule;
-        Ok(self.parse(&mut setup, source, old, edit, was_valid))
+        Ok(self.parse(&mut setup, source, Earlier { records, edit, was_valid, changes: None }))
     }
 
     fn parsed(&self) -> &Parsed {
         self.parsed.as_ref().expect("an edit has not panicked")
-    }
-
-    /// Parses `text`, which `edit` has made of the text whose records were `old`.
-    fn parse(
-        &mut self,
-        setup: &mut Setup,
-        text: String,
-        mut old: Records,
-        edit: TextEdit,
-        was_valid: bool,
-    ) -> Vec<Span> {
-        let mut changes = None;
-        self.reuse = Reuse::default();
-        let parsed = Parsed::new(text, |source| {
-            let plain = setup.parser.plan.vocabulary.callbacks.is_empty();
-            let input = setup.input(source, None).ok().filter(|_| plain);
-            let recovered = input.and_then(|mut input| {
-                let unchanged = edit.first_unchanged(self.tests_columns.then_some(source));
-                // Each stack of modes that was ever met is kept, so a long session starts afresh at times.
-                if self.modes.count() > source.len().max(SEGMENTS) {
-                    (self.segments, self.modes) = Default::default();
-                }
-                if was_valid
-                    && let Some(found) = self.parse_locally(&mut input, &mut old, edit, unchanged)
-                {
-                    changes = Some(found);
-                    let mut tree = setup.finish(&input, source, TreeBuilder::default());
-                    tree.records = mem::take(&mut old);
-                    return Some(Recovered::valid(tree));
-                }
-                segments::follow(&mut self.segments, edit, unchanged);
-                self.parse_around(setup, (source, input), &mut old, edit, &mut changes)
-            });
-            let recovered = recovered.map(|mut recovered| {
-                recovered.tree.set_landmarks(segments::landmarks(&self.segments));
-                recovered
-            });
-            recovered.unwrap_or_else(|| {
-                self.segments.clear();
-                match setup.must_decode(source.as_bytes()) {
-                    true => setup.parse_recovering(source),
-                    false => setup.recover_fully(source, Request::default()),
-                }
-            })
-        });
-        let records = &parsed.borrow_dependent().tree.records;
-        let changes =
-            changes.unwrap_or_else(|| changes::between(old.spans(), records.spans(), edit));
-        self.parsed = Some(parsed);
-        changes
-    }
-
-    /// The length of a segment in `text`.
-    fn spacing(&self, text: &str) -> u32 {
-        let usual = self.options.segment_bytes;
-        ((text.len() / SEGMENTS) as u32).clamp(usual.div_ceil(8), usual * 2)
-    }
-
-    /// Parses with the segments that are known. If that patches `old`, it also gives the `changes`.
-    ///
-    /// `None` if no tree comes of that, as past a limit.
-    fn parse_around<'s>(
-        &mut self,
-        setup: &mut Setup,
-        (source, mut input): (&'s str, Input),
-        old: &mut Records,
-        edit: TextEdit,
-        changes: &mut Option<Vec<Span>>,
-    ) -> Option<Recovered<'s>> {
-        let spacing = self.spacing(source);
-        if segments::coverage(&self.segments) < source.len() / 2 {
-            (self.segments, self.modes) = Default::default();
-        }
-        let is_fresh = self.segments.is_empty();
-        let seen = if is_fresh { 0 } else { source.len() as u32 };
-        let (known, walked) = (mem::take(&mut self.segments), mem::take(&mut self.walked));
-        input.short_cuts = ShortCuts::knowing(known, walked, seen, spacing);
-        input.memory.lexer.modes = mem::take(&mut self.modes);
-
-        let whole = is_fresh.then(|| setup.run_whole(&mut input, true).ok()).flatten();
-        let recovered = match whole {
-            Some(records) => Recovered::valid(setup.finish(&input, source, records)),
-            None => {
-                let Recovery { skeleton, errors, is_truncated } =
-                    match recovery::skeleton(&mut input) {
-                        Ok(skeleton) => Recovery {
-                            skeleton: Some(skeleton),
-                            errors: Vec::new(),
-                            is_truncated: false,
-                        },
-                        Err(failure) => recovery::recover(&mut input, failure),
-                    };
-                let (patch, old) = if is_fresh {
-                    setup.patch(&mut input, &skeleton?)?
-                } else {
-                    let shift = |it: &Segment| edit.shift_at(it.start.offset);
-                    let patch =
-                        Patch::new(&mut input, (&skeleton?, TreeBuilder::default()), old, shift)?;
-                    *changes = Some(changes::of_patch(&patch, old, edit));
-                    let lengths =
-                        patch.kept.iter().map(|it| it.segment.end.offset - it.segment.start.offset);
-                    self.reuse.kept_bytes = lengths.sum::<u32>() as usize;
-                    (patch, mem::take(old))
-                };
-                segments::follow_patch(&mut input.short_cuts.known, &patch, spacing);
-                let mut tree = setup.finish(&input, source, TreeBuilder::default());
-                tree.records = patch.apply(old);
-                tree.recovered = !errors.is_empty();
-                Recovered { tree, errors, is_truncated }
-            }
-        };
-        let walked = input.short_cuts.walked?;
-        self.far_looks = walked.far_looks.take();
-        self.walked = walked.into_turns(REJOINED * spacing);
-        (self.segments, self.modes) = (input.short_cuts.known, input.memory.lexer.modes);
-        Some(recovered)
     }
 }
 

@@ -13,6 +13,7 @@ pub(crate) mod given;
 pub(crate) mod patch;
 mod reads;
 mod remembered;
+mod runs;
 mod short_cuts;
 mod text;
 mod tokens;

@@ -6,6 +6,7 @@
 
 mod candidates;
 mod escape;
+mod modes;
 mod repair;
 mod search;
 

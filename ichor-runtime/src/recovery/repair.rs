@@ -2,7 +2,8 @@
 
 use super::candidates::Candidates;
 use super::escape::{self, Skip};
-use super::search::{Error, LONG_MODE, Search};
+use super::modes::LONG_MODE;
+use super::search::{Error, Search};
 use crate::error::{Advice, Remedy, is_misspelling};
 use crate::input::edits::{Edit, EditKind};
 use crate::lexer::{Cursor, LexerState};

@@ -8,7 +8,7 @@ use crate::input::edits::{Edit, Piece};
 use crate::input::failure::Failure;
 use crate::input::{Checkpoint, Input, Progress, Recognizer};
 use crate::lexer::{Cursor, LexerState};
-use crate::plan::{ModeMove, TokenKind};
+use crate::plan::TokenKind;
 use crate::system::sort::sort_by_number;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -28,8 +28,6 @@ const FAR_REREADING: u32 = 4096;
 const FAR_PATIENCE: u64 = 1 << 20;
 /// How many bytes of such a trial count as a step.
 const BYTES_PER_STEP: u64 = 8;
-/// A mode that stays open for so many bytes after an error is suspected of having lost its end.
-pub(super) const LONG_MODE: u32 = 4096;
 /// The reach of an edit with which the input is accepted.
 pub(super) const ACCEPTED: u32 = u32::MAX;
 
@@ -230,63 +228,6 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
-    /// Whether `edit`, with which the engine gets to `reach`, does so only by opening a mode that
-    /// hides what follows. `far` is as far as any edit is tried.
-    pub fn hides_text(&mut self, edit: &Edit<'a>, reach: u32, far: u32) -> bool {
-        let vocabulary = &self.input.plan.vocabulary;
-        let pushes = |piece: &Piece| {
-            matches!(vocabulary.kind(piece.kind).moves.first(), Some(ModeMove::Push(_)))
-        };
-        if !edit.pieces.first().is_some_and(pushes) {
-            return false;
-        }
-        let (own, from) = (self.input.next_in_source(edit.to()).token, edit.from);
-        self.start(edit.clone());
-        let piece = self.input.next(from.moved_to(self.input.edits().drafted(from.offset)));
-        // After a quote the text is other tokens. After a bracket a long list is believable.
-        let is_quote = self.input.next(piece.after()).token.kind != own.kind;
-        let inside = Cursor { state: piece.state, ..edit.to() };
-        match reach < far {
-            true => is_quote || !self.returns_to(edit.resume, inside, reach),
-            false => is_quote && !self.returns_to(edit.resume, inside, far),
-        }
-    }
-
-    /// Whether the lexer soon gets back to its first state without `edit`, and does not with it.
-    pub fn leaves_mode_open(&mut self, edit: &Edit<'a>) -> bool {
-        let (first, limit) = (LexerState::default(), edit.skipped.end.saturating_add(LONG_MODE));
-        let after = |state, piece: &Piece| self.input.state_after(state, piece.kind);
-        let state = edit.pieces.iter().fold(edit.resume, after);
-        self.has_modes()
-            && !self.returns_to(first, Cursor { state, ..edit.to() }, limit)
-            && self.returns_to(first, edit.from, limit)
-    }
-
-    /// Whether the states of cursors are stacks of modes.
-    pub fn has_modes(&self) -> bool {
-        self.input.given.is_none() && !self.input.is_scannerless()
-    }
-
-    /// Whether the lexer gets from `at` to `state` before the offset `limit`.
-    pub fn returns_to(&mut self, state: LexerState, mut at: Cursor, limit: u32) -> bool {
-        while at.state != state {
-            let Some(next) = self.token(at).filter(|_| at.offset < limit) else { return false };
-            at = next.after();
-        }
-        true
-    }
-
-    /// Whether `edit` leaves fewer modes open than the source does.
-    pub fn closes_mode(&mut self, edit: &Edit<'a>) -> bool {
-        let skipped = self.token(edit.from).filter(|_| !edit.skipped.is_empty());
-        let opened = |kind| {
-            let moves = self.input.plan.vocabulary.kind(kind).moves.iter();
-            moves.map(|it| if *it == ModeMove::Pop { -1 } else { 1 }).sum::<i32>()
-        };
-        let supplied: i32 = edit.pieces.iter().map(|piece| opened(piece.kind)).sum();
-        supplied < skipped.map_or(0, |skipped| opened(skipped.token.kind))
-    }
-
     /// The offset that is always far enough for an edit that ends at or before `past`.
     pub fn enough(&mut self, past: Cursor) -> u32 {
         self.offset_after(past, MIN_PROGRESS)
@@ -349,7 +290,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Puts `edit` on trial, and gives its drafted end.
-    fn start(&mut self, edit: Edit<'a>) -> u32 {
+    pub fn start(&mut self, edit: Edit<'a>) -> u32 {
         self.overhead += TRIAL_STEPS;
         let from = edit.from.moved_to(self.input.edits().drafted(edit.from.offset));
         self.engine.restore(self.checkpoint_before(from));

@@ -1,0 +1,69 @@
+//! What an edit does to the lexer's modes. One that leaves a mode open may get far, and yet make an
+//! error of every later line.
+
+use super::search::Search;
+use crate::input::edits::{Edit, Piece};
+use crate::lexer::{Cursor, LexerState};
+use crate::plan::ModeMove;
+
+/// A mode that stays open for so many bytes after an error is suspected of having lost its end.
+pub(super) const LONG_MODE: u32 = 4096;
+
+impl<'a> Search<'_, 'a> {
+    /// Whether `edit`, with which the engine gets to `reach`, does so only by opening a mode that
+    /// hides what follows. `far` is as far as any edit is tried.
+    pub fn hides_text(&mut self, edit: &Edit<'a>, reach: u32, far: u32) -> bool {
+        let vocabulary = &self.input.plan.vocabulary;
+        let pushes = |piece: &Piece| {
+            matches!(vocabulary.kind(piece.kind).moves.first(), Some(ModeMove::Push(_)))
+        };
+        if !edit.pieces.first().is_some_and(pushes) {
+            return false;
+        }
+        let (own, from) = (self.input.next_in_source(edit.to()).token, edit.from);
+        self.start(edit.clone());
+        let piece = self.input.next(from.moved_to(self.input.edits().drafted(from.offset)));
+        // After a quote the text is other tokens. After a bracket a long list is believable.
+        let is_quote = self.input.next(piece.after()).token.kind != own.kind;
+        let inside = Cursor { state: piece.state, ..edit.to() };
+        match reach < far {
+            true => is_quote || !self.returns_to(edit.resume, inside, reach),
+            false => is_quote && !self.returns_to(edit.resume, inside, far),
+        }
+    }
+
+    /// Whether the lexer soon gets back to its first state without `edit`, and does not with it.
+    pub fn leaves_mode_open(&mut self, edit: &Edit<'a>) -> bool {
+        let (first, limit) = (LexerState::default(), edit.skipped.end.saturating_add(LONG_MODE));
+        let after = |state, piece: &Piece| self.input.state_after(state, piece.kind);
+        let state = edit.pieces.iter().fold(edit.resume, after);
+        self.has_modes()
+            && !self.returns_to(first, Cursor { state, ..edit.to() }, limit)
+            && self.returns_to(first, edit.from, limit)
+    }
+
+    /// Whether the states of cursors are stacks of modes.
+    pub fn has_modes(&self) -> bool {
+        self.input.given.is_none() && !self.input.is_scannerless()
+    }
+
+    /// Whether the lexer gets from `at` to `state` before the offset `limit`.
+    pub fn returns_to(&mut self, state: LexerState, mut at: Cursor, limit: u32) -> bool {
+        while at.state != state {
+            let Some(next) = self.token(at).filter(|_| at.offset < limit) else { return false };
+            at = next.after();
+        }
+        true
+    }
+
+    /// Whether `edit` leaves fewer modes open than the source does.
+    pub fn closes_mode(&mut self, edit: &Edit<'a>) -> bool {
+        let skipped = self.token(edit.from).filter(|_| !edit.skipped.is_empty());
+        let opened = |kind| {
+            let moves = self.input.plan.vocabulary.kind(kind).moves.iter();
+            moves.map(|it| if *it == ModeMove::Pop { -1 } else { 1 }).sum::<i32>()
+        };
+        let supplied: i32 = edit.pieces.iter().map(|piece| opened(piece.kind)).sum();
+        supplied < skipped.map_or(0, |skipped| opened(skipped.token.kind))
+    }
+}
