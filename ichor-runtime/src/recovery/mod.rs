@@ -82,15 +82,27 @@ fn search_toward<'s, 'a>(input: &'s mut Input<'a>, first: &mut Failure) -> Optio
     Some(search)
 }
 
-/// The [`skeleton`] of the input up to its `failure`, with the ending that it lacks. Also the offset
-/// from which the input is skipped.
-pub(crate) fn complete(input: &mut Input, mut failure: Failure) -> Option<(TreeBuilder, u32)> {
+/// The start of an input, with the ending that it lacks.
+pub(crate) struct Completed {
+    pub skeleton: TreeBuilder,
+    /// The offset from which the input is skipped.
+    pub stop: u32,
+    /// Whether that is before the failure, where no ending was found.
+    pub stops_early: bool,
+}
+
+/// Ends the input at its `failure`, or a few tokens before.
+pub(crate) fn complete(input: &mut Input, mut failure: Failure) -> Option<Completed> {
     let mut search = search_toward(input, &mut failure)?;
     let error = search.next_error().ok()??;
     let edit = escape::to_the_end(&mut search, &error)?;
     input.commit_edit(edit);
     let stop = input.edits().all().first()?.edit.from.offset;
-    Some((skeleton(input).ok()?, stop))
+    Some(Completed {
+        skeleton: skeleton(input).ok()?,
+        stop,
+        stops_early: stop < error.cursor().offset,
+    })
 }
 
 /// What recovery has made of an input.

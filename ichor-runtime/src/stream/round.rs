@@ -61,6 +61,7 @@ pub(super) fn parse<'s>(
         return Round { tree, frontier: Frontier::END, ..Round::default() };
     }
     let (settled, abandoned) = if is_last { (None, Vec::new()) } else { probe(&mut input) };
+    let mut early_stop = None;
     let (skeleton, error, settled) = match recovery::skeleton(&mut input) {
         Ok(skeleton) => (Some(skeleton), None, settled),
         Err(mut failure) => {
@@ -70,7 +71,9 @@ pub(super) fn parse<'s>(
             }
             let report = || Reporter::new(&input).report(&mut input, failure.clone(), None);
             let error = settled.is_none().then(report);
-            let (skeleton, stop) = recovery::complete(&mut input, failure).unzip();
+            let completed = recovery::complete(&mut input, failure);
+            early_stop = completed.as_ref().filter(|it| it.stops_early).map(|it| it.stop);
+            let (skeleton, stop) = completed.map(|it| (it.skeleton, it.stop)).unzip();
             (skeleton, error, Some(stop.unwrap_or(0).min(settled.unwrap_or(u32::MAX))))
         }
     };
@@ -89,6 +92,11 @@ pub(super) fn parse<'s>(
         return Round { tree: Some(tree), frontier: Frontier::END, ..Round::default() };
     };
 
+    // The last item before an early stop may go on in the text that was skipped.
+    let begun = early_stop.and_then(|stop| {
+        wanted.items(&tree).map(|item| item.span().start).take_while(|&start| start < stop).last()
+    });
+    let settled = begun.map_or(settled, |start| start.min(settled));
     let last = settled.checked_sub(1).and_then(|offset| wanted.item_at(&tree, offset));
     // An item that only the error has ended is a part of something spoilt.
     let seen = if error.is_some() { &source[..settled as usize] } else { source };

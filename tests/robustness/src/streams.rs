@@ -2,7 +2,6 @@
 
 use crate::languages::Script;
 use ichor_runtime::{Node, Stream, Visit};
-use std::iter;
 
 /// Streams the edited text of a script whole, and in chunks of two ranges of sizes.
 pub fn check_stream(case: &[u8]) {
@@ -20,13 +19,20 @@ pub fn check_stream(case: &[u8]) {
         assert_eq!(streamed(stream(), &text, || random.usize(1..most)), whole, "{text:?}");
     }
     if let Ok(tree) = parser.parse(&text) {
-        assert_eq!(whole, outermost(tree.root(), language.item), "{text:?}");
+        assert_eq!(whole.items, outermost(tree.root(), language.item), "{text:?}");
     }
 }
 
-/// A line for each item and each error.
-fn streamed(mut stream: Stream, text: &str, mut size: impl FnMut() -> usize) -> Vec<String> {
-    let (mut rest, mut lines) = (text.as_bytes(), Vec::new());
+/// A line for each item and each error. They are kept apart, since an item may come after an
+/// error that closely follows it.
+#[derive(Debug, Default, PartialEq)]
+struct Streamed {
+    items: Vec<String>,
+    errors: Vec<String>,
+}
+
+fn streamed(mut stream: Stream, text: &str, mut size: impl FnMut() -> usize) -> Streamed {
+    let (mut rest, mut found, mut end) = (text.as_bytes(), Streamed::default(), 0);
     loop {
         let (chunk, later) = rest.split_at(size().min(rest.len()));
         if chunk.is_empty() {
@@ -34,17 +40,19 @@ fn streamed(mut stream: Stream, text: &str, mut size: impl FnMut() -> usize) -> 
         } else {
             stream.feed(chunk)
         }
-        lines.extend(iter::from_fn(|| {
-            Some(match stream.next_item()? {
+        while let Some(item) = stream.next_item() {
+            match item {
                 Ok(item) => {
-                    let node = item.node();
-                    format!("{:?} {} {node}", item.range_of(node), item.position_of(node))
+                    let (node, range) = (item.node(), item.range_of(item.node()));
+                    assert!(end <= range.start, "{range:?} overlaps an earlier item in {text:?}");
+                    end = range.end;
+                    found.items.push(format!("{range:?} {} {node}", item.position_of(node)));
                 }
-                Err(error) => format!("{error:#}"),
-            })
-        }));
+                Err(error) => found.errors.push(format!("{error:#}")),
+            }
+        }
         if chunk.is_empty() {
-            return lines;
+            return found;
         }
         rest = later;
     }
