@@ -2,7 +2,8 @@
 
 use crate::{Files, file};
 use ichor::Grammar;
-use ichor_runtime::internal::fall_back;
+use ichor_runtime::internal::{attempt, fall_back, with_segment_bytes};
+use ichor_runtime::{Options, Parser};
 
 fn grammar(text: &str) -> Files<'_> {
     file("G.g4", text)
@@ -204,6 +205,19 @@ fn the_fast_path_goes_through_conflicts_and_ambiguity() {
     assert_eq!(fall_back(&mut parser.setup(), &text), None);
 }
 
+#[test]
+fn the_graph_runs_only_near_an_error() {
+    let rules = "grammar G; s : d* EOF ; d : t N ';' | e ';' ; t : N ('.' N)* ; e : N | e '.' N ; N : [a-z] ;";
+    let parser = grammar(rules).parser();
+    let work = |turns: usize| {
+        let text = "a.b.cd;a.b.c;".repeat(turns) + "a.;";
+        let (tree, work) = attempt(&mut parser.setup(), &text);
+        assert!(tree.is_none());
+        work
+    };
+    assert!(work(20_000) < 2 * work(1_000), "{} and {}", work(20_000), work(1_000));
+}
+
 /// A random sequence of `atoms`, groups and repetitions.
 fn random_sequence(random: &mut fastrand::Rng, atoms: &[&str], depth: u32) -> String {
     let elements = (0..random.usize(1..4)).map(|_| {
@@ -247,4 +261,60 @@ fn random_grammars_give_the_trees_of_the_plain_twin() {
         }
     }
     assert!(accepted > 250, "{accepted}");
+}
+
+/// Some turns are settled only by the turns after them, or by what stands around their list.
+#[test]
+fn segments_change_no_tree_and_no_error_of_a_random_grammar() {
+    let (mut valid, mut broken) = (0, 0);
+    for seed in 0..30 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let mut body =
+            |atoms: &[&str]| [(); 2].map(|()| random_sequence(random, atoms, 0)).join(" | ");
+        let (inner, end) = (body(&["A", "B", "y"]), ["';'", "';'?"][seed as usize % 2]);
+        let text = format!(
+            "grammar G; s : d* (A B)? EOF ; d : x {end} | '(' d* B? ')' | '(' d+ A ']' ; x : 'c' ({inner}) | A 'c' ;
+            y : A | B | y A B ; A : 'a' ; B : 'b' ; W : ' ' -> skip ;"
+        );
+        let load = |loader: ichor::Loader| loader.load_text("G.g4", &text)?.compile();
+        let [usual, plain] =
+            [Grammar::loader(), Grammar::loader().unoptimised()].map(|it| load(it).unwrap());
+        let options = with_segment_bytes(Options::new().with_max_errors(2), random.u32(1..40));
+        let mut input = String::new();
+        for _ in 0..150 {
+            let mut turn =
+                String::from_iter((0..random.usize(..4)).map(|_| random.char('a'..='b')));
+            turn = format!("c{turn};");
+            turn = match random.u8(..8) {
+                0 => format!("({})", turn.repeat(4)),
+                1 => format!("({}a]", turn.repeat(4)),
+                _ => turn,
+            };
+            if input.len() < 400 && usual.recognize(&turn).is_ok() {
+                input.extend(turn.chars().flat_map(|token| [token, ' ', ' ']));
+            }
+        }
+        let mut document = usual.setup().options(options.clone()).document(input.clone());
+        for _ in 0..3 {
+            let at = random.usize(..=input.len());
+            let new = random.choice(["a", "b", "c", ";", "(", "ac;"]).unwrap();
+            document.edit(at..at, new).unwrap();
+            let recover = |parser: &Parser| {
+                let found =
+                    parser.setup().options(options.clone()).parse_recovering(document.text());
+                format!("{:#} {:?}", found.tree, found.errors)
+            };
+            let (wanted, context) =
+                (recover(&plain), format!("{:?} under {text}", document.text()));
+            assert_eq!(recover(&usual), wanted, "{context}");
+            assert_eq!(
+                format!("{:#} {:?}", document.tree(), document.errors()),
+                wanted,
+                "{context}"
+            );
+            *(if document.errors().is_empty() { &mut valid } else { &mut broken }) += 1;
+            document.edit(at..at + new.len(), "").unwrap();
+        }
+    }
+    assert!(valid > 10 && broken > 20, "{valid} valid and {broken} broken");
 }

@@ -173,7 +173,7 @@ fn local_edits_cannot_nest_past_the_limit() {
 }
 
 /// Languages with nested lists, each with one item of its outermost list.
-const LANGUAGES: [(&str, &str); 6] = [
+const LANGUAGES: [(&str, &str); 7] = [
     (
         r#"@root s  N := [a-z]+  s := item*  item := N "=" value ";"  value := N | "[" (value ("," value)*)? "]""#,
         "key = [one, [two, three], four];\n",
@@ -197,6 +197,10 @@ const LANGUAGES: [(&str, &str); 6] = [
     (
         r#"@root s  N := [a-z]+  REGEX := "/" [a-z]+ "/" @contextual  s := item*  item := N "=" (N ("/" N)* | REGEX) ";""#,
         "key = /one/; two = three /four/ five;\n",
+    ),
+    (
+        r#"@engine glr @root s  N := [a-z]+  s := item*  item := type N ";" | value "=" value ";"  type := N ("." N)*  value := N | value "." N | "[" value* "]""#,
+        "key.part = [one [two three.x] four]; a.b.c d;\n",
     ),
 ];
 

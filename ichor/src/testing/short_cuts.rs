@@ -17,7 +17,7 @@ pub(super) fn long_cases(seed: u64) -> (String, Vec<String>) {
         }
         1 => random_peg(seed, 24),
         2 => (grammar.text("peg"), grammar.inputs(24)),
-        _ => (grammar.text("lr"), grammar.inputs(24)),
+        _ => (grammar.text(["lr", "glr"][(seed / 8 % 2) as usize]), grammar.inputs(24)),
     };
     let list = ["all := (r0 \";\")*", "all := all r0 \";\" | r0 \";\""][(seed / 4 % 2) as usize];
     let text = text.replace("@root r0", "@root all") + list;

@@ -1,11 +1,13 @@
 //! Runs tables that have conflicts: as plain LR while there is one stack, and else on the graph.
 
 use super::forest::{NodeId, Packed};
-use super::graph::{Exhausted, Graph};
+use super::graph::{Exhausted, Graph, Keeps};
 use super::pick::{Picker, Refusal};
 use super::unfold::Unfolding;
 use crate::Span;
-use crate::engines::lr::{Action, Event, NonterminalId, ProductionId, Role, StateId, Step, Tables};
+use crate::engines::lr::{
+    Driver, Event, NonterminalId, PlainStack, ProductionId, Role, StateId, Step, Stop, Tables, Top,
+};
 use crate::input::Input;
 use crate::input::failure::Failure;
 use crate::lexer::Cursor;
@@ -13,258 +15,252 @@ use crate::plan::{RuleId, Token, TokenKind};
 use alloc::vec::Vec;
 use core::mem;
 
-/// How many reductions that leave the stack no lower plain LR may make between two shifts. Merged
-/// states can loop on a wrong terminal, which the graph cannot.
-const MAX_IDLE_REDUCTIONS: u32 = 256;
-
-/// Why a run ended without accepting.
-enum Halt {
-    /// No stack takes the terminal at this place.
-    Stuck(u32),
-    Failed(Failure),
+/// The picked derivation of `rule` over all the input from `start` on.
+pub(super) fn derivation(
+    input: &mut Input,
+    rule: RuleId,
+    start: Cursor,
+) -> Result<Vec<Event>, Failure> {
+    let glr = &Tables::of(input.plan).glr;
+    let mut driver = GraphDriver::new(input, rule, start)?;
+    driver.graph.stack.events = Some(Vec::new());
+    driver.may_be_plain = !glr.plain;
+    let prunes = !glr.plain && glr.cyclic.is_empty() && glr.preferences.is_empty();
+    driver.graph.keeps = if prunes { Keeps::Pickable } else { Keeps::All };
+    let top = driver.run(input)?;
+    driver.settle(input, top)?;
+    Ok(driver.graph.stack.events.unwrap_or_default())
 }
 
-/// One parse.
-pub(super) struct Driver<'d, 'a> {
-    tables: &'d Tables,
-    input: &'d mut Input<'a>,
-    start: (StateId, Cursor),
-    /// Whether to keep every reading to the end.
-    keeps_all: bool,
-    graph: Graph<'d>,
-    picker: Picker<'d>,
-    /// The derivation of the plain stack.
-    events: Vec<Event>,
-    cursor: Cursor,
-    /// How many tokens have been taken or, without a lexer, the offset.
-    place: u32,
+/// Every derivation of the input: a forest that has no cycle, children first, and the root last.
+/// With a lexer, the span of each token too.
+pub(super) fn forest(input: &mut Input) -> Result<(Packed, Vec<Span>), Failure> {
+    let mut driver = GraphDriver::new(input, input.root, Cursor::default())?;
+    (driver.may_be_plain, driver.graph.keeps) = (false, Keeps::All);
+    let top = driver.run(input)?;
+    driver.graph.flatten(top, &mut driver.symbols);
+    Ok((driver.unfold(input)?, driver.spans))
+}
+
+pub(super) struct GraphDriver<'a> {
+    graph: Graph<'a>,
+    /// The shifts of the last terminal, each from a vertex to a state. Empty while there is one stack.
+    shifts: Vec<(u32, StateId)>,
+    /// Whether it goes back to the plain stack where it can, or keeps every reading to the end.
+    may_be_plain: bool,
+    /// The limit that the last terminal has passed.
+    refusal: Option<Failure>,
+    /// Whether the graph has ever run out of patience.
+    is_exhausted: bool,
+    /// The work on the graph since there was one stack.
+    work: u64,
+    picker: Picker<'a>,
     /// With a lexer, the tokens that have been taken since there was one stack.
     spans: Vec<Span>,
-    /// The shifts that led to `place`. Empty while there is one stack.
-    shifts: Vec<(u32, StateId)>,
     symbols: Vec<NodeId>,
 }
 
-impl<'d, 'a> Driver<'d, 'a> {
-    pub fn new(input: &'d mut Input<'a>, start: (StateId, Cursor), keeps_all: bool) -> Self {
-        let (tables, max_work) = (Tables::of(input.plan), input.options.max_work);
-        let place = if input.is_scannerless() { start.1.offset } else { 0 };
-        let prunes =
-            !keeps_all && tables.glr.cyclic.is_empty() && tables.glr.preferences.is_empty();
-        Self {
-            tables,
-            input,
-            start,
-            keeps_all,
-            graph: Graph::new(tables, start.0, place, prunes, max_work),
-            picker: Picker::new(tables, max_work),
-            events: Vec::new(),
-            cursor: start.1,
-            place,
-            spans: Vec::new(),
-            shifts: Vec::new(),
-            symbols: Vec::new(),
-        }
-    }
-
-    /// The picked derivation.
-    pub fn derivation(mut self) -> Result<Vec<Event>, Failure> {
-        match self.run(u32::MAX) {
-            Ok(top) => self.settle(top).map(|()| self.events),
-            Err(halt) => Err(self.explain(halt)),
-        }
-    }
-
-    /// Every derivation: a forest that has no cycle, children first, and the root last. With a lexer,
-    /// the span of each token too.
-    pub fn forest(mut self) -> Result<(Packed, Vec<Span>), Failure> {
-        match self.run(u32::MAX) {
-            Ok(top) => {
-                self.graph.flatten(top, &mut self.symbols);
-                Ok((self.unfold()?, self.spans))
-            }
-            Err(halt) => Err(self.explain(halt)),
-        }
-    }
-
-    /// Parses to the end, and gives the vertex that accepts. It is stuck on reaching `stop`.
-    fn run(&mut self, stop: u32) -> Result<u32, Halt> {
+impl GraphDriver<'_> {
+    /// Parses to the end, and gives the vertex that accepts.
+    fn run(&mut self, input: &mut Input) -> Result<u32, Failure> {
         loop {
-            if self.shifts.is_empty() && !self.keeps_all {
-                self.run_plain(stop)?;
-            }
-            if self.place == stop {
-                return Err(Halt::Stuck(stop));
-            }
-            let (token, cursor, next) = self.read();
-            if self.advance(token.kind).is_err() {
-                return Err(Halt::Failed(self.too_ambiguous()));
-            }
-            if let Some(top) = self.graph.accepted {
-                return Ok(top);
-            }
-            mem::swap(&mut self.shifts, &mut self.graph.shifts);
-            let depths =
-                self.shifts.iter().map(|&(below, _)| self.graph.vertices[below as usize].depth);
-            if depths.min().ok_or(Halt::Stuck(self.place))? > self.input.options.max_depth {
-                return Err(Halt::Failed(Failure::TooDeep(token.span)));
-            }
-            if let [(top, state)] = self.shifts[..]
-                && !self.keeps_all
-                && self.graph.is_single(top)
-            {
-                self.settle(top).map_err(Halt::Failed)?;
-                self.shifts.clear();
-                self.graph.push(state, next);
-                self.events.push(Event::Shift(token.span));
-            } else if !self.input.is_scannerless() {
-                self.spans.push(token.span);
-            }
-            (self.cursor, self.place) = (cursor, next);
-        }
-    }
-
-    /// The next terminal, and the cursor and the place after it.
-    #[inline]
-    fn read(&mut self) -> (Token, Cursor, u32) {
-        let Self { graph, shifts, place, .. } = self;
-        let can_take = |terminal| {
-            let (size, steps, top) = (graph.size(), graph.steps, graph.vertices.len() - 1);
-            let entered = graph.vertices[top].state;
-            let fits = graph.advance(shifts, *place, terminal).is_ok() && !graph.shifts.is_empty();
-            graph.truncate(&size);
-            (graph.vertices[top].state, graph.steps) = (entered, steps);
-            fits
-        };
-        let (token, cursor) = self.tables.read(self.input, self.cursor, can_take);
-        (token, cursor, if self.input.is_scannerless() { cursor.offset } else { self.place + 1 })
-    }
-
-    fn advance(&mut self, terminal: TokenKind) -> Result<(), Exhausted> {
-        let before = self.graph.work();
-        let outcome = self.graph.advance(&self.shifts, self.place, terminal);
-        self.input.work += self.graph.work() - before;
-        outcome
-    }
-
-    /// Plain LR, up to `stop` or to anything but one shift or one reduction.
-    fn run_plain(&mut self, stop: u32) -> Result<(), Halt> {
-        let tables = self.tables;
-        // Where a rule can derive itself, a reduction is not final until its place is done.
-        let max_idle = if tables.glr.cyclic.is_empty() { MAX_IDLE_REDUCTIONS } else { 0 };
-        while self.place != stop {
-            let (token, cursor, next) = self.read();
-            let mut idle = 0;
-            loop {
-                let top = self.graph.vertices.len() - 1;
-                match tables.action(self.graph.vertices[top].state, token.kind) {
-                    Action::Shift(state) => {
-                        if self.graph.vertices[top].depth > self.input.options.max_depth {
-                            return Err(Halt::Failed(Failure::TooDeep(token.span)));
-                        }
-                        self.graph.push(state, next);
-                        self.events.push(Event::Shift(token.span));
-                        break;
-                    }
-                    Action::Reduce(id) if idle < max_idle => {
-                        let production = tables.production(id);
-                        idle += u32::from(production.length < 2);
-                        let below = top - production.length as usize;
-                        let state = self.graph.vertices[below].state;
-                        self.graph.vertices.truncate(below + 1);
-                        self.graph.push(tables.goto(state, production.nonterminal), self.place);
-                        self.events.push(Event::Reduce(id));
-                    }
-                    Action::Become(state) => self.graph.vertices[top].state = state,
-                    _ => return Ok(()),
+            let (token, left) =
+                (input.next(self.cursor()).token, input.options.max_work.saturating_sub(self.work));
+            if token.kind == TokenKind::END {
+                input.work += self.advance(self.cursor(), TokenKind::END, left);
+                if let Some(top) = self.graph.accepted {
+                    return Ok(top);
                 }
+                self.graph.undo();
+            } else if self.shift(input, left) {
+                self.check_limits(input, token.span)?;
+                continue;
             }
-            (self.cursor, self.place) = (cursor, next);
+            let shifts = if self.is_exhausted { Vec::new() } else { self.possible_shifts(left) };
+            return Err(match self.is_exhausted {
+                true => self.too_ambiguous(input),
+                false => self.graph.stack.tables.unexpected(input, self.cursor(), &shifts),
+            });
         }
-        Ok(())
     }
 
-    /// Goes back to a plain stack, the one under `top`, and logs the picked derivation of each of
-    /// its symbols. Nothing that comes later can change those.
-    fn settle(&mut self, top: u32) -> Result<(), Failure> {
-        self.graph.flatten(top, &mut self.symbols);
-        if !self.tables.glr.cyclic.is_empty() {
-            self.graph.forest = self.unfold()?;
+    fn is_plain(&self) -> bool {
+        self.shifts.is_empty() && self.may_be_plain
+    }
+
+    /// The patience of the plain stack. A parse has no limit there, as it ends its loops itself.
+    fn plain_patience(&self, patience: u64) -> u64 {
+        if self.graph.keeps == Keeps::Nothing { patience } else { u64::MAX }
+    }
+
+    /// Lets the graph make the reductions at `at` before `terminal`, and gives the work.
+    fn advance(&mut self, at: Cursor, terminal: TokenKind, patience: u64) -> u64 {
+        let before = self.graph.work();
+        self.is_exhausted |= self.graph.advance(&self.shifts, at, terminal, patience).is_err();
+        self.graph.work() - before
+    }
+
+    /// Takes `token`, which ends at `cursor`, on the graph.
+    fn shift_all(
+        &mut self,
+        input: &mut Input,
+        (token, cursor): (Token, Cursor),
+        patience: u64,
+    ) -> bool {
+        let work = self.advance(self.cursor(), token.kind, patience);
+        let builds = self.graph.keeps != Keeps::Nothing;
+        input.work += if builds { work } else { 0 };
+        if self.graph.shifts.is_empty() {
+            self.graph.undo();
+            return false;
         }
-        while let Some(symbol) = self.symbols.pop() {
-            let first = self.place - self.spans.len() as u32;
-            let span_at = |place: u32| match self.input.is_scannerless() {
-                true => self.input.next(Cursor::at(place)).token.span,
+        self.work += work;
+        mem::swap(&mut self.shifts, &mut self.graph.shifts);
+        if let [(top, state)] = self.shifts[..]
+            && self.may_be_plain
+            && self.graph.is_single(top)
+        {
+            self.shifts.clear();
+            match self.settle(input, top) {
+                Ok(top) => self.graph.stack.push_token(state, top, token.span, cursor),
+                Err(failure) => self.refusal = Some(failure),
+            }
+        } else {
+            self.spans.extend((builds && !input.is_scannerless()).then_some(token.span));
+            self.graph.stack.top.cursor = cursor;
+        }
+        true
+    }
+
+    /// Goes back to a plain stack, the one under `top`, and gives the vertex that `top` becomes. It
+    /// logs the picked derivation of each symbol, as nothing that comes later can change those.
+    fn settle(&mut self, input: &mut Input, top: u32) -> Result<u32, Failure> {
+        let first = self.graph.stack.vertices[top as usize].place - self.spans.len() as u32;
+        let top = self.graph.flatten(top, &mut self.symbols);
+        if self.graph.keeps == Keeps::Nothing {
+            self.symbols.clear();
+        } else if !self.graph.stack.tables.glr.cyclic.is_empty() {
+            self.graph.forest = self.unfold(input)?;
+        }
+        while let Some((symbol, events)) = self.symbols.pop().zip(self.graph.stack.events.as_mut())
+        {
+            let span_at = |place: u32| match input.is_scannerless() {
+                true => input.next(Cursor::at(place)).token.span,
                 false => self.spans[(place - first) as usize],
             };
-            match self.picker.pick(&mut self.graph.forest, symbol, span_at, &mut self.events) {
+            match self.picker.pick(&mut self.graph.forest, symbol, span_at, events) {
                 Ok(()) => {}
                 Err(Refusal::TooManyNodes) => return Err(Failure::TooManyNodes),
-                Err(Refusal::TooAmbiguous) => return Err(self.too_ambiguous()),
+                Err(Refusal::TooAmbiguous) => return Err(self.too_ambiguous(input)),
             }
         }
         self.spans.clear();
         self.graph.forest.truncate((0, 0));
-        self.graph.steps = 0;
         self.graph.blame.clear();
-        Ok(())
+        self.work = 0;
+        Ok(top)
     }
 
     /// Takes the cycles out of the forest, and points `symbols` into the result.
-    fn unfold(&mut self) -> Result<Packed, Failure> {
-        let mut unfolding =
-            Unfolding::new(self.tables, &self.graph.forest, self.input.options.max_work);
+    fn unfold(&mut self, input: &mut Input) -> Result<Packed, Failure> {
+        let tables = self.graph.stack.tables;
+        let mut unfolding = Unfolding::new(tables, &self.graph.forest, input.options.max_work);
         for index in 0..self.symbols.len() {
             let (before, copy) = (unfolding.budget, unfolding.copy(self.symbols[index]));
-            self.input.work += before - unfolding.budget;
+            input.work += before - unfolding.budget;
             self.symbols[index] = match copy {
                 Ok(Some(copy)) => copy,
                 // Only a rule that derives itself to get round its own levels can lead here.
-                Ok(None) => return Err(self.tables.unexpected(self.input, self.cursor, &[])),
-                Err(Exhausted) => return Err(self.too_ambiguous()),
+                Ok(None) => return Err(tables.unexpected(input, self.cursor(), &[])),
+                Err(Exhausted) => return Err(self.too_ambiguous(input)),
             };
         }
         Ok(unfolding.new)
     }
 
-    fn explain(self, halt: Halt) -> Failure {
-        let place = match halt {
-            Halt::Stuck(place) => place,
-            Halt::Failed(failure) => return failure,
-        };
-        // Reductions on the wrong terminal have spoilt the stacks, so parse up to it again.
-        let Self { input, start, keeps_all, graph, events, .. } = self;
-        drop((graph, events));
-        let mut again = Self::new(input, start, keeps_all);
-        match again.run(place) {
-            Err(Halt::Failed(failure)) => failure,
-            _ => again.expected(),
-        }
+    fn too_ambiguous(&self, input: &mut Input) -> Failure {
+        let span = input.next(self.cursor()).token.span;
+        self.too_ambiguous_at(input, span)
     }
 
-    /// Tries every terminal at the current place.
-    fn expected(&mut self) -> Failure {
-        let (size, steps) = (self.graph.size(), self.graph.steps);
-        let top = self.graph.vertices.len() - 1;
-        let entered = self.graph.vertices[top].state;
-        let mut taken = Vec::new();
-        for terminal in (0..self.tables.terminals as usize).map(TokenKind::new) {
-            if self.advance(terminal).is_err() {
-                return self.too_ambiguous();
+    fn too_ambiguous_at(&self, input: &Input, span: Span) -> Failure {
+        let (tables, worst) = (self.graph.stack.tables, self.graph.blame.worst());
+        let rule = holder(tables, tables.production(worst.unwrap_or(ProductionId(0))).nonterminal);
+        Failure::TooAmbiguous { rule: rule.unwrap_or(input.plan.root), span }
+    }
+}
+
+impl<'a> Driver<'a> for GraphDriver<'a> {
+    type Snapshot = (Top, Vec<(u32, StateId)>);
+
+    fn new(input: &Input<'a>, rule: RuleId, cursor: Cursor) -> Result<Self, Failure> {
+        let mut stack = PlainStack::new(input, rule, cursor)?;
+        stack.takes_short_cuts = stack.tables.are_forecast();
+        Ok(Self {
+            picker: Picker::new(stack.tables, input.options.max_work),
+            graph: Graph::new(stack),
+            shifts: Vec::new(),
+            may_be_plain: true,
+            refusal: None,
+            is_exhausted: false,
+            work: 0,
+            spans: Vec::new(),
+            symbols: Vec::new(),
+        })
+    }
+
+    fn plain(&self) -> &PlainStack<'a> {
+        &self.graph.stack
+    }
+
+    fn shift(&mut self, input: &mut Input, patience: u64) -> bool {
+        let (tables, at) = (self.graph.stack.tables, self.cursor());
+        let next = tables.read(input, at, |kind| self.fits(kind, patience));
+        if next.0.kind == TokenKind::END {
+            return false;
+        }
+        let plain_patience = self.plain_patience(patience);
+        let taken = self.is_plain().then(|| self.graph.stack.take(input, next, plain_patience));
+        taken.flatten().unwrap_or_else(|| self.shift_all(input, next, patience))
+    }
+
+    fn check_limits(&mut self, input: &Input, taken: Span) -> Result<(), Failure> {
+        self.refusal.take().map_or(Ok(()), Err)?;
+        let vertices = &self.graph.stack.vertices;
+        match self.shifts.iter().map(|&(below, _)| vertices[below as usize].depth).min() {
+            None => self.graph.stack.check_limits(input, taken),
+            Some(depth) if depth > input.options.max_depth => Err(Failure::TooDeep(taken)),
+            Some(_) if self.graph.is_too_large(input.options.max_work) => {
+                Err(self.too_ambiguous_at(input, taken))
             }
-            taken.extend(self.graph.accepted.map(|_| (terminal, self.start.0)));
-            taken.extend(self.graph.shifts.iter().map(|&(_, state)| (terminal, state)));
-            self.graph.truncate(&size);
-            (self.graph.vertices[top].state, self.graph.steps) = (entered, steps);
+            Some(_) => Ok(()),
         }
-        self.tables.unexpected(self.input, self.cursor, &taken)
     }
 
-    fn too_ambiguous(&mut self) -> Failure {
-        let worst = self.graph.blame.worst().unwrap_or(ProductionId(0));
-        let rule = holder(self.tables, self.tables.production(worst).nonterminal);
-        let span = self.read().0.span;
-        Failure::TooAmbiguous { rule: rule.unwrap_or(self.input.plan.root), span }
+    fn probe(&mut self, terminal: TokenKind, patience: u64, mut found: impl FnMut(StateId)) {
+        if self.is_plain() {
+            match self.graph.stack.try_out(terminal, self.plain_patience(patience)) {
+                Stop::Shift(state, _) => return found(state),
+                Stop::Accept => return found(StateId(0)),
+                Stop::Stuck => return,
+                Stop::Conflict => {}
+            }
+        }
+        self.advance(self.cursor(), terminal, patience);
+        self.graph.accepted.into_iter().for_each(|_| found(StateId(0)));
+        self.graph.shifts.iter().for_each(|shift| found(shift.1));
+        self.graph.undo();
+    }
+
+    fn pin(&mut self) -> Self::Snapshot {
+        self.graph.pin();
+        (self.graph.stack.pin(), self.shifts.clone())
+    }
+
+    fn restore(&mut self, (top, shifts): &Self::Snapshot) {
+        self.graph.drop_unpinned_edges();
+        self.graph.stack.restore(top);
+        self.shifts.clone_from(shifts);
     }
 }
 

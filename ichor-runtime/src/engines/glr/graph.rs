@@ -4,9 +4,13 @@
 //! same vertex, which is what bounds the work by the cube. Edges are only ever added to vertices of
 //! the current place, so a reduction that passes one of those waits there for later edges. That is
 //! all that empty rules, hidden left recursion and cycles need.
+//!
+//! Its vertices go after those of the plain stack that it grows from. Earlier places never change, so
+//! it can go back to one.
 
 use super::forest::{NodeId, Pack, Packed, Symbol};
-use crate::engines::lr::{Action, ProductionId, Role, Slice, StateId, Tables};
+use crate::engines::lr::{Action, PlainStack, ProductionId, Role, Slice, StateId, Tables, Vertex};
+use crate::lexer::Cursor;
 use crate::plan::TokenKind;
 use alloc::vec::Vec;
 
@@ -15,29 +19,18 @@ pub(super) const RECORD_COST: u64 = 8;
 
 const NONE: u32 = u32::MAX;
 
-/// As `Vertex::edges`: the vertex is on the plain stack, so its edge leads to the one before it.
-const PLAIN: u32 = u32::MAX - 1;
+/// In `Vertex::below`: the other bits are the first of the vertex's edges.
+const HAS_EDGES: u32 = 1 << 31;
+/// As `Edge::next` or a first edge: there is none.
+const NO_EDGE: u32 = HAS_EDGES - 2;
 
-/// A state at a place of the input.
-#[derive(Clone, Copy)]
-pub(super) struct Vertex {
-    pub state: StateId,
-    pub place: u32,
-    /// How many levels of nesting are on the first stack that reached it.
-    pub depth: u32,
-    edges: u32,
-    /// The first of its `Graph::visits`, if that one names it.
-    visits: u32,
-    /// Whether one path leads down from it. Known once its place is done.
-    single: bool,
-}
-
-impl Vertex {
-    /// An entry of the plain stack.
-    #[inline]
-    fn plain(state: StateId, place: u32, depth: u32) -> Self {
-        Self { state, place, depth, edges: PLAIN, visits: NONE, single: true }
-    }
+/// How much of the forest is built.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Keeps {
+    Nothing,
+    /// The packs that may be in the picked tree.
+    Pickable,
+    All,
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +38,8 @@ struct Edge {
     below: u32,
     symbol: NodeId,
     next: u32,
+    /// For the first edge of a vertex whose place is done: whether one path leads down from that.
+    is_single: bool,
 }
 
 /// A reduction that has `left` symbols still to pop, and has popped `rest`.
@@ -110,20 +105,19 @@ impl Blame {
     }
 }
 
-/// How much a graph held, to go back to.
-pub(super) struct Size(usize, usize, (usize, usize));
-
-/// All stacks. The first vertices are the plain stack that they grew from.
+/// All stacks.
 pub(super) struct Graph<'a> {
     tables: &'a Tables,
-    /// Whether to drop packs that cannot be in the picked tree.
-    prunes: bool,
-    pub vertices: Vec<Vertex>,
+    /// It holds all vertices, and counts the steps.
+    pub stack: PlainStack<'a>,
     edges: Vec<Edge>,
+    /// How many edges are never dropped.
+    pinned_edges: usize,
+    pub keeps: Keeps,
     pub forest: Packed,
-    pub steps: u64,
-    limit: u64,
     pub blame: Blame,
+    /// How many vertices, edges, nodes and packs there were before the current place.
+    sizes: (usize, usize, (usize, usize)),
 
     place: u32,
     terminal: TokenKind,
@@ -133,6 +127,8 @@ pub(super) struct Graph<'a> {
     /// By `StateId`: its head, if that one names it.
     head_of: Vec<u32>,
     visits: Vec<Visit>,
+    /// By vertex: the first of its visits, if that one names it.
+    first_visits: Vec<u32>,
     waiting: Vec<(Reduction, u32)>,
     tasks: Vec<Task>,
     /// The vertices that take the terminal, and the states that they go to.
@@ -142,19 +138,16 @@ pub(super) struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(tables: &'a Tables, start: StateId, place: u32, prunes: bool, limit: u64) -> Self {
+    pub fn new(stack: PlainStack<'a>) -> Self {
+        let tables = stack.tables;
         Self {
             tables,
-            prunes,
-            vertices: alloc::vec![Vertex::plain(
-                start,
-                place,
-                tables.states[start.index()].nests.into()
-            )],
+            stack,
             edges: Vec::new(),
+            pinned_edges: 0,
+            keeps: Keeps::Nothing,
             forest: Packed::default(),
-            steps: 0,
-            limit,
+            sizes: Default::default(),
             blame: Blame { scores: alloc::vec![0; tables.productions.len()], scored: Vec::new() },
             place: 0,
             terminal: TokenKind::END,
@@ -162,6 +155,7 @@ impl<'a> Graph<'a> {
             heads: Vec::new(),
             head_of: alloc::vec![NONE; tables.states.len()],
             visits: Vec::new(),
+            first_visits: Vec::new(),
             waiting: Vec::new(),
             tasks: Vec::new(),
             shifts: Vec::new(),
@@ -169,39 +163,35 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// Pushes on the plain stack, while that is the only one.
-    #[inline]
-    pub fn push(&mut self, state: StateId, place: u32) {
-        self.vertices.push(self.above(self.vertices.len() - 1, state, place));
-    }
-
-    #[inline]
-    fn above(&self, below: usize, state: StateId, place: u32) -> Vertex {
-        let nests = self.tables.states[state.index()].nests;
-        Vertex::plain(state, place, self.vertices[below].depth + u32::from(nests))
-    }
-
-    /// Makes every reduction at `place` that `terminal` allows, and notes the shifts.
+    /// Makes every reduction at `at` that `terminal` allows, and notes the shifts. If that takes
+    /// more work than `patience`, it notes none.
     ///
     /// It starts from the `shifts` of the place before or, with none, from the plain stack.
     pub fn advance(
         &mut self,
         shifts: &[(u32, StateId)],
-        place: u32,
+        at: Cursor,
         terminal: TokenKind,
+        patience: u64,
     ) -> Result<(), Exhausted> {
-        (self.place, self.terminal, self.accepted) = (place, terminal, None);
-        self.first_head = self.vertices.len() as u32;
+        let limit = self.work().saturating_add(patience);
+        self.sizes = (self.stack.vertices.len(), self.edges.len(), self.forest.size());
+        (self.terminal, self.accepted) = (terminal, None);
         self.heads.clear();
         self.visits.clear();
         self.waiting.clear();
         self.shifts.clear();
         if let Some(&(below, _)) = shifts.first() {
-            let from = self.vertices[below as usize].place;
-            let token = self.forest.add_node(Symbol::Terminal, from, place);
+            let from = self.vertex(below).place;
+            (self.place, self.first_head) = (self.stack.place_after(from, at), self.sizes.0 as u32);
+            let token = self.add_node(Symbol::Terminal, from, self.place);
             shifts.iter().for_each(|&(below, state)| self.link(state, below, token));
         } else {
-            self.tasks.push(Task::Act(self.first_head - 1));
+            // The top may become another state, so a copy of it acts.
+            let Vertex { state, place, below, .. } = self.vertex(self.stack.top.vertex);
+            let top = self.stack.push(state, below, place);
+            (self.place, self.first_head) = (place, top + 1);
+            self.tasks.push(Task::Act(top));
         }
         while let Some(task) = self.tasks.pop() {
             match task {
@@ -209,59 +199,93 @@ impl<'a> Graph<'a> {
                 Task::Pop(reduction, vertex) => self.pop(reduction, vertex),
                 Task::Follow(reduction, vertex, edge) => self.follow(reduction, vertex, edge),
             }
-            if self.work() > self.limit {
+            if self.work() > limit {
                 self.tasks.clear();
+                self.shifts.clear();
+                self.accepted = None;
                 return Err(Exhausted);
             }
         }
-        for index in self.first_head as usize..self.vertices.len() {
-            let edge = self.edges[self.vertices[index].edges as usize];
-            self.vertices[index].single =
-                edge.next == NONE && self.vertices[edge.below as usize].single;
+        for vertex in self.first_head..self.stack.vertices.len() as u32 {
+            let first = (self.vertex(vertex).below - HAS_EDGES) as usize;
+            let Edge { next, below, .. } = self.edges[first];
+            self.edges[first].is_single = next == NO_EDGE && self.is_single(below);
         }
         Ok(())
     }
 
-    /// The work since the stacks were last one.
+    /// Undoes the last [`Self::advance`].
+    pub fn undo(&mut self) {
+        self.stack.vertices.truncate(self.sizes.0);
+        self.edges.truncate(self.sizes.1);
+        self.forest.truncate(self.sizes.2);
+    }
+
+    /// A measure of work, which only grows during [`Self::advance`]. A forest counts for its memory.
     #[inline]
     pub fn work(&self) -> u64 {
-        let (nodes, packs) = self.forest.size();
-        self.steps + (nodes + packs + 2 * self.edges.len()) as u64 * RECORD_COST
+        let ((nodes, packs), builds) = (self.forest.size(), self.keeps != Keeps::Nothing);
+        let records = if builds { nodes + packs + 2 * self.edges.len() } else { 0 };
+        self.stack.steps + records as u64 * RECORD_COST
+    }
+
+    /// Whether its edges alone take the memory that `max_work` stands for.
+    pub fn is_too_large(&self, max_work: u64) -> bool {
+        2 * (self.edges.len() - self.pinned_edges) as u64 * RECORD_COST > max_work.max(1 << 20)
+    }
+
+    /// Keeps all edges so far for good.
+    pub fn pin(&mut self) {
+        self.pinned_edges = self.edges.len();
+    }
+
+    pub fn drop_unpinned_edges(&mut self) {
+        self.edges.truncate(self.pinned_edges);
+    }
+
+    #[inline]
+    fn vertex(&self, vertex: u32) -> Vertex {
+        self.stack.vertices[vertex as usize]
+    }
+
+    /// The first edge of a vertex, unless that is on a plain stack.
+    #[inline]
+    fn first_edge(&self, vertex: u32) -> Option<Edge> {
+        self.edges.get(self.vertex(vertex).below.checked_sub(HAS_EDGES)? as usize).copied()
     }
 
     /// Whether exactly one stack has `vertex` on top.
     pub fn is_single(&self, vertex: u32) -> bool {
-        self.vertices[vertex as usize].single
+        self.first_edge(vertex).is_none_or(|edge| edge.is_single)
     }
 
-    /// Moves the one stack under `top` onto the plain stack, and drops all others. Adds the
-    /// symbols that were moved to `symbols`, last first; the forest is the caller's to clear.
-    pub fn flatten(&mut self, top: u32, symbols: &mut Vec<NodeId>) {
-        let (mut index, moved) = (top as usize, self.vertices.len());
-        while let Some(edge) = self.edges.get(self.vertices[index].edges as usize) {
-            let Vertex { state, place, depth, .. } = self.vertices[index];
-            self.vertices.push(Vertex::plain(state, place, depth));
+    /// Makes a plain stack of the one under `top`, gives its top, and drops all others. Adds the
+    /// symbols that were not on a plain stack yet to `symbols`, last first; the forest is the
+    /// caller's to clear.
+    pub fn flatten(&mut self, mut top: u32, symbols: &mut Vec<NodeId>) -> u32 {
+        let mut moved = Vec::new();
+        while let Some(edge) = self.first_edge(top) {
+            moved.push(self.vertex(top));
             symbols.push(edge.symbol);
-            index = edge.below as usize;
+            top = edge.below;
         }
-        self.vertices[moved..].reverse();
-        self.vertices.drain(index + 1..moved);
-        self.edges.clear();
+        self.drop_unpinned_edges();
+        moved.iter().rfold(top, |below, vertex| self.stack.push(vertex.state, below, vertex.place))
     }
 
-    pub fn size(&self) -> Size {
-        Size(self.vertices.len(), self.edges.len(), self.forest.size())
-    }
-
-    /// Undoes an [`Self::advance`], but for the state on top of the plain stack.
-    pub fn truncate(&mut self, size: &Size) {
-        self.vertices.truncate(size.0);
-        self.edges.truncate(size.1);
-        self.forest.truncate(size.2);
+    /// A new node of the forest or, if none is kept, a stand-in.
+    #[inline]
+    fn add_node(&mut self, symbol: Symbol, from: u32, to: u32) -> NodeId {
+        if self.keeps == Keeps::Nothing {
+            NodeId(0)
+        } else {
+            self.forest.add_node(symbol, from, to)
+        }
     }
 
     fn act(&mut self, vertex: u32) {
-        let (tables, state) = (self.tables, &mut self.vertices[vertex as usize].state);
+        self.stack.steps += 1;
+        let (tables, state) = (self.tables, &mut self.stack.vertices[vertex as usize].state);
         let mut action = tables.action(*state, self.terminal);
         if let Action::Become(next) = action {
             (*state, action) = (next, tables.action(next, self.terminal));
@@ -290,12 +314,15 @@ impl<'a> Graph<'a> {
     }
 
     fn pop(&mut self, reduction: Reduction, vertex: u32) {
-        let Vertex { mut edges, place, .. } = self.vertices[vertex as usize];
-        if edges == PLAIN {
-            let from = self.vertices[vertex as usize - 1].place;
-            let symbol = self.forest.add_node(Symbol::Logged, from, place);
-            return self.follow(reduction, vertex, Edge { below: vertex - 1, symbol, next: NONE });
-        }
+        let Vertex { below, place, .. } = self.vertex(vertex);
+        let Some(mut edges) = below.checked_sub(HAS_EDGES) else {
+            let symbol = self.add_node(Symbol::Logged, self.vertex(below).place, place);
+            return self.follow(
+                reduction,
+                vertex,
+                Edge { below, symbol, next: NO_EDGE, is_single: true },
+            );
+        };
         if let Some(head) = vertex.checked_sub(self.first_head) {
             let id = self.waiting.len() as u32;
             let next = core::mem::replace(&mut self.heads[head as usize].waiting, id);
@@ -309,15 +336,15 @@ impl<'a> Graph<'a> {
 
     #[inline]
     fn follow(&mut self, reduction: Reduction, vertex: u32, edge: Edge) {
-        self.steps += 1;
+        self.stack.steps += 1;
         let Reduction { production, left, rest } = reduction;
         let pack = Pack { production, first: edge.symbol, rest };
         if left == 1 {
-            return self.finish(pack, edge.below, self.vertices[vertex as usize].place);
+            return self.finish(pack, edge.below, self.vertex(vertex).place);
         }
         let rest = match rest {
             NodeId::NONE => Some(edge.symbol),
-            _ => self.visit(edge.below, (production.0, left - 1), pack, self.prunes),
+            _ => self.visit(edge.below, (production.0, left - 1), pack, self.keeps),
         };
         if let Some(rest) = rest {
             self.tasks.push(Task::Pop(Reduction { production, left: left - 1, rest }, edge.below));
@@ -328,20 +355,24 @@ impl<'a> Graph<'a> {
     #[inline]
     fn finish(&mut self, pack: Pack, below: u32, split: u32) {
         let id = self.tables.production(pack.production).nonterminal;
-        let places = [self.vertices[below as usize].place, split, self.place];
+        let places = [self.vertex(below).place, split, self.place];
         // Which split of a list is best depends on the turns before it.
-        let prunes = self.prunes && self.tables.nonterminals[id.index()].role != Role::List;
+        let is_list = self.tables.nonterminals[id.index()].role == Role::List;
+        let keeps = if is_list && self.keeps == Keeps::Pickable { Keeps::All } else { self.keeps };
         if !has_empty_turn(self.tables, pack.production, places)
-            && let Some(node) = self.visit(below, (id.0, 0), pack, prunes)
+            && let Some(node) = self.visit(below, (id.0, 0), pack, keeps)
         {
-            self.link(self.tables.goto(self.vertices[below as usize].state, id), below, node);
+            self.link(self.tables.goto(self.vertex(below).state, id), below, node);
         }
     }
 
     /// Adds `pack` to the node from `vertex` to here. Gives the node if it is new.
     #[inline]
-    fn visit(&mut self, vertex: u32, key: (u32, u32), pack: Pack, prunes: bool) -> Option<NodeId> {
-        let Vertex { visits: first, place: from, .. } = self.vertices[vertex as usize];
+    fn visit(&mut self, vertex: u32, key: (u32, u32), pack: Pack, keeps: Keeps) -> Option<NodeId> {
+        if self.first_visits.len() <= vertex as usize {
+            self.first_visits.resize(self.stack.vertices.len(), NONE);
+        }
+        let (first, from) = (self.first_visits[vertex as usize], self.vertex(vertex).place);
         let is_fresh = self.visits.get(first as usize).is_some_and(|visit| visit.vertex == vertex);
         let first = if is_fresh { first } else { NONE };
         let mut next = first;
@@ -349,20 +380,23 @@ impl<'a> Graph<'a> {
             if visit.key == key {
                 // A second reading says far more about the cause than a first one.
                 self.blame.add(pack.production, 1 << 16);
-                match prunes {
-                    true => self.steps += self.forest.improve(visit.node, pack),
-                    false => self.forest.add_pack(visit.node, pack),
+                match keeps {
+                    Keeps::Nothing => {}
+                    Keeps::Pickable => self.stack.steps += self.forest.improve(visit.node, pack),
+                    Keeps::All => self.forest.add_pack(visit.node, pack),
                 }
                 return None;
             }
             next = visit.next;
-            self.steps += 1;
+            self.stack.steps += u64::from(keeps != Keeps::Nothing);
         }
         self.blame.add(pack.production, 1);
         let symbol = if key.1 == 0 { Symbol::Nonterminal } else { Symbol::Rest };
-        let node = self.forest.add_node(symbol, from, self.place);
-        self.forest.add_pack(node, pack);
-        self.vertices[vertex as usize].visits = self.visits.len() as u32;
+        let node = self.add_node(symbol, from, self.place);
+        if keeps != Keeps::Nothing {
+            self.forest.add_pack(node, pack);
+        }
+        self.first_visits[vertex as usize] = self.visits.len() as u32;
         self.visits.push(Visit { vertex, key, node, next: first });
         Some(node)
     }
@@ -374,13 +408,14 @@ impl<'a> Graph<'a> {
             head = self.heads.len() as u32;
             self.head_of[state.index()] = head;
             self.heads.push(Head { entered: state, waiting: NONE });
-            self.vertices
-                .push(Vertex { edges: NONE, ..self.above(below as usize, state, self.place) });
+            let vertex = self.stack.push(state, below, self.place);
+            self.stack.vertices[vertex as usize].below = HAS_EDGES + NO_EDGE;
             self.tasks.push(Task::Act(self.first_head + head));
         }
         let (vertex, id) = (self.first_head + head, self.edges.len() as u32);
-        let next = core::mem::replace(&mut self.vertices[vertex as usize].edges, id);
-        let edge = Edge { below, symbol, next };
+        let first = &mut self.stack.vertices[vertex as usize].below;
+        let next = core::mem::replace(first, HAS_EDGES + id) - HAS_EDGES;
+        let edge = Edge { below, symbol, next, is_single: false };
         self.edges.push(edge);
         let mut waiting = self.heads[head as usize].waiting;
         while let Some(&(reduction, next)) = self.waiting.get(waiting as usize) {

@@ -31,7 +31,7 @@ use crate::plan::{self, RuleId, Table};
 use crate::tree::builder::TreeBuilder;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use driver::Driver;
+use driver::GraphDriver;
 
 /// What `glr` needs besides the tables. Tables without conflicts have the default.
 #[derive(Clone, Debug, Default)]
@@ -59,9 +59,9 @@ impl Engine for Glr {
         tree: &mut TreeBuilder,
     ) -> Result<(), Failure> {
         let tables = Tables::of(input.plan);
-        let state = tables.start(rule).ok_or(Failure::NoStart(rule))?;
+        tables.start(rule).ok_or(Failure::NoStart(rule))?;
         lockstep::parse(tables, input, rule, start.offset, tree).unwrap_or_else(|| {
-            let events = Driver::new(input, (state, start), tables.glr.plain).derivation()?;
+            let events = driver::derivation(input, rule, start)?;
             lr::replay(tables, &events, start.offset, tree);
             Ok(())
         })
@@ -73,16 +73,13 @@ impl Engine for Glr {
         prefix: Prefix,
         tree: &mut TreeBuilder,
     ) -> Result<Cursor, Failure> {
-        Matcher::new(input, prefix.rule, prefix.start, Some(lockstep::read)).parse_longest(
-            input,
-            prefix.start,
-            tree,
-        )
+        Matcher::<GraphDriver>::new(input, prefix.rule, prefix.start, Some(lockstep::read))
+            .parse_longest(input, prefix.start, tree)
     }
 
     fn cutter(&self) -> Option<fn(&mut Input, RuleId, Cursor) -> Cut> {
         Some(|input, rule, start| {
-            Matcher::new(input, rule, start, Some(lockstep::read)).cut(input, start)
+            Matcher::<GraphDriver>::new(input, rule, start, Some(lockstep::read)).cut(input, start)
         })
     }
 
@@ -91,7 +88,7 @@ impl Engine for Glr {
         input: &Input<'a>,
         rule: RuleId,
     ) -> Option<Box<dyn Recognizer<'a> + 'a>> {
-        lockstep::recognizer(Tables::of(input.plan), rule, &input.options)
+        lockstep::recognizer(input, rule)
     }
 
     fn recognizes_slowly(&self) -> bool {
@@ -101,11 +98,9 @@ impl Engine for Glr {
 
 /// The forest of `input`, where parsing gave `picked`.
 pub(crate) fn forest<'s>(input: &mut Input, picked: Tree<'s>) -> Result<Forest<'s>, Failure> {
-    let tables = match &input.plan.engine {
-        plan::Engine::Lr(tables) if tables.has_conflicts => tables,
-        _ => return Ok(Forest::new(picked, Default::default(), Vec::new())),
-    };
-    let state = tables.start(input.root).ok_or(Failure::NoStart(input.root))?;
-    let (packed, spans) = Driver::new(input, (state, Cursor::default()), true).forest()?;
+    if !matches!(&input.plan.engine, plan::Engine::Lr(tables) if tables.has_conflicts) {
+        return Ok(Forest::new(picked, Default::default(), Vec::new()));
+    }
+    let (packed, spans) = driver::forest(input)?;
     Ok(Forest::new(picked, packed, spans))
 }

@@ -4,6 +4,7 @@ mod emit;
 mod fast;
 mod input;
 mod log;
+mod plain;
 mod prefix;
 mod recognizer;
 
@@ -16,8 +17,9 @@ pub(crate) use fast::{Conflict, Guide, cache, run_guided};
 pub use fast::{Memory, Stack, Symbol, run, run_by_tables};
 pub(crate) use input::{ANY_CHARACTER, viable};
 pub(crate) use log::{Event, replay};
+pub(crate) use plain::{PlainStack, Stop, Top, Vertex};
 pub(crate) use prefix::{Budget, Matcher, Reach};
-pub(crate) use recognizer::Stacks;
+pub(crate) use recognizer::{Driver, Recognizing};
 
 use crate::input::failure::Failure;
 use crate::input::{Cut, Engine, Input, Prefix, Recognizer};
@@ -39,7 +41,7 @@ impl Engine for Lr {
         tree: &mut TreeBuilder,
     ) -> Result<(), Failure> {
         let tables = Tables::of(input.plan);
-        let events = Stacks::new(tables, rule, start)?.derivation(input)?;
+        let events = PlainStack::new(input, rule, start)?.derivation(input)?;
         replay(tables, &events, start.offset, tree);
         Ok(())
     }
@@ -50,7 +52,7 @@ impl Engine for Lr {
         prefix: Prefix,
         tree: &mut TreeBuilder,
     ) -> Result<Cursor, Failure> {
-        Matcher::new(input, prefix.rule, prefix.start, None).parse_longest(
+        Matcher::<PlainStack>::new(input, prefix.rule, prefix.start, None).parse_longest(
             input,
             prefix.start,
             tree,
@@ -58,7 +60,9 @@ impl Engine for Lr {
     }
 
     fn cutter(&self) -> Option<fn(&mut Input, RuleId, Cursor) -> Cut> {
-        Some(|input, rule, start| Matcher::new(input, rule, start, None).cut(input, start))
+        Some(|input, rule, start| {
+            Matcher::<PlainStack>::new(input, rule, start, None).cut(input, start)
+        })
     }
 
     fn recognizer<'a>(
@@ -66,6 +70,6 @@ impl Engine for Lr {
         input: &Input<'a>,
         rule: RuleId,
     ) -> Option<Box<dyn Recognizer<'a> + 'a>> {
-        Some(Box::new(Stacks::new(Tables::of(input.plan), rule, Cursor::default()).ok()?))
+        Some(Box::new(Recognizing::<PlainStack>::new(input, rule)?))
     }
 }

@@ -1,7 +1,6 @@
 //! Finds where a rule's matches end, for tables that only know how to match a whole input.
 
-use super::Tables;
-use super::recognizer::{STEPS_PER_TERMINAL, Stacks, Tops};
+use super::recognizer::{Driver, STEPS_PER_TERMINAL};
 use crate::input::failure::Failure;
 use crate::input::{Cut, Input};
 use crate::lexer::Cursor;
@@ -9,6 +8,7 @@ use crate::plan::{RuleId, TokenKind};
 use crate::tree::builder::TreeBuilder;
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 
 /// How many times over a sequence may be read in search of another way to cut it.
 const MAX_REREADING: u64 = 8;
@@ -46,30 +46,25 @@ type Wanted<'w> = Option<&'w dyn Fn(Cursor) -> bool>;
 type QuickReader = fn(&mut Input, RuleId, Cursor, Wanted, &mut Budget) -> Option<Reach>;
 
 /// Matches one rule at any places, on one budget.
-pub(crate) struct Matcher<'a> {
-    tables: &'a Tables,
+pub(crate) struct Matcher<D> {
+    driver: PhantomData<D>,
     rule: RuleId,
     budget: Budget,
     /// Once it has given up, it would mostly do so again, and slowly.
     quick: Option<QuickReader>,
 }
 
-impl<'a> Matcher<'a> {
+impl<'a, D: Driver<'a>> Matcher<D> {
     /// A matcher for the places from `start` on.
     pub fn new(input: &Input<'a>, rule: RuleId, start: Cursor, quick: Option<QuickReader>) -> Self {
         let left = input.options.max_work.saturating_add(STEPS_PER_TERMINAL);
-        Self {
-            tables: Tables::of(input.plan),
-            rule,
-            budget: Budget { left, furthest: start.offset },
-            quick,
-        }
+        Self { driver: PhantomData, rule, budget: Budget { left, furthest: start.offset }, quick }
     }
 
     /// Adds the tree of the longest match from `start` to `tree`, and gives its end.
     pub fn parse_longest(
         &mut self,
-        input: &mut Input,
+        input: &mut Input<'a>,
         start: Cursor,
         tree: &mut TreeBuilder,
     ) -> Result<Cursor, Failure> {
@@ -81,7 +76,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Cuts the input from `start` into matches, each as long as the rest allows.
-    pub fn cut(&mut self, input: &mut Input, start: Cursor) -> Cut {
+    pub fn cut(&mut self, input: &mut Input<'a>, start: Cursor) -> Cut {
         let mut ends = Vec::new();
         // The places from which no way leads on.
         let mut dead = BTreeSet::new();
@@ -123,32 +118,37 @@ impl<'a> Matcher<'a> {
     }
 
     /// Why the rule cannot go on further from `start`.
-    fn failure(&mut self, input: &mut Input, start: Cursor) -> Failure {
+    fn failure(&mut self, input: &mut Input<'a>, start: Cursor) -> Failure {
         self.read(input, start, None)
             .map_or_else(|it| it, |it| it.failure.expect("no end was wanted"))
     }
 
     /// Reads from `start` for as long as the rule could go on.
-    fn read(&mut self, input: &mut Input, start: Cursor, wanted: Wanted) -> Result<Reach, Failure> {
+    fn read(
+        &mut self,
+        input: &mut Input<'a>,
+        start: Cursor,
+        wanted: Wanted,
+    ) -> Result<Reach, Failure> {
         let quick =
             self.quick.and_then(|quick| quick(input, self.rule, start, wanted, &mut self.budget));
         if let Some(reach) = quick {
             return Ok(reach);
         }
         self.quick = None;
-        let mut stacks = Stacks::new(self.tables, self.rule, start)?;
-        let mut passed: Vec<Tops> = alloc::vec![stacks.tops];
-        while self.pay(input, &mut stacks, Stacks::shift)? {
-            passed.push(stacks.tops);
+        let mut driver = D::new(input, self.rule, start)?;
+        let mut passed = alloc::vec![(start, driver.pin())];
+        while self.pay(input, &mut driver, D::shift)? {
+            passed.push((driver.cursor(), driver.pin()));
         }
-        let mut reach = Reach { reached: stacks.tops.cursor, end: None, failure: None };
+        let mut reach = Reach { reached: driver.cursor(), end: None, failure: None };
         let Some(is_wanted) = wanted else {
-            return Ok(Reach { failure: Some(stacks.unexpected(input)), ..reach });
+            return Ok(Reach { failure: Some(driver.unexpected(input)), ..reach });
         };
-        for tops in passed.into_iter().rev().filter(|tops| is_wanted(tops.cursor)) {
-            stacks.rewind(tops);
-            if self.pay(input, &mut stacks, |it, _, left| it.accepts(left))? {
-                reach.end = Some(tops.cursor);
+        for (cursor, snapshot) in passed.into_iter().rev().filter(|it| is_wanted(it.0)) {
+            driver.restore(&snapshot);
+            if self.pay(input, &mut driver, |it, _, left| it.fits(TokenKind::END, left))? {
+                reach.end = Some(cursor);
                 break;
             }
         }
@@ -159,13 +159,13 @@ impl<'a> Matcher<'a> {
     fn pay(
         &mut self,
         input: &mut Input,
-        stacks: &mut Stacks<'a>,
-        step: fn(&mut Stacks<'a>, &mut Input, u64) -> bool,
+        driver: &mut D,
+        step: fn(&mut D, &mut Input, u64) -> bool,
     ) -> Result<bool, Failure> {
-        let (before, at) = (stacks.steps(), stacks.tops.cursor);
+        let (before, at) = (driver.plain().steps, driver.cursor());
         self.budget.spend(0, at);
-        let outcome = step(stacks, input, self.budget.left);
-        match self.budget.spend(stacks.steps() - before, at) {
+        let outcome = step(driver, input, self.budget.left);
+        match self.budget.spend(driver.plain().steps - before, at) {
             Some(()) => Ok(outcome),
             None => Err(Failure::TooAmbiguous { rule: self.rule, span: input.next(at).token.span }),
         }

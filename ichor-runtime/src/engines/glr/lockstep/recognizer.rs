@@ -1,8 +1,8 @@
 //! The lockstep parser as recovery runs it: with no tree, and able to go back.
 
 use super::machine::{GaveUp, Head, Simulation};
-use crate::Options;
-use crate::engines::lr::{self, Tables};
+use crate::engines::glr::driver::GraphDriver;
+use crate::engines::lr::{self, Recognizing, Tables};
 use crate::input::edits::Piece;
 use crate::input::failure::Failure;
 use crate::input::{Checkpoint, Input, Progress, Recognizer};
@@ -16,12 +16,11 @@ const STEPS_PER_CHARACTER: u64 = 4;
 
 /// The recognizer for any tables: in lockstep if they allow that, and else on a graph.
 pub(crate) fn recognizer<'a>(
-    tables: &'a Tables,
+    input: &Input<'a>,
     rule: RuleId,
-    options: &Options,
 ) -> Option<Box<dyn Recognizer<'a> + 'a>> {
-    let graph = lr::Stacks::new(tables, rule, Cursor::default()).ok()?;
-    let Ok((machine, head)) = Simulation::new(tables, rule, options) else {
+    let graph = Recognizing::new(input, rule)?;
+    let Ok((machine, head)) = Simulation::new(Tables::of(input.plan), rule, &input.options) else {
         return Some(Box::new(graph));
     };
     let now = (head, Cursor::default());
@@ -34,7 +33,7 @@ struct Lockstep<'a> {
     now: (Head, Cursor),
     saved: (Head, Cursor),
     /// What takes over, for good, once the machine gives up.
-    graph: lr::Stacks<'a>,
+    graph: Recognizing<'a, GraphDriver<'a>>,
     gave_up: bool,
 }
 
