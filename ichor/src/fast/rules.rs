@@ -3,9 +3,9 @@
 use super::lexing::{Candidate, outcomes};
 use super::patterns::procedure_of;
 use super::{Entries, Input, Origin, Planner, ProcedureId, Set, Step, Test};
+use crate::front::model::Terminals;
 use crate::front::model::{Branch, Expr, ExprKind, Level, Matcher, Model, Terminal};
 use crate::tables::peg::Lists;
-use fixedbitset::FixedBitSet;
 use ichor_ir::{Count, Layout};
 use ichor_runtime::internal::plan::{NameId, RuleId, TokenKind};
 use indexmap::IndexSet;
@@ -200,7 +200,7 @@ impl Lowering<'_> {
     fn fused_tokens<'t>(
         &self,
         tokens: &'t [Candidate],
-        kinds: &FixedBitSet,
+        kinds: &Terminals,
     ) -> impl Iterator<Item = (&'t Candidate, TokenKind)> {
         tokens.iter().flat_map(move |token| {
             let outcomes = outcomes(&self.model.lexicon.vocabulary, token.winner.kind).into_iter();
@@ -213,7 +213,7 @@ impl Lowering<'_> {
     }
 
     /// The look-aheads that stand for `kinds`, unless that is for a callback to say.
-    fn look_aheads(&self, kinds: &FixedBitSet) -> Option<Set> {
+    fn look_aheads(&self, kinds: &Terminals) -> Option<Set> {
         let Some(tokens) = self.fused else { return Some(Set::of(self.size, kinds.ones())) };
         self.fused_tokens(tokens, kinds).try_fold(Set::none(self.size), |set, (token, _)| {
             (!self.is_refined(token)).then(|| set.or(&token.first))
@@ -258,7 +258,7 @@ impl Lowering<'_> {
 }
 
 /// The bits of `Context::trivia` for these kinds.
-fn trivia_bits(kinds: &FixedBitSet) -> u64 {
+fn trivia_bits(kinds: &Terminals) -> u64 {
     kinds.ones().fold(0, |bits, kind| bits | 1 << (kind % 64))
 }
 

@@ -2,7 +2,6 @@
 //! recursion, and what each unit may begin with and be followed by.
 
 use crate::tables::lr::grammar::{self as nested, Part, PartKind};
-use fixedbitset::FixedBitSet;
 use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::lr::{NonterminalId, Role};
 use ichor_runtime::internal::plan::{NameId, TokenKind};
@@ -27,7 +26,7 @@ impl Point {
 }
 
 /// Classes of characters, and the end of the input.
-pub(super) type Terminals = FixedBitSet;
+pub(super) use crate::front::model::Terminals;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Symbol {
@@ -87,7 +86,7 @@ impl Grammar {
         let grammar = Self { terminals: nested.terminals, units, symbols, owners, root: UnitId(0) };
         let mut builder = Builder { nested, grammar, known: HashMap::new(), pending: Vec::new() };
         let root = builder.unit_of(nested.starts[0].1);
-        let mut end = Terminals::with_capacity(nested.terminals);
+        let mut end = Terminals::default();
         end.insert(TokenKind::END.index());
         builder.sequence(vec![Symbol::Call(root, NameId::NONE), Symbol::Take(end, None)]);
         while let Some((id, unit)) = builder.pending.pop() {
@@ -150,7 +149,7 @@ impl Grammar {
 
     /// What the symbols from `point` on may begin with, and whether they may all be empty.
     fn first_from(&self, point: Point) -> (Terminals, bool) {
-        let mut first = Terminals::with_capacity(self.terminals);
+        let mut first = Terminals::default();
         for symbol in self.leading(point) {
             first.union_with(self.first_of(symbol));
         }
@@ -199,10 +198,10 @@ impl Grammar {
                 }
                 let is_last = *self.symbol(after) == Symbol::End;
                 let unit = &mut self.units[callee.index()];
-                let before = (unit.follow.count_ones(..), unit.returns.len());
+                let before = (unit.follow.count(), unit.returns.len());
                 unit.follow.union_with(&next);
                 unit.returns.extend(if is_last { returns.clone() } else { [after].into() });
-                if before != (unit.follow.count_ones(..), unit.returns.len()) {
+                if before != (unit.follow.count(), unit.returns.len()) {
                     due.push(callee);
                 }
             }
@@ -229,7 +228,7 @@ struct Builder<'n> {
 
 impl Builder<'_> {
     fn reserve(&mut self, role: Role) -> UnitId {
-        let none = Terminals::with_capacity(self.grammar.terminals);
+        let none = Terminals::default();
         let (first, follow, alternatives, returns) = (none.clone(), none, Vec::new(), [].into());
         self.grammar.units.push(Unit {
             role,

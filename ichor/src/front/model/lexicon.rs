@@ -20,7 +20,7 @@ pub(crate) struct Lexicon {
 
 impl Lexicon {
     /// The index in `contextual` of the token that a terminal with these kinds names, if any.
-    pub fn contextual_index(&self, kinds: &fixedbitset::FixedBitSet) -> Option<usize> {
+    pub fn contextual_index(&self, kinds: &super::Terminals) -> Option<usize> {
         self.contextual.iter().position(|(kind, _)| kinds.contains(kind.index()))
     }
 

@@ -6,6 +6,7 @@ mod definitions;
 mod lexicon;
 mod precedence;
 mod rules;
+mod terminals;
 
 pub(crate) use definitions::Definition;
 pub(crate) use lexicon::{
@@ -13,6 +14,7 @@ pub(crate) use lexicon::{
 };
 pub(crate) use precedence::{Bar, CallSite, Level, Operand, Place};
 pub(crate) use rules::{Branch, Expr, ExprKind, Matcher, Part, Rule, Terminal};
+pub(crate) use terminals::Terminals;
 
 use ichor_ir::{AntlrSettings, Engine, Span, Style, YaccAssociativity};
 use ichor_runtime::internal::plan::{RuleId, Schema, TokenKind};

@@ -1,7 +1,7 @@
 //! Resolved rules.
 
+use super::Terminals;
 use super::{Bar, CallSite, Level, Model, Operand};
-use fixedbitset::FixedBitSet;
 use ichor_ir::{Associativity, Count, Layout, Span};
 use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::plan::{CallbackId, KindId, NameId, PatternId, RuleId};
@@ -101,7 +101,7 @@ pub(crate) enum ExprKind {
     /// `~x`. Dropped already where it tests nothing because of a `@native` or a test for trivia.
     Adjacent(Box<Expr>),
     /// A test that the trivia before the next token hold one of these `TokenKind`s.
-    Trivia(FixedBitSet),
+    Trivia(Terminals),
     Layout(Layout, Box<Expr>),
     /// A capture whose text some `$label` recalls.
     Remember(NameId, Box<Expr>),
@@ -130,7 +130,7 @@ pub(crate) struct Terminal {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Matcher {
     /// A token of one of these `TokenKind`s. Every such set has a bit for each kind.
-    Tokens(FixedBitSet),
+    Tokens(Terminals),
     /// Without a lexer: the text of a pattern.
     Text(PatternId),
     /// Without a lexer: a token whose body is `@native`.

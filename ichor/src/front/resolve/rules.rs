@@ -3,11 +3,11 @@
 use super::lexicon::TokenKinds;
 use super::tables::{KindKey, Tables, kind_info};
 use super::{MOST_IDS, Result, at_most};
+use crate::front::model::Terminals;
 use crate::front::model::{
     Branch, CallSite, Expr, ExprKind, KindOrigin, Level, Matcher, Operand, Place, Rule, Source,
     Terminal,
 };
-use fixedbitset::FixedBitSet;
 use ichor_ir::{self as ir, Associativity, Count, Lexing, Span};
 use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::plan::{CallbackRole, KindClass, KindId, KindInfo, NameId, RuleId};
@@ -392,10 +392,9 @@ impl<'g> Lowering<'_, '_, 'g> {
         self.tables.symbols.grammar.lexing == Lexing::Scannerless
     }
 
-    fn token_set(&mut self, leaf: KindId, span: Span) -> Result<FixedBitSet> {
-        let mut set = FixedBitSet::with_capacity(self.kinds.infos.len());
-        set.extend(self.kinds.taken_by(leaf).map(|kind| kind.index()));
-        self.spend(set.len() / 8 + set.count_ones(..), span)?;
+    fn token_set(&mut self, leaf: KindId, span: Span) -> Result<Terminals> {
+        let set = Terminals::from_iter(self.kinds.taken_by(leaf).map(|kind| kind.index()));
+        self.spend(self.kinds.infos.len() / 8 + set.count(), span)?;
         Ok(set)
     }
 
@@ -473,8 +472,8 @@ fn uncapture(expr: &mut Expr) {
 
 /// A choice of tests for trivia is one test, so that `(SPACE | COMMENT)*` works as `SPACE*` does.
 fn choice(items: Vec<Expr>) -> ExprKind {
-    let union = items.iter().try_fold(FixedBitSet::new(), |all, item| match &item.kind {
-        ExprKind::Trivia(kinds) => Some(&all | kinds),
+    let union = items.iter().try_fold(Terminals::default(), |all, item| match &item.kind {
+        ExprKind::Trivia(kinds) => Some(all.ones().chain(kinds.ones()).collect()),
         _ => None,
     });
     union.filter(|_| !items.is_empty()).map_or(ExprKind::Choice(items), ExprKind::Trivia)

@@ -1,13 +1,13 @@
 //! What each nonterminal may begin with, look-ahead aside.
 
+use crate::front::model::Terminals;
 use crate::tables::lr::grammar::{Grammar, Part, PartKind};
-use fixedbitset::FixedBitSet;
 use ichor_toolkit::Fixpoint;
 
 /// What some parts may begin with.
 #[derive(Clone, PartialEq)]
 pub(super) struct Start {
-    pub first: FixedBitSet,
+    pub first: Terminals,
     pub nullable: bool,
 }
 
@@ -25,7 +25,7 @@ impl Starts {
                 }
             }
         }
-        let none = Start { first: FixedBitSet::with_capacity(grammar.terminals), nullable: false };
+        let none = Start { first: Terminals::default(), nullable: false };
         let mut starts = Self(vec![none; count]);
         Fixpoint::worklist(0..count, |index, due| {
             let mut start = starts.0[index].clone();
@@ -43,7 +43,7 @@ impl Starts {
     }
 
     pub fn of(&self, grammar: &Grammar, parts: &[Part]) -> Start {
-        let mut first = FixedBitSet::with_capacity(grammar.terminals);
+        let mut first = Terminals::default();
         let nullable = parts.iter().all(|part| {
             match part.kind {
                 PartKind::Terminal { set, .. } => first.union_with(grammar.set(set)),

@@ -2,8 +2,8 @@
 
 use super::corners::Corners;
 use super::starts::{Start, Starts};
+use crate::front::model::Terminals;
 use crate::tables::lr::grammar::{Grammar, Nonterminal, Part, PartKind, Production};
-use fixedbitset::FixedBitSet;
 use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::glr::{
     Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,
@@ -50,18 +50,13 @@ pub(super) fn build(grammar: &Grammar, starts: &Starts, cyclic: &[RuleId]) -> Wa
     layout.mark_stacking();
     let starts: Vec<_> =
         grammar.starts.iter().map(|&(rule, id)| (rule, layout.start(id))).collect();
-    let words = |set: &FixedBitSet| {
-        let mut words = vec![0; grammar.terminals.div_ceil(32)];
-        set.ones().for_each(|terminal| words[terminal / 32] |= 1 << (terminal % 32));
-        words
-    };
     Walks {
         starts: starts.into(),
         units: layout.units.into(),
         alternatives: layout.alternatives.into(),
         items: layout.items.into(),
         shorter: layout.shorter.into(),
-        sets: layout.sets.keys().flat_map(words).collect(),
+        sets: layout.sets.keys().flat_map(|set| set.halves(grammar.terminals)).collect(),
         strings: layout.strings.into(),
         pool: Shared::Counted(Arc::default()),
     }
@@ -75,7 +70,7 @@ struct Layout<'a> {
     alternatives: Vec<ItemId>,
     items: Vec<Item>,
     shorter: Vec<ItemId>,
-    sets: IndexMap<FixedBitSet, TerminalSet>,
+    sets: IndexMap<Terminals, TerminalSet>,
     strings: Vec<StringRest>,
     /// The turns that need a unit. They are numbered after the nonterminals.
     turns: Vec<&'a [Part]>,
@@ -249,14 +244,14 @@ impl<'a> Layout<'a> {
         self.items.push(item);
     }
 
-    fn set(&mut self, set: &FixedBitSet) -> TerminalSet {
+    fn set(&mut self, set: &Terminals) -> TerminalSet {
         let next = TerminalSet::new(self.sets.len() * self.grammar.terminals.div_ceil(32));
         *self.sets.entry(set.clone()).or_insert(next)
     }
 
     /// Adds the items that a parse of `root` starts with.
     fn start(&mut self, root: NonterminalId) -> ItemId {
-        let mut end = FixedBitSet::with_capacity(self.grammar.terminals);
+        let mut end = Terminals::default();
         end.insert(TokenKind::END.index());
         let (first, take_end) = (ItemId::new(self.items.len()), Item::Take(self.set(&end), None));
         let call = Item::Call(UnitId(root.0), NameId::NONE, Recursion::Entry);

@@ -1,6 +1,7 @@
 //! The LR automaton: its states and transitions, and the conflicts in it.
 
 use super::items::{ItemId, Items, Next};
+use crate::front::model::Terminals;
 use fixedbitset::FixedBitSet;
 use ichor_runtime::internal::lr::{NonterminalId, StateId, Tables};
 use indexmap::{IndexMap, IndexSet};
@@ -36,7 +37,7 @@ pub(crate) struct State {
     /// The items that are past their first symbol, or that begin a start. Sorted.
     pub kernel: Vec<ItemId>,
     /// For a state that another becomes, the terminals that lead here.
-    pub only: Option<FixedBitSet>,
+    pub only: Option<Terminals>,
     /// The nonterminals that may begin here. Sorted.
     pub closure: Vec<NonterminalId>,
     /// Whether `moves` are `Action::Become`, and not shifts.
@@ -46,9 +47,9 @@ pub(crate) struct State {
     /// Sorted.
     pub gotos: Vec<(NonterminalId, StateId)>,
     /// The items that end here, and the terminals before which each is reduced.
-    pub reductions: Vec<(ItemId, FixedBitSet)>,
+    pub reductions: Vec<(ItemId, Terminals)>,
     /// For each item of the kernel, the terminals that may follow its production.
-    pub follows: Vec<FixedBitSet>,
+    pub follows: Vec<Terminals>,
 }
 
 impl State {
@@ -85,8 +86,8 @@ impl State {
     }
 
     /// The terminals that have more than one action here.
-    pub fn conflicts(&self, items: &Items) -> FixedBitSet {
-        let (mut seen, mut twice) = (items.no_terminals(), items.no_terminals());
+    pub fn conflicts(&self) -> Terminals {
+        let (mut seen, mut twice) = (Terminals::default(), Terminals::default());
         if !self.reductions.is_empty() {
             seen.extend(self.moves.iter().map(|entry| entry.0.into()));
         }
@@ -122,14 +123,13 @@ impl Automaton {
     }
 
     pub fn has_conflicts(&self) -> bool {
-        self.states.iter().any(|state| !state.conflicts(&self.items).is_clear())
+        self.states.iter().any(|state| !state.conflicts().is_empty())
     }
 
     /// Whether some terminal is both shifted and reduced before. No splitting mends that.
     pub fn has_shift_conflicts(&self) -> bool {
         self.states.iter().any(|state| {
-            let is_shifted =
-                |set: &FixedBitSet| state.moves.iter().any(|entry| set[entry.0.into()]);
+            let is_shifted = |set: &Terminals| state.moves.iter().any(|entry| set[entry.0.into()]);
             state.reductions.iter().any(|reduction| is_shifted(&reduction.1))
         })
     }
@@ -148,7 +148,7 @@ impl Automaton {
 
     /// The states from which a conflict can be reached.
     pub fn states_before_conflicts(&self) -> FixedBitSet {
-        let has_conflict = |&at: &usize| !self.states[at].conflicts(&self.items).is_clear();
+        let has_conflict = |&at: &usize| !self.states[at].conflicts().is_empty();
         let mut pending: Vec<_> = (0..self.states.len()).filter(has_conflict).collect();
         let (sources, mut found) = (self.sources(), FixedBitSet::with_capacity(self.states.len()));
         while let Some(at) = pending.pop() {
@@ -174,14 +174,14 @@ impl Automaton {
 }
 
 /// Whether look-ahead before the nonterminal after `item`, if any, lets in the terminals `only`.
-fn allows(items: &Items, only: Option<&FixedBitSet>, item: ItemId) -> bool {
+fn allows(items: &Items, only: Option<&Terminals>, item: ItemId) -> bool {
     match (only, entry_guard(items, item)) {
         (Some(only), Some(guard)) => !only.is_disjoint(guard),
         _ => true,
     }
 }
 
-fn entry_guard(items: &Items, item: ItemId) -> Option<&FixedBitSet> {
+fn entry_guard(items: &Items, item: ItemId) -> Option<&Terminals> {
     let item = items.item(item);
     item.guard.as_ref().filter(|_| matches!(item.next, Next::Nonterminal(_)))
 }
@@ -189,7 +189,7 @@ fn entry_guard(items: &Items, item: ItemId) -> Option<&FixedBitSet> {
 /// The LR(0) states.
 fn build_states(items: &Items, budget: &mut Budget) -> Result<Vec<State>, TooLarge> {
     let starts = 0..items.grammar.starts.len();
-    let mut known: IndexSet<(Vec<ItemId>, Option<FixedBitSet>)> =
+    let mut known: IndexSet<(Vec<ItemId>, Option<Terminals>)> =
         starts.map(|start| (vec![ItemId::new(2 * start)], None)).collect();
     let mut states = Vec::new();
     // The kernel that each terminal, and then each nonterminal, leads to.
@@ -244,7 +244,7 @@ fn build_states(items: &Items, budget: &mut Budget) -> Result<Vec<State>, TooLar
                         kinds.filter(|&kind| only.is_none_or(|only| only[kind])).for_each(add);
                     }
                     Next::Nonterminal(next) => add(terminals + next.index()),
-                    Next::End => state.reductions.push((id, FixedBitSet::new())),
+                    Next::End => state.reductions.push((id, Terminals::default())),
                 }
             }
             symbols.sort_unstable();
@@ -269,11 +269,11 @@ fn build_states(items: &Items, budget: &mut Budget) -> Result<Vec<State>, TooLar
 }
 
 /// The terminals, sorted by the guards that they pass.
-fn classes(items: &Items, guards: &IndexSet<&FixedBitSet>) -> Vec<FixedBitSet> {
+fn classes(items: &Items, guards: &IndexSet<&Terminals>) -> Vec<Terminals> {
     let mut classes = IndexMap::new();
     for terminal in 0..items.grammar.terminals {
         let passed: Vec<_> = guards.iter().map(|guard| guard[terminal]).collect();
-        classes.entry(passed).or_insert_with(|| items.no_terminals()).insert(terminal);
+        classes.entry(passed).or_insert_with(|| Terminals::default()).insert(terminal);
     }
     classes.into_values().collect()
 }

@@ -6,7 +6,7 @@
 //! form, which has fewer conflicts. A grammar whose written-out form has none runs as plain LR
 //! whatever its engine; `glr` runs all others in the nested form.
 
-use fixedbitset::FixedBitSet;
+use crate::front::model::Terminals;
 use ichor_ir::{CharSet, Span};
 use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::glr::Preference;
@@ -29,7 +29,7 @@ pub(crate) struct Grammar {
     /// Without a lexer, the characters of each terminal. Else empty.
     pub alphabet: Vec<CharSet>,
     /// By `SetId`. Each has a bit for each terminal. They may overlap.
-    pub sets: Vec<FixedBitSet>,
+    pub sets: Vec<Terminals>,
     /// By `NonterminalId`. Some may be out of any rule's reach.
     pub nonterminals: Vec<Nonterminal>,
     /// The nonterminal of each visible rule, at all its levels. The root is first.
@@ -41,7 +41,7 @@ impl Grammar {
         &self.nonterminals[id.index()]
     }
 
-    pub fn set(&self, id: SetId) -> &FixedBitSet {
+    pub fn set(&self, id: SetId) -> &Terminals {
         &self.sets[id.index()]
     }
 }

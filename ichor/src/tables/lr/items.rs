@@ -1,6 +1,7 @@
 //! A grammar as the builder walks it: only what its starts can use, with every position numbered.
 
 use super::grammar::{Grammar, Nonterminal, PartKind, Production};
+use crate::front::model::Terminals;
 use fixedbitset::FixedBitSet;
 use ichor_ir::Span;
 use ichor_runtime::internal::lr::{NonterminalId, ProductionId, Role};
@@ -19,7 +20,7 @@ pub(crate) struct Item {
     pub production: Option<ProductionId>,
     pub next: Next,
     /// What look-ahead allows here. That before a terminal is part of the terminal.
-    pub guard: Option<FixedBitSet>,
+    pub guard: Option<Terminals>,
     /// Where the next symbol was written, or at the end the whole production.
     pub span: Span,
 }
@@ -35,9 +36,9 @@ pub(crate) enum Next {
 /// How a string of symbols may begin.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct First {
-    pub terminals: FixedBitSet,
+    pub terminals: Terminals,
     /// The terminals before which the string may be empty.
-    pub empty_before: FixedBitSet,
+    pub empty_before: Terminals,
 }
 
 /// A grammar with its positions numbered.
@@ -53,6 +54,8 @@ pub(crate) struct Items {
     pub ranges: Vec<Range<usize>>,
     /// By `ItemId`, for each that follows a nonterminal: how the rest of its production may begin.
     pub rests: Vec<Option<First>>,
+    /// Every terminal.
+    pub all: Terminals,
 }
 
 impl Items {
@@ -73,7 +76,8 @@ impl Items {
                 number(&grammar, production, id, &mut items);
             }
         }
-        let mut numbered = Self { grammar, items, productions, ranges, rests: Vec::new() };
+        let all = Terminals::all(grammar.terminals);
+        let mut numbered = Self { all, grammar, items, productions, ranges, rests: Vec::new() };
         numbered.rests = numbered.find_rests();
         numbered
     }
@@ -124,10 +128,6 @@ impl Items {
         self.rests[item.index() + 1].as_ref().expect("the item is before a nonterminal")
     }
 
-    pub fn no_terminals(&self) -> FixedBitSet {
-        FixedBitSet::with_capacity(self.grammar.terminals)
-    }
-
     /// For each nonterminal, the productions that use it.
     pub fn users(&self) -> Vec<Vec<ProductionId>> {
         let mut users = vec![Vec::new(); self.ranges.len()];
@@ -140,7 +140,7 @@ impl Items {
     }
 
     fn find_rests(&self) -> Vec<Option<First>> {
-        let none = First { terminals: self.no_terminals(), empty_before: self.no_terminals() };
+        let none = First { terminals: Terminals::default(), empty_before: Terminals::default() };
         let mut firsts = vec![none.clone(); self.ranges.len()];
         let users = self.users();
         // Nonterminals are numbered as they are reached, so the last tend to settle first.
@@ -173,8 +173,7 @@ impl Items {
 
     /// How a production may go on from `item`, given the nonterminals and any later `rests`.
     fn first(&self, item: ItemId, firsts: &[First], rests: &[Option<First>]) -> First {
-        let (mut terminals, mut open) = (self.no_terminals(), self.no_terminals());
-        open.insert_range(..);
+        let (mut terminals, mut open) = (Terminals::default(), self.all.clone());
         for (index, item) in self.items.iter().enumerate().skip(item.index()) {
             if let Some(guard) = &item.guard {
                 open.intersect_with(guard);
@@ -186,14 +185,14 @@ impl Items {
                 (Next::Terminal(kinds), _) => {
                     terminals
                         .extend(kinds.iter().map(|&kind| kind.into()).filter(|&kind| open[kind]));
-                    open.clear();
+                    open = Terminals::default();
                     break;
                 }
                 (Next::End, _) => break,
             };
             terminals.union_with(&(&first.terminals & &open));
             open.intersect_with(&first.empty_before);
-            if known.is_some() || open.is_clear() {
+            if known.is_some() || open.is_empty() {
                 break;
             }
         }
@@ -202,7 +201,7 @@ impl Items {
 }
 
 /// Adds `more` to `set`, and tells whether that changed it.
-pub(super) fn grow(set: &mut FixedBitSet, more: &FixedBitSet) -> bool {
+pub(super) fn grow(set: &mut Terminals, more: &Terminals) -> bool {
     let grows = !more.is_subset(set);
     if grows {
         set.union_with(more);
@@ -212,7 +211,7 @@ pub(super) fn grow(set: &mut FixedBitSet, more: &FixedBitSet) -> bool {
 
 fn number(grammar: &Grammar, written: &Production, id: ProductionId, items: &mut Vec<Item>) {
     let production = Some(id);
-    let mut guard: Option<FixedBitSet> = None;
+    let mut guard: Option<Terminals> = None;
     for part in &written.parts {
         let mut narrowed = |set| match guard.take() {
             Some(guard) => &guard & grammar.set(set),
@@ -239,7 +238,7 @@ fn useful(grammar: &Grammar, starts: &[usize]) -> Grammar {
     let derives = deriving(grammar);
     let is_usable = |production: &Production| {
         production.parts.iter().all(|part| match part.kind {
-            PartKind::Terminal { set, .. } => !grammar.set(set).is_clear(),
+            PartKind::Terminal { set, .. } => !grammar.set(set).is_empty(),
             PartKind::Call(id, _) => derives[id.index()],
             _ => true,
         })
@@ -282,7 +281,7 @@ fn deriving(grammar: &Grammar) -> FixedBitSet {
             for part in &production.parts {
                 match part.kind {
                     PartKind::Call(id, _) => users[id.index()].push(doubts.len()),
-                    PartKind::Terminal { set, .. } if grammar.set(set).is_clear() => {}
+                    PartKind::Terminal { set, .. } if grammar.set(set).is_empty() => {}
                     _ => continue,
                 }
                 count += 1;

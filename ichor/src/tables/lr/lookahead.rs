@@ -6,7 +6,7 @@
 
 use super::automaton::{Automaton, Budget, State, TooLarge};
 use super::items::{First, ItemId, Items, Next, grow};
-use fixedbitset::FixedBitSet;
+use crate::front::model::Terminals;
 use ichor_runtime::internal::plan::TokenKind;
 use std::collections::VecDeque;
 
@@ -53,17 +53,17 @@ impl Automaton {
         let words = items.grammar.terminals / 64 + 1;
         budget.spend(slots * (words + 4))?;
 
-        let mut sets = vec![items.no_terminals(); slots];
+        let mut sets = vec![Terminals::default(); slots];
         // Where each slot flows to, and what may pass if not everything.
-        let mut flows: Vec<Vec<(usize, Option<&FixedBitSet>)>> = vec![Vec::new(); slots];
+        let mut flows: Vec<Vec<(usize, Option<&Terminals>)>> = vec![Vec::new(); slots];
         for start in 0..items.grammar.starts.len() {
             sets[bases[start]].insert(TokenKind::END.index());
         }
         for (state, &base) in states.iter().zip(&bases) {
             for Call { from, to, rest } in state.calls(items) {
                 sets[base + to].union_with(&rest.terminals);
-                if !rest.empty_before.is_clear() {
-                    let mask = Some(&rest.empty_before).filter(|mask| !mask.is_full());
+                if !rest.empty_before.is_empty() {
+                    let mask = Some(&rest.empty_before).filter(|&mask| *mask != items.all);
                     flows[base + from].push((base + to, mask));
                 }
             }

@@ -6,7 +6,7 @@ use super::items::{ItemId, Items};
 use super::overlay::{Row, overlay};
 use super::timing::Timing;
 use crate::front::model::Model;
-use fixedbitset::FixedBitSet;
+use crate::front::model::Terminals;
 use ichor_runtime::internal::lr::{self, Action, ProductionId, Role, Slice, StateId, Step, Tables};
 use ichor_runtime::internal::plan::{KindId, StringRest, TokenKind};
 use indexmap::IndexSet;
@@ -16,7 +16,7 @@ use std::hash::Hash;
 pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
     let items = &automaton.items;
     let grammar = &items.grammar;
-    let (mut lookaheads, mut conflicts, mut leaves) = (Pool::new(), Pool::new(), Pool::new());
+    let (mut lookaheads, mut conflicts, mut leaves) = (IndexSet::new(), Pool::new(), Pool::new());
     let mut rows = IndexSet::new();
     let mut states = Vec::new();
     let expected = leaves_by_item(items);
@@ -25,11 +25,6 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
         let added = timing.added_by(state);
         let Actions { row, reduction, before } = actions(items, state, &mut conflicts);
         let gotos = state.gotos.iter().map(|(id, target)| (id.index(), target.0)).collect();
-        // A word at a time, since each of thousands of states may have thousands of terminals.
-        let halves =
-            |&block: &usize| (0..usize::BITS / 32).map(move |half| (block >> (32 * half)) as u32);
-        let mut words: Vec<_> = before.as_slice().iter().flat_map(halves).collect();
-        words.resize(grammar.terminals.div_ceil(32), 0);
         let mut kinds: Vec<_> =
             state.kernel.iter().filter_map(|item| expected[item.index()]).collect();
         kinds.sort_unstable();
@@ -42,7 +37,7 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
             actions: rows.insert_full(Row { is_gotos: false, cells: row }).0 as u32,
             gotos: rows.insert_full(Row { is_gotos: true, cells: gotos }).0 as u32,
             reduction: reduction.pack(),
-            lookahead: lookaheads.add(words).0,
+            lookahead: (lookaheads.insert_full(before).0 * grammar.terminals.div_ceil(32)) as u32,
             leaves: leaves.add(kinds),
             nests: state.closure.iter().any(nests),
             leaf: added.leaf,
@@ -98,7 +93,7 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
         states: states.into(),
         cells: cells.into(),
         columns: columns.into(),
-        lookaheads: lookaheads.items.into(),
+        lookaheads: lookaheads.iter().flat_map(|set| set.halves(grammar.terminals)).collect(),
         conflicts: conflicts.items.into(),
         leaves: leaves.items.into(),
         strings: strings_by_state(automaton).into(),
@@ -193,13 +188,13 @@ struct Actions {
     row: Vec<(usize, u32)>,
     /// The commonest reduction, and its terminals.
     reduction: Action,
-    before: FixedBitSet,
+    before: Terminals,
 }
 
 fn actions(items: &Items, state: &State, conflicts: &mut Pool<u32>) -> Actions {
     let reduce = |item: ItemId| items.item(item).production.map_or(Action::Accept, Action::Reduce);
-    let clashes = state.conflicts(items);
-    let commonest = state.reductions.iter().max_by_key(|reduction| reduction.1.count_ones(..));
+    let clashes = state.conflicts();
+    let commonest = state.reductions.iter().max_by_key(|reduction| reduction.1.count());
     let mut row = Vec::new();
     for &(terminal, target) in state.moves.iter().filter(|entry| !clashes[entry.0.into()]) {
         let action = if state.becomes { Action::Become(target) } else { Action::Shift(target) };
@@ -208,7 +203,11 @@ fn actions(items: &Items, state: &State, conflicts: &mut Pool<u32>) -> Actions {
     for (item, lookahead) in &state.reductions {
         if commonest.is_some_and(|commonest| commonest.0 != *item) {
             row.extend(
-                lookahead.difference(&clashes).map(|terminal| (terminal, reduce(*item).pack())),
+                lookahead
+                    .clone()
+                    .without(&clashes)
+                    .ones()
+                    .map(|terminal| (terminal, reduce(*item).pack())),
             );
         }
     }
@@ -223,6 +222,6 @@ fn actions(items: &Items, state: &State, conflicts: &mut Pool<u32>) -> Actions {
     row.sort_unstable();
     match commonest {
         Some((item, before)) => Actions { row, reduction: reduce(*item), before: before.clone() },
-        None => Actions { row, reduction: Action::Error, before: FixedBitSet::new() },
+        None => Actions { row, reduction: Action::Error, before: Terminals::default() },
     }
 }

@@ -3,6 +3,7 @@
 use super::automaton::{Automaton, Budget, State, TooLarge};
 use super::items::{ItemId, Items, Next};
 use super::split::Winner;
+use crate::front::model::Terminals;
 use crate::front::model::{Model, Yacc, YaccLevel};
 use ichor_ir::{Code, Diagnostic, Engine, Severity, Style, YaccAssociativity};
 use ichor_runtime::internal::lr::Role;
@@ -77,7 +78,7 @@ pub(super) fn settle(model: &Model, yacc: &Yacc, automaton: &mut Automaton) -> V
         return diagnostics;
     }
     for state in &mut automaton.states {
-        let mut taken = automaton.items.no_terminals();
+        let mut taken = Terminals::default();
         taken.extend(state.moves.iter().map(|entry| entry.0.into()));
         for (_, lookahead) in &mut state.reductions {
             lookahead.difference_with(&taken);
@@ -161,7 +162,7 @@ impl<'a> Declarations<'a> {
 
     fn settle_against_shifts(&self, state: &mut State, items: &Items) {
         let lent = self.lent_by_rules(state, items);
-        let mut errors = items.no_terminals();
+        let mut errors = Terminals::default();
         for (item, lookahead) in &mut state.reductions {
             let Some(own) = self.of_reduction(*item, items) else { continue };
             state.moves.retain(|&(terminal, _)| {
@@ -182,7 +183,7 @@ impl<'a> Declarations<'a> {
 fn count(automaton: &Automaton) -> [u32; 2] {
     let mut counts = [0, 0];
     for state in &automaton.states {
-        for terminal in state.conflicts(&automaton.items).ones() {
+        for terminal in state.conflicts().ones() {
             let (accepts, reductions): (Vec<_>, Vec<_>) = (state.reductions.iter())
                 .filter(|reduction| reduction.1[terminal])
                 .partition(|reduction| automaton.items.item(reduction.0).production.is_none());

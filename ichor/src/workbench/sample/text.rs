@@ -2,7 +2,7 @@
 
 use super::patterns::Speller;
 use crate::front::model::Source;
-use fixedbitset::FixedBitSet;
+use crate::front::model::Terminals;
 use ichor_runtime::internal::lexer::Scanner;
 use ichor_runtime::internal::plan::{ModeId, ModeMove, Plan, TokenKind};
 
@@ -39,7 +39,7 @@ impl<'a> Text<'a> {
     }
 
     /// Adds a token of one of these kinds, after a blank where the grammar allows one.
-    pub fn token(&mut self, kinds: &FixedBitSet, speller: &mut Speller) -> Option<()> {
+    pub fn token(&mut self, kinds: &Terminals, speller: &mut Speller) -> Option<()> {
         let (text, kind) = match speller.lexicon.contextual_index(kinds) {
             Some(index) => {
                 let (kind, pattern) = speller.lexicon.contextual[index];
@@ -83,7 +83,7 @@ impl<'a> Text<'a> {
     }
 
     /// Adds a skip token of one of these kinds.
-    pub fn trivia(&mut self, kinds: &FixedBitSet, speller: &mut Speller) -> Option<()> {
+    pub fn trivia(&mut self, kinds: &Terminals, speller: &mut Speller) -> Option<()> {
         let (text, kind) = self.spell(kinds, speller)?;
         self.add(&text, kind);
         // A comment may run to the end of its line.
@@ -107,7 +107,7 @@ impl<'a> Text<'a> {
         self.modes[self.modes.len() - 1]
     }
 
-    fn spell(&self, kinds: &FixedBitSet, speller: &mut Speller) -> Option<(String, TokenKind)> {
+    fn spell(&self, kinds: &Terminals, speller: &mut Speller) -> Option<(String, TokenKind)> {
         let (lexicon, wanted) = (speller.lexicon, |kind: TokenKind| kinds.contains(kind.index()));
         let competitors = lexicon.modes[self.mode().index()].competitors.iter();
         let sources: Vec<_> =

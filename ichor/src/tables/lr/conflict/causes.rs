@@ -1,10 +1,10 @@
 //! Sorts conflicts by their cause. Two have the same one if they share a place in the grammar.
 
 use super::search::Side;
+use crate::front::model::Terminals;
 use crate::front::model::{Model, Rule};
 use crate::tables::lr::automaton::Automaton;
 use crate::tables::lr::items::{ItemId, Items, Next};
-use fixedbitset::FixedBitSet;
 use ichor_runtime::internal::lr::{Role, StateId};
 use indexmap::{IndexMap, IndexSet};
 use petgraph::unionfind::UnionFind;
@@ -36,7 +36,7 @@ impl Conflict {
 pub(super) struct Cause {
     /// A few of them, in different states. The first is reached by the shortest input.
     pub samples: Vec<Conflict>,
-    pub terminals: FixedBitSet,
+    pub terminals: Terminals,
 }
 
 impl Cause {
@@ -58,15 +58,15 @@ pub(super) fn find(model: &Model, automaton: &Automaton, prefixes: &[u64]) -> Ve
     order.sort_by_key(|&index| prefixes[index]);
     for id in order.into_iter().map(StateId::new) {
         let state = automaton.state(id);
-        let clashes = state.conflicts(items);
-        if clashes.is_clear() {
+        let clashes = state.conflicts();
+        if clashes.is_empty() {
             continue;
         }
         // Each action is set against the first reduction, which is enough to link them all.
         let mut firsts = IndexMap::new();
         let mut rivals = Vec::new();
         for (item, lookahead) in &state.reductions {
-            for terminal in lookahead.intersection(&clashes) {
+            for terminal in (lookahead & &clashes).ones() {
                 if *firsts.entry(terminal).or_insert(*item) != *item {
                     rivals.push((terminal, *item));
                 }
@@ -88,7 +88,7 @@ pub(super) fn find(model: &Model, automaton: &Automaton, prefixes: &[u64]) -> Ve
                 places.insert_full((rule.map_or(items.item(item).span, |rule| rule.span), ends)).0
             };
             let cause = (pairs.entry([first.reduction, rival].map(place)))
-                .or_insert_with(|| Cause { samples: Vec::new(), terminals: items.no_terminals() });
+                .or_insert_with(|| Cause { samples: Vec::new(), terminals: Terminals::default() });
             cause.terminals.insert(terminal);
             cause.offer(first);
         }

@@ -37,8 +37,7 @@ impl Search<'_> {
         steps: usize,
     ) -> Option<Example> {
         let (mut apart, stack) = beginning(conflict, like);
-        let start =
-            Position::new(&self.automaton.items, &stack, input, &conflict.sides(self.automaton));
+        let start = Position::new(&stack, input, &conflict.sides(self.automaton));
         let (more, together) = self.ambiguity(start, steps)?;
         apart.extend(more);
         let read =
@@ -72,7 +71,7 @@ impl Search<'_> {
     /// The moves of an input that takes `side`, and that begins as that of `like` does.
     fn after(&mut self, conflict: Conflict, like: &[Move], side: Side) -> Option<Vec<Move>> {
         let (mut moves, stack) = beginning(conflict, like);
-        let start = Position::new(&self.automaton.items, &stack, &[conflict.terminal], &[side]);
+        let start = Position::new(&stack, &[conflict.terminal], &[side]);
         moves.extend(self.finish(start)?);
         Some(moves)
     }

@@ -5,9 +5,9 @@
 //! conflict, read the same terminals and end up with the same stack prove an ambiguity.
 
 use super::shortest::{Shortest, Symbol};
+use crate::front::model::Terminals;
 use crate::tables::lr::automaton::Automaton;
 use crate::tables::lr::items::{ItemId, Items};
-use fixedbitset::FixedBitSet;
 use ichor_runtime::internal::lr::StateId;
 use indexmap::IndexMap;
 use std::cmp::Reverse;
@@ -59,7 +59,7 @@ impl Parser {
 pub(super) struct Position {
     parsers: Vec<Parser>,
     /// What the next terminal may be, if not anything.
-    next: Option<Rc<FixedBitSet>>,
+    next: Option<Rc<Terminals>>,
     /// The terminals that must come after that one, if the input is fixed.
     script: Option<Rc<[usize]>>,
     accepted: bool,
@@ -67,25 +67,21 @@ pub(super) struct Position {
 
 impl Position {
     /// A parser for each side, all with `stack`. They read `input`, and then anything.
-    pub fn new(items: &Items, stack: &[StateId], input: &[usize], sides: &[Side]) -> Self {
+    pub fn new(stack: &[StateId], input: &[usize], sides: &[Side]) -> Self {
         let parser = |&side| Parser { stack: stack.to_vec(), side: Some(side) };
-        Self::reading(items, sides.iter().map(parser).collect(), input)
+        Self::reading(sides.iter().map(parser).collect(), input)
     }
 
-    fn reading(items: &Items, parsers: Vec<Parser>, input: &[usize]) -> Self {
-        let next = input.first().map(|&terminal| {
-            let mut next = items.no_terminals();
-            next.insert(terminal);
-            Rc::new(next)
-        });
+    fn reading(parsers: Vec<Parser>, input: &[usize]) -> Self {
+        let next = input.first().map(|&terminal| Rc::new(Terminals::from_iter([terminal])));
         let script = input.get(1..).filter(|rest| !rest.is_empty()).map(Rc::from);
         Self { parsers, next, script, accepted: false }
     }
 
     /// This position, with the next terminal also in `set`.
-    fn before(&self, set: &FixedBitSet) -> Option<Self> {
+    fn before(&self, set: &Terminals) -> Option<Self> {
         let next = self.next.as_ref().map_or_else(|| set.clone(), |next| &**next & set);
-        (!next.is_clear()).then(|| Self { next: Some(Rc::new(next)), ..self.clone() })
+        (!next.is_empty()).then(|| Self { next: Some(Rc::new(next)), ..self.clone() })
     }
 }
 
@@ -251,7 +247,7 @@ impl<'a> Search<'a> {
                 && let Some(parsers) = position.parsers.iter().map(shifted).collect()
             {
                 let script = position.script.as_deref().unwrap_or_default();
-                let next = Position::reading(&self.automaton.items, parsers, script);
+                let next = Position::reading(parsers, script);
                 found.push((Move::Shift(terminal), TERMINAL_COST, next));
             }
         }

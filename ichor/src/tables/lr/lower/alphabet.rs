@@ -1,6 +1,7 @@
 //! Sets of terminals, and the classes of characters that stand in for tokens without a lexer.
 
 use crate::front::model::Model;
+use crate::front::model::Terminals;
 use fixedbitset::FixedBitSet;
 use ichor_ir::CharSet;
 use ichor_runtime::internal::plan::TokenKind;
@@ -12,8 +13,12 @@ const MAX_WORK: usize = 400_000_000;
 /// A set of terminals, before characters have been sorted into classes. A grammar has one variant.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Set {
-    Tokens(FixedBitSet),
-    Characters { class: CharSet, end: bool },
+    /// Some kinds, and how many there are in all.
+    Tokens(Terminals, usize),
+    Characters {
+        class: CharSet,
+        end: bool,
+    },
 }
 
 impl Set {
@@ -22,17 +27,17 @@ impl Set {
         if vocabulary.scannerless {
             return Self::Characters { class: CharSet::default(), end: true };
         }
-        let mut kinds = FixedBitSet::with_capacity(vocabulary.kinds.len());
-        kinds.insert(TokenKind::END.index());
-        Self::Tokens(kinds)
+        Self::tokens(model, Terminals::from_iter([TokenKind::END.index()]))
+    }
+
+    pub fn tokens(model: &Model, kinds: Terminals) -> Self {
+        Self::Tokens(kinds, model.lexicon.vocabulary.kinds.len())
     }
 
     pub fn negated(&self) -> Self {
         match self {
-            Self::Tokens(kinds) => {
-                let mut kinds = kinds.clone();
-                kinds.toggle_range(..);
-                Self::Tokens(kinds)
+            &Self::Tokens(ref kinds, count) => {
+                Self::Tokens(Terminals::all(count).without(kinds), count)
             }
             Self::Characters { class, end } => {
                 Self::Characters { class: class.negated(), end: !end }
@@ -42,7 +47,7 @@ impl Set {
 
     pub fn intersection(&self, other: &Self) -> Self {
         match (self, other) {
-            (Self::Tokens(a), Self::Tokens(b)) => Self::Tokens(a & b),
+            (Self::Tokens(a, count), Self::Tokens(b, _)) => Self::Tokens(a & b, *count),
             (Self::Characters { class: a, end: x }, Self::Characters { class: b, end: y }) => {
                 Self::Characters { class: a.intersection(b), end: *x && *y }
             }
@@ -62,14 +67,14 @@ impl Set {
 pub(super) fn number(
     model: &Model,
     sets: IndexSet<Set>,
-) -> Option<(usize, Vec<CharSet>, Vec<FixedBitSet>)> {
+) -> Option<(usize, Vec<CharSet>, Vec<Terminals>)> {
     let vocabulary = &model.lexicon.vocabulary;
     let alphabet = if vocabulary.scannerless { classes(&sets)? } else { Vec::new() };
     let terminals = if vocabulary.scannerless { alphabet.len() } else { vocabulary.kinds.len() };
     let bits = |set| match set {
-        Set::Tokens(kinds) => kinds,
+        Set::Tokens(kinds, _) => kinds,
         Set::Characters { class, end } => {
-            let mut bits = FixedBitSet::with_capacity(terminals);
+            let mut bits = Terminals::default();
             bits.set(TokenKind::END.index(), end);
             for (terminal, characters) in alphabet.iter().enumerate() {
                 if characters.ranges().first().is_some_and(|range| class.contains(range.0)) {

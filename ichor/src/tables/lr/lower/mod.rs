@@ -227,7 +227,7 @@ impl Lowering<'_> {
         let &Terminal { tag, captured, .. } = terminal;
         match &terminal.matcher {
             Matcher::Tokens(kinds) => {
-                let set = self.intern(Set::Tokens(kinds.clone()));
+                let set = self.intern(Set::tokens(self.model, kinds.clone()));
                 vec![Part { kind: PartKind::Terminal { set, leaf: tag, captured }, span }]
             }
             &Matcher::Text(pattern) => {
@@ -294,7 +294,7 @@ impl Lowering<'_> {
     fn next_of(&self, expr: &Expr) -> Option<Set> {
         match &expr.kind {
             ExprKind::Terminal(terminal) => match &terminal.matcher {
-                Matcher::Tokens(kinds) => Some(Set::Tokens(kinds.clone())),
+                Matcher::Tokens(kinds) => Some(Set::tokens(self.model, kinds.clone())),
                 &Matcher::Text(id) => self.next_character(self.model.lexicon.pattern(id)),
                 Matcher::NativeText(_)
                 | Matcher::RememberedToken(_)

@@ -96,10 +96,10 @@ impl Automaton {
 
 impl Splitter<'_> {
     fn annotate(&mut self, judge: &Judge) -> Result<(), TooLarge> {
-        let Automaton { items, states } = self.automaton;
+        let states = &self.automaton.states;
         let mut untraced = Vec::new();
         for (index, state) in states.iter().enumerate() {
-            for terminal in state.conflicts(items).ones() {
+            for terminal in state.conflicts().ones() {
                 let rivals = state.reductions.iter().filter(|reduction| reduction.1[terminal]);
                 let rivals = rivals.map(|reduction| (reduction.0, Some(vec![reduction.0])));
                 let (id, shifts) = (StateId::new(index), state.target(terminal).is_some());

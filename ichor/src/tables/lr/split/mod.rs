@@ -100,10 +100,10 @@ impl<'a> Splitter<'a> {
     }
 
     fn find_hazards(&mut self) -> Result<(), TooLarge> {
-        let Automaton { items, states } = self.automaton;
+        let states = &self.automaton.states;
         for (index, state) in states.iter().enumerate() {
             let id = StateId::new(index);
-            for terminal in state.conflicts(items).ones() {
+            for terminal in state.conflicts().ones() {
                 let rivals = state.reductions.iter().filter(|reduction| reduction.1[terminal]);
                 let rivals: Vec<_> = rivals.map(|reduction| reduction.0).collect();
                 for (count, &a) in rivals.iter().enumerate() {
@@ -194,9 +194,8 @@ impl<'a> Splitter<'a> {
                 let mut candidates = current.into_iter().chain(others.iter().copied());
                 let chosen = match candidates.find(|&at| may_merge(&copies[at].facts)) {
                     Some(at) => {
-                        pending.extend(
-                            super::items::grow(&mut copies[at].facts, &facts).then_some(at),
-                        );
+                        pending.extend((!facts.is_subset(&copies[at].facts)).then_some(at));
+                        copies[at].facts.union_with(&facts);
                         at
                     }
                     None if copies.len() >= self.budget.states => return Err(TooLarge),
