@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
-"""Races Ichor's generated parsers against ANTLR's, on the grammars and valid examples of grammars-v4.
+"""Races Ichor's parsers against ANTLR's generated ones, on the grammars and valid examples of grammars-v4.
 
-It also times loading each grammar against ANTLR's tool. Exits with 1 if a target is missed.
+The VM is slower than generated code, so a grammar is generated only if the VM misses its target. A race is short
+if its outcome is clear. It also times loading each grammar. Exits with 1 if a target is missed.
 """
 
 import argparse
 import json
 import os
-import resource
 import shutil
 import statistics
 import subprocess
@@ -21,6 +21,15 @@ CORPUS = REPOSITORY.parent / "shared" / "antlr"
 WORK = REPOSITORY / "target" / "antlr"
 ROUNDS = 5
 TURN_SECONDS = 0.04
+SHORT_WARM_UP = 0.3
+CLEAR_MARGIN = 3
+VM_MAIN = """fn main() {
+    serve(|path, root| {
+        let parser = ichor::Grammar::loader().root(root).load(path).unwrap().compile().unwrap();
+        Box::new(move |text| parser.parse(text).is_ok())
+    })
+}
+"""
 
 
 @dataclass
@@ -78,13 +87,6 @@ def entries(names: list[str]) -> list[Entry]:
     return found
 
 
-def processor_time(*command: str | Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def crate(name: str, dependency: str, main: str) -> Path:
     """Writes a program around timer.rs, and gives its folder."""
     folder = WORK / name
@@ -101,14 +103,21 @@ def build(folder: Path) -> Path:
     return WORK / "target/release" / folder.name
 
 
-def ichor_program(ichor: Path, chosen: list[Entry]) -> Path:
+def vm_program() -> Path:
+    return build(crate("vm-timer", f"ichor.path = {json.dumps(str(REPOSITORY / 'ichor'))}", VM_MAIN))
+
+
+def generated_program(ichor: Path, chosen: list[Entry]) -> Path:
     modules = "".join(f"#[allow(dead_code)] mod {it.module};\n" for it in chosen)
-    arms = "".join(f'"{it.module}" => Box::new(|text| {it.module}::parse(text).is_ok()),\n' for it in chosen)
-    main = f"{modules}fn main() {{ serve(|name| match name {{ {arms} _ => unreachable!() }}) }}\n"
+    arms = "".join(
+        f"{json.dumps(str(it.grammar))} => Box::new(|text| {it.module}::parse(text).is_ok()),\n" for it in chosen
+    )
+    main = f"{modules}fn main() {{ serve(|path, _| match path {{ {arms} _ => unreachable!() }}) }}\n"
     folder = crate("ichor-timer", f"ichor-runtime.path = {json.dumps(str(REPOSITORY / 'ichor-runtime'))}", main)
     for it in chosen:
         output = folder / f"src/{it.module}.rs"
-        processor_time(ichor, "gen", it.grammar, "--root", it.root, "--no-views", "-o", output)
+        command: list[str | Path] = [ichor, "gen", it.grammar, "--root", it.root, "--no-views", "-o", output]
+        subprocess.run(command, check=True, capture_output=True)
     return build(folder)
 
 
@@ -133,37 +142,49 @@ def speeds(entry: Entry, contestants: dict[str, Timer], warm_up: float) -> dict[
     return {way: size / 1e6 / statistics.median(times[way] for times in rounds) for way in contestants}
 
 
+def race(entry: Entry, backend: str, ours: Timer, java: Timer, warm_up: float) -> bool:
+    """Prints a row, and tells whether the parser is fast enough. Loading must be."""
+    try:
+        tool_seconds = java_parser(java, entry)
+        load_seconds = ours.ask("load", entry.grammar, entry.root, *entry.inputs)
+        speed = speeds(entry, {"ichor": ours, "default": java}, SHORT_WARM_UP)
+        if entry.least_ratio > 1 or speed["ichor"] < CLEAR_MARGIN * speed["default"]:
+            speed = speeds(entry, {"ichor": ours, "default": java, "two-stage": java}, warm_up)
+    except ValueError as error:
+        print(f"{entry.name:32}no race: {error}", flush=True)
+        return True
+    if load_seconds > max(2, tool_seconds):
+        raise SystemExit(f"{entry.name} takes {load_seconds:.2f} s to load")
+    ratios = [speed["ichor"] / speed.get(way, float("nan")) for way in ("default", "two-stage")]
+    loading = [load_seconds, tool_seconds] if backend == "VM" else []
+    figures = "".join(f"{figure:8.2f}" for figure in [speed["ichor"], speed["default"], *ratios, *loading])
+    holds = ratios[0] >= entry.least_ratio
+    print(f"{entry.name:32}{backend:>10}{figures.replace('nan', '  -')}{'' if holds else '  MISSED'}", flush=True)
+    return holds
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="only these grammars or folders, such as `sql` or `java/java8`")
     parser.add_argument("--ichor", type=Path, default=REPOSITORY / "target/release/ichor", help="the command")
-    parser.add_argument("--warm-up", type=float, default=3, metavar="SECONDS", help="the least for each Java parser")
+    parser.add_argument("--warm-up", type=float, default=3, metavar="SECONDS", help="the least for a close race")
+    parser.add_argument("--generate", action="store_true", help="race generated code even where the VM wins")
     options = parser.parse_args()
     chosen = entries(options.names)
-    ours = Timer(ichor_program(options.ichor, chosen))
+    vm = Timer(vm_program())
     tool = Path(subprocess.check_output(REPOSITORY / ".ci/antlr-tool", text=True).strip())
     classes = os.pathsep.join(map(str, [tool / "lib/antlr4-4.13.2-complete.jar", WORK]))
     subprocess.run([tool / "bin/javac", "-cp", classes, "-d", WORK, HERE / "Timer.java"], check=True)
     java = Timer(tool / "bin/java", "-Xss64m", "-cp", classes, "Timer")
 
-    print(f"{'':32}{'MB/s':>8}{'ANTLR':>8}{'2-stage':>8}{'times':>8}{'2-stage':>8}{'load s':>8}{'tool s':>8}")
-    missed = 0
-    for entry in chosen:
-        try:
-            tool_seconds = java_parser(java, entry)
-            ours.ask("load", entry.module, *entry.inputs)
-            speed = speeds(entry, {"ichor": ours, "default": java, "two-stage": java}, options.warm_up)
-        except ValueError as error:
-            print(f"{entry.name:32}no race: {error}", flush=True)
-            continue
-        load_seconds = processor_time(options.ichor, "check", entry.grammar, "--root", entry.root)
-        ratios = [speed["ichor"] / speed[way] for way in ("default", "two-stage")]
-        holds = ratios[0] >= entry.least_ratio and load_seconds <= max(2, tool_seconds)
-        missed += not holds
-        figures = "".join(f"{figure:8.2f}" for figure in [*speed.values(), *ratios, load_seconds, tool_seconds])
-        print(f"{entry.name:32}{figures}{'' if holds else '  MISSED'}", flush=True)
-    print(f"{missed} of {len(chosen)} grammars miss a target")
-    return int(missed > 0)
+    titles = ["MB/s", "ANTLR", "times", "2-stage", "load s", "tool s"]
+    print(" " * 42 + "".join(f"{title:>8}" for title in titles))
+    missed = [it for it in chosen if not race(it, "VM", vm, java, options.warm_up) or options.generate]
+    if missed:
+        generated = Timer(generated_program(options.ichor, missed))
+        missed = [it for it in missed if not race(it, "generated", generated, java, options.warm_up)]
+    print(f"{len(missed)} of {len(chosen)} grammars miss a target")
+    return int(bool(missed))
 
 
 if __name__ == "__main__":
