@@ -51,7 +51,7 @@ pub struct Tables {
     /// What `Production::extends` points into.
     pub extended: Table<ProductionId>,
     /// What `glr` needs besides.
-    pub glr: crate::engines::glr::Extras,
+    pub glr: super::glr::Extras,
     /// What `State::groups` points into.
     pub groups: Table<(u32, Tag)>,
     /// What `Production::edits` points into.

@@ -7,6 +7,7 @@ mod automata;
 mod byte_set;
 mod contents;
 mod dfa;
+pub(crate) mod glr;
 mod ids;
 pub(crate) mod lr;
 pub(crate) mod options;
@@ -15,6 +16,7 @@ pub(crate) mod peg;
 mod pushdown;
 mod schema;
 mod tokens;
+pub(crate) mod walks;
 
 pub use automata::{Automata, ContextualToken, DfaId, Match, ModeTable, Winner};
 pub use byte_set::{ByteSet, fail};

@@ -2,9 +2,11 @@
 
 use super::stack;
 use alloc::boxed::Box;
+use core::fmt;
 use core::marker::PhantomData;
 use core::mem::ManuallyDrop;
 use core::ops::{Deref, DerefMut};
+use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::ptr::null_mut;
 use core::sync::atomic::{AtomicPtr, Ordering};
 
@@ -20,6 +22,10 @@ pub struct Pool<T> {
 
 // SAFETY: a value moves between threads, but only one at a time can reach it.
 unsafe impl<T: Send> Sync for Pool<T> {}
+
+// A pool only ever holds caches, which are whole whenever a callback can panic.
+impl<T> UnwindSafe for Pool<T> {}
+impl<T> RefUnwindSafe for Pool<T> {}
 
 impl<T> Pool<T> {
     /// An empty pool.
@@ -59,6 +65,12 @@ fn take<T>(slot: &AtomicPtr<T>) -> Option<Box<T>> {
 impl<T> Default for Pool<T> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl<T> fmt::Debug for Pool<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Pool")
     }
 }
 

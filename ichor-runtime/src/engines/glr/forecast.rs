@@ -6,9 +6,10 @@
 //! does. Where they multiply, the fast path gives up and `graph` takes over.
 
 use super::graph::has_empty_turn;
-use super::leftmost::{Preference, Readings, prefers};
+use super::leftmost::{Readings, prefers};
 use crate::engines::lr::{Action, ProductionId, StateId, Symbol, Tables};
 use crate::fast::FallBack;
+use crate::plan::glr::Preference;
 use crate::plan::{Token, TokenKind};
 use alloc::vec::Vec;
 

@@ -9,27 +9,8 @@
 use super::forest::{NodeId, Pack, Packed};
 use super::graph::Exhausted;
 use crate::engines::lr::Tables;
+use crate::plan::glr::{Preference, Turn};
 use alloc::vec::Vec;
-
-/// What ANTLR's rule needs to know of a production.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Preference {
-    /// The lower wins. Productions of one alternative have one rank in all variants of a rule.
-    pub rank: u32,
-    /// Whether it adds a turn to a spine.
-    pub turn: Turn,
-}
-
-/// Whether a production's first symbol is a shorter match of its own list or rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Turn {
-    /// It is not.
-    No,
-    /// It is, and one more turn is preferred to none.
-    Greedy,
-    /// It is, and stopping is preferred.
-    NonGreedy,
-}
 
 /// Derivations that can be compared. Each child that they give has been decided.
 pub(super) trait Readings {

@@ -15,36 +15,23 @@ mod lockstep;
 mod pick;
 mod unfold;
 
-pub use ambiguity::{Ambiguity, Forest, Part, Reading};
-pub use guide::{ForecastMemory, run_with_forecast};
-pub use leftmost::{Preference, Turn};
-pub use lockstep::{
+pub use crate::plan::glr::{Extras, Preference, Turn};
+pub use crate::plan::walks::{
     AutomatonPool, Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,
 };
+pub use ambiguity::{Ambiguity, Forest, Part, Reading};
+pub use guide::{ForecastMemory, run_with_forecast};
 
 use crate::Tree;
 use crate::engines::lr::{self, Matcher, Tables};
 use crate::input::failure::Failure;
 use crate::input::{Cut, Engine, Input, Prefix, Recognizer};
 use crate::lexer::Cursor;
-use crate::plan::{self, RuleId, Table};
+use crate::plan::{self, RuleId};
 use crate::tree::builder::TreeBuilder;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use driver::GraphDriver;
-
-/// What `glr` needs besides the tables. Tables without conflicts have the default.
-#[derive(Clone, Debug, Default)]
-pub struct Extras {
-    /// The rules that may derive themselves over the same text, sorted.
-    pub cyclic: Table<RuleId>,
-    /// By `ProductionId`, if the pick is ANTLR's. Else empty.
-    pub preferences: Table<Preference>,
-    /// Whether to take no short cut: to build the whole forest, and only then pick from it.
-    pub plain: bool,
-    /// The grammar for the lockstep parser, if there is no lexer.
-    pub walks: Option<Walks>,
-}
 
 /// The engine for tables with conflicts.
 pub struct Glr;

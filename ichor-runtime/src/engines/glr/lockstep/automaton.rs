@@ -1,17 +1,18 @@
 //! Remembers steps, so that most characters cost one look-up.
 
-use super::program::Walks;
 use super::readings::{self, Frame, Readings};
 use super::step::{CALL_COST, Edit, Stop, Transition};
 use crate::plan::TokenKind;
+use crate::plan::walks::{AutomatonPool, Walks};
+use crate::system::pool;
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::fmt;
+use core::any::Any;
 use core::ops::{Deref, DerefMut};
 
 /// The largest automaton that is kept for the next parse, in bytes.
-#[cfg(feature = "std")]
 const MAX_KEPT_BYTES: usize = 32 << 20;
 
 /// A set of readings: where its row begins in `Automaton::cells`.
@@ -169,46 +170,17 @@ impl Automaton {
     }
 }
 
-/// The automata of one grammar that no parse is using. Without `std` none is kept.
-#[derive(Default)]
-pub struct AutomatonPool {
-    #[cfg(feature = "std")]
-    idle: std::sync::Mutex<Vec<Automaton>>,
-}
-
-impl AutomatonPool {
-    /// None yet.
-    pub const fn new() -> Self {
-        Self {
-            #[cfg(feature = "std")]
-            idle: std::sync::Mutex::new(Vec::new()),
-        }
-    }
-
-    /// An idle automaton, or else a new one.
-    pub(super) fn lend(&self, terminals: u32) -> Loan<'_> {
-        #[cfg(feature = "std")]
-        if let Some(idle) = self.idle.lock().ok().and_then(|mut idle| idle.pop()) {
-            return Loan(Automaton { work: 0, ..idle }, self);
-        }
-        Loan(Automaton { terminals, ..Automaton::default() }, self)
-    }
-
-    #[cfg(feature = "std")]
-    fn take_back(&self, automaton: Automaton) {
-        if automaton.bytes <= MAX_KEPT_BYTES
-            && let Ok(mut idle) = self.idle.lock()
-        {
-            idle.push(automaton);
-        }
-    }
-
-    #[cfg(not(feature = "std"))]
-    fn take_back(&self, _: Automaton) {}
-}
-
 /// An automaton that goes back to its pool when it is dropped.
-pub(super) struct Loan<'a>(Automaton, &'a AutomatonPool);
+pub(super) struct Loan<'a>(Automaton, pool::Loan<'a, Option<Box<dyn Any + Send>>>);
+
+impl<'a> Loan<'a> {
+    /// An idle automaton of `pool`, or else a new one.
+    pub fn new(pool: &'a AutomatonPool, terminals: u32) -> Self {
+        let mut slot = pool.lend();
+        let idle = slot.take().and_then(|idle| idle.downcast::<Automaton>().ok());
+        Self(Automaton { terminals, work: 0, ..*idle.unwrap_or_default() }, slot)
+    }
+}
 
 impl Deref for Loan<'_> {
     type Target = Automaton;
@@ -226,12 +198,8 @@ impl DerefMut for Loan<'_> {
 
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
-        self.1.take_back(core::mem::take(&mut self.0));
-    }
-}
-
-impl fmt::Debug for AutomatonPool {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("AutomatonPool")
+        if self.0.bytes <= MAX_KEPT_BYTES {
+            *self.1 = Some(Box::new(core::mem::take(&mut self.0)));
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! The automaton and the stack of contexts together: all that it takes to follow an input.
 
 use super::automaton::{Loan, Move, Row, Split};
-use super::program::Walks;
 use super::readings::Frame;
 use super::step::MAX_DEPTH;
 use crate::Options;
@@ -9,6 +8,7 @@ use crate::engines::lr::{StateId, Tables};
 use crate::input::Input;
 use crate::input::failure::Failure;
 use crate::lexer::Cursor;
+use crate::plan::walks::Walks;
 use crate::plan::{RuleId, StringRest, TokenKind};
 use alloc::vec::Vec;
 
@@ -64,7 +64,7 @@ impl<'a> Simulation<'a> {
         let &(_, item) = walks.starts.iter().find(|start| start.0 == rule).ok_or(GaveUp)?;
         // Frames outnumber levels of nesting, so near the limit the exact count must decide.
         let max_depth = options.max_depth.checked_sub(MAX_DEPTH).ok_or(GaveUp)?;
-        let mut automaton = walks.pool.lend(tables.terminals);
+        let mut automaton = Loan::new(&walks.pool, tables.terminals);
         let head =
             Head { row: automaton.row(walks, &[Frame { item, depth: 0 }]), context: u32::MAX };
         Ok((Self { tables, walks, automaton, contexts: Vec::new(), max_depth, taken: 0 }, head))

@@ -16,14 +16,11 @@
 mod automaton;
 mod machine;
 mod prefix;
-mod program;
 mod readings;
 mod recognizer;
 mod step;
 
-pub use automaton::AutomatonPool;
 pub(crate) use prefix::read;
-pub use program::{Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks};
 pub(crate) use recognizer::recognizer;
 
 use crate::engines::lr::Tables;
@@ -31,6 +28,7 @@ use crate::fast::{Mark, Tag, TreeBuilder};
 use crate::input::Input;
 use crate::input::failure::Failure;
 use crate::lexer::Cursor;
+use crate::plan::walks::Walks;
 use crate::plan::{NameId, RuleId, TokenKind};
 use alloc::vec::Vec;
 use automaton::Move;

@@ -1,6 +1,6 @@
 //! A set of live readings, as a tree of the items that they stand in.
 
-use super::program::{Item, ItemId, Walks};
+use crate::plan::walks::{Item, ItemId, Walks};
 use alloc::vec::Vec;
 
 /// An item that some readings are in: a call that has begun, or the terminal just taken.

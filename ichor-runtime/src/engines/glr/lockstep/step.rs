@@ -3,9 +3,9 @@
 //! Two readings with the same stack have the same future, so whichever is ahead now stays ahead.
 //! Readings are visited best first, so it is enough to keep the first that reaches each stack.
 
-use super::program::{Corner, Item, ItemId, Recursion, UnitId, Walks};
 use super::readings::{Frame, Readings, is_leaf};
 use crate::fast::Tag;
+use crate::plan::walks::{Corner, Item, ItemId, Recursion, UnitId, Walks};
 use crate::plan::{NameId, TokenKind};
 use alloc::vec::Vec;
 

@@ -7,7 +7,7 @@
 use super::shortest::{Shortest, Symbol};
 use crate::front::model::Terminals;
 use crate::tables::lr::automaton::Automaton;
-use crate::tables::lr::items::{ItemId, Items};
+use crate::tables::lr::items::ItemId;
 use ichor_runtime::internal::lr::StateId;
 use indexmap::IndexMap;
 use std::cmp::Reverse;

@@ -1,9 +1,13 @@
 //! The grammar as the lockstep parser walks it: from the top down, with repetitions as loops.
 
-use super::automaton::AutomatonPool;
-use crate::engines::lr::Slice;
-use crate::fast::Tag;
-use crate::plan::{KindId, NameId, RuleId, Shared, StringRest, Table, TokenKind};
+use super::lr::Slice;
+use super::{KindId, NameId, RuleId, Shared, StringRest, Table, Tag, TokenKind};
+use crate::system::pool::Pool;
+use alloc::boxed::Box;
+use core::any::Any;
+
+/// The automata that earlier parses have worked out. Only the engine knows their type.
+pub type AutomatonPool = Pool<Option<Box<dyn Any + Send>>>;
 
 crate::index_types! {
     /// An index into `Walks::items`.
@@ -47,12 +51,12 @@ impl Walks {
     /// The kind of a node that only holds the place of a left operand, and stays out of the tree.
     pub const NO_NODE: KindId = KindId::END;
 
-    pub(super) fn item(&self, item: ItemId) -> Item {
+    pub(crate) fn item(&self, item: ItemId) -> Item {
         self.items[item.index()]
     }
 
     /// The alternatives that have an operand, in the unit that holds `item`.
-    pub(super) fn wrappers(&self, item: ItemId) -> &[ItemId] {
+    pub(crate) fn wrappers(&self, item: ItemId) -> &[ItemId] {
         let end = self.items[item.index()..].iter().find_map(|item| match *item {
             Item::End { wrappers, .. } => Some(wrappers),
             Item::Again(_) => Some(Slice::default()),
@@ -61,7 +65,7 @@ impl Walks {
         &self.alternatives[end.unwrap_or_default().range()]
     }
 
-    pub(super) fn holds(&self, set: TerminalSet, terminal: TokenKind) -> bool {
+    pub(crate) fn holds(&self, set: TerminalSet, terminal: TokenKind) -> bool {
         self.sets[set.index() + terminal.index() / 32] >> (terminal.0 % 32) & 1 == 1
     }
 }
