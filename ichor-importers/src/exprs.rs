@@ -193,11 +193,10 @@ pub fn stack_operation(operation: StackOperation, span: Span) -> Expr {
     ExprKind::Native(Box::new(Native::built_in(key, NativeRole::Stack(operation)))).at(span)
 }
 
-/// `body`, whose text is then pushed on that stack.
-pub fn pushed(body: Expr) -> Expr {
+/// `body`, whose text the operation `push` then puts on that stack.
+pub fn pushed(body: Expr, push: StackOperation) -> Expr {
     let span = body.span;
-    let [mark, push] =
-        [StackOperation::Mark, StackOperation::Push].map(|it| stack_operation(it, span));
+    let [mark, push] = [StackOperation::Mark, push].map(|it| stack_operation(it, span));
     sequence([mark, body, push], span)
 }
 

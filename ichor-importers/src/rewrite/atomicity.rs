@@ -186,7 +186,10 @@ impl Specialiser<'_> {
             *child = self.lower(exprs::take(child), within);
         }
         if exprs::is_to_be_pushed(&expr) {
-            return exprs::pushed(exprs::take(&mut expr.children_mut()[0]));
+            return exprs::pushed(
+                exprs::take(&mut expr.children_mut()[0]),
+                ichor_ir::StackOperation::Push,
+            );
         }
         match expr.kind {
             ExprKind::Rule(name) => {

@@ -81,7 +81,6 @@ pub(crate) struct Memory {
     tokens: tokens::TokenCache,
     pub decisions: Decisions,
     pub findings: Findings,
-    pub texts: crate::lexer::texts::Texts,
 }
 
 impl<'a> Input<'a> {

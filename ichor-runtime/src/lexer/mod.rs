@@ -6,14 +6,13 @@ mod pattern;
 mod remembered;
 pub(crate) mod replay;
 mod scanner;
-pub(crate) mod texts;
 mod unmatched;
 
 pub use crate::plan::{Automata, Depends, Dfa, DfaId, Match, ModeTable, PatternOp, Walk, Winner};
 pub(crate) use modes::Modes;
 pub use modes::{Cursor, LexerState};
 pub use pattern::class_width;
-pub(crate) use remembered::{TextId, TextStack};
+pub(crate) use remembered::{Remembered, TextId, TextStack};
 pub use scanner::Scanner;
 pub(crate) use scanner::ScannerMemo;
 pub(crate) use unmatched::{BadString, string_kind};

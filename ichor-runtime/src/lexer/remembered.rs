@@ -1,8 +1,10 @@
-//! The texts that rules and modes remember, as stacks that share their lower parts.
+//! The texts that rules, modes and pest's `PUSH` remember, as stacks that share their lower parts.
 //!
 //! Equal stacks have equal ids. So a stack can be part of a memo's key or of the lexer's state, and
 //! going back to an earlier one needs nothing undone.
 
+use super::{Cursor, LexerState};
+use crate::Span;
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -10,18 +12,27 @@ use alloc::vec::Vec;
 crate::index_types! {
     /// One of the distinct texts that have been remembered.
     pub struct TextId(u32);
-    /// A stack of labelled texts. The default is the empty one.
+    /// A stack of texts. The default is the empty one.
     #[derive(Default)]
     pub struct TextStack(u32);
 }
 
-/// The top of a stack, and the rest of it.
+/// The bit that tells a lexer's state which is a stack of texts from one which is a stack of modes.
+const HOLDS_TEXTS: u32 = 1 << 31;
+
+/// What a stack holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
-    label: u16,
-    text: TextId,
-    below: TextStack,
+pub(crate) enum Remembered {
+    /// A text under a label. Those of pest's stack all have one label.
+    Text(u16, TextId),
+    /// A part of the source that is never matched again, and so is not copied.
+    Source(Span),
+    /// An offset at which something has begun, and the texts there.
+    Mark(u32, TextStack),
 }
+
+/// The top of a stack, and the rest of it.
+type Entry = (Remembered, TextStack);
 
 /// Every text and every stack of them that a parse has had, each once.
 ///
@@ -41,10 +52,17 @@ impl Texts {
         &self.texts[id.index()]
     }
 
+    /// What `stack` holds from the top down, each with the stack under it.
+    pub fn cells(&self, stack: TextStack) -> impl Iterator<Item = Entry> {
+        core::iter::successors(self.pop(stack), |entry| self.pop(entry.1))
+    }
+
     /// The labels and texts of `stack`, from the top down.
     pub fn entries(&self, stack: TextStack) -> impl Iterator<Item = (u16, TextId)> {
-        core::iter::successors(self.top(stack), |entry| self.top(entry.below))
-            .map(|entry| (entry.label, entry.text))
+        self.cells(stack).filter_map(|entry| match entry.0 {
+            Remembered::Text(label, text) => Some((label, text)),
+            _ => None,
+        })
     }
 
     /// The topmost text under `label`.
@@ -57,21 +75,47 @@ impl Texts {
     /// It keeps the labels in order, so that the order of remembering does not tell stacks apart.
     pub fn set(&mut self, mut stack: TextStack, label: u16, text: &str) -> TextStack {
         let mut above = Vec::new();
-        while let Some(top) = self.top(stack).filter(|top| top.label >= label) {
-            above.extend((top.label > label).then_some(top));
-            stack = top.below;
+        while let Some((top @ Remembered::Text(own, _), below)) = self.pop(stack)
+            && own >= label
+        {
+            above.extend((own > label).then_some(top));
+            stack = below;
         }
+        stack = self.push_text(stack, label, text);
+        above.iter().rfold(stack, |below, &top| self.push(below, top))
+    }
+
+    /// The texts and the marks that the state of a cursor stands for.
+    ///
+    /// A grammar without a lexer has no modes, so pest's stack is kept there. Going back, the memo
+    /// and the fast path then keep it right without knowing of it.
+    pub fn stacks_of(&self, state: LexerState) -> (TextStack, TextStack) {
+        match state.0.checked_sub(HOLDS_TEXTS).and_then(|stack| self.pop(TextStack(stack))) {
+            Some((Remembered::Mark(_, texts), marks)) => (texts, marks),
+            _ => Default::default(),
+        }
+    }
+
+    /// The inverse of [`Self::stacks_of`].
+    pub fn state_of(&mut self, (texts, marks): (TextStack, TextStack)) -> LexerState {
+        match (texts, marks) == Default::default() {
+            true => LexerState::default(),
+            false => LexerState(HOLDS_TEXTS | self.push(marks, Remembered::Mark(0, texts)).0),
+        }
+    }
+
+    /// The top of `stack`, and the stack under it.
+    pub fn pop(&self, stack: TextStack) -> Option<Entry> {
+        self.entries.get(stack.index().checked_sub(1)?).copied()
+    }
+
+    pub fn push_text(&mut self, below: TextStack, label: u16, text: &str) -> TextStack {
         let text = self.intern(text);
-        stack = self.push(stack, label, text);
-        above.iter().rfold(stack, |below, entry| self.push(below, entry.label, entry.text))
+        self.push(below, Remembered::Text(label, text))
     }
 
-    fn top(&self, stack: TextStack) -> Option<Entry> {
-        stack.index().checked_sub(1).map(|index| self.entries[index])
-    }
-
-    fn push(&mut self, below: TextStack, label: u16, text: TextId) -> TextStack {
-        let entry = Entry { label, text, below };
+    pub fn push(&mut self, below: TextStack, top: Remembered) -> TextStack {
+        let entry = (top, below);
         *self.stacks.get_or_insert_default().entry(entry).or_insert_with(|| {
             self.entries.push(entry);
             TextStack::new(self.entries.len())
@@ -87,5 +131,13 @@ impl Texts {
         self.texts.push(Arc::clone(&text));
         text_ids.insert(text, id);
         id
+    }
+}
+
+impl Cursor {
+    /// The same place without its remembered texts, as errors compare places.
+    #[inline]
+    pub(crate) fn place(self) -> Self {
+        if self.state.0 & HOLDS_TEXTS == 0 { self } else { Self::at(self.offset) }
     }
 }

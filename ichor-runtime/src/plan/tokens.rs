@@ -109,6 +109,8 @@ pub enum StackOperation {
     Mark,
     /// Pushes the text since the latest open `Mark`.
     Push,
+    /// As `Push`, for a text that only a predicate reads.
+    PushPlace,
     /// Pushes a text of the grammar.
     PushLiteral,
     /// Notes the start of a turn of a loop that might go on for ever.

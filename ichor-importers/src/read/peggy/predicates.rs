@@ -61,7 +61,7 @@ impl Predicates {
             self.labels.pop();
             if item.predicates < self.count {
                 drops.push(exprs::stack_operation(StackOperation::Drop, item.expr.span));
-                item.expr = exprs::pushed(exprs::take(&mut item.expr));
+                item.expr = exprs::pushed(exprs::take(&mut item.expr), StackOperation::PushPlace);
             }
         }
         drops

@@ -1,9 +1,8 @@
 //! The semantic predicates of an imported Peggy grammar.
 
 use super::rule::Outcome;
-use super::stack::text_of;
 use crate::input::Input;
-use crate::lexer::Cursor;
+use crate::lexer::{Cursor, Remembered};
 use crate::plan::CallbackInfo;
 
 /// What a predicate sees: the labelled items before it, and the input.
@@ -18,9 +17,11 @@ impl<'a> PredicateInput<'_, 'a> {
     pub fn label(&self, label: &str) -> Option<&'a str> {
         // The texts of those items are the top of the stack, in their order.
         let depth = self.info.names.iter().rev().position(|name| name == label)?;
-        let texts = &self.input.memory.texts;
-        let entry = texts.entries(texts.stack(self.at.state).texts).nth(depth)?;
-        Some(text_of(self.input, entry))
+        let texts = &self.input.memory.lexer.modes.texts;
+        match texts.cells(texts.stacks_of(self.at.state).0).nth(depth)?.0 {
+            Remembered::Source(span) => self.input.source.get(span.range()),
+            _ => None,
+        }
     }
 
     /// Where the predicate stands in [`Self::source`], in bytes.

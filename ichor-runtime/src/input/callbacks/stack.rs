@@ -2,8 +2,7 @@
 
 use super::rule::Outcome;
 use crate::input::Input;
-use crate::lexer::Cursor;
-use crate::lexer::texts::{List, Remembered, TextStack};
+use crate::lexer::{Cursor, Remembered, TextId, TextStack};
 use crate::plan::{CallbackId, StackOperation};
 use crate::{Span, visible};
 use alloc::format;
@@ -19,11 +18,11 @@ pub(super) fn operate(
     (id, operation): (CallbackId, StackOperation),
     start: Cursor,
 ) -> Outcome {
-    let mut stack = input.memory.texts.stack(start.state);
-    let Some(wanted) = apply(input, (id, operation), start, &mut stack) else {
+    let mut stacks = input.memory.lexer.modes.texts.stacks_of(start.state);
+    let Some(wanted) = apply(input, (id, operation), start, &mut stacks) else {
         return Outcome { result: Err((start, None)), seen: start };
     };
-    let mut characters = wanted.iter().flat_map(|&entry| text_of(input, entry).chars());
+    let mut characters = wanted.iter().flat_map(|&id| input.remembered_text(id).chars());
     let mut offset = start.offset;
     let matches = characters.all(|character| {
         let is_next = input.character(offset) == Some(character);
@@ -31,59 +30,60 @@ pub(super) fn operate(
         is_next
     });
     let result = if matches {
-        Ok(Cursor { offset, state: input.memory.texts.state(stack) })
+        Ok(Cursor { offset, state: input.memory.lexer.modes.texts.state_of(stacks) })
     } else {
-        let characters = wanted.iter().flat_map(|&entry| text_of(input, entry).chars());
+        let characters = wanted.iter().flat_map(|&id| input.remembered_text(id).chars());
         let shown: String = characters.take(SHOWN).collect();
         Err((start, Some(format!("expected `{}`", visible(&shown)))))
     };
     Outcome { result, seen: start.moved_to(offset) }
 }
 
-/// Changes `stack`, and gives the entries whose texts must come next. `None` if it lacks some.
+/// Changes the stack and its marks, and gives the texts that must come next. `None` if it lacks some.
 fn apply(
     input: &mut Input,
     (id, operation): (CallbackId, StackOperation),
     at: Cursor,
-    stack: &mut TextStack,
-) -> Option<Vec<Remembered>> {
+    (stack, marks): &mut (TextStack, TextStack),
+) -> Option<Vec<TextId>> {
     let offset = input.edits.source_offset(at.offset, false);
-    let texts = &mut input.memory.texts;
+    let texts = &mut input.memory.lexer.modes.texts;
     let mut wanted = Vec::new();
     match operation {
         StackOperation::Mark => {
-            stack.marks = texts.push(stack.marks, Remembered::Source(Span::new(offset, offset)));
+            *marks = texts.push(*marks, Remembered::Mark(offset, TextStack::default()))
         }
-        StackOperation::Push => {
-            let (Remembered::Source(mark), marks) = texts.pop(stack.marks)? else { return None };
-            let text = Remembered::Source(Span::new(mark.start.min(offset), offset));
-            *stack = TextStack { texts: texts.push(stack.texts, text), marks };
+        StackOperation::StartTurn => *marks = texts.push(*marks, Remembered::Mark(offset, *stack)),
+        StackOperation::Push | StackOperation::PushPlace | StackOperation::EndTurn => {
+            let (Remembered::Mark(start, before), outer) = texts.pop(*marks)? else { return None };
+            let span = Span::new(start.min(offset), offset);
+            *marks = outer;
+            match operation {
+                StackOperation::Push => {
+                    *stack = texts.push_text(*stack, 0, input.source.get(span.range())?)
+                }
+                StackOperation::PushPlace => *stack = texts.push(*stack, Remembered::Source(span)),
+                _ => {
+                    (offset > start || texts.cells(before).any(|it| it.1 == *stack)).then_some(())?
+                }
+            }
         }
         StackOperation::PushLiteral => {
-            stack.texts = texts.push(stack.texts, Remembered::Literal(id))
+            *stack =
+                texts.push_text(*stack, 0, &input.plan.vocabulary.callbacks[id.index()].names[0]);
         }
-        StackOperation::StartTurn => {
-            stack.marks = texts.push(stack.marks, Remembered::Turn(offset, stack.texts));
-        }
-        StackOperation::EndTurn => {
-            let (Remembered::Turn(start, before), marks) = texts.pop(stack.marks)? else {
-                return None;
-            };
-            stack.marks =
-                (offset > start || texts.is_below(stack.texts, before)).then_some(marks)?;
-        }
-        StackOperation::Drop => stack.texts = texts.pop(stack.texts)?.1,
+        StackOperation::Drop => *stack = texts.pop(*stack)?.1,
         StackOperation::Peek | StackOperation::Pop => {
-            let (top, below) = texts.pop(stack.texts)?;
-            stack.texts = if operation == StackOperation::Pop { below } else { stack.texts };
-            wanted.push(top);
+            wanted.push(texts.entries(*stack).next()?.1);
+            *stack = if operation == StackOperation::Pop { texts.pop(*stack)?.1 } else { *stack };
         }
-        StackOperation::PeekAll => wanted.extend(texts.entries(stack.texts)),
-        StackOperation::PopAll => {
-            wanted.extend(texts.entries(core::mem::take::<List>(&mut stack.texts)))
+        StackOperation::PeekAll | StackOperation::PopAll => {
+            wanted.extend(texts.entries(*stack).map(|entry| entry.1));
+            *stack =
+                if operation == StackOperation::PopAll { TextStack::default() } else { *stack };
         }
         StackOperation::PeekSlice(start, end) => {
-            wanted.extend(texts.entries(stack.texts));
+            wanted.extend(texts.entries(*stack).map(|entry| entry.1));
             wanted.reverse();
             let length = wanted.len();
             let index = |written: i32| match usize::try_from(written) {
@@ -96,12 +96,4 @@ fn apply(
         }
     }
     Some(wanted)
-}
-
-pub(super) fn text_of<'a>(input: &Input<'a>, entry: Remembered) -> &'a str {
-    match entry {
-        Remembered::Source(span) => input.source.get(span.range()).unwrap_or_default(),
-        Remembered::Literal(id) => &input.plan.vocabulary.callbacks[id.index()].names[0],
-        Remembered::Turn(..) => "",
-    }
 }

@@ -224,6 +224,7 @@ fn stack_role(operation: &ichor_ir::StackOperation) -> (CallbackRole, &[String])
         }
         Written::Mark => StackOperation::Mark,
         Written::Push => StackOperation::Push,
+        Written::PushPlace => StackOperation::PushPlace,
         Written::StartTurn => StackOperation::StartTurn,
         Written::EndTurn => StackOperation::EndTurn,
         Written::Drop => StackOperation::Drop,

@@ -59,5 +59,5 @@ constant_enum! {
     Shape { One, Optional, List }
     ModeMove { Push(mode), Pop }
     CallbackRole { Rule, Token, Refine, Predicate, Stack(operation) }
-    StackOperation { Mark, Push, PushLiteral, StartTurn, EndTurn, Drop, Peek, Pop, PeekAll, PopAll, PeekSlice(start, end) }
+    StackOperation { Mark, Push, PushPlace, PushLiteral, StartTurn, EndTurn, Drop, Peek, Pop, PeekAll, PopAll, PeekSlice(start, end) }
 }
