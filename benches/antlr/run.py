@@ -25,7 +25,8 @@ SHORT_WARM_UP = 0.3
 CLEAR_MARGIN = 3
 VM_MAIN = """fn main() {
     serve(|path, root| {
-        let parser = ichor::Grammar::loader().root(root).load(path).unwrap().compile().unwrap();
+        let folder = std::path::Path::new(path).parent().unwrap();
+        let parser = ichor::Grammar::loader().imports_from(folder).root(root).load(path).unwrap().compile().unwrap();
         Box::new(move |text| parser.parse(text).is_ok())
     })
 }
@@ -152,7 +153,7 @@ def race(entry: Entry, backend: str, ours: Timer, java: Timer, warm_up: float) -
             speed = speeds(entry, {"ichor": ours, "default": java, "two-stage": java}, warm_up)
     except ValueError as error:
         print(f"{entry.name:32}no race: {error}", flush=True)
-        return True
+        return False
     if load_seconds > max(2, tool_seconds):
         raise SystemExit(f"{entry.name} takes {load_seconds:.2f} s to load")
     ratios = [speed["ichor"] / speed.get(way, float("nan")) for way in ("default", "two-stage")]
