@@ -78,6 +78,10 @@ pub(crate) trait Recognizer<'a> {
     fn insists_on(&self, _input: &Input<'a>, _kind: TokenKind) -> bool {
         false
     }
+    /// The token that begins the shortest way to end the input from where it is stuck, if it can tell.
+    fn toward_end(&mut self) -> Option<TokenKind> {
+        None
+    }
     /// The work that it has done so far.
     fn steps(&self) -> u64;
     /// Makes its state the first checkpoint, and forgets all others. It is paused.

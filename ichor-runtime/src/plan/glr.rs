@@ -1,7 +1,8 @@
 //! What `glr` needs besides the tables of `lr`.
 
+use super::lr::{NonterminalId, StateId, Tables, Then};
 use super::walks::Walks;
-use super::{RuleId, Table};
+use super::{RuleId, Table, TokenKind};
 
 /// What `glr` needs besides the tables. Tables without conflicts have the default.
 #[derive(Clone, Debug, Default)]
@@ -10,10 +11,62 @@ pub struct Extras {
     pub cyclic: Table<RuleId>,
     /// By `ProductionId`, if the pick is ANTLR's. Else empty.
     pub preferences: Table<Preference>,
+    /// With a lexer: [`Ending::pack`] for each state that does not reduce at once, in order.
+    pub endings: Table<u32>,
     /// Whether to take no short cut: to build the whole forest, and only then pick from it.
     pub plain: bool,
     /// The grammar for the lockstep parser, if there is no lexer.
     pub walks: Option<Walks>,
+}
+
+/// The shortest way to finish an item of a state's kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ending {
+    /// What it is then reduced to. `None` if the input is then accepted.
+    pub nonterminal: Option<NonterminalId>,
+    /// How many of its symbols are on the stack.
+    pub popped: u32,
+    /// How many terminals it lacks.
+    pub length: u32,
+    /// The first of those, if there are any.
+    pub first: TokenKind,
+}
+
+impl Ending {
+    /// The most that `popped` and `length` may be.
+    pub const MAX: u32 = u8::MAX as u32;
+
+    /// The ending of `state` as numbers, which generated code is quick to compile.
+    pub fn pack(self, state: StateId) -> [u32; 3] {
+        let nonterminal = self.nonterminal.map_or(0, |id| id.0 + 1);
+        [state.0, nonterminal, self.popped << 24 | self.length << 16 | u32::from(self.first.0)]
+    }
+}
+
+impl Tables {
+    /// The endings of `state`. Without a lexer or conflicts, only that of a default reduction.
+    pub(crate) fn endings(&self, state: StateId) -> impl Iterator<Item = Ending> {
+        let all = self.glr.endings.as_chunks::<3>().0;
+        let own = all[all.partition_point(|it| it[0] < state.0)..]
+            .iter()
+            .take_while(move |it| it[0] == state.0);
+        let listed = own.map(|&[_, nonterminal, rest]| Ending {
+            nonterminal: nonterminal.checked_sub(1).map(NonterminalId),
+            popped: rest >> 24,
+            length: rest >> 16 & Ending::MAX,
+            first: TokenKind(rest as u16),
+        });
+        let reduced = match self.states[state.index()].then {
+            Then::Reduce(id) => Some(self.production(id)),
+            _ => None,
+        };
+        listed.chain(reduced.map(|production| Ending {
+            nonterminal: Some(production.nonterminal),
+            popped: production.length,
+            length: 0,
+            first: TokenKind::END,
+        }))
+    }
 }
 
 /// What ANTLR's rule needs to know of a production.

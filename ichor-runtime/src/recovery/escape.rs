@@ -46,10 +46,12 @@ fn route<'a>(search: &mut Search<'_, 'a>, at: Cursor, limit: usize, patience: u6
     let mut used: Vec<Piece> = Vec::new();
     let deadline = search.steps() + limit as u64 * (STEPS_PER_PIECE + patience);
     while used.len() <= limit && search.steps() < deadline {
+        let mut shortest = None;
         match search.probe(at, &route.pieces, patience) {
             Some((exits, may_end)) => {
                 route.exits.push(exits);
                 route.is_complete = may_end;
+                shortest = search.toward_end();
             }
             None => {
                 let Some(unfit) = route.pieces.pop() else { break };
@@ -63,7 +65,13 @@ fn route<'a>(search: &mut Search<'_, 'a>, at: Cursor, limit: usize, patience: u6
         // A word that a grammar always needs may still begin a clause, and a bracket only closes.
         let is_word =
             |piece: &Piece| piece.text.is_some_and(|it| it.starts_with(char::is_alphabetic));
-        let rank = |piece: &&Piece| (cost(piece), piece.need == Need::Always && is_word(piece));
+        let rank = |piece: &&Piece| {
+            (
+                Some(piece.kind) != shortest,
+                cost(piece),
+                piece.need == Need::Always && is_word(piece),
+            )
+        };
         let next = route.exits.last().and_then(|exits| exits.iter().min_by_key(rank));
         let Some(&next) = next.filter(|_| !route.is_complete) else { break };
         route.pieces.push(next);

@@ -268,6 +268,12 @@ impl<'s, 'a> Search<'s, 'a> {
         Some((viable, may_end))
     }
 
+    /// After a [`Self::probe`] that fits: the token with which the shortest ending goes on, if the
+    /// engine can tell.
+    pub fn toward_end(&mut self) -> Option<TokenKind> {
+        self.engine.toward_end()
+    }
+
     /// What could stand at `at`, in the column of the token that does.
     pub fn viable(&mut self, at: Cursor) -> Vec<Piece<'a>> {
         if self.input.is_scannerless() {

@@ -1,5 +1,6 @@
 //! Runs tables that have conflicts: as plain LR while there is one stack, and else on the graph.
 
+use super::ending;
 use super::forest::{NodeId, Packed};
 use super::graph::{Exhausted, Graph, Keeps};
 use super::pick::{Picker, Refusal};
@@ -250,6 +251,15 @@ impl<'a> Driver<'a> for GraphDriver<'a> {
         self.graph.accepted.into_iter().for_each(|_| found(StateId(0)));
         self.graph.shifts.iter().for_each(|shift| found(shift.1));
         self.graph.undo();
+    }
+
+    fn toward_end(&mut self) -> Option<TokenKind> {
+        let stack = &self.graph.stack;
+        let top = self.shifts.is_empty().then(|| stack.vertices[stack.top.vertex as usize]);
+        let tops = self.shifts.iter().copied().chain(top.map(|top| (top.below, top.state)));
+        let (first, steps) = ending::first_terminal(stack.tables, tops, |it| self.graph.entry(it));
+        self.graph.stack.steps += steps;
+        first
     }
 
     fn pin(&mut self) -> Self::Snapshot {

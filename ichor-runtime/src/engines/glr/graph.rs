@@ -254,6 +254,12 @@ impl<'a> Graph<'a> {
         self.edges.get(self.vertex(vertex).below.checked_sub(HAS_EDGES)? as usize).copied()
     }
 
+    /// The state of a vertex, and one of the vertices under it. `None` under the bottom.
+    pub fn entry(&self, vertex: u32) -> Option<(StateId, u32)> {
+        let &Vertex { state, below, .. } = self.stack.vertices.get(vertex as usize)?;
+        Some((state, self.first_edge(vertex).map_or(below, |edge| edge.below)))
+    }
+
     /// Whether exactly one stack has `vertex` on top.
     pub fn is_single(&self, vertex: u32) -> bool {
         self.first_edge(vertex).is_none_or(|edge| edge.is_single)

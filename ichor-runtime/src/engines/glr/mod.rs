@@ -6,6 +6,7 @@
 
 mod ambiguity;
 mod driver;
+mod ending;
 mod forecast;
 mod forest;
 mod graph;
@@ -15,7 +16,7 @@ mod lockstep;
 mod pick;
 mod unfold;
 
-pub use crate::plan::glr::{Extras, Preference, Turn};
+pub use crate::plan::glr::{Ending, Extras, Preference, Turn};
 pub use crate::plan::walks::{
     AutomatonPool, Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,
 };

@@ -44,6 +44,11 @@ pub(crate) trait Driver<'a>: Sized {
 
     fn restore(&mut self, snapshot: &Self::Snapshot);
 
+    /// See [`Recognizer::toward_end`].
+    fn toward_end(&mut self) -> Option<TokenKind> {
+        None
+    }
+
     fn cursor(&self) -> Cursor {
         self.plain().top.cursor
     }
@@ -125,6 +130,10 @@ impl<'a, D: Driver<'a>> Recognizer<'a> for Recognizing<'a, D> {
     fn viable(&mut self, input: &mut Input<'a>) -> Vec<Piece<'a>> {
         let shifts = self.driver.possible_shifts(PROBE_STEPS);
         super::viable(input.plan, shifts.into_iter().map(|shift| shift.0))
+    }
+
+    fn toward_end(&mut self) -> Option<TokenKind> {
+        self.driver.toward_end()
     }
 
     fn steps(&self) -> u64 {

@@ -27,7 +27,7 @@ pub(crate) fn build(grammar: &Grammar) -> Extras {
         "all have one, or none"
     );
     let preferences = preferences.into();
-    Extras { cyclic: cyclic.into(), preferences, plain: false, walks }
+    Extras { cyclic: cyclic.into(), preferences, walks, ..Extras::default() }
 }
 
 /// Makes the plain twin of `engine`, if that is `glr`.

@@ -7,7 +7,7 @@
 
 mod automaton;
 mod conflict;
-
+mod endings;
 pub(crate) mod grammar;
 mod items;
 mod lookahead;

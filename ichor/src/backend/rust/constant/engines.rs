@@ -78,10 +78,11 @@ constant_enum! {
 
 impl Constant for Extras {
     fn literal(&self) -> Literal {
-        let Self { cyclic, preferences, plain, walks } = self;
+        let Self { cyclic, preferences, endings, plain, walks } = self;
         let fields = [
             cyclic.literal().named("cyclic"),
             preferences.literal().named("preferences"),
+            endings.literal().named("endings"),
             plain.literal().named("plain"),
             walks.literal().named("walks"),
         ];

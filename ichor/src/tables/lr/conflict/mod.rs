@@ -4,7 +4,7 @@ mod causes;
 mod choose;
 mod example;
 mod search;
-mod shortest;
+pub(super) mod shortest;
 mod spelling;
 
 use super::automaton::Automaton;

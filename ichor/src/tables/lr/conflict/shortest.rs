@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 const FAR: u64 = 1 << 32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Symbol {
+pub(in crate::tables::lr) enum Symbol {
     Terminal(usize),
     Nonterminal(NonterminalId),
 }
@@ -28,7 +28,7 @@ impl Symbol {
 }
 
 /// All lengths count terminals.
-pub(super) struct Shortest {
+pub(in crate::tables::lr) struct Shortest {
     /// By `NonterminalId`: the length of its shortest text, and the start of the production for it.
     pub texts: Vec<(u64, ItemId)>,
     /// By `ItemId`: the length of the rest of its production.
@@ -40,13 +40,13 @@ pub(super) struct Shortest {
 }
 
 impl Shortest {
-    pub fn new(automaton: &Automaton) -> Self {
-        let Automaton { items, states } = automaton;
+    /// With only `texts` and `rests`.
+    pub fn of_symbols(items: &Items) -> Self {
         let mut shortest = Self {
             texts: vec![(FAR + 1, ItemId(0)); items.ranges.len()],
             rests: vec![0; items.items.len()],
-            prefixes: vec![u64::MAX; states.len()],
-            below: vec![Vec::new(); states.len()],
+            prefixes: Vec::new(),
+            below: Vec::new(),
         };
         shortest.find_texts(items);
         for (index, item) in items.items.iter().enumerate().rev() {
@@ -55,7 +55,13 @@ impl Shortest {
                     FAR.min(shortest.length(symbol) + shortest.rests[index + 1]);
             }
         }
+        shortest
+    }
 
+    pub fn new(automaton: &Automaton) -> Self {
+        let Automaton { items, states } = automaton;
+        let (prefixes, below) = (vec![u64::MAX; states.len()], vec![Vec::new(); states.len()]);
+        let mut shortest = Self { prefixes, below, ..Self::of_symbols(items) };
         let mut pending = BinaryHeap::from([Reverse((0, StateId(0)))]);
         while let Some(Reverse((length, id))) = pending.pop() {
             if shortest.prefixes[id.index()] != u64::MAX {
