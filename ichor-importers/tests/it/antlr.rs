@@ -196,14 +196,18 @@ fn a_broken_input_is_recovered() {
     assert_eq!(recovered.tree.root().children().count(), 2);
 }
 
-/// Each closer is a word that also begins a longer way, and the first words lead in a circle.
+/// Choosing each closing word by its kind alone would lead in a circle.
 #[test]
 fn an_input_that_is_cut_off_is_ended_by_the_shortest_way() {
-    let rules = "grammar G; s : b+ EOF ; b : 'do' (N | b | 'at' N | 'at' N 'in' | 'of' 'at' b)* 'of' 'it' N N ;
-        N : [a-z] ; W : ' ' -> skip ;";
-    let recovered = grammar(rules).parser().parse_recovering("do a do b do at");
-    let missing = recovered.tree.root().descendants().filter(|node| node.name() == "missing");
-    assert_eq!((recovered.errors.len(), missing.count()), (1, 13), "{}", recovered.tree);
+    for conflict in ["", "| N N"] {
+        let rules = format!(
+            "grammar G; s : b+ EOF ; N : [a-z] ; W : ' ' -> skip ;
+            b : 'do' (N | b | 'at' N | 'at' N 'in' | 'of' 'at' b {conflict})* 'of' 'it' N N ;"
+        );
+        let recovered = grammar(&rules).parser().parse_recovering("do a do b do at");
+        let missing = recovered.tree.root().descendants().filter(|node| node.name() == "missing");
+        assert_eq!((recovered.errors.len(), missing.count()), (1, 13), "{}", recovered.tree);
+    }
 }
 
 #[test]

@@ -4,14 +4,15 @@ use super::lr::{NonterminalId, StateId, Tables, Then};
 use super::walks::Walks;
 use super::{RuleId, Table, TokenKind};
 
-/// What `glr` needs besides the tables. Tables without conflicts have the default.
+/// What `glr` needs besides the tables. Tables without conflicts have at most `endings`.
 #[derive(Clone, Debug, Default)]
 pub struct Extras {
     /// The rules that may derive themselves over the same text, sorted.
     pub cyclic: Table<RuleId>,
     /// By `ProductionId`, if the pick is ANTLR's. Else empty.
     pub preferences: Table<Preference>,
-    /// With a lexer: [`Ending::pack`] for each state that does not reduce at once, in order.
+    /// [`Ending::pack`] for each state that does not reduce at once, in order. Only the tables of an
+    /// ANTLR grammar have them, and those with conflicts and a lexer.
     pub endings: Table<u32>,
     /// Whether to take no short cut: to build the whole forest, and only then pick from it.
     pub plain: bool,
@@ -44,7 +45,7 @@ impl Ending {
 }
 
 impl Tables {
-    /// The endings of `state`. Without a lexer or conflicts, only that of a default reduction.
+    /// The endings of `state`.
     pub(crate) fn endings(&self, state: StateId) -> impl Iterator<Item = Ending> {
         let all = self.glr.endings.as_chunks::<3>().0;
         let own = all[all.partition_point(|it| it[0] < state.0)..]

@@ -1,6 +1,5 @@
 //! Runs tables that have conflicts: as plain LR while there is one stack, and else on the graph.
 
-use super::ending;
 use super::forest::{NodeId, Packed};
 use super::graph::{Exhausted, Graph, Keeps};
 use super::pick::{Picker, Refusal};
@@ -8,6 +7,7 @@ use super::unfold::Unfolding;
 use crate::Span;
 use crate::engines::lr::{
     Driver, Event, NonterminalId, PlainStack, ProductionId, Role, StateId, Step, Stop, Tables, Top,
+    ending,
 };
 use crate::input::Input;
 use crate::input::failure::Failure;

@@ -6,7 +6,6 @@
 
 mod ambiguity;
 mod driver;
-mod ending;
 mod forecast;
 mod forest;
 mod graph;

@@ -1,6 +1,7 @@
 //! The `lr` engine, and what `glr` shares with it.
 
 mod emit;
+pub(crate) mod ending;
 mod fast;
 mod input;
 mod log;

@@ -3,7 +3,7 @@
 //! It is all of the `lr` engine, and `glr` runs on it up to a conflict. It can log the derivation.
 
 use super::recognizer::{Driver, FREE_STEPS};
-use super::{Action, Event, NonterminalId, StateId, Step, Tables};
+use super::{Action, Event, NonterminalId, StateId, Step, Tables, ending};
 use crate::Span;
 use crate::fast::List;
 use crate::input::Input;
@@ -297,6 +297,15 @@ impl<'a> Driver<'a> for PlainStack<'a> {
             Stop::Accept => found(StateId(0)),
             Stop::Stuck | Stop::Conflict => {}
         }
+    }
+
+    fn toward_end(&mut self) -> Option<TokenKind> {
+        let top = self.vertices[self.top.vertex as usize];
+        let entry = |vertex: u32| self.vertices.get(vertex as usize).map(|it| (it.state, it.below));
+        let (first, steps) =
+            ending::first_terminal(self.tables, [(top.below, top.state)].into_iter(), entry);
+        self.steps += steps;
+        first
     }
 
     fn pin(&mut self) -> Top {

@@ -45,9 +45,7 @@ pub(crate) trait Driver<'a>: Sized {
     fn restore(&mut self, snapshot: &Self::Snapshot);
 
     /// See [`Recognizer::toward_end`].
-    fn toward_end(&mut self) -> Option<TokenKind> {
-        None
-    }
+    fn toward_end(&mut self) -> Option<TokenKind>;
 
     fn cursor(&self) -> Cursor {
         self.plain().top.cursor

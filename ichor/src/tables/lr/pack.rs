@@ -107,9 +107,9 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
     };
     if tables.has_conflicts {
         tables.glr = crate::tables::glr::build(grammar);
-        if grammar.alphabet.is_empty() {
-            tables.glr.endings = super::endings::endings(automaton, &timing.thens).into();
-        }
+    }
+    if grammar.alphabet.is_empty() && (tables.has_conflicts || model.antlr.is_some()) {
+        tables.glr.endings = super::endings::endings(automaton, &timing.thens).into();
     }
     if !tables.ranges.is_empty() {
         tables.ascii = ('\0'..='\x7f').map(|character| tables.classify(character)).collect();

@@ -3,7 +3,7 @@
 //! Each item of a state's kernel can be finished and reduced, whatever is under it. So the way is a
 //! shortest path over the states that such reductions lead to.
 
-use crate::engines::lr::{StateId, Tables};
+use super::{StateId, Tables};
 use crate::plan::TokenKind;
 use alloc::collections::{BTreeSet, BinaryHeap};
 use core::cmp::Reverse;
@@ -11,14 +11,18 @@ use core::cmp::Reverse;
 /// The most states that a search visits. On a deeper stack it takes the way that it was on.
 const MAX_VISITS: usize = 2048;
 
-/// The first terminal of the shortest ending of any of `tops`, unless that is empty, and the steps
+/// The first terminal of the shortest ending of any of `tops`, unless that is empty or the tables
+/// have no endings, and the steps
 /// of the search. A top is a vertex and the state on it. `vertex` gives the state of one, and the
 /// vertex under it.
-pub(super) fn first_terminal(
+pub(crate) fn first_terminal(
     tables: &Tables,
     tops: impl Iterator<Item = (u32, StateId)>,
     vertex: impl Fn(u32) -> Option<(StateId, u32)>,
 ) -> (Option<TokenKind>, u64) {
+    if tables.glr.endings.is_empty() {
+        return (None, 0);
+    }
     // The length of a way, its first terminal, and the top that it leads to unless it accepts.
     let mut ways: BinaryHeap<_> = tops.map(|top| Reverse((0, None, Some(top)))).collect();
     let mut visited = BTreeSet::new();
