@@ -1,9 +1,10 @@
 """Usage: limits.py ICHOR [WORD]. Past a limit comes a refusal that names it, and below it a result.
 
-With WORD, only the cases whose names hold it run, and each prints what it cost.
+With WORD, a regex, only the cases whose names hold it run, and each prints what it cost.
 """
 
 import os
+import random
 import re
 import subprocess
 import sys
@@ -17,9 +18,14 @@ MIB = 1 << 20
 CASES = []
 
 
-def case(name, grammar, text="", says=None, flags=(), status=None):
-    """`grammar` is a file's extension and text. The report must match `says`, or else be no error."""
-    CASES.append((name, grammar, text, says, flags, (2 if says else 0) if status is None else status))
+def case(name, grammar, text="", says=None, flags=(), status=None, files=None, query=None):
+    """`grammar` is a file's extension and text. The report must match `says`, or else be no error.
+
+    `files` has the text of further files by their names. With a `query`, the input is searched.
+    """
+    files = {f"g.{grammar[0]}": grammar[1], "input": text, "q.scm": query or "", **(files or {})}
+    action = ["query", f"g.{grammar[0]}", "q.scm"] if query else ["parse", "-q", f"g.{grammar[0]}"]
+    CASES.append((name, files, [*action, "input", *flags], says, (2 if says else 0) if status is None else status))
 
 
 def aether(body, engine="peg"):
@@ -35,6 +41,7 @@ NOTATIONS = {
     "peg": ("s <- {}\n", "'x'", " / ", " "),
     "pest": ("s = {{ {} }}\n", '"x"', " | ", " ~ "),
     "peggy": ("s = {}\n", "'x'", " / ", " "),
+    "g4": ("grammar g; s : {} ;\n", "'x'", " | ", " "),
 }
 PLAIN = {"bnf": "<s> ::= 'x'\n", "y": "%%\ns: 'x';\n", "yrl": "Terminals x. Rootsymbol s. s -> x.\n"}
 
@@ -170,13 +177,131 @@ def parses():
     case("backtracking", aether('s := "(" s ")" "a" | "(" s ")" "b" | "x"'), "(" * 5000 + "x" + ")b" * 5000)
 
 
+def each(form, count, between=" "):
+    """`form` for each number below `count`, with that number for `{0}` and the next for `{1}`."""
+    return between.join(form.format(n, n + 1) for n in range(count))
+
+
+def both_sides(name, most, says, grammar, text, past=None):
+    """`grammar` and `text` make a case of any size. It must parse at `most`, and be refused past it."""
+    case(f"{name} at", grammar(most), text(most))
+    case(f"{name} past", grammar(past or most + 1), says=says)
+
+
+def parameters():
+    listed = lambda n: aether(f"s := p<{each('DIGIT', n, ', ')}>  p<{each('a{0}', n, ', ')}> := {each('a{0}', n)}")
+    both_sides("parameters", 64, "at most 64 parameters", listed, lambda n: "1" * n)
+    uses = lambda n: aether("p<x> := x  s := " + each('p<"w{0}">', n, " | "))
+    both_sides("lists of arguments", 10_000, "more than 10000", uses, lambda _: "w7")
+    chain = lambda n: aether(each("p{0}<x> := p{1}<x>", n) + f' p{n}<x> := x  s := p0<"x">')
+    both_sides("nesting of expansions", 190, "more than 200 deep", chain, lambda _: "x", past=201)
+    case("arguments that grow", aether('s := p<"x">  p<x> := x | p<x x>'), says="error")
+    case("arguments that branch", aether('s := p<"x">  p<x> := x | p<x "a"> | p<x "b">'), says="error")
+    doubling = each("P{0}<X> := P{1}<X X>", 60) + ' P60<X> := X  T := P0<"x">  s := T'
+    case("arguments that double", aether(doubling), says="more than 1000000 parts")
+    switches = each("a{0}", 30, ", ")
+    turned = " | ".join(f'"x" p<{switches.replace(f"a{n},", f"!a{n},", 1)}>' for n in range(29))
+    grammar = f'p<{switches}> := {each("a{0}", 30, " | ")} | {turned}  s := p<{each("()", 30, ", ")}>'
+    case("switches in every combination", aether(grammar), says="error.limit")
+
+
+def imports():
+    main = aether('@import "f0.aether"  s := "x"')
+    chain = lambda n: {f"f{i}.aether": f'@import "f{i + 1}.aether"' * (i < n - 1) for i in range(n)}
+    case("files at", main, "x", files=chain(999))
+    case("files past", main, says="1000 files", files=chain(1000))
+    twice = {f"f{i}.aether": f'@import "f{i + 1}.aether" @import "f{i + 2}.aether"' * (i < 60) for i in range(62)}
+    case("files that are reached in many ways", main, "x", files=twice)
+    large = {name: text.ljust(MIB) for name, text in chain(5).items()}
+    case("grammar_bytes of imports", main, says="grammar_bytes", files=large)
+    case("grammar_bytes of an endless import", aether('@import "/dev/zero"  s := "x"'), says="not a file")
+    delegates = {f"F{i}.g4": f"grammar F{i}; import F{i + 1}; r{i} : 'x' ;" for i in range(1001)}
+    case("files past in antlr", ("g4", "grammar g; import F0; s : r0 ;"), says="1000 files", files=delegates)
+
+
+def tokens_and_levels():
+    contextual = lambda n: aether(each('T{0} := "w{0};" @contextual', n) + f" s := ({each('T{0}', n, ' | ')})*")
+    both_sides("contextual tokens", 256, "contextual tokens", contextual, lambda n: each("w{0};", n) * 100)
+    labels = lambda n: aether(f"T := {each('l{0}:[a]', n)} {each('$l{0}', n)}  s := T")
+    both_sides("labels in a token", 255, "labels", labels, lambda n: "aa" * n)
+    modes = lambda n: aether(
+        each('@mode m{0} {{ T{0} := "x" @push(m{1}) }}', n) + f' @mode m{n} {{ Z := "z" }}'
+        f' A := "a" @push(m0)  s := A {each("T{0}", n)} Z'
+    )
+    both_sides("modes", 998, "modes", modes, lambda n: f"a{'x' * n}z", past=1000)
+    levels = lambda form: lambda n: aether("s := DIGIT " + each(form, n))
+    both_sides("levels", 999, "levels", levels('> s "o{0}" s'), lambda _: "1 o7 2 o3 4")
+    both_sides("nonassoc levels", 32, "over 32", levels('> @nonassoc s "o{0}" s'), lambda _: "1 o7 2")
+    bounded = levels('> @level(l{0}) s^l{0} "o{0}" s')
+    both_sides("levels on left operands", 32, "over 32", bounded, lambda _: "1 o7 2", past=34)
+    words = lambda n: ["".join(random.Random(i).choices("abcdefghijklmnopqrstuvwxyz", k=9)) for i in range(n)]
+    keywords = lambda n: aether("s := " + " | ".join(f'"{word}"' for word in words(n)))
+    both_sides("keywords", 9000, "error.limit", keywords, lambda _: words(1)[0], past=12_000)
+
+
+def remembered_text():
+    tags = aether('N := [a-z0-9]+  s := "<" t:N ">" s* "</" $t ">"')
+    closing = "".join(f"</a{n}>" for n in reversed(range(50_000)))
+    case("remembered texts nested", tags, each("<a{0}>", 50_000) + closing)
+    # Any word may be the remembered one, so each place is reached with every earlier word.
+    any_word = aether('N := [a-z0-9]+  s := t:N rest | N s  rest := $t "!" | N rest')
+    case("remembered texts past", any_word, each("a{0}", 2500), "remembered", status=1)
+    stack = ("pest", 's = { PUSH(ANY)* ~ "!" | (PUSH("a") ~ s ~ "x" | "a" ~ s ~ "y") }')
+    case("pest's stack", stack, "a" * 5000, "remembered", status=1)
+
+
+def other_lexers():
+    yacc, flex = ("y", "%token A\n%%\ns: A;\n"), ("--with", "g.l")
+    lexer = lambda name, text, says: case(name, yacc, "a", says, flex, files={"g.l": text})
+    lexer("grammar_bytes past flex", "%%\na return A;\n".ljust(4 * MIB), "grammar_bytes")
+    lexer("nesting in flex", f"%%\n{'(' * MIB} return A;\n", "Limits::nesting")
+    lexer("repeat_count in flex", "%%\na{10001} return A;\n", "Limits::repeat_count")
+    lexer("automaton_states in flex", "%%\n[ab]*a[ab]{30} return A;\n", "Limits::automaton_states")
+    doubling = each("D{0} {{D{1}}}{{D{1}}}", 60, "\n")
+    lexer("definitions in flex", f"{doubling}\nD60 a\n%%\n{{D0}} return A;\n", "error.limit")
+    macros = each("#define M{0} M{1} M{1}", 60, "\n")
+    lexer("macros in flex", f"%{{\n{macros}\n%}}\n%%\na M0; return A;\n", None)
+    lexer("nesting of code in flex", f"%%\na {'{' * MIB}{'}' * MIB} return A;\n", None)
+    antlr = lambda tokens: ("g4", f"grammar g; s : T EOF ; {tokens}")
+    fragments = each("fragment F{0} : F{1} F{1} ;", 60) + " fragment F60 : 'a' ; T : F0 ;"
+    case("expanded_size in antlr", antlr(fragments), says="error.limit")
+    case("automaton_states in antlr", antlr(f"T : [ab]* 'a' {'[ab] ' * 30};"), says="Limits::automaton_states")
+    comment = antlr("T : '/*' (T | .)*? '*/' ;")
+    case("a nested token of antlr at", comment, "/* " * 80 + "*/ " * 79 + "*/")
+    case("a nested token of antlr past", comment, "/* " * 100_000 + "*/ " * 100_000, "error", status=1)
+
+
+def streams():
+    lines, items = aether('@scannerless  s := item*  item := [a-z]* "\\n"'), ("--each", "item")
+    # An item that spans many chunks is slow to read, so these two lower the limit.
+    lowered = (*items, "--max-item", str(2 * MIB))
+    case("max_item_bytes at", lines, "a" * (2 * MIB - 1) + "\nb\n", flags=lowered)
+    case("max_item_bytes past", lines, "a" * (20 * MIB), "--max-item", lowered, status=1)
+    undecided = aether('@scannerless  s := item* "!" | other* "?"  item := [a-z]* "\\n"  other := [a-z]* "\\n"')
+    case("max_item_bytes while undecided", undecided, f"{'a' * 99}\n" * 300_000, "--max-item", items, status=1)
+    case("max_errors in a stream", lines, ("a\n" * 20 + "a?\n") * 10_000, "--max-errors", items, status=1)
+
+
+def queries():
+    nested, flat = aether('s := "[" s? "]"'), aether("s := DIGIT*")
+    deep = lambda depth: "(s " * depth + ")" * depth
+    case("query nesting at", nested, "[" * 10_000 + "]" * 10_000, query=deep(64))
+    case("query nesting past", nested, says="64", query=deep(65))
+    case("query nesting far past", nested, says="64", query="[" * MIB)
+    case("query length past", flat, says="error", query=f"(s {'(DIGIT)? ' * 100_000})")
+    case("query in linear time", flat, "1" * 200_000, query="(s (DIGIT) @_a . (DIGIT) @_b)")
+    ways = "(s (DIGIT) @_a (DIGIT) @_b (DIGIT) @_c)"
+    case("query in too many ways", flat, "1" * 200_000, "ways", query=ways)
+    case("query with a vast regex", flat, says="error", query='((DIGIT) @a (#match? @a "(a{1000}){1000}"))')
+
+
 def run(case):
     """What went wrong, if anything, and the cost."""
-    name, (ext, grammar), text, says, flags, wanted = case
+    name, files, arguments, says, wanted = case
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, f"g.{ext}").write_text(grammar)
-        Path(folder, "input").write_text(text)
-        command = ["bash", "-c", f'{CAPS}; exec "$@"', "-", ICHOR, "parse", "-q", f"g.{ext}", "input", *flags]
+        for path, text in files.items():
+            Path(folder, path).write_text(text)
+        command = ["bash", "-c", f'{CAPS}; exec "$@" > /dev/null', "-", ICHOR, *arguments]
         child = subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True)
         report = child.stderr.read()
         _, status, usage = os.wait4(child.pid, 0)
@@ -189,9 +314,11 @@ def run(case):
 ICHOR, *word = [os.path.abspath(sys.argv[1]), *sys.argv[2:]]
 for limit in grammar_bytes, nesting, repeat_count, expanded_size, automaton_states, table_states:
     limit()
-for others in sixteen_bits, shorthand, parses:
+for construct in parameters, imports, tokens_and_levels, remembered_text, other_lexers:
+    construct()
+for others in sixteen_bits, shorthand, parses, streams, queries:
     others()
-chosen = [case for case in CASES if not word or word[0] in case[0]]
+chosen = [case for case in CASES if not word or re.search(word[0], case[0])]
 with ThreadPoolExecutor(2) as pool:
     results = list(pool.map(run, chosen))
 for fault, cost in results:
