@@ -54,7 +54,7 @@ fn has_backslash(text: &[u8]) -> bool {
         Some(holds(text.last_chunk()?) | text.as_chunks().0.iter().any(holds))
     }
     let in_blocks = in_blocks::<16>(text).or_else(|| in_blocks::<8>(text));
-    in_blocks.unwrap_or_else(|| text.iter().any(|&byte| byte == b'\\'))
+    in_blocks.unwrap_or_else(|| text.contains(&b'\\'))
 }
 
 fn rewrite(mut rest: &str) -> Result<String, BadEscape<'_>> {
