@@ -8,7 +8,7 @@ mod branches;
 use super::Constant;
 use super::lexer::Effects;
 use super::symbols::Symbols;
-use crate::fast::{FastPlan, ProcedureId, RunLength, Step};
+use crate::fast::{FastPlan, ProcedureId, RunLength, Set, Step};
 use ichor_ir::Count;
 use ichor_runtime::internal::plan::{NameId, Tag};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
@@ -199,6 +199,10 @@ impl<'a, 'm> Writer<'a, 'm> {
             Step::Wide(Some(set)) => {
                 let ranges = self.symbols.class(set);
                 self.take(quote!(m.class(at, &#ranges)))
+            }
+            Step::Run(set, _) if self.makes_no_call && is_markup_name(set) => {
+                let set = self.symbols.run(set);
+                quote!(while m.byte(at).is_some_and(|byte| #set.contains(byte)) { at += 1; })
             }
             Step::Run(set, length) if self.makes_no_call => {
                 let (is_long, set) = (
@@ -481,4 +485,11 @@ fn slots_of(step: &Step) -> (TokenStream, TokenStream) {
     } else {
         Default::default()
     }
+}
+
+/// Whether a run of `set` is a name with punctuation in it, as those of markup are. It is short,
+/// and so many ranges make a vector scan take longer than a look at each byte.
+fn is_markup_name(set: &Set) -> bool {
+    const MAX_COMPARED_RANGES: usize = 5;
+    set.ranges().count() > MAX_COMPARED_RANGES && !set.contains(b' '.into())
 }
