@@ -58,6 +58,13 @@ fn a_token_may_name_itself() {
 }
 
 #[test]
+fn a_token_that_ends_with_itself_is_a_loop() {
+    let rules = "L : [a-z] (S* [a-z])* ; fragment S : [a-z-] S? ; D : '.' ;";
+    let long = "a-".repeat(5000) + "z";
+    assert_eq!(tokens(rules, &format!("{long}.b")), format!("L:{long} D:. L:b"));
+}
+
+#[test]
 fn a_token_may_ask_for_the_end() {
     let rules = r"W : [a-z]+ ; LAST : [a-z]+ EOF ; C : '#' ~[\n]* ('\n' | EOF) ;";
     assert_eq!(tokens(rules, "a#b\nc"), "W:a C:#b\n LAST:c");

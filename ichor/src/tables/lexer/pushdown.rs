@@ -19,7 +19,7 @@ const MAX_CLASS_DEPTH: usize = 4;
 
 /// The patterns that a [`Dfa`] is not enough for. Each set holds the users of its patterns too.
 pub(super) struct Irregular {
-    /// Those that name themselves.
+    /// Those that name themselves, other than at their very end, which is only a loop.
     recursive: IndexSet<Definition>,
     /// Those that test for the end. A `Dfa` matches them up to there.
     ending: IndexSet<Definition>,
@@ -33,9 +33,30 @@ pub(super) fn irregular_patterns(model: &Model) -> Irregular {
         let mut parts = model.lexicon.pattern(id).descendants();
         ending.extend(parts.any(|part| matches!(part.kind, PatternKind::Eof)).then_some(user));
     }
-    let recursive = users.cyclic_components().into_iter().flatten().collect();
+    let nests = |cycle: &Vec<Definition>| {
+        let members: IndexSet<_> = cycle.iter().copied().collect();
+        cycle.iter().any(|&member| {
+            matches!(member, Definition::Pattern(id) if returns_from(model.lexicon.pattern(id), true, &members))
+        })
+    };
+    let recursive = users.cyclic_components().into_iter().filter(nests).flatten().collect();
     let with_users = |causes: Vec<_>| users.reachable_from(causes).into_iter().collect();
     Irregular { recursive: with_users(recursive), ending: with_users(ending) }
+}
+
+/// Whether `pattern`, which `is_last` in its token or not, names one of `callees` and then goes on.
+fn returns_from(pattern: &Pattern, is_last: bool, callees: &IndexSet<Definition>) -> bool {
+    let items = pattern.children();
+    let stays_last = |index: usize| match &pattern.kind {
+        PatternKind::Choice(_) => true,
+        PatternKind::Repeat(_, count) => count.max == Some(1),
+        _ => index + 1 == items.len(),
+    };
+    match pattern.kind {
+        PatternKind::Reference(id) => !is_last && callees.contains(&Definition::Pattern(id)),
+        _ => (items.iter().enumerate())
+            .any(|(index, item)| returns_from(item, is_last && stays_last(index), callees)),
+    }
 }
 
 impl Builder<'_> {
@@ -87,9 +108,17 @@ fn compile(
         compiler.code.push(PushdownOp::Return);
     }
     let Compiler { mut code, sets, called, .. } = compiler;
-    for op in &mut code {
-        if let PushdownOp::Call(callee) = op {
-            *callee = addresses[*callee as usize];
+    // Going backward, a jump ahead is looked at after its target.
+    let mut ends = vec![false; code.len() + 1];
+    for (index, op) in code.iter_mut().enumerate().rev() {
+        match *op {
+            PushdownOp::Return => ends[index] = true,
+            PushdownOp::Jump(to) => ends[index] = ends[to as usize],
+            PushdownOp::Call(callee) if ends[index + 1] => {
+                *op = PushdownOp::Jump(addresses[callee as usize])
+            }
+            PushdownOp::Call(callee) => *op = PushdownOp::Call(addresses[callee as usize]),
+            _ => {}
         }
     }
     let address = |id| addresses[called.get_index_of(id).expect("each token is compiled")];
