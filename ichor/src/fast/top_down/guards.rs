@@ -200,7 +200,7 @@ fn determinise<State: Clone + Eq + Hash>(
                 Next::Found => None,
                 Next::GoOn(_) | Next::Absent => continue,
             };
-            moves.entry(target).or_insert_with(|| Terminals::default()).insert(terminal);
+            moves.entry(target).or_insert_with(Terminals::default).insert(terminal);
         }
         states.push(moves);
     }

@@ -273,7 +273,7 @@ fn classes(items: &Items, guards: &IndexSet<&Terminals>) -> Vec<Terminals> {
     let mut classes = IndexMap::new();
     for terminal in 0..items.grammar.terminals {
         let passed: Vec<_> = guards.iter().map(|guard| guard[terminal]).collect();
-        classes.entry(passed).or_insert_with(|| Terminals::default()).insert(terminal);
+        classes.entry(passed).or_insert_with(Terminals::default).insert(terminal);
     }
     classes.into_values().collect()
 }
