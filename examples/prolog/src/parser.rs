@@ -1269,9 +1269,8 @@ mod generated {
                             break 'attempt_1 at;
                         }
                         at += 1;
-                        match m.run_of::<false>(at, &RUN_7) {
-                            Ok(end) => at = end,
-                            Err(reached) => break 'attempt_1 reached,
+                        while m.byte(at).is_some_and(|byte| RUN_7.contains(byte)) {
+                            at += 1;
                         }
                     }
                     Some(b'!' | b';') => {
