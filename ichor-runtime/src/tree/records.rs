@@ -6,6 +6,7 @@
 use super::builder::{Record, TreeBuilder};
 use crate::Span;
 use crate::plan::Tag;
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::Deref;
 
@@ -16,9 +17,13 @@ const PAGE: u32 = 1024;
 #[derive(Clone, Default)]
 pub(crate) struct Records {
     records: Vec<Record>,
-    /// By page. It is empty until an edit, and a page past its end has 0.
-    shifts: Vec<u32>,
+    /// By page. There are none until an edit, and a page past their end has 0.
+    shifts: Option<Box<Shifts>>,
 }
+
+/// Behind one pointer, which keeps a tree small enough to be moved without a call of `memcpy`.
+#[derive(Clone)]
+struct Shifts(Vec<u32>);
 
 /// Records that go to another index, and whose text moves.
 #[derive(Clone, Copy)]
@@ -47,14 +52,14 @@ impl Move {
 impl From<TreeBuilder> for Records {
     #[inline]
     fn from(tree: TreeBuilder) -> Self {
-        Self { records: tree.records, shifts: Vec::new() }
+        Self { records: tree.records, shifts: None }
     }
 }
 
 impl From<Records> for TreeBuilder {
     /// For records that no edit has shifted.
     fn from(records: Records) -> Self {
-        debug_assert!(records.shifts.is_empty());
+        debug_assert!(records.shifts.is_none());
         let mut tree = Self::default();
         tree.records = records.records;
         tree
@@ -80,7 +85,7 @@ impl PartialEq for Records {
 impl Records {
     /// Moves every offset, in records that no edit has shifted.
     pub(crate) fn map_offsets(&mut self, moved: impl Fn(u32) -> u32) {
-        debug_assert!(self.shifts.is_empty());
+        debug_assert!(self.shifts.is_none());
         for record in &mut self.records {
             (record.start, record.end) = (moved(record.start), moved(record.end));
         }
@@ -94,7 +99,7 @@ impl Records {
 
     #[inline]
     fn shift(&self, index: u32) -> u32 {
-        self.shifts.get((index / PAGE) as usize).copied().unwrap_or(0)
+        self.shifts.as_ref().and_then(|it| it.0.get((index / PAGE) as usize)).copied().unwrap_or(0)
     }
 
     /// Where the text of a record stands.
@@ -149,7 +154,7 @@ impl Records {
             self.records.copy_within(moved.from.range(), moved.to as usize);
         }
         self.records.truncate(length);
-        if self.shifts.is_empty() && moves.iter().all(|moved| moved.shift == 0) {
+        if self.shifts.is_none() && moves.iter().all(|moved| moved.shift == 0) {
             return;
         }
         self.records.shrink_to(2 * length);
@@ -182,7 +187,7 @@ impl Records {
                     (record.start.wrapping_add(change), record.end.wrapping_add(change));
             }
         }
-        self.shifts = shifts;
+        self.shifts = (!shifts.is_empty()).then(|| Box::new(Shifts(shifts)));
     }
 
     /// Replaces a record by one with its true offsets.
