@@ -12,9 +12,8 @@ use core::cmp::Reverse;
 const MAX_VISITS: usize = 2048;
 
 /// The first terminal of the shortest ending of any of `tops`, unless that is empty or the tables
-/// have no endings, and the steps
-/// of the search. A top is a vertex and the state on it. `vertex` gives the state of one, and the
-/// vertex under it.
+/// have no endings, and the steps of the search. A top is a vertex and the state on it. `vertex`
+/// gives the state of one, and the vertex under it.
 pub(crate) fn first_terminal(
     tables: &Tables,
     tops: impl Iterator<Item = (u32, StateId)>,
