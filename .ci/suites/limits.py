@@ -268,7 +268,7 @@ def other_lexers():
     case("automaton_states in antlr", antlr(f"T : [ab]* 'a' {'[ab] ' * 30};"), says="Limits::automaton_states")
     comment = antlr("T : '/*' (T | .)*? '*/' ;")
     case("a nested token of antlr at", comment, "/* " * 80 + "*/ " * 79 + "*/")
-    case("a nested token of antlr past", comment, "/* " * 100_000 + "*/ " * 100_000, "error", status=1)
+    case("a nested token of antlr past", comment, "/* " * 100_000 + "*/ " * 100_000, "ways", status=1)
 
 
 def streams():

@@ -133,6 +133,11 @@ impl Reporter {
                     &format!("nesting is deeper than {} levels", input.options.max_depth),
                 )
             },
+            Failure::TooManyReadings(span) => error(
+                ErrorKind::Limit,
+                span,
+                "the token that starts here nests too deep for the ways in which it can be read",
+            ),
             Failure::CallbacksTooDeep(span, limit) => error(
                 ErrorKind::Limit,
                 span,

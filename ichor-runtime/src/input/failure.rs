@@ -34,6 +34,8 @@ pub enum Failure {
     TooAmbiguous { rule: RuleId, span: Span },
     /// `peg` has tried too many combinations of remembered texts.
     TooManyTexts(Span),
+    /// The ANTLR token that starts here can be read in too many ways.
+    TooManyReadings(Span),
     /// The source is too long for 32-bit offsets.
     TooLong,
     /// The tree has far more nodes than the source could account for.
@@ -92,6 +94,7 @@ impl Failure {
         match self {
             Self::TooDeep(span)
             | Self::TooManyTexts(span)
+            | Self::TooManyReadings(span)
             | Self::TooAmbiguous { span, .. }
             | Self::CallbacksTooDeep(span, _)
             | Self::Usage(span, _) => Some(span),

@@ -26,7 +26,7 @@ pub(crate) use walked::USUAL_LOOK;
 
 use crate::fast::{FastPath, Lexed, LexerMemory};
 use crate::lexer::replay::{Decisions, TokenOrigin};
-use crate::lexer::{Cursor, Scanner};
+use crate::lexer::{Cursor, Scanner, TokenLimit};
 use crate::plan::{Plan, RuleId, Token, TokenKind};
 use crate::tree::builder::TreeBuilder;
 use crate::{Options, Span};
@@ -129,8 +129,14 @@ impl<'a> Input<'a> {
 
     /// What the lexer or a callback ran into, which outweighs whatever the engine made of it.
     pub(crate) fn fault(&self) -> Option<Failure> {
-        let too_deep = |offset| Failure::TooDeep(self.character_at(offset as u32).span);
-        self.memory.findings.fault.clone().or_else(|| self.scanner.too_deep().map(too_deep))
+        let of_token = |(limit, offset)| {
+            let span = self.character_at(offset as u32).span;
+            match limit {
+                TokenLimit::Depth => Failure::TooDeep(span),
+                TokenLimit::Readings => Failure::TooManyReadings(span),
+            }
+        };
+        self.memory.findings.fault.clone().or_else(|| self.scanner.past_limit().map(of_token))
     }
 
     /// Matches the source from `start` to `end` with `rule`, as if that were all.

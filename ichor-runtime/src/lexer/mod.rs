@@ -15,6 +15,7 @@ pub use pattern::class_width;
 pub(crate) use remembered::{Remembered, TextId, TextStack};
 pub use scanner::Scanner;
 pub(crate) use scanner::ScannerMemo;
+pub(crate) use scanner::TokenLimit;
 pub(crate) use unmatched::{BadString, string_kind};
 
 /// Where the text of `source` begins: after a byte-order mark, if that is trivia.

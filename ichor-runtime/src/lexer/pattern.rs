@@ -178,7 +178,7 @@ impl<'a> Scanner<'a> {
             return known.map(|(_, end)| (back, end));
         }
         if self.abandoned || self.stack.calls > self.max_depth {
-            self.too_deep.get_or_insert(at);
+            self.past_limit.get_or_insert((super::TokenLimit::Depth, at));
             self.abandoned = true;
             return None;
         }

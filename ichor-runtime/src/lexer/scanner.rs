@@ -40,8 +40,8 @@ pub struct Scanner<'a> {
     /// as a byte. A caller may reset it.
     pub(crate) examined: usize,
     pub(super) max_depth: u32,
-    pub(super) too_deep: Option<usize>,
-    /// Set with `too_deep`: no alternative is tried any more.
+    pub(super) past_limit: Option<(TokenLimit, usize)>,
+    /// Set with `past_limit`: no alternative is tried any more.
     pub(super) abandoned: bool,
     pub(super) stack: Stack<'a>,
     /// Instructions run and bytes read.
@@ -70,7 +70,7 @@ impl<'a> Scanner<'a> {
             origin: super::origin(source, plan.vocabulary.has_trivia),
             max_depth: max_depth.saturating_add(plan.automata.entries.len() as u32),
             examined: 0,
-            too_deep: None,
+            past_limit: None,
             abandoned: false,
             stack: Stack::default(),
             work: 0,
@@ -195,7 +195,10 @@ impl<'a> Scanner<'a> {
                     best = better;
                     self.examine(reached + 1);
                 }
-                Err(_) => (self.too_deep, self.abandoned) = (self.too_deep.or(Some(at)), true),
+                Err(_) => {
+                    self.past_limit.get_or_insert((TokenLimit::Readings, at));
+                    self.abandoned = true;
+                }
             }
         }
         (best.end > at && !self.abandoned).then_some(best)
@@ -211,9 +214,9 @@ impl<'a> Scanner<'a> {
         self.plan.automata.classify(kind, text)
     }
 
-    /// Where a token nested past the limit, if one has. That match and all later ones fail.
-    pub fn too_deep(&self) -> Option<usize> {
-        self.too_deep
+    /// The limit that a token has passed, and where. That match and all later ones fail.
+    pub(crate) fn past_limit(&self) -> Option<(TokenLimit, usize)> {
+        self.past_limit
     }
 
     #[inline]
@@ -257,4 +260,13 @@ impl<'a> Scanner<'a> {
         }
         accepted
     }
+}
+
+/// A limit on one token.
+#[derive(Clone, Copy)]
+pub(crate) enum TokenLimit {
+    /// `Options::max_depth`.
+    Depth,
+    /// How many readings of an ANTLR token are followed at once.
+    Readings,
 }

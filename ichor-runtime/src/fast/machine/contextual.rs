@@ -77,7 +77,7 @@ impl<'m> Machine<'m> {
         scanner.inherit(&self.memory.modes, self.states.before);
         let end = scanner.contextual(token, at);
         self.reach(scanner.examined.min(self.source.len()));
-        if scanner.too_deep().is_some() {
+        if scanner.past_limit().is_some() {
             return Err(self.give_up(FallBack::Depth, at));
         }
         end.filter(|_| self.spend(scanner.work() / STEPS_FOR_A_BYTE)).ok_or(at)
