@@ -9,13 +9,19 @@ static LIVE: AtomicIsize = AtomicIsize::new(0);
 static PEAK: AtomicIsize = AtomicIsize::new(0);
 
 /// Runs `work`, and gives the most bytes that it held at once. Spare capacity counts.
-pub fn peak<T>(work: impl FnOnce() -> T) -> (T, usize) {
+pub(crate) fn peak<T>(work: impl FnOnce() -> T) -> (T, usize) {
     LIVE.store(0, Relaxed);
     PEAK.store(0, Relaxed);
     COUNTING.store(true, Relaxed);
     let result = work();
     COUNTING.store(false, Relaxed);
     (result, PEAK.load(Relaxed) as usize)
+}
+
+/// How many bytes the result of `work` holds.
+pub fn held<T>(work: impl FnOnce() -> T) -> usize {
+    let _result = peak(work);
+    LIVE.load(Relaxed) as usize
 }
 
 #[inline]

@@ -87,32 +87,59 @@ fn python(bench: &mut Bench, bytes: usize) -> Result<()> {
     measure(bench, &language, &Input::new("Python", program))
 }
 
-/// One text, kept parsed by both.
-struct Editors {
-    document: Document,
-    sitter: Option<(tree_sitter::Parser, tree_sitter::Tree)>,
+/// An edit, and whether it is one of those that are timed.
+struct Edit<'a> {
+    range: Range<usize>,
+    text: &'a str,
+    is_timed: bool,
 }
 
-impl Editors {
-    /// Makes an edit, and gives the seconds that Ichor and tree-sitter took.
-    ///
-    /// Only Ichor's include moving the text, and finding the ranges that changed.
-    fn edit(&mut self, range: Range<usize>, text: &str) -> [f64; 2] {
-        let point = |text: &str, offset: usize| {
-            let before = &text[..offset];
-            let line = before.rfind('\n').map_or(0, |at| at + 1);
-            Point::new(before.bytes().filter(|&byte| byte == b'\n').count(), offset - line)
+impl<'a> Edit<'a> {
+    /// The keys that type `text` at `start`, and the edit that takes it out again.
+    fn typing(start: usize, text: &'a str) -> impl Iterator<Item = Self> {
+        let key = move |index| Self {
+            range: start + index..start + index,
+            text: &text[index..=index],
+            is_timed: true,
         };
-        let [start_position, old_end_position] =
-            [range.start, range.end].map(|offset| point(self.document.text(), offset));
-        let start = Instant::now();
-        self.document.edit(range.clone(), text).expect("a range of the text");
-        let own = start.elapsed().as_secs_f64();
+        (0..text.len()).map(key).chain([Self {
+            range: start..start + text.len(),
+            text: "",
+            is_timed: false,
+        }])
+    }
+}
 
-        let (start_byte, old_end_byte, new_end_byte) =
-            (range.start, range.end, range.start + text.len());
-        let new_end_position = point(self.document.text(), new_end_byte);
-        let Some((parser, tree)) = &mut self.sitter else { return [own, f64::NAN] };
+/// The seconds of each timed edit. They include moving the text, and finding the ranges that changed.
+fn with_ichor(document: &mut Document, edits: &[Edit]) -> Vec<f64> {
+    let time = |edit: &Edit| {
+        assert!(edit.is_timed || document.errors().is_empty(), "what was typed does not fit");
+        let start = Instant::now();
+        document.edit(edit.range.clone(), edit.text).expect("a range of the text");
+        edit.is_timed.then(|| start.elapsed().as_secs_f64())
+    };
+    edits.iter().filter_map(time).collect()
+}
+
+/// The same for tree-sitter, without the text and the ranges.
+///
+/// It has a pass of its own. Between Ichor's edits, the millions of blocks that it frees would make
+/// the allocator's next calls take milliseconds, whoever makes them.
+fn with_tree_sitter(language: &Language, text: &str, edits: &[Edit]) -> Vec<f64> {
+    let point = |text: &str, offset: usize| {
+        let before = &text[..offset];
+        let line = before.rfind('\n').map_or(0, |at| at + 1);
+        Point::new(before.bytes().filter(|&byte| byte == b'\n').count(), offset - line)
+    };
+    let (mut parser, mut text) = ((language.sitter)(), text.to_owned());
+    let mut tree = parser.parse(&text, None).expect("a language");
+    let time = |edit: &Edit| {
+        let Range { start: start_byte, end: old_end_byte } = edit.range;
+        let [start_position, old_end_position] =
+            [start_byte, old_end_byte].map(|it| point(&text, it));
+        text.replace_range(edit.range.clone(), edit.text);
+        let new_end_byte = start_byte + edit.text.len();
+        let new_end_position = point(&text, new_end_byte);
         let start = Instant::now();
         tree.edit(&InputEdit {
             start_byte,
@@ -122,24 +149,22 @@ impl Editors {
             old_end_position,
             new_end_position,
         });
-        let new = parser.parse(self.document.text(), Some(tree)).expect("a language");
-        let peer = start.elapsed().as_secs_f64();
-        *tree = new;
-        [own, peer]
-    }
+        let new = parser.parse(&text, Some(&tree)).expect("a language");
+        let seconds = start.elapsed().as_secs_f64();
+        tree = new;
+        edit.is_timed.then_some(seconds)
+    };
+    edits.iter().filter_map(time).collect()
 }
 
-/// The medians of both, in milliseconds.
-fn medians(times: &[[f64; 2]]) -> [f64; 2] {
-    [0, 1].map(|side| {
-        let mut times = Vec::from_iter(times.iter().map(|pair| pair[side]));
-        times.sort_by(f64::total_cmp);
-        times[times.len() / 2] * 1e3
-    })
+/// The median of some seconds, in milliseconds.
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2] * 1e3
 }
 
-/// The most heap that a document takes over so many `edits` at `places`. One in 25 breaks its text.
-fn peak_heap(language: &Language, text: &str, places: &[usize], edits: usize) -> usize {
+/// The heap that a document holds after so many `edits` at `places`. One in 25 breaks its text.
+fn held_heap(language: &Language, text: &str, places: &[usize], edits: usize) -> usize {
     let mut random = fastrand::Rng::with_seed(2);
     let session = || {
         let mut document = language.parser.document(text.to_owned());
@@ -149,8 +174,9 @@ fn peak_heap(language: &Language, text: &str, places: &[usize], edits: usize) ->
             document.edit(at..at, new).expect("a range of the text");
             document.edit(at..at + new.len(), "").expect("a range of the text");
         }
+        document
     };
-    harness::heap::peak(session).1
+    harness::heap::held(session)
 }
 
 fn measure(bench: &mut Bench, language: &Language, input: &Input) -> Result<()> {
@@ -172,35 +198,19 @@ fn measure(bench: &mut Bench, language: &Language, input: &Input) -> Result<()> 
     let words = Vec::from_iter(words.map(|it| it.span.start as usize + 1));
     let places = tree.root().descendants().filter(|it| (language.takes_statement)(it.name()));
     let places = Vec::from_iter(places.map(|it| it.span().start as usize));
-    let mut sitter = (language.sitter)();
-    let sitter = sitter.parse(text, None).map(|tree| (sitter, tree));
-    let mut editors = Editors { document: parser.document(text.clone()), sitter };
     let (mut random, rounds) = (fastrand::Rng::with_seed(1), if is_large { 2 } else { 10 });
-
-    let (mut valid, mut typing) = (Vec::new(), Vec::new());
-    for _ in 0..20 * rounds {
-        let at = words[random.usize(..words.len())];
-        valid.push(editors.edit(at..at, "q"));
-        ensure!(editors.document.errors().is_empty(), "a letter broke the text");
-        editors.edit(at..at + 1, "");
-    }
-    // No target needs tree-sitter in a large text that is broken, where it takes seconds a key.
-    editors.sitter.take_if(|_| is_large);
-    for _ in 0..rounds {
-        let start = places[random.usize(..places.len())];
-        for (at, index) in (start..).zip(0..statement.len()) {
-            typing.push(editors.edit(at..at, &statement[index..=index]));
-        }
-        ensure!(editors.document.errors().is_empty(), "the statement does not fit");
-        editors.edit(start..start + statement.len(), "");
-    }
+    let mut pick = |places: &[usize]| places[random.usize(..places.len())];
+    let letters = Vec::from_iter((0..20 * rounds).flat_map(|_| Edit::typing(pick(&words), "q")));
+    let keys = Vec::from_iter((0..2 * rounds).flat_map(|_| Edit::typing(pick(&places), statement)));
+    let mut document = parser.document(text.clone());
+    let [valid, typing] = [&letters, &keys].map(|edits| median(with_ichor(&mut document, edits)));
     if !is_large {
-        let [early, late] = [2_000, 100_000].map(|edits| peak_heap(language, text, &words, edits));
+        let [early, late] = [2_000, 100_000].map(|edits| held_heap(language, text, &words, edits));
         let claim =
             format!("100,000 edits take the heap of 2,000: {:.2}", late as f64 / early as f64);
         bench.verdict(&title, late <= early + early / 4, &claim);
     }
-    let (at, mut document) = (places[0], editors.document);
+    let at = places[0];
     let sweeping = (0..5).map(|_| {
         let start = Instant::now();
         document.edit(at..at, opener).expect("a range of the text");
@@ -211,10 +221,15 @@ fn measure(bench: &mut Bench, language: &Language, input: &Input) -> Result<()> 
         document.edit(at..at + opener.len(), "").expect("a range of the text");
         times
     });
-    let [sweeping, fresh] = medians(&Vec::from_iter(sweeping));
-    let ([valid, peer], [typing, peer_typing]) = (medians(&valid), medians(&typing));
+    let (sweeping, fresh): (Vec<_>, Vec<_>) = sweeping.map(<(f64, f64)>::from).unzip();
+    let (sweeping, fresh) = (median(sweeping), median(fresh));
+    let peer = median(with_tree_sitter(language, text, &letters));
+    // No target needs tree-sitter in a large text that is broken, where it takes seconds a key.
+    let peer_typing = match is_large {
+        true => "not timed".into(),
+        false => format!("{:.3}", median(with_tree_sitter(language, text, &keys))),
+    };
 
-    let peer_typing = if is_large { "not timed".into() } else { format!("{peer_typing:.3}") };
     println!("\n{title}: median ms of Ichor and tree-sitter");
     println!("  a letter {valid:.3} and {peer:.3}; typing {typing:.3} and {peer_typing}");
     let (times, typing_bound) = if is_large { (50.0, 2.0) } else { (5.0, peer) };
