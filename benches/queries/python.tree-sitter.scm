@@ -2,10 +2,11 @@
 ["class" "def" "elif" "else" "finally" "for" "if" "import" "raise" "return" "try" "while" "with"] @keyword
 ["(" ")" "[" "]"] @punctuation.bracket
 (binary_operator operator: _ @operator)
+(union_type "|" @operator)
 (comment) @comment
 (string) @string
 [(integer) (float)] @number
-(identifier) @variable
+[(identifier) "__future__"] @variable
 ((identifier) @constant (#match? @constant "^[A-Z][A-Z_0-9]*$"))
 ((identifier) @variable.builtin (#eq? @variable.builtin "self"))
 (attribute attribute: (identifier) @property)

@@ -20,7 +20,7 @@ const BUNDLES: [&str; 4] = [
     "d3/dist/d3.min.js",
 ];
 /// Folders of many modules, as their authors wrote them.
-const SOURCES: [&str; 4] = ["three/src", "d3-array/src", "d3-geo/src", "d3-shape/src"];
+const SOURCES: [&str; 2] = ["three/src", "jquery/src"];
 
 fn count_statements(tree: &Tree) -> usize {
     tree.root().captures("body").count()

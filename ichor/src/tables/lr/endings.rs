@@ -1,7 +1,7 @@
 //! The shortest ways to finish the items of each state, by which recovery ends an input.
 
 use super::automaton::Automaton;
-use super::conflict::shortest::{Shortest, Symbol};
+use super::conflict::shortest::{FAR, Shortest, Symbol};
 use ichor_runtime::internal::glr::Ending;
 use ichor_runtime::internal::lr::{StateId, Then};
 use ichor_runtime::internal::plan::TokenKind;
@@ -13,6 +13,8 @@ pub(super) fn endings(automaton: &Automaton, thens: &[Then]) -> Vec<u32> {
     let mut packed = Vec::new();
     for (index, state) in automaton.states.iter().enumerate() {
         let kernel = state.kernel.iter().filter(|_| !matches!(thens[index], Then::Reduce(_)));
+        // An item that needs a rule which matches nothing has no ending.
+        let kernel = kernel.filter(|item| shortest.rests[item.index()] < FAR);
         let mut endings = Vec::from_iter(kernel.map(|&item| {
             let rest = items.from(item).iter().filter_map(Symbol::after);
             let first = rest.flat_map(|symbol| shortest.text(items, symbol)).next();

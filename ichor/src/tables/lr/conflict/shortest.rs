@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// Longer than any example. Lengths stop growing here, so that sums of them cannot overflow.
-const FAR: u64 = 1 << 32;
+pub(in crate::tables::lr) const FAR: u64 = 1 << 32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::tables::lr) enum Symbol {
