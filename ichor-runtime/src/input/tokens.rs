@@ -183,7 +183,10 @@ impl<'a> Input<'a> {
             tokens.truncate(known + count);
             looked = examined as usize;
             let end = tokens[known..].last().map_or(at.offset, |last| last.token.span.end);
-            if examined.saturating_sub(end) as usize > BATCH_BYTES / 4 {
+            // A token that the end of the shown text has cut gets its longer look in the next batch.
+            let limit = (at.offset as usize).saturating_add(shown);
+            let is_cut = looked >= limit && limit < self.source.len();
+            if examined.saturating_sub(end) as usize > BATCH_BYTES / 4 && !is_cut {
                 self.memory.tokens.wasted = end..examined;
             }
         }
