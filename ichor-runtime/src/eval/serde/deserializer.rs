@@ -42,7 +42,7 @@ pub(super) fn refuse_lost_sign(outer: Node, inner: Node) -> Result<()> {
 /// a new piece.
 macro_rules! find_room {
     ($part:ident.$method:ident($($argument:expr),*)) => {
-        if !stack::has_room() {
+        if !stack::has_room() && !$part.memo.was_given_room.take() {
             return $part.with_room(|| $part.$method($($argument),*));
         }
     };

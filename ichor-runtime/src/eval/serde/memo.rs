@@ -14,13 +14,16 @@ pub(super) struct Memo<'t, 's> {
     /// How many fields have been found to need [`Field::takes_absence`], by readings that are still
     /// going on. Each of those has to start again.
     pub restarts: Cell<u32>,
+    /// Whether the next test for room on the stack is to pass. In WebAssembly the stack never says
+    /// that it has room, as each level has to be counted.
+    pub was_given_room: Cell<bool>,
 }
 
 impl<'t, 's> Memo<'t, 's> {
     /// For the nodes of the tree that `node` is in.
     pub fn new(node: Node<'t, 's>) -> Self {
         let kinds = node.schema().kinds.iter().map(|_| OnceCell::new()).collect();
-        Self { tree: node.tree, kinds, restarts: Cell::new(0) }
+        Self { tree: node.tree, kinds, restarts: Cell::new(0), was_given_room: Cell::new(false) }
     }
 
     #[inline(always)]

@@ -106,6 +106,10 @@ impl<'t, 's> Part<'t, 's> {
     pub fn with_room<T>(self, read: impl FnOnce() -> Result<T>) -> Result<T> {
         let too_deep =
             || Err(DeserializeError::at(self.node(), "the value nests too deeply".into()));
+        let read = || {
+            self.memo.was_given_room.set(!stack::has_room());
+            read()
+        };
         stack::find_room(stack::DEFAULT_LIMIT, read).unwrap_or_else(too_deep)
     }
 
