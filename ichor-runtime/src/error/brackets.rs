@@ -32,8 +32,8 @@ impl Bracket {
 }
 
 /// The brackets that are open at some place. It only moves forward, so all errors together read
-/// the input once.
-#[derive(Default)]
+/// the input twice.
+#[derive(Clone, Default)]
 pub(super) struct Brackets {
     /// In the draft.
     cursor: Cursor,
@@ -54,14 +54,22 @@ impl Brackets {
         ")]}".chars().find(|&closer| is_expected(closer))?;
         let bytes = input.source.as_bytes();
         let in_byte = |offset: usize| Some(Bracket::of(bytes.get(offset..=offset)?));
+        let mut cursor = Cursor::default();
         let (opener, closer) = match input.is_scannerless() {
             true => innermost((0..offset as usize).rev().take(REACH_IN_BYTES), in_byte)?,
-            false => self.advance(input, offset).last().copied()?,
+            false => {
+                // The repair of this error may come before it, and move the draft's offsets there.
+                // So only the way up to the last repair is kept.
+                self.advance(input, 0);
+                let mut ahead = self.clone();
+                let innermost = ahead.advance(input, offset).last().copied()?;
+                cursor = ahead.cursor;
+                innermost
+            }
         };
         let never_comes = match input.is_scannerless() {
             true => never_comes(closer, (offset as usize..).take(REACH_IN_BYTES).map(in_byte)),
             false => {
-                let mut cursor = self.cursor;
                 let next = |_| {
                     let next = input.next(cursor);
                     cursor = next.after();
@@ -74,7 +82,8 @@ impl Brackets {
         (is_expected(closer) && (never_comes || is_supplied)).then_some(opener)
     }
 
-    /// Moves up to `offset` in the source. The turns of a list are taken to be balanced.
+    /// Moves up to `offset` in the source, and at least to the last repair. The turns of a list are
+    /// taken to be balanced.
     fn advance(&mut self, input: &mut Input, offset: u32) -> &[(Span, char)] {
         let limit = input.edits().drafted(offset.max(input.edits().anchor().0));
         loop {
