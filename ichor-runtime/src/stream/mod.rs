@@ -159,7 +159,7 @@ impl Setup<'_> {
             wanted: Wanted { kinds: wanted, label },
             is_finished: false,
             buffer: Buffer::new(Vec::new(), |_| None),
-            places: Places::new(),
+            places: Places::new(self.parser.plan.vocabulary.bytes),
             seen: 0,
             stride: ROUND_BYTES,
             #[cfg(feature = "std")]

@@ -21,11 +21,13 @@ pub(super) struct Places {
     joints: Vec<(usize, Place)>,
     /// The last answer, from which the next mostly goes on.
     latest: Cell<(usize, Place)>,
+    /// Whether columns count bytes, as they do under `@bytes`.
+    counts_bytes: bool,
 }
 
 impl Places {
-    pub fn new() -> Self {
-        Self { joints: Vec::new(), latest: Cell::new((0, Place::FIRST)) }
+    pub fn new(counts_bytes: bool) -> Self {
+        Self { joints: Vec::new(), latest: Cell::new((0, Place::FIRST)), counts_bytes }
     }
 
     fn joint_before(&self, offset: usize) -> (usize, Place) {
@@ -42,7 +44,14 @@ impl Places {
     pub fn place(&self, buffer: &[u8], offset: usize) -> Place {
         let (joint, latest) = (self.joint_before(offset), self.latest.get());
         let (start, from) = if (joint.0 + 1..=offset).contains(&latest.0) { latest } else { joint };
-        let position = from.position.after(&buffer[start..offset]);
+        let passed = &buffer[start..offset];
+        let mut position = from.position.after(passed);
+        if self.counts_bytes {
+            position.column = match passed.iter().rposition(|&byte| byte == b'\n') {
+                Some(line_break) => (passed.len() - line_break) as u32,
+                None => from.position.column.saturating_add(passed.len() as u32),
+            };
+        }
         let place = Place { offset: self.offset(offset), position };
         self.latest.set((offset, place));
         place
