@@ -2,7 +2,7 @@
 
 use crate::engines::lr::ANY_CHARACTER;
 use crate::plan::{Engine, KindClass, KindId, Plan, StringRest};
-use crate::system::sort::sort_by_number;
+use crate::system::sort::{sort_by_number, sort_distinct};
 use crate::text::bytes::byte_of;
 use crate::visible;
 use alloc::format;
@@ -61,9 +61,10 @@ pub(super) fn of_characters(
     let is_free_text = class == ANY_CHARACTER || class.starts_with("[^");
     let closes = is_free_text && strings.iter().any(|it| it.closes);
     let shown = strings.iter().filter(|it| it.closes || !closes);
-    let mut named: Vec<_> = shown.map(|it| of_text(&it.text)).collect();
-    named.sort_unstable();
-    named.dedup();
+    let all: Vec<_> = shown.map(|it| of_text(&it.text)).collect();
+    let mut distinct: Vec<_> = all.iter().map(String::as_str).collect();
+    sort_distinct(&mut distinct);
+    let mut named: Vec<_> = distinct.into_iter().map(String::from).collect();
     named.extend((is_free_text && !closes).then(|| "other text".into()));
     if is_free_text || begin_all(plan, strings, class) {
         words.splice(..1, named);

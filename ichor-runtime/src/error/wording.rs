@@ -7,6 +7,7 @@ use crate::input::Input;
 use crate::input::failure::{Failure, Test};
 use crate::lexer::BadString;
 use crate::plan::{KindId, Plan, Token, TokenKind};
+use crate::system::maps::TextMap;
 use crate::system::sort::sort_by_number;
 use crate::text::columns::Column;
 use crate::{Excerpt, LineIndex, Span, visible};
@@ -337,6 +338,6 @@ fn either(words: &[String]) -> String {
 
 /// The texts without repeats, in their order.
 fn dedup(texts: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut seen = alloc::collections::BTreeSet::new();
-    texts.into_iter().filter(|text| seen.insert(text.clone())).collect()
+    let mut seen = TextMap::default();
+    texts.into_iter().filter(|text| seen.insert(text.as_str().into(), ())).collect()
 }

@@ -5,6 +5,7 @@ use crate::Span;
 use crate::lexer::Cursor;
 use crate::plan::ListId;
 use crate::plan::lr::StateId;
+use crate::system::sort::{pair, sort_by_number};
 
 /// A list that is being read, with all that its turns depend on besides the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +43,7 @@ pub(crate) struct Segment {
 impl Segment {
     /// Puts `segments` in the order of their starts. They mostly come as a few runs that are in order.
     pub fn sort(segments: &mut [Self]) {
-        segments.sort_by_key(|segment| segment.start);
+        sort_by_number(segments, |it| pair(it.start.offset, it.start.state.0));
     }
 
     /// This segment, and those of its list that go on from it and stay before `limit`. They are

@@ -108,7 +108,7 @@ impl Failure {
             Self::Unexpected { found, .. } | Self::Misplaced { found, .. }
                 if found.kind == TokenKind::UNMATCHED =>
             {
-                input.memory.findings.rejections.get(&found.span.start).cloned().unwrap_or(self)
+                input.memory.findings.rejections.get(&[found.span.start]).cloned().unwrap_or(self)
             }
             _ => self,
         }

@@ -9,17 +9,18 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 /// The kinds of token by their names, and those that are one string by its text as well.
-#[inline]
-pub(crate) fn kinds_by_name(plan: &Plan) -> BTreeMap<&str, TokenKind> {
-    let kinds = plan.vocabulary.kinds.iter().enumerate().skip(TokenKind::RESERVED);
-    let kinds = kinds.map(|(index, info)| (TokenKind::new(index), plan.schema.kind(info.leaf)));
-    // The last entry for a key counts, so a name beats a text, and an earlier kind a later one.
-    let texts =
-        kinds.clone().rev().filter_map(|(kind, leaf)| Some((&**leaf.fixed_text.as_ref()?, kind)));
-    let names = kinds.rev().flat_map(|(kind, leaf)| [(&*leaf.expected, kind), (&*leaf.name, kind)]);
-    let mut by_name = BTreeMap::new();
-    by_name.extend(texts.chain(names));
-    by_name
+///
+/// The last entry for a key counts, so a name beats a text, and an earlier kind a later one.
+pub(crate) fn kinds_by_name(plan: &Plan) -> Vec<(&str, TokenKind)> {
+    let (mut texts, mut names) = (Vec::new(), Vec::new());
+    for index in (TokenKind::RESERVED..plan.vocabulary.kinds.len()).rev() {
+        let kind = TokenKind::new(index);
+        let leaf = plan.schema.kind(plan.vocabulary.kind(kind).leaf);
+        texts.extend(leaf.fixed_text.as_deref().map(|text| (text, kind)));
+        names.extend_from_slice(&[(&*leaf.expected, kind), (&*leaf.name, kind)]);
+    }
+    texts.append(&mut names);
+    texts
 }
 
 /// The caller's tokens with their kinds as the engines know them, if they are in good order.
@@ -31,7 +32,8 @@ pub(crate) fn check<K: AsRef<str>>(
     if plan.vocabulary.scannerless {
         return Err(Failure::usage(Span::default(), "a `@scannerless` grammar takes no tokens"));
     }
-    let (kinds, given) = (kinds_by_name(plan), given.into_iter());
+    let (mut kinds, given) = (BTreeMap::new(), given.into_iter());
+    kinds.extend(kinds_by_name(plan));
     let (mut tokens, mut reached) = (Vec::with_capacity(given.size_hint().0), 0);
     for (name, range) in given {
         let name = name.as_ref();

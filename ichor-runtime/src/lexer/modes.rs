@@ -3,7 +3,7 @@
 use super::Scanner;
 use super::remembered::{TextStack, Texts};
 use crate::plan::{ModeId, ModeMove, Plan, Token};
-use alloc::collections::BTreeMap;
+use crate::system::maps::NumberMap;
 use alloc::vec::Vec;
 
 crate::index_types! {
@@ -45,7 +45,7 @@ pub(crate) struct Modes {
     /// By `LexerState`. Empty until the first push.
     stacks: Vec<Stack>,
     /// The stacks whose top has texts of its own, which may be too many for a list.
-    with_texts: Option<BTreeMap<(LexerState, ModeId, TextStack), LexerState>>,
+    with_texts: NumberMap<LexerState>,
     /// What modes remember. Rules keep their texts here too.
     pub texts: Texts,
 }
@@ -130,7 +130,7 @@ impl Modes {
         if self.stacks.is_empty() {
             self.stacks.push(Stack::default());
         }
-        *self.with_texts.get_or_insert_default().entry((below, mode, texts)).or_insert_with(|| {
+        *self.with_texts.get_or_insert_with(&[below.0, mode.0.into(), texts.0], || {
             self.stacks.push(Stack { top: Some(mode), below, texts, ..Stack::default() });
             LexerState::new(self.stacks.len() - 1)
         })

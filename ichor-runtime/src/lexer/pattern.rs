@@ -2,7 +2,9 @@
 
 use super::scanner::{Key, Scanner, crosses_checkpoint};
 use crate::plan::{Depends, PatternId, PatternOp};
+use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt::Write;
 
 /// A place to go back to.
 #[derive(Clone, Copy)]
@@ -173,7 +175,7 @@ impl<'a> Scanner<'a> {
 
     fn call(&mut self, pattern: PatternId, back: u32, at: usize) -> Next {
         if self.is_careful()
-            && let Some(known) = self.memo.get(&Key::Call(pattern, at))
+            && let Some(known) = self.memo.get(&Key::Call(pattern, at).numbers())
         {
             return known.map(|(_, end)| (back, end));
         }
@@ -199,7 +201,7 @@ impl<'a> Scanner<'a> {
         stack.calls -= 1;
         // The caller of an outermost match never asks often enough to make it worth keeping.
         if stack.calls > 0 && self.is_careful() {
-            self.memo.insert(Key::Call(pattern, at), end.map(|end| (0, end)));
+            self.memo.insert(&Key::Call(pattern, at).numbers(), end.map(|end| (0, end)));
         }
         end.map(|end| (back, end))
     }
@@ -223,7 +225,7 @@ impl<'a> Scanner<'a> {
         {
             let slots = if depends == Depends::Slots { self.slots_id() } else { 0 };
             let key = Key::Repeat { head, slots, at };
-            if let Some(&Some((_, end))) = self.memo.get(&key) {
+            if let Some(&Some((_, end))) = self.memo.get(&key.numbers()) {
                 return self.end_repeat(head, turns, checkpoints, end);
             }
             self.stack.checkpoints.push(key);
@@ -238,19 +240,22 @@ impl<'a> Scanner<'a> {
             return None;
         };
         for key in self.stack.checkpoints.drain(checkpoints..) {
-            self.memo.insert(key, Some((0, end)));
+            self.memo.insert(&key.numbers(), Some((0, end)));
         }
         (turns >= min).then_some((exit, end))
     }
 
     /// A number that stands for the texts that the current call remembers.
     fn slots_id(&mut self) -> u32 {
-        let slots = &self.stack.slots[self.stack.base..];
-        if let Some(&id) = self.slot_ids.get(slots) {
+        let mut texts = String::new();
+        for (slot, text) in &self.stack.slots[self.stack.base..] {
+            _ = write!(texts, "{slot} {} {text}", text.len());
+        }
+        if let Some(&id) = self.slot_ids.get(&texts) {
             return id;
         }
         let id = self.slot_ids.len() as u32;
-        self.slot_ids.insert(slots.to_vec(), id);
+        self.slot_ids.insert(texts.into(), id);
         id
     }
 }

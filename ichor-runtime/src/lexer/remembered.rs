@@ -5,7 +5,7 @@
 
 use super::{Cursor, LexerState};
 use crate::Span;
-use alloc::collections::BTreeMap;
+use crate::system::maps::{NumberMap, TextMap};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -21,7 +21,7 @@ crate::index_types! {
 const HOLDS_TEXTS: u32 = 1 << 31;
 
 /// What a stack holds.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Remembered {
     /// A text under a label. Those of pest's stack all have one label.
     Text(u16, TextId),
@@ -35,16 +35,15 @@ pub(crate) enum Remembered {
 type Entry = (Remembered, TextStack);
 
 /// Every text and every stack of them that a parse has had, each once.
-///
-/// The maps are optional because even an empty one takes time to drop, in every parse.
+
 #[derive(Default)]
 pub(crate) struct Texts {
     /// By `TextId`.
     texts: Vec<Arc<str>>,
-    text_ids: Option<BTreeMap<Arc<str>, TextId>>,
+    text_ids: TextMap<TextId>,
     /// By `TextStack`, less one.
     entries: Vec<Entry>,
-    stacks: Option<BTreeMap<Entry, TextStack>>,
+    stacks: NumberMap<TextStack>,
 }
 
 impl Texts {
@@ -115,21 +114,24 @@ impl Texts {
     }
 
     pub fn push(&mut self, below: TextStack, top: Remembered) -> TextStack {
-        let entry = (top, below);
-        *self.stacks.get_or_insert_default().entry(entry).or_insert_with(|| {
-            self.entries.push(entry);
+        let key = match top {
+            Remembered::Text(label, text) => [below.0, 0, label.into(), text.0],
+            Remembered::Source(span) => [below.0, 1, span.start, span.end],
+            Remembered::Mark(offset, texts) => [below.0, 2, offset, texts.0],
+        };
+        *self.stacks.get_or_insert_with(&key, || {
+            self.entries.push((top, below));
             TextStack::new(self.entries.len())
         })
     }
 
     fn intern(&mut self, text: &str) -> TextId {
-        let text_ids = self.text_ids.get_or_insert_default();
-        if let Some(&id) = text_ids.get(text) {
+        if let Some(&id) = self.text_ids.get(text) {
             return id;
         }
         let (id, text) = (TextId::new(self.texts.len()), Arc::<str>::from(text));
         self.texts.push(Arc::clone(&text));
-        text_ids.insert(text, id);
+        self.text_ids.insert(text, id);
         id
     }
 }

@@ -10,7 +10,7 @@ use crate::Span;
 use crate::plan::{
     CallbackId, ContextualToken, ModeId, PatternId, Plan, Pushdown, Token, TokenKind,
 };
-use alloc::collections::BTreeMap;
+use crate::system::maps::{NumberMap, TextMap};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -23,11 +23,21 @@ pub(super) fn crosses_checkpoint(from: usize, to: usize) -> bool {
 }
 
 /// A point of a match, from which the result is always the same.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub(super) enum Key {
     State(DfaId, u16, usize),
     Repeat { head: u32, slots: u32, at: usize },
     Call(PatternId, usize),
+}
+
+impl Key {
+    pub fn numbers(self) -> [u32; 4] {
+        match self {
+            Self::State(dfa, state, at) => [0, at as u32, dfa.index() as u32, state.into()],
+            Self::Repeat { head, slots, at } => [1, at as u32, head, slots],
+            Self::Call(pattern, at) => [2, at as u32, pattern.0, 0],
+        }
+    }
 }
 
 /// Matches characters in one source. It knows nothing of trivia, mode moves or callbacks.
@@ -50,8 +60,8 @@ pub struct Scanner<'a> {
     /// The steps left to the tokens that are in a pushdown automaton, which has no memo.
     pushdown_fuel: usize,
     /// The accepted value and the end that each point leads to.
-    pub(super) memo: BTreeMap<Key, Option<(u16, usize)>>,
-    pub(super) slot_ids: BTreeMap<Vec<(u8, &'a str)>, u32>,
+    pub(super) memo: NumberMap<Option<(u16, usize)>>,
+    pub(super) slot_ids: TextMap<u32>,
     /// By slot: what the token that pushed the current mode has remembered.
     pub(super) inherited: Vec<(u16, Arc<str>)>,
     inherited_from: TextStack,
@@ -59,7 +69,7 @@ pub struct Scanner<'a> {
 
 /// What one scanner of a source can pass on to the next.
 #[derive(Default)]
-pub(crate) struct ScannerMemo(usize, BTreeMap<Key, Option<(u16, usize)>>);
+pub(crate) struct ScannerMemo(usize, NumberMap<Option<(u16, usize)>>);
 
 impl<'a> Scanner<'a> {
     /// A scanner of `source`. `max_depth` bounds the nesting of tokens that name themselves.
@@ -76,8 +86,8 @@ impl<'a> Scanner<'a> {
             work: 0,
             patience: source.len().saturating_mul(24).saturating_add(4096),
             pushdown_fuel: Pushdown::fuel_for(source),
-            memo: BTreeMap::new(),
-            slot_ids: BTreeMap::new(),
+            memo: NumberMap::default(),
+            slot_ids: TextMap::default(),
             inherited: Vec::new(),
             inherited_from: TextStack::default(),
         }
@@ -91,8 +101,8 @@ impl<'a> Scanner<'a> {
     /// Swaps what it has worked out with `other`.
     pub(crate) fn swap_memo(&mut self, other: &mut ScannerMemo) {
         // Entries that depend on back-references mean nothing to another scanner.
-        if !self.slot_ids.is_empty() || !self.inherited.is_empty() {
-            self.memo.clear();
+        if self.slot_ids.len() > 0 || !self.inherited.is_empty() {
+            self.memo = NumberMap::default();
         }
         core::mem::swap(&mut self.work, &mut other.0);
         core::mem::swap(&mut self.memo, &mut other.1);
@@ -119,7 +129,7 @@ impl<'a> Scanner<'a> {
             self.inherited =
                 entries.map(|(slot, id)| (slot, modes.texts.text(id).clone())).collect();
             self.inherited_from = stack;
-            self.memo.clear();
+            self.memo = NumberMap::default();
         }
     }
 
@@ -247,7 +257,7 @@ impl<'a> Scanner<'a> {
             }
             let Some((next, after)) = dfa.step(state, self.source, at) else { break };
             if crosses_checkpoint(at, after) {
-                if let Some(&known) = self.memo.get(&Key::State(id, next, after)) {
+                if let Some(&known) = self.memo.get(&Key::State(id, next, after).numbers()) {
                     accepted = known.or(accepted);
                     break;
                 }
@@ -256,7 +266,10 @@ impl<'a> Scanner<'a> {
             (state, at) = (next, after);
         }
         for (state, at) in checkpoints {
-            self.memo.insert(Key::State(id, state, at), accepted.filter(|&(_, end)| end >= at));
+            self.memo.insert(
+                &Key::State(id, state, at).numbers(),
+                accepted.filter(|&(_, end)| end >= at),
+            );
         }
         accepted
     }

@@ -290,8 +290,8 @@ fn skip(input: &mut Input, mut cursor: Cursor, offset: u32, kind: &str) -> Resul
     let vocabulary = &input.plan.vocabulary;
     let unknown =
         || Failure::usage(Span::new(offset, offset), format!("the grammar has no token `{kind}`"));
-    let leaf =
-        vocabulary.kind(*given::kinds_by_name(input.plan).get(kind).ok_or_else(unknown)?).leaf;
+    let named = given::kinds_by_name(input.plan).into_iter().rfind(|it| it.0 == kind);
+    let leaf = vocabulary.kind(named.ok_or_else(unknown)?.1).leaf;
     loop {
         let next = input.next(cursor);
         // The lexer guesses where unmatched text ends, which may be past the token that is wanted.

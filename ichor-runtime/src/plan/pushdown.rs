@@ -5,7 +5,7 @@
 //! the input, once the automaton has got there.
 
 use super::{ByteSet, Match, Table, Winner};
-use alloc::collections::BTreeMap;
+use crate::system::maps::NumberMap;
 use alloc::vec::Vec;
 
 /// The most steps between two characters, besides one for each instruction.
@@ -85,7 +85,7 @@ pub struct Simulation<'a> {
     code: &'a [PushdownOp],
     /// Each call's return address, and the stack under it. Equal stacks have one number.
     calls: Vec<(u32, u32)>,
-    stacks: BTreeMap<(u32, u32), u32>,
+    stacks: NumberMap<u32>,
     pending: Vec<Thread>,
     /// The threads met since the last character, each with the one before it at its address.
     visited: Vec<(Thread, u32)>,
@@ -142,7 +142,7 @@ impl<'a> Simulation<'a> {
                     self.pending.push(Thread { is_non_greedy: true, ..at(next) });
                 }
                 PushdownOp::Call(to) => {
-                    let stack = *self.stacks.entry((next, thread.stack)).or_insert_with(|| {
+                    let stack = *self.stacks.get_or_insert_with(&[next, thread.stack], || {
                         self.calls.push((next, thread.stack));
                         self.calls.len() as u32
                     });

@@ -1,5 +1,7 @@
-//! What the runtime asks of the processor and the system. All its `unsafe` code is here.
+//! What the runtime asks of the processor, the system and the standard library.
+//! All its `unsafe` code is here.
 
+pub(crate) mod maps;
 #[allow(unsafe_code)]
 pub(crate) mod pages;
 #[allow(unsafe_code)]

@@ -1,6 +1,6 @@
 //! The columns that `@indent` and `@samecol` compare.
 
-use alloc::collections::BTreeMap;
+use crate::system::maps::NumberMap;
 use core::cmp::Ordering;
 
 const TAB_STOP: u32 = 8;
@@ -85,7 +85,7 @@ fn trailing_spaces(text: &[u8]) -> usize {
 #[derive(Default)]
 pub(crate) struct Columns {
     /// By offset.
-    known: Option<BTreeMap<usize, Column>>,
+    known: NumberMap<Column>,
 }
 
 impl Columns {
@@ -107,7 +107,7 @@ impl Columns {
         let (start, mut column) = loop {
             let block = end.saturating_sub(1) / BLOCK * BLOCK;
             let last_break = text[block..end].iter().rposition(|&byte| is_line_break(byte));
-            match (last_break, self.known.as_ref().and_then(|known| known.get(&block))) {
+            match (last_break, self.known.get(&[block as u32])) {
                 (Some(index), _) => break (block + index + 1, Column::FIRST),
                 (None, Some(&known)) => break (block, known),
                 (None, None) if block == 0 => break (0, Column::FIRST),
@@ -116,7 +116,7 @@ impl Columns {
         };
         for (offset, &byte) in (start..).zip(&text[start..]) {
             if offset % BLOCK == 0 && offset >= start + BLOCK {
-                self.known.get_or_insert_default().insert(offset, column);
+                self.known.insert(&[offset as u32], column);
             }
             column = column.after(byte);
         }

@@ -5,6 +5,7 @@
 use super::{Node, Tree};
 use crate::lexer::replay;
 use crate::plan::{ContextualToken, Token};
+use crate::system::sort::sort_by_number;
 use crate::text::bytes::Decoded;
 use crate::{Lexeme, Span};
 use alloc::boxed::Box;
@@ -39,7 +40,7 @@ impl Tree<'_> {
                 leaves.map(|index| self.records.span(index as u32)).filter(|it| !it.is_empty());
             tokens.extend(spans.map(|span| Token { kind, span: self.as_read(span).1 }));
         }
-        tokens.sort_by_key(|token| token.span.start);
+        sort_by_number(&mut tokens, |token| token.span.start.into());
         tokens
     }
 

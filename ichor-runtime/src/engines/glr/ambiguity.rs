@@ -4,10 +4,10 @@ use super::forest::{NodeId, Pack, Packed, Symbol};
 use crate::engines::lr::{self, Event, Role, Tables};
 use crate::fast::{Tag, TreeBuilder};
 use crate::plan::{Engine, RuleId};
+use crate::system::sort::{pair, sort_by_number};
 use crate::text::bytes::{NOT_TEXT, text_at};
 use crate::{Span, Tree};
 use alloc::vec::Vec;
-use core::cmp::Reverse;
 use core::fmt;
 
 /// Every tree of one input, with their common parts shared. See [`Parser::forest`].
@@ -81,9 +81,13 @@ impl<'s> Forest<'s> {
         let key = |ambiguity: &Ambiguity| {
             let (span, packs) = (ambiguity.span(), self.packed.packs(ambiguity.node));
             let choices = packs.map(|pack| (pack.production, self.packed.split(pack)));
-            (span.start, Reverse(span.end), ambiguity.rule, choices.clone().count(), choices.min())
+            (span, ambiguity.rule, choices.clone().count(), choices.min())
         };
-        found.sort_by_cached_key(key);
+        sort_by_number(&mut found, |it| {
+            key(it).3.map_or(0, |(production, split)| pair(production.0, split))
+        });
+        sort_by_number(&mut found, |it| pair(it.rule.0.into(), key(it).2 as u32));
+        sort_by_number(&mut found, |it| pair(it.span().start, !it.span().end));
         found.dedup_by(|one, other| key(one) == key(other));
         found.into_iter()
     }
@@ -237,7 +241,7 @@ impl<'f, 's> Ambiguity<'f, 's> {
     pub fn readings(&self) -> impl ExactSizeIterator<Item = Reading<'f>> + use<'f, 's> {
         let forest = self.forest;
         let mut packs: Vec<Pack> = forest.packed.packs(self.node).collect();
-        packs.sort_by_key(|&pack| (pack.production, Reverse(forest.packed.split(pack))));
+        sort_by_number(&mut packs, |&pack| pair(pack.production.0, !forest.packed.split(pack)));
         packs.into_iter().map(move |pack| forest.reading(pack))
     }
 }

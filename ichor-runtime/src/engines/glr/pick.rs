@@ -4,8 +4,8 @@ use super::forest::{NodeId, Pack, Packed, Symbol};
 use super::leftmost::Leftmost;
 use crate::Span;
 use crate::engines::lr::{Event, ProductionId, Role, Tables};
+use crate::system::maps::NumberMap;
 use crate::system::sort::sort_by_number;
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 enum Task {
@@ -106,7 +106,7 @@ impl<'a> Picker<'a> {
     /// finds every shorter list that leads up to `list`, and then takes the longest step each time.
     fn expand_list(&mut self, forest: &Packed, list: NodeId, beginning: ProductionId) {
         let end = |node: NodeId| forest.node(node).to;
-        let mut longest_step = BTreeMap::<NodeId, (NodeId, Pack)>::new();
+        let mut longest_step = NumberMap::<(NodeId, Pack)>::default();
         let mut starts = Vec::new();
         let mut pending = alloc::vec![list];
         while let Some(longer) = pending.pop() {
@@ -118,7 +118,7 @@ impl<'a> Picker<'a> {
                     starts.push((longer, Some(pack)));
                     continue;
                 }
-                let step = longest_step.entry(pack.first).or_insert_with(|| {
+                let step = longest_step.get_or_insert_with(&[pack.first.0], || {
                     pending.push(pack.first);
                     (longer, pack)
                 });
@@ -129,12 +129,13 @@ impl<'a> Picker<'a> {
         }
         // A logged list may have several nodes, so among equals the longest step decides.
         let rank = |&(node, pack): &(NodeId, Option<Pack>)| {
-            let second = longest_step.get(&node).map(|step| end(step.0));
+            let second = longest_step.get(&[node.0]).map(|step| end(step.0));
             (end(node), pack.map(|pack| forest.split(pack)), second)
         };
         let Some((start, first_turn)) = starts.into_iter().max_by_key(rank) else { return };
-        let steps =
-            core::iter::successors(longest_step.get(&start), |step| longest_step.get(&step.0));
+        let steps = core::iter::successors(longest_step.get(&[start.0]), |step| {
+            longest_step.get(&[step.0.0])
+        });
         for &(_, pack) in steps.collect::<Vec<_>>().into_iter().rev() {
             self.schedule(Pack { first: NodeId::NONE, ..pack }, true);
         }

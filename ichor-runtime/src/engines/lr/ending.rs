@@ -5,7 +5,8 @@
 
 use super::{StateId, Tables};
 use crate::plan::TokenKind;
-use alloc::collections::{BTreeSet, BinaryHeap};
+use crate::system::maps::NumberMap;
+use alloc::collections::BinaryHeap;
 use core::cmp::Reverse;
 
 /// The most states that a search visits. On a deeper stack it takes the way that it was on.
@@ -24,12 +25,12 @@ pub(crate) fn first_terminal(
     }
     // The length of a way, its first terminal, and the top that it leads to unless it accepts.
     let mut ways: BinaryHeap<_> = tops.map(|top| Reverse((0, None, Some(top)))).collect();
-    let mut visited = BTreeSet::new();
+    let mut visited = NumberMap::default();
     while let Some(Reverse((length, first, top))) = ways.pop() {
         let Some((below, state)) = top.filter(|_| visited.len() < MAX_VISITS) else {
             return (first, visited.len() as u64);
         };
-        if !visited.insert((below, state)) {
+        if !visited.insert(&[below, state.0], ()) {
             continue;
         }
         for ending in tables.endings(state) {

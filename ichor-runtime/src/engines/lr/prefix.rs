@@ -5,8 +5,8 @@ use crate::input::failure::Failure;
 use crate::input::{Cut, Input};
 use crate::lexer::Cursor;
 use crate::plan::{RuleId, TokenKind};
+use crate::system::maps::NumberMap;
 use crate::tree::builder::TreeBuilder;
-use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
@@ -79,7 +79,7 @@ impl<'a, D: Driver<'a>> Matcher<D> {
     pub fn cut(&mut self, input: &mut Input<'a>, start: Cursor) -> Cut {
         let mut ends = Vec::new();
         // The places from which no way leads on.
-        let mut dead = BTreeSet::new();
+        let mut dead = NumberMap::default();
         // The first dead end is on the greedy way, which is the one that an error speaks of.
         let mut first_dead_end = None;
         // How far the furthest form got, and where it began.
@@ -90,7 +90,9 @@ impl<'a, D: Driver<'a>> Matcher<D> {
             if input.next(from).token.kind == TokenKind::END {
                 return Cut { ends, failure: None };
             }
-            let is_wanted = |end| from < end && end < limit && !dead.contains(&end);
+            let is_wanted = |end: Cursor| {
+                from < end && end < limit && dead.get(&[end.offset, end.state.0]).is_none()
+            };
             let Reach { end, reached, .. } = match self.read(input, from, Some(&is_wanted)) {
                 Ok(reach) => reach,
                 // No form is certain while the cut of the rest is not.
@@ -105,7 +107,7 @@ impl<'a, D: Driver<'a>> Matcher<D> {
                 limit = Cursor::END;
                 continue;
             }
-            dead.insert(from);
+            dead.insert(&[from.offset, from.state.0], ());
             limit = from;
             let (_, read_before) = first_dead_end.get_or_insert_with(|| (ends.clone(), read));
             if read > (*read_before + 4096) * MAX_REREADING || ends.pop().is_none() {

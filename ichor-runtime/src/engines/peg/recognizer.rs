@@ -8,7 +8,7 @@ use crate::input::failure::Failure;
 use crate::input::{Checkpoint, Input, Progress, Recognizer};
 use crate::lexer::Cursor;
 use crate::plan::{RuleId, TokenKind};
-use crate::system::sort::sort_by_number;
+use crate::system::sort::{sort_by_number, sort_distinct};
 use alloc::vec::Vec;
 
 /// Without a lexer, how many characters are offered where a class was tried.
@@ -92,8 +92,7 @@ impl<'a> Recognizer<'a> for PegRecognizer {
         if texts.len() < expected.len() {
             Piece::characters().take(LIKELY_CHARACTERS).for_each(|text| texts.push(text));
         }
-        texts.sort_unstable();
-        texts.dedup();
+        sort_distinct(&mut texts);
         texts.into_iter().map(Piece::text).chain(remembered).collect()
     }
 

@@ -5,8 +5,8 @@ use crate::fast::{Mark, TreeBuilder};
 use crate::input::failure::Failure;
 use crate::lexer::replay::Replay;
 use crate::plan::{KindClass, KindId, KindInfo, NameId, Plan, Shared};
+use crate::system::maps::{NumberMap, TextMap};
 use crate::tree::builder::Record;
-use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -20,9 +20,9 @@ pub(crate) struct Findings {
     /// The first misbehaviour of a callback.
     pub fault: Option<Failure>,
     /// By offset: what to report in place of an unexpected token there.
-    pub rejections: BTreeMap<u32, Failure>,
-    /// The children of the tokens with these spans.
-    pub(super) children: BTreeMap<Span, Vec<Record>>,
+    pub rejections: NumberMap<Failure>,
+    /// By the start and the end of a token: its children.
+    pub(super) children: NumberMap<Vec<Record>>,
     pub(super) names: Names,
     /// The tokens that a `@refine` has looked back over.
     pub(super) history: RefCell<Option<Replay>>,
@@ -50,8 +50,8 @@ impl Findings {
     }
 
     pub fn forget_from(&mut self, offset: u32) {
-        self.rejections.split_off(&offset);
-        self.children.split_off(&Span::new(offset, offset));
+        self.rejections.remove_from(&[offset]);
+        self.children.remove_from(&[offset, offset]);
     }
 
     /// The plan for a tree, which knows the names that callbacks have made up.
@@ -65,7 +65,7 @@ impl Findings {
             let records = core::mem::take(&mut tree.records);
             copy(&records, tree, &|leaf| {
                 let kind = plan.schema.kinds.get(leaf.tag.kind.index())?;
-                let children = self.children.get(&Span::new(leaf.start, leaf.end))?;
+                let children = self.children.get(&[leaf.start, leaf.end])?;
                 (kind.class == KindClass::Token).then_some(children)
             });
         }
@@ -95,7 +95,7 @@ pub(super) fn copy<'r>(
 pub(super) struct Names {
     plan: Option<Arc<Plan>>,
     /// By name: its label, and its kind once it has one.
-    known: BTreeMap<String, (NameId, Option<KindId>)>,
+    known: TextMap<(NameId, Option<KindId>)>,
 }
 
 impl Names {

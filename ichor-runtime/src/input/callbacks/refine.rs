@@ -95,7 +95,11 @@ pub(super) fn refine(
         Refined::Into(name) => (name, span.range().len()),
         Refined::Resized(name, length) => (name, length),
         Refined::Reject(message) => {
-            input.memory.findings.rejections.insert(span.start, Failure::Rejected(span, message));
+            input
+                .memory
+                .findings
+                .rejections
+                .insert(&[span.start], Failure::Rejected(span, message));
             return None;
         }
     };

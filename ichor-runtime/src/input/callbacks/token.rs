@@ -215,18 +215,14 @@ fn record(input: &mut Input, start: usize, answer: Answer) -> Option<usize> {
     let failure = match answer {
         Answer::Matched(end, children) => {
             if !children.is_empty() {
-                input
-                    .memory
-                    .findings
-                    .children
-                    .insert(Span::new(start as u32, end as u32), children);
+                input.memory.findings.children.insert(&[start as u32, end as u32], children);
             }
             return Some(end);
         }
         Answer::Failed(failure) => failure?,
         Answer::Rejected(span, message) => Failure::Rejected(span, message),
     };
-    input.memory.findings.rejections.insert(start as u32, failure);
+    input.memory.findings.rejections.insert(&[start as u32], failure);
     None
 }
 

@@ -4,6 +4,7 @@ use super::readings::{self, Frame, Readings};
 use super::step::{CALL_COST, Edit, Stop, Transition};
 use crate::plan::TokenKind;
 use crate::plan::walks::{AutomatonPool, Walks};
+use crate::system::maps::NumberMap;
 use crate::system::pool;
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
@@ -71,7 +72,7 @@ pub(super) struct Automaton {
     states: Vec<State>,
     rows: BTreeMap<Arc<Readings>, Row>,
     script_ids: BTreeMap<Arc<[Edit]>, u32>,
-    filled: BTreeMap<(Row, Row), Row>,
+    filled: NumberMap<Row>,
     /// About how much memory it holds.
     pub bytes: usize,
     /// How many calls its steps have entered since it was lent.
@@ -107,7 +108,7 @@ impl Automaton {
 
     /// The readings of `context` with `inner` in its holes.
     pub fn fill(&mut self, walks: &Walks, context: Row, inner: Row) -> Option<Row> {
-        if let Some(&row) = self.filled.get(&(context, inner)) {
+        if let Some(&row) = self.filled.get(&[context.0, inner.0]) {
             return Some(row);
         }
         let (outside, inside) = (self.state(context), self.state(inner));
@@ -115,7 +116,7 @@ impl Automaton {
             return None;
         }
         let row = self.row(walks, &readings::fill(&outside.readings, &inside.readings));
-        self.filled.insert((context, inner), row);
+        self.filled.insert(&[context.0, inner.0], row);
         Some(row)
     }
 
