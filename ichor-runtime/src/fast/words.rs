@@ -54,19 +54,42 @@ impl Words {
     #[inline(always)]
     pub(super) fn short_token(&self, bytes: &[u8], start: usize) -> Option<(TokenKind, usize)> {
         let window = vector::window::<{ 3 * Self::WIDTH + 1 }>(bytes, start)?;
-        self.token(window, 0).map(|(kind, length)| (kind, start + length))
+        self.token::<true>(window, 0).map(|(kind, length)| (kind, start + length))
     }
 
-    /// The token that begins with the word byte at `start`, and its end. `None` if the automaton
-    /// must decide: near the end of the input, or where the token might be longer.
+    /// [`Self::token`] among the last bytes of the input, which it cannot read sixteen at a time.
+    #[inline(never)]
+    pub(super) fn last_token(&self, bytes: &[u8], start: usize) -> Option<(TokenKind, usize)> {
+        let (rest, mut padded) = (bytes.get(start..)?, [0; 3 * Self::WIDTH]);
+        padded.get_mut(..rest.len())?.copy_from_slice(rest);
+        // A token that reaches the end may be one that tests for it.
+        let (kind, length) = self.token::<false>(&padded, 0).filter(|it| it.1 < rest.len())?;
+        Some((kind, start + length))
+    }
+
+    /// The token that begins with the word byte at `start`, and its end. `None` near the end of the
+    /// input, and where the token might be longer. `CONSTANT` says that the compiler can see `self`.
     #[inline(always)]
-    pub(super) fn token(&self, bytes: &[u8], start: usize) -> Option<(TokenKind, usize)> {
-        let chunk = u128::from_le_bytes(*bytes.get(start..)?.first_chunk()?);
-        let end = self.rest.skip_unless_near_end(bytes, start + 1)?;
-        if self.escapes.contains(*bytes.get(end)?) || (end - start) as u32 > self.longest {
+    pub(super) fn token<const CONSTANT: bool>(
+        &self,
+        bytes: &[u8],
+        start: usize,
+    ) -> Option<(TokenKind, usize)> {
+        let window = vector::window::<{ Self::WIDTH + 1 }>(bytes, start)?;
+        let chunk = u128::from_le_bytes(*window.first_chunk()?);
+        let (length, next) = match self.rest.skip_unless_near_end::<CONSTANT>(window, 1) {
+            Some(length) if length < window.len() => (length, window[length]),
+            _ => {
+                let end =
+                    self.rest.skip_unless_near_end::<CONSTANT>(bytes, start + window.len())?;
+                (end - start, *bytes.get(end)?)
+            }
+        };
+        if self.escapes.contains(next) || length as u32 > self.longest {
             return None;
         }
-        let text = chunk & PREFIXES[(end - start).min(Self::WIDTH)];
+        let end = start + length;
+        let text = chunk & PREFIXES[length.min(Self::WIDTH)];
         let mut index =
             self.buckets[Self::bucket(text | self.fold, self.multiplier, self.buckets.len())];
         loop {

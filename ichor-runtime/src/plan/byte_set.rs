@@ -27,6 +27,8 @@ pub struct ByteSet {
     range_count: usize,
     /// Whether `ranges` holds the bytes that end a run.
     ranges_stop: bool,
+    /// Whether it has letters, spaces and all outside ASCII.
+    is_most: bool,
     /// The set, if it is one range of ASCII.
     only_range: Option<(u8, u8)>,
     /// The ASCII that is not in the set.
@@ -64,7 +66,8 @@ impl ByteSet {
             ranges[index] = vector::Range::new(bounds[index]);
             index += 1;
         }
-        Self { members, ranges, range_count, ranges_stop, only_range, ascii_stops }
+        let is_most = members[b'e' as usize] && members[b' ' as usize] && members[0x80];
+        Self { members, ranges, range_count, ranges_stop, is_most, only_range, ascii_stops }
     }
 
     /// Whether the set holds `byte`.
@@ -105,6 +108,16 @@ impl ByteSet {
         }
     }
 
+    /// [`Self::skip`] or, for a set that has most bytes as the body of a string does, [`Self::skip_long`].
+    #[inline(always)]
+    pub(crate) fn skip_as_likely(&self, bytes: &[u8], at: usize) -> usize {
+        if self.is_most {
+            self.skip_long::<false>(bytes, at)
+        } else {
+            self.skip::<false>(bytes, at)
+        }
+    }
+
     /// [`Self::skip_long`] for digits and the like. A word gives its answer in half the time of a vector.
     #[inline(always)]
     fn skip_words(&self, bytes: &[u8], mut at: usize, (low, high): (u8, u8)) -> usize {
@@ -133,11 +146,15 @@ impl ByteSet {
 
     /// [`Self::skip_long`] that may give up near the end of `bytes`, and so calls no function.
     #[inline(always)]
-    pub(crate) fn skip_unless_near_end(&self, bytes: &[u8], at: usize) -> Option<usize> {
+    pub(crate) fn skip_unless_near_end<const CONSTANT: bool>(
+        &self,
+        bytes: &[u8],
+        at: usize,
+    ) -> Option<usize> {
         if !self.suits_vectors() {
             return Some(self.skip_scalar(bytes, at));
         }
-        self.run_end::<true>(bytes, at).ok().map(|end| end.offset())
+        self.run_end::<CONSTANT>(bytes, at).ok().map(|end| end.offset())
     }
 
     /// The offset after a long run and `last`, which is not in the set. If something else ends the
@@ -209,7 +226,8 @@ impl ByteSet {
             }
             1 => vector::run_end::<CONSTANT>(bytes, at, &ranges[..1], stop),
             // Testing some ranges twice beats more branches on how many there are.
-            ..=4 => vector::run_end::<CONSTANT>(bytes, at, &ranges[..4], stop),
+            ..=3 => vector::run_end::<CONSTANT>(bytes, at, &ranges[..3], stop),
+            4 => vector::run_end::<CONSTANT>(bytes, at, &ranges[..4], stop),
             _ => vector::run_end::<CONSTANT>(bytes, at, ranges, stop),
         }
     }

@@ -55,7 +55,7 @@ impl Dfa {
             (state, at) = next;
             let run = run_of[usize::from(state)];
             if let Some(set) = runs.get(usize::from(run)) {
-                at = set.skip::<false>(source.as_bytes(), at);
+                at = set.skip_as_likely(source.as_bytes(), at);
             }
             let accept = accepts[usize::from(state)];
             if accept != Self::NO_ACCEPT {

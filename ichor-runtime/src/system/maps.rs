@@ -3,24 +3,52 @@
 //! Each `BTreeMap` of other types adds a copy of a large algorithm to every user's build. These keep
 //! their values apart, so that all maps with one kind of key share a copy.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 
 /// A map whose keys are up to four numbers, and have one length.
-pub(crate) struct NumberMap<V> {
-    indices: Indices<u128>,
-    values: Vec<V>,
-}
+pub(crate) struct NumberMap<V>(Map<u128, V>);
 
 /// A map whose keys are texts.
-pub(crate) struct TextMap<V> {
-    indices: Indices<Arc<str>>,
-    values: Vec<V>,
-}
+pub(crate) struct TextMap<V>(Map<Arc<str>, V>);
 
-/// It is optional because even an empty `BTreeMap` takes time to drop, in every parse.
-type Indices<K> = Option<BTreeMap<K, usize>>;
+/// Most maps stay empty, and every parse makes and drops some. So an empty one is a null pointer.
+struct Map<K, V>(Option<Box<(BTreeMap<K, usize>, Vec<V>)>>);
+
+impl<K: Ord, V> Map<K, V> {
+    fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, |map| map.0.len())
+    }
+
+    fn get<Q: Ord + ?Sized>(&self, key: &Q) -> Option<&V>
+    where
+        K: Borrow<Q>,
+    {
+        let (indices, values) = self.0.as_deref()?;
+        Some(&values[*indices.get(key)?])
+    }
+
+    /// The values, and the index of that of `key`. For a new key it is their number.
+    fn place(&mut self, key: K) -> (&mut Vec<V>, usize) {
+        let (indices, values) = &mut **self.0.get_or_insert_default();
+        let index = *indices.entry(key).or_insert(values.len());
+        (values, index)
+    }
+
+    fn insert(&mut self, key: K, value: V) -> bool {
+        let (values, index) = self.place(key);
+        let is_new = index == values.len();
+        if is_new {
+            values.push(value)
+        } else {
+            values[index] = value
+        }
+        is_new
+    }
+}
 
 fn packed(key: &[u32]) -> u128 {
     debug_assert!(key.len() <= 4);
@@ -29,13 +57,13 @@ fn packed(key: &[u32]) -> u128 {
 
 impl<V> Default for NumberMap<V> {
     fn default() -> Self {
-        Self { indices: None, values: Vec::new() }
+        Self(Map(None))
     }
 }
 
 impl<V> NumberMap<V> {
     pub fn len(&self) -> usize {
-        self.indices.as_ref().map_or(0, BTreeMap::len)
+        self.0.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -43,61 +71,48 @@ impl<V> NumberMap<V> {
     }
 
     pub fn get(&self, key: &[u32]) -> Option<&V> {
-        Some(&self.values[*self.indices.as_ref()?.get(&packed(key))?])
+        self.0.get(&packed(key))
     }
 
     pub fn get_or_insert_with(&mut self, key: &[u32], make: impl FnOnce() -> V) -> &mut V {
-        let next = self.values.len();
-        let index = *self.indices.get_or_insert_default().entry(packed(key)).or_insert(next);
-        if index == next {
-            self.values.push(make());
+        let (values, index) = self.0.place(packed(key));
+        if index == values.len() {
+            values.push(make());
         }
-        &mut self.values[index]
+        &mut values[index]
     }
 
     /// Sets the value of `key`, and says whether it had none.
     pub fn insert(&mut self, key: &[u32], value: V) -> bool {
-        let next = self.values.len();
-        let index = *self.indices.get_or_insert_default().entry(packed(key)).or_insert(next);
-        match self.values.get_mut(index) {
-            Some(old) => *old = value,
-            None => self.values.push(value),
-        }
-        index == next
+        self.0.insert(packed(key), value)
     }
 
     /// Drops the keys from `first` on, in the order of their numbers. Their values go with the map.
     pub fn remove_from(&mut self, first: &[u32]) {
-        if let Some(indices) = &mut self.indices {
-            indices.split_off(&packed(first));
+        if let Some(map) = &mut self.0.0 {
+            map.0.split_off(&packed(first));
         }
     }
 }
 
 impl<V> Default for TextMap<V> {
     fn default() -> Self {
-        Self { indices: None, values: Vec::new() }
+        Self(Map(None))
     }
 }
 
 impl<V> TextMap<V> {
     pub fn len(&self) -> usize {
-        self.values.len()
+        self.0.len()
     }
 
     pub fn get(&self, key: &str) -> Option<&V> {
-        Some(&self.values[*self.indices.as_ref()?.get(key)?])
+        self.0.get(key)
     }
 
     /// Sets the value of `key`, and says whether it had none.
     pub fn insert(&mut self, key: Arc<str>, value: V) -> bool {
-        let next = self.values.len();
-        let index = *self.indices.get_or_insert_default().entry(key).or_insert(next);
-        match self.values.get_mut(index) {
-            Some(old) => *old = value,
-            None => self.values.push(value),
-        }
-        index == next
+        self.0.insert(key, value)
     }
 }
 

@@ -1,6 +1,8 @@
 //! What the runtime asks of the processor, the system and the standard library.
 //! All its `unsafe` code is here.
 
+#[allow(unsafe_code)]
+pub(crate) mod appender;
 pub(crate) mod maps;
 #[allow(unsafe_code)]
 pub(crate) mod pages;

@@ -7,6 +7,7 @@
 //! be moved as it is.
 
 use crate::plan::{NameId, Tag};
+use crate::system::appender::Appender;
 use crate::system::pages;
 use crate::system::vector::extend_within;
 use alloc::vec::Vec;
@@ -112,37 +113,7 @@ impl TreeBuilder {
     /// Moves the empty nodes from `first` on that stand before `start`, their parent's first token.
     #[inline(always)]
     pub(crate) fn align(&mut self, first: Mark, start: u32) {
-        for leading in &mut self.records[first.0 as usize..] {
-            if leading.start >= start {
-                break;
-            }
-            (leading.start, leading.end) = (start, start);
-        }
-    }
-
-    /// [`Self::close`] for each of `tags` in turn. There is at least one, and none is transparent.
-    #[inline(always)]
-    pub(crate) fn close_all(
-        &mut self,
-        tags: impl ExactSizeIterator<Item = Tag>,
-        first: Mark,
-        start: u32,
-        end: u32,
-    ) {
-        let (start, outer) = (start.min(end), tags.len() as u32 - 1);
-        let distance = self.mark().0.wrapping_sub(first.0);
-        let mut link = outer;
-        if let Some(leftmost) = self.records.get_mut(first.0 as usize) {
-            link = core::mem::replace(&mut leftmost.link, distance + outer).wrapping_sub(distance);
-            if leftmost.start < start {
-                core::hint::cold_path();
-                self.align(first, start);
-            }
-        }
-        for tag in tags {
-            self.push(Record { start, end, link, tag });
-            link = 1u32.wrapping_neg();
-        }
+        align(&mut self.records[first.0 as usize..], start);
     }
 
     /// [`Self::close`] for a node that is known to take a token before any empty node.
@@ -207,12 +178,20 @@ impl TreeBuilder {
         }
     }
 
-    /// Grows toward the size that the text so far predicts, where doubling would waste up to half,
-    /// and adds a record. That comes in pieces so that it stays in the caller's registers.
+    /// Adds a record to a full tree. It comes in pieces so that it stays in the caller's registers.
     #[cold]
     #[inline(never)]
     fn grow(&mut self, start: u32, end: u32, link: u32, tag: Tag) {
-        let reached = end as usize;
+        self.make_room(end);
+        self.records.push(Record { start, end, link, tag });
+    }
+
+    /// Grows toward the size that the text up to `reached` predicts, where doubling would waste up
+    /// to half.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn make_room(&mut self, reached: u32) {
+        let reached = reached as usize;
         let length = self.records.len() as u64;
         let predicted =
             length * self.source_length.saturating_sub(reached) as u64 / (reached as u64 + 1);
@@ -221,6 +200,43 @@ impl TreeBuilder {
         let more = (predicted + predicted / 8).clamp(length / 8, most) + 16;
         self.records.reserve_exact(more as usize);
         pages::will_fill(self.records.spare_capacity_mut());
-        self.records.push(Record { start, end, link, tag });
+    }
+}
+
+/// See [`TreeBuilder::align`].
+#[inline(always)]
+fn align(records: &mut [Record], start: u32) {
+    for leading in records {
+        if leading.start >= start {
+            break;
+        }
+        core::hint::cold_path();
+        (leading.start, leading.end) = (start, start);
+    }
+}
+
+impl Appender<'_, Record> {
+    /// [`TreeBuilder::close`] for each of `count` tags in turn, if there is room. There is at least
+    /// one, and none is transparent.
+    #[inline(always)]
+    pub(crate) fn close_all(
+        &mut self,
+        (count, tag): (usize, impl Fn(usize) -> Tag),
+        first: Mark,
+        start: u32,
+        end: u32,
+    ) -> Option<()> {
+        let (start, outer) = (start.min(end), count as u32 - 1);
+        let mut link = outer;
+        if let Some(inside @ [_, ..]) = self.items().get_mut(first.0 as usize..) {
+            let distance = inside.len() as u32;
+            link = core::mem::replace(&mut inside[0].link, distance + outer).wrapping_sub(distance);
+            align(inside, start);
+        }
+        self.push(Record { start, end, link, tag: tag(0) })?;
+        for index in 1..count {
+            self.push(Record { start, end, link: 1u32.wrapping_neg(), tag: tag(index) })?;
+        }
+        Some(())
     }
 }

@@ -291,10 +291,11 @@ impl Planner<'_> {
         let continues = |it: &Winner| self.model.lexicon.vocabulary.kind(it.kind).continues;
         let slow =
             if table.winners.iter().any(continues) { Set::all(Set::BYTES) } else { simulated };
-        let quick = quick_tokens(dfa, &table.winners, &[Irregular { first: slow, covering: None }]);
+        let quick =
+            quick_tokens(dfa, &table.winners, &[Irregular { first: slow.clone(), covering: None }]);
         let step = Step::Progress(Box::new(Step::RegularToken(mode, Dfa::START)));
         let procedure = self.add(Origin::Mode(mode), Set::BYTES, step);
-        ModePlan { blanks: all, quick, procedure, irregular: Set::none(Set::BYTES) }
+        ModePlan { blanks: all, quick, procedure, irregular: slow }
     }
 
     /// The bytes that are sure to be trivia with no effect, where a token begins.

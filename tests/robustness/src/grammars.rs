@@ -121,7 +121,15 @@ fn compare_engines(loader: &Loader, text: &str, inputs: &[String]) -> [Option<Ve
     let all = Engine::ALL.map(|engine| {
         let fast = outcomes(loader.clone().engine(engine))?;
         if let Some(plain) = outcomes(loader.clone().engine(engine).unoptimised()) {
-            assert_eq!(fast, plain, "{engine:?} on {inputs:?} with\n{text}");
+            // Where a rule derives itself to get round its own levels, `glr` expects nothing, and
+            // finds the error only when it comes to pick.
+            let is_late = |it: &Outcome| {
+                engine == Engine::Glr && it.as_ref().is_err_and(|it| it.ends_with(" []"))
+            };
+            for (fast, plain) in fast.iter().zip(&plain) {
+                let agree = fast == plain || is_late(fast) && plain.is_err();
+                assert!(agree, "{engine:?}: {fast:?} but {plain:?} on {inputs:?} with\n{text}");
+            }
         }
         Some(fast)
     });

@@ -7,7 +7,7 @@
 
 use super::graph::has_empty_turn;
 use super::leftmost::{Readings, prefers};
-use crate::engines::lr::{Action, ProductionId, StateId, Symbol, Tables};
+use crate::engines::lr::{Action, Choice, ProductionId, StateId, Symbol, Tables};
 use crate::fast::FallBack;
 use crate::plan::glr::Preference;
 use crate::plan::{Token, TokenKind};
@@ -81,7 +81,7 @@ pub(super) struct Work {
     contested: Vec<u32>,
     steps: u64,
     /// The actions to take at the next conflicts, the first last.
-    pub choices: Vec<Action>,
+    pub choices: Vec<Choice>,
 }
 
 /// All stacks of one forecast. They form a tree.
@@ -272,7 +272,7 @@ impl<'a> Stacks<'a> {
                 return Err(FallBack::Conflict);
             }
             if action & CHOSEN != 0 {
-                self.work.choices.push(Action::unpack(action & !CHOSEN));
+                self.work.choices.push(Action::unpack(action & !CHOSEN).into());
             }
             top = previous;
         }

@@ -4,9 +4,9 @@
 //! So its outcome is kept in a decision tree, whose nodes each ask for one more of either.
 
 use super::forecast::{Stacks, Trunk, Work};
-use crate::engines::lr::cache::{self, Cache};
-use crate::engines::lr::{self, Action, Conflict, Guide, Slice, Stack, Symbol, Tables};
-use crate::fast::{Entry, FallBack, Machine, Outcome, Saved};
+use crate::engines::lr::cache::{self, Cache, scatter};
+use crate::engines::lr::{self, Choice, Conflict, Guide, Slice, Stack, Symbol, Tables, Tokens};
+use crate::fast::{Entry, FallBack, Machine, Outcome};
 use crate::plan::Token;
 use crate::system::pool::Pool;
 use alloc::vec::Vec;
@@ -16,8 +16,6 @@ use core::mem;
 const MAX_QUESTIONS: usize = 256;
 /// The most nodes, and the most choices, that are kept. They then take 7 MB.
 const MAX_NODES: usize = (1 << 17) - (1 << 10);
-/// The most tokens ahead whose memory is kept for the next parse.
-const MAX_KEPT_TOKENS: usize = 1 << 10;
 
 /// What a parse with forecasts leaves to the next one.
 #[derive(Default)]
@@ -31,9 +29,8 @@ struct Forecasts {
     /// The decision trees. See [`root`] and [`Answer::key`] for the keys.
     nodes: Cache<Branch>,
     /// What the leaves point into.
-    choices: Vec<Action>,
-    /// The tokens that the last forecast has lexed, and the machine at each.
-    ahead: Vec<(Token, Saved)>,
+    choices: Vec<Choice>,
+
     /// The way through the decision tree that the last forecast has taken.
     path: Vec<(Question, Answer)>,
     work: Work,
@@ -54,8 +51,8 @@ impl cache::Entry for Branch {
 
 #[derive(Clone, Copy)]
 enum Node {
-    /// What it asks for, and its number.
-    Inner(Question, u32),
+    /// What it asks for, and what the keys of its children start from.
+    Inner(Question, Parent),
     /// The actions to take at the next conflicts, in order.
     Leaf(Slice),
 }
@@ -87,8 +84,24 @@ impl Answer {
 
     /// The key of the node that it leads to from `parent`.
     #[inline(always)]
-    fn key(self, parent: u32) -> u64 {
-        u64::from(parent) << u32::BITS | u64::from(self.0)
+    fn key(self, parent: Parent) -> u64 {
+        parent.0 + u64::from(self.0)
+    }
+}
+
+/// The part of a key that stands for the node above.
+#[derive(Clone, Copy)]
+struct Parent(u64);
+
+impl Parent {
+    fn numbered(number: u32) -> Self {
+        Self(u64::from(number) << u32::BITS | scatter(number))
+    }
+
+    /// What stands above the roots of a conflict, which are at most four.
+    #[inline(always)]
+    fn of_roots(conflict: &Conflict) -> Self {
+        Self(u64::from(!conflict.id.0) << u32::BITS | u64::from(conflict.id.0 * 5))
     }
 }
 
@@ -97,7 +110,7 @@ impl Answer {
 fn root(conflict: &Conflict, stack: &[Symbol], end: usize) -> u64 {
     let is_top_empty = stack.last().is_some_and(|top| top.end_before as usize == end);
     let answer = u32::from(is_top_empty) << 1 | u32::from(conflict.token.span.is_empty());
-    Answer(answer).key(!conflict.id.0)
+    Answer(answer).key(Parent::of_roots(conflict))
 }
 
 /// Matches `entry` as `lr`'s fast path does, with the tokens that `next` lexes. No rule of `tables`
@@ -114,41 +127,29 @@ pub fn run_with_forecast<const BUILD: bool>(
     let may_forecast = !matches!(entry, Entry::Prefix(_)) && m.contextual_tokens().is_empty();
     let mut memory = pool.lend();
     let ForecastMemory { parser, own } = &mut *memory;
-    own.ahead.clear();
-    own.ahead.shrink_to(MAX_KEPT_TOKENS);
-    let mut guide = Forecaster { tables, next, may_forecast, own, taken: 0, pending: Slice(0, 0) };
-    lr::run_guided::<BUILD>(tables, parser, m, entry, &mut guide)
+    let mut guide = Forecaster { tables, may_forecast, own, pending: Slice(0, 0) };
+    lr::run_guided::<BUILD>(tables, parser, m, entry, next, &mut guide)
 }
 
-struct Forecaster<'a, F> {
+struct Forecaster<'a> {
     tables: &'a Tables,
-    next: F,
     may_forecast: bool,
     own: &'a mut Forecasts,
-    /// How many of the tokens ahead the fast path has read.
-    taken: usize,
-    /// The choices that it has yet to take.
+    /// The choices that the fast path has yet to take.
     pending: Slice,
 }
 
-impl<F: FnMut(&mut Machine) -> Token> Guide for Forecaster<'_, F> {
-    #[inline(always)]
-    fn next(&mut self, m: &mut Machine) -> Token {
-        let Some(&(token, saved)) = self.own.ahead.get(self.taken) else { return (self.next)(m) };
-        self.taken += 1;
-        m.resume(saved);
-        token
-    }
-
+impl Guide for Forecaster<'_> {
     #[inline(always)]
     fn choose<const BUILD: bool>(
         &mut self,
         m: &mut Machine,
         stack: &mut Stack<BUILD>,
+        tokens: &mut Tokens,
         conflict: Conflict,
-    ) -> Option<Action> {
+    ) -> Option<Choice> {
         if !self.is_ahead() {
-            let covered = self.settle(m, stack.symbols(), &conflict)?;
+            let covered = self.settle(m, stack.symbols(), tokens, &conflict)?;
             stack.depend_on(covered);
         }
         self.pending.0 += 1;
@@ -165,68 +166,55 @@ impl<F: FnMut(&mut Machine) -> Token> Guide for Forecaster<'_, F> {
     }
 }
 
-impl<F: FnMut(&mut Machine) -> Token> Forecaster<'_, F> {
+impl Forecaster<'_> {
     /// Finds the choices from `conflict` on. Gives how many symbols they do not depend on.
     #[inline(never)]
-    fn settle(&mut self, m: &mut Machine, stack: &[Symbol], conflict: &Conflict) -> Option<usize> {
+    fn settle(
+        &mut self,
+        m: &mut Machine,
+        stack: &[Symbol],
+        tokens: &mut Tokens,
+        conflict: &Conflict,
+    ) -> Option<usize> {
         self.may_forecast.then_some(())?;
-        let (here, end) = (m.save(0), m.last_end());
-        // The choices of a forecast last up to its last token, so the fast path has read them all.
-        self.own.ahead.clear();
-        self.taken = 0;
-        let (mut key, mut covered) = (root(conflict, stack, end), stack.len() - 1);
-        let outcome = loop {
-            let child = match self.own.nodes.find(key).map(|branch| branch.1) {
-                Some(Node::Leaf(choices)) => break Ok((choices, covered)),
-                Some(Node::Inner(Question::Token, number)) => {
-                    Some(Answer::token(lex(m, &mut self.next, &mut self.own.ahead)).key(number))
+        let (mut key, mut covered) = (root(conflict, stack, m.last_end()), stack.len() - 1);
+        let (nodes, mut read) = (self.own.nodes.known(), 0);
+        while let Some(&Branch(_, node)) = nodes.find(key) {
+            key = match node {
+                Node::Leaf(choices) => {
+                    self.pending = choices;
+                    return Some(covered);
                 }
-                Some(Node::Inner(Question::Symbol, number)) => {
+                Node::Inner(Question::Token, parent) => {
+                    read += 1;
+                    Answer::token(tokens.peek(m, read)).key(parent)
+                }
+                Node::Inner(Question::Symbol, parent) => {
                     covered = covered.wrapping_sub(1);
-                    Answer::symbol(stack, covered).map(|answer| answer.key(number))
+                    let Some(answer) = Answer::symbol(stack, covered) else { break };
+                    answer.key(parent)
                 }
-                None => None,
             };
-            match child {
-                Some(child) => key = child,
-                None => {
-                    break self.own.forecast(self.tables, m, &mut self.next, stack, conflict, end);
-                }
-            }
-        };
-        m.reach(m.token_end());
-        m.resume(here);
+        }
+        let outcome = self.own.forecast(self.tables, m, tokens, stack, conflict);
         (self.pending, covered) = outcome.map_err(|reason| m.give_up(reason, 0)).ok()?;
         Some(covered)
     }
 }
 
-/// Lexes one more token ahead.
-#[inline(always)]
-fn lex(
-    m: &mut Machine,
-    next: &mut (impl FnMut(&mut Machine) -> Token + ?Sized),
-    ahead: &mut Vec<(Token, Saved)>,
-) -> Token {
-    m.take_token();
-    let token = next(m);
-    ahead.push((token, m.save(0)));
-    token
-}
-
 impl Forecasts {
-    /// Runs all stacks from `conflict`, where the last token ended at `end`, and remembers the
-    /// outcome. That is the choices, and how many symbols they do not depend on.
+    /// Runs all stacks from `conflict`, and remembers the outcome. That is the choices, and how many
+    /// symbols they do not depend on.
     #[inline(never)]
     fn forecast(
         &mut self,
         tables: &Tables,
         m: &mut Machine,
-        next: &mut dyn FnMut(&mut Machine) -> Token,
+        tokens: &mut Tokens,
         stack: &[Symbol],
         conflict: &Conflict,
-        end: usize,
     ) -> Result<(Slice, usize), FallBack> {
+        let end = m.last_end();
         let (empties, state, mut token) = (&conflict.empties(), conflict.state, conflict.token);
         let trunk = Trunk { stack, empties };
         let mut stacks = Stacks::new(tables, trunk, state, end as u32, mem::take(&mut self.work));
@@ -241,11 +229,8 @@ impl Forecasts {
             if outcome != Ok(false) {
                 break outcome;
             }
-            token = match self.ahead.get(read) {
-                Some(&(token, _)) => token,
-                None => lex(m, next, &mut self.ahead),
-            };
             read += 1;
+            token = tokens.peek(m, read);
             if self.path.len() <= MAX_QUESTIONS {
                 self.path.push((Question::Token, Answer::token(token)));
             }
@@ -261,12 +246,12 @@ impl Forecasts {
         if self.path.len() <= MAX_QUESTIONS {
             let mut key = root(conflict, stack, end);
             for &(question, answer) in &self.path {
-                let mut number = self.nodes.len() as u32;
-                match self.nodes.find(key) {
-                    Some(&Branch(_, Node::Inner(_, known))) => number = known,
-                    _ => self.nodes.insert(Branch(key, Node::Inner(question, number))),
+                let mut parent = Parent::numbered(self.nodes.len() as u32);
+                match self.nodes.known().find(key) {
+                    Some(&Branch(_, Node::Inner(_, known))) => parent = known,
+                    _ => self.nodes.insert(Branch(key, Node::Inner(question, parent))),
                 }
-                key = answer.key(number);
+                key = answer.key(parent);
             }
             self.nodes.insert(Branch(key, Node::Leaf(choices)));
         }

@@ -1,5 +1,6 @@
 //! Calls the program's own code from a fast path.
 
+use super::ahead::Asking;
 use super::{Machine, Outcome};
 use crate::Span;
 use crate::fast::{FallBack, NativeCall, Previous};
@@ -9,6 +10,10 @@ impl Machine<'_> {
     /// Lets callbacks have their say on the next token, which starts at `start`.
     #[inline(never)]
     pub(super) fn consult(&mut self, start: usize) {
+        if self.callbacks != Asking::Now {
+            self.callbacks = Asking::Refused;
+            return self.put_token(TokenKind::UNMATCHED.0, start);
+        }
         let previous = self.previous.filter(|previous| previous.span.end == self.last_end);
         let token = self.decide(self.token(start), previous.map(Previous::Known));
         (self.token_kind, self.token_end) = (token.kind, token.span.end);

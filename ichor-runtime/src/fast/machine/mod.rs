@@ -3,6 +3,7 @@
 //! The current offset is not part of it: callers keep that in a register, as `at`. With a lexer,
 //! `at` is the start of the next token. Trivia before `at` have always been skipped.
 
+mod ahead;
 mod callbacks;
 mod contextual;
 mod layout;
@@ -14,6 +15,7 @@ mod run;
 mod runs;
 mod tokens;
 
+pub(crate) use ahead::Ahead;
 pub use reuse::Visit;
 pub(crate) use run::Report;
 pub use run::reserve_frames;
@@ -53,6 +55,7 @@ pub struct Machine<'m> {
     pub builds: bool,
     pub(crate) memory: LexerMemory,
     pub(crate) host: Option<&'m mut dyn Host>,
+    callbacks: ahead::Asking,
     /// The caller's own tokens, trivia included.
     pub(crate) given: Option<&'m [Token]>,
 
@@ -206,7 +209,7 @@ impl<'m> Machine<'m> {
         let walk = dfa.walk(state, self.source, at);
         let (value, end) = walk.accepted.ok_or(walk.reached)?;
         self.reach(walk.reached);
-        self.spend(walk.reached - end).then_some((value, end)).ok_or(end)
+        (walk.reached == end || self.spend(walk.reached - end)).then_some((value, end)).ok_or(end)
     }
 
     /// Takes the longest match of a regex, from a state of its automaton.

@@ -52,6 +52,7 @@ impl<'m> Machine<'m> {
             builds: false,
             memory: Default::default(),
             host: None,
+            callbacks: super::ahead::Asking::Now,
             given: None,
             fall_back: None,
             fuel: SPARE_FUEL,

@@ -24,6 +24,21 @@ impl Machine<'_> {
         }
     }
 
+    /// Makes the longest of a mode's regular tokens at `start` the next one, for automata that have
+    /// no pushdown.
+    #[inline(always)]
+    pub fn next_regular_token(&mut self, start: usize, dfa: &Dfa, winners: &[Winner]) {
+        match self.walk(start, dfa, Dfa::START) {
+            Ok((value, end)) if end > start => {
+                self.put_token(winners[usize::from(value)].kind.0, end)
+            }
+            Ok((_, reached)) | Err(reached) => {
+                core::hint::cold_path();
+                self.set_token(start, Err(reached));
+            }
+        }
+    }
+
     /// Goes on from a match up to `at` for as long as that is only the beginning of a token.
     #[inline(always)]
     fn complete(&mut self, mut at: usize, automata: &Automata) -> Outcome {
@@ -207,21 +222,32 @@ impl Machine<'_> {
         };
     }
 
-    /// Makes the token at `start` the next one, if `quick` can tell what it is.
+    /// Makes the token at `start` the next one, if `quick` can tell what it is. `CONSTANT` says that
+    /// the compiler can see the table.
     #[inline(always)]
-    pub fn quick_token(&mut self, start: usize, quick: &QuickTokens) -> bool {
-        let found = match self
-            .byte(start)
-            .map_or(QuickTokens::OTHER, |byte| quick.kinds[usize::from(byte)])
-        {
-            QuickTokens::WORD => {
-                quick.words.as_ref().and_then(|words| words.token(self.bytes(), start))
-            }
-            QuickTokens::OTHER => None,
-            _ if quick.may_go_on(self.bytes(), start) => None,
-            kind => Some((TokenKind(kind), start + 1)),
+    pub fn quick_token<const CONSTANT: bool>(&mut self, start: usize, quick: &QuickTokens) -> bool {
+        let bytes = self.bytes();
+        let Some(&byte) = bytes.get(start) else {
+            self.put_token(TokenKind::END.0, start);
+            return true;
         };
-        found.map(|(kind, end)| (self.token_kind, self.token_end) = (kind, end as u32)).is_some()
+        let (kind, end) = match (quick.kinds[usize::from(byte)], &quick.words) {
+            (QuickTokens::WORD, Some(words)) => match words.token::<CONSTANT>(bytes, start) {
+                Some(found) => found,
+                None => return self.last_word(start, words),
+            },
+            (QuickTokens::WORD | QuickTokens::OTHER, _) => return false,
+            _ if quick.may_go_on(bytes, start) => return false,
+            (kind, _) => (TokenKind(kind), start + 1),
+        };
+        self.put_token(kind.0, end);
+        true
+    }
+
+    #[inline(always)]
+    fn last_word(&mut self, start: usize, words: &Words) -> bool {
+        let found = words.last_token(self.bytes(), start);
+        found.map(|(kind, end)| self.put_token(kind.0, end)).is_some()
     }
 
     /// Makes the token at `start` the next one, if `words` can tell what it is. If `SHORT`, it
@@ -229,8 +255,10 @@ impl Machine<'_> {
     #[inline(always)]
     pub fn word<const SHORT: bool>(&mut self, start: usize, words: &Words) -> bool {
         let bytes = self.bytes();
-        let found = if SHORT { words.short_token(bytes, start) } else { words.token(bytes, start) };
+        let found =
+            if SHORT { words.short_token(bytes, start) } else { words.token::<true>(bytes, start) };
         found.map(|(kind, end)| self.put_token(kind.0, end)).is_some()
+            || !SHORT && self.last_word(start, words)
     }
 
     /// The byte after the next token and at most one space, if the lexer will come to such a byte.
@@ -251,7 +279,7 @@ impl Machine<'_> {
                 at += 1;
             }
         }
-        set.skip_unless_near_end(self.bytes(), at).ok_or(at)
+        set.skip_unless_near_end::<true>(self.bytes(), at).ok_or(at)
     }
 
     /// Makes the next token one of this kind, up to `end`.

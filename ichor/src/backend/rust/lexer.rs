@@ -47,7 +47,7 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
             group,
             quote! {{
                 start = if TRIVIA { m.token_end() } else { m.skip_blanks(m.token_end(), &#blanks) };
-                if !m.quick_token(start, &#quick) {
+                if !m.quick_token::<true>(start, &#quick) {
                     let outcome = #lex;
                     m.set_token(start, outcome);
                 }

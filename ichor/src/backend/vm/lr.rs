@@ -54,7 +54,7 @@ impl LrVm {
 impl Thread<'_> {
     #[inline(always)]
     fn read_token(&mut self, m: &mut Machine) -> Token {
-        let start = self.next_token::<false>(m);
+        let start = self.next_token_in_line::<false>(m);
         m.token(start)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Vm;
 use super::code::{Address, Op};
+use super::lexer::Mode;
 use crate::fast::{Set, Test};
 use crate::front::model::Level;
 use ichor_runtime::internal::fast::{
@@ -35,6 +36,7 @@ struct Attempt {
 /// The stacks of one parse.
 pub(super) struct Thread<'v> {
     pub vm: &'v Vm,
+    pub mode: Option<Mode<'v>>,
     max_entries: usize,
     stack: Vec<Entry>,
     attempts: Vec<Attempt>,
@@ -47,6 +49,7 @@ impl<'v> Thread<'v> {
         let max_entries = m.max_depth().min(MAX_ENTRIES);
         Self {
             vm,
+            mode: None,
             max_entries,
             stack: Vec::with_capacity(64),
             attempts: Vec::new(),

@@ -1,11 +1,16 @@
 //! A hash table whose entries hold their own keys, so that a look-up reads one line of memory.
+//!
+//! Each look-up of a parse waits for the one before it, so there is no time to hash a key. Its low
+//! bits are its slot. A key is a sum of parts, of which [`scatter`] has made one in advance.
 
 use alloc::vec::Vec;
 
-/// A table of fewer slots is at most a quarter full, so that most searches end at their first slot.
+/// A table of fewer slots is at most an eighth full, so that most searches end at their first slot.
 /// A larger one is at most half full.
-const SMALL: usize = 1 << 14;
+const SMALL: usize = 1 << 13;
 
+/// No table has more slots than this many bits count.
+pub(crate) const SLOT_BITS: u32 = 22;
 /// The key of a slot that holds nothing.
 pub(crate) const VACANT: u64 = u64::MAX;
 
@@ -17,16 +22,18 @@ pub(crate) trait Entry: Copy {
 }
 
 pub(crate) struct Cache<E> {
-    /// The length is 0 or a power of two. An entry is in the first free slot from its home on.
+    /// The length is a power of two. An entry is in the first free slot from its home on.
     slots: Vec<E>,
-    /// The bits of a hash that do not go into the index of a slot.
-    shift: u32,
     len: usize,
 }
 
-impl<E> Default for Cache<E> {
+/// A cache that is only read. It is small enough to stay in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Known<'a, E>(&'a [E]);
+
+impl<E: Entry> Default for Cache<E> {
     fn default() -> Self {
-        Self { slots: Vec::new(), shift: 0, len: 0 }
+        Self { slots: alloc::vec![E::NONE; 256], len: 0 }
     }
 }
 
@@ -36,32 +43,15 @@ impl<E: Entry> Cache<E> {
     }
 
     #[inline(always)]
-    fn home(&self, key: u64) -> usize {
-        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> self.shift) as usize
-    }
-
-    #[inline(always)]
-    pub fn find(&self, key: u64) -> Option<&E> {
-        let mut index = self.home(key);
-        loop {
-            let entry = self.slots.get(index)?;
-            if entry.key() == key {
-                return Some(entry);
-            }
-            core::hint::cold_path();
-            if entry.key() == VACANT {
-                return None;
-            }
-            index = (index + 1) & (self.slots.len() - 1);
-        }
+    pub fn known(&self) -> Known<'_, E> {
+        Known(&self.slots).checked()
     }
 
     /// Adds an entry whose key is new.
     pub fn insert(&mut self, entry: E) {
         self.len += 1;
-        if self.len * if self.slots.len() < SMALL { 4 } else { 2 } > self.slots.len() {
-            let slots = alloc::vec![E::NONE; (self.slots.len() * 2).max(128)];
-            self.shift = u64::BITS - slots.len().ilog2();
+        if self.len * if self.slots.len() < SMALL { 8 } else { 2 } > self.slots.len() {
+            let slots = alloc::vec![E::NONE; self.slots.len() * 2];
             let old = core::mem::replace(&mut self.slots, slots);
             old.into_iter().filter(|entry| entry.key() != VACANT).for_each(|it| self.place(it));
         }
@@ -69,10 +59,42 @@ impl<E: Entry> Cache<E> {
     }
 
     fn place(&mut self, entry: E) {
-        let mut index = self.home(entry.key());
-        while self.slots[index].key() != VACANT {
-            index = (index + 1) & (self.slots.len() - 1);
+        let (mut index, last) = (entry.key() as usize, self.slots.len() - 1);
+        while self.slots[index & last].key() != VACANT {
+            index += 1;
         }
-        self.slots[index] = entry;
+        self.slots[index & last] = entry;
     }
+}
+
+impl<'a, E: Entry> Known<'a, E> {
+    /// The same. This one test spares the caller's look-ups a check of their bounds.
+    #[inline(always)]
+    pub fn checked(self) -> Self {
+        assert!(!self.0.is_empty());
+        self
+    }
+
+    #[inline(always)]
+    pub fn find(self, key: u64) -> Option<&'a E> {
+        let mut index = key as usize;
+        loop {
+            let entry = &self.0[index & (self.0.len() - 1)];
+            if entry.key() == key {
+                return Some(entry);
+            }
+            core::hint::cold_path();
+            if entry.key() == VACANT {
+                return None;
+            }
+            index += 1;
+        }
+    }
+}
+
+/// A number of [`SLOT_BITS`] bits that depends on all of `number`.
+#[inline]
+pub(crate) fn scatter(number: u32) -> u64 {
+    let product = u64::from(number).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (product ^ product >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> (u64::BITS - SLOT_BITS)
 }

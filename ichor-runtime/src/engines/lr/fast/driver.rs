@@ -1,11 +1,14 @@
 //! Parses by the tables, a transition at a time.
 
+use super::shifts::Pause;
 use super::stack::{Stack, Symbol};
+use super::tokens::Tokens;
 use super::transitions::{
-    ConflictId, Exit, Key, Prelude, Transition, Transitions, UNREAD, own_node,
+    Choice, ConflictId, Exit, Key, Prelude, Transition, Transitions, UNREAD, own_node,
 };
-use crate::engines::lr::{Action, StateId, Tables};
-use crate::fast::{Entry, Machine, Outcome};
+use crate::Span;
+use crate::engines::lr::{StateId, Tables};
+use crate::fast::{Ahead, Entry, Machine, Outcome};
 use crate::plan::{NameId, Token};
 use crate::system::pool::Pool;
 use alloc::vec::Vec;
@@ -19,6 +22,7 @@ const MAX_KEPT_SYMBOLS: usize = 1 << 10;
 pub struct Memory {
     transitions: Transitions,
     symbols: Vec<Symbol>,
+    tokens: Vec<Ahead>,
 }
 
 /// Matches `entry` with the tokens that `next` lexes. It stops at a conflict.
@@ -30,20 +34,19 @@ pub fn run_by_tables<const BUILD: bool>(
     entry: Entry,
     next: impl FnMut(&mut Machine) -> Token,
 ) -> Outcome {
-    run_guided::<BUILD>(tables, &mut pool.lend(), m, entry, &mut Unguided(next))
+    run_guided::<BUILD>(tables, &mut pool.lend(), m, entry, next, &mut Unguided)
 }
 
-/// Gives a parse its tokens, and its way through conflicts.
+/// Gives a parse its way through conflicts.
 pub(crate) trait Guide {
-    fn next(&mut self, m: &mut Machine) -> Token;
-
     /// The action to take at `conflict`.
     fn choose<const BUILD: bool>(
         &mut self,
         _m: &mut Machine,
         _stack: &mut Stack<BUILD>,
+        _tokens: &mut Tokens,
         _conflict: Conflict,
-    ) -> Option<Action> {
+    ) -> Option<Choice> {
         None
     }
 
@@ -72,14 +75,9 @@ impl Conflict<'_> {
     }
 }
 
-struct Unguided<F>(F);
+struct Unguided;
 
-impl<F: FnMut(&mut Machine) -> Token> Guide for Unguided<F> {
-    #[inline(always)]
-    fn next(&mut self, m: &mut Machine) -> Token {
-        (self.0)(m)
-    }
-}
+impl Guide for Unguided {}
 
 /// Matches `entry` as `guide` says.
 #[inline(always)]
@@ -88,11 +86,14 @@ pub(crate) fn run_guided<const BUILD: bool>(
     memory: &mut Memory,
     m: &mut Machine,
     entry: Entry,
+    mut next: impl FnMut(&mut Machine) -> Token,
     guide: &mut impl Guide,
 ) -> Outcome {
+    let mut lex = |m: &mut Machine, batch: &mut [Ahead]| m.fill_ahead(batch, &mut next);
+    let mut tokens = Tokens::new(m, entry, &mut lex, &mut memory.tokens);
     let mut stack = Stack::<BUILD>::new(m, 1, mem::take(&mut memory.symbols));
     let outcome = super::run_on(tables, m, entry, &mut stack, |m, stack, state| {
-        drive(tables, &mut memory.transitions, m, stack, state, guide)
+        drive(tables, &mut memory.transitions, m, stack, state, &mut tokens, guide)
     });
     memory.symbols = stack.into_memory();
     memory.symbols.shrink_to(MAX_KEPT_SYMBOLS);
@@ -107,6 +108,7 @@ fn drive<const BUILD: bool>(
     m: &mut Machine,
     stack: &mut Stack<BUILD>,
     state: StateId,
+    tokens: &mut Tokens,
     guide: &mut impl Guide,
 ) -> Option<()> {
     // Which token is next then depends on the stack, after the reductions that need no token.
@@ -116,67 +118,42 @@ fn drive<const BUILD: bool>(
         // Every transition needs a symbol on top, so one stands for the bottom of the stack.
         stack.push(stack.begin(m, state, unread))?;
     }
-    let mut next = Key::settled(state).on(stack.peek(1)?.below);
+    let mut pause = Pause::NoToken(Key::settled(state).on(stack.peek(1)?.below));
     loop {
-        let mut token = if reads_late { unread } else { guide.next(m) };
-        let mut key = next.before(token.kind);
-        let leaf = loop {
-            let Some(transition) = transitions.find(key) else {
-                add(tables, transitions, key, guide);
-                continue;
-            };
-            if let Some(prelude) = transition.prelude() {
-                begin(m, stack, prelude, guide)?;
-            }
-            if BUILD && transition.wraps().len() > 0 {
-                let top = stack.peek(1)?;
-                m.tree.close_all(transition.wraps(), top.first, top.start, m.last_end() as u32);
-            }
-            next = transition.next;
-            let empties = transition.empties();
-            if let Exit::Shift(state, leaf) = transition.exit {
-                stack.push_empties(m, empties, token)?;
-                stack.push(stack.begin(m, state, token))?;
-                break leaf;
-            }
-            if let Exit::Pop(count, node) = transition.exit {
-                let top = stack.join(count as usize)?;
-                if let Some(tag) = node.get() {
-                    stack.close(m, tag, top);
+        let key = match pause {
+            Pause::NoToken(next) => {
+                // A list of empty tokens, which each end a batch, would have no end.
+                stack.spend(m)?;
+                if reads_late {
+                    tokens.set(m, Token { span: Span::new(0, m.token_end() as u32), ..unread });
                 }
-                key = next.on(top.below).before(token.kind);
+                next.before(if reads_late { UNREAD } else { tokens.refill(m).kind })
+            }
+            Pause::Before(key) => key,
+            Pause::NoRoom(transition) => {
+                stack.make_room(m, transition.wraps())?;
+                pause = stack.shift_and_reduce(m, transitions.known(), transition, tokens)?;
                 continue;
             }
-            core::hint::cold_path();
-            match transition.exit {
-                Exit::Absorb(leaf) => break leaf,
-                Exit::Begin(state) => {
-                    stack.push_empties(m, empties, token)?;
-                    stack.push(stack.begin(m, state, token))?;
-                    stack.spend(m)?;
-                }
+            Pause::Exit(transition) => match transition.exit {
                 Exit::Conflict(state, id) => {
-                    let conflict = Conflict { id, transition, state, token };
-                    let action = guide.choose(m, stack, conflict).or_else(|| stack.stuck(state))?;
-                    key = Key::choice(id, action);
-                    continue;
+                    let conflict = Conflict { id, transition, state, token: tokens.next() };
+                    let choice = guide.choose(m, stack, tokens, conflict);
+                    Key::choice(id, choice.or_else(|| stack.stuck(state))?)
                 }
                 Exit::Accept => return Some(()),
-                Exit::Stay => stack.spend(m)?,
-                rare => {
-                    stack.push_empties(m, empties, token)?;
-                    token = act(tables, m, stack, rare, token, guide)?;
-                    next = next.on(stack.peek(1)?.below);
-                }
-            }
-            key = next.before(token.kind);
+                _ => act(tables, m, stack, transition, tokens)?,
+            },
         };
-        if token.span.start == token.span.end {
-            // A list of empty tokens would have no end.
-            core::hint::cold_path();
-            stack.spend(m)?;
+        let Some(transition) = transitions.known().find(key.0) else {
+            add(tables, transitions, key, guide);
+            pause = Pause::Before(key);
+            continue;
+        };
+        if transition.has_prelude() {
+            begin(m, stack, transition.prelude(), guide)?;
         }
-        stack.take(m, token, leaf.get());
+        pause = stack.shift_and_reduce(m, transitions.known(), transition, tokens)?;
     }
 }
 
@@ -210,26 +187,35 @@ fn begin<const BUILD: bool>(
     Some(())
 }
 
-/// Takes an exit that seldom is needed, and gives the next token.
+/// Takes an exit that seldom is needed, and gives the next key.
 #[inline(never)]
 fn act<const BUILD: bool>(
     tables: &Tables,
     m: &mut Machine,
     stack: &mut Stack<BUILD>,
-    rare: Exit,
-    mut token: Token,
-    guide: &mut impl Guide,
-) -> Option<Token> {
+    transition: &Transition,
+    tokens: &mut Tokens,
+) -> Option<Key> {
+    let mut token = tokens.next();
+    let empty = stack.begin(m, StateId(0), token);
     stack.spend(m)?;
-    match rare {
-        Exit::Reduce(id, state) => {
-            let (production, empty) = (tables.production(id), stack.begin(m, state, token));
+    if let Exit::Stay = transition.exit {
+        return Some(transition.next.before(token.kind));
+    }
+    transition.empties().try_for_each(|below| stack.push(Symbol { below, ..empty }))?;
+    match transition.exit {
+        Exit::Begin(below) => {
+            stack.push(Symbol { below, ..empty })?;
+            return Some(transition.next.before(token.kind));
+        }
+        Exit::Reduce(id, below) => {
+            let production = tables.production(id);
             for &edit in &tables.edits[production.edits.range()] {
                 stack.edit(m, tables, id, edit)?;
             }
             match production.length.checked_sub(1) {
                 Some(count) => _ = stack.join(count as usize)?,
-                None => stack.push(empty)?,
+                None => stack.push(Symbol { below, ..empty })?,
             }
             if let Some(tag) = own_node(production) {
                 stack.close(m, tag, stack.peek(1)?);
@@ -241,11 +227,12 @@ fn act<const BUILD: bool>(
             }
         }
         Exit::Read(state) => {
-            let next = guide.next(m);
+            let next = tokens.refill(m);
             token = stack.with_contextual(tables, m, state, next)?;
+            tokens.set(m, token);
         }
         Exit::Stuck(state) => return stack.stuck(state),
         _ => {}
     }
-    Some(token)
+    Some(transition.next.on(stack.peek(1)?.below).before(token.kind))
 }

@@ -4,12 +4,16 @@
 pub(crate) mod cache;
 mod driver;
 mod reshape;
+mod shifts;
 mod stack;
+mod tokens;
 mod transitions;
 
 pub(crate) use driver::{Conflict, Guide, run_guided};
 pub use driver::{Memory, run_by_tables};
 pub use stack::{Stack, Symbol};
+pub(crate) use tokens::Tokens;
+pub(crate) use transitions::Choice;
 
 use super::{StateId, Tables};
 use crate::fast::{Entry, FallBack, List, Machine, Outcome};

@@ -32,19 +32,36 @@ struct LongList {
     due: usize,
 }
 
+/// The lists on a stack whose turns matter to the machine.
+pub(super) struct Lists {
+    /// The state of the list that the run was started for.
+    own: Option<StateId>,
+    /// The height of the stack with that list on top: 1, or 0 without such a list.
+    own_height: usize,
+    /// The innermost last.
+    long: Vec<LongList>,
+}
+
+impl Lists {
+    /// Whether [`Stack::end_turn`] has anything to do for a turn up to `end` of the top of `symbols`.
+    #[inline(always)]
+    pub fn is_due(&self, symbols: &[Symbol], end: usize, spacing: usize) -> bool {
+        let Some(&Symbol { start, .. }) = symbols.last() else { return true };
+        let is_early = |long: &LongList| long.start == start && end < long.due;
+        symbols.len() == self.own_height
+            || end >= spacing.saturating_add(start as usize)
+                && !self.long.last().is_some_and(is_early)
+    }
+}
+
 /// The stack of a fast parse, which builds a tree if `BUILD`. A result of `None` means to stop.
 ///
 /// A run for the turns of a list has nothing under that list, and stops at a reduction that needs more.
 pub struct Stack<const BUILD: bool> {
     /// It never has room for more than `max_height`.
-    symbols: Vec<Symbol>,
+    pub(super) symbols: Vec<Symbol>,
     max_height: usize,
-    /// The state of the list that the run was started for.
-    list: Option<StateId>,
-    /// How many symbols are under that list: none, or `usize::MAX` without such a list.
-    under_list: usize,
-    /// The innermost last.
-    long_lists: Vec<LongList>,
+    pub(super) lists: Lists,
     /// The state that had no action for the next token.
     stuck: Option<StateId>,
 }
@@ -58,9 +75,7 @@ impl<const BUILD: bool> Stack<BUILD> {
         Self {
             symbols,
             max_height,
-            list: None,
-            under_list: usize::MAX,
-            long_lists: Vec::new(),
+            lists: Lists { own: None, own_height: 0, long: Vec::new() },
             stuck: None,
         }
     }
@@ -82,8 +97,8 @@ impl<const BUILD: bool> Stack<BUILD> {
         let (first, start) = m.first_of_items()?;
         // The turns must match alike whether or not the list has text so far.
         self.symbols.push(Symbol { below, first, start, end_before: u32::MAX });
-        (self.list, self.under_list) = (Some(top), 0);
-        self.list
+        (self.lists.own, self.lists.own_height) = (Some(top), 1);
+        self.lists.own
     }
 
     /// Stops in `state`, which has no single action for the next token.
@@ -197,29 +212,20 @@ impl<const BUILD: bool> Stack<BUILD> {
     /// Makes room for more symbols, but for no more than `max_height` in all.
     #[cold]
     #[inline(never)]
-    fn grow(&mut self) -> Option<()> {
+    pub(super) fn grow(&mut self) -> Option<()> {
         let height = self.symbols.len();
-        let room = self.max_height.checked_sub(height).filter(|&room| room > 0)?;
-        self.symbols.reserve_exact(height.max(32).min(room));
+        (self.symbols.capacity() < self.max_height).then_some(())?;
+        let room = self.max_height - height;
+        self.symbols.reserve_exact(self.symbols.capacity().max(32).min(room));
         Some(())
-    }
-
-    /// Pushes an empty symbol on each of some states, when `next` is the next token.
-    #[inline(always)]
-    pub(super) fn push_empties(
-        &mut self,
-        m: &Machine,
-        mut states: impl Iterator<Item = StateId>,
-        next: Token,
-    ) -> Option<()> {
-        states.try_for_each(|below| self.push(self.begin(m, below, next)))
     }
 
     /// Makes one symbol of the top one and so many under it, and gives that.
     #[inline(always)]
     pub(super) fn join(&mut self, count: usize) -> Option<Symbol> {
-        let lowest = self.peek(count + 1)?;
-        self.symbols.truncate(self.symbols.len() - count);
+        let height = self.symbols.len().wrapping_sub(count);
+        let lowest = *self.symbols.get(height.wrapping_sub(1))?;
+        self.symbols.truncate(height);
         Some(lowest)
     }
 
@@ -258,14 +264,11 @@ impl<const BUILD: bool> Stack<BUILD> {
     /// Ends a turn of the list on top, which leads to `state`.
     #[inline(always)]
     pub fn end_turn(&mut self, m: &mut Machine, state: StateId) -> Option<()> {
-        let (list, under, end) = (self.peek(1)?, self.symbols.len() - 1, m.last_end());
-        if under == self.under_list {
-            return (self.list == Some(state) && m.end_item(end)).then_some(());
+        if self.symbols.len() == self.lists.own_height {
+            return (self.lists.own == Some(state) && m.end_item(m.last_end())).then_some(());
         }
-        let is_early = |long: &LongList| long.start == list.start && end < long.due;
-        if end >= m.first_due(list.start as usize) && !self.long_lists.last().is_some_and(is_early)
-        {
-            self.note_turn(m, list, under, state);
+        if self.lists.is_due(&self.symbols, m.last_end(), m.spacing) {
+            self.note_turn(m, state);
         }
         Some(())
     }
@@ -274,22 +277,23 @@ impl<const BUILD: bool> Stack<BUILD> {
     /// that symbol begin their segments afresh.
     #[inline(always)]
     pub(crate) fn depend_on(&mut self, under: usize) {
-        while self.long_lists.pop_if(|long| long.under > under).is_some() {}
+        while self.lists.long.pop_if(|long| long.under > under).is_some() {}
     }
 
     #[cold]
     #[inline(never)]
-    fn note_turn(&mut self, m: &mut Machine, list: Symbol, under: usize, state: StateId) {
-        let Symbol { start, below, first, .. } = list;
+    fn note_turn(&mut self, m: &mut Machine, state: StateId) {
+        let under = self.symbols.len() - 1;
+        let Symbol { start, below, first, .. } = self.symbols[under];
         let is_over =
             |long: &mut LongList| long.start >= start && (long.start, long.state) != (start, state);
-        while self.long_lists.pop_if(is_over).is_some() {}
-        let known = self.long_lists.pop_if(|long| long.start == start);
+        while self.lists.long.pop_if(is_over).is_some() {}
+        let known = self.lists.long.pop_if(|long| long.start == start);
         let mut due = known.map_or_else(|| m.first_due(start as usize), |long| long.due);
         if m.last_end() >= due {
             due = m.note(List::Symbol { top: state, below }, due, m.last_end(), Some(first));
         }
-        self.long_lists.push(LongList { start, state, under, due });
+        self.lists.long.push(LongList { start, state, under, due });
     }
 
     /// Does one edit of `production`, all of whose symbols are on the stack.

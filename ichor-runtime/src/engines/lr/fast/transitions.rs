@@ -5,7 +5,7 @@
 //! those actions come to. A chain of rules that each hand on the next, and the empty options and
 //! lists between them, then cost one look-up.
 
-use super::cache::{Cache, Entry, VACANT};
+use super::cache::{Cache, Entry, Known, SLOT_BITS, VACANT, scatter};
 use crate::engines::lr::{Action, Edit, Production, ProductionId, StateId, Tables, Then};
 use crate::plan::{KindId, NameId, Tag, TokenKind};
 use alloc::vec::Vec;
@@ -16,11 +16,13 @@ const MAX_REDUCTIONS: usize = 96;
 const MAX_TRANSITIONS: usize = (1 << 15) - (1 << 10);
 /// The room of a transition for wraps and empty symbols together, and the most wraps with which
 /// it goes on.
-const OPERANDS: usize = 7;
+pub(super) const OPERANDS: usize = 7;
 const MAX_WRAPS: usize = 5;
 
 /// As a terminal: the next token has not been lexed, so only default reductions are made.
 pub(super) const UNREAD: TokenKind = TokenKind(u16::MAX);
+/// As a terminal: the key is that of a [`Choice`].
+const CHOSEN: TokenKind = TokenKind(u16::MAX - 1);
 
 crate::index_types! {
     /// A transition that ends in a conflict.
@@ -40,15 +42,21 @@ enum Arrival {
     Turned(StateId),
 }
 
-/// What a transition depends on. From the highest bit down: whether it is a choice, the state under
-/// the top symbol, that symbol's [`Arrival`], and the terminal.
+/// What a transition depends on: the terminal, the top symbol's [`Arrival`] and the state under that
+/// symbol, from the highest bit down.
+///
+/// The first two also add to the bits of the last, which choose the slot.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Key(u64);
+pub(super) struct Key(pub u64);
+
+const _: () = assert!(Tables::ID_BITS <= SLOT_BITS, "a state fits the low bits of a key");
 
 impl Key {
-    const ARRIVAL: u32 = u16::BITS;
-    const BELOW: u32 = Self::ARRIVAL + Tables::ID_BITS + 2;
-    const CHOICE: u64 = 1 << 63;
+    /// The sum of three numbers needs two more bits than each.
+    const ARRIVAL: u32 = SLOT_BITS + 2;
+    const TERMINAL: u32 = Self::ARRIVAL + Tables::ID_BITS + 2;
+    /// The slots between two terminals, for one symbol on one state.
+    const STRIDE: u64 = 61;
 
     /// A key that has yet to get its state and its terminal.
     #[inline]
@@ -59,7 +67,7 @@ impl Key {
             Arrival::Settled(state) => state.0 << 2 | 2,
             Arrival::Turned(state) => state.0 << 2 | 3,
         };
-        Self(u64::from(bits) << Self::ARRIVAL)
+        Self(u64::from(bits) << Self::ARRIVAL | scatter(bits))
     }
 
     /// [`Self::new`] for a symbol that leads to `state`, and all of whose records have been made.
@@ -70,23 +78,28 @@ impl Key {
 
     #[inline(always)]
     pub fn on(self, below: StateId) -> Self {
-        Self(self.0 | u64::from(below.0) << Self::BELOW)
+        Self(self.0 + u64::from(below.0))
     }
 
     #[inline(always)]
     pub fn before(self, terminal: TokenKind) -> Self {
-        Self(self.0 | u64::from(terminal.0))
+        Self(self.0 + u64::from(terminal.0) * (1 << Self::TERMINAL | Self::STRIDE))
     }
 
-    /// The key of the transition that goes on with `action` from `conflict`.
+    /// The key of the transition that goes on with `choice` from `conflict`.
     #[inline(always)]
-    pub fn choice(conflict: ConflictId, action: Action) -> Self {
-        Self(Self::CHOICE | u64::from(conflict.0) << u32::BITS | u64::from(action.pack()))
+    pub fn choice(conflict: ConflictId, choice: Choice) -> Self {
+        choice.0.on(StateId(conflict.0))
     }
 
     fn as_choice(self) -> Option<(ConflictId, Action)> {
-        let conflict = (self.0.checked_sub(Self::CHOICE)? >> u32::BITS) as u32;
-        Some((ConflictId(conflict), Action::unpack(self.0 as u32)))
+        let (conflict, arrival, terminal) = self.parts();
+        let action = match arrival {
+            Arrival::Shifted(state) => Action::Shift(state),
+            Arrival::Reduced(production) => Action::Reduce(production),
+            _ => Action::Accept,
+        };
+        (terminal == CHOSEN).then_some((ConflictId(conflict.0), action))
     }
 
     fn parts(self) -> (StateId, Arrival, TokenKind) {
@@ -98,7 +111,23 @@ impl Key {
             2 => Arrival::Settled(StateId(id)),
             _ => Arrival::Turned(StateId(id)),
         };
-        (StateId((self.0 >> Self::BELOW) as u32), arrival, TokenKind(self.0 as u16))
+        let terminal = TokenKind((self.0 >> Self::TERMINAL) as u16);
+        (StateId((self.0 - Self::new(arrival).before(terminal).0) as u32), arrival, terminal)
+    }
+}
+
+/// One of the actions of a conflict, as a part of a key.
+#[derive(Clone, Copy)]
+pub(crate) struct Choice(Key);
+
+impl From<Action> for Choice {
+    fn from(action: Action) -> Self {
+        let arrival = match action {
+            Action::Shift(state) => Arrival::Shifted(state),
+            Action::Reduce(production) => Arrival::Reduced(production),
+            _ => Arrival::Settled(StateId(0)),
+        };
+        Self(Key::new(arrival).before(CHOSEN))
     }
 }
 
@@ -136,25 +165,42 @@ impl Transition {
     const MENDS: u32 = 1 << 30;
 
     #[inline(always)]
-    pub fn prelude(&self) -> Option<Prelude> {
-        let state = StateId(self.prelude % Self::MENDS);
-        (self.prelude != 0).then(|| Prelude {
-            turn: (self.prelude & Self::TURNS != 0).then_some(state),
-            mend: (self.prelude & Self::MENDS != 0).then_some(self.label),
-        })
+    pub fn has_prelude(&self) -> bool {
+        self.prelude != 0
     }
 
-    /// The nodes that the symbol is wrapped in, the innermost first.
     #[inline(always)]
-    pub fn wraps(&self) -> impl ExactSizeIterator<Item = Tag> {
-        let tag = |&bits: &u32| Tag::new(KindId(bits as u16), NameId((bits >> u16::BITS) as u16));
-        self.operands[..usize::from(self.wraps) & OPERANDS].iter().map(tag)
+    pub fn prelude(&self) -> Prelude {
+        let state = StateId(self.prelude % Self::MENDS);
+        Prelude {
+            turn: (self.prelude & Self::TURNS != 0).then_some(state),
+            mend: (self.prelude & Self::MENDS != 0).then_some(self.label),
+        }
+    }
+
+    /// How many nodes the symbol is wrapped in.
+    #[inline(always)]
+    pub fn wraps(&self) -> usize {
+        usize::from(self.wraps) & OPERANDS
+    }
+
+    /// One of those nodes, counted from the innermost.
+    #[inline(always)]
+    pub fn wrap(&self, index: usize) -> Tag {
+        let bits = self.operands[index];
+        Tag::new(KindId(bits as u16), NameId((bits >> u16::BITS) as u16))
+    }
+
+    #[inline(always)]
+    pub fn has_empties(&self) -> bool {
+        self.empties > 0
     }
 
     /// The state under each empty symbol that is pushed on it.
     #[inline(always)]
-    pub fn empties(&self) -> impl ExactSizeIterator<Item = StateId> {
-        self.operands.iter().rev().take(self.empties.into()).map(|&state| StateId(state))
+    pub fn empties(&self) -> impl Iterator<Item = StateId> {
+        let first = OPERANDS - (usize::from(self.empties) & OPERANDS);
+        self.operands[first..].iter().rev().map(|&state| StateId(state))
     }
 }
 
@@ -186,8 +232,14 @@ impl MaybeTag {
     }
 
     #[inline(always)]
-    pub fn get(self) -> Option<Tag> {
-        (self.0.kind != Tag::PLACEHOLDER.kind).then_some(self.0)
+    pub fn is_some(self) -> bool {
+        self.0.kind != Tag::PLACEHOLDER.kind
+    }
+
+    /// The tag, if it [`is_some`](Self::is_some).
+    #[inline(always)]
+    pub fn tag(self) -> Tag {
+        self.0
     }
 }
 
@@ -227,10 +279,10 @@ pub(super) struct Transitions {
 }
 
 impl Transitions {
-    /// The transition of `key`, if it has been added.
+    /// Those that have been added, by the bits of their keys.
     #[inline(always)]
-    pub fn find(&self, key: Key) -> Option<&Transition> {
-        self.known.find(key.0)
+    pub fn known(&self) -> Known<'_, Transition> {
+        self.known.known()
     }
 
     /// Whether they should be forgotten before `key` is added.
@@ -394,7 +446,12 @@ impl Run<'_> {
             // The place of the symbol with text in the production.
             let position = (length - empties - 1) as u32;
             match *edits {
-                _ if !may_join => return alone,
+                _ if !may_join
+                    || own_node(production)
+                        .is_some_and(|tag| tag.kind == Tag::TRANSPARENT.kind) =>
+                {
+                    return alone;
+                }
                 [] => {}
                 [Edit::Label(symbol, 0, label)] if symbol == position => self.label(label),
                 _ => return alone,

@@ -193,7 +193,7 @@ impl Lowering<'_> {
             }
             ExprKind::Repeat(body, count) => {
                 let turn = self.expr(body);
-                self.repeat(turn, *count, span)
+                self.repeat(turn, preferences::picked_count(self.model, body, *count), span)
             }
             ExprKind::And(body) | ExprKind::Not(body) => {
                 let set = self.next_of(body);

@@ -1,0 +1,108 @@
+//! Lets a lexer run ahead of a parser, while the machine stays at the parser's token.
+
+use super::Machine;
+use crate::Span;
+use crate::lexer::LexerState;
+use crate::plan::{Token, TokenKind};
+
+/// A token that has been lexed, and has yet to become the machine's next one.
+#[derive(Clone, Copy)]
+pub(crate) struct Ahead {
+    pub token: Token,
+    /// The lexer's state after it, and how far the lexer had read by then.
+    state: LexerState,
+    reached: u32,
+}
+
+/// Whether a lexer may ask callbacks.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Asking {
+    Now,
+    /// Not while it is ahead of the parser.
+    Later,
+    /// It has wanted to all the same, and has made an empty token instead.
+    Refused,
+}
+
+impl Ahead {
+    pub const NONE: Self = Self {
+        token: Token { kind: TokenKind::END, span: Span::new(0, 0) },
+        state: LexerState(0),
+        reached: 0,
+    };
+}
+
+impl Machine<'_> {
+    /// Runs `lex` after the token `last`, or else from here, and then comes back.
+    #[inline(always)]
+    pub(crate) fn lex_ahead<T>(
+        &mut self,
+        last: Option<&Ahead>,
+        lex: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let here = (self.last_end, self.states.before, self.ahead(self.token(0)));
+        if let Some(last) = last {
+            self.catch_up(last);
+            self.take_token();
+        }
+        let result = lex(self);
+        (self.last_end, self.states.before, self.reached) = (here.0, here.1, 0);
+        self.catch_up(&here.2);
+        result
+    }
+
+    /// Fills `batch`, which is not empty, with the tokens that `next` lexes, and gives their number.
+    ///
+    /// It stops after an empty token, and before a later one that is for a callback to decide. A
+    /// callback is asked only about what a parse needs.
+    #[inline(always)]
+    pub(crate) fn fill_ahead(
+        &mut self,
+        batch: &mut [Ahead],
+        mut next: impl FnMut(&mut Self) -> Token,
+    ) -> usize {
+        let mut count = 0;
+        while let Some(slot) = batch.get_mut(count) {
+            let token = next(self);
+            if token.span.is_empty() && self.callbacks == Asking::Refused {
+                core::hint::cold_path();
+                self.come_back_to(&batch[count - 1]);
+                break;
+            }
+            (*slot, count, self.callbacks) = (self.ahead(token), count + 1, Asking::Later);
+            if token.span.is_empty() {
+                break;
+            }
+        }
+        self.callbacks = Asking::Now;
+        count
+    }
+
+    /// Undoes what the lexer has done since `last`, besides what [`Self::catch_up`] does.
+    fn come_back_to(&mut self, last: &Ahead) {
+        (self.previous, self.states.after) = (Some(last.token), last.state);
+        self.enter_mode();
+    }
+
+    /// `token`, which the lexer has just found.
+    #[inline(always)]
+    pub(crate) fn ahead(&self, token: Token) -> Ahead {
+        Ahead { token, state: self.states.after, reached: self.reached as u32 }
+    }
+
+    /// Makes `ahead` the next token.
+    #[inline(always)]
+    pub(crate) fn catch_up(&mut self, ahead: &Ahead) -> Token {
+        self.reach(ahead.reached as usize);
+        (self.token_kind, self.token_end) = (ahead.token.kind, ahead.token.span.end);
+        self.states.after = ahead.state;
+        ahead.token
+    }
+
+    /// Notes that the run depends on a later token.
+    #[inline(always)]
+    pub(crate) fn look_at(&mut self, ahead: &Ahead) -> Token {
+        self.reach(ahead.reached.max(ahead.token.span.end) as usize);
+        ahead.token
+    }
+}
