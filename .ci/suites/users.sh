@@ -46,6 +46,8 @@ TOML
 
   printf '[workspace]\nresolver = "3"\nmembers = ["built", "shipped", "xtask", "searcher"]\n' >Cargo.toml
 
+  # The build script and the program share one build of the runtime.
+  [ "$(cargo build --quiet --package built --message-format json | grep -c '"name":"ichor_runtime"')" = 1 ]
   [ "$(cargo run --quiet --package built)" = false ]
   sed -i 's/","/";"/' built/src/list.aether
   [ "$(cargo run --quiet --package built)" = true ]
