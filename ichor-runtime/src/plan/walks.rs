@@ -49,7 +49,7 @@ pub struct Walks {
 
 impl Walks {
     /// The kind of a node that only holds the place of a left operand, and stays out of the tree.
-    pub const NO_NODE: KindId = KindId::END;
+    pub const NO_NODE: KindId = KindId::MISSING;
 
     pub(crate) fn item(&self, item: ItemId) -> Item {
         self.items[item.index()]

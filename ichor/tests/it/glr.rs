@@ -197,3 +197,14 @@ fn an_ambiguity_has_its_span_and_its_readings() {
         .collect();
     assert_eq!(described, [r#"s "x": b<x> or a<x>"#, r#"l "y y": <y y><> or <y><y>"#]);
 }
+
+#[test]
+fn a_label_passes_through_transparent_alternatives_without_a_lexer() {
+    let rules = r#"@scannerless  s := x:e
+        e := DIGIT -> digit | "(" e -> _ | e "+" DIGIT -> add | e "!" -> _"#;
+    let parser = parser("s", rules);
+    for (source, name) in [("(1!", "digit"), ("((1+2!", "add")] {
+        let tree = parser.parse(source).unwrap();
+        assert_eq!(tree.root().capture("x").map(|node| node.name()), Some(name), "{tree}");
+    }
+}
