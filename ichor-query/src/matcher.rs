@@ -123,9 +123,14 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
             self.current.pattern = pattern;
             let has_next = starts.get(index + 1).is_some_and(|next| next.0 == pattern);
             if let Start::Always(test) = start {
-                self.capture(&query.tests[test.index()].captures, at);
-                self.give(has_next);
-                self.current.captures.clear();
+                // Most predicates fail, and that is known before anything is captured.
+                let (names, predicates) =
+                    (&query.tests[test.index()].captures, &query.patterns[pattern].predicates);
+                if predicates.iter().all(|it| it.may_hold_of(at.element.bytes(), names)) {
+                    self.capture(names, at);
+                    self.give(has_next);
+                    self.current.captures.clear();
+                }
                 continue;
             }
             let mut sink = Sink::Caller { has_next };

@@ -4,6 +4,9 @@ use crate::Capture;
 use crate::error::Problem;
 use crate::syntax::{Argument, Call, Word};
 use regex::bytes::Regex;
+use regex_syntax::ParserBuilder;
+use regex_syntax::hir::Look;
+use regex_syntax::hir::literal::Extractor;
 use std::cmp::Ordering;
 
 const NAMES: [&str; 11] = [
@@ -27,6 +30,8 @@ pub(crate) struct Predicate {
     is_negated: bool,
     /// Whether one of several captures is enough.
     needs_only_one: bool,
+    /// By first byte: whether a text that it holds of may begin so.
+    first_bytes: Box<[bool; 256]>,
 }
 
 enum Condition {
@@ -80,7 +85,27 @@ impl Predicate {
         };
         let (is_negated, needs_only_one) =
             (name.contains("not-"), name.starts_with("#any-") && !is_list);
-        Ok(Self { capture: capture(subject)?, condition, is_negated, needs_only_one })
+        let first_bytes = match rest {
+            [Argument::Text(regex)] if is_regex && !is_negated => first_bytes_of(regex),
+            _ if is_negated || is_regex => None,
+            _ => match &condition {
+                Condition::OneOf(texts) => {
+                    Some(texts.iter().filter_map(|text| text.first().copied()).collect())
+                }
+                _ => None,
+            },
+        };
+        let may_begin =
+            |byte: usize| first_bytes.as_ref().is_none_or(|all| all.contains(&(byte as u8)));
+        let first_bytes = Box::new(std::array::from_fn(may_begin));
+        Ok(Self { capture: capture(subject)?, condition, is_negated, needs_only_one, first_bytes })
+    }
+
+    /// False if it cannot hold of a match that has just this text, under these names.
+    #[inline]
+    pub fn may_hold_of(&self, text: &[u8], names: &[usize]) -> bool {
+        text.first().is_none_or(|&byte| self.first_bytes[usize::from(byte)])
+            || !names.contains(&self.capture)
     }
 
     #[inline]
@@ -125,6 +150,14 @@ impl Predicate {
 /// An order in which most texts differ before a byte of them is read.
 fn by_length(one: &[u8], other: &[u8]) -> Ordering {
     one.len().cmp(&other.len()).then_with(|| one.cmp(other))
+}
+
+/// The bytes that a text may begin with if `regex` matches in it, where that is known.
+fn first_bytes_of(regex: &Word) -> Option<Vec<u8>> {
+    let syntax = ParserBuilder::new().utf8(false).build().parse(&regex.with_byte_escapes()).ok()?;
+    syntax.properties().look_set_prefix().contains(Look::Start).then_some(())?;
+    let prefixes = Extractor::new().limit_class(256).limit_literal_len(1).extract(&syntax);
+    prefixes.literals()?.iter().map(|prefix| prefix.as_bytes().first().copied()).collect()
 }
 
 fn compiled(regex: &Word) -> Result<Regex, Problem> {

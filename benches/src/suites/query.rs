@@ -26,10 +26,14 @@ pub fn lua(bench: &mut Bench) -> Result<()> {
     race(bench, "lua", Some(&query_lua::PARSER), LUA.into(), lua_input(bench)?)
 }
 
-/// On the VM alone, as the generated parser takes minutes to build.
+/// On the VM alone, unless the feature `python` has generated a parser.
 pub fn python(bench: &mut Bench) -> Result<()> {
-    let inputs = python_inputs(bench)?;
-    inputs.into_iter().try_for_each(|input| race(bench, "python", None, PYTHON.into(), input))
+let generated = cfg_select! {
+    feature = "python" => Some(&super::python::python_tuned::PARSER),
+    _ => None,
+};
+let inputs = python_inputs(bench)?;
+inputs.into_iter().try_for_each(|input| race(bench, "python", generated, PYTHON.into(), input))
 }
 
 fn count_captures(query: &Query, tree: &Tree) -> Option<usize> {

@@ -101,6 +101,24 @@ fn predicates() {
 }
 
 #[test]
+fn a_look_at_the_first_byte_loses_no_match() {
+    let tree = script().parse("a; A; ab; Ba; b; ba; nil; 7;").unwrap();
+    let (mut random, starts) =
+        (fastrand::Rng::with_seed(1), ["", "^", "(?i)^", "(?m)^", "^a|", "^b|^"]);
+    for _ in 0..200 {
+        let mut part = || random.choice(["a", "b?", "[A-Z]", "(a|B)*", "$", ".", "é", ""]).unwrap();
+        let regex = [part(), part()].concat();
+        let regex = format!("{}{regex}", random.choice(starts).unwrap());
+        // A label makes the test of a node go the plain way.
+        let [quick, plain] = ["", "NAME:"].map(|label| {
+            shown(script(), &format!(r#"({label}(NAME) @n (#match? @n "{regex}"))"#), &tree)
+        });
+        assert_eq!(quick, plain, "{regex}");
+    }
+    check("a; 7;", &[(r#"([(NAME) @n (NUMBER) @m] (#eq? @n "b"))"#, "m=7")]);
+}
+
+#[test]
 fn errors_and_gaps_can_be_matched() {
     check("f(1;", &[("(call (MISSING)) @broken", "broken=f(1")]);
     check("a; } } b;", &[("(error) @e", "e=} }")]);
