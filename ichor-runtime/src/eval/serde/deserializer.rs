@@ -219,6 +219,10 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
         let (name, node) =
             self.memo.variant(self.single()?, self.role() == Role::Contents, variants);
         let contents = self.with(node, Role::Contents);
+        if !self.memo.is_careful.get() {
+            return visitor.visit_enum(Variant { name, contents });
+        }
+        core::hint::cold_path();
         visitor.visit_enum(Variant { name, contents }).map_err(|error| contents.place(error))
     }
 }

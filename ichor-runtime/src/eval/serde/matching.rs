@@ -99,7 +99,16 @@ impl Memo<'_, '_> {
         visitor: &'static str,
     ) -> Result<(Node<'t, 's>, &Layout), DeserializeError> {
         let key = StructKey { fields, visitor };
-        let layout = |layer| self.kind(layer).structs.get(key, || Layout::new(layer, fields));
+        let layout = |layer| {
+            self.kind(layer).structs.get(key, || {
+                let layout = Layout::new(layer, fields);
+                let is_sure =
+                    |it: &Field| it.capture.as_ref().is_some_and(|it| it.shape == Shape::One);
+                self.is_careful
+                    .update(|is_careful| is_careful || !layout.fields.iter().all(is_sure));
+                layout
+            })
+        };
         let mut layer = Some(node);
         while let Some(holder) = layer {
             let layout = layout(holder);

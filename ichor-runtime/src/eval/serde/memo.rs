@@ -11,6 +11,10 @@ pub(super) struct Memo<'t, 's> {
     pub tree: &'t Tree<'s>,
     /// By `KindId`.
     kinds: Box<[OnceCell<Kind>]>,
+    /// Whether errors get their places and readings start again. That needs a look at each outcome, after
+    /// which the value has to be copied. So a first reading does neither until it meets a struct that
+    /// may lack a field, and is repeated if it fails.
+    pub is_careful: Cell<bool>,
     /// How many fields have been found to need [`Field::takes_absence`], by readings that are still
     /// going on. Each of those has to start again.
     pub restarts: Cell<u32>,
@@ -23,7 +27,13 @@ impl<'t, 's> Memo<'t, 's> {
     /// For the nodes of the tree that `node` is in.
     pub fn new(node: Node<'t, 's>) -> Self {
         let kinds = node.schema().kinds.iter().map(|_| OnceCell::new()).collect();
-        Self { tree: node.tree, kinds, restarts: Cell::new(0), was_given_room: Cell::new(false) }
+        Self {
+            tree: node.tree,
+            kinds,
+            is_careful: Cell::new(false),
+            restarts: Cell::new(0),
+            was_given_room: Cell::new(false),
+        }
     }
 
     #[inline(always)]

@@ -44,7 +44,14 @@ impl<'s> Node<'_, 's> {
         if self.has_errors() {
             return Err(DeserializeError(ActionError::broken(self)));
         }
-        Part::new(&Memo::new(self), self, Role::Whole).read()
+        let memo = Memo::new(self);
+        let whole = Part::new(&memo, self, Role::Whole);
+        match whole.read() {
+            Ok(value) if memo.restarts.get() == 0 => return Ok(value),
+            _ => memo.restarts.set(0),
+        }
+        memo.is_careful.set(true);
+        whole.read()
     }
 }
 

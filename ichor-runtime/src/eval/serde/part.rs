@@ -83,6 +83,11 @@ impl<'t, 's> Part<'t, 's> {
     /// Reads a value, and again if a struct inside it has turned out to need an absent capture.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read<T: Deserialize<'s>>(self) -> Result<T> {
+        if self.memo.is_careful.get() { self.read_carefully() } else { T::deserialize(self) }
+    }
+
+    #[inline(never)]
+    fn read_carefully<T: Deserialize<'s>>(self) -> Result<T> {
         let restarts = self.memo.restarts.get();
         loop {
             let outcome = self.give(PhantomData);
