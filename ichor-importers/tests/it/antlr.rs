@@ -139,6 +139,18 @@ fn of_several_trees_the_earliest_decisions_win() {
 }
 
 #[test]
+fn a_list_of_lists_has_one_turn_unless_the_inner_is_not_greedy() {
+    let tree = |rules: &str| grammar(&format!("grammar G; {rules} y : 'a' ;")).tree("aa");
+    assert_eq!(tree("s : x* EOF ; x : y+ ;"), r#"(s (x (y "a") (y "a")))"#);
+    assert_eq!(tree("s : x+? EOF ; x : z ; z : y+ ;"), r#"(s (x (z (y "a") (y "a"))))"#);
+    assert_eq!(tree("s : x+ EOF ; x : y+? ;"), r#"(s (x (y "a")) (x (y "a")))"#);
+
+    let nested = grammar("grammar G; s : x+ EOF ; x : y+ ; y : 'a' | '{' x* '}' ;").parser();
+    let text = "a{a".repeat(20) + &"a}a".repeat(20);
+    assert_eq!(ichor::runtime::internal::fall_back(&mut nested.setup(), &text), None);
+}
+
+#[test]
 fn a_long_ambiguous_list_is_picked_in_linear_work() {
     let parser = grammar("grammar G; s : x* EOF ; x : 'a' | 'b' | 'a' 'b' | 'b' 'a' ;").parser();
     let text = "ab".repeat(20_000);

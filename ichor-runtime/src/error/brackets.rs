@@ -90,7 +90,7 @@ impl Brackets {
             while let Some(end) = input.skip_segment(self.cursor, limit) {
                 self.cursor = end;
             }
-            let next = input.next(self.cursor);
+            let next = input.next_as_taken(self.cursor);
             if next.token.kind == TokenKind::END || next.token.span.start >= limit {
                 return &self.open;
             }

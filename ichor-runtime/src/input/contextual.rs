@@ -21,7 +21,24 @@ impl Input<'_> {
                 .filter(|it| best.is_none_or(|best| best.token.span.end < it.token.span.end))
                 .or(best);
         }
-        best.unwrap_or_else(|| self.next(at))
+        best.inspect(|&best| self.note_taken(at, best)).unwrap_or_else(|| self.next(at))
+    }
+
+    /// Notes that an engine has taken a contextual token after `at`, unless an edit is on trial.
+    pub(crate) fn note_taken(&mut self, at: Cursor, token: Lexed) {
+        let taken = &mut self.contextual_taken;
+        let index = taken.partition_point(|it| it.0 < at);
+        if !self.edits.is_on_trial() && taken.get(index).is_none_or(|it| it.0 != at) {
+            taken.insert(index, (at, token));
+        }
+    }
+
+    /// [`Self::next`], or the contextual token that an engine has taken in its place.
+    pub(crate) fn next_as_taken(&mut self, at: Cursor) -> Lexed {
+        match self.contextual_taken.binary_search_by_key(&at, |it| it.0) {
+            Ok(index) => self.contextual_taken[index].1,
+            Err(_) => self.next(at),
+        }
     }
 
     /// `wanted`, if it matches at the start of the token after `at` and `is_allowed`.

@@ -111,6 +111,10 @@ impl<'a> Edits<'a> {
         self.placed.is_empty()
     }
 
+    pub fn is_on_trial(&self) -> bool {
+        self.placed.len() > self.committed
+    }
+
     pub fn all(&self) -> &[Placed<'a>] {
         &self.placed
     }
@@ -199,8 +203,17 @@ impl<'a> Input<'a> {
     }
 
     pub(crate) fn commit_edit(&mut self, edit: Edit<'a>) {
+        let from = self.edits.drafted(edit.from.offset);
+        self.contextual_taken
+            .truncate(self.contextual_taken.partition_point(|it| it.0.offset < from));
         self.try_edit(edit);
         self.edits.committed += 1;
+    }
+
+    /// Takes back all but the first `count` edits.
+    pub(crate) fn keep_edits(&mut self, count: usize) {
+        self.edits.committed = self.edits.committed.min(count);
+        self.end_trial();
     }
 
     /// The edit that makes the input end at `from`.

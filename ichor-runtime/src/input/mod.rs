@@ -67,6 +67,8 @@ pub struct Input<'a> {
     edits: Edits<'a>,
     /// The answer that [`Self::next`] gave last, which is mostly asked for again.
     current: Option<(Cursor, Lexed)>,
+    /// By the cursors before them in the draft: the contextual tokens that an engine has taken.
+    contextual_taken: Vec<(Cursor, Lexed)>,
     pub(crate) short_cuts: ShortCuts,
     /// What an engine reads, while a stream wants to know.
     reads: Option<RefCell<reads::Reads>>,
@@ -106,6 +108,7 @@ impl<'a> Input<'a> {
             memory: Memory::default(),
             edits: Edits::new(plan.vocabulary.scannerless),
             current: None,
+            contextual_taken: Vec::new(),
             short_cuts: ShortCuts::default(),
             reads: None,
             work: 0,

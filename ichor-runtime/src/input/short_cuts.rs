@@ -43,6 +43,9 @@ pub(crate) struct ShortCuts {
     debt: i64,
     /// Where a run would only fail as the last one did.
     futile: Range<u32>,
+    /// The latest runs that have had a window, each in a slot that its start chooses, with the end of
+    /// that. Recovery walks the way down to an error several times, and they would only do the same again.
+    windows: [Option<(List, Cursor, u32)>; 32],
     /// If a tree is wanted: the records that the runs without a window have built, one run after
     /// another. Those of the segments are among them.
     pub built: Option<TreeBuilder>,
@@ -246,6 +249,11 @@ impl Input<'_> {
         let walked = short_cuts.walked.as_ref().and_then(|walked| walked.end_of(list, offset));
         let window = walked.unwrap_or(offset) as usize + window as usize;
         let limit = if has_window { window.min(limit as usize) } else { limit as usize };
+        if has_window {
+            let slot = (offset.wrapping_mul(0x9e37_79b1) >> 27) as usize;
+            let run = Some((list, start, limit as u32));
+            (core::mem::replace(&mut short_cuts.windows[slot], run) != run).then_some(())?;
+        }
         // A run stops where a known segment goes on, so that what is known stays of use.
         let ahead = short_cuts.known_from(start).iter();
         let mut ahead = ahead.take_while(|it| (it.start.offset as usize) < limit);

@@ -13,8 +13,10 @@ use core::ops::Range;
 /// How many tokens are lexed at once: after a jump, and at most.
 const FIRST_BATCH: usize = 2;
 const BATCH: usize = 48;
-/// The text that the fast lexer is shown at once. It has no memo, so this bounds what it can waste.
+/// The text that the fast lexer is shown at once: at least, and for each token that is wanted. It has
+/// no memo, so this bounds what it can waste.
 const BATCH_BYTES: usize = 1024;
+const BYTES_PER_TOKEN: usize = 20;
 /// The tokens of so many bytes in a row are kept for an engine to come back to.
 const SLOTS: usize = 1024;
 /// Unmatched text of this length is not looked for twice.
@@ -162,7 +164,7 @@ impl<'a> Input<'a> {
             && !self.memory.tokens.wasted.contains(&at.offset)
         {
             tokens.resize(known + count, Lexed { token: end, state: at.state });
-            let mut shown = BATCH_BYTES;
+            let mut shown = BATCH_BYTES.max(count * BYTES_PER_TOKEN);
             let (count, examined) = loop {
                 let limit = (at.offset as usize).saturating_add(shown);
                 let run = self.with_machine(at, |machine, fast| {

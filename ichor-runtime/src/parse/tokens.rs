@@ -13,7 +13,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 /// How many tokens are lexed in one call.
-const BATCH: usize = 256;
+const BATCH: usize = 512;
 
 /// The tokens of a source, from [`Parser::tokens`](crate::Parser::tokens). It ends after an error.
 pub struct Tokens<'a> {

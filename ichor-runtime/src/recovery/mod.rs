@@ -113,6 +113,33 @@ pub(crate) struct Recovery {
     pub is_truncated: bool,
 }
 
+/// How far recovery's edits have taken an engine.
+enum Edited {
+    Whole,
+    /// With so many edits.
+    ToADeadEnd(usize),
+}
+
+/// Takes back some of the `kept` edits, twice as many each time, until the input can be ended at
+/// the error that comes next.
+///
+/// Under `peg` repairs can lead to where nothing may follow. The rest of the input is then skipped,
+/// which saves the tree of all before it.
+fn end_earlier(input: &mut Input, mut kept: usize) -> Option<()> {
+    let mut undone = 1;
+    while kept > 0 {
+        (kept, undone) = (kept.saturating_sub(undone), 2 * undone);
+        input.keep_edits(kept);
+        let mut search = Search::new(input)?;
+        let error = search.next_error().ok()??;
+        if let Some(edit) = escape::to_the_end(&mut search, &error) {
+            input.commit_edit(edit);
+            return Some(());
+        }
+    }
+    None
+}
+
 /// Edits `input`, whose [`skeleton`] has failed with `first`, until the engine accepts it.
 pub(crate) fn recover(input: &mut Input, mut first: Failure) -> Recovery {
     let mut reporter = Reporter::new(input);
@@ -124,7 +151,8 @@ pub(crate) fn recover(input: &mut Input, mut first: Failure) -> Recovery {
     // `Err` holds what is still to be reported, if anything is.
     let edited = search.ok_or(None).and_then(|mut search| {
         while let Some(error) = search.next_error()? {
-            is_truncated = errors.len() == max_errors;
+            let count = errors.len();
+            is_truncated = count == max_errors;
             let edit = if is_truncated {
                 escape::to_the_end(&mut search, &error)
             } else {
@@ -137,12 +165,17 @@ pub(crate) fn recover(input: &mut Input, mut first: Failure) -> Recovery {
                 errors.push(reporter.report(search.input, failure, advice));
                 edit.or_else(|| escape::nearest(&mut search, &error))
             };
-            search.input.commit_edit(edit.ok_or(None)?);
+            let Some(edit) = edit else { return Ok(Edited::ToADeadEnd(count)) };
+            search.input.commit_edit(edit);
             if is_truncated {
                 break;
             }
         }
-        Ok(())
+        Ok(Edited::Whole)
+    });
+    let edited = edited.and_then(|edited| match edited {
+        Edited::Whole => Ok(()),
+        Edited::ToADeadEnd(count) => end_earlier(input, count).ok_or(None),
     });
     input.end_trial();
     let is_limit = |failure: &mut Failure| failure.syntax_span().is_none();

@@ -134,6 +134,26 @@ fn refine_picks_a_kind_from_the_tokens_before() {
 }
 
 #[test]
+fn a_lexer_that_runs_ahead_asks_no_callback_early() {
+    for engine in ENGINES {
+        let parser = parser(engine, r#"W := [a-z]+ @refine("T", "word")  s := (DIGIT | W)* ";""#);
+        let asked = std::sync::Mutex::new(Vec::new());
+        let callbacks = Callbacks::new().refine("T", "word", |input| {
+            asked.lock().unwrap().push(input.text().to_owned());
+            Refined::Keep
+        });
+        let mut setup = parser.setup().callbacks(&callbacks);
+        let source = format!("1 a {} b 2 c;", "3 ".repeat(200));
+        assert_eq!(ichor::runtime::internal::fall_back(&mut setup, &source), None);
+        assert_eq!(asked.lock().unwrap().concat(), "abcabc");
+        let late = format!("1; {} late", "2 ".repeat(50));
+        asked.lock().unwrap().clear();
+        assert!(ichor::runtime::internal::attempt(&mut setup, &late).0.is_none());
+        assert_eq!(asked.lock().unwrap().concat(), "");
+    }
+}
+
+#[test]
 fn a_missing_or_misbehaving_callback_is_a_clear_error() {
     let (tokens, rules) = (peg(QUOTED), peg(r#"s := @native("T", "f")* DIGIT*"#));
     let missing = tokens.parse("1").unwrap_err();

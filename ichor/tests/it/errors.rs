@@ -57,6 +57,16 @@ expected an operator or `)`, found `;`
 }
 
 #[test]
+fn a_bracket_in_a_contextual_token_is_none() {
+    let grammar = r#"N := [a-z]+  R := "/" [^/]+ "/" @contextual
+        s := (e ";")*  e := N | R | "(" e ")" > e "/" e"#;
+    let [hidden, closer] = errors(grammar, ["(/(b/ ;", "(/b)/ ;"]);
+    for error in [hidden, closer] {
+        assert_eq!(Vec::from_iter(error.related().iter().map(|it| it.span.start)), [0]);
+    }
+}
+
+#[test]
 fn the_likely_repair_is_suggested() {
     let json = errors(JSON, [r#"{"a" 1}"#, "[1,, 2]", "[1, 2}", "[ture]"]);
     let helps = json.each_ref().map(|error| error.help().unwrap());

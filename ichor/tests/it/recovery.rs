@@ -266,3 +266,14 @@ fn the_search_for_an_open_bracket_gets_past_an_earlier_repair() {
     let source = format!("a = /'/; {filler}b = = c; {filler}d = (e; f = 'x';");
     assert_eq!(recover(&parser, &source).1, [69, 136]);
 }
+
+#[test]
+fn a_dead_end_keeps_the_tree_up_to_an_earlier_error() {
+    // Nothing may follow the `>`, and the `<` is too far back for a repair.
+    let parser = peg(r#"N := [a-z]+  s := item*  item := N ";" | "<" N* ">" &";" !";""#);
+    let source = format!("a; b c; d; <{} >;", " x".repeat(60));
+    let recovered = parser.parse_recovering(&source);
+    assert_eq!(recovered.errors.len(), 2);
+    assert_eq!(recovered.tree.root().children().next().map(|item| item.text()), Some("a;"));
+    assert!(*parser.document(source.clone()).tree() == recovered.tree);
+}

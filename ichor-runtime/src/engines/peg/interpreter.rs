@@ -168,6 +168,7 @@ impl Interpreter {
                 let wanted = &input.plan.automata.contextual[usize::from(index)];
                 let found = input.contextual(cursor, wanted, || true);
                 let found = found.ok_or_else(|| self.miss(Tried::Set(set)))?;
+                input.note_taken(cursor, found);
                 self.take_token(input, found)?;
             }
             Instruction::Remembered(label) => {
