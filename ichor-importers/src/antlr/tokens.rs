@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use ichor_ir::{
-    Code, Diagnostic, Expr, ExprKind, Lexing, Literal, Mode, ModeMove, Name, Span, Token, TokenBody,
+    Code, Count, Diagnostic, Expr, ExprKind, Lexing, Literal, Mode, ModeMove, Name, Span, Token,
+    TokenBody,
 };
 use indexmap::{IndexMap, IndexSet};
 
@@ -86,9 +87,32 @@ fn moves(commands: &[Command]) -> Vec<ModeMove> {
     steps.collect()
 }
 
+/// `type(EOF)` ends the input. So such a token is skipped, and enters a mode that skips all the rest.
+fn skip_after_early_ends(joined: &mut Joined) {
+    let mut mode = None;
+    for rule in &mut joined.lexer_rules {
+        if outcome(rule) == Outcome::Token("EOF".to_owned()) {
+            let rest = mode.insert(Name { text: "after EOF".to_owned(), span: rule.name.span });
+            rule.commands.extend([Command::Skip, Command::PushMode(rest.clone())]);
+        }
+    }
+    let Some(name) = mode else { return };
+    let any = ExprKind::Any.at(name.span);
+    joined.lexer_rules.push(LexerRule {
+        name: name.clone(),
+        docs: String::new(),
+        body: ExprKind::Repeat(Box::new(any), Count::PLUS).at(name.span),
+        is_fragment: false,
+        mode: Some(name.text.clone()),
+        commands: vec![Command::Skip],
+    });
+    joined.modes.push(name);
+}
+
 impl Lexicon {
     /// Takes the lexer rules of `joined`. `header` is that of the file that has the first of them.
     pub fn new(joined: &mut Joined, header: &Header) -> Fallible<Self> {
+        skip_after_early_ends(joined);
         let modes = joined.modes.iter().map(|mode| Name { text: mode_name(&mode.text), ..*mode });
         let modes = modes.filter(|mode| mode.text != "main");
         let mut lexicon = Self {

@@ -72,6 +72,28 @@ fn a_token_may_ask_for_the_end() {
 }
 
 #[test]
+fn the_end_alone_may_finish_what_more_has_begun() {
+    let rules =
+        r"H : '#' -> more, pushMode(M) ; mode M; E : ('\n' | EOF) -> popMode ; X : . -> more ;";
+    assert_eq!(tokens(rules, "#a\n#b"), "E:#a\n E:#b");
+    assert_eq!(tokens(rules, "#"), "E:#");
+}
+
+#[test]
+fn a_token_of_the_type_eof_ends_the_input() {
+    let parser = grammar("grammar G; s : A+ EOF ; A : 'a' ; Z : '!' -> type(EOF) ;").parser();
+    let verdicts = ["a", "aa!", "a!a?!\n", "!a", "a?!"].map(|input| parser.parse(input).is_ok());
+    assert_eq!(verdicts, [true, true, true, false, false]);
+}
+
+#[test]
+fn a_keyword_in_the_place_of_a_name_is_called_reserved() {
+    let text = "grammar G; s : 'let' ID EOF ; ID : [a-z]+ ; WS : ' ' -> skip ;";
+    let error = grammar(text).parser().parse("let let").unwrap_err();
+    assert_eq!(error.note(), Some("`let` is a reserved word, so it is not read as `ID`"));
+}
+
+#[test]
 fn case_is_ignored_in_strings_and_sets_unless_a_rule_says_otherwise() {
     let rules = r"options { caseInsensitive = true; }
         IF : 'if' ; N options { caseInsensitive = false; } : 'N' ; W : [a-z]+ ;

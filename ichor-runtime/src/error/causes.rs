@@ -46,7 +46,7 @@ impl Mismatch<'_> {
         match self.found.kind {
             TokenKind::END => None,
             kind if vocabulary.kind(kind).error.is_some() => None,
-            _ if self.may_end && matches!(rest, "\n" | "\r\n") => {
+            _ if self.may_end && (rest == "\n" || rest == "\r\n" && !self.takes_line_feed()) => {
                 let note = "the input is complete without its last line break";
                 Some((Cause::LastLineBreak, note.into()))
             }
@@ -63,6 +63,13 @@ impl Mismatch<'_> {
             kind if self.is_expected(leaf(self.plan, kind)) => None,
             _ => self.chained().or_else(|| self.other_token()),
         }
+    }
+
+    /// Whether a line feed alone would have done here.
+    fn takes_line_feed(&self) -> bool {
+        all_matches(self.plan, "\n", 0).iter().any(|it| {
+            self.plan.vocabulary.kind(it.kind).trivia || self.is_expected(leaf(self.plan, it.kind))
+        })
     }
 
     /// A string and the token that it stands for are different leaves with one spelling.

@@ -169,12 +169,17 @@ impl<'a> Scanner<'a> {
             if !vocabulary.kind(token.kind).continues {
                 return (token, if token.kind == TokenKind::UNMATCHED { before } else { state });
             }
+            let mode = modes.top(state).unwrap_or(vocabulary.start_mode);
             if token.span.end as usize == self.source.len() {
                 self.examine(self.source.len() + 1);
-                return (Token { kind: TokenKind::UNMATCHED, ..token }, before);
+                let pushdown = self.plan.automata.pushdowns.get(mode.index());
+                let last = pushdown.and_then(|it| it.at_end(self.pushdown_fuel));
+                let last = last.filter(|&kind| !vocabulary.kind(kind).continues);
+                token.kind = last.unwrap_or(TokenKind::UNMATCHED);
+                continue;
             }
-            let rest =
-                self.token(modes.top(state).unwrap_or(vocabulary.start_mode), token.span.end);
+            let rest = self.token(mode, token.span.end);
+
             (token.kind, token.span.end) = (rest.kind, rest.span.end);
         }
     }

@@ -4,7 +4,7 @@
 //! token that names itself has none, and is run on the source. So is one that tests for the end of
 //! the input, once the automaton has got there.
 
-use super::{ByteSet, Match, Table, Winner};
+use super::{ByteSet, Match, Table, TokenKind, Winner};
 use crate::system::maps::NumberMap;
 use alloc::vec::Vec;
 
@@ -181,10 +181,10 @@ impl<'a> Simulation<'a> {
         true
     }
 
-    /// The first token that has matched among `ready` threads.
-    pub fn matched(&self, ready: &[Thread]) -> Option<usize> {
+    /// The tokens that have matched among `ready` threads, the winner first.
+    pub fn matched(&self, ready: &[Thread]) -> impl Iterator<Item = usize> {
         let is_done = |thread: &&Thread| self.code[thread.address as usize] == PushdownOp::Return;
-        ready.iter().find(is_done).map(|thread| thread.token.into())
+        ready.iter().filter(is_done).map(|thread| thread.token.into())
     }
 }
 
@@ -198,6 +198,12 @@ impl Pushdown {
     #[inline]
     pub(crate) fn may_start(&self, source: &str, at: usize) -> bool {
         source.as_bytes().get(at).is_some_and(|&byte| self.first.contains(byte))
+    }
+
+    /// The token that asks for the end of the input and for nothing else, if there is one.
+    pub(crate) fn at_end(&self, mut fuel: usize) -> Option<TokenKind> {
+        let (found, _) = self.challenge(Match::none(0), "", 0, &mut fuel).ok()?;
+        (found.kind != TokenKind::UNMATCHED).then_some(found.kind)
     }
 
     /// The better of `best` and the longest token at `at`, and how far the source was read.
@@ -226,13 +232,13 @@ impl Pushdown {
             }
             *fuel =
                 fuel.checked_sub(core::mem::take(&mut simulation.work)).ok_or(TooManyThreads)?;
-            let longest = simulation.matched(&ready).map(|token| found(token, at));
+            let longest = simulation.matched(&ready).next().map(|token| found(token, at));
             best = longest.filter(|it| it.beats(&best)).unwrap_or(best);
             let Some(character) = source[at..].chars().next() else {
                 // A token that asks for the end wins over all that only happen to stop there.
                 ready.retain(|thread| self.code[thread.address as usize] == PushdownOp::End);
                 simulation.close(&ready, true, &mut before)?;
-                best = simulation.matched(&before).map_or(best, |token| found(token, at));
+                best = simulation.matched(&before).next().map_or(best, |token| found(token, at));
                 break;
             };
             moved.clear();

@@ -68,6 +68,8 @@ fn a_blank_that_no_token_takes_is_named() {
         let cases = [("1\n", last), ("1\r\n", last), ("1\n\n", None), ("\n", None), ("1 2", None)];
         assert_notes(&format!("{head} s := DIGIT+"), &cases);
     }
+    let carriage_return = Some("the grammar does not skip a carriage return (U+000D)");
+    assert_notes(r#"@skip B  B := " "  s := (DIGIT | "\n")+"#, &[("1\r\n", carriage_return)]);
     let tab = Some("the grammar does not skip a tab");
     assert_notes(r#"@skip B  B := " "  s := DIGIT+"#, &[("1\t2", tab)]);
     assert_notes(r#"@skip B  B := " "  T := "\t" @error("no")  s := DIGIT+"#, &[("1\t2", None)]);

@@ -8,7 +8,8 @@ use crate::front::model::{Definition, Lexicon, Mode, Model, Pattern, PatternKind
 use crate::tables::Optimise;
 use ichor_ir::{AntlrSettings, CharSet, Count, Diagnostic};
 use ichor_runtime::internal::plan::{
-    ByteSet, CharClass, Dfa, ModeTable, PatternId, Pushdown, PushdownOp, Simulation, Thread, Winner,
+    ByteSet, CharClass, Dfa, ModeTable, PatternId, Pushdown, PushdownOp, Simulation, Thread,
+    TokenKind, Winner,
 };
 use ichor_toolkit::Graph;
 use indexmap::{IndexMap, IndexSet};
@@ -82,12 +83,12 @@ impl Builder<'_> {
         let (mut pushdown, _) = compile(self.lexicon, settings, &simulated).map_err(too_large)?;
         pushdown.recursive_first =
             compile(self.lexicon, settings, &recursive).map_err(too_large)?.0.first;
-        let dfa = compile(self.lexicon, settings, &regular)
+        let (dfa, beaten) = compile(self.lexicon, settings, &regular)
             .and_then(|(regular, sets)| determinise(&regular, &sets, self.limits.automaton_states))
             .map_err(too_large)?;
         let winners = regular.iter().map(|token| token.0).collect();
         let (irregular, native) = Default::default();
-        let (regular, beaten) = (self.add(dfa), Vec::new().into());
+        let (regular, beaten) = (self.add(dfa), beaten.into());
         Ok((ModeTable { regular, winners, beaten, irregular, native }, pushdown))
     }
 }
@@ -262,11 +263,12 @@ impl Compiler<'_> {
 }
 
 /// The automaton whose states are the lists of threads. It accepts with the index of a token.
+/// With it come the tokens that lose a tie, each after the state in which it does.
 fn determinise(
     pushdown: &Pushdown,
     sets: &IndexSet<CharSet>,
     max_states: usize,
-) -> Result<Dfa, TooLarge> {
+) -> Result<(Dfa, Vec<(u16, TokenKind)>), TooLarge> {
     let max_states = max_states.min(usize::from(u16::MAX));
     let sets: Vec<_> = sets.iter().collect();
     let edges: usize = sets.iter().map(|set| set.ranges().len()).sum();
@@ -282,9 +284,11 @@ fn determinise(
         IndexSet::from([(false, Vec::new()), (true, first_threads(pushdown, &mut simulation)?)]);
     let mut known = HashMap::<Vec<Thread>, u16>::from([(Vec::new(), Dfa::DEAD)]);
     let (mut next, mut accepts, mut ready) = (Vec::new(), Vec::new(), Vec::new());
-    let mut moved = vec![Vec::new(); alphabet.classes];
+    let (mut moved, mut beaten) = (vec![Vec::new(); alphabet.classes], Vec::new());
     while let Some((_, threads)) = states.get_index(accepts.len()) {
-        accepts.push(simulation.matched(threads).map_or(Dfa::NO_ACCEPT, |token| token as u16));
+        let (state, losers) = (accepts.len() as u16, simulation.matched(threads).skip(1));
+        beaten.extend(losers.map(|token| (state, pushdown.tokens[token].0.kind)));
+        accepts.push(simulation.matched(threads).next().map_or(Dfa::NO_ACCEPT, |it| it as u16));
         moved.iter_mut().for_each(Vec::clear);
         for mut thread in threads.iter().copied() {
             let Some(set) = taken(pushdown, &thread) else { continue };
@@ -312,5 +316,5 @@ fn determinise(
             return Err(TooLarge);
         }
     }
-    assemble(&alphabet, next, accepts)
+    Ok((assemble(&alphabet, next, accepts)?, beaten))
 }
