@@ -61,8 +61,21 @@ fn the_stack_remembers_text_across_rules() {
         open = _{ PUSH("#"*) ~ "\"" } inner = @{ (!("\"" ~ PEEK) ~ ANY)* }"##;
     assert_eq!(pest(text).tree(r##"#"a"b"#"""##), r#"(s (raw (inner "a\"b")) (raw (inner "")))"#);
     let error = pest(r#"s = { PUSH("a"+) ~ "-" ~ POP }"#).parser().parse("aa-ab").unwrap_err();
-    assert_eq!(error.message(), "expected `aa`");
+    assert_eq!(error.message(), "expected `aa`, found `a`");
     assert!(pest(text).load().unwrap().to_aether().is_err());
+}
+
+#[test]
+fn a_repair_supplies_a_text_from_the_stack() {
+    let text = r#"el = { "<" ~ PUSH(name) ~ ">" ~ (el | text)* ~ "</" ~ POP ~ ">" }
+        name = @{ ASCII_ALPHA+ }  text = @{ (!"<" ~ ANY)+ }"#;
+    let parser = pest(text).parser();
+    for input in ["<a>x</b>", "<a>x", "<ul><li>x</la></ul>"] {
+        let found = parser.parse_recovering(input);
+        assert_eq!(found.errors.len(), 1, "{input}");
+        let mut nodes = found.tree.root().descendants();
+        assert!(nodes.any(|it| it.name() == "text" && it.text() == "x"), "{}", found.tree);
+    }
 }
 
 #[test]

@@ -404,9 +404,14 @@ impl Interpreter {
         self.put_off_if_seen(seen).inspect_err(|_| self.furthest = before.unwrap_or_default())?;
         let result = match outcome.result {
             Ok(end) => self.advance(input, end),
-            Err((cursor, message)) => {
+            Err((cursor, reason)) => {
                 self.registers.cursor = cursor;
-                let stop = self.miss(Tried::Other);
+                let (tried, message) = match reason {
+                    Some(callbacks::Reason::Text(text)) => (Tried::Test(Test::Text(text)), None),
+                    Some(callbacks::Reason::Message(message)) => (Tried::Other, Some(message)),
+                    None => (Tried::Other, None),
+                };
+                let stop = self.miss(tried);
                 if cursor.place() == self.furthest.cursor && cursor.offset < self.registers.ceiling
                 {
                     self.furthest.message = self.furthest.message.take().or(message);

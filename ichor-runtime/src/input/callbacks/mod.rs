@@ -12,7 +12,7 @@ pub(crate) use findings::Findings;
 pub use predicate::PredicateInput;
 pub use refine::{RefineInput, Refined};
 pub use rule::{Built, Place, RuleInput};
-pub(crate) use rule::{Nested, call_rule};
+pub(crate) use rule::{Nested, Reason, call_rule};
 pub use token::{RuleMatch, TokenInput};
 pub(crate) use token::{decide, measure};
 

@@ -4,7 +4,7 @@ use super::{listed_rule, misbehaviour, predicate, stack};
 use crate::Lexeme;
 use crate::input::Input;
 use crate::input::failure::Failure;
-use crate::lexer::Cursor;
+use crate::lexer::{Cursor, TextId};
 use crate::plan::{CallbackId, CallbackInfo, CallbackRole, NameId, RuleId, Tag, Token, TokenKind};
 use crate::tree::log::{Event, Events, Log};
 use alloc::string::{String, ToString};
@@ -230,10 +230,17 @@ impl<'a> RuleInput<'_, 'a> {
 
 /// How a call went.
 pub(crate) struct Outcome {
-    /// The cursor after its match, or else that of its failure and what it has said of that.
-    pub result: Result<Cursor, (Cursor, Option<String>)>,
+    /// The cursor after its match, or else that of its failure and the reason, if it gives one.
+    pub result: Result<Cursor, (Cursor, Option<Reason>)>,
     /// The furthest cursor whose token it has looked at.
     pub seen: Cursor,
+}
+
+/// Why a call has failed.
+pub(crate) enum Reason {
+    Message(String),
+    /// This remembered text does not come next.
+    Text(TextId),
 }
 
 /// Calls a callback at `start`, and logs its nodes under `label`.
@@ -263,9 +270,10 @@ pub(crate) fn call_rule<'a>(
     cursor.input.memory.findings.nesting -= 1;
     let result = match nodes.and_then(|nodes| cursor.finish(&nodes, start, first, label)) {
         Some(()) => Ok(cursor.position),
-        None => {
-            Err(cursor.rejection.map_or((cursor.seen, None), |(at, message)| (at, Some(message))))
-        }
+        None => match cursor.rejection {
+            Some((at, message)) => Err((at, Some(Reason::Message(message)))),
+            None => Err((cursor.seen, None)),
+        },
     };
     Outcome { result, seen: cursor.seen }
 }

@@ -1,16 +1,11 @@
 //! The operations on the stack of remembered texts. They are callbacks that no program supplies.
 
-use super::rule::Outcome;
+use super::rule::{Outcome, Reason};
+use crate::Span;
 use crate::input::Input;
 use crate::lexer::{Cursor, Remembered, TextId, TextStack};
 use crate::plan::{CallbackId, StackOperation};
-use crate::{Span, visible};
-use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
-
-/// How many characters of the wanted text an error shows.
-const SHOWN: usize = 40;
 
 /// Carries out an operation at `start`.
 pub(super) fn operate(
@@ -22,21 +17,21 @@ pub(super) fn operate(
     let Some(wanted) = apply(input, (id, operation), start, &mut stacks) else {
         return Outcome { result: Err((start, None)), seen: start };
     };
-    let mut characters = wanted.iter().flat_map(|&id| input.remembered_text(id).chars());
     let mut offset = start.offset;
-    let matches = characters.all(|character| {
-        let is_next = input.character(offset) == Some(character);
-        offset += if is_next { character.len_utf8() as u32 } else { 0 };
-        is_next
-    });
-    let result = if matches {
-        Ok(Cursor { offset, state: input.memory.lexer.modes.texts.state_of(stacks) })
-    } else {
-        let characters = wanted.iter().flat_map(|&id| input.remembered_text(id).chars());
-        let shown: String = characters.take(SHOWN).collect();
-        Err((start, Some(format!("expected `{}`", visible(&shown)))))
-    };
-    Outcome { result, seen: start.moved_to(offset) }
+    for text in wanted {
+        let at = start.moved_to(offset);
+        let matches = input.remembered_text(text).chars().all(|character| {
+            let is_next = input.character(offset) == Some(character);
+            offset += if is_next { character.len_utf8() as u32 } else { 0 };
+            is_next
+        });
+        if !matches {
+            let result = Err((at, Some(Reason::Text(text))));
+            return Outcome { result, seen: start.moved_to(offset) };
+        }
+    }
+    let end = Cursor { offset, state: input.memory.lexer.modes.texts.state_of(stacks) };
+    Outcome { result: Ok(end), seen: start.moved_to(offset) }
 }
 
 /// Changes the stack and its marks, and gives the texts that must come next. `None` if it lacks some.
