@@ -167,14 +167,12 @@ impl<'a> Input<'a> {
             return Some(Arc::new(TokenOrigin::Given(given.to_vec())));
         }
         let modes = &self.memory.lexer.modes;
-        let mut restarts = Vec::from([(start.offset, modes.pushes(start.state))]);
+        let mut restarts = Vec::from([(start.offset, modes.export(start.state), Vec::new())]);
         for placed in self.edits.all() {
             let edit = &placed.edit;
             let moves =
                 edit.pieces.iter().flat_map(|piece| &*self.plan.vocabulary.kind(piece.kind).moves);
-            let mut pushes = modes.pushes(edit.resume);
-            pushes.extend(moves);
-            restarts.push((edit.skipped.end, pushes));
+            restarts.push((edit.skipped.end, modes.export(edit.resume), moves.copied().collect()));
         }
         let decisions = self.memory.decisions.within(span);
         Some(Arc::new(TokenOrigin::Lexed { span, restarts, decisions }))

@@ -4,6 +4,7 @@ use super::Scanner;
 use super::remembered::{TextStack, Texts};
 use crate::plan::{ModeId, ModeMove, Plan, Token};
 use crate::system::maps::NumberMap;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 crate::index_types! {
@@ -61,6 +62,13 @@ struct Stack {
     next_beside: LexerState,
 }
 
+/// A mode on a stack, and by slot the texts that it remembers.
+#[derive(Clone)]
+pub(crate) struct OpenMode {
+    mode: ModeId,
+    texts: Vec<(u16, Arc<str>)>,
+}
+
 impl Modes {
     /// The mode on top, unless that is the first.
     #[inline]
@@ -115,15 +123,26 @@ impl Modes {
         self.stacks.get(state.index()).map_or(TextStack::default(), |stack| stack.texts)
     }
 
-    /// The pushes that lead to `state` from the default.
-    pub fn pushes(&self, state: LexerState) -> Vec<ModeMove> {
-        let states = core::iter::successors(Some(state), |state| {
-            self.stacks.get(state.index()).map(|stack| stack.below)
-        });
-        let mut pushes: Vec<_> =
-            states.map_while(|state| self.top(state)).map(ModeMove::Push).collect();
-        pushes.reverse();
-        pushes
+    /// The stack of `state` from the bottom up, in a form that outlasts these modes.
+    pub fn export(&self, state: LexerState) -> Vec<OpenMode> {
+        let below = |stack: &&Stack| self.stacks.get(stack.below.index());
+        let stacks = core::iter::successors(self.stacks.get(state.index()), below);
+        let mut open = Vec::from_iter(stacks.map_while(|stack| {
+            let texts = self.texts.entries(stack.texts);
+            let texts = texts.map(|(slot, id)| (slot, self.texts.text(id).clone())).collect();
+            Some(OpenMode { mode: stack.top?, texts })
+        }));
+        open.reverse();
+        open
+    }
+
+    /// The inverse of [`Self::export`].
+    pub fn import(&mut self, open: &[OpenMode]) -> LexerState {
+        open.iter().fold(LexerState::default(), |below, OpenMode { mode, texts }| {
+            let set = |all, (slot, text): &(u16, Arc<str>)| self.texts.set(all, *slot, text);
+            let texts = texts.iter().fold(TextStack::default(), set);
+            self.push_with(below, *mode, texts)
+        })
     }
 
     fn push_with(&mut self, below: LexerState, mode: ModeId, texts: TextStack) -> LexerState {

@@ -2,7 +2,8 @@
 //!
 //! The scanner alone gives nearly all of them. What callbacks and repairs made of the rest is noted.
 
-use super::{Cursor, LexerState, Modes, Scanner};
+use super::modes::OpenMode;
+use super::{Cursor, Modes, Scanner};
 use crate::Span;
 use crate::plan::{ModeId, ModeMove, Plan, Shared, Token, TokenKind};
 use alloc::collections::VecDeque;
@@ -56,8 +57,8 @@ pub(crate) enum TokenOrigin {
     Lexed {
         /// The text that was parsed.
         span: Span,
-        /// In order: offsets at which the stack of modes becomes what these pushes make.
-        restarts: Vec<(u32, Vec<ModeMove>)>,
+        /// In order: offsets at which the stack of modes becomes this one, after these moves.
+        restarts: Vec<(u32, Vec<OpenMode>, Vec<ModeMove>)>,
         decisions: Decisions,
     },
 }
@@ -107,12 +108,12 @@ pub(crate) fn tokens(
     let tokens = Vec::with_capacity(span.range().len().min(80));
     let mut replay =
         Replay { tokens, contextual: contextual.into(), quick, ..Replay::at(span.start) };
-    for (offset, pushes) in restarts.iter().filter(|it| (span.start..=span.end).contains(&it.0)) {
+    for (offset, open, moves) in
+        restarts.iter().filter(|it| (span.start..=span.end).contains(&it.0))
+    {
         replay.read_to(*offset, &mut scanner, decisions);
-        // Modes that stay keep the texts that they remember.
-        if replay.modes.pushes(replay.cursor.state) != *pushes {
-            replay.cursor.state = replay.modes.after(LexerState::default(), pushes);
-        }
+        let state = replay.modes.import(open);
+        replay.cursor.state = replay.modes.after(state, moves);
     }
     replay.read_to(span.end, &mut scanner, decisions);
     replay.tokens

@@ -145,10 +145,11 @@ impl<'a, 's> Forms<'a, 's> {
         self.reader.cursor = end;
         let mut tree = self.setup.parser.tree(self.source, records);
         tree.token_origin = (!plan.vocabulary.scannerless).then(|| {
-            let pushes = || (start.offset, self.memory.0.lexer.modes.pushes(start.state));
+            let modes = &self.memory.0.lexer.modes;
+            let restart = || (start.offset, modes.export(start.state), Vec::new());
             Arc::new(TokenOrigin::Lexed {
                 span: Span::new(start.offset, end.offset),
-                restarts: Vec::from_iter((start.state != Default::default()).then(pushes)),
+                restarts: Vec::from_iter((start.state != Default::default()).then(restart)),
                 decisions: Default::default(),
             })
         });

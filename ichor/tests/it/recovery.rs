@@ -171,6 +171,20 @@ fn a_repair_supplies_a_remembered_text() {
 }
 
 #[test]
+fn a_mode_keeps_its_text_when_its_closer_is_skipped() {
+    let grammar = r#"@noskip  W := [a-z]+  OPEN := "<" tag:[A-Z] @push(body)
+        @mode body (main) { BODY := ":" (!$tag [A-Za-z:])* $tag @pop }
+        s := (W (OPEN BODY)? ";")*"#;
+    let parser = peg(grammar);
+    for source in ["a<E:E:xE;b;", "a<E:E:EoE;b;c;", "a<E<F:xE;b;"] {
+        let tree = parser.parse_recovering(source).tree;
+        for leaf in tree.root().descendants().filter(|it| it.is_token() && !it.text().is_empty()) {
+            assert!(tree.tokens().any(|it| it.span == leaf.span()), "{leaf} in {source}");
+        }
+    }
+}
+
+#[test]
 fn two_mistakes_in_a_block_leave_the_later_lines_whole() {
     let parser = peg(r#"N := [a-z]+  s := @indent(@samecol(item)+)  item := N ("=" N | ":" s)"#);
     let (tree, _) = recover(&parser, "a:\n  b::\n  c = d\n  e:\n    f\n    g = h\nlast = one\n");
