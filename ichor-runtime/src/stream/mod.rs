@@ -22,7 +22,7 @@ use alloc::format;
 use alloc::vec::Vec;
 use core::{fmt, iter, mem};
 use places::Places;
-use round::{Frontier, Round};
+use round::{Frontier, HELD_UP_BYTES, Round};
 
 /// How much new text one round takes, unless the buffer is longer already.
 const ROUND_BYTES: usize = 1 << 20;
@@ -364,7 +364,13 @@ impl Stream {
             State::Resuming(offset, _) => {
                 resume::parse(setup, (source, is_last), place(offset as u32), &self.wanted)
             }
-            _ => Some(round::parse(setup, source, is_last, &self.wanted)),
+            _ => {
+                let settled = self.frontier.offset;
+                let is_held_up =
+                    self.seen.saturating_sub(settled as usize) > HELD_UP_BYTES as usize;
+                let held_up = is_held_up.then(|| place(settled));
+                Some(round::parse(setup, source, is_last, held_up, &self.wanted))
+            }
         }
     }
 

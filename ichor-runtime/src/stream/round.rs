@@ -14,6 +14,9 @@ use alloc::vec::Vec;
 /// An error is put into words once its line has come, or this much of it.
 const SHOWN_BYTES: usize = 512;
 
+/// A round that settles nothing in this many bytes at the end of its text is held up.
+pub(super) const HELD_UP_BYTES: u32 = 1 << 12;
+
 /// How far items have been handed over. They go in the order of their ends, empty ones last.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Frontier {
@@ -44,11 +47,13 @@ pub(super) struct Round<'s> {
     pub error: Option<SyntaxError>,
 }
 
-/// Parses `source`, which more text may follow unless it `is_last`.
+/// Parses `source`, which more text may follow unless it `is_last`. The last round may have been
+/// `held_up` at some offset, far from the end of its text.
 pub(super) fn parse<'s>(
     setup: &mut Setup,
     source: &'s str,
     is_last: bool,
+    held_up: Option<u32>,
     wanted: &Wanted,
 ) -> Round<'s> {
     let mut input = match setup.input(source, None) {
@@ -60,7 +65,15 @@ pub(super) fn parse<'s>(
         let tree = Some(setup.finish(&input, source, records));
         return Round { tree, frontier: Frontier::END, ..Round::default() };
     }
-    let (settled, abandoned) = if is_last { (None, Vec::new()) } else { probe(&mut input) };
+    // While a long token lacks its end, the engine would take all that is inside it for other tokens.
+    if let Some(offset) = held_up.filter(|_| !is_last)
+        && let (Some(settled), _) = probe(&mut input, Cursor::at(offset + HELD_UP_BYTES / 2))
+        && settled <= offset
+    {
+        return Round::default();
+    }
+    let (settled, abandoned) =
+        if is_last { (None, Vec::new()) } else { probe(&mut input, Cursor::END) };
     let mut early_stop = None;
     let (skeleton, error, settled) = match recovery::skeleton(&mut input) {
         Ok(skeleton) => (Some(skeleton), None, settled),
@@ -113,14 +126,14 @@ pub(super) fn parse<'s>(
 }
 
 /// The offset up to which no further text changes the parse, unless that holds for all of it. Also
-/// the long stretches that readings have read in vain, and must be able to read again.
-fn probe(input: &mut Input) -> (Option<u32>, Vec<Span>) {
+/// the long stretches that readings have read in vain, and must be able to read again. The engine
+/// stops at `horizon`.
+fn probe(input: &mut Input, horizon: Cursor) -> (Option<u32>, Vec<Span>) {
     let Some(mut engine) = input.engine.recognizer(input, input.root) else {
         return (None, Vec::new());
     };
     input.short_cuts.allow_up_to(input.source.len() as u32);
-    let (progress, reads) =
-        input.following_reads(|input| engine.advance(input, Cursor::END, u64::MAX));
+    let (progress, reads) = input.following_reads(|input| engine.advance(input, horizon, u64::MAX));
     let settled = match progress {
         Progress::Aborted(_) => None,
         // Which of its readings `glr` picks is open to the end.

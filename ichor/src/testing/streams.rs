@@ -158,6 +158,17 @@ fn a_long_item_or_a_bad_byte_ends_a_stream() {
     assert!(stream.read_item(&mut endless).is_none());
 }
 
+#[test]
+fn a_token_may_span_many_chunks() {
+    let grammar = r#"@noskip Q := "'" [^']* "'"  T := [a-z]+  s := (item "\n")*  item := (Q | T) ("," (Q | T))*"#;
+    let input = format!("a,b\nc,'{}',d\n", "x,y\n".repeat(5000)).repeat(2) + "e\n";
+    for engine in ["peg", "lr"] {
+        let parser = language(&format!("@engine {engine} {grammar}"));
+        let wanted = parsed(&parser, input.as_bytes(), |node| node.name() == "item");
+        assert_eq!(streamed(parser.stream("item").unwrap(), input.as_bytes(), 3000).0, wanted);
+    }
+}
+
 fn is_of_rule(node: Node, name: &str) -> bool {
     let schema = ichor_runtime::internal::tree::schema_of(node);
     !node.is_token() && schema.names[schema.kind(node.kind()).capture.index()] == name
