@@ -26,7 +26,7 @@ pub(super) fn any<'s, V: Visitor<'s>>(part: Part<'_, 's>, visitor: V) -> Result<
     let (kind, text) = (part.memo.kind(inner.node()), inner.node().text());
     match text {
         _ if kind.is_one_list() => inner.deserialize_seq(visitor),
-        _ if inner.node().has_children() => visitor.visit_map(Captures::of(inner)),
+        _ if inner.node().has_children() => visitor.visit_map(Captures::of(unsigned(inner)?)),
         _ if inner.node().utf8().is_none() => visitor.visit_borrowed_bytes(inner.node().bytes()),
         _ if !kind.is_literal => visitor.visit_borrowed_str(text),
         "true" | "false" => visitor.visit_bool(text == "true"),
@@ -38,6 +38,20 @@ pub(super) fn any<'s, V: Visitor<'s>>(part: Part<'_, 's>, visitor: V) -> Result<
             None => visitor.visit_borrowed_str(text),
         },
     }
+}
+
+/// `record`, unless it begins with a `-` and a number, whose sign a map of its captures would lose.
+fn unsigned<'t, 's>(record: Part<'t, 's>) -> Result<Part<'t, 's>> {
+    let node = record.node();
+    if node.text().starts_with('-')
+        && !record.memo.kind(node).is_alternative
+        && let Some(first) = node.children().next()
+        && first.span().start == node.span().start + 1
+        && Number::read(first.text()).is_some()
+    {
+        refuse_lost_sign(node, first)?;
+    }
+    Ok(record)
 }
 
 /// The number that `leaf` spells, with a sign that a node around it has directly in front.

@@ -216,6 +216,10 @@ fn only_what_can_spell_nothing_else_is_a_literal() {
     assert_eq!(read(grammar, "42 -5 -0.5 0xff 1_000 1e3"), Ok(values));
     assert_eq!(read(grammar, "true null nan"), Ok([Flag(true), Nothing, Text("nan".into())]));
     assert!(read::<Vec<Loose>>(grammar, "- 5").unwrap_err().contains("would be lost"));
+    let units = r#"N := DIGIT+  W := [a-z]+  root := "-"? N W?"#;
+    for input in ["-5", "-5 kg"] {
+        assert!(read::<serde_json::Value>(units, input).unwrap_err().contains("would be lost"));
+    }
 
     for (grammar, is_number) in [
         ("root := T  T := [0-9a-z]+", false),
