@@ -158,6 +158,7 @@ impl<'p> Grammar<'p> {
                     place.may_be_empty = true;
                     place.is_open |= !self.plan.vocabulary.callbacks.is_empty();
                 }
+                _ if slot == KindId::MISSING.index() => place.may_be_empty = true,
                 Some(KindClass::Reserved) | None => {
                     (place.may_be_empty, place.is_open) = (true, true)
                 }

@@ -30,6 +30,7 @@ fn each_mistake_is_named_at_its_place() {
             "number",
             "cannot stand directly in `call` as `f`; what can is `NAME`",
         ),
+        ("(MISSING (NAME))", "NAME", "cannot stand directly in `MISSING`"),
         ("(show (NAME))", "NAME", "cannot stand directly in `show`"),
         ("(_ (NAME (NAME)))", "NAME", "cannot stand directly in `NAME`"),
         ("(binary rihgt:(_))", "rihgt", "`binary` has no capture `rihgt`; did you mean `right`?"),
