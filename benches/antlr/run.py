@@ -8,6 +8,8 @@ if its outcome is clear. It also times loading each grammar. Exits with 1 if a t
 import argparse
 import json
 import os
+import re
+
 import shutil
 import statistics
 import subprocess
@@ -46,6 +48,12 @@ class Entry:
     @property
     def module(self) -> str:
         return "g_" + "".join(letter if letter.isalnum() else "_" for letter in self.name.lower())
+
+    @property
+    def roots(self) -> list[Path]:
+        """The files that a generator is given: the lexer that the grammar names, if any, and the grammar."""
+        text = "".join(self.grammar.read_text(errors="replace").split())
+        return [it for it in self.files if it != self.grammar and f"tokenVocab={it.stem};" in text] + [self.grammar]
 
     @property
     def least_ratio(self) -> int:
@@ -108,12 +116,17 @@ def vm_program() -> Path:
     return build(crate("vm-timer", f"ichor.path = {json.dumps(str(REPOSITORY / 'ichor'))}", VM_MAIN))
 
 
-def generated_program(ichor: Path, chosen: list[Entry]) -> Path:
-    modules = "".join(f"#[allow(dead_code)] mod {it.module};\n" for it in chosen)
+def serve(chosen: list[Entry]) -> str:
+    """The `main` of a program that has a module for each grammar."""
     arms = "".join(
         f"{json.dumps(str(it.grammar))} => Box::new(|text| {it.module}::parse(text).is_ok()),\n" for it in chosen
     )
-    main = f"{modules}fn main() {{ serve(|path, _| match path {{ {arms} _ => unreachable!() }}) }}\n"
+    return f"fn main() {{ serve(|path, _| match path {{ {arms} _ => unreachable!() }}) }}\n"
+
+
+def generated_program(ichor: Path, chosen: list[Entry]) -> Path:
+    main = "".join(f"#[allow(dead_code)] mod {it.module};\n" for it in chosen) + serve(chosen)
+
     folder = crate("ichor-timer", f"ichor-runtime.path = {json.dumps(str(REPOSITORY / 'ichor-runtime'))}", main)
     for it in chosen:
         output = folder / f"src/{it.module}.rs"
@@ -122,14 +135,33 @@ def generated_program(ichor: Path, chosen: list[Entry]) -> Path:
     return build(folder)
 
 
+def rust_parser(generator: Path, entry: Entry, folder: Path) -> str:
+    """Has antlr-rust-runtime's `generator` write a parser into `folder`. Gives a module with a function `parse`."""
+    options: list[str | Path] = ["--lib", entry.grammar.parent, "--no-listener", "--out-dir", folder]
+    subprocess.run([generator, *entry.roots, *options], check=True, capture_output=True)
+    files = [next(folder.glob(f"*_{part}.rs")) for part in ("lexer", "parser")]
+    lexer, parser = (re.findall(r"pub struct (\w+(?:Lexer|Parser))<", it.read_text())[0] for it in files)
+    root = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", entry.root).lower().rstrip("_")
+    return f"""#[allow(warnings)] mod {entry.module} {{
+        #[path = {json.dumps(str(files[0]))}] mod lexer;
+        #[path = {json.dumps(str(files[1]))}] mod parser;
+        pub fn parse(text: &str) -> Result<impl Sized, impl Sized> {{
+            parser::parse(text, lexer::{lexer}::new, parser::{parser}::{root})
+        }}
+    }}\n"""
+
+
+def rust_program(generator: Path, chosen: list[Entry]) -> Path:
+    modules = "".join(rust_parser(generator, it, WORK / "rust" / it.module) for it in chosen)
+    return build(crate("rust-timer", 'antlr-rust-runtime = "=0.34.0"', modules + serve(chosen)))
+
+
 def java_parser(java: Timer, entry: Entry) -> float:
     """Has `java` generate and load a parser. Gives the seconds of ANTLR's tool, which are kept with the parser."""
     folder = WORK / "java" / entry.module
     if not (folder / "seconds").exists():
         shutil.rmtree(folder, ignore_errors=True)
-        text = entry.grammar.read_text(errors="replace")
-        lexers = [it for it in entry.files if it != entry.grammar and f"tokenVocab={it.stem};" in "".join(text.split())]
-        seconds = java.ask("generate", folder, *lexers, entry.grammar)
+        seconds = java.ask("generate", folder, *entry.roots)
         (folder / "seconds").write_text(str(seconds))
     java.ask("load", folder, entry.root, *entry.inputs)
     return float((folder / "seconds").read_text())
@@ -143,20 +175,24 @@ def speeds(entry: Entry, contestants: dict[str, Timer], warm_up: float) -> dict[
     return {way: size / 1e6 / statistics.median(times[way] for times in rounds) for way in contestants}
 
 
-def race(entry: Entry, backend: str, ours: Timer, java: Timer, warm_up: float) -> bool:
+def race(entry: Entry, backend: str, ours: Timer, java: Timer, rust: Timer | None, warm_up: float) -> bool:
     """Prints a row, and tells whether the parser is fast enough. Loading must be."""
     try:
         tool_seconds = java_parser(java, entry)
         load_seconds = ours.ask("load", entry.grammar, entry.root, *entry.inputs)
         speed = speeds(entry, {"ichor": ours, "default": java}, SHORT_WARM_UP)
-        if entry.least_ratio > 1 or speed["ichor"] < CLEAR_MARGIN * speed["default"]:
-            speed = speeds(entry, {"ichor": ours, "default": java, "two-stage": java}, warm_up)
+        contestants = {"ichor": ours, "default": java, "two-stage": java}
+        if rust:
+            rust.ask("load", entry.grammar, entry.root, *entry.inputs)
+            contestants["rust"] = rust
+        if rust or entry.least_ratio > 1 or speed["ichor"] < CLEAR_MARGIN * speed["default"]:
+            speed = speeds(entry, contestants, warm_up)
     except ValueError as error:
         print(f"{entry.name:32}no race: {error}", flush=True)
         return False
     if load_seconds > max(2, tool_seconds):
         raise SystemExit(f"{entry.name} takes {load_seconds:.2f} s to load")
-    ratios = [speed["ichor"] / speed.get(way, float("nan")) for way in ("default", "two-stage")]
+    ratios = [speed["ichor"] / speed.get(way, float("nan")) for way in ("default", "two-stage", "rust")]
     loading = [load_seconds, tool_seconds] if backend == "VM" else []
     figures = "".join(f"{figure:8.2f}" for figure in [speed["ichor"], speed["default"], *ratios, *loading])
     holds = ratios[0] >= entry.least_ratio
@@ -170,20 +206,23 @@ def main() -> int:
     parser.add_argument("--ichor", type=Path, default=REPOSITORY / "target/release/ichor", help="the command")
     parser.add_argument("--warm-up", type=float, default=3, metavar="SECONDS", help="the least for a close race")
     parser.add_argument("--generate", action="store_true", help="race generated code even where the VM wins")
+    parser.add_argument("--rust", type=Path, metavar="GENERATOR", help="race antlr4-rust-gen 0.34.0's parsers too")
     options = parser.parse_args()
     chosen = entries(options.names)
+    rust = Timer(rust_program(options.rust, chosen)) if options.rust else None
+
     vm = Timer(vm_program())
     tool = Path(subprocess.check_output(REPOSITORY / ".ci/antlr-tool", text=True).strip())
     classes = os.pathsep.join(map(str, [tool / "lib/antlr4-4.13.2-complete.jar", WORK]))
     subprocess.run([tool / "bin/javac", "-cp", classes, "-d", WORK, HERE / "Timer.java"], check=True)
     java = Timer(tool / "bin/java", "-Xss64m", "-cp", classes, "Timer")
 
-    titles = ["MB/s", "ANTLR", "times", "2-stage", "load s", "tool s"]
+    titles = ["MB/s", "ANTLR", "times", "2-stage", "Rust", "load s", "tool s"]
     print(" " * 42 + "".join(f"{title:>8}" for title in titles))
-    missed = [it for it in chosen if not race(it, "VM", vm, java, options.warm_up) or options.generate]
+    missed = [it for it in chosen if not race(it, "VM", vm, java, rust, options.warm_up) or options.generate]
     if missed:
         generated = Timer(generated_program(options.ichor, missed))
-        missed = [it for it in missed if not race(it, "generated", generated, java, options.warm_up)]
+        missed = [it for it in missed if not race(it, "generated", generated, java, rust, options.warm_up)]
     print(f"{len(missed)} of {len(chosen)} grammars miss a target")
     return int(bool(missed))
 

@@ -1,4 +1,4 @@
-//! Times Ichor's parsers. It takes commands as `Timer.java` does: `load GRAMMAR ROOT INPUT…`, then `ichor PASSES`.
+//! Times parsers in Rust. It takes commands as `Timer.java` does: `load GRAMMAR ROOT INPUT…`, then `ichor PASSES`.
 
 use std::io::BufRead;
 
