@@ -110,6 +110,14 @@ pub(super) fn parse<'s>(
         wanted.items(&tree).map(|item| item.span().start).take_while(|&start| start < stop).last()
     });
     let settled = begun.map_or(settled, |start| start.min(settled));
+    // A root holds the text that is skipped after it, which is no part of it as an item.
+    if error.is_some()
+        && wanted.has(tree.root())
+        && let Ok(sound) = setup.without_memory().parse(&source[..settled as usize])
+        && is_whole(setup, sound.source(), sound.root())
+    {
+        tree = sound;
+    }
     let last = settled.checked_sub(1).and_then(|offset| wanted.item_at(&tree, offset));
     // An item that only the error has ended is a part of something spoilt.
     let seen = if error.is_some() { &source[..settled as usize] } else { source };
