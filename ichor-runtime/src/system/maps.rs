@@ -16,7 +16,10 @@ pub(crate) struct NumberMap<V>(Map<u128, V>);
 pub(crate) struct TextMap<V>(Map<Arc<str>, V>);
 
 /// Most maps stay empty, and every parse makes and drops some. So an empty one is a null pointer.
-struct Map<K, V>(Option<Box<(BTreeMap<K, usize>, Vec<V>)>>);
+struct Map<K, V>(Option<Box<Entries<K, V>>>);
+
+/// The index of each key's value, and the values.
+type Entries<K, V> = (BTreeMap<K, usize>, Vec<V>);
 
 impl<K: Ord, V> Map<K, V> {
     fn len(&self) -> usize {
