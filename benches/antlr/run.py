@@ -9,7 +9,6 @@ import argparse
 import json
 import os
 import re
-
 import shutil
 import statistics
 import subprocess
@@ -126,7 +125,6 @@ def serve(chosen: list[Entry]) -> str:
 
 def generated_program(ichor: Path, chosen: list[Entry]) -> Path:
     main = "".join(f"#[allow(dead_code)] mod {it.module};\n" for it in chosen) + serve(chosen)
-
     folder = crate("ichor-timer", f"ichor-runtime.path = {json.dumps(str(REPOSITORY / 'ichor-runtime'))}", main)
     for it in chosen:
         output = folder / f"src/{it.module}.rs"
@@ -210,7 +208,6 @@ def main() -> int:
     options = parser.parse_args()
     chosen = entries(options.names)
     rust = Timer(rust_program(options.rust, chosen)) if options.rust else None
-
     vm = Timer(vm_program())
     tool = Path(subprocess.check_output(REPOSITORY / ".ci/antlr-tool", text=True).strip())
     classes = os.pathsep.join(map(str, [tool / "lib/antlr4-4.13.2-complete.jar", WORK]))
