@@ -30,7 +30,7 @@ pub(crate) struct Predicate {
     is_negated: bool,
     /// Whether one of several captures is enough.
     needs_only_one: bool,
-    /// By first byte: whether a text that it holds of may begin so.
+    /// By first byte: whether a text that begins with it may satisfy the predicate.
     first_bytes: Box<[bool; 256]>,
 }
 

@@ -43,8 +43,8 @@ pub(crate) struct ShortCuts {
     debt: i64,
     /// Where a run would only fail as the last one did.
     futile: Range<u32>,
-    /// The latest runs that have had a window, each in a slot that its start chooses, with the end of
-    /// that. Recovery walks the way down to an error several times, and they would only do the same again.
+    /// The list, the start and the window's end of recent runs, each in a slot that its start chooses.
+    /// Recovery walks down to an error several times, and a repeated run would find nothing new.
     windows: [Option<(List, Cursor, u32)>; 32],
     /// If a tree is wanted: the records that the runs without a window have built, one run after
     /// another. Those of the segments are among them.

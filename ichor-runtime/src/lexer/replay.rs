@@ -57,7 +57,7 @@ pub(crate) enum TokenOrigin {
     Lexed {
         /// The text that was parsed.
         span: Span,
-        /// In order: offsets at which the stack of modes becomes this one, after these moves.
+        /// In order: an offset, the stack of modes to go on with there, and the moves to make on it first.
         restarts: Vec<(u32, Vec<OpenMode>, Vec<ModeMove>)>,
         decisions: Decisions,
     },

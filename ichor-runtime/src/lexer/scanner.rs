@@ -179,7 +179,6 @@ impl<'a> Scanner<'a> {
                 continue;
             }
             let rest = self.token(mode, token.span.end);
-
             (token.kind, token.span.end) = (rest.kind, rest.span.end);
         }
     }

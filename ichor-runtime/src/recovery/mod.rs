@@ -116,7 +116,7 @@ pub(crate) struct Recovery {
 /// How far recovery's edits have taken an engine.
 enum Edited {
     Whole,
-    /// With so many edits.
+    /// After this many edits, no further one lets the engine go on.
     ToADeadEnd(usize),
 }
 

@@ -18,9 +18,9 @@ pub(crate) struct Ahead {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Asking {
     Now,
-    /// Not while it is ahead of the parser.
+    /// The lexer is ahead of the parser, and may not ask.
     Later,
-    /// It has wanted to all the same, and has made an empty token instead.
+    /// The lexer has needed a callback while ahead, and has made an empty token instead.
     Refused,
 }
 

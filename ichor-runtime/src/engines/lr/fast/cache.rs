@@ -68,7 +68,7 @@ impl<E: Entry> Cache<E> {
 }
 
 impl<'a, E: Entry> Known<'a, E> {
-    /// The same. This one test spares the caller's look-ups a check of their bounds.
+    /// Asserts once that the table has slots, which spares each later look-up a check of its bounds.
     #[inline(always)]
     pub fn checked(self) -> Self {
         assert!(!self.0.is_empty());

@@ -56,7 +56,7 @@ impl<const BUILD: bool> Stack<BUILD> {
         Some(())
     }
 
-    /// Also gives how many of `ready` it has not taken.
+    /// Takes the usual transitions. Gives where it stopped, and how many tokens of `ready` are left.
     #[inline(never)]
     fn run_usual<'t>(
         &mut self,

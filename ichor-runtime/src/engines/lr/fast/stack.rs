@@ -38,7 +38,7 @@ pub(super) struct Lists {
     own: Option<StateId>,
     /// The height of the stack with that list on top: 1, or 0 without such a list.
     own_height: usize,
-    /// The innermost last.
+    /// The long lists on the stack, the innermost last.
     long: Vec<LongList>,
 }
 

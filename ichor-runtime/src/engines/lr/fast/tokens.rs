@@ -16,7 +16,7 @@ pub(crate) struct Tokens<'a> {
     /// Lexes into a batch that is not empty, and gives how many tokens that then holds.
     lex: &'a mut dyn FnMut(&mut Machine, &mut [Ahead]) -> usize,
     batch: usize,
-    /// Those from `next` up to `lexed` have yet to be taken.
+    /// The tokens from `next` up to `lexed` have yet to be taken.
     buffer: &'a mut Vec<Ahead>,
     next: usize,
     lexed: usize,
@@ -62,7 +62,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// Drops those that are ready, and lexes on from where the machine is.
+    /// Drops the tokens that are ready, and lexes on from where the machine is.
     #[inline]
     pub(super) fn refill(&mut self, m: &mut Machine) -> Token {
         (self.next, self.lexed) = (0, 0);

@@ -184,7 +184,7 @@ impl Transition {
         usize::from(self.wraps) & OPERANDS
     }
 
-    /// One of those nodes, counted from the innermost.
+    /// One of the nodes that the symbol is wrapped in, counted from the innermost.
     #[inline(always)]
     pub fn wrap(&self, index: usize) -> Tag {
         let bits = self.operands[index];
@@ -279,7 +279,7 @@ pub(super) struct Transitions {
 }
 
 impl Transitions {
-    /// Those that have been added, by the bits of their keys.
+    /// The transitions that have been added, by the bits of their keys.
     #[inline(always)]
     pub fn known(&self) -> Known<'_, Transition> {
         self.known.known()
