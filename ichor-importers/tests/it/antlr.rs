@@ -180,6 +180,28 @@ fn a_long_ambiguous_list_is_picked_in_linear_work() {
 }
 
 #[test]
+fn a_list_whose_items_can_end_anywhere_stays_on_the_fast_path() {
+    for rules in [
+        "s : x* EOF ; x : y+ ';'? ;",
+        "s : x+ EOF ; x : y+ | y+ ';' ;",
+        "s : (x | ';')* EOF ; x : y y* ('b' y*)? ;",
+    ] {
+        let parser = grammar(&format!("grammar G; {rules} y : 'a' ;")).parser();
+        let text = "a".repeat(20_000);
+        assert_eq!(fall_back(&mut parser.setup(), &text), None, "{rules}");
+        assert_eq!(parser.parse(&text).unwrap().root().children().count(), 1, "{rules}");
+    }
+}
+
+#[test]
+fn a_long_right_recursion_ends_within_one_forecast() {
+    let parser =
+        grammar("grammar G; s : x 'b' 'c' | x y 'd' ; x : 'a' x | 'a' 'b' 'e' | 'a' ; y : 'b' ;")
+            .parser();
+    assert_eq!(fall_back(&mut parser.setup(), &("a".repeat(2_000) + "bd")), None);
+}
+
+#[test]
 fn sets_of_tokens_leave_out_the_end_and_trivia() {
     let rules = "grammar G; s : '(' ~(')' | B)* ')' . ; A : 'a' ; B : 'b' ; WS : ' ' -> skip ;";
     grammar(rules).decides_as_written(&["(a (a)b", "())"], &["(b)a", "(a) ", "(a)"]);
@@ -316,6 +338,36 @@ fn random_grammars_give_the_trees_of_the_plain_twin() {
         }
     }
     assert!(accepted > 250, "{accepted}");
+}
+
+/// Many stacks then have the same states, and a forecast drops those that cannot win.
+#[test]
+fn random_lists_of_lists_give_the_trees_of_the_plain_twin() {
+    let mut accepted = 0;
+    for seed in 0..40 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let [outer, inner] = [(); 2].map(|()| ["*", "+", "*?", "+?"][random.usize(..4)]);
+        let mut sequence = |atoms: &[&str]| random_sequence(random, atoms, 1);
+        let [first, second] = [(); 2].map(|()| sequence(&["y", "e", "A", "B"]));
+        let (end, item) = (sequence(&["A", "B", "y"]), sequence(&["A", "B"]));
+        let text = format!(
+            "grammar G; s : x{outer} ({end})? EOF ; x : {first} | y{inner} B? | {second} ;
+            y : A | {item} ; e : e A | e B e | y ; A : 'a' ; B : 'b' ;"
+        );
+        let load = |loader: ichor::Loader| loader.load_text("G.g4", &text)?.compile();
+        let Ok(usual) = load(Grammar::loader()) else { continue };
+        let plain = load(Grammar::loader().unoptimised()).unwrap();
+        for _ in 0..10 {
+            let input = String::from_iter(
+                (0..random.usize(..14)).map(|_| ['a', 'a', 'b'][random.usize(..3)]),
+            );
+            let [usual, plain] =
+                [&usual, &plain].map(|it| it.parse(&input).map(|tree| tree.to_string()).ok());
+            assert_eq!(usual, plain, "{input:?} under {text}");
+            accepted += usize::from(usual.is_some());
+        }
+    }
+    assert!(accepted > 200, "{accepted}");
 }
 
 /// Some turns are settled only by the turns after them, or by what stands around their list.

@@ -27,11 +27,20 @@ pub(super) trait Readings {
     fn part(&mut self, pair: [Self::Reading; 2]) -> Option<[Option<Self::Reading>; 2]>;
 }
 
+/// Whether two readings are all of their symbols, or may be the first turns of longer spines.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    Whole,
+    MayGoOn,
+}
+
 /// Whether `one` wins over `other`, which begins at the same place. `None` if nothing tells.
 /// It adds its steps to `steps`.
 pub(super) fn prefers<R: Readings>(
     all: &mut R,
     [mut one, mut other]: [R::Reading; 2],
+    mut extent: Extent,
+
     steps: &mut u64,
 ) -> Option<bool> {
     let is_greedy = |all: &R, it| all.preference(it).turn == Turn::Greedy;
@@ -44,7 +53,7 @@ pub(super) fn prefers<R: Readings>(
             let is_one_later = starts.0 > starts.1;
             let (later, earlier) = if is_one_later { (&mut one, other) } else { (&mut other, one) };
             if starts.0.max(starts.1) == Some(all.end(earlier)) {
-                return Some(is_one_later == is_greedy(all, *later));
+                return (extent == Extent::Whole).then(|| is_one_later == is_greedy(all, *later));
             }
             *later = all.first(*later)?;
             continue;
@@ -53,6 +62,7 @@ pub(super) fn prefers<R: Readings>(
         if ranks.0 != ranks.1 {
             return Some(ranks.0 < ranks.1);
         }
+        extent = Extent::Whole;
         (one, other) = match all.part([one, other])? {
             [Some(left), Some(right)] => (left, right),
             // All stacks hold a symbol from the time of one, so its rival is more turns of it.
@@ -135,7 +145,8 @@ impl Leftmost {
             }
             let best = forest.packs(node).reduce(|best, rival| {
                 let pair = [(node, rival), (node, best)];
-                let wins = prefers(&mut Packs { tables, forest }, pair, &mut self.steps);
+                let wins =
+                    prefers(&mut Packs { tables, forest }, pair, Extent::Whole, &mut self.steps);
                 if wins == Some(true) { rival } else { best }
             });
             forest.decide(node, best);

@@ -9,7 +9,7 @@ mod driver;
 mod forecast;
 mod forest;
 mod graph;
-mod guide;
+
 mod leftmost;
 mod lockstep;
 mod pick;
@@ -20,7 +20,7 @@ pub use crate::plan::walks::{
     AutomatonPool, Corner, Item, ItemId, Recursion, TerminalSet, Unit, UnitId, Walks,
 };
 pub use ambiguity::{Ambiguity, Forest, Part, Reading};
-pub use guide::{ForecastMemory, run_with_forecast};
+pub use forecast::{ForecastMemory, run_with_forecast};
 
 use crate::Tree;
 use crate::engines::lr::{self, Matcher, Tables};

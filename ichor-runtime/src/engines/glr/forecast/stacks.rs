@@ -1,29 +1,28 @@
-//! Settles a conflict for the fast path of `lr`, by running all stacks ahead of it.
+//! Runs all stacks from a conflict, without building anything, until one is left.
 //!
-//! At a conflict the stacks fork, without building anything, until one is left. The actions that
-//! this one took at its conflicts are the fast path's to take. Unlike those of `graph`, stacks share
-//! only their bottoms, and join only where they are equal, so a step costs about what one of plain LR
-//! does. Where they multiply, the fast path gives up and `graph` takes over.
+//! Unlike those of `graph`, these stacks share only their bottoms, and join only where they are equal,
+//! so a step costs about what one of plain LR does. Where they multiply, it gives up.
 
-use super::graph::has_empty_turn;
-use super::leftmost::{Readings, prefers};
+use crate::engines::glr::graph::has_empty_turn;
+use crate::engines::lr::cache::scatter;
 use crate::engines::lr::{Action, Choice, ProductionId, StateId, Symbol, Tables};
 use crate::fast::FallBack;
-use crate::plan::glr::Preference;
 use crate::plan::{Token, TokenKind};
 use alloc::vec::Vec;
 
-/// The most vertices at one token, and in one forecast.
-const MAX_WIDTH: usize = 768;
-const MAX_VERTICES: usize = 1 << 21;
+/// The vertices that each token allows, and each symbol that is popped from the trunk.
+const VERTICES_PER_TOKEN: usize = 768;
+const VERTICES_PER_SYMBOL: usize = 16;
+/// The most vertices in one forecast. They take 235 MB.
+const MAX_VERTICES: usize = 1 << 23;
 /// The most vertices whose memory is kept for the next forecast.
 const MAX_KEPT_VERTICES: usize = 1 << 16;
-/// The size of the hash table of one token's vertices, as a power of two.
-const SLOT_BITS: u32 = 10;
+/// The least size of the hash table of one token's vertices.
+const MIN_SLOTS: usize = 1 << 10;
 /// The steps of comparison that each vertex pays for.
 const STEPS_PER_VERTEX: u64 = 16;
 
-const NONE: u32 = u32::MAX;
+pub(super) const NONE: u32 = u32::MAX;
 /// In `Vertex::action`: the vertex stands for a symbol of the fast path's stack.
 const GIVEN: u32 = Action::Error.pack();
 /// In `Vertex::action`: the action was one of a conflict.
@@ -31,26 +30,33 @@ const CHOSEN: u32 = 1 << 31;
 
 /// The top of a stack.
 #[derive(Clone, Copy)]
-struct Vertex {
-    state: StateId,
+pub(super) struct Vertex {
+    pub state: StateId,
     /// `NONE` under a given symbol, until something pops that.
-    below: u32,
+    pub below: u32,
     /// The packed action that pushed it, with `CHOSEN`; or `GIVEN`.
-    action: u32,
+    pub action: u32,
     /// The top of the stack before that action: the last child, if there is one.
-    previous: u32,
+    pub previous: u32,
     /// The offset at which its symbol ends.
-    end: u32,
+    pub end: u32,
     /// Another way to derive the same symbol on the same stack, which has yet to be weighed.
-    rival: u32,
+    pub rival: u32,
+    /// A hash of the states under it, which is equal for all stacks that have the same states.
+    hash_below: u32,
 }
 
 impl Vertex {
     fn given(state: StateId, end: u32) -> Self {
-        Self { state, below: NONE, action: GIVEN, previous: NONE, end, rival: NONE }
+        Self { state, below: NONE, action: GIVEN, previous: NONE, end, rival: NONE, hash_below: 0 }
     }
 
-    fn production(self) -> ProductionId {
+    /// A hash of its own state and those under it.
+    pub fn hash(self) -> u32 {
+        self.hash_below.wrapping_add(scatter(self.state.0) as u32)
+    }
+
+    pub fn production(self) -> ProductionId {
         match Action::unpack(self.action & !CHOSEN) {
             Action::Reduce(production) => production,
             _ => ProductionId(NONE),
@@ -69,30 +75,37 @@ pub(super) struct Trunk<'a> {
 /// The memory of a forecast, and what it has found.
 #[derive(Default)]
 pub(super) struct Work {
-    vertices: Vec<Vertex>,
+    pub vertices: Vec<Vertex>,
     /// The tops that have yet to act on the current token, and those that have taken it.
-    active: Vec<u32>,
-    shifted: Vec<u32>,
+    pub active: Vec<u32>,
+    pub shifted: Vec<u32>,
     /// The vertices of reductions at the current token, by stack and nonterminal. An entry is the
     /// sum of an index and `serial`, so that nothing needs clearing.
     slots: Vec<u32>,
     serial: u32,
     /// The vertices that have gained a rival at the current token.
-    contested: Vec<u32>,
-    steps: u64,
+    pub contested: Vec<u32>,
+    pub steps: u64,
+    /// How many stacks there must be before the next search for those that cannot win.
+    pub next_cull: usize,
+
     /// The actions to take at the next conflicts, the first last.
     pub choices: Vec<Choice>,
 }
 
 /// All stacks of one forecast. They form a tree.
 pub(super) struct Stacks<'a> {
-    tables: &'a Tables,
+    pub(super) tables: &'a Tables,
     trunk: Trunk<'a>,
-    work: Work,
+    pub(super) work: Work,
     /// How many symbols of the trunk nothing has popped.
     covered: usize,
-    /// Whether something has tried to pop more than there are.
-    has_sunk: bool,
+    /// How many vertices there may be by now.
+    allowance: usize,
+    /// How many comparisons of derivations are under way.
+    pub(super) nesting: u32,
+    /// Whether something has tried to pop more symbols than there are, or nested too deep.
+    pub(super) has_given_up: bool,
 }
 
 impl<'a> Stacks<'a> {
@@ -106,7 +119,7 @@ impl<'a> Stacks<'a> {
     ) -> Self {
         work.serial += work.vertices.len() as u32;
         if work.slots.is_empty() || work.serial > u32::MAX / 2 {
-            (work.slots, work.serial) = (alloc::vec![0; 1 << SLOT_BITS], 0);
+            (work.slots, work.serial) = (alloc::vec![0; MIN_SLOTS], 0);
         }
         work.vertices.clear();
         work.vertices.push(Vertex::given(state, end));
@@ -115,9 +128,9 @@ impl<'a> Stacks<'a> {
         work.shifted.push(0);
         work.contested.clear();
         work.choices.clear();
-        work.steps = 0;
+        (work.steps, work.next_cull) = (0, 2);
         let covered = trunk.stack.len() + trunk.empties.len();
-        Self { tables, trunk, work, covered, has_sunk: false }
+        Self { tables, trunk, work, covered, allowance: 0, nesting: 0, has_given_up: false }
     }
 
     /// How many symbols of the trunk the outcome so far does not depend on.
@@ -138,14 +151,16 @@ impl<'a> Stacks<'a> {
         // Places are told apart by their offsets.
         let is_empty = token.span.is_empty() && token.kind > TokenKind::UNMATCHED;
         let (tables, first) = (self.tables, self.work.vertices.len());
-        if is_empty || first > MAX_VERTICES {
+        if is_empty {
             return Err(FallBack::Conflict);
         }
+        self.allow(VERTICES_PER_TOKEN);
+
         core::mem::swap(&mut self.work.active, &mut self.work.shifted);
         while let Some(mut top) = self.work.active.pop() {
             let mut state = self.work.vertices[top as usize].state;
             loop {
-                if self.work.vertices.len() - first > MAX_WIDTH {
+                if self.work.vertices.len() > self.allowance {
                     return Err(FallBack::Conflict);
                 }
                 match tables.action(state, token.kind) {
@@ -173,13 +188,33 @@ impl<'a> Stacks<'a> {
                 }
             }
             match (&self.work.active[..], &self.work.shifted[..]) {
-                _ if self.has_sunk => return Err(FallBack::Conflict),
+                _ if self.has_given_up => return Err(FallBack::Conflict),
                 ([], []) => return Err(FallBack::Mismatch),
                 (&[only], []) | ([], &[only]) => return self.finish(only).map(|()| true),
                 _ => {}
             }
         }
-        self.decide_contested().map(|()| false)
+        self.decide_contested();
+        self.drop_losers();
+        match self.work.shifted[..] {
+            [only] => self.finish(only).map(|()| true),
+            _ => self.check_limits().map(|()| false),
+        }
+    }
+
+    #[inline]
+    pub(super) fn vertex(&self, index: u32) -> Vertex {
+        self.work.vertices[index as usize]
+    }
+
+    #[inline]
+    fn allow(&mut self, vertices: usize) {
+        self.allowance = (self.allowance + vertices).min(MAX_VERTICES);
+    }
+
+    fn check_limits(&self) -> Result<(), FallBack> {
+        let most = (self.work.vertices.len() + VERTICES_PER_TOKEN) as u64 * STEPS_PER_VERTEX;
+        if self.has_given_up || self.work.steps > most { Err(FallBack::Conflict) } else { Ok(()) }
     }
 
     /// Takes `token`, or accepts.
@@ -195,6 +230,7 @@ impl<'a> Stacks<'a> {
             previous: top,
             end,
             rival: NONE,
+            hash_below: self.work.vertices[top as usize].hash(),
         });
     }
 
@@ -224,38 +260,77 @@ impl<'a> Stacks<'a> {
         }
         let state = tables.goto(under.state, production.nonterminal);
         let (index, action) = (self.work.vertices.len() as u32, Action::Reduce(id).pack() | flag);
-        let mut vertex = Vertex { state, below, action, previous: top, end, rival: NONE };
-        let key = below.wrapping_mul(0x9e37).wrapping_add(production.nonterminal.0);
-        let mut slot = (key.wrapping_mul(0x9e37_79b1) >> (u32::BITS - SLOT_BITS)) as usize;
-        while let Some(known) = self.work.slots[slot].checked_sub(self.work.serial + first as u32) {
-            let known = first + known as usize;
-            let equal = &mut self.work.vertices[known];
-            if equal.below == below
-                && tables.production(equal.production()).nonterminal == production.nonterminal
-            {
-                vertex.rival = core::mem::replace(&mut equal.rival, index);
-                self.work.contested.push(known as u32);
-                self.work.vertices.push(vertex);
-                return None;
-            }
-            slot = (slot + 1) % (1 << SLOT_BITS);
+        let mut vertex = Vertex {
+            state,
+            below,
+            action,
+            previous: top,
+            end,
+            rival: NONE,
+            hash_below: under.hash(),
+        };
+        if 2 * (index as usize - first) >= self.work.slots.len() {
+            self.grow_slots(first);
         }
-        self.work.slots[slot] = self.work.serial + index;
+        let (slot, known) = self.find(vertex, first);
+        if let Some(known) = known {
+            vertex.rival = core::mem::replace(&mut self.work.vertices[known].rival, index);
+            self.work.contested.push(known as u32);
+        } else {
+            self.work.slots[slot] = self.work.serial + index;
+        }
         self.work.vertices.push(vertex);
-        Some((index, state))
+        known.is_none().then_some((index, state))
+    }
+
+    /// The slot for the vertex of a reduction, and the vertex from `first` on that has it already.
+    #[inline(always)]
+    fn find(&self, vertex: Vertex, first: usize) -> (usize, Option<usize>) {
+        let nonterminal = |it: Vertex| self.tables.production(it.production()).nonterminal;
+        let key = vertex.below.wrapping_mul(0x9e37).wrapping_add(nonterminal(vertex).0);
+        let Work { slots, serial, vertices, .. } = &self.work;
+        let mut slot =
+            (key.wrapping_mul(0x9e37_79b1) >> (slots.len() as u32 - 1).leading_zeros()) as usize;
+        while let Some(known) = slots[slot].checked_sub(serial + first as u32) {
+            let known = first + known as usize;
+            if vertices[known].below == vertex.below
+                && nonterminal(vertices[known]) == nonterminal(vertex)
+            {
+                return (slot, Some(known));
+            }
+            slot = (slot + 1) & (slots.len() - 1);
+        }
+        (slot, None)
+    }
+
+    /// Makes more room for the vertices from `first` on.
+    #[cold]
+    fn grow_slots(&mut self, first: usize) {
+        let size = (4 * (self.work.vertices.len() - first)).next_power_of_two();
+        self.work.slots = alloc::vec![0; size];
+        for index in first..self.work.vertices.len() {
+            let vertex = self.work.vertices[index];
+            if vertex.production().0 != NONE
+                && let (slot, None) = self.find(vertex, first)
+            {
+                self.work.slots[slot] = self.work.serial + index as u32;
+            }
+        }
     }
 
     /// Makes the vertex under that of the lowest symbol of the trunk so far.
     #[inline]
     fn uncover(&mut self, above: u32) -> Option<u32> {
         // A run for the turns of a list does not know what is under that.
-        self.has_sunk |= self.covered == 0;
+        self.has_given_up |= self.covered == 0;
         self.covered = self.covered.checked_sub(1)?;
+        self.allow(VERTICES_PER_SYMBOL);
         let (Trunk { stack, empties }, vertices) = (self.trunk, &mut self.work.vertices);
-        let vertex = match self.covered.checked_sub(stack.len()) {
+        let mut vertex = match self.covered.checked_sub(stack.len()) {
             Some(empty) => Vertex::given(empties[empty], vertices[above as usize].end),
             None => Vertex::given(stack[self.covered].below, stack[self.covered].end_before),
         };
+        vertex.hash_below = vertices[above as usize].hash_below.wrapping_sub(vertex.hash());
         let index = vertices.len() as u32;
         vertices[above as usize].below = index;
         vertices.push(vertex);
@@ -264,7 +339,8 @@ impl<'a> Stacks<'a> {
 
     /// Collects the choices that have led to `top`.
     fn finish(&mut self, mut top: u32) -> Result<(), FallBack> {
-        self.decide_contested()?;
+        self.decide_contested();
+        self.check_limits()?;
         while top != 0 {
             let Vertex { action, previous, rival, .. } = self.work.vertices[top as usize];
             if rival != NONE {
@@ -277,69 +353,5 @@ impl<'a> Stacks<'a> {
             top = previous;
         }
         Ok(())
-    }
-
-    #[inline]
-    fn decide_contested(&mut self) -> Result<(), FallBack> {
-        while let Some(vertex) = self.work.contested.pop() {
-            if !self.tables.glr.preferences.is_empty() {
-                self.decided(vertex);
-            }
-        }
-        let most = (self.work.vertices.len() + MAX_WIDTH) as u64 * STEPS_PER_VERTEX;
-        if self.work.steps <= most { Ok(()) } else { Err(FallBack::Conflict) }
-    }
-
-    /// Gives `vertex` the best of its derivations by ANTLR's rule. `None` if it is a given symbol.
-    ///
-    /// This recurs only into the contested vertices of one token.
-    fn decided(&mut self, vertex: u32) -> Option<u32> {
-        let mut rival = core::mem::replace(&mut self.work.vertices[vertex as usize].rival, NONE);
-        while let Some(&Vertex { action, previous, rival: next, .. }) =
-            self.work.vertices.get(rival as usize)
-        {
-            let mut steps = 0;
-            if prefers(self, [rival, vertex], &mut steps) == Some(true) {
-                let best = &mut self.work.vertices[vertex as usize];
-                (best.action, best.previous) = (action, previous);
-            }
-            (rival, self.work.steps) = (next, self.work.steps + steps);
-        }
-        (self.work.vertices[vertex as usize].production().0 != NONE).then_some(vertex)
-    }
-
-    /// The children of a reduction's vertex, the last first.
-    fn children(&self, vertex: u32) -> impl Iterator<Item = u32> {
-        let vertex = self.work.vertices[vertex as usize];
-        let under = |&child: &u32| Some(self.work.vertices[child as usize].below);
-        core::iter::successors(Some(vertex.previous), under)
-            .take_while(move |&it| it != vertex.below)
-    }
-}
-
-impl Readings for Stacks<'_> {
-    type Reading = u32;
-
-    fn preference(&self, vertex: u32) -> Preference {
-        self.tables.glr.preferences[self.work.vertices[vertex as usize].production().index()]
-    }
-
-    fn end(&self, vertex: u32) -> u32 {
-        self.work.vertices[vertex as usize].end
-    }
-
-    fn split(&self, vertex: u32) -> u32 {
-        self.end(self.children(vertex).last().unwrap_or(vertex))
-    }
-
-    fn first(&mut self, vertex: u32) -> Option<u32> {
-        self.decided(self.children(vertex).last()?)
-    }
-
-    fn part(&mut self, [one, other]: [u32; 2]) -> Option<[Option<u32>; 2]> {
-        let pairs = self.children(one).zip(self.children(other));
-        let (left, right) =
-            pairs.filter(|&(left, right)| self.end(left) != self.end(right)).last()?;
-        Some([self.decided(left), self.decided(right)])
     }
 }

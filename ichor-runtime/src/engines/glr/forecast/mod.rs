@@ -1,9 +1,13 @@
 //! Guides the fast path of `lr` through conflicts, and remembers what each forecast has found.
 //!
-//! A forecast depends only on the kinds of the tokens that it reads and on the symbols that it pops.
-//! So its outcome is kept in a decision tree, whose nodes each ask for one more of either.
+//! A *forecast* runs all stacks ahead from a conflict until one is left. The actions that this one took
+//! at its conflicts are the fast path's to take. They depend only on the kinds of the tokens that were
+//! read and on the symbols that were popped. So they are kept in a decision tree, whose nodes each ask
+//! for one more of either.
 
-use super::forecast::{Stacks, Trunk, Work};
+mod rivals;
+mod stacks;
+
 use crate::engines::lr::cache::{self, Cache, scatter};
 use crate::engines::lr::{self, Choice, Conflict, Guide, Slice, Stack, Symbol, Tables, Tokens};
 use crate::fast::{Entry, FallBack, Machine, Outcome};
@@ -11,6 +15,7 @@ use crate::plan::Token;
 use crate::system::pool::Pool;
 use alloc::vec::Vec;
 use core::mem;
+use stacks::{Stacks, Trunk, Work};
 
 /// The most questions of a forecast that is remembered. A longer one would hardly come again.
 const MAX_QUESTIONS: usize = 256;
