@@ -977,6 +977,7 @@ mod generated {
                 m.fill(
                     batch,
                     is_error,
+                    |_| None,
                     |m| next_token(
                         m,
                         if keeps_trivia { Skips::NONE } else { Skips::ALL },

@@ -5,6 +5,7 @@
 //! [`Segment`]s that it had finished: stretches of long lists, with how far each looked ahead. The
 //! engines step over those, and so walk only the way from the root down to the trouble.
 
+mod blocks;
 mod machine;
 mod quick;
 mod relex;
@@ -15,6 +16,7 @@ pub use crate::lexer::{Cursor, LexerState};
 pub use crate::plan::{ByteSet, Tag, fail};
 pub use crate::text::columns::Column;
 pub use crate::tree::builder::{Mark, TreeBuilder};
+pub use blocks::Blocks;
 pub(crate) use machine::{Ahead, LOOK_AHEAD, LexerMemory, Report};
 pub use machine::{Context, Machine, Outcome, Saved, Visit, reserve_frames};
 pub use quick::{KindSet, QuickTokens, Reader, Skips, readers};

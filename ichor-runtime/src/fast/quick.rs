@@ -1,6 +1,6 @@
 //! The tables of a lexer: the tokens that it finds without running its code, and where that begins.
 
-use super::{Machine, Words};
+use super::{Blocks, Machine, Words};
 
 /// What the first byte says about the commonest tokens of a mode.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +15,8 @@ pub struct QuickTokens {
     pub continues: [u8; 256],
     /// The mode's names and keywords.
     pub words: Option<Words>,
+    /// Those of these tokens that may be lexed many at once.
+    pub blocks: Option<Blocks>,
 }
 
 impl QuickTokens {

@@ -4,6 +4,8 @@ use super::ByteSet;
 
 use crate::plan::{Table, TokenKind};
 use crate::system::vector;
+use crate::system::wide::Wide;
+use core::hint::{cold_path, select_unpredictable};
 
 /// The tokens that are a run of ASCII characters, such as names and keywords.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,13 +16,13 @@ pub struct Words {
     pub escapes: ByteSet,
     /// What any word is that is not a keyword.
     pub name: TokenKind,
-    /// The longest word that the table can judge. Longer keywords are left to the automaton.
-    pub longest: u32,
+    /// Whether some keywords are too long for the table, so that long words are left to the automaton.
+    pub has_long_keywords: bool,
     /// The bits that are set in a text before it is hashed, so that case does not matter.
-    pub fold: u128,
+    pub fold: u64,
     /// Spreads the keywords over the buckets.
     pub multiplier: u64,
-    /// By the top bits of the hash: an index into `keywords`. Its length is a power of two.
+    /// By [`Self::bucket`]: an index into `keywords`.
     pub buckets: Table<u16>,
     /// The first matches nothing.
     pub keywords: Table<Keyword>,
@@ -45,9 +47,9 @@ impl Words {
 
     /// The bucket of a text among `count`.
     #[inline(always)]
-    pub fn bucket(text: u128, multiplier: u64, count: usize) -> usize {
-        let hash = (text as u64).wrapping_add((text >> 64) as u64).wrapping_mul(multiplier);
-        (hash >> (64 - count.trailing_zeros())) as usize
+    pub fn bucket(text: u128, fold: u64, multiplier: u64, count: usize) -> usize {
+        let hash = ((text as u64 ^ (text >> 64) as u64) | fold).wrapping_mul(multiplier);
+        ((u128::from(hash) * count as u128) >> 64) as usize
     }
 
     /// [`Self::token`] for a word of ordinary length, with one test for the end of the input.
@@ -60,11 +62,13 @@ impl Words {
     /// [`Self::token`] among the last bytes of the input, which it cannot read sixteen at a time.
     #[inline(never)]
     pub(super) fn last_token(&self, bytes: &[u8], start: usize) -> Option<(TokenKind, usize)> {
-        let (rest, mut padded) = (bytes.get(start..)?, [0; 3 * Self::WIDTH]);
-        padded.get_mut(..rest.len())?.copy_from_slice(rest);
+        let end = self.rest.skip_scalar(bytes, start + 1);
         // A token that reaches the end may be one that tests for it.
-        let (kind, length) = self.token::<false>(&padded, 0).filter(|it| it.1 < rest.len())?;
-        Some((kind, start + length))
+        let next = *bytes.get(end)?;
+        let word = bytes.get(start..end)?.iter().take(Self::WIDTH);
+        // A copy of bytes would be read back as one before it had reached the cache.
+        let chunk = word.rfold(0, |text, &byte| text << 8 | u128::from(byte)).to_le_bytes();
+        Some((self.kind(&chunk, end - start, next, None)?, end))
     }
 
     /// The token that begins with the word byte at `start`, and its end. `None` near the end of the
@@ -76,7 +80,7 @@ impl Words {
         start: usize,
     ) -> Option<(TokenKind, usize)> {
         let window = vector::window::<{ Self::WIDTH + 1 }>(bytes, start)?;
-        let chunk = u128::from_le_bytes(*window.first_chunk()?);
+        let chunk = window.first_chunk()?;
         let (length, next) = match self.rest.skip_unless_near_end::<CONSTANT>(window, 1) {
             Some(length) if length < window.len() => (length, window[length]),
             _ => {
@@ -85,31 +89,54 @@ impl Words {
                 (end - start, *bytes.get(end)?)
             }
         };
-        if self.escapes.contains(next) || length as u32 > self.longest {
+        Some((self.kind(chunk, length, next, None)?, start + length))
+    }
+
+    /// The kind of the word that `chunk` begins with, unless the byte `next` after it may make it longer.
+    ///
+    /// Vectors take fewer instructions, and integers give their answer sooner. So `wide` suits a caller
+    /// that need not wait for it.
+    #[inline(always)]
+    pub(super) fn kind(
+        &self,
+        chunk: &[u8; Self::WIDTH],
+        length: usize,
+        next: u8,
+        wide: Option<Wide>,
+    ) -> Option<TokenKind> {
+        if self.escapes.contains(next) {
             return None;
         }
-        let end = start + length;
-        let text = chunk & PREFIXES[length.min(Self::WIDTH)];
+        let Some(prefix) = PREFIXES.get(length) else {
+            return (!self.has_long_keywords).then_some(self.name);
+        };
+
+        let text = u128::from_le_bytes(*chunk) & prefix;
         let mut index =
-            self.buckets[Self::bucket(text | self.fold, self.multiplier, self.buckets.len())];
+            self.buckets[Self::bucket(text, self.fold, self.multiplier, self.buckets.len())];
         loop {
             let keyword = &self.keywords[usize::from(index)];
-            let is_hit = text | keyword.fold == keyword.text;
+            let Keyword { kind, next, .. } = *keyword;
+            let is_hit = match wide {
+                Some(wide) => wide.is_spelt(chunk, prefix, &keyword.fold, &keyword.text),
+                None => text | keyword.fold == keyword.text,
+            };
             // Buckets seldom hold two, so this branch is predictable where one on `is_hit` is not.
-            if keyword.next == 0 || is_hit {
-                return Some((
-                    core::hint::select_unpredictable(is_hit, keyword.kind, self.name),
-                    end,
-                ));
+            if next == 0 {
+                return Some(TokenKind(select_unpredictable(is_hit, kind.0, self.name.0)));
             }
-            index = keyword.next;
+            cold_path();
+            if is_hit {
+                return Some(kind);
+            }
+            index = next;
         }
     }
 }
 
 /// By length: the mask of so many bytes.
-const PREFIXES: &[u128; Words::WIDTH + 1] = &{
-    let (mut masks, mut length) = ([u128::MAX; Words::WIDTH + 1], 0);
+const PREFIXES: &[u128; Words::WIDTH] = &{
+    let (mut masks, mut length) = ([0; Words::WIDTH], 0);
     while length < Words::WIDTH {
         masks[length] = (1 << (8 * length)) - 1;
         length += 1;

@@ -76,6 +76,11 @@ impl ByteSet {
         self.members[byte as usize]
     }
 
+    /// The ASCII that is in the set.
+    pub fn ascii(&self) -> AsciiSet {
+        self.ascii_stops.map(|stops| !stops)
+    }
+
     /// The set of `bytes`, which are in order.
     pub fn of(bytes: &[u8]) -> Self {
         Self::new(&Self::ranges_of(bytes))
@@ -244,7 +249,7 @@ impl ByteSet {
     }
 
     #[inline(always)]
-    fn skip_scalar(&self, bytes: &[u8], mut at: usize) -> usize {
+    pub(crate) fn skip_scalar(&self, bytes: &[u8], mut at: usize) -> usize {
         while let Some(block) = vector::window::<8>(bytes, at) {
             if let Some(length) = block.iter().position(|&byte| !self.contains(byte)) {
                 return at + length;

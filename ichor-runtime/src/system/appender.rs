@@ -2,6 +2,9 @@
 
 use alloc::vec::Vec;
 
+/// The most items that are appended for one check of room.
+pub(crate) const SLACK: usize = 7;
+
 /// Borrows a `Vec`, and never makes it grow. The `Vec` has its new length once this is dropped.
 pub(crate) struct Appender<'a, T: Copy> {
     list: &'a mut Vec<T>,
@@ -9,6 +12,8 @@ pub(crate) struct Appender<'a, T: Copy> {
     first: *mut T,
     next: *mut T,
     limit: *mut T,
+    /// While `next` is before this address, there is room for more than [`SLACK`] items.
+    slack_limit: usize,
 }
 
 impl<'a, T: Copy> Appender<'a, T> {
@@ -17,21 +22,26 @@ impl<'a, T: Copy> Appender<'a, T> {
         const { assert!(size_of::<T>() > 0) };
         let first = list.as_mut_ptr();
         let (next, limit) = (first.wrapping_add(list.len()), first.wrapping_add(list.capacity()));
-        Self { list, first, next, limit }
+        let slack_limit = limit.addr().saturating_sub(SLACK * size_of::<T>());
+        Self { list, first, next, limit, slack_limit }
     }
 
     #[inline(always)]
     pub fn items(&mut self) -> &mut [T] {
+        let first = self.first;
         // SAFETY: these items are initialised, and only this borrows them.
-        unsafe {
-            core::slice::from_raw_parts_mut(self.first, self.next.offset_from_unsigned(self.first))
-        }
+        unsafe { core::slice::from_raw_parts_mut(first, self.next.offset_from_unsigned(first)) }
     }
 
-    /// Whether there is room for more than `count` items.
     #[inline(always)]
-    pub fn has_room_past(&self, count: u8) -> bool {
-        self.limit.addr() - self.next.addr() > usize::from(count) * size_of::<T>()
+    pub fn is_full(&self) -> bool {
+        self.next == self.limit
+    }
+
+    /// Whether there is room for more than [`SLACK`] items.
+    #[inline(always)]
+    pub fn has_slack(&self) -> bool {
+        self.next.addr() < self.slack_limit
     }
 
     #[inline(always)]
@@ -44,10 +54,30 @@ impl<'a, T: Copy> Appender<'a, T> {
     #[inline(always)]
     pub fn push(&mut self, item: T) -> Option<()> {
         // SAFETY: `next` is inside the buffer, and what it then passes has been written.
-        (self.next != self.limit).then(|| unsafe {
+        (!self.is_full()).then(|| unsafe {
             self.next.write(item);
             self.next = self.next.add(1);
         })
+    }
+
+    /// Appends `count` items, but at most [`SLACK`], if it [`has_slack`](Self::has_slack).
+    #[inline(always)]
+    pub fn extend(&mut self, count: usize, item: impl Fn(usize) -> T) -> Option<()> {
+        if !self.has_slack() {
+            return None;
+        }
+        let count = count.min(SLACK);
+        // With a constant bound the loop is unrolled.
+        for index in 0..SLACK {
+            if index == count {
+                break;
+            }
+            // SAFETY: so many items from `next` on are inside the buffer.
+            unsafe { self.next.add(index).write(item(index)) };
+        }
+        // SAFETY: all that it passes has just been written.
+        self.next = unsafe { self.next.add(count) };
+        Some(())
     }
 
     /// Drops `count` items and gives the one before them, if there is one.
@@ -78,13 +108,19 @@ mod tests {
     #[test]
     fn it_does_what_a_vec_does_within_its_capacity() {
         let mut random = fastrand::Rng::with_seed(1);
-        for capacity in 0..8 {
+        for capacity in 0..20 {
             let (mut list, mut plain) = (Vec::with_capacity(capacity), Vec::new());
             let capacity = list.capacity();
             for item in 0..200u32 {
-                let (mut appender, count) = (Appender::new(&mut list), random.usize(..6));
-                assert_eq!(appender.has_room_past(count as u8), capacity - plain.len() > count);
-                if count > 2 {
+                let (mut appender, count) = (Appender::new(&mut list), random.usize(..7));
+                let has_slack = capacity - plain.len() > SLACK;
+                assert_eq!(appender.has_slack(), has_slack);
+
+                if count == 6 {
+                    let count = random.usize(..=SLACK);
+                    assert_eq!(appender.extend(count, |index| index as u32).is_some(), has_slack);
+                    plain.extend((0..count as u32).filter(|_| has_slack));
+                } else if count > 2 {
                     assert_eq!(appender.push(item).is_some(), plain.len() < capacity);
                     plain.extend((plain.len() < capacity).then_some(item));
                 } else if let Some(last) = appender.drop_last(count as u32) {

@@ -7,7 +7,7 @@
 //! be moved as it is.
 
 use crate::plan::{NameId, Tag};
-use crate::system::appender::Appender;
+use crate::system::appender::{Appender, SLACK};
 use crate::system::pages;
 use crate::system::vector::extend_within;
 use alloc::vec::Vec;
@@ -50,7 +50,7 @@ impl TreeBuilder {
         if records.capacity() == 0 {
             // Allocators are quickest with blocks of up to 1 KB, which hold the tree of most one-liners.
             let most = if source_length <= 128 { 1024 / size_of::<Record>() } else { 1024 };
-            records = Vec::with_capacity((source_length + 4).min(most));
+            records = Vec::with_capacity((source_length + 4 + SLACK).min(most));
         }
         Self { records, source_length }
     }
@@ -227,16 +227,18 @@ impl Appender<'_, Record> {
         end: u32,
     ) -> Option<()> {
         let (start, outer) = (start.min(end), count as u32 - 1);
-        let mut link = outer;
-        if let Some(inside @ [_, ..]) = self.items().get_mut(first.0 as usize..) {
-            let distance = inside.len() as u32;
-            link = core::mem::replace(&mut inside[0].link, distance + outer).wrapping_sub(distance);
-            align(inside, start);
+        let (mut link, records) = (outer, self.items());
+        let distance = (records.len() as u32).wrapping_sub(first.0);
+        if let Some(leftmost) = records.get_mut(first.0 as usize) {
+            link = core::mem::replace(&mut leftmost.link, distance + outer).wrapping_sub(distance);
+            if leftmost.start < start {
+                core::hint::cold_path();
+                align(&mut records[first.0 as usize..], start);
+            }
         }
-        self.push(Record { start, end, link, tag: tag(0) })?;
-        for index in 1..count {
-            self.push(Record { start, end, link: 1u32.wrapping_neg(), tag: tag(index) })?;
-        }
-        Some(())
+        let link = |index| if index == 0 { link } else { 1u32.wrapping_neg() };
+        let record = |index| Record { start, end, link: link(index), tag: tag(index) };
+        // A single record needs no slack.
+        self.extend(count, record).or_else(|| self.push(record(0)).filter(|_| count == 1))
     }
 }

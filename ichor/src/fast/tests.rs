@@ -1,9 +1,10 @@
 //! Holds every fast plan to the runtime's engine, which has none of its passes.
 
 use super::{Backend, FastPlan, Input, Set};
-use crate::backend::vm::Vm;
+use crate::backend::vm::{LrVm, Vm};
 use crate::tables::Optimise;
 use crate::testing::{Features, RandomGrammar, RandomTokens, compile, document, outcome, seeds};
+use crate::{Grammar, Loader};
 use ichor_runtime::internal::plan::Shared;
 use ichor_runtime::internal::{fall_back, with_segment_bytes};
 use ichor_runtime::{Callbacks, Options, Parser, Refined};
@@ -55,6 +56,65 @@ fn tokens_match_as_in_the_engine() {
         compare(&random.grammar(), &Vec::from_iter((0..30).map(|_| random.text())))
     });
     assert!(valid.sum::<usize>() > 500);
+}
+
+/// One lexer of words in each notation, with cases that blocks must leave to the lexer's code.
+const WORD_GRAMMARS: [(&str, &str); 3] = [
+    (
+        "words.aether",
+        r#"@grammar "g" @root s @engine lr @skip SPACE, NOTE
+        NOTE := "--" [^\n]*  NAME := [a-zA-Z_] [a-zA-Z_0-9]*  TEXT := "b"? "'" [^']* "'"  N := [0-9]+
+        s := ("if" | "in" | "current_timestamp" | "-" | "=" | "==" | "(" | ")" | NAME | TEXT | N)*"#,
+    ),
+    (
+        "Words.g4",
+        r"grammar Words; options { caseInsensitive = true; } s : .* EOF ;
+        IF : 'if' ; IN : 'in' ; STAMP : 'current_timestamp' ; NAME : [a-z_\u0080-\uffff] [a-z_0-9\u0080-\uffff]* ;
+        TEXT : 'b'? '\'' .*? '\'' ; N : [0-9]+ ('e' [0-9]+)? ; SIGN : [-=()] ; SAME : '==' ;
+        NOTE : '--' ~'\n'* ('\n' | EOF) -> skip ; SPACE : [ \n\u3000]+ -> skip ;",
+    ),
+    (
+        "Nested.g4",
+        r"grammar Nested; s : .* EOF ; IF : 'if' ; LAST : 'in' EOF ; NAME : [a-zA-Z_] [-a-zA-Z_0-9]* ;
+        GROUP : '(' (GROUP | [a-z])* ')' ; SPACE : [ \n] -> skip ; OTHER : . ;",
+    ),
+];
+
+#[test]
+fn blocks_and_unrolled_automata_find_the_tokens_of_the_plain_lexer() {
+    let (long, gap) = ("long".repeat(17), " ".repeat(70));
+    let usual = [" ", " ", " ", " ", "\n", "if", "in", "IF", "x", "b", "_1", "(", ")", "=", "-"];
+    let rare =
+        ["current_timestamp", "sixteen_letters_", "'a b'", "7", "1e", "é", "\u{3000}", &long, &gap];
+    for (name, text) in WORD_GRAMMARS {
+        let load = |loader: Loader| loader.load_text(name, text).unwrap();
+        let (grammar, plain) = (load(Grammar::loader()), load(Grammar::loader().unoptimised()));
+        let parsers = grammar.with_compiled(|compiled| {
+            let mut plan = FastPlan::new(compiled, Backend::Rust).unwrap();
+            assert!(plan.lexing.modes[0].quick.blocks.is_some(), "{name}");
+            plan.lexing.modes[0].irregular = Set::all(Set::BYTES);
+            let lexer = Vm::new(Arc::clone(&compiled.plan), &plan);
+            let by_steps = Arc::new(LrVm::new(Arc::clone(&compiled.plan), Some(lexer)));
+            [compiled.parser(), compiled.parser_with(Some(Shared::Counted(by_steps)))]
+        });
+        let (parsers, plain) = (parsers.unwrap(), plain.compile().unwrap());
+        let valid = seeds(300).filter(|&seed| {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let input = String::from_iter((0..seed % 150).map(|_| match random.u8(..40) {
+                0 => random.choice(rare).unwrap(),
+                _ => random.choice(usual).unwrap(),
+            }));
+            let wanted = outcome(&plain, &input);
+            for parser in &parsers {
+                assert!(parser.tokens(&input).eq(plain.tokens(&input)), "{input:?} with {name}");
+                assert_eq!(outcome(parser, &input), wanted, "{input:?} with {name}");
+                let is_fast = fall_back(&mut parser.setup(), &input).is_none();
+                assert_eq!(is_fast, wanted.is_ok(), "{input:?} with {name}");
+            }
+            wanted.is_ok()
+        });
+        assert!(valid.count() > 150, "{name}");
+    }
 }
 
 #[test]

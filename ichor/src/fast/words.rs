@@ -4,7 +4,7 @@
 use super::Set;
 use crate::tables::lexer::{Regex, row};
 use ichor_ir::CharSet;
-use ichor_runtime::internal::fast::{Keyword, QuickTokens, Words};
+use ichor_runtime::internal::fast::{Blocks, Keyword, QuickTokens, Words};
 use ichor_runtime::internal::lexer::{Dfa, Winner};
 use ichor_runtime::internal::plan::TokenKind;
 use indexmap::{IndexMap, IndexSet};
@@ -52,10 +52,40 @@ pub(super) fn quick_tokens(dfa: &Dfa, winners: &[Winner], irregular: &[Irregular
         whole.or(word).filter(|_| !barred.contains(byte))
     };
     let kinds = std::array::from_fn(|byte| kind(byte).unwrap_or(QuickTokens::OTHER));
-    let mut quick =
-        QuickTokens { kinds, has_prefixes: false, opens: [0; 256], continues: [0; 256], words };
+    let mut quick = QuickTokens {
+        kinds,
+        has_prefixes: false,
+        opens: [0; 256],
+        continues: [0; 256],
+        words,
+        blocks: None,
+    };
     add_prefixes(&mut quick, dfa, winners, &contested);
     quick
+}
+
+/// The tokens of `quick` that can be lexed by blocks, which are those that are `plain`.
+pub(super) fn blocks(
+    quick: &QuickTokens,
+    blanks: &Set,
+    is_plain: impl Fn(TokenKind) -> bool,
+) -> Option<Blocks> {
+    let words = quick.words.as_ref()?;
+    let in_word = |byte: usize| words.rest.contains(byte as u8);
+    let mut kinds = words.keywords[1..].iter().map(|keyword| keyword.kind).chain([words.name]);
+    if !kinds.all(&is_plain) || (0..0x80).any(|byte| blanks.contains(byte) && in_word(byte)) {
+        return None;
+    }
+    let kind = |byte: usize| match quick.kinds[byte] {
+        QuickTokens::WORD if in_word(byte) => QuickTokens::WORD,
+        kind if kind > QuickTokens::OTHER && !in_word(byte) && is_plain(TokenKind(kind)) => kind,
+        _ => QuickTokens::OTHER,
+    };
+    Some(Blocks {
+        blanks: blanks.byte_set().ascii(),
+        word: words.rest.ascii(),
+        kinds: std::array::from_fn(kind),
+    })
 }
 
 /// Adds the tokens of one byte with which a few longer ones begin, as `=` is to `==`.
@@ -115,7 +145,7 @@ struct Search<'a> {
     rest: Vec<u8>,
     escapes: Set,
     keywords: Vec<Keyword>,
-    longest: u32,
+    has_long_keywords: bool,
     /// Where `rest` leads from each state so far. Thousands of paths may cross one state.
     onward: HashMap<u16, Rc<Branches>>,
 }
@@ -125,6 +155,7 @@ impl<'a> Search<'a> {
         dfa.runs.get(usize::from(dfa.run_of[usize::from(name)]))?;
         // A zero byte could not be told from the padding.
         let rest: Vec<_> = (1..0x80).filter(|&byte| step(dfa, name, byte) == name).collect();
+        (!rest.is_empty()).then_some(())?;
         let mut search = Self {
             dfa,
             winners,
@@ -132,7 +163,7 @@ impl<'a> Search<'a> {
             rest,
             escapes: Set::bytes(0x80..=0xff),
             keywords: Vec::new(),
-            longest: u32::MAX,
+            has_long_keywords: false,
             onward: HashMap::new(),
         };
         search.kind(name)?;
@@ -202,13 +233,13 @@ impl<'a> Search<'a> {
             self.escapes.byte_set(),
         );
         let folds = self.keywords.iter().any(|keyword| keyword.fold != 0);
-        let fold = u128::from_ne_bytes([if folds { CASE_BIT } else { 0 }; Words::WIDTH]);
+        let fold = u64::from_ne_bytes([if folds { CASE_BIT } else { 0 }; _]);
         let (multiplier, buckets, keywords) = hash_table(self.keywords, fold);
         Some(Words {
             rest,
             escapes,
             name,
-            longest: self.longest,
+            has_long_keywords: self.has_long_keywords,
             fold,
             multiplier,
             buckets: buckets.into(),
@@ -230,7 +261,7 @@ impl<'a> Search<'a> {
             return Some(());
         }
         if length + 1 == Words::WIDTH {
-            self.longest = length as u32;
+            self.has_long_keywords = true;
             return Some(());
         }
         *paths = paths.checked_sub(1)?;
@@ -280,12 +311,12 @@ fn matches_within(regex: &Regex, word: &CharSet, exits: &mut CharSet) -> bool {
 }
 
 /// A multiplier with few collisions, its buckets, and the keywords chained after the empty one.
-fn hash_table(mut keywords: Vec<Keyword>, fold: u128) -> (u64, Vec<u16>, Vec<Keyword>) {
+fn hash_table(mut keywords: Vec<Keyword>, fold: u64) -> (u64, Vec<u16>, Vec<Keyword>) {
     let count = (keywords.len().max(1) * 4).next_power_of_two();
     let filled = |&multiplier: &u64| {
         Set::of(
             count,
-            keywords.iter().map(|keyword| Words::bucket(keyword.text | fold, multiplier, count)),
+            keywords.iter().map(|keyword| Words::bucket(keyword.text, fold, multiplier, count)),
         )
         .count()
     };
@@ -297,7 +328,7 @@ fn hash_table(mut keywords: Vec<Keyword>, fold: u128) -> (u64, Vec<u16>, Vec<Key
     let mut buckets = vec![0; count];
     for (index, keyword) in (0..=u16::MAX).zip(&mut keywords).skip(1) {
         keyword.next = std::mem::replace(
-            &mut buckets[Words::bucket(keyword.text | fold, multiplier, count)],
+            &mut buckets[Words::bucket(keyword.text, fold, multiplier, count)],
             index,
         );
     }

@@ -14,7 +14,9 @@ pub use crate::plan::lr::{
     StateId, Step, Tables, Then,
 };
 pub(crate) use emit::Emitter;
-pub(crate) use fast::{Choice, Conflict, Guide, Tokens, cache, run_guided};
+pub(crate) use fast::{
+    Choice, Conflict, ConflictId, Decision, Guide, Tokens, Unknown, cache, run_guided,
+};
 pub use fast::{Memory, Stack, Symbol, run, run_by_tables};
 pub(crate) use input::{ANY_CHARACTER, viable};
 pub(crate) use log::{Event, replay};

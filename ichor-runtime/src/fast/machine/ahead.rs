@@ -2,6 +2,7 @@
 
 use super::Machine;
 use crate::Span;
+
 use crate::lexer::LexerState;
 use crate::plan::{Token, TokenKind};
 
@@ -10,8 +11,8 @@ use crate::plan::{Token, TokenKind};
 pub(crate) struct Ahead {
     pub token: Token,
     /// The lexer's state after it, and how far the lexer had read by then.
-    state: LexerState,
-    reached: u32,
+    pub(super) state: LexerState,
+    pub(super) reached: u32,
 }
 
 /// Whether a lexer may ask callbacks.
@@ -30,6 +31,12 @@ impl Ahead {
         state: LexerState(0),
         reached: 0,
     };
+
+    /// How far a run reaches that depends on this token.
+    #[inline(always)]
+    pub fn reach(&self) -> u32 {
+        self.reached.max(self.token.span.end)
+    }
 }
 
 impl Machine<'_> {
@@ -51,35 +58,9 @@ impl Machine<'_> {
         result
     }
 
-    /// Fills `batch`, which is not empty, with the tokens that `next` lexes, and gives their number.
-    ///
-    /// It stops after an empty token, and before a later one that is for a callback to decide. A
-    /// callback is asked only about what a parse needs.
-    #[inline(always)]
-    pub(crate) fn fill_ahead(
-        &mut self,
-        batch: &mut [Ahead],
-        mut next: impl FnMut(&mut Self) -> Token,
-    ) -> usize {
-        let mut count = 0;
-        while let Some(slot) = batch.get_mut(count) {
-            let token = next(self);
-            if token.span.is_empty() && self.callbacks == Asking::Refused {
-                core::hint::cold_path();
-                self.come_back_to(&batch[count - 1]);
-                break;
-            }
-            (*slot, count, self.callbacks) = (self.ahead(token), count + 1, Asking::Later);
-            if token.span.is_empty() {
-                break;
-            }
-        }
-        self.callbacks = Asking::Now;
-        count
-    }
-
     /// Undoes what the lexer has done since `last`, besides what [`Self::catch_up`] does.
-    fn come_back_to(&mut self, last: &Ahead) {
+    #[cold]
+    pub(super) fn come_back_to(&mut self, last: &Ahead) {
         (self.previous, self.states.after) = (Some(last.token), last.state);
         self.enter_mode();
     }
@@ -96,13 +77,6 @@ impl Machine<'_> {
         self.reach(ahead.reached as usize);
         (self.token_kind, self.token_end) = (ahead.token.kind, ahead.token.span.end);
         self.states.after = ahead.state;
-        ahead.token
-    }
-
-    /// Notes that the run depends on a later token.
-    #[inline(always)]
-    pub(crate) fn look_at(&mut self, ahead: &Ahead) -> Token {
-        self.reach(ahead.reached.max(ahead.token.span.end) as usize);
         ahead.token
     }
 }

@@ -4,6 +4,7 @@
 //! `at` is the start of the next token. Trivia before `at` have always been skipped.
 
 mod ahead;
+mod batches;
 mod callbacks;
 mod contextual;
 mod layout;

@@ -2,7 +2,8 @@
 
 use super::Machine;
 use crate::fast::{ByteSet, Tag};
-use crate::system::{vector, wide};
+use crate::system::vector;
+use crate::system::wide::Wide;
 use crate::tree::builder::Record;
 
 /// How many bytes one [`FieldEnds`] serves.
@@ -34,7 +35,7 @@ impl FieldEnds {
             let offset = at.wrapping_sub(self.start);
             let word = self.bits.get(offset / 8..).and_then(<[u8]>::first_chunk);
             let Some(&word) = word.filter(|_| offset < STRETCH) else {
-                if !wide::mark(&set.ascii_stops, bytes, at, self.bits.as_chunks_mut().0) {
+                if !Wide::mark(&set.ascii_stops, bytes, at, self.bits.as_chunks_mut().0) {
                     return Err(at);
                 }
                 self.start = at;

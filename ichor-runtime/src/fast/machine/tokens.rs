@@ -2,7 +2,8 @@
 
 use super::{Machine, Outcome};
 use crate::Span;
-use crate::fast::{ByteSet, FallBack, Lexed, QuickTokens, Words};
+
+use crate::fast::{ByteSet, FallBack, QuickTokens, Words};
 use crate::lexer::{Automata, Dfa, LexerState, Match, Winner};
 use crate::plan::{ModeId, ModeMove, Pushdown, Token, TokenKind};
 
@@ -69,7 +70,7 @@ impl Machine<'_> {
             self.found = table.winners[usize::from(value)];
             end
         });
-        match automata.pushdown_at(mode, self.source, at) {
+        match automata.pushdown_at(mode, self.source, at).filter(|_| state == Dfa::START) {
             Some(pushdown)
                 if self.reached.max(outcome.err().unwrap_or(0)) >= self.source.len()
                     || pushdown.recursive_first.contains(self.bytes()[at]) =>
@@ -286,27 +287,6 @@ impl Machine<'_> {
     #[inline(always)]
     pub fn put_token(&mut self, kind: u16, end: usize) {
         (self.token_kind, self.token_end) = (TokenKind(kind), end as u32);
-    }
-
-    /// Fills `batch` with the tokens that `next` lexes, which gives the start of each. It stops
-    /// before the end, a lexical error, and a token that may depend on where the source was cut.
-    #[inline(always)]
-    pub fn fill(
-        &mut self,
-        batch: &mut [Lexed],
-        is_error: impl Fn(u16) -> bool,
-        mut next: impl FnMut(&mut Self) -> usize,
-    ) -> usize {
-        for (index, slot) in batch.iter_mut().enumerate() {
-            let start = next(self);
-            let token = self.token(start);
-            let is_cut = self.reached.max(self.token_end()) >= self.horizon;
-            if token.kind <= TokenKind::UNMATCHED || is_error(token.kind.0) || is_cut {
-                return index;
-            }
-            *slot = Lexed { token, state: self.states.after };
-        }
-        batch.len()
     }
 
     /// Does for the next token, which starts at `start`, all that is not in the lexer's code:

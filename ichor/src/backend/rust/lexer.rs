@@ -14,7 +14,7 @@ use quote::quote;
 pub(super) fn method() -> TokenStream {
     quote! {
         fn lex(&self, m: &mut Machine<'_>, keeps_trivia: bool, batch: &mut [Lexed]) -> usize {
-            if keeps_trivia { m.fill(batch, is_error, next_token::<true>) } else { m.fill(batch, is_error, next_token::<false>) }
+            if keeps_trivia { m.fill(batch, is_error, |_| None, next_token::<true>) } else { m.fill(batch, is_error, quick_tokens, next_token::<false>) }
         }
     }
 }
@@ -33,7 +33,7 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
             None => groups.push(vec![id]),
         }
     }
-    let (mut tables, mut arms) = (TokenStream::new(), Vec::new());
+    let (mut tables, mut arms, mut quicks) = (TokenStream::new(), Vec::new(), Vec::new());
     for group in groups {
         let (quick, table) = (symbols.quick(group[0]), plan(group[0]).quick.constant());
         tables.extend(quote!(static #quick: QuickTokens = #table;));
@@ -43,6 +43,7 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
             (vec![id], quote!(#lex(m, start)))
         };
         let lex = by_mode(group.iter().map(call).collect());
+        quicks.push((group.clone(), quote!(&#quick)));
         arms.push((
             group,
             quote! {{
@@ -54,7 +55,7 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
             }},
         ));
     }
-    let lex = by_mode(arms);
+    let (lex, quick) = (by_mode(arms), by_given_mode(quote!(mode), quicks));
     let effects = Effects::new(model, fast);
     let (apply, keep) = (effects.apply(symbols), effects.keep_previous());
     let (is_trivia, is_error) = (effects.is_trivia(symbols), effects.is_error(symbols));
@@ -74,6 +75,12 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
             }
         }
 
+        /// The table of the commonest tokens of `mode`.
+        #[inline(always)]
+        fn quick_tokens(mode: ModeId) -> Option<&'static QuickTokens> {
+            Some(#quick)
+        }
+
         #[inline]
         fn is_error(kind: u16) -> bool {
             #is_error
@@ -91,7 +98,11 @@ pub(super) fn items(model: &Model, fast: &FastPlan, symbols: &mut Symbols) -> To
 }
 
 /// The expression that goes with the current mode, which is in one of the lists.
-pub(super) fn by_mode(mut arms: Vec<(Vec<ModeId>, TokenStream)>) -> TokenStream {
+pub(super) fn by_mode(arms: Vec<(Vec<ModeId>, TokenStream)>) -> TokenStream {
+    by_given_mode(quote!(m.context.mode), arms)
+}
+
+fn by_given_mode(mode: TokenStream, mut arms: Vec<(Vec<ModeId>, TokenStream)>) -> TokenStream {
     let (_, last) = arms.pop().unwrap_or_default();
     if arms.is_empty() {
         return last;
@@ -100,7 +111,7 @@ pub(super) fn by_mode(mut arms: Vec<(Vec<ModeId>, TokenStream)>) -> TokenStream 
         let numbers = modes.iter().map(|mode| mode.0.constant());
         quote!(#(#numbers)|* => #value,)
     });
-    quote!(match m.context.mode.0 { #(#arms)* _ => #last, })
+    quote!(match #mode.0 { #(#arms)* _ => #last, })
 }
 
 /// Writes what follows from a token's kind. Tests see that as `kind`.

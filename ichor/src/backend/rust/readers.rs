@@ -26,7 +26,7 @@ const MAX_COMPARED_TEXT: usize = 16;
 pub(super) fn method() -> TokenStream {
     quote! {
         fn lex(&self, m: &mut Machine<'_>, keeps_trivia: bool, batch: &mut [Lexed]) -> usize {
-            m.fill(batch, is_error, |m| next_token(m, if keeps_trivia { Skips::NONE } else { Skips::ALL }))
+            m.fill(batch, is_error, |_| None, |m| next_token(m, if keeps_trivia { Skips::NONE } else { Skips::ALL }))
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The VM's lexer.
 
+use super::Vm;
 use super::code::ModeCode;
 use super::run::Thread;
-use ichor_runtime::internal::fast::Machine;
+use ichor_runtime::internal::fast::{Machine, QuickTokens};
 use ichor_runtime::internal::lexer::{Dfa, Winner};
 use ichor_runtime::internal::plan::ModeId;
 
@@ -13,6 +14,14 @@ pub(super) struct Mode<'v> {
     code: &'v ModeCode,
     dfa: &'v Dfa,
     winners: &'v [Winner],
+}
+
+impl Vm {
+    /// The table of the commonest tokens of `mode`.
+    #[inline(always)]
+    pub(super) fn quick_tokens(&self, mode: ModeId) -> Option<&QuickTokens> {
+        self.code.modes.get(mode.index()).map(|mode| &mode.quick)
+    }
 }
 
 impl<'v> Thread<'v> {
@@ -75,12 +84,7 @@ impl<'v> Thread<'v> {
 
     #[inline(never)]
     fn irregular_token(&mut self, m: &mut Machine, mode: ModeId, start: usize) {
-        let automata = &self.vm.plan.automata;
-        let outcome = match automata.pushdowns.is_empty() {
-            true => self.run::<true, false>(m, self.vm.code.modes[mode.index()].entry, start),
-            false => (m.regular_token(start, automata, mode, Dfa::START))
-                .and_then(|end| if end > start { Ok(end) } else { Err(end) }),
-        };
+        let outcome = self.run::<true, false>(m, self.vm.code.modes[mode.index()].entry, start);
         m.set_token(start, outcome);
     }
 }

@@ -26,9 +26,9 @@ impl LrVm {
         let tables = Tables::of(&self.plan);
         let Some(vm) = &self.lexer else {
             let next = |m: &mut Machine| m.next_character(tables);
-            return lr::run_by_tables::<BUILD>(tables, &self.memory, m, entry, next);
+            return lr::run_by_tables::<BUILD>(tables, &self.memory, m, entry, |_| None, next);
         };
-        let mut lexer = Thread::new(vm, m);
+        let (mut lexer, quick) = (Thread::new(vm, m), |mode| vm.quick_tokens(mode));
         if tables.are_forecast() {
             let memory = &self.forecast_memory;
             return glr::run_with_forecast::<BUILD>(
@@ -36,6 +36,7 @@ impl LrVm {
                 memory,
                 m,
                 entry,
+                quick,
                 #[inline(always)]
                 |m| lexer.read_token(m),
             );
@@ -45,6 +46,7 @@ impl LrVm {
             &self.memory,
             m,
             entry,
+            quick,
             #[inline(always)]
             |m| lexer.read_token(m),
         )

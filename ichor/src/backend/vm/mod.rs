@@ -79,7 +79,8 @@ impl FastPath for Vm {
     fn lex(&self, m: &mut Machine, keeps_trivia: bool, batch: &mut [Lexed]) -> usize {
         let mut thread = Thread::new(self, m);
         let is_error = |kind| self.plan.vocabulary.kind(TokenKind(kind)).error.is_some();
-        m.fill(batch, is_error, |m| {
+        let quick = |mode| self.quick_tokens(mode).filter(|_| !keeps_trivia);
+        m.fill(batch, is_error, quick, |m| {
             if keeps_trivia { thread.next_token::<true>(m) } else { thread.next_token::<false>(m) }
         })
     }

@@ -9,9 +9,11 @@ mod rivals;
 mod stacks;
 
 use crate::engines::lr::cache::{self, Cache, scatter};
-use crate::engines::lr::{self, Choice, Conflict, Guide, Slice, Stack, Symbol, Tables, Tokens};
-use crate::fast::{Entry, FallBack, Machine, Outcome};
-use crate::plan::Token;
+use crate::engines::lr::{
+    self, Choice, Conflict, ConflictId, Decision, Guide, Slice, Symbol, Tables, Tokens, Unknown,
+};
+use crate::fast::{Ahead, Entry, FallBack, Machine, Outcome, QuickTokens};
+use crate::plan::{ModeId, Token};
 use crate::system::pool::Pool;
 use alloc::vec::Vec;
 use core::mem;
@@ -105,27 +107,28 @@ impl Parent {
 
     /// What stands above the roots of a conflict, which are at most four.
     #[inline(always)]
-    fn of_roots(conflict: &Conflict) -> Self {
-        Self(u64::from(!conflict.id.0) << u32::BITS | u64::from(conflict.id.0 * 5))
+    fn of_roots(conflict: ConflictId) -> Self {
+        Self(u64::from(!conflict.0) << u32::BITS | u64::from(conflict.0 * 5))
     }
 }
 
-/// The key of the root for `conflict`, where the last token ended at `end`.
+/// The key of the root for `conflict` before `token`, where the last token ended at `end`.
 #[inline(always)]
-fn root(conflict: &Conflict, stack: &[Symbol], end: usize) -> u64 {
-    let is_top_empty = stack.last().is_some_and(|top| top.end_before as usize == end);
-    let answer = u32::from(is_top_empty) << 1 | u32::from(conflict.token.span.is_empty());
+fn root(conflict: ConflictId, token: Token, stack: &[Symbol], end: u32) -> u64 {
+    let is_top_empty = stack.last().is_some_and(|top| top.end_before == end);
+    let answer = u32::from(is_top_empty) << 1 | u32::from(token.span.is_empty());
     Answer(answer).key(Parent::of_roots(conflict))
 }
 
 /// Matches `entry` as `lr`'s fast path does, with the tokens that `next` lexes. No rule of `tables`
 /// derives itself.
 #[inline(always)]
-pub fn run_with_forecast<const BUILD: bool>(
+pub fn run_with_forecast<'q, const BUILD: bool>(
     tables: &Tables,
     pool: &Pool<ForecastMemory>,
     m: &mut Machine,
     entry: Entry,
+    quick: impl Fn(ModeId) -> Option<&'q QuickTokens>,
     next: impl FnMut(&mut Machine) -> Token,
 ) -> Outcome {
     // A forecast cannot tell where a prefix ends, nor lex ahead where the stack decides the tokens.
@@ -133,7 +136,7 @@ pub fn run_with_forecast<const BUILD: bool>(
     let mut memory = pool.lend();
     let ForecastMemory { parser, own } = &mut *memory;
     let mut guide = Forecaster { tables, may_forecast, own, pending: Slice(0, 0) };
-    lr::run_guided::<BUILD>(tables, parser, m, entry, next, &mut guide)
+    lr::run_guided::<BUILD>(tables, parser, m, entry, quick, next, &mut guide)
 }
 
 struct Forecaster<'a> {
@@ -146,19 +149,51 @@ struct Forecaster<'a> {
 
 impl Guide for Forecaster<'_> {
     #[inline(always)]
-    fn choose<const BUILD: bool>(
+    fn recall(
+        &mut self,
+        id: ConflictId,
+        stack: &[Symbol],
+        end: u32,
+        next: Token,
+        later: &[Ahead],
+    ) -> Result<Decision, Unknown> {
+        let (mut covered, mut reached) = (usize::MAX, 0);
+        if !self.is_ahead() {
+            let (mut later, nodes) = (later.iter(), self.own.nodes.known());
+            self.may_forecast.then_some(()).ok_or(Unknown::Decision)?;
+            let mut key = root(id, next, stack, end);
+            covered = stack.len().wrapping_sub(1);
+            self.pending = loop {
+                key = match nodes.find(key).ok_or(Unknown::Decision)?.1 {
+                    Node::Leaf(choices) => break choices,
+                    Node::Inner(Question::Token, parent) => {
+                        let ahead = later.next().ok_or(Unknown::Token)?;
+                        reached = ahead.reach();
+                        Answer::token(ahead.token).key(parent)
+                    }
+                    Node::Inner(Question::Symbol, parent) => {
+                        covered = covered.wrapping_sub(1);
+                        Answer::symbol(stack, covered).ok_or(Unknown::Decision)?.key(parent)
+                    }
+                };
+            };
+        }
+        Ok(Decision { choice: self.next_choice().ok_or(Unknown::Decision)?, covered, reached })
+    }
+
+    fn decide(
         &mut self,
         m: &mut Machine,
-        stack: &mut Stack<BUILD>,
+        stack: &[Symbol],
         tokens: &mut Tokens,
         conflict: Conflict,
-    ) -> Option<Choice> {
-        if !self.is_ahead() {
-            let covered = self.settle(m, stack.symbols(), tokens, &conflict)?;
-            stack.depend_on(covered);
-        }
-        self.pending.0 += 1;
-        self.own.choices.get(self.pending.0 as usize - 1).copied()
+    ) -> Option<Decision> {
+        self.may_forecast.then_some(())?;
+        let outcome = self.own.forecast(self.tables, m, tokens, stack, &conflict);
+        let (choices, covered) = outcome.map_err(|reason| m.give_up(reason, 0)).ok()?;
+        self.pending = choices;
+        // The forecast has told the machine of each token that it read.
+        Some(Decision { choice: self.next_choice()?, covered, reached: 0 })
     }
 
     #[inline(always)]
@@ -172,38 +207,10 @@ impl Guide for Forecaster<'_> {
 }
 
 impl Forecaster<'_> {
-    /// Finds the choices from `conflict` on. Gives how many symbols they do not depend on.
-    #[inline(never)]
-    fn settle(
-        &mut self,
-        m: &mut Machine,
-        stack: &[Symbol],
-        tokens: &mut Tokens,
-        conflict: &Conflict,
-    ) -> Option<usize> {
-        self.may_forecast.then_some(())?;
-        let (mut key, mut covered) = (root(conflict, stack, m.last_end()), stack.len() - 1);
-        let (nodes, mut read) = (self.own.nodes.known(), 0);
-        while let Some(&Branch(_, node)) = nodes.find(key) {
-            key = match node {
-                Node::Leaf(choices) => {
-                    self.pending = choices;
-                    return Some(covered);
-                }
-                Node::Inner(Question::Token, parent) => {
-                    read += 1;
-                    Answer::token(tokens.peek(m, read)).key(parent)
-                }
-                Node::Inner(Question::Symbol, parent) => {
-                    covered = covered.wrapping_sub(1);
-                    let Some(answer) = Answer::symbol(stack, covered) else { break };
-                    answer.key(parent)
-                }
-            };
-        }
-        let outcome = self.own.forecast(self.tables, m, tokens, stack, conflict);
-        (self.pending, covered) = outcome.map_err(|reason| m.give_up(reason, 0)).ok()?;
-        Some(covered)
+    #[inline(always)]
+    fn next_choice(&mut self) -> Option<Choice> {
+        self.pending.0 += 1;
+        self.own.choices.get(self.pending.0 as usize - 1).copied()
     }
 }
 
@@ -219,10 +226,10 @@ impl Forecasts {
         stack: &[Symbol],
         conflict: &Conflict,
     ) -> Result<(Slice, usize), FallBack> {
-        let end = m.last_end();
+        let end = m.last_end() as u32;
         let (empties, state, mut token) = (&conflict.empties(), conflict.state, conflict.token);
         let trunk = Trunk { stack, empties };
-        let mut stacks = Stacks::new(tables, trunk, state, end as u32, mem::take(&mut self.work));
+        let mut stacks = Stacks::new(tables, trunk, state, end, mem::take(&mut self.work));
         let (mut read, mut covered) = (0, stack.len() - 1);
         self.path.clear();
         let outcome = loop {
@@ -249,7 +256,7 @@ impl Forecasts {
         self.choices.extend(self.work.choices.iter().rev());
         let choices = Slice(first, self.choices.len() as u32);
         if self.path.len() <= MAX_QUESTIONS {
-            let mut key = root(conflict, stack, end);
+            let mut key = root(conflict.id, conflict.token, stack, end);
             for &(question, answer) in &self.path {
                 let mut parent = Parent::numbered(self.nodes.len() as u32);
                 match self.nodes.known().find(key) {

@@ -8,8 +8,8 @@ use super::transitions::{
 };
 use crate::Span;
 use crate::engines::lr::{StateId, Tables};
-use crate::fast::{Ahead, Entry, Machine, Outcome};
-use crate::plan::{NameId, Token};
+use crate::fast::{Ahead, Entry, Machine, Outcome, QuickTokens};
+use crate::plan::{ModeId, NameId, Token};
 use crate::system::pool::Pool;
 use alloc::vec::Vec;
 use core::mem;
@@ -27,26 +27,40 @@ pub struct Memory {
 
 /// Matches `entry` with the tokens that `next` lexes. It stops at a conflict.
 #[inline(always)]
-pub fn run_by_tables<const BUILD: bool>(
+pub fn run_by_tables<'q, const BUILD: bool>(
     tables: &Tables,
     pool: &Pool<Memory>,
     m: &mut Machine,
     entry: Entry,
+    quick: impl Fn(ModeId) -> Option<&'q QuickTokens>,
     next: impl FnMut(&mut Machine) -> Token,
 ) -> Outcome {
-    run_guided::<BUILD>(tables, &mut pool.lend(), m, entry, next, &mut Unguided)
+    run_guided::<BUILD>(tables, &mut pool.lend(), m, entry, quick, next, &mut Unguided)
 }
 
 /// Gives a parse its way through conflicts.
 pub(crate) trait Guide {
-    /// The action to take at `conflict`.
-    fn choose<const BUILD: bool>(
+    /// The action to take at a conflict, if it is known already. `stack` ends at the offset `end`, and
+    /// `later` holds some of the tokens after `next`.
+    fn recall(
+        &mut self,
+        _id: ConflictId,
+        _stack: &[Symbol],
+        _end: u32,
+        _next: Token,
+        _later: &[Ahead],
+    ) -> Result<Decision, Unknown> {
+        Err(Unknown::Decision)
+    }
+
+    /// Works out the action to take at `conflict`.
+    fn decide(
         &mut self,
         _m: &mut Machine,
-        _stack: &mut Stack<BUILD>,
+        _stack: &[Symbol],
         _tokens: &mut Tokens,
         _conflict: Conflict,
-    ) -> Option<Choice> {
+    ) -> Option<Decision> {
         None
     }
 
@@ -57,6 +71,22 @@ pub(crate) trait Guide {
 
     /// Forgets all that it knows by [`Conflict::id`].
     fn forget(&mut self) {}
+}
+
+/// The action to take at a conflict, and what it depends on.
+pub(crate) struct Decision {
+    pub choice: Choice,
+    /// How many symbols at the bottom of the stack it does not depend on.
+    pub covered: usize,
+    /// How far the lexer has read for the tokens that it depends on.
+    pub reached: u32,
+}
+
+/// What a guide lacks.
+pub(crate) enum Unknown {
+    /// The token after those that are ready.
+    Token,
+    Decision,
 }
 
 /// A state with several actions for the next token.
@@ -81,15 +111,16 @@ impl Guide for Unguided {}
 
 /// Matches `entry` as `guide` says.
 #[inline(always)]
-pub(crate) fn run_guided<const BUILD: bool>(
+pub(crate) fn run_guided<'q, const BUILD: bool>(
     tables: &Tables,
     memory: &mut Memory,
     m: &mut Machine,
     entry: Entry,
+    quick: impl Fn(ModeId) -> Option<&'q QuickTokens>,
     mut next: impl FnMut(&mut Machine) -> Token,
     guide: &mut impl Guide,
 ) -> Outcome {
-    let mut lex = |m: &mut Machine, batch: &mut [Ahead]| m.fill_ahead(batch, &mut next);
+    let mut lex = |m: &mut Machine, batch: &mut [Ahead]| m.fill_ahead(batch, &quick, &mut next);
     let mut tokens = Tokens::new(m, entry, &mut lex, &mut memory.tokens);
     let mut stack = Stack::<BUILD>::new(m, 1, mem::take(&mut memory.symbols));
     let outcome = super::run_on(tables, m, entry, &mut stack, |m, stack, state| {
@@ -131,15 +162,15 @@ fn drive<const BUILD: bool>(
             }
             Pause::Before(key) => key,
             Pause::NoRoom(transition) => {
-                stack.make_room(m, transition.wraps())?;
-                pause = stack.shift_and_reduce(m, transitions.known(), transition, tokens)?;
+                stack.make_room(m)?;
+                pause =
+                    stack.shift_and_reduce(m, transitions.known(), transition, tokens, guide)?;
                 continue;
             }
             Pause::Exit(transition) => match transition.exit {
                 Exit::Conflict(state, id) => {
                     let conflict = Conflict { id, transition, state, token: tokens.next() };
-                    let choice = guide.choose(m, stack, tokens, conflict);
-                    Key::choice(id, choice.or_else(|| stack.stuck(state))?)
+                    Key::choice(id, choose(m, stack, tokens, conflict, guide)?)
                 }
                 Exit::Accept => return Some(()),
                 _ => act(tables, m, stack, transition, tokens)?,
@@ -153,8 +184,37 @@ fn drive<const BUILD: bool>(
         if transition.has_prelude() {
             begin(m, stack, transition.prelude(), guide)?;
         }
-        pause = stack.shift_and_reduce(m, transitions.known(), transition, tokens)?;
+        pause = stack.shift_and_reduce(m, transitions.known(), transition, tokens, guide)?;
     }
+}
+
+/// The action to take at `conflict`, where that may need more tokens or a new decision.
+#[inline(never)]
+fn choose<const BUILD: bool>(
+    m: &mut Machine,
+    stack: &mut Stack<BUILD>,
+    tokens: &mut Tokens,
+    conflict: Conflict,
+    guide: &mut impl Guide,
+) -> Option<Choice> {
+    let state = conflict.state;
+    let decision = loop {
+        match guide.recall(
+            conflict.id,
+            stack.symbols(),
+            m.last_end() as u32,
+            conflict.token,
+            &tokens.ready()[1..],
+        ) {
+            Ok(decision) => break Some(decision),
+            Err(Unknown::Token) => tokens.extend(m),
+            Err(Unknown::Decision) => break guide.decide(m, stack.symbols(), tokens, conflict),
+        }
+    };
+    let Decision { choice, covered, reached } = decision.or_else(|| stack.stuck(state))?;
+    stack.lists.depend_on(covered);
+    m.reach(reached as usize);
+    Some(choice)
 }
 
 #[cold]
@@ -184,6 +244,7 @@ fn begin<const BUILD: bool>(
             m.tree.label_last(label);
         }
     }
+
     Some(())
 }
 
@@ -199,15 +260,8 @@ fn act<const BUILD: bool>(
     let mut token = tokens.next();
     let empty = stack.begin(m, StateId(0), token);
     stack.spend(m)?;
-    if let Exit::Stay = transition.exit {
-        return Some(transition.next.before(token.kind));
-    }
     transition.empties().try_for_each(|below| stack.push(Symbol { below, ..empty }))?;
     match transition.exit {
-        Exit::Begin(below) => {
-            stack.push(Symbol { below, ..empty })?;
-            return Some(transition.next.before(token.kind));
-        }
         Exit::Reduce(id, below) => {
             let production = tables.production(id);
             for &edit in &tables.edits[production.edits.range()] {

@@ -9,11 +9,11 @@ mod stack;
 mod tokens;
 mod transitions;
 
-pub(crate) use driver::{Conflict, Guide, run_guided};
+pub(crate) use driver::{Conflict, Decision, Guide, Unknown, run_guided};
 pub use driver::{Memory, run_by_tables};
 pub use stack::{Stack, Symbol};
 pub(crate) use tokens::Tokens;
-pub(crate) use transitions::Choice;
+pub(crate) use transitions::{Choice, ConflictId};
 
 use super::{StateId, Tables};
 use crate::fast::{Entry, FallBack, List, Machine, Outcome};

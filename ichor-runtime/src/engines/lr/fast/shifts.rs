@@ -1,22 +1,28 @@
-//! The innermost loop of a parse by the tables, which takes the usual transitions.
+//! The inner loops of a parse by the tables, which take the transitions that need no machine.
 //!
-//! It calls nothing and changes only the stack and the tree, so that its state fits the registers.
+//! The innermost takes only shifts and pops, and calls nothing, so that its state fits the registers.
 
 use super::cache::Known;
-use super::stack::{Stack, Symbol};
+use super::driver::Guide;
+use super::stack::{Lists, Stack, Symbol};
 use super::tokens::Tokens;
-use super::transitions::{Exit, Key, OPERANDS, Prelude, Transition};
+use super::transitions::{Exit, Key, Label, MaybeTag, OPERANDS, Prelude, Transition};
+use crate::Span;
+use crate::engines::lr::StateId;
 use crate::fast::{Ahead, FallBack, Machine, Mark};
-use crate::system::appender::Appender;
+use crate::system::appender::{Appender, SLACK};
 use crate::tree::builder::Record;
 use core::hint::cold_path;
 
-/// The most symbols that one transition pushes.
-const PUSHES: u8 = OPERANDS as u8 + 1;
+const _: () = assert!(OPERANDS <= SLACK, "one check of room serves a whole transition");
 
-/// Where the loop has stopped.
+/// How many transitions that neither shift nor pop are taken before they are paid for. Tables may
+/// loop on a wrong terminal.
+const MAX_IDLE: usize = 256;
+
+/// Where the loops have stopped.
 pub(super) enum Pause<'t> {
-    /// It has taken all tokens that were ready. The key lacks its terminal.
+    /// They have taken all tokens that were ready. The key lacks its terminal.
     NoToken(Key),
     /// Before the transition of this key, which is not known or has work in its prelude.
     Before(Key),
@@ -26,28 +32,61 @@ pub(super) enum Pause<'t> {
     Exit(&'t Transition),
 }
 
+/// All that the loops work on. They build a tree if `BUILD`.
+struct Parse<'a, 't, const BUILD: bool> {
+    known: Known<'t, Transition>,
+    records: Appender<'a, Record>,
+    symbols: Appender<'a, Symbol>,
+    lists: &'a mut Lists,
+    /// The next token, and those after it that have been lexed.
+    ready: &'a [Ahead],
+    /// The end of the last token that was taken.
+    end: u32,
+    /// See [`Machine::spacing`].
+    spacing: usize,
+    /// The transitions so far that have neither shifted nor popped.
+    idle: usize,
+    /// How far the decisions at conflicts have looked.
+    reached: u32,
+}
+
 impl<const BUILD: bool> Stack<BUILD> {
     /// Takes `transition` from after its prelude, and those that follow.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn shift_and_reduce<'t>(
         &mut self,
         m: &mut Machine,
         known: Known<'t, Transition>,
         transition: &'t Transition,
         tokens: &mut Tokens,
+        guide: &mut impl Guide,
     ) -> Option<Pause<'t>> {
-        let (pause, left) = self.run_usual(m, known, transition, tokens.ready())?;
+        let mut parse = Parse::<BUILD> {
+            known: known.checked(),
+            end: m.last_end() as u32,
+            spacing: m.spacing,
+            records: Appender::new(&mut m.tree.records),
+            symbols: Appender::new(&mut self.symbols),
+            lists: &mut self.lists,
+            ready: tokens.ready(),
+            idle: 0,
+            reached: 0,
+        };
+        let pause = parse.run(transition, guide)?;
+        let (left, idle, reached) = (parse.ready.len(), parse.idle, parse.reached);
+        drop(parse);
         tokens.leave(m, left);
-        Some(pause)
+        m.reach(reached as usize);
+        m.spend(idle).then_some(pause)
     }
 
-    /// Makes the room for a transition with so many wraps.
+    /// Makes the room for any transition.
     #[cold]
-    pub(super) fn make_room(&mut self, m: &mut Machine, wraps: usize) -> Option<()> {
-        if BUILD && m.tree.records.spare_capacity_mut().len() <= wraps {
+    pub(super) fn make_room(&mut self, m: &mut Machine) -> Option<()> {
+        if BUILD && m.tree.records.spare_capacity_mut().len() <= SLACK {
             m.tree.make_room(m.last_end() as u32);
         }
-        if self.symbols.spare_capacity_mut().len() <= PUSHES.into() {
+        if self.symbols.spare_capacity_mut().len() <= SLACK {
             self.grow().or_else(|| {
                 m.give_up(FallBack::Depth, 0);
                 None
@@ -55,84 +94,167 @@ impl<const BUILD: bool> Stack<BUILD> {
         }
         Some(())
     }
+}
 
-    /// Takes the usual transitions. Gives where it stopped, and how many tokens of `ready` are left.
-    #[inline(never)]
-    fn run_usual<'t>(
-        &mut self,
-        m: &mut Machine,
-        known: Known<'t, Transition>,
-        mut transition: &'t Transition,
-        ready: &[Ahead],
-    ) -> Option<(Pause<'t>, usize)> {
-        let (mut end, spacing, known) = (m.last_end() as u32, m.spacing, known.checked());
-        let (mut records, mut symbols) =
-            (Appender::new(&mut m.tree.records), Appender::new(&mut self.symbols));
-        let mut later = ready.iter();
-        let mut next = &later.next()?.token;
+impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
+    /// Takes `transition` from after its prelude, and goes on up to a pause.
+    #[inline(always)]
+    fn run(&mut self, mut transition: &'t Transition, guide: &mut impl Guide) -> Option<Pause<'t>> {
         loop {
-            if BUILD && !records.has_room_past(transition.wraps() as u8)
-                || !symbols.has_room_past(PUSHES)
-            {
-                cold_path();
-                return Some((Pause::NoRoom(transition), later.len() + 1));
-            }
-            if BUILD && transition.wraps() > 0 {
-                let (top, tag) = (symbols.last()?, |index| transition.wrap(index));
-                records.close_all((transition.wraps(), tag), top.first, top.start, end)?;
-            }
-            let key = if let Exit::Pop(count, node) = transition.exit {
-                let top = symbols.drop_last(count)?;
-                if BUILD && node.is_some() {
-                    records.close_all((1, |_| node.tag()), top.first, top.start, end)?;
+            transition = match self.shift_and_pop(transition)? {
+                Pause::Exit(rare) => rare,
+                pause => return Some(pause),
+            };
+            let (next, later) = self.ready.split_first()?;
+            let key = match transition.exit {
+                Exit::PopAndMend(..) if BUILD && self.records.is_full() => {
+                    return Some(Pause::NoRoom(transition));
                 }
-                transition.next.on(top.below)
-            } else {
-                let leaf = if let Exit::Shift(below, leaf) = transition.exit {
-                    let first = Mark(records.items().len() as u32);
-                    let symbol = Symbol { below, first, start: next.span.start, end_before: end };
-                    if transition.has_empties() {
-                        for below in transition.empties() {
-                            symbols.push(Symbol { below, ..symbol })?;
-                        }
+                Exit::PopAndMend(count, node) => {
+                    if BUILD {
+                        self.label_symbols(transition)?;
                     }
-                    symbols.push(symbol)?;
+                    let top = self.symbols.drop_last(count)?;
+                    if BUILD && node.is_some() {
+                        self.records.close_all(
+                            (1, |_| node.tag()),
+                            top.first,
+                            top.start,
+                            self.end,
+                        )?;
+                    }
+                    transition.next.on(top.below).before(next.token.kind)
+                }
+                Exit::Conflict(_, id) => {
+                    let symbols = self.symbols.items();
+                    let Ok(decision) = guide.recall(id, symbols, self.end, next.token, later)
+                    else {
+                        return Some(Pause::Exit(transition));
+                    };
+                    self.lists.depend_on(decision.covered);
+                    self.reached = self.reached.max(decision.reached);
+                    Key::choice(id, decision.choice)
+                }
+                Exit::Begin(_) | Exit::Stay => {
+                    if let Exit::Begin(below) = transition.exit
+                        && self.push(transition, below, next.token.span).is_none()
+                    {
+                        return Some(Pause::NoRoom(transition));
+                    }
+                    self.idle += 1;
+                    transition.next.before(next.token.kind)
+                }
+                _ => return Some(Pause::Exit(transition)),
+            };
+            match self.find(key).filter(|_| self.idle < MAX_IDLE) {
+                Some(found) => transition = found,
+                None => return Some(Pause::Before(key)),
+            }
+        }
+    }
+
+    /// [`Self::run`], for which each exit but the three commonest is a pause.
+    #[inline(always)]
+    fn shift_and_pop(&mut self, mut transition: &'t Transition) -> Option<Pause<'t>> {
+        let mut next = &self.ready.first()?.token;
+        loop {
+            if BUILD && transition.wraps() > 0 {
+                // This also makes sure of the room for the exit, as a later pause would wrap again.
+                if !self.records.has_slack() || !self.symbols.has_slack() {
+                    cold_path();
+                    return Some(Pause::NoRoom(transition));
+                }
+                let (top, tag) = (self.symbols.last()?, |index| transition.wrap(index));
+                self.records.close_all(
+                    (transition.wraps(), tag),
+                    top.first,
+                    top.start,
+                    self.end,
+                )?;
+            }
+            let mut key = transition.next;
+            if let Exit::Pop(count) = transition.exit {
+                key = key.on(self.symbols.drop_last(count)?.below);
+            } else {
+                if BUILD && self.records.is_full() {
+                    cold_path();
+                    return Some(Pause::NoRoom(transition));
+                }
+                let leaf = if let Exit::Shift(below, leaf) = transition.exit {
+                    if self.push(transition, below, next.span).is_none() {
+                        cold_path();
+                        return Some(Pause::NoRoom(transition));
+                    }
                     leaf
-                } else if let Exit::Absorb(leaf) = transition.exit {
+                } else if let Exit::Absorb(count, leaf) = transition.exit {
+                    key = key.on(self.symbols.drop_last(count)?.below);
                     leaf
                 } else {
                     cold_path();
-                    return Some((Pause::Exit(transition), later.len() + 1));
+                    return Some(Pause::Exit(transition));
                 };
-                end = next.span.end;
-                if BUILD && leaf.is_some() {
-                    records.push(Record {
-                        start: next.span.start,
-                        end,
-                        link: 0,
-                        tag: leaf.tag(),
-                    })?;
-                }
-                let Some(following) = later.next() else {
-                    return Some((Pause::NoToken(transition.next), 0));
+                self.take(next.span, leaf)?;
+                self.ready = self.ready.get(1..)?;
+                let Some(following) = self.ready.first() else {
+                    return Some(Pause::NoToken(key));
                 };
                 next = &following.token;
-                transition.next
-            };
+            }
             let key = key.before(next.kind);
-            let found = known.find(key.0).filter(|found| {
-                !found.has_prelude() || {
-                    let Prelude { turn, mend } = found.prelude();
-                    let is_due =
-                        turn.is_some() && self.lists.is_due(symbols.items(), end as usize, spacing);
-                    !(BUILD && mend.is_some() || is_due)
-                }
-            });
-            let Some(found) = found else {
+            let Some(found) = self.find(key) else {
                 cold_path();
-                return Some((Pause::Before(key), later.len() + 1));
+                return Some(Pause::Before(key));
             };
             transition = found;
         }
+    }
+
+    /// The transition of `key`, if it is known and its prelude has nothing to do.
+    #[inline(always)]
+    fn find(&mut self, key: Key) -> Option<&'t Transition> {
+        let found = self.known.find(key.0)?;
+        if found.has_prelude() {
+            let (Prelude { turn, mend }, end) = (found.prelude(), self.end as usize);
+            if BUILD && mend.is_some()
+                || turn.is_some() && self.lists.is_due(self.symbols.items(), end, self.spacing)
+            {
+                return None;
+            }
+        }
+        Some(found)
+    }
+
+    /// Pushes the empty symbols of `transition`, and then one on the state `below` that begins before
+    /// the token at `next`. Without the room it pushes nothing.
+    #[inline(always)]
+    fn push(&mut self, transition: &Transition, below: StateId, next: Span) -> Option<()> {
+        let first = Mark(self.records.items().len() as u32);
+        let symbol = Symbol { below, first, start: next.start, end_before: self.end };
+        if transition.has_empties() {
+            let empty = |index| Symbol { below: transition.empty(index), ..symbol };
+            self.symbols.extend(transition.empty_count(), empty)?;
+        }
+        self.symbols.push(symbol)
+    }
+
+    /// Takes the token at `span`, with its leaf if it has one.
+    #[inline(always)]
+    fn take(&mut self, Span { start, end }: Span, leaf: MaybeTag) -> Option<()> {
+        self.end = end;
+        if BUILD && leaf.is_some() {
+            self.records.push(Record { start, end, link: 0, tag: leaf.tag() })?;
+        }
+        Some(())
+    }
+
+    /// Gives the labels of `transition` to the last nodes of their symbols.
+    #[inline(always)]
+    fn label_symbols(&mut self, transition: &Transition) -> Option<()> {
+        let (symbols, records) = (self.symbols.items(), self.records.items());
+        for Label { above, name } in transition.labels() {
+            let after = symbols.get(symbols.len().wrapping_sub(above.into()))?.first;
+            records.get_mut((after.0 as usize).wrapping_sub(1))?.tag.label = name;
+        }
+        Some(())
     }
 }

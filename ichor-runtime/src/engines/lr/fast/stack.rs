@@ -1,6 +1,7 @@
 //! The stack of a fast parse, and the small operations that the driver and generated code share.
 
 use super::reshape::reshape;
+
 use crate::engines::lr::{Action, Edit, ProductionId, StateId, Tables};
 use crate::fast::{FallBack, List, Machine, Mark, Tag};
 use crate::plan::{Token, TokenKind};
@@ -43,6 +44,13 @@ pub(super) struct Lists {
 }
 
 impl Lists {
+    /// Notes that what follows depends on the symbol with so many `under` it. So the lists above
+    /// that symbol begin their segments afresh.
+    #[inline(always)]
+    pub fn depend_on(&mut self, under: usize) {
+        while self.long.pop_if(|long| long.under > under).is_some() {}
+    }
+
     /// Whether [`Stack::end_turn`] has anything to do for a turn up to `end` of the top of `symbols`.
     #[inline(always)]
     pub fn is_due(&self, symbols: &[Symbol], end: usize, spacing: usize) -> bool {
@@ -76,6 +84,7 @@ impl<const BUILD: bool> Stack<BUILD> {
             symbols,
             max_height,
             lists: Lists { own: None, own_height: 0, long: Vec::new() },
+
             stuck: None,
         }
     }
@@ -271,13 +280,6 @@ impl<const BUILD: bool> Stack<BUILD> {
             self.note_turn(m, state);
         }
         Some(())
-    }
-
-    /// Notes that what follows depends on the symbol with so many `under` it. So the lists above
-    /// that symbol begin their segments afresh.
-    #[inline(always)]
-    pub(crate) fn depend_on(&mut self, under: usize) {
-        while self.lists.long.pop_if(|long| long.under > under).is_some() {}
     }
 
     #[cold]

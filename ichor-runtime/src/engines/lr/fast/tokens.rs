@@ -82,11 +82,14 @@ impl<'a> Tokens<'a> {
         while self.next + distance >= self.lexed {
             self.extend(m);
         }
-        m.look_at(&self.buffer[self.next + distance])
+        let ahead = self.buffer[self.next + distance];
+        m.reach(ahead.reach() as usize);
+        ahead.token
     }
 
+    /// Lexes one more batch.
     #[inline(never)]
-    fn extend(&mut self, m: &mut Machine) {
+    pub(super) fn extend(&mut self, m: &mut Machine) {
         // Forecasts may follow each other so closely that no batch is taken to its end.
         if self.next > self.lexed / 2 {
             self.buffer.copy_within(self.next..self.lexed, 0);

@@ -42,7 +42,7 @@ enum Arrival {
     Turned(StateId),
 }
 
-/// What a transition depends on: the terminal, the top symbol's [`Arrival`] and the state under that
+/// What a transition depends on: the top symbol's [`Arrival`], the terminal and the state under that
 /// symbol, from the highest bit down.
 ///
 /// The first two also add to the bits of the last, which choose the slot.
@@ -53,8 +53,8 @@ const _: () = assert!(Tables::ID_BITS <= SLOT_BITS, "a state fits the low bits o
 
 impl Key {
     /// The sum of three numbers needs two more bits than each.
-    const ARRIVAL: u32 = SLOT_BITS + 2;
-    const TERMINAL: u32 = Self::ARRIVAL + Tables::ID_BITS + 2;
+    const TERMINAL: u32 = SLOT_BITS + 2;
+    const ARRIVAL: u32 = Self::TERMINAL + u16::BITS;
     /// The slots between two terminals, for one symbol on one state.
     const STRIDE: u64 = 61;
 
@@ -139,7 +139,7 @@ pub(super) struct Transition {
     /// The next key, but for its terminal and, unless the exit tells that, its state.
     pub next: Key,
     pub exit: Exit,
-    /// The wraps from the front, and the empty symbols from the back.
+    /// The wraps from the front, and from the back the empty symbols or, for a pop, the labels.
     operands: [u32; OPERANDS],
     wraps: u8,
     empties: u8,
@@ -196,11 +196,45 @@ impl Transition {
         self.empties > 0
     }
 
-    /// The state under each empty symbol that is pushed on it.
+    #[inline(always)]
+    pub fn empty_count(&self) -> usize {
+        usize::from(self.empties) & OPERANDS
+    }
+
+    /// The state under one of the empty symbols that are pushed on it, counted from the lowest.
+    #[inline(always)]
+    pub fn empty(&self, index: usize) -> StateId {
+        StateId(self.operands[OPERANDS - 1 - index])
+    }
+
     #[inline(always)]
     pub fn empties(&self) -> impl Iterator<Item = StateId> {
-        let first = OPERANDS - (usize::from(self.empties) & OPERANDS);
-        self.operands[first..].iter().rev().map(|&state| StateId(state))
+        (0..self.empty_count()).map(|index| self.empty(index))
+    }
+
+    /// For a pop: the labels of the symbols under the top one.
+    #[inline(always)]
+    pub fn labels(&self) -> impl Iterator<Item = Label> {
+        (0..self.empty_count()).map(|index| Label::from_bits(self.operands[OPERANDS - 1 - index]))
+    }
+}
+
+/// A label for the last node of a symbol that is about to be popped.
+#[derive(Clone, Copy)]
+pub(super) struct Label {
+    /// How many symbols are above that one.
+    pub above: u16,
+    pub name: NameId,
+}
+
+impl Label {
+    fn bits(self) -> u32 {
+        u32::from(self.above) | u32::from(self.name.0) << u16::BITS
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: u32) -> Self {
+        Self { above: bits as u16, name: NameId((bits >> u16::BITS) as u16) }
     }
 }
 
@@ -248,10 +282,12 @@ impl MaybeTag {
 pub(super) enum Exit {
     /// Push the token on this state.
     Shift(StateId, MaybeTag),
-    /// Join the symbol with so many under it. If that is a turn of a list, make its node.
-    Pop(u32, MaybeTag),
-    /// Take the token as one more turn of the list on top.
-    Absorb(MaybeTag),
+    /// Join the symbol with so many under it.
+    Pop(u32),
+    /// As `Pop`, with the transition's labels and, for a turn of a list, its node.
+    PopAndMend(u32, MaybeTag),
+    /// Join the token with the symbol and so many under it, which ends a production or a turn.
+    Absorb(u32, MaybeTag),
     /// Push an empty symbol on this state.
     Begin(StateId),
     /// Ask which action to take in this state. The transition has no wraps, and its empty symbols
@@ -298,17 +334,17 @@ impl Transitions {
             root = self.conflicts[conflict.index()];
         }
         let (below, arrival, terminal) = root.parts();
-        let (prelude, wraps, empties) = Default::default();
+        let (prelude, wraps, empties, labels) = Default::default();
         let mut run =
-            Run { tables, below, terminal, choices, state: below, prelude, wraps, empties };
+            Run { tables, below, terminal, choices, state: below, prelude, wraps, empties, labels };
         let (exit, arrival) = run.run(arrival, ConflictId::new(self.conflicts.len()));
-        let Run { mut prelude, mut wraps, empties, .. } = run;
+        let Run { mut prelude, mut wraps, empties, labels, .. } = run;
         // A turn has ended before the conflict that a choice goes on from.
         prelude.turn.take_if(|_| key != root);
         let mut next = Key::new(arrival);
         match exit {
             Exit::Shift(state, _) | Exit::Begin(state) => next = next.on(state),
-            Exit::Absorb(_) | Exit::Stay => next = next.on(below),
+            Exit::Stay => next = next.on(below),
             Exit::Conflict(..) => {
                 self.conflicts.push(key);
                 (prelude.mend, wraps) = (None, Vec::new());
@@ -319,14 +355,16 @@ impl Transitions {
         for (operand, tag) in operands.iter_mut().zip(&wraps) {
             *operand = u32::from(tag.kind.0) | u32::from(tag.label.0) << u16::BITS;
         }
-        operands.iter_mut().rev().zip(&empties).for_each(|(operand, state)| *operand = state.0);
+        let last =
+            empties.iter().map(|state| state.0).chain(labels.iter().map(|label| label.bits()));
+        operands.iter_mut().rev().zip(last).for_each(|(operand, bits)| *operand = bits);
         self.known.insert(Transition {
             key,
             next,
             exit,
             operands,
             wraps: wraps.len() as u8,
-            empties: empties.len() as u8,
+            empties: (empties.len() + labels.len()) as u8,
             prelude: prelude.turn.map_or(0, |state| state.0 | Transition::TURNS)
                 | prelude.mend.map_or(0, |_| Transition::MENDS),
             label: prelude.mend.unwrap_or(NameId::NONE),
@@ -346,6 +384,8 @@ struct Run<'a> {
     prelude: Prelude,
     wraps: Vec<Tag>,
     empties: Vec<StateId>,
+    /// Only a pop has any, and it leaves no empty symbols.
+    labels: Vec<Label>,
 }
 
 impl Run<'_> {
@@ -410,18 +450,29 @@ impl Run<'_> {
         })
     }
 
-    fn shift(&self, target: StateId) -> (Exit, Arrival) {
+    fn shift(&mut self, target: StateId) -> (Exit, Arrival) {
         let reached = &self.tables.states[target.index()];
-        if reached.then != Then::Return || !self.empties.is_empty() {
-            return (
-                Exit::Shift(self.state, MaybeTag::new(reached.leaf)),
-                Arrival::Shifted(target),
-            );
+        let leaf = MaybeTag::new(reached.leaf);
+        match reached.then {
+            Then::Return if self.empties.is_empty() => {
+                // A run of characters is not worth segments.
+                let has_lexer = self.tables.ranges.is_empty();
+                let arrival = if has_lexer { Arrival::Turned } else { Arrival::Settled };
+                return (Exit::Absorb(0, leaf), arrival(self.state));
+            }
+            Then::Reduce(id) => {
+                let production = self.tables.production(id);
+                if production.edits.range().is_empty()
+                    && own_node(production).is_none()
+                    && let Some(count) =
+                        production.length.checked_sub(self.empties.len() as u32 + 2)
+                {
+                    return (Exit::Absorb(count, leaf), Arrival::Reduced(id));
+                }
+            }
+            _ => {}
         }
-        // A run of characters is not worth segments.
-        let arrival =
-            if self.tables.ranges.is_empty() { Arrival::Turned } else { Arrival::Settled };
-        (Exit::Absorb(MaybeTag::new(reached.leaf)), arrival(self.state))
+        (Exit::Shift(self.state, leaf), Arrival::Shifted(target))
     }
 
     /// Makes a reduction if it `may_join` the transition and can, and else gives the exit for it.
@@ -445,20 +496,31 @@ impl Run<'_> {
         } else {
             // The place of the symbol with text in the production.
             let position = (length - empties - 1) as u32;
-            match *edits {
-                _ if !may_join
-                    || own_node(production)
-                        .is_some_and(|tag| tag.kind == Tag::TRANSPARENT.kind) =>
-                {
-                    return alone;
-                }
-                [] => {}
-                [Edit::Label(symbol, 0, label)] if symbol == position => self.label(label),
-                _ => return alone,
+            let is_label =
+                |edit: &Edit| matches!(*edit, Edit::Label(symbol, 0, _) if symbol <= position);
+            if !may_join
+                || own_node(production).is_some_and(|tag| tag.kind == Tag::TRANSPARENT.kind)
+                || !edits.iter().all(is_label)
+                || self.wraps.len() + edits.len() > OPERANDS
+                || position > u32::from(u16::MAX)
+            {
+                return alone;
             }
             self.empties.clear();
+            for &edit in edits {
+                match edit {
+                    Edit::Label(symbol, _, label) if symbol == position => self.label(label),
+                    Edit::Label(symbol, _, name) => {
+                        self.labels.push(Label { above: (position - symbol) as u16, name })
+                    }
+                    _ => {}
+                }
+            }
             if position > 0 {
-                return Some(Exit::Pop(position, MaybeTag::new(own_node(production))));
+                return Some(match own_node(production) {
+                    None if self.labels.is_empty() => Exit::Pop(position),
+                    node => Exit::PopAndMend(position, MaybeTag::new(node)),
+                });
             }
             self.wrap(production.node);
             self.below

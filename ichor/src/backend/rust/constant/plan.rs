@@ -4,7 +4,7 @@
 //! from `plan`, `fast`, `lexer` and the module of its engine.
 
 use super::{Constant, Literal, record, tuple};
-use ichor_runtime::internal::fast::{Keyword, QuickTokens, Tag, Words};
+use ichor_runtime::internal::fast::{Blocks, Keyword, QuickTokens, Tag, Words};
 use ichor_runtime::internal::lexer::{Automata, Depends, Dfa, DfaId, ModeTable, PatternOp, Winner};
 use ichor_runtime::internal::plan::Content;
 use ichor_runtime::internal::plan::{
@@ -30,9 +30,10 @@ constant_struct! {
     Pushdown { tokens, first, recursive_first, code, classes }
     CharClass { ascii, wide }
     Winner { kind, rank }
-    Words { rest, escapes, name, longest, fold, multiplier, buckets, keywords }
+    Words { rest, escapes, name, has_long_keywords, fold, multiplier, buckets, keywords }
     Keyword { text, fold, kind, next }
-    QuickTokens { kinds, has_prefixes, opens, continues, words }
+    QuickTokens { kinds, has_prefixes, opens, continues, words, blocks }
+    Blocks { blanks, word, kinds }
     Dfa { ascii, wide, classes, next, accepts, run_of, runs }
     Schema { name, fingerprint, kinds, names, rules, literals, kind_contents, rule_contents }
     RuleInfo { name, display_name, hidden }

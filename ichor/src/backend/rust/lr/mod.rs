@@ -14,6 +14,7 @@ use quote::quote;
 pub(super) fn items(tables: &Tables, has_contextual: bool, symbols: &mut Symbols) -> TokenStream {
     let has_lexer = tables.ranges.is_empty();
     let read = if has_lexer { quote!(read_token) } else { quote!(read_character) };
+    let quick = if has_lexer { quote!(quick_tokens) } else { quote!(|_| None) };
     let lex = has_lexer.then(super::lexer::method);
     let read_character = (!has_lexer).then(|| {
         quote! {
@@ -66,7 +67,7 @@ pub(super) fn items(tables: &Tables, has_contextual: bool, symbols: &mut Symbols
 
         #[inline(never)]
         fn by_tables<const BUILD: bool>(m: &mut Machine<'_>, entry: Entry) -> Outcome {
-            ::ichor_runtime::internal::#run::<BUILD>(tables(), &POOL, m, entry, #[inline(always)] |m| #read(m))
+            ::ichor_runtime::internal::#run::<BUILD>(tables(), &POOL, m, entry, #quick, #[inline(always)] |m| #read(m))
         }
 
         #[inline(always)]
