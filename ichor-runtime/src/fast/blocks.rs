@@ -50,8 +50,8 @@ impl<'a> BlockLexer<'a> {
         make: impl Fn(Token) -> T,
     ) -> usize {
         let (Some(blocks), Some(words)) = (&quick.blocks, &quick.words) else { return 0 };
-        let (wide, mut count) = (self.wide, 0);
-        while let Some((window, known)) = self.window(at) {
+        let (wide, room, mut slots) = (self.wide, batch.len(), batch.iter_mut());
+        'blocks: while let Some((window, known)) = self.window(at) {
             let Some(block) = window.first_chunk() else { break };
             let (in_word, in_token) =
                 (wide.members(&blocks.word, block), !wide.members(&blocks.blanks, block));
@@ -69,18 +69,18 @@ impl<'a> BlockLexer<'a> {
                     QuickTokens::OTHER => None,
                     kind => (!quick.may_go_on(window, start)).then_some(TokenKind(kind)),
                 };
-                let (Some(kind), Some(slot)) = (kind, batch.get_mut(count)) else { return count };
+                let Some(kind) = kind else { break 'blocks };
+                let Some(slot) = slots.next() else { break 'blocks };
                 *slot =
                     make(Token { kind, span: Span::new((at + start) as u32, (at + end) as u32) });
                 (starts, ends) = (starts & starts.wrapping_sub(1), ends & (ends - 1));
-                count += 1;
             }
             if known != u64::MAX || starts & 1 != 0 {
                 break;
             }
             at += starts.trailing_zeros() as usize;
         }
-        count
+        room - slots.len()
     }
 
     /// The window at `at` unless the text ends there, and a bit for each byte of its block that is text.
