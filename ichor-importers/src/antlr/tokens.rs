@@ -9,6 +9,7 @@ use ichor_ir::{
 use indexmap::{IndexMap, IndexSet};
 
 use super::Joined;
+use crate::cursor::unsupported;
 use crate::read::antlr::{Command, Header, Kind, LexerRule};
 use crate::{Fallible, exprs};
 
@@ -51,19 +52,61 @@ enum Outcome {
 }
 
 fn outcome(rule: &LexerRule) -> Outcome {
-    let (mut outcome, mut is_hidden) = (Outcome::Token(rule.name.text.clone()), false);
-    for command in &rule.commands {
-        match command {
-            Command::Skip => outcome = Outcome::Trivia,
-            Command::More => outcome = Outcome::More,
-            Command::Type(name) => outcome = Outcome::Token(name.text.clone()),
-            Command::Channel(name) => {
-                is_hidden = !matches!(name.text.as_str(), "0" | "DEFAULT_TOKEN_CHANNEL");
+    let last = rule.commands.iter().rev().find_map(|command| match command {
+        Command::Skip => Some(Outcome::Trivia),
+        Command::More => Some(Outcome::More),
+        Command::Type(name) => Some(Outcome::Token(name.text.clone())),
+        _ => None,
+    });
+    match last {
+        Some(Outcome::More) => Outcome::More,
+        _ if hidden_channel(rule).is_some() => Outcome::Trivia,
+        _ => last.unwrap_or_else(|| Outcome::Token(rule.name.text.clone())),
+    }
+}
+
+/// The channel that a rule sends its match to, unless that is the parser's.
+fn hidden_channel(rule: &LexerRule) -> Option<&Name> {
+    let last = rule.commands.iter().rev().find_map(|command| match command {
+        Command::Channel(name) => Some(name),
+        _ => None,
+    });
+    last.filter(|name| !matches!(name.text.as_str(), "0" | "DEFAULT_TOKEN_CHANNEL"))
+}
+
+/// A channel beside `more` holds for the whole token, but here only a token's last rule can hide it.
+/// So each rule that may end such a token has to do that too.
+fn refuse_lost_channels(rules: &[LexerRule]) -> Fallible<()> {
+    let mut by_mode = IndexMap::<String, Vec<&LexerRule>>::new();
+    let own_mode = |rule: &LexerRule| mode_name(rule.mode.as_deref().unwrap_or("DEFAULT_MODE"));
+    for rule in rules.iter().filter(|rule| !rule.is_fragment) {
+        by_mode.entry(own_mode(rule)).or_default().push(rule);
+    }
+    let starts = by_mode.values().flatten().filter(|rule| outcome(rule) == Outcome::More);
+    let mut pending =
+        Vec::from_iter(starts.filter_map(|&rule| Some((rule, hidden_channel(rule)?))));
+    let mut unseen = by_mode.clone();
+    while let Some((rule, channel)) = pending.pop() {
+        let next = match moves(&rule.commands).pop() {
+            Some(ModeMove::Pop) => unseen.drain(..).flat_map(|mode| mode.1).collect(),
+            Some(ModeMove::Push(mode)) => unseen.swap_remove(&mode.text).unwrap_or_default(),
+            None => unseen.swap_remove(&own_mode(rule)).unwrap_or_default(),
+        };
+        for next in next {
+            match outcome(next) {
+                Outcome::More => pending.push((next, channel)),
+                Outcome::Trivia => {}
+                Outcome::Token(_) => {
+                    let last = &next.name.text;
+                    let message =
+                        format!("a channel beside `more` cannot hide a token that `{last}` ends");
+                    let help = "put the `channel` on the rules that end the token";
+                    return Err(unsupported(channel.span, &message, help));
+                }
             }
-            Command::Mode(_) | Command::PushMode(_) | Command::PopMode => {}
         }
     }
-    if is_hidden && outcome != Outcome::More { Outcome::Trivia } else { outcome }
+    Ok(())
 }
 
 /// The name of a mode in the representation, where the default one is `main`.
@@ -129,6 +172,7 @@ impl Lexicon {
             ignore_case: header.ignore_case,
         };
         let rules = std::mem::take(&mut joined.lexer_rules);
+        refuse_lost_channels(&rules)?;
         let retyped = rules.iter().filter(|rule| !rule.is_fragment).filter_map(|rule| {
             let Outcome::Token(target) = outcome(rule) else { return None };
             (target != rule.name.text).then_some(target)

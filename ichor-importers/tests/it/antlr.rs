@@ -34,6 +34,21 @@ fn a_token_takes_the_longest_text_through_its_fragments() {
 }
 
 #[test]
+fn a_channel_beside_more_is_never_lost() {
+    let lexer = |end: &str| {
+        format!(
+            "A : 'a' ; OPEN : '<' -> more, channel(HIDDEN), pushMode(IN) ;
+            mode IN ; NOTE : '>' -> popMode{end} ; PART : . -> more ;"
+        )
+    };
+    assert_eq!(tokens(&lexer(", channel(HIDDEN)"), "a<aa>a"), "A:a A:a");
+    let parser = "parser grammar P; options { tokenVocab = L; } s : A* ;";
+    let loader = Grammar::loader().with_text("L.g4", &format!("lexer grammar L; {}", lexer("")));
+    let report = loader.load_text("P.g4", parser).unwrap_err().to_string();
+    assert!(report.contains("cannot hide a token that `NOTE` ends"), "{report}");
+}
+
+#[test]
 fn ties_go_by_order_with_implicit_strings_first() {
     let rules = "grammar G; s : 'if' ID | 'do' ; ID : [a-z]+ ; DO : 'do' ; WS : ' ' -> skip ;";
     grammar(rules).decides_as_written(&["if x", "if do"], &["if if", "do"]);
