@@ -66,7 +66,7 @@ impl Words {
         // A token that reaches the end may be one that tests for it.
         let next = *bytes.get(end)?;
         let word = bytes.get(start..end)?.iter().take(Self::WIDTH);
-        // A copy of bytes would be read back as one before it had reached the cache.
+        // Bytes that were copied to memory could not be read back as one until they had reached the cache.
         let chunk = word.rfold(0, |text, &byte| text << 8 | u128::from(byte)).to_le_bytes();
         Some((self.kind(&chunk, end - start, next, None)?, end))
     }

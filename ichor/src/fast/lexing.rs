@@ -4,7 +4,7 @@
 use super::automata::{Unroller, transitions};
 use super::patterns::{class, procedure_of};
 use super::second::FirstBytes;
-use super::words::{Irregular, blocks, quick_tokens};
+use super::words::{Irregular, blocks, is_quick, quick_tokens};
 use super::{Input, Lexing, ModePlan, Origin, Planner, ProcedureId, Set, Step, Test};
 use crate::front::model::{ExprKind, Source};
 use crate::tables::lexer::Regex;
@@ -265,97 +265,6 @@ impl Planner<'_> {
         self.compiled.plan.automata.modes.iter().any(|mode| !mode.native.is_empty())
     }
 
-    /// The patterns of an ANTLR lexer are no PEG, so all that is known of it is in its automata.
-    fn add_antlr_mode(&mut self, mode: ModeId) -> ModePlan {
-        let automata = &self.compiled.plan.automata;
-        let table = &automata.modes[mode.index()];
-        let dfa = automata.dfa(table.regular);
-        // Only the automaton's way goes on after a `more`.
-        let continues = |it: &Winner| self.model.lexicon.vocabulary.kind(it.kind).continues;
-        let slow = if table.winners.iter().any(continues) {
-            Set::all(Set::BYTES)
-        } else {
-            self.simulated(mode)
-        };
-        let quick =
-            quick_tokens(dfa, &table.winners, &[Irregular { first: slow.clone(), covering: None }]);
-        let accept = |value| Step::Accept(table.winners[usize::from(value)]);
-        let by_table = |state| Step::RegularToken(mode, state);
-        let unroller = Unroller { dfa, accept: &accept, by_table: &by_table };
-        // By table, the start state also stands for the tokens that the automaton leaves out.
-        let may_unroll = !dfa.next.contains(&Dfa::START);
-        let (mut arms, mut others) = (Vec::new(), Set::all(Set::BYTES));
-        for (state, set) in transitions(dfa, Dfa::START).into_iter().filter(|_| may_unroll) {
-            let is_own = |byte: &u8| {
-                set.contains((*byte).into())
-                    && !slow.contains((*byte).into())
-                    && !is_quick(&quick, (*byte).into())
-            };
-            let bytes = Set::bytes((0..0x80).filter(is_own).map(usize::from));
-            if !bytes.is_empty() {
-                others = others.without(&bytes);
-                arms.push(Step::sequence([
-                    Step::next_in(bytes),
-                    class(&set),
-                    unroller.from(state),
-                ]));
-            }
-        }
-        arms.push(Step::sequence([
-            Step::next_in(others),
-            Step::Progress(Box::new(by_table(Dfa::START))),
-        ]));
-        let step = Step::attempt(arms);
-        let procedure = self.add(Origin::Mode(mode), Set::BYTES, step);
-        ModePlan {
-            blanks: self.antlr_blanks(mode, &CharSet::from_ranges([('\0', char::MAX)])),
-            quick,
-            procedure,
-            irregular: slow,
-        }
-    }
-
-    /// [`Self::blanks`] for an ANTLR lexer, where they are followed by a character of `alphabet`.
-    fn antlr_blanks(&self, mode: ModeId, alphabet: &CharSet) -> Set {
-        let automata = &self.compiled.plan.automata;
-        let table = &automata.modes[mode.index()];
-        let (dfa, simulated) = (automata.dfa(table.regular), self.simulated(mode));
-        let is_plain_trivia = |state: u16| {
-            let winner = table.winners.get(usize::from(dfa.accepts[usize::from(state)]));
-            let info = winner.map(|winner| self.model.lexicon.vocabulary.kind(winner.kind));
-            info.is_some_and(|info| info.trivia && info.moves.is_empty())
-        };
-        // A blank begins a token that is trivia wherever it stops, and that holds only blanks.
-        let mut blanks = transitions(dfa, Dfa::START);
-        blanks.retain(|&state, _| is_plain_trivia(state));
-        loop {
-            let first = blanks.values().fold(CharSet::default(), |all, set| all.union(set));
-            let is_blank = |set: &CharSet| {
-                set.difference(&first).is_empty() && !Set::first_bytes(set).meets(&simulated)
-            };
-            let is_closed = |state: u16| {
-                let onward = transitions(dfa, state);
-                onward.iter().all(|(next, set)| {
-                    let set = set.intersection(alphabet);
-                    set.is_empty() || blanks.contains_key(next) && is_blank(&set)
-                })
-            };
-            match blanks.keys().copied().find(|&state| !is_closed(state)) {
-                Some(open) => _ = blanks.shift_remove(&open),
-                None => {
-                    let ascii = (0..0x80u8).filter(|&byte| first.contains(byte.into()));
-                    break Set::bytes(ascii.map(usize::from)).without(&simulated);
-                }
-            }
-        }
-    }
-
-    /// The first bytes of the tokens that an ANTLR lexer has no automaton for.
-    fn simulated(&self, mode: ModeId) -> Set {
-        let first = &self.compiled.plan.automata.pushdowns[mode.index()].first;
-        Set::bytes((0..=u8::MAX).filter(|&byte| first.contains(byte)).map(usize::from))
-    }
-
     /// The bytes that are sure to be trivia with no effect, where a token begins.
     fn blanks(&self, candidates: &[Candidate], tested: &IndexSet<TokenKind>) -> Set {
         let is_plain_trivia = |candidate: &Candidate| {
@@ -489,10 +398,4 @@ impl Planner<'_> {
             arms.into_iter().map(|(bytes, step)| Step::sequence([Step::next_in(bytes), step])),
         )
     }
-}
-
-/// Whether `quick` has the tokens that begin with `byte`. They then seldom get to the lexer's code,
-/// and are not worth steps of their own.
-fn is_quick(quick: &QuickTokens, byte: usize) -> bool {
-    quick.kinds[byte] != QuickTokens::OTHER && quick.opens[byte] == 0
 }

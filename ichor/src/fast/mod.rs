@@ -3,6 +3,7 @@
 //! The lexer and the `peg` rules are lowered to [`Step`]s that try and go back just as the grammar
 //! says. Passes then remove the trying that one look-ahead makes needless.
 
+mod antlr_modes;
 mod arms;
 mod automata;
 mod calls;

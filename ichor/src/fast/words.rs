@@ -64,13 +64,19 @@ pub(super) fn quick_tokens(dfa: &Dfa, winners: &[Winner], irregular: &[Irregular
     quick
 }
 
+/// Whether `quick` has the tokens that begin with `byte`. They then seldom get to the lexer's code,
+/// and are not worth steps of their own.
+pub(super) fn is_quick(quick: &QuickTokens, byte: usize) -> bool {
+    quick.kinds[byte] != QuickTokens::OTHER && quick.opens[byte] == 0
+}
+
 /// The tokens of `quick` that can be lexed by blocks, which are those that are `plain`.
 pub(super) fn blocks(
     quick: &QuickTokens,
     blanks: &Set,
     is_plain: impl Fn(TokenKind) -> bool,
 ) -> Option<Blocks> {
-    let words = quick.words.as_ref()?;
+    let words = quick.words.as_ref().filter(|_| quick.kinds.contains(&QuickTokens::WORD))?;
     let in_word = |byte: usize| words.rest.contains(byte as u8);
     let mut kinds = words.keywords[1..].iter().map(|keyword| keyword.kind).chain([words.name]);
     if !kinds.all(&is_plain) || (0..0x80).any(|byte| blanks.contains(byte) && in_word(byte)) {

@@ -28,7 +28,6 @@ impl Stacks<'_> {
     }
 
     /// Gives `vertex` the best of its derivations. `None` if it is no reduction of this forecast.
-
     fn decided(&mut self, vertex: u32) -> Option<u32> {
         let mut rival = mem::replace(&mut self.work.vertices[vertex as usize].rival, NONE);
         while let Some(&Vertex { action, previous, rival: next, .. }) =
