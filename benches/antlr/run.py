@@ -13,6 +13,7 @@ import shutil
 import statistics
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,6 +65,9 @@ class Timer:
 
     def __init__(self, *command: str | Path) -> None:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    def close(self) -> None:
+        self.process.communicate()
 
     def ask(self, *words: str | Path | int) -> float:
         """The seconds that a command took. It raises `ValueError` if the command failed."""
@@ -212,14 +216,22 @@ def main() -> int:
     tool = Path(subprocess.check_output(REPOSITORY / ".ci/antlr-tool", text=True).strip())
     classes = os.pathsep.join(map(str, [tool / "lib/antlr4-4.13.2-complete.jar", WORK]))
     subprocess.run([tool / "bin/javac", "-cp", classes, "-d", WORK, HERE / "Timer.java"], check=True)
-    java = Timer(tool / "bin/java", "-Xss64m", "-cp", classes, "Timer")
+    java_command: list[str | Path] = [tool / "bin/java", "-Xss64m", "-cp", classes, "Timer"]
+    shared_java = Timer(*java_command)
+
+    def holds(entry: Entry, backend: str, ours: Timer) -> bool:
+        if entry.least_ratio == 1:
+            return race(entry, backend, ours, shared_java, rust, options.warm_up)
+        # ANTLR is up to a quarter slower in a process that has run many other grammars.
+        with closing(Timer(*java_command)) as java:
+            return race(entry, backend, ours, java, rust, options.warm_up)
 
     titles = ["MB/s", "ANTLR", "times", "2-stage", "Rust", "load s", "tool s"]
     print(" " * 42 + "".join(f"{title:>8}" for title in titles))
-    missed = [it for it in chosen if not race(it, "VM", vm, java, rust, options.warm_up) or options.generate]
+    missed = [it for it in chosen if not holds(it, "VM", vm) or options.generate]
     if missed:
         generated = Timer(generated_program(options.ichor, missed))
-        missed = [it for it in missed if not race(it, "generated", generated, java, rust, options.warm_up)]
+        missed = [it for it in missed if not holds(it, "generated", generated)]
     print(f"{len(missed)} of {len(chosen)} grammars miss a target")
     return int(bool(missed))
 
