@@ -5,9 +5,11 @@ use super::automata::{Unroller, transitions};
 use super::patterns::class;
 use super::words::{Irregular, is_quick, quick_tokens};
 use super::{ModePlan, Origin, Planner, Set, Step};
+use crate::tables::lexer::row;
 use ichor_ir::CharSet;
-use ichor_runtime::internal::lexer::{Dfa, Winner};
+use ichor_runtime::internal::lexer::Dfa;
 use ichor_runtime::internal::plan::ModeId;
+use std::collections::HashSet;
 
 impl Planner<'_> {
     /// Adds the procedure that finds the next token in `mode`.
@@ -16,12 +18,7 @@ impl Planner<'_> {
         let table = &automata.modes[mode.index()];
         let dfa = automata.dfa(table.regular);
         // Only the automaton's way goes on after a `more`.
-        let continues = |it: &Winner| self.model.lexicon.vocabulary.kind(it.kind).continues;
-        let slow = if table.winners.iter().any(continues) {
-            Set::all(Set::BYTES)
-        } else {
-            self.simulated(mode)
-        };
+        let slow = self.simulated(mode).or(&self.continued(mode));
         let quick =
             quick_tokens(dfa, &table.winners, &[Irregular { first: slow.clone(), covering: None }]);
         let accept = |value| Step::Accept(table.winners[usize::from(value)]);
@@ -93,6 +90,31 @@ impl Planner<'_> {
                 }
             }
         }
+    }
+
+    /// The first bytes of the matches that a `more` makes the start of a longer token.
+    fn continued(&self, mode: ModeId) -> Set {
+        let automata = &self.compiled.plan.automata;
+        let table = &automata.modes[mode.index()];
+        let dfa = automata.dfa(table.regular);
+        let states = Dfa::START..dfa.accepts.len() as u16;
+        let continues = |&state: &u16| {
+            let winner = table.winners.get(usize::from(dfa.accepts[usize::from(state)]));
+            winner.is_some_and(|it| self.model.lexicon.vocabulary.kind(it.kind).continues)
+        };
+        let mut pending = Vec::from_iter(states.clone().filter(continues));
+        let mut sources = vec![Vec::new(); dfa.accepts.len()];
+        for state in states.filter(|_| !pending.is_empty()) {
+            row(dfa, state).iter().for_each(|&next| sources[usize::from(next)].push(state));
+        }
+        let mut leading = HashSet::new();
+        while let Some(state) = pending.pop() {
+            if leading.insert(state) {
+                pending.append(&mut sources[usize::from(state)]);
+            }
+        }
+        let starts = transitions(dfa, Dfa::START).into_iter().filter(|it| leading.contains(&it.0));
+        starts.fold(Set::none(Set::BYTES), |all, (_, set)| all.or(&Set::first_bytes(&set)))
     }
 
     /// The first bytes of the tokens that an ANTLR lexer has no automaton for.

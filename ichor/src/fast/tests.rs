@@ -59,7 +59,7 @@ fn tokens_match_as_in_the_engine() {
 }
 
 /// One lexer of words in each notation, with cases that blocks must leave to the lexer's code.
-const WORD_GRAMMARS: [(&str, &str); 3] = [
+const WORD_GRAMMARS: [(&str, &str); 4] = [
     (
         "words.aether",
         r#"@grammar "g" @root s @engine lr @skip SPACE, NOTE
@@ -77,6 +77,11 @@ const WORD_GRAMMARS: [(&str, &str); 3] = [
         "Nested.g4",
         r"grammar Nested; s : .* EOF ; IF : 'if' ; LAST : 'in' EOF ; NAME : [a-zA-Z_] [-a-zA-Z_0-9]* ;
         GROUP : '(' (GROUP | [a-z])* ')' ; SPACE : [ \n] -> skip ; OTHER : . ;",
+    ),
+    (
+        "More.g4",
+        r"grammar More; s : .* EOF ; IF : 'if' ; NAME : [a-zA-Z_] [a-zA-Z_0-9]* ;
+        PREFIX : ('=-' | 'b(' | 'é') -> more ; SPACE : [ \n]+ -> skip ; OTHER : . ;",
     ),
 ];
 
