@@ -30,16 +30,32 @@ fn lexer(seed: u64) -> Sample {
     (random.grammar(), (0..INPUTS).map(|_| random.text()).collect())
 }
 
+/// A list that ends each turn of another. A run for the inner one has no entry for the outer on its stack.
+fn nested_lists(seed: u64) -> Sample {
+    let grammar = r#"@grammar "nested" @root path @engine lr
+        path := "from" ("to" place)+ "."
+        place := (direction distance)+
+        direction := "north" | "south"
+        distance := "near" | "far""#;
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut input = |index: usize| {
+        let places = (0..3).map(|_| " to".to_owned() + &" north far".repeat(random.usize(1..6)));
+        format!("from{}{}", String::from_iter(places), [" .", " to ."][index % 2])
+    };
+    (grammar.to_owned(), (0..INPUTS).map(&mut input).collect())
+}
+
 fn main() {
     // `ICHOR_SEED_FACTOR` multiplies the number of grammars, for a longer hunt.
     println!("cargo::rerun-if-env-changed=ICHOR_SEED_FACTOR");
     let times: usize = std::env::var("ICHOR_SEED_FACTOR").map_or(1, |times| times.parse().unwrap());
-    let sources: [(usize, &dyn Fn(u64) -> Sample); 5] = [
+    let sources: [(usize, &dyn Fn(u64) -> Sample); 6] = [
         (12, &rules("peg")),
         (16, &rules("lr")),
         (6, &rules("glr")),
         (8, &lexer),
         (5, &|seed| document::document(seed, INPUTS)),
+        (1, &nested_lists),
     ];
 
     let (mut source, mut table) = (String::new(), String::new());

@@ -244,12 +244,11 @@ impl<const BUILD: bool> Stack<BUILD> {
         self.symbols.get(self.symbols.len().wrapping_sub(count)).copied()
     }
 
-    /// Drops the top `count` symbols, and gives the lowest.
+    /// Drops the top `count` symbols, unless the list that the run was started for is among them.
     #[inline(always)]
-    pub fn pop(&mut self, count: usize) -> Option<Symbol> {
-        let lowest = self.peek(count)?;
-        self.symbols.truncate(self.symbols.len() - count);
-        Some(lowest)
+    pub fn pop(&mut self, count: usize) -> Option<()> {
+        let height = self.symbols.len();
+        (height >= count + self.lists.own_height).then(|| self.symbols.truncate(height - count))
     }
 
     /// Pays for a reduction, which ends a loop in the tables.
