@@ -1,7 +1,6 @@
 //! The stack of a fast parse, and the small operations that the driver and generated code share.
 
 use super::reshape::reshape;
-
 use crate::engines::lr::{Action, Edit, ProductionId, StateId, Tables};
 use crate::fast::{FallBack, List, Machine, Mark, Tag};
 use crate::plan::{Token, TokenKind};
@@ -244,11 +243,11 @@ impl<const BUILD: bool> Stack<BUILD> {
         self.symbols.get(self.symbols.len().wrapping_sub(count)).copied()
     }
 
-    /// Drops the top `count` symbols, unless the list that the run was started for is among them.
+    /// Drops the top `count` symbols. One must be left, or a reduction has reached under the list
+    /// that the run was started for.
     #[inline(always)]
     pub fn pop(&mut self, count: usize) -> Option<()> {
-        let height = self.symbols.len();
-        (height >= count + self.lists.own_height).then(|| self.symbols.truncate(height - count))
+        self.join(count).map(drop)
     }
 
     /// Pays for a reduction, which ends a loop in the tables.

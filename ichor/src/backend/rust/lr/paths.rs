@@ -115,6 +115,10 @@ impl<'t> Paths<'t> {
             }
         }
         for &state in &self.states {
+            // No pop may empty the stack, so the root's entry stays.
+            if self.terminals().any(|it| self.tables.action(state, it) == Action::Accept) {
+                read.push(state);
+            }
             for &(symbols, _) in
                 &self.tables.groups[self.tables.states[state.index()].groups.range()]
             {
