@@ -1,7 +1,6 @@
 //! Tells keywords from names with one scan and one look in a hash table.
 
 use super::ByteSet;
-
 use crate::plan::{Table, TokenKind};
 use crate::system::vector;
 use crate::system::wide::Wide;

@@ -2,7 +2,6 @@
 
 use super::Machine;
 use crate::Span;
-
 use crate::lexer::LexerState;
 use crate::plan::{Token, TokenKind};
 

@@ -2,7 +2,6 @@
 
 use super::{Machine, Outcome};
 use crate::Span;
-
 use crate::fast::{ByteSet, FallBack, QuickTokens, Words};
 use crate::lexer::{Automata, Dfa, LexerState, Match, Winner};
 use crate::plan::{ModeId, ModeMove, Pushdown, Token, TokenKind};
