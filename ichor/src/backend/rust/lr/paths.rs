@@ -115,8 +115,8 @@ impl<'t> Paths<'t> {
             }
         }
         for &state in &self.states {
-            // No pop may empty the stack, so the root's entry stays.
-            if self.terminals().any(|it| self.tables.action(state, it) == Action::Accept) {
+            // No pop may empty the stack, so its lowest entry stays.
+            if self.below[state.index()].contains(&self.tables.starts[0].1) {
                 read.push(state);
             }
             for &(symbols, _) in
