@@ -9,7 +9,7 @@ use crate::plan::{Token, TokenKind};
 use crate::system::vector;
 use crate::system::wide::{AsciiSet, BLOCK, Wide};
 
-/// A block, and all that a word at its end has to read.
+/// The bytes that are read for one block. A word at its end is looked up as sixteen bytes.
 const WINDOW: usize = BLOCK + Words::WIDTH;
 
 /// The tokens of a mode that are lexed by blocks. None of them is trivia, an error or has an effect.
@@ -17,7 +17,7 @@ const WINDOW: usize = BLOCK + Words::WIDTH;
 pub struct Blocks {
     /// The bytes that are skipped before such a token. None is part of a word.
     pub blanks: AsciiSet,
-    /// [`Words::rest`].
+    /// The bytes that words are made of, which are those of [`Words::rest`].
     pub word: AsciiSet,
     /// As [`QuickTokens::kinds`], but a token begins with one of `word` only if it is a word.
     pub kinds: [u16; 256],

@@ -15,7 +15,7 @@ pub struct QuickTokens {
     pub continues: [u8; 256],
     /// The mode's names and keywords.
     pub words: Option<Words>,
-    /// Those of these tokens that may be lexed many at once.
+    /// The words and one-byte tokens of the mode that can be lexed a block at a time.
     pub blocks: Option<Blocks>,
 }
 

@@ -17,14 +17,15 @@ impl Planner<'_> {
         let automata = &self.compiled.plan.automata;
         let table = &automata.modes[mode.index()];
         let dfa = automata.dfa(table.regular);
-        // Only the automaton's way goes on after a `more`.
+        // Only `Step::RegularToken` from the start state runs the threads, and goes on after a `more`.
         let slow = self.simulated(mode).or(&self.continued(mode));
         let quick =
             quick_tokens(dfa, &table.winners, &[Irregular { first: slow.clone(), covering: None }]);
         let accept = |value| Step::Accept(table.winners[usize::from(value)]);
         let by_table = |state| Step::RegularToken(mode, state);
         let unroller = Unroller { dfa, accept: &accept, by_table: &by_table };
-        // By table, the start state also stands for the tokens that the automaton leaves out.
+        // A table walk from the start state also tries the simulated tokens, which would be wrong
+        // in the middle of an unrolled token.
         let may_unroll = !dfa.next.contains(&Dfa::START);
         let (mut arms, mut others) = (Vec::new(), Set::all(Set::BYTES));
         for (state, set) in transitions(dfa, Dfa::START).into_iter().filter(|_| may_unroll) {

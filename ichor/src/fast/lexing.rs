@@ -239,7 +239,7 @@ impl Planner<'_> {
             !applies[kind.index()] && !info.trivia && info.error.is_none()
         };
         for (id, mode) in (0..).map(ModeId).zip(&mut modes) {
-            // A token of a block begins with ASCII, so only that can end the blanks before it.
+            // Every token that blocks lex begins with ASCII, so their blanks need only hold in ASCII text.
             let blanks = match self.model.antlr {
                 Some(_) => self.antlr_blanks(id, &CharSet::from_ranges([('\0', '\x7f')])),
                 None => mode.blanks.clone(),

@@ -70,7 +70,7 @@ pub(super) fn is_quick(quick: &QuickTokens, byte: usize) -> bool {
     quick.kinds[byte] != QuickTokens::OTHER && quick.opens[byte] == 0
 }
 
-/// The tokens of `quick` that can be lexed by blocks, which are those that are `plain`.
+/// The tokens of `quick` that can be lexed by blocks, which are those whose kind `is_plain`.
 pub(super) fn blocks(
     quick: &QuickTokens,
     blanks: &Set,

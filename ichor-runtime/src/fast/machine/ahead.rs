@@ -31,7 +31,7 @@ impl Ahead {
         reached: 0,
     };
 
-    /// How far a run reaches that depends on this token.
+    /// The offset up to which the lexer has read the text to find this token.
     #[inline(always)]
     pub fn reach(&self) -> u32 {
         self.reached.max(self.token.span.end)

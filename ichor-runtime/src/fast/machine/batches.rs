@@ -42,7 +42,7 @@ impl Machine<'_> {
     /// Fills `batch` with the tokens that `next` lexes, which gives the start of each. It stops
     /// before the end, a lexical error, and a token that may depend on where the source was cut.
     ///
-    /// Here and below, `quick` may give the table of a mode, which then stands in for `next`.
+    /// Where `quick` gives the table of a mode, that table's commonest tokens are lexed without `next`.
     #[inline(always)]
     pub fn fill<'q>(
         &mut self,
@@ -68,8 +68,8 @@ impl Machine<'_> {
 
     /// Fills `batch`, which is not empty, with the tokens that `next` lexes, and gives their number.
     ///
-    /// It stops after an empty token, and before a later one that is for a callback to decide. A
-    /// callback is asked only about what a parse needs.
+    /// `quick` is as for [`Self::fill`]. It stops after an empty token, and before a later one that
+    /// is for a callback to decide. A callback is asked only about what a parse needs.
     #[inline(always)]
     pub(crate) fn fill_ahead<'q>(
         &mut self,

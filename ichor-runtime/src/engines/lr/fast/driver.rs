@@ -82,10 +82,11 @@ pub(crate) struct Decision {
     pub reached: u32,
 }
 
-/// What a guide lacks.
+/// What a guide lacks to recall the action at a conflict.
 pub(crate) enum Unknown {
     /// The token after those that are ready.
     Token,
+    /// A decision, which has yet to be worked out.
     Decision,
 }
 

@@ -159,7 +159,7 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
         let mut next = &self.ready.first()?.token;
         loop {
             if BUILD && transition.wraps() > 0 {
-                // This also makes sure of the room for the exit, as a later pause would wrap again.
+                // The exit's room is checked here too, since resuming a pause repeats the wraps.
                 if !self.records.has_slack() || !self.symbols.has_slack() {
                     cold_path();
                     return Some(Pause::NoRoom(transition));

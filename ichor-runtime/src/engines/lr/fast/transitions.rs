@@ -222,7 +222,7 @@ impl Transition {
 /// A label for the last node of a symbol that is about to be popped.
 #[derive(Clone, Copy)]
 pub(super) struct Label {
-    /// How many symbols are above that one.
+    /// How many symbols are above the labelled one.
     pub above: u16,
     pub name: NameId,
 }
@@ -384,7 +384,7 @@ struct Run<'a> {
     prelude: Prelude,
     wraps: Vec<Tag>,
     empties: Vec<StateId>,
-    /// Only a pop has any, and it leaves no empty symbols.
+    /// The labels for symbols that the exit pops. A transition with labels has no empty symbols.
     labels: Vec<Label>,
 }
 
