@@ -15,7 +15,8 @@ pub struct Words {
     pub escapes: ByteSet,
     /// What any word is that is not a keyword.
     pub name: TokenKind,
-    /// Whether some keywords are too long for the table, so that long words are left to the automaton.
+    /// Whether some keywords are too long for the table. It then has their first sixteen bytes, and
+    /// words that begin with those are left to the automaton.
     pub has_long_keywords: bool,
     /// The bits that are set in a text before it is hashed, so that case does not matter.
     pub fold: u64,
@@ -34,14 +35,14 @@ pub struct Keyword {
     pub text: u128,
     /// The bits that tell a letter's case, where that does not matter. They are set in `text`.
     pub fold: u128,
-    /// What it is.
+    /// What it is, or `UNMATCHED` for the beginning of a long keyword.
     pub kind: TokenKind,
     /// The next keyword of its bucket, or 0.
     pub next: u16,
 }
 
 impl Words {
-    /// Every keyword in the table is shorter than this.
+    /// Every whole keyword in the table is shorter than this.
     pub const WIDTH: usize = 16;
 
     /// The bucket of a text among `count`.
@@ -107,9 +108,20 @@ impl Words {
             return None;
         }
         let Some(prefix) = PREFIXES.get(length) else {
-            return (!self.has_long_keywords).then_some(self.name);
+            return (!self.has_long_keywords || self.is_long_name(chunk)).then_some(self.name);
         };
+        Some(self.look_up(chunk, prefix, wide))
+    }
 
+    #[cold]
+    #[inline(never)]
+    fn is_long_name(&self, chunk: &[u8; Self::WIDTH]) -> bool {
+        self.look_up(chunk, &u128::MAX, None) == self.name
+    }
+
+    /// The kind that the table has for the bytes of `chunk` under the mask `prefix`.
+    #[inline(always)]
+    fn look_up(&self, chunk: &[u8; Self::WIDTH], prefix: &u128, wide: Option<Wide>) -> TokenKind {
         let text = u128::from_le_bytes(*chunk) & prefix;
         let mut index =
             self.buckets[Self::bucket(text, self.fold, self.multiplier, self.buckets.len())];
@@ -122,11 +134,11 @@ impl Words {
             };
             // Buckets seldom hold two, so this branch is predictable where one on `is_hit` is not.
             if next == 0 {
-                return Some(TokenKind(select_unpredictable(is_hit, kind.0, self.name.0)));
+                return TokenKind(select_unpredictable(is_hit, kind.0, self.name.0));
             }
             cold_path();
             if is_hit {
-                return Some(kind);
+                return kind;
             }
             index = next;
         }

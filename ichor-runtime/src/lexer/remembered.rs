@@ -6,6 +6,7 @@
 use super::{Cursor, LexerState};
 use crate::Span;
 use crate::system::maps::{NumberMap, TextMap};
+use crate::system::seldom::Seldom;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -35,9 +36,11 @@ pub(crate) enum Remembered {
 type Entry = (Remembered, TextStack);
 
 /// Every text and every stack of them that a parse has had, each once.
+#[derive(Default)]
+pub(crate) struct Texts(Seldom<Store>);
 
 #[derive(Default)]
-pub(crate) struct Texts {
+struct Store {
     /// By `TextId`.
     texts: Vec<Arc<str>>,
     text_ids: TextMap<TextId>,
@@ -48,7 +51,7 @@ pub(crate) struct Texts {
 
 impl Texts {
     pub fn text(&self, id: TextId) -> &Arc<str> {
-        &self.texts[id.index()]
+        &self.0.get().map_or(&[][..], |store| &store.texts)[id.index()]
     }
 
     /// What `stack` holds from the top down, each with the stack under it.
@@ -105,7 +108,7 @@ impl Texts {
 
     /// The top of `stack`, and the stack under it.
     pub fn pop(&self, stack: TextStack) -> Option<Entry> {
-        self.entries.get(stack.index().checked_sub(1)?).copied()
+        self.0.get()?.entries.get(stack.index().checked_sub(1)?).copied()
     }
 
     pub fn push_text(&mut self, below: TextStack, label: u16, text: &str) -> TextStack {
@@ -119,19 +122,21 @@ impl Texts {
             Remembered::Source(span) => [below.0, 1, span.start, span.end],
             Remembered::Mark(offset, texts) => [below.0, 2, offset, texts.0],
         };
-        *self.stacks.get_or_insert_with(&key, || {
-            self.entries.push((top, below));
-            TextStack::new(self.entries.len())
+        let Store { stacks, entries, .. } = self.0.get_or_default();
+        *stacks.get_or_insert_with(&key, || {
+            entries.push((top, below));
+            TextStack::new(entries.len())
         })
     }
 
     fn intern(&mut self, text: &str) -> TextId {
-        if let Some(&id) = self.text_ids.get(text) {
+        let Store { texts, text_ids, .. } = self.0.get_or_default();
+        if let Some(&id) = text_ids.get(text) {
             return id;
         }
-        let (id, text) = (TextId::new(self.texts.len()), Arc::<str>::from(text));
-        self.texts.push(Arc::clone(&text));
-        self.text_ids.insert(text, id);
+        let (id, text) = (TextId::new(texts.len()), Arc::<str>::from(text));
+        texts.push(Arc::clone(&text));
+        text_ids.insert(text, id);
         id
     }
 }

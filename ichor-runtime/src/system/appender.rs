@@ -61,19 +61,20 @@ impl<'a, T: Copy> Appender<'a, T> {
     }
 
     /// Appends `count` items, but at most [`SLACK`], if it [`has_slack`](Self::has_slack).
+    /// It may ask for any `item` below that bound.
     #[inline(always)]
     pub fn extend(&mut self, count: usize, item: impl Fn(usize) -> T) -> Option<()> {
         if !self.has_slack() {
             return None;
         }
         let count = count.min(SLACK);
-        // With a constant bound the loop is unrolled.
-        for index in 0..SLACK {
-            if index == count {
+        // To write a few items in vain costs less than a branch for each.
+        for indices in [0..1, 1..4, 4..SLACK] {
+            if indices.start > 0 && count <= indices.start {
                 break;
             }
-            // SAFETY: so many items from `next` on are inside the buffer.
-            unsafe { self.next.add(index).write(item(index)) };
+            // SAFETY: `SLACK` items from `next` on are inside the buffer.
+            indices.for_each(|index| unsafe { self.next.add(index).write(item(index)) });
         }
         // SAFETY: all that it passes has just been written.
         self.next = unsafe { self.next.add(count) };

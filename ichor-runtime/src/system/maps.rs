@@ -3,7 +3,7 @@
 //! Each `BTreeMap` of other types adds a copy of a large algorithm to every user's build. These keep
 //! their values apart, so that all maps with one kind of key share a copy.
 
-use alloc::boxed::Box;
+use super::seldom::Seldom;
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -15,28 +15,28 @@ pub(crate) struct NumberMap<V>(Map<u128, V>);
 /// A map whose keys are texts.
 pub(crate) struct TextMap<V>(Map<Arc<str>, V>);
 
-/// Most maps stay empty, and every parse makes and drops some. So an empty one is a null pointer.
-struct Map<K, V>(Option<Box<Entries<K, V>>>);
+/// Most maps stay empty, and every parse makes and drops some.
+struct Map<K, V>(Seldom<Entries<K, V>>);
 
 /// The index of each key's value, and the values.
 type Entries<K, V> = (BTreeMap<K, usize>, Vec<V>);
 
 impl<K: Ord, V> Map<K, V> {
     fn len(&self) -> usize {
-        self.0.as_ref().map_or(0, |map| map.0.len())
+        self.0.get().map_or(0, |map| map.0.len())
     }
 
     fn get<Q: Ord + ?Sized>(&self, key: &Q) -> Option<&V>
     where
         K: Borrow<Q>,
     {
-        let (indices, values) = self.0.as_deref()?;
+        let (indices, values) = self.0.get()?;
         Some(&values[*indices.get(key)?])
     }
 
     /// The values, and the index of that of `key`. For a new key it is their number.
     fn place(&mut self, key: K) -> (&mut Vec<V>, usize) {
-        let (indices, values) = &mut **self.0.get_or_insert_default();
+        let (indices, values) = self.0.get_or_default();
         let index = *indices.entry(key).or_insert(values.len());
         (values, index)
     }
@@ -60,7 +60,7 @@ fn packed(key: &[u32]) -> u128 {
 
 impl<V> Default for NumberMap<V> {
     fn default() -> Self {
-        Self(Map(None))
+        Self(Map(Seldom::default()))
     }
 }
 
@@ -92,7 +92,7 @@ impl<V> NumberMap<V> {
 
     /// Drops the keys from `first` on, in the order of their numbers. Their values go with the map.
     pub fn remove_from(&mut self, first: &[u32]) {
-        if let Some(map) = &mut self.0.0 {
+        if let Some(map) = self.0.0.get_mut() {
             map.0.split_off(&packed(first));
         }
     }
@@ -100,7 +100,7 @@ impl<V> NumberMap<V> {
 
 impl<V> Default for TextMap<V> {
     fn default() -> Self {
-        Self(Map(None))
+        Self(Map(Seldom::default()))
     }
 }
 

@@ -8,6 +8,7 @@ pub(crate) mod maps;
 pub(crate) mod pages;
 #[allow(unsafe_code)]
 pub(crate) mod pool;
+pub(crate) mod seldom;
 pub(crate) mod sort;
 pub(crate) mod stack;
 #[allow(unsafe_code)]

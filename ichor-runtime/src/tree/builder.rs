@@ -226,6 +226,10 @@ impl Appender<'_, Record> {
         start: u32,
         end: u32,
     ) -> Option<()> {
+        if !self.has_slack() {
+            core::hint::cold_path();
+            return None;
+        }
         let (start, outer) = (start.min(end), count as u32 - 1);
         let (mut link, records) = (outer, self.items());
         let distance = (records.len() as u32).wrapping_sub(first.0);
@@ -238,7 +242,6 @@ impl Appender<'_, Record> {
         }
         let link = |index| if index == 0 { link } else { 1u32.wrapping_neg() };
         let record = |index| Record { start, end, link: link(index), tag: tag(index) };
-        // A single record needs no slack.
-        self.extend(count, record).or_else(|| self.push(record(0)).filter(|_| count == 1))
+        self.extend(count, record)
     }
 }

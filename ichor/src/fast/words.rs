@@ -78,7 +78,8 @@ pub(super) fn blocks(
 ) -> Option<Blocks> {
     let words = quick.words.as_ref().filter(|_| quick.kinds.contains(&QuickTokens::WORD))?;
     let in_word = |byte: usize| words.rest.contains(byte as u8);
-    let mut kinds = words.keywords[1..].iter().map(|keyword| keyword.kind).chain([words.name]);
+    let kinds = words.keywords.iter().map(|keyword| keyword.kind).chain([words.name]);
+    let mut kinds = kinds.filter(|&kind| kind != TokenKind::UNMATCHED);
     if !kinds.all(&is_plain) || (0..0x80).any(|byte| blanks.contains(byte) && in_word(byte)) {
         return None;
     }
@@ -266,29 +267,32 @@ impl<'a> Search<'a> {
         if state == self.name {
             return Some(());
         }
-        if length + 1 == Words::WIDTH {
-            self.has_long_keywords = true;
-            return Some(());
-        }
         *paths = paths.checked_sub(1)?;
-        let kind = self.kind(state)?;
-        self.note_escapes(state);
         let spellings = match *bytes {
             [upper, lower] if lower.is_ascii_lowercase() && upper == lower ^ CASE_BIT => {
                 vec![(lower, CASE_BIT)]
             }
             _ => bytes.iter().map(|&byte| (byte, 0)).collect(),
         };
+        let longer = |(byte, fold): (u8, u8), kind| Keyword {
+            text: prefix.text | u128::from(byte) << (8 * length),
+            fold: prefix.fold | u128::from(fold) << (8 * length),
+            kind,
+            next: 0,
+        };
+        if length + 1 == Words::WIDTH {
+            self.has_long_keywords = true;
+            self.keywords.extend(spellings.into_iter().map(|it| longer(it, TokenKind::UNMATCHED)));
+            return Some(());
+        }
+        let kind = self.kind(state)?;
+        self.note_escapes(state);
         let find = || Rc::new(branches(self.dfa, state, self.rest.iter().copied()));
         let onward = Rc::clone(self.onward.entry(state).or_insert_with(find));
         // A state that loops ends endlessly many words, which would only use up the paths.
         (!onward.contains_key(&state)).then_some(())?;
-        for (byte, fold) in spellings {
-            let (text, fold) = (
-                prefix.text | u128::from(byte) << (8 * length),
-                prefix.fold | u128::from(fold) << (8 * length),
-            );
-            let word = Keyword { text, fold, kind, next: 0 };
+        for spelling in spellings {
+            let word = longer(spelling, kind);
             if Some(kind) != self.kind(self.name) {
                 self.keywords.push(word.clone());
             }

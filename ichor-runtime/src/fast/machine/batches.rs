@@ -113,10 +113,10 @@ impl Machine<'_> {
         let Some(wide) = is_worthwhile.then(Wide::detect).flatten() else {
             return self.fill_in_turns(batch, |_, _| 0, &mut next);
         };
-        let bytes = &self.bytes()[..self.source.len().min(self.horizon)];
         wide.run(
             #[inline(always)]
             move || {
+                let bytes = &self.bytes()[..self.source.len().min(self.horizon)];
                 let mut blocks = BlockLexer::new(wide, bytes);
                 self.fill_in_turns(
                     batch,
@@ -126,8 +126,11 @@ impl Machine<'_> {
                         let (plain, at) = (m.ahead(Ahead::NONE.token), m.token_end());
                         let make = |token| T::new(Ahead { token, ..plain });
                         let count = blocks.fill(quick, at, room, make);
-                        if let Some(last) = room[..count].last().map(T::token) {
-                            (m.previous, m.token_end) = (Some(last), last.span.end);
+                        if let Some(last) = room[..count].last() {
+                            m.token_end = last.token().span.end;
+                            if m.host.is_some() {
+                                m.previous = Some(last.token());
+                            }
                         }
                         count
                     },

@@ -73,7 +73,7 @@ impl Machine<'_> {
         if self.reached.max(self.token_end()).max(at) >= self.horizon {
             return next_due;
         }
-        let open = &mut self.notes.get_or_insert_default().open;
+        let open = &mut self.notes.get_or_default().open;
         open.truncate(open.iter().rposition(|outer| outer.due <= due).map_or(0, |index| index + 1));
         let earlier = open.pop_if(|own| own.due == due && own.list == list);
         open.push(OpenList { list, due: next_due, last });
@@ -88,7 +88,7 @@ impl Machine<'_> {
     /// Gives up on reading half of the input again. After a syntax error, each alternative on the
     /// way down to it could do so, and an engine can step over what has been noted.
     fn limit_rereading(&mut self, at: usize) {
-        let Some(notes) = self.notes.as_mut().filter(|_| at < self.reached) else { return };
+        let Some(notes) = self.notes.get_mut().filter(|_| at < self.reached) else { return };
         let earlier = if notes.reread.1 == self.reached { notes.reread.0 } else { 0 };
         notes.reread = (earlier + at.saturating_sub(self.last_note), self.reached);
         let allowed = SPARE_REREADING.max((self.reached - self.start.offset as usize) / 2);
@@ -110,7 +110,7 @@ impl Machine<'_> {
         let wraps =
             top.is_some_and(|top| top >= from.mark.0 && records[top as usize].start < start.offset);
         let records = (!wraps).then_some(Span::new(from.mark.0, to.mark.0));
-        let notes = self.notes.get_or_insert_default();
+        let notes = self.notes.get_or_default();
         notes.in_tree.push(notes.segments.len());
         let examined_before = from.examined;
         notes.segments.push(Segment { list, start, end, examined, examined_before, edge, records });
@@ -120,7 +120,7 @@ impl Machine<'_> {
     #[cold]
     #[inline(never)]
     pub(crate) fn forget_after(&mut self, at: usize) {
-        let Some(Notes { open, segments, in_tree, .. }) = self.notes.as_deref_mut() else { return };
+        let Some(Notes { open, segments, in_tree, .. }) = self.notes.get_mut() else { return };
         while open.pop_if(|list| list.last.cursor.offset as usize > at).is_some() {}
         while let Some(index) = in_tree.pop_if(|index| segments[*index].end.offset as usize > at) {
             segments[index].records = None;
@@ -148,13 +148,12 @@ impl Machine<'_> {
             self.context.column = column;
         }
         let from = Boundary { cursor: self.start, ..self.boundary(0) };
-        self.notes.get_or_insert_default().items =
-            Some(Items { list, until, first, from, to: from });
+        self.notes.get_or_default().items = Some(Items { list, until, first, from, to: from });
     }
 
     /// The `first` of [`Self::expect_items`].
     pub(crate) fn first_of_items(&self) -> Option<(Mark, u32)> {
-        Some(self.notes.as_ref()?.items.as_ref()?.first)
+        Some(self.notes.get()?.items.as_ref()?.first)
     }
 
     /// Matches `turn` for as long as that succeeds and [`Self::end_item`] allows.
@@ -177,7 +176,7 @@ impl Machine<'_> {
     pub fn end_item(&mut self, at: usize) -> bool {
         let to = self.boundary(at);
         let is_sound = self.reached.max(self.token_end()).max(at) < self.horizon;
-        let items = self.notes.as_mut().and_then(|notes| notes.items.as_mut());
+        let items = self.notes.get_mut().and_then(|notes| notes.items.as_mut());
         let Some(items) = items.filter(|items| is_sound && items.to.cursor < to.cursor) else {
             return false;
         };
@@ -195,12 +194,12 @@ impl Machine<'_> {
 
     /// The end of the last turn that [`Self::end_item`] has taken.
     pub(crate) fn end_of_items(&self) -> Option<Cursor> {
-        Some(self.notes.as_ref()?.items.as_ref()?.to.cursor)
+        Some(self.notes.get()?.items.as_ref()?.to.cursor)
     }
 
     #[cold]
     fn note_items(&mut self) {
-        let Some(items) = self.notes.as_mut().and_then(|notes| notes.items.as_mut()) else {
+        let Some(items) = self.notes.get_mut().and_then(|notes| notes.items.as_mut()) else {
             return;
         };
         let from = core::mem::replace(&mut items.from, items.to);

@@ -24,8 +24,8 @@ pub use run::reserve_frames;
 use super::{ByteSet, Column, FallBack, Host, Mark, TreeBuilder};
 use crate::lexer::{Cursor, Dfa, LexerState, Modes, Winner, class_width};
 use crate::plan::{ModeId, Plan, RuleId, Token, TokenKind};
+use crate::system::seldom::Seldom;
 use crate::text::columns::Columns;
-use alloc::boxed::Box;
 use lists::Notes;
 use reuse::Slots;
 
@@ -100,7 +100,7 @@ pub struct Machine<'m> {
     pub(crate) spacing: usize,
     /// The offset of the latest note.
     last_note: usize,
-    notes: Option<Box<Notes>>,
+    notes: Seldom<Notes>,
 }
 
 /// The lexer's state on both sides of the next token.

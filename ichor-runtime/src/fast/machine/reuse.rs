@@ -9,6 +9,7 @@
 //! They go off again when that share has become small.
 
 use super::{Context, Machine, Mark, Saved};
+use crate::system::seldom::Seldom;
 use crate::tree::builder::Record;
 use alloc::vec::Vec;
 
@@ -28,7 +29,7 @@ const ALWAYS_KEPT: usize = 4096;
 /// The slots of a parse.
 #[derive(Default)]
 pub(super) struct Slots {
-    matches: Vec<Option<LastMatch>>,
+    matches: Seldom<Vec<Option<LastMatch>>>,
     /// The slots below this one are on.
     active: u8,
     /// How many bytes have been gone back over, and not made up for by reuse.
@@ -89,13 +90,13 @@ impl Machine<'_> {
     /// Takes the last match of the visit's rule again, if it is of this place, and gives its end.
     #[inline(always)]
     pub fn reuse(&mut self, visit: Visit) -> Option<usize> {
-        let last = self.slots.matches.get(usize::from(visit.slot))?.as_ref()?;
+        let last = self.slots.matches.get()?.get(usize::from(visit.slot))?.as_ref()?;
         if last.visit.start == visit.start { self.take_again(visit) } else { None }
     }
 
     #[inline(never)]
     fn take_again(&mut self, visit: Visit) -> Option<usize> {
-        let last = self.slots.matches[usize::from(visit.slot)].as_ref()?;
+        let last = self.slots.matches.get()?[usize::from(visit.slot)].as_ref()?;
         let hidden_depth =
             last.context.hidden_depth as usize + visit.depth.saturating_sub(last.visit.depth);
         let is_alike =
@@ -144,13 +145,14 @@ impl Machine<'_> {
         }
         self.slots.in_tree_before = self.slots.in_tree_before.max(visit.start + 1);
         let slot = usize::from(visit.slot);
-        if slot >= self.slots.matches.len() {
-            self.slots.matches.resize_with(slot + 1, || None);
+        let matches = self.slots.matches.get_or_default();
+        if slot >= matches.len() {
+            matches.resize_with(slot + 1, || None);
         }
-        let records = self.slots.matches[slot].take().map_or_else(Vec::new, |last| last.records);
+        let records = matches[slot].take().map_or_else(Vec::new, |last| last.records);
         let (after, context, all) = (self.save(end), self.context, &self.tree.records);
         let ends = all.get(first.0 as usize).zip(all.last()).map(|(&first, &last)| [first, last]);
-        self.slots.matches[slot] =
+        self.slots.matches.get_or_default()[slot] =
             Some(LastMatch { visit, first, ends, after, context, is_aside: false, records });
     }
 
@@ -190,7 +192,7 @@ impl Machine<'_> {
 
     /// Saves the records of the matches that going back to `at` drops.
     fn set_aside(&mut self, at: usize) {
-        for last in self.slots.matches.iter_mut().flatten() {
+        for last in self.slots.matches.get_mut().into_iter().flatten().flatten() {
             if !last.is_aside && last.visit.start >= at {
                 last.is_aside = true;
                 if last.after.at - last.visit.start > ALWAYS_KEPT {

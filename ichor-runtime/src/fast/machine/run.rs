@@ -84,7 +84,7 @@ impl<'m> Machine<'m> {
             remembered: Vec::new(),
             spacing: options.segment_bytes as usize,
             last_note: 0,
-            notes: None,
+            notes: Default::default(),
         }
     }
 

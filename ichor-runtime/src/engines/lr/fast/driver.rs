@@ -4,12 +4,13 @@ use super::shifts::Pause;
 use super::stack::{Stack, Symbol};
 use super::tokens::Tokens;
 use super::transitions::{
-    Choice, ConflictId, Exit, Key, Prelude, Transition, Transitions, UNREAD, own_node,
+    Choice, ConflictId, Exit, Key, Transition, Transitions, UNREAD, own_node,
 };
 use crate::Span;
 use crate::engines::lr::{StateId, Tables};
 use crate::fast::{Ahead, Entry, Machine, Outcome, QuickTokens};
 use crate::plan::{ModeId, NameId, Token};
+use crate::system::appender::Appender;
 use crate::system::pool::Pool;
 use alloc::vec::Vec;
 use core::mem;
@@ -182,8 +183,8 @@ fn drive<const BUILD: bool>(
             pause = Pause::Before(key);
             continue;
         };
-        if transition.has_prelude() {
-            begin(m, stack, transition.prelude(), guide)?;
+        if !transition.is_just_exit() {
+            enter(m, stack, transition, guide)?;
         }
         pause = stack.shift_and_reduce(m, transitions.known(), transition, tokens, guide)?;
     }
@@ -228,13 +229,15 @@ fn add(tables: &Tables, transitions: &mut Transitions, key: Key, guide: &mut imp
     transitions.add(tables, key);
 }
 
+/// Takes `transition` up to its exit.
 #[inline(always)]
-fn begin<const BUILD: bool>(
+fn enter<const BUILD: bool>(
     m: &mut Machine,
     stack: &mut Stack<BUILD>,
-    prelude: Prelude,
+    transition: &Transition,
     guide: &impl Guide,
 ) -> Option<()> {
+    let prelude = transition.prelude();
     if let Some(state) = prelude.turn.filter(|_| !guide.is_ahead()) {
         stack.end_turn(m, state)?;
     }
@@ -245,7 +248,12 @@ fn begin<const BUILD: bool>(
             m.tree.label_last(label);
         }
     }
-
+    if BUILD && transition.wraps() > 0 {
+        stack.make_room_for_records(m);
+        let (top, end) = (stack.peek(1)?, m.last_end() as u32);
+        let tags = (transition.wraps(), |index| transition.wrap(index));
+        Appender::new(&mut m.tree.records).close_all(tags, top.first, top.start, end)?;
+    }
     Some(())
 }
 

@@ -12,7 +12,7 @@ use crate::engines::lr::StateId;
 use crate::fast::{Ahead, FallBack, Machine, Mark};
 use crate::system::appender::{Appender, SLACK};
 use crate::tree::builder::Record;
-use core::hint::cold_path;
+use core::hint::{black_box, cold_path};
 
 const _: () = assert!(OPERANDS <= SLACK, "one check of room serves a whole transition");
 
@@ -24,9 +24,10 @@ const MAX_IDLE: usize = 256;
 pub(super) enum Pause<'t> {
     /// They have taken all tokens that were ready. The key lacks its terminal.
     NoToken(Key),
-    /// Before the transition of this key, which is not known or has work in its prelude.
+    /// Before the transition of this key, which is not known, has work in its prelude, or has no room
+    /// for its wraps.
     Before(Key),
-    /// After the prelude of a transition that the stack or the tree may have no room for.
+    /// Before the exit of a transition, which the stack or the tree has no room for.
     NoRoom(&'t Transition),
     /// Before the exit of a transition, which is a rare one.
     Exit(&'t Transition),
@@ -51,7 +52,7 @@ struct Parse<'a, 't, const BUILD: bool> {
 }
 
 impl<const BUILD: bool> Stack<BUILD> {
-    /// Takes `transition` from after its prelude, and those that follow.
+    /// Takes the exit of `transition`, and the transitions that follow.
     #[inline(never)]
     pub(super) fn shift_and_reduce<'t>(
         &mut self,
@@ -80,12 +81,18 @@ impl<const BUILD: bool> Stack<BUILD> {
         m.spend(idle).then_some(pause)
     }
 
-    /// Makes the room for any transition.
-    #[cold]
-    pub(super) fn make_room(&mut self, m: &mut Machine) -> Option<()> {
+    /// Makes the room for the wraps of any transition.
+    #[inline]
+    pub(super) fn make_room_for_records(&self, m: &mut Machine) {
         if BUILD && m.tree.records.spare_capacity_mut().len() <= SLACK {
             m.tree.make_room(m.last_end() as u32);
         }
+    }
+
+    /// Makes the room for any exit.
+    #[cold]
+    pub(super) fn make_room(&mut self, m: &mut Machine) -> Option<()> {
+        self.make_room_for_records(m);
         if self.symbols.spare_capacity_mut().len() <= SLACK {
             self.grow().or_else(|| {
                 m.give_up(FallBack::Depth, 0);
@@ -97,17 +104,18 @@ impl<const BUILD: bool> Stack<BUILD> {
 }
 
 impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
-    /// Takes `transition` from after its prelude, and goes on up to a pause.
+    /// Takes the exit of `transition`, and goes on up to a pause.
     #[inline(always)]
     fn run(&mut self, mut transition: &'t Transition, guide: &mut impl Guide) -> Option<Pause<'t>> {
         loop {
             transition = match self.shift_and_pop(transition)? {
-                Pause::Exit(rare) => rare,
+                // Seen through, the tests for the common exits would become part of one indirect jump.
+                Pause::Exit(rare) => black_box(rare),
                 pause => return Some(pause),
             };
             let (next, later) = self.ready.split_first()?;
             let key = match transition.exit {
-                Exit::PopAndMend(..) if BUILD && self.records.is_full() => {
+                Exit::PopAndMend(..) if BUILD && !self.records.has_slack() => {
                     return Some(Pause::NoRoom(transition));
                 }
                 Exit::PopAndMend(count, node) => {
@@ -137,7 +145,7 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
                 }
                 Exit::Begin(_) | Exit::Stay => {
                     if let Exit::Begin(below) = transition.exit
-                        && self.push(transition, below, next.token.span).is_none()
+                        && self.push_after_empties(transition, below, next.token.span).is_none()
                     {
                         return Some(Pause::NoRoom(transition));
                     }
@@ -146,32 +154,18 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
                 }
                 _ => return Some(Pause::Exit(transition)),
             };
-            match self.find(key).filter(|_| self.idle < MAX_IDLE) {
+            match (self.idle < MAX_IDLE).then(|| self.enter(key)).flatten() {
                 Some(found) => transition = found,
                 None => return Some(Pause::Before(key)),
             }
         }
     }
 
-    /// [`Self::run`], for which each exit but the three commonest is a pause.
+    /// [`Self::run`], for which each exit but the commonest is a pause.
     #[inline(always)]
     fn shift_and_pop(&mut self, mut transition: &'t Transition) -> Option<Pause<'t>> {
         let mut next = &self.ready.first()?.token;
         loop {
-            if BUILD && transition.wraps() > 0 {
-                // The exit's room is checked here too, since resuming a pause repeats the wraps.
-                if !self.records.has_slack() || !self.symbols.has_slack() {
-                    cold_path();
-                    return Some(Pause::NoRoom(transition));
-                }
-                let (top, tag) = (self.symbols.last()?, |index| transition.wrap(index));
-                self.records.close_all(
-                    (transition.wraps(), tag),
-                    top.first,
-                    top.start,
-                    self.end,
-                )?;
-            }
             let mut key = transition.next;
             if let Exit::Pop(count) = transition.exit {
                 key = key.on(self.symbols.drop_last(count)?.below);
@@ -180,28 +174,33 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
                     cold_path();
                     return Some(Pause::NoRoom(transition));
                 }
-                let leaf = if let Exit::Shift(below, leaf) = transition.exit {
-                    if self.push(transition, below, next.span).is_none() {
-                        cold_path();
-                        return Some(Pause::NoRoom(transition));
+                let leaf = match transition.exit {
+                    Exit::Shift(below, leaf) => {
+                        if self.push_after_empties(transition, below, next.span).is_none() {
+                            cold_path();
+                            return Some(Pause::NoRoom(transition));
+                        }
+                        leaf
                     }
-                    leaf
-                } else if let Exit::Absorb(count, leaf) = transition.exit {
-                    key = key.on(self.symbols.drop_last(count)?.below);
-                    leaf
-                } else {
-                    cold_path();
-                    return Some(Pause::Exit(transition));
+                    Exit::Absorb(count, leaf) => {
+                        key = key.on(self.symbols.drop_last(count)?.below);
+                        leaf
+                    }
+                    _ => {
+                        cold_path();
+                        return Some(Pause::Exit(transition));
+                    }
                 };
                 self.take(next.span, leaf)?;
                 self.ready = self.ready.get(1..)?;
                 let Some(following) = self.ready.first() else {
+                    cold_path();
                     return Some(Pause::NoToken(key));
                 };
                 next = &following.token;
             }
             let key = key.before(next.kind);
-            let Some(found) = self.find(key) else {
+            let Some(found) = self.enter(key) else {
                 cold_path();
                 return Some(Pause::Before(key));
             };
@@ -209,10 +208,14 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
         }
     }
 
-    /// The transition of `key`, if it is known and its prelude has nothing to do.
+    /// Takes the transition of `key` up to its exit. It does nothing unless that transition is known,
+    /// its prelude has nothing to do, and there is room.
     #[inline(always)]
-    fn find(&mut self, key: Key) -> Option<&'t Transition> {
+    fn enter(&mut self, key: Key) -> Option<&'t Transition> {
         let found = self.known.find(key.0)?;
+        if found.is_just_exit() {
+            return Some(found);
+        }
         if found.has_prelude() {
             let (Prelude { turn, mend }, end) = (found.prelude(), self.end as usize);
             if BUILD && mend.is_some()
@@ -220,6 +223,13 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
             {
                 return None;
             }
+            if found.wraps() == 0 {
+                return Some(found);
+            }
+        }
+        if BUILD {
+            let (top, tags) = (self.symbols.last()?, (found.wraps(), |index| found.wrap(index)));
+            self.records.close_all(tags, top.first, top.start, self.end)?;
         }
         Some(found)
     }
@@ -227,7 +237,12 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
     /// Pushes the empty symbols of `transition`, and then one on the state `below` that begins before
     /// the token at `next`. Without the room it pushes nothing.
     #[inline(always)]
-    fn push(&mut self, transition: &Transition, below: StateId, next: Span) -> Option<()> {
+    fn push_after_empties(
+        &mut self,
+        transition: &Transition,
+        below: StateId,
+        next: Span,
+    ) -> Option<()> {
         let first = Mark(self.records.items().len() as u32);
         let symbol = Symbol { below, first, start: next.start, end_before: self.end };
         if transition.has_empties() {

@@ -141,10 +141,11 @@ pub(super) struct Transition {
     pub exit: Exit,
     /// The wraps from the front, and from the back the empty symbols or, for a pop, the labels.
     operands: [u32; OPERANDS],
-    wraps: u8,
+    /// The flags of the [`Prelude`], and in the lowest bits the number of wraps.
+    before_exit: u8,
     empties: u8,
-    /// The [`Prelude`]: its flags with the state of its turn, and its label.
-    prelude: u32,
+    /// The state of the prelude's turn, and its label.
+    turn: StateId,
     label: NameId,
 }
 
@@ -160,28 +161,33 @@ pub(super) struct Prelude {
 }
 
 impl Transition {
-    /// Flags in `prelude`: it has a turn, and it mends.
-    const TURNS: u32 = 1 << 31;
-    const MENDS: u32 = 1 << 30;
+    /// Flags in `before_exit`: the prelude has a turn, and it mends.
+    const TURNS: u8 = 1 << 7;
+    const MENDS: u8 = 1 << 6;
+
+    /// Whether it has neither a prelude nor wraps.
+    #[inline(always)]
+    pub fn is_just_exit(&self) -> bool {
+        self.before_exit == 0
+    }
 
     #[inline(always)]
     pub fn has_prelude(&self) -> bool {
-        self.prelude != 0
+        usize::from(self.before_exit) > OPERANDS
     }
 
     #[inline(always)]
     pub fn prelude(&self) -> Prelude {
-        let state = StateId(self.prelude % Self::MENDS);
         Prelude {
-            turn: (self.prelude & Self::TURNS != 0).then_some(state),
-            mend: (self.prelude & Self::MENDS != 0).then_some(self.label),
+            turn: (self.before_exit & Self::TURNS != 0).then_some(self.turn),
+            mend: (self.before_exit & Self::MENDS != 0).then_some(self.label),
         }
     }
 
     /// How many nodes the symbol is wrapped in.
     #[inline(always)]
     pub fn wraps(&self) -> usize {
-        usize::from(self.wraps) & OPERANDS
+        usize::from(self.before_exit) & OPERANDS
     }
 
     /// One of the nodes that the symbol is wrapped in, counted from the innermost.
@@ -244,9 +250,9 @@ impl Entry for Transition {
         next: Key(0),
         exit: Exit::Stay,
         operands: [0; OPERANDS],
-        wraps: 0,
+        before_exit: 0,
         empties: 0,
-        prelude: 0,
+        turn: StateId(0),
         label: NameId::NONE,
     };
 
@@ -363,10 +369,11 @@ impl Transitions {
             next,
             exit,
             operands,
-            wraps: wraps.len() as u8,
-            empties: (empties.len() + labels.len()) as u8,
-            prelude: prelude.turn.map_or(0, |state| state.0 | Transition::TURNS)
+            before_exit: wraps.len() as u8
+                | prelude.turn.map_or(0, |_| Transition::TURNS)
                 | prelude.mend.map_or(0, |_| Transition::MENDS),
+            empties: (empties.len() + labels.len()) as u8,
+            turn: prelude.turn.unwrap_or(StateId(0)),
             label: prelude.mend.unwrap_or(NameId::NONE),
         });
     }
