@@ -2,8 +2,9 @@
 
 use crate::{Files, file};
 use ichor::Grammar;
-use ichor_runtime::internal::{attempt, fall_back, with_segment_bytes};
+use ichor_runtime::internal::{attempt, fall_back, held_by, with_segment_bytes};
 use ichor_runtime::{Options, Parser};
+use std::ops::Range;
 
 fn grammar(text: &str) -> Files<'_> {
     file("G.g4", text)
@@ -439,4 +440,126 @@ fn segments_change_no_tree_and_no_error_of_a_random_grammar() {
         }
     }
     assert!(valid > 10 && broken > 20, "{valid} valid and {broken} broken");
+}
+
+/// The usual parser of some rules, and its plain twin.
+fn twins(rules: &str) -> [Parser; 2] {
+    let text = format!("grammar G; {rules} N : [a-z]+ ; W : [ \\n] -> skip ;");
+    [Grammar::loader(), Grammar::loader().unoptimised()]
+        .map(|loader| loader.load_text("G.g4", &text).unwrap().compile().unwrap())
+}
+
+#[test]
+fn a_dangling_turn_goes_to_the_innermost_without_a_second_reading() {
+    for (rules, input, is_settled) in [
+        ("s : x EOF ; x : '?' x (':' x)? | N ;", "? ? ? a : b : c", true),
+        ("s : x EOF ; x : '?' x gaps | N ; gaps : ','* ;", "? ? a , ,", true),
+        ("s : x (':' N)? EOF ; x : '?' x (':' x)? | N ;", "? ? a : b", false),
+        ("s : x EOF ; x : '?' x (':' x)?? | N ;", "? ? a : b", false),
+        ("s : gaps ','+ EOF ; gaps : ','* ;", ", , ,", false),
+    ] {
+        let [usual, plain] = twins(rules);
+        assert_eq!(
+            usual.parse(input).unwrap().to_string(),
+            plain.parse(input).unwrap().to_string()
+        );
+        let is_ambiguous = |parser: &Parser| parser.forest(input).unwrap().is_ambiguous();
+        assert_eq!((is_ambiguous(&usual), is_ambiguous(&plain)), (!is_settled, true), "{rules}");
+    }
+}
+
+#[test]
+fn random_tails_give_the_trees_and_errors_of_the_plain_twin() {
+    let mut accepted = 0;
+    for seed in 0..60 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let [one, two, three, four] = [(); 4].map(|()| {
+            let turn = random.choice(["','", "','", "(':' x)", "(':' x)", "y", "(',' ':'?)"]);
+            turn.unwrap().to_owned() + ["?", "?", "*", "*", "+", "??", "*?"][random.usize(..7)]
+        });
+        let rules = format!(
+            "s : x {one} EOF ; x : '?' x {two} | N t | '?' '?' ; t : {three} ; y : ':' | ',' {four} ;"
+        );
+        let [usual, plain] = twins(&rules);
+        for _ in 0..20 {
+            let mut input = "? ".repeat(random.usize(..4)) + "a";
+            let tails = [" ,", " ,", " : a", " :", " : ? a"];
+            input.extend((0..random.usize(..5)).filter_map(|_| random.choice(tails)));
+            let [usual, plain] = [&usual, &plain].map(|parser| {
+                let outcome = parser.parse(&input).map(|tree| tree.to_string());
+                outcome.map_err(|error| (error.span(), error.expected().to_vec()))
+            });
+            assert_eq!(usual, plain, "{input:?} under {rules}");
+            accepted += usize::from(usual.is_ok());
+        }
+    }
+    assert!(accepted > 250, "{accepted}");
+}
+
+/// Each turn ends in a conflict, which one token settles or several do.
+#[test]
+fn a_stream_goes_through_conflicts_in_little_memory() {
+    for (rules, item) in [
+        ("s : (';' item)* EOF ; item : a | b ; a : N+ ; b : N+ '!'? ;", "; one two\n"),
+        ("s : item* EOF ; item : a N ';' | b N '!' ; a : N+ ; b : N+ ;", "one two three ;\n"),
+        ("s : item* EOF ; item : '<' N+ end? ; end : '<' N '>' ;", "< one two\n"),
+    ] {
+        let [usual, _] = twins(rules);
+        let input = item.repeat(600);
+        let tree = usual.parse(&input).unwrap();
+        let mut wanted = tree.root().children().map(|item| (item.span().range(), item.to_string()));
+        let setup = usual.setup().options(with_segment_bytes(Options::new(), 100));
+        let mut stream = setup.stream("item").unwrap();
+        for chunk in input.as_bytes().chunks(333).map(Some).chain([None]) {
+            match chunk {
+                Some(chunk) => stream.feed(chunk),
+                None => stream.finish(),
+            }
+            while let Some(item) = stream.next_item() {
+                let item = item.unwrap();
+                let Range { start, end } = item.range_of(item.node());
+                assert_eq!(
+                    Some((start as usize..end as usize, item.node().to_string())),
+                    wanted.next()
+                );
+            }
+            assert!(held_by(&stream) < 2500, "{} bytes are held under {rules}", held_by(&stream));
+        }
+        assert_eq!(wanted.next(), None);
+    }
+}
+
+#[test]
+fn an_item_waits_while_two_readings_differ_on_it() {
+    let [usual, _] = twins("s : (item* '!' N* | other* '?') EOF ; item : N ; other : N ;");
+    let given = |input: &str| {
+        let mut stream = usual.stream("item").unwrap();
+        stream.feed(input.as_bytes());
+        std::iter::from_fn(|| stream.next_item().map(|item| assert!(item.is_ok()))).count()
+    };
+    assert_eq!(["a b c d", "a b c ! d"].map(given), [0, 3]);
+}
+
+#[test]
+fn a_token_has_a_fixed_text_if_all_that_make_it_agree() {
+    let lexer = r#"lexer grammar L; OPEN : '{' -> pushMode(I) ; CLOSE : '}' ; N : [a-z]+ ;
+        QUOTE : '"' -> more, pushMode(S) ; mode I; INNER : CLOSE -> type(CLOSE), popMode ;
+        mode S; TEXT : '"' -> popMode ; PART : . -> more ;"#;
+    let parser = "parser grammar P; options { tokenVocab = L; } s : N (OPEN CLOSE | TEXT) EOF ;";
+    let loader = Grammar::loader().with_text("L.g4", lexer);
+    let parser = loader.load_text("P.g4", parser).unwrap().compile().unwrap();
+    let message = |input| parser.parse(input).unwrap_err().message().to_owned();
+    assert_eq!(message("a{"), "expected `}`, found end of input");
+    assert_eq!(message("a"), "expected text or `{`, found end of input");
+}
+
+#[test]
+fn a_message_parts_the_words_of_a_name_and_keeps_to_common_rules() {
+    let [usual, _] = twins(
+        "s : '=' (e | '{') | '@' tagValue | '#' parseHTMLTag | e e e e ; tagValue : e | '{' ;
+        e : N | '(' | '-' ; parseHTMLTag : '<' | '>' | '/' ;",
+    );
+    let message = |input| usual.parse(input).unwrap_err().message().to_owned();
+    assert_eq!(message("="), "expected e or `{`, found end of input");
+    assert_eq!(message("#"), "expected a parse HTML tag, found end of input");
 }

@@ -139,3 +139,11 @@ fn an_action_goes_on_after_it_reports_an_error() {
     assert_eq!(moves(r#"yyerror("open"); yy_pop_state();"#), "pop");
     assert_eq!(moves(r#"yyerror("open"); return WORD; BEGIN(INITIAL);"#), "");
 }
+
+#[test]
+fn an_error_without_a_plain_message_is_worded_as_usual() {
+    let lexer = "%%\n[a-z]+ return WORD;\n. { fprintf(stderr, \"bad %s\", yytext); exit(1); }";
+    let error = lexed(lexer).parser().parse("a@").unwrap_err();
+    assert_eq!(error.kind(), ichor_runtime::ErrorKind::Lexical);
+    assert!(error.message().ends_with("found `@`"), "{error}");
+}

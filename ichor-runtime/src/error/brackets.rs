@@ -79,7 +79,9 @@ impl Brackets {
             }
         };
         let is_supplied = supplies.is_some_and(|text| text.chars().eq([closer]));
-        (is_expected(closer) && (never_comes || is_supplied)).then_some(opener)
+        // One that a repair has supplied is not there to be pointed at.
+        let is_written = matches!(Bracket::of(&bytes[opener.range()]), Some(Bracket::Opens(_)));
+        (is_written && is_expected(closer) && (never_comes || is_supplied)).then_some(opener)
     }
 
     /// Moves up to `offset` in the source, and at least to the last repair. The turns of a list are

@@ -85,12 +85,12 @@ fn begin_all(plan: &Plan, strings: &[StringRest], class: &str) -> bool {
         || spells(firsts.flat_map(|it| [it, it.to_ascii_lowercase()]).collect())
 }
 
-/// A rule's or token's name as a noun: `if_stmt` is "an if statement", and `html_tag` "an HTML tag".
+/// A rule's or token's name as a noun: `if_stmt` and `ifStmt` are "an if statement", and `html_tag` "an HTML tag".
 fn noun(name: &str) -> String {
     if name.len() < 2 {
         return visible(name);
     }
-    let lower = name.to_lowercase();
+    let lower = parted_at_capitals(name).to_lowercase();
     let words = lower.split(['_', '-', ' ']).filter(|word| !word.is_empty()).map(written_out);
     let noun = visible(&words.collect::<Vec<_>>().join(" "));
     match noun.as_bytes() {
@@ -102,6 +102,19 @@ fn noun(name: &str) -> String {
         [first, ..] if b"aeiouFHLMNRSX".contains(first) => format!("an {noun}"),
         _ => format!("a {noun}"),
     }
+}
+
+/// `name` with a space before each capital that begins a word, as in `parseHTMLTag`.
+fn parted_at_capitals(name: &str) -> String {
+    let (mut parted, mut rest) = (String::new(), name.chars());
+    while let Some(letter) = rest.next() {
+        let is_word = rest.as_str().bytes().take_while(u8::is_ascii_lowercase).count() > 1;
+        if letter.is_ascii_uppercase() && (is_word || parted.ends_with(char::is_lowercase)) {
+            parted.push(' ');
+        }
+        parted.push(letter);
+    }
+    parted
 }
 
 /// A common abbreviation in full, and any other that has no vowel in capitals.

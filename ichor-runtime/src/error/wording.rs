@@ -149,7 +149,7 @@ impl Reporter {
                     (&input.plan.schema.rules[rule.index()].name, input.options.max_work);
                 let message =
                     format!("`{name}` is too ambiguous: the work limit of {limit} is passed");
-                let help = "give the rule precedence levels or a look-ahead, or raise `max_work`";
+                let help = "change the rule so that fewer readings of a text stay open, or raise `Options::max_work`";
                 Details { help: Some(help.into()), ..error(ErrorKind::Limit, span, &message) }
             }
             Failure::TooManyTexts(span) => Details {
@@ -227,9 +227,11 @@ impl Reporter {
             found = input.character_at(found.span.start);
         }
         let lexical = |message| self.error(source, ErrorKind::Lexical, found.span, message);
-        if let Some(message) = &plan.vocabulary.kind(found.kind).error {
+        let error = plan.vocabulary.kind(found.kind).error.as_deref();
+        if let Some(message) = error.filter(|message| !message.is_empty()) {
             return Details { expected, ..lexical(visible(message)) };
         }
+        let is_unmatched = is_unmatched || error.is_some();
         let rest = &source[found.span.start as usize..];
         if let Some(string) = is_unmatched.then(|| BadString::find(plan, rest)).flatten() {
             let flaw = string.sound_part(plan).filter(|_| string.is_closed);

@@ -21,7 +21,7 @@ mod walked;
 
 pub use engine::Engine;
 pub(crate) use engine::{Checkpoint, Cut, Prefix, Progress, Recognizer};
-pub(crate) use short_cuts::ShortCuts;
+pub(crate) use short_cuts::{ShortCut, ShortCuts};
 pub(crate) use walked::USUAL_LOOK;
 
 use crate::fast::{FastPath, Lexed, LexerMemory};

@@ -3,6 +3,7 @@
 use super::Input;
 use crate::Span;
 use alloc::vec::Vec;
+use core::cell::RefCell;
 
 /// After this many reads of the end, nothing counts as settled. It bounds what `peg` does with no memo.
 const MOST_TOUCHES: u32 = 1 << 16;
@@ -22,6 +23,8 @@ pub(crate) struct Reads {
     latest: u32,
     lowest: u32,
     touches: u32,
+    /// While `glr` has several stacks: the offset up to which it had one.
+    split: Option<u32>,
     /// The value of `touches` at the last call of [`Input::outdates_memo`].
     noticed: u32,
 }
@@ -46,6 +49,7 @@ impl Reads {
         if read.end > length {
             self.touches += 1;
             let agreed = self.settled.map_or(read.start, |settled| settled.min(self.lowest));
+            let agreed = self.split.map_or(agreed, |split| split.min(agreed));
             self.settled = Some(if self.touches > MOST_TOUCHES { 0 } else { agreed });
             (self.lowest, self.stretch) = (u32::MAX, Span::new(read.start, read.start));
         }
@@ -70,6 +74,13 @@ impl Input<'_> {
         }
         if let Some(reads) = &self.reads {
             reads.borrow_mut().add(Span::new(start, examined as u32), self.source.len() as u32);
+        }
+    }
+
+    /// Notes, if reads are followed, whether the token at `offset` has left `glr` one stack.
+    pub(crate) fn note_stacks(&mut self, offset: u32, is_single: bool) {
+        if let Some(reads) = self.reads.as_mut().map(RefCell::get_mut) {
+            reads.split = reads.split.or(Some(offset)).filter(|_| !is_single);
         }
     }
 

@@ -29,6 +29,12 @@ const IDLE_LEGS: usize = 2;
 const PIECES_PER_BYTE: usize = 4;
 /// The steps for each piece of it, on average, besides the patience for one terminal.
 const STEPS_PER_PIECE: u64 = 10_000;
+/// What an edit that seems to leave a mode open costs more, in tokens. It is not ruled out, since
+/// the token that would have closed the mode may be the stray one.
+const OPEN_MODE_COST: usize = 64;
+/// Rather than skip more than so many tokens from an error on, a few before it are skipped too.
+const SHORT_SKIP: usize = 256;
+const STRAY_TOKENS: usize = 2;
 /// The steps for trials, and more for each token that is skipped.
 const BASE_STEPS: u64 = 50_000;
 const STEPS_PER_TOKEN: u64 = 20;
@@ -82,16 +88,33 @@ fn route<'a>(search: &mut Search<'_, 'a>, at: Cursor, limit: usize, patience: u6
 
 /// The edit that skips and supplies least, and lets the engine go on.
 pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edit<'a>> {
-    let route = route(search, error.cursor(), NEAR_ROUTE, PATIENCE);
+    if search.token(error.cursor()).is_none() {
+        return to_the_end(search, error);
+    }
+    // The first of several stray tokens may have fitted, and closed what all the rest belongs in.
+    let mut starts = error.window.iter().rev().take(1 + STRAY_TOKENS);
+    let short = starts.find_map(|&from| skip_from(search, from, error, search.scale(SHORT_SKIP)));
+    (short.or_else(|| skip_from(search, error.cursor(), error, usize::MAX)))
+        .or_else(|| to_the_end(search, error))
+}
+
+/// [`nearest`] among the edits at `from` that skip at most so many tokens.
+fn skip_from<'a>(
+    search: &mut Search<'_, 'a>,
+    from: Cursor,
+    error: &Error,
+    most: usize,
+) -> Option<Edit<'a>> {
+    let route = route(search, from, NEAR_ROUTE, PATIENCE);
     let vocabulary = &search.input.plan.vocabulary;
     // After a piece that changes the mode, the next token may be another than it seems.
     let moves = |piece: &Piece| !vocabulary.kind(piece.kind).moves.is_empty();
     let first_move = route.pieces.iter().position(moves).unwrap_or(usize::MAX);
     let mut deadline = search.steps() + BASE_STEPS;
     let mut best: Option<(usize, Edit)> = None;
-    let (mut skipping, mut skipped) = (Edit::at(error.cursor()), 0);
+    let (mut skipping, mut skipped) = (Edit::at(from), 0);
     let tests_columns = search.input.plan.tests_columns();
-    while let Some(next) = search.token(skipping.to()) {
+    while let Some(next) = search.token(skipping.to()).filter(|_| skipped <= most) {
         // The route ends the input, so its exits lack all that needs a line of its own.
         let begins_line = tests_columns && column_of_line(search, skipping.to()).is_some();
         for (supplied, exits) in route.exits.iter().enumerate() {
@@ -103,12 +126,13 @@ pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<
                 || begins_line
                 || supplied > first_move
                 || exits.iter().any(|exit| exit.kind == next.token.kind);
-            if cost > 0 && may_fit {
+            if cost > 0 && may_fit && skipping.to() >= error.cursor() {
                 let edit = Edit { pieces: route.pieces[..supplied].into(), ..skipping };
                 let enough = search.enough(edit.to());
                 let reach = search.reach(&edit, enough, false);
-                if search.is_enough(reach, edit.to()) && !search.leaves_mode_open(&edit) {
-                    best = Some((cost, edit));
+                if search.is_enough(reach, edit.to()) {
+                    let cost = cost + usize::from(search.leaves_mode_open(&edit)) * OPEN_MODE_COST;
+                    best = best.filter(|best| best.0 <= cost).or(Some((cost, edit)));
                 }
             }
         }
@@ -122,7 +146,7 @@ pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<
             return Some(edit);
         }
     }
-    best.map(|best| best.1).or_else(|| to_the_end(search, error))
+    best.map(|best| best.1)
 }
 
 /// Which lines [`closing`] may skip, and how far it must then get.

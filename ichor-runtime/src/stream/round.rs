@@ -76,7 +76,8 @@ pub(super) fn parse<'s>(
         if is_last { (None, Vec::new()) } else { probe(&mut input, Cursor::END) };
     let mut early_stop = None;
     let (skeleton, error, settled) = match recovery::skeleton(&mut input) {
-        Ok(skeleton) => (Some(skeleton), None, settled),
+        // Only an engine that has given up can have missed the end of a text that fits.
+        Ok(skeleton) => (Some(skeleton), None, settled.or((!is_last).then_some(0))),
         Err(mut failure) => {
             let rest = &source[failure.span().map_or(0, |span| span.end as usize)..];
             if settled.is_none() && !(is_last || rest.len() >= SHOWN_BYTES || rest.contains('\n')) {
@@ -144,8 +145,9 @@ fn probe(input: &mut Input, horizon: Cursor) -> (Option<u32>, Vec<Span>) {
     let (progress, reads) = input.following_reads(|input| engine.advance(input, horizon, u64::MAX));
     let settled = match progress {
         Progress::Aborted(_) => None,
-        // Which of its readings `glr` picks is open to the end.
-        _ if input.engine.recognizes_slowly() => reads.settled.map(|_| 0),
+        Progress::OutOfSteps => Some(0),
+        // Readings that advance in lockstep do not tell up to where they agree.
+        _ if input.engine.recognizes_slowly() && input.is_scannerless() => reads.settled.map(|_| 0),
         _ => reads.settled,
     };
     (settled, reads.abandoned())

@@ -89,8 +89,18 @@ const WORD_GRAMMARS: [(&str, &str); 4] = [
 fn blocks_and_unrolled_automata_find_the_tokens_of_the_plain_lexer() {
     let (long, gap) = ("long".repeat(17), " ".repeat(70));
     let usual = [" ", " ", " ", " ", "\n", "if", "in", "IF", "x", "b", "_1", "(", ")", "=", "-"];
-    let rare =
-        ["current_timestamp", "sixteen_letters_", "'a b'", "7", "1e", "é", "\u{3000}", &long, &gap];
+    let rare = [
+        "current_timestamp",
+        "current_timestam",
+        "sixteen_letters_",
+        "'a b'",
+        "7",
+        "1e",
+        "é",
+        "\u{3000}",
+        &long,
+        &gap,
+    ];
     for (name, text) in WORD_GRAMMARS {
         let load = |loader: Loader| loader.load_text(name, text).unwrap();
         let (grammar, plain) = (load(Grammar::loader()), load(Grammar::loader().unoptimised()));

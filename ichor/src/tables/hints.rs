@@ -10,6 +10,10 @@ use std::collections::BTreeSet;
 
 /// Fewer tokens than this are clearer as a list.
 const MIN_LEAVES: usize = 3;
+/// A rule that is used so many times as often as another is much commoner.
+const COMMONER: usize = 4;
+/// The most smaller sets that one phrase is compared with.
+const MOST_COMPARED: usize = 32;
 /// Each `@nonassoc` level lists the operators of its whole rule, so later ones get no note.
 const MOST_LEVELS: usize = 16;
 
@@ -43,7 +47,7 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
     rules.sort_by_key(|&id| (display_name(id).is_none(), Reverse(uses[id.index()])));
 
     let mut guards = Guards::ignoring_tests(model);
-    let mut names: IndexMap<Vec<KindId>, &str> = IndexMap::new();
+    let mut names: IndexMap<Vec<KindId>, (&str, usize)> = IndexMap::new();
     for id in rules {
         let rule = model.rule(id);
         let (name, fewest) =
@@ -57,13 +61,29 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
             leaves.sort_unstable();
             leaves.dedup();
             if leaves.len() >= fewest {
-                names.entry(leaves).or_insert(name);
+                let weight = if fewest == 1 { usize::MAX } else { uses[id.index()] };
+                names.entry(leaves).or_insert((name, weight));
             }
         }
     }
     names.sort_by_cached_key(|leaves, _| Reverse(leaves.len()));
-    (names.into_iter())
-        .map(|(leaves, name)| Phrase { name: name.to_owned().into(), leaves: leaves.into() })
+    // A seldom used rule would lend its name to other places that happen to begin alike. If it adds
+    // little to a common one, "an expression or `{`" is true of them all.
+    let adds_little = |index: usize, leaves: &[KindId], weight: usize| {
+        let smaller = names.as_slice()[index + 1..].iter().take(MOST_COMPARED);
+        let mut close = smaller.take_while(|(other, _)| other.len() + MIN_LEAVES > leaves.len());
+        close.any(|(other, &(_, uses))| {
+            (1..usize::MAX).contains(&uses)
+                && uses / COMMONER >= weight.max(1)
+                && other.iter().all(|leaf| leaves.binary_search(leaf).is_ok())
+        })
+    };
+    (names.iter().enumerate())
+        .filter(|&(index, (leaves, &(_, weight)))| !adds_little(index, leaves, weight))
+        .map(|(_, (leaves, &(name, _)))| Phrase {
+            name: name.to_owned().into(),
+            leaves: leaves.clone().into(),
+        })
         .collect()
 }
 

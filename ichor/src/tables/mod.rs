@@ -41,7 +41,7 @@ impl Compiled {
         let lexer = lexer::build(&model, limits, optimise, diagnostics);
         let mut engine = match model.engine {
             Some(ichor_ir::Engine::Peg) => Engine::Peg(peg::build(&model, optimise, diagnostics)?),
-            _ => Engine::Lr(lr::build(&model, limits, diagnostics)?),
+            _ => Engine::Lr(lr::build(&model, limits, optimise, diagnostics)?),
         };
         if optimise == Optimise::No {
             glr::remove_short_cuts(&mut engine);

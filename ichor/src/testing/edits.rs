@@ -272,3 +272,17 @@ fn places_that_edits_have_left_are_not_parsed_for_ever() {
         assert!(parsed < 1200, "{parsed} bytes were parsed again in {grammar}");
     }
 }
+
+#[test]
+fn a_turn_that_wraps_an_empty_node_is_not_kept_without_it() {
+    let parser = language(
+        r#"@engine lr @root s  N := [a-z]+  s := ("<" list ">")*  list := list N | none  none := "!"?"#,
+    );
+    for bytes in 1..40 {
+        let mut setup = parser.setup().options(with_segment_bytes(Options::new(), bytes));
+        let mut document = setup.document(format!("<{0}> <{0}> <a>", "word ".repeat(40)));
+        for (range, text) in [(204..204, "?"), (204..205, ""), (202..202, "?"), (202..203, "")] {
+            edit(&mut document, &mut setup, (range, text.into()));
+        }
+    }
+}

@@ -291,3 +291,27 @@ fn a_dead_end_keeps_the_tree_up_to_an_earlier_error() {
     assert_eq!(recovered.tree.root().children().next().map(|item| item.text()), Some("a;"));
     assert!(*parser.document(source.clone()).tree() == recovered.tree);
 }
+
+#[test]
+fn stray_closers_cost_only_their_line() {
+    let plain = r#"N := [a-z]+  s := "{" item* "}"  item := N "=" N ";""#;
+    let modes = r#"N := [a-z]+  OPEN := "{" @push(main)  CLOSE := "}" @pop  STRAY := ")" @pop
+        s := OPEN item* CLOSE  item := N "=" N ";" | "(" N N STRAY"#;
+    for (grammar, strays) in [(plain, "} } = ;"), (modes, ") )")] {
+        for engine in ENGINES {
+            let source = format!("{{ a = b; {strays}\n{}}}", "c = d;\n".repeat(1000));
+            let recovered = parser(engine, grammar).parse_recovering(&source);
+            let items = recovered.tree.root().children().filter(|node| node.name() == "item");
+            assert_eq!((items.count(), recovered.errors.len()), (1001, 1), "{grammar}");
+        }
+    }
+}
+
+#[test]
+fn a_bracket_that_a_repair_has_supplied_is_not_pointed_at() {
+    let source = format!("a b {}", "c; ".repeat(20));
+    let grammar = r#"N := [a-z]+  s := N "{" N (N ";")* "}""#;
+    let errors = peg(grammar).parse_recovering(&source).errors;
+    assert_eq!(errors.len(), 2);
+    assert!(!errors[1].to_string().contains("not closed"), "{}", errors[1]);
+}

@@ -238,11 +238,12 @@ fn reports_error(function: &str, arguments: &[&str]) -> bool {
         || matches!(arguments, ["ERROR" | "FATAL", ",", ..])
 }
 
-/// The first string among some arguments, if it can be shown as it stands.
+/// The first string among some arguments, if it can be shown as it stands. An empty message
+/// gets the usual wording of an error.
 fn message(arguments: &[&str]) -> String {
     let string = arguments.iter().find_map(|token| token.strip_prefix('"')?.strip_suffix('"'));
     let string = string
         .map(|it| it.trim_end_matches("\\n"))
         .filter(|it| !it.is_empty() && !it.contains(['%', '\\']));
-    string.unwrap_or("the lexer reports an error here").to_owned()
+    string.unwrap_or_default().to_owned()
 }

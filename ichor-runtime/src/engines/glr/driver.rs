@@ -9,6 +9,7 @@ use crate::engines::lr::{
     Driver, Event, NonterminalId, PlainStack, ProductionId, Role, StateId, Step, Stop, Tables, Top,
     ending,
 };
+use crate::fast::List;
 use crate::input::Input;
 use crate::input::failure::Failure;
 use crate::lexer::Cursor;
@@ -116,21 +117,53 @@ impl GraphDriver<'_> {
             return false;
         }
         self.work += work;
+        let before = self.cursor();
         mem::swap(&mut self.shifts, &mut self.graph.shifts);
         if let [(top, state)] = self.shifts[..]
             && self.may_be_plain
             && self.graph.is_single(top)
         {
             self.shifts.clear();
-            match self.settle(input, top) {
-                Ok(top) => self.graph.stack.push_token(state, top, token.span, cursor),
-                Err(failure) => self.refusal = Some(failure),
-            }
+            let outcome = self.skip_turns(input, top).unwrap_or_else(|| {
+                let top = self.settle(input, top)?;
+                self.graph.stack.push_token(state, top, token.span, cursor);
+                Ok(())
+            });
+            self.refusal = outcome.err();
         } else {
             self.spans.extend((builds && !input.is_scannerless()).then_some(token.span));
             self.graph.stack.top.cursor = cursor;
         }
+        input.note_stacks(before.offset, self.shifts.is_empty());
         true
+    }
+
+    /// Goes back to a list on the one stack from `top` down, if the fast path has more turns of that.
+    ///
+    /// Where each turn ends in a conflict, the plain stack never has the list on top to ask for them.
+    fn skip_turns(&mut self, input: &mut Input, top: u32) -> Option<Result<(), Failure>> {
+        let (graph, vertices) = (&self.graph, &self.graph.stack.vertices);
+        input.offers_short_cut(self.cursor(), vertices[top as usize].depth).then_some(())?;
+        let (reduced, short_cut) = graph.lists_from(top).into_iter().rev().find_map(|reduced| {
+            let below = vertices[graph.entry(reduced.vertex)?.1 as usize].state;
+            let (list, depth) = (
+                List::Symbol { top: reduced.entered, below },
+                vertices[reduced.vertex as usize].depth,
+            );
+            Some((reduced, input.short_cut(list, reduced.end, depth, true)?))
+        })?;
+        let later = vertices[top as usize].place - vertices[reduced.vertex as usize].place;
+        self.spans.truncate(self.spans.len().saturating_sub(later as usize));
+        Some(self.settle(input, reduced.vertex).map(|list| {
+            self.graph.stack.vertices[list as usize].state = reduced.entered;
+            let start = input.next(reduced.end).token.span.start;
+            self.graph.stack.push_turns(
+                input,
+                (list, Some(reduced.nonterminal)),
+                start,
+                &short_cut,
+            );
+        }))
     }
 
     /// Goes back to a plain stack, the one under `top`, and gives the vertex that `top` becomes. It

@@ -9,7 +9,9 @@
 //! it can go back to one.
 
 use super::forest::{NodeId, Pack, Packed, Symbol};
-use crate::engines::lr::{Action, PlainStack, ProductionId, Role, Slice, StateId, Tables, Vertex};
+use crate::engines::lr::{
+    Action, NonterminalId, PlainStack, ProductionId, Role, Slice, StateId, Tables, Vertex,
+};
 use crate::lexer::Cursor;
 use crate::plan::TokenKind;
 use alloc::vec::Vec;
@@ -68,6 +70,16 @@ struct Head {
     waiting: u32,
 }
 
+/// A vertex that a nonterminal has led to.
+#[derive(Clone, Copy)]
+pub(super) struct Reduced {
+    pub vertex: u32,
+    pub nonterminal: NonterminalId,
+    /// Its state before the look-ahead had a say.
+    pub entered: StateId,
+    pub end: Cursor,
+}
+
 enum Task {
     Act(u32),
     /// Goes on along every edge of a vertex.
@@ -119,7 +131,11 @@ pub(super) struct Graph<'a> {
     /// How many vertices, edges, nodes and packs there were before the current place.
     sizes: (usize, usize, (usize, usize)),
 
+    /// In order. Those of the vertices that are still there are the ones that count.
+    reduced: Vec<Reduced>,
+
     place: u32,
+    cursor: Cursor,
     terminal: TokenKind,
     /// The first vertex that has a head.
     first_head: u32,
@@ -149,7 +165,9 @@ impl<'a> Graph<'a> {
             forest: Packed::default(),
             sizes: Default::default(),
             blame: Blame { scores: alloc::vec![0; tables.productions.len()], scored: Vec::new() },
+            reduced: Vec::new(),
             place: 0,
+            cursor: Cursor::default(),
             terminal: TokenKind::END,
             first_head: 0,
             heads: Vec::new(),
@@ -176,7 +194,9 @@ impl<'a> Graph<'a> {
     ) -> Result<(), Exhausted> {
         let limit = self.work().saturating_add(patience);
         self.sizes = (self.stack.vertices.len(), self.edges.len(), self.forest.size());
-        (self.terminal, self.accepted) = (terminal, None);
+        (self.cursor, self.terminal, self.accepted) = (at, terminal, None);
+        self.reduced
+            .truncate(self.reduced.partition_point(|it| (it.vertex as usize) < self.sizes.0));
         self.heads.clear();
         self.visits.clear();
         self.waiting.clear();
@@ -263,6 +283,18 @@ impl<'a> Graph<'a> {
     /// Whether exactly one stack has `vertex` on top.
     pub fn is_single(&self, vertex: u32) -> bool {
         self.first_edge(vertex).is_none_or(|edge| edge.is_single)
+    }
+
+    /// The lists on the one stack from `top` down that are not on a plain stack yet, the lowest last.
+    pub fn lists_from(&self, top: u32) -> Vec<Reduced> {
+        let path =
+            core::iter::successors(Some(top), |&vertex| Some(self.first_edge(vertex)?.below));
+        let reduced =
+            path.filter(|&vertex| self.first_edge(vertex).is_some()).filter_map(|vertex| {
+                let index = self.reduced.partition_point(|it| it.vertex < vertex);
+                self.reduced.get(index).copied().filter(|it| it.vertex == vertex)
+            });
+        reduced.filter(|it| self.tables.is_list(it.nonterminal)).collect()
     }
 
     /// Makes a plain stack of the one under `top`, gives its top, and drops all others. Adds the
@@ -368,7 +400,12 @@ impl<'a> Graph<'a> {
         if !has_empty_turn(self.tables, pack.production, places)
             && let Some(node) = self.visit(below, (id.0, 0), pack, keeps)
         {
-            self.link(self.tables.goto(self.vertex(below).state, id), below, node);
+            let (entered, vertex) =
+                (self.tables.goto(self.vertex(below).state, id), self.stack.vertices.len() as u32);
+            self.link(entered, below, node);
+            if self.stack.takes_short_cuts && self.stack.vertices.len() > vertex as usize {
+                self.reduced.push(Reduced { vertex, nonterminal: id, entered, end: self.cursor });
+            }
         }
     }
 

@@ -6,8 +6,8 @@ use super::recognizer::{Driver, FREE_STEPS};
 use super::{Action, Event, NonterminalId, StateId, Step, Tables, ending};
 use crate::Span;
 use crate::fast::List;
-use crate::input::Input;
 use crate::input::failure::Failure;
+use crate::input::{Input, ShortCut};
 use crate::lexer::Cursor;
 use crate::plan::{RuleId, Token, TokenKind};
 use alloc::vec::Vec;
@@ -210,26 +210,38 @@ impl PlainStack<'_> {
     fn skip_turns(&mut self, input: &mut Input, start: u32) -> Option<()> {
         let (tables, cursor) = (self.tables, self.top.cursor);
         input.offers_short_cut(cursor, self.vertices.last()?.depth).then_some(())?;
-        let is_list = |id: NonterminalId| tables.productions_of(id).iter().any(|it| it.repeats);
-        let mut lists = self.reduced.iter().filter(|entry| entry.1.is_none_or(is_list));
+        let mut lists =
+            self.reduced.iter().filter(|entry| entry.1.is_none_or(|id| tables.is_list(id)));
         let (vertex, length, list, short_cut) = lists.find_map(|&(vertex, id, length)| {
-            let vertex @ Vertex { state: top, below, depth, .. } = self.vertices[vertex as usize];
+            let Vertex { state: top, below, depth, .. } = self.vertices[vertex as usize];
             let list = List::Symbol { top, below: self.vertices[below as usize].state };
             Some((vertex, length, id, input.short_cut(list, cursor, depth, true)?))
         })?;
-        let end = short_cut.end();
+        self.truncate((self.vertices.len(), length));
+        self.push_turns(input, (vertex, list), start, &short_cut);
+        Some(())
+    }
+
+    /// Makes the list at `vertex` the top, with the turns of `short_cut`, whose text begins at `start`.
+    /// The nonterminal is `None` if the list has ended with such turns.
+    pub fn push_turns(
+        &mut self,
+        input: &mut Input,
+        (vertex, list): (u32, Option<NonterminalId>),
+        start: u32,
+        short_cut: &ShortCut,
+    ) {
+        let (vertex, end) = (self.vertices[vertex as usize], short_cut.end());
         if let Some(events) = &mut self.events {
-            events.truncate(length);
             let captures = match (list, events.last()) {
-                (Some(list), _) => tables.may_capture(list),
+                (Some(list), _) => self.tables.may_capture(list),
                 (None, last) => matches!(last, Some(Event::Turns(_, Some(_)))),
             };
-            let placeholder = captures.then(|| input.placeholder(&short_cut));
+            let placeholder = captures.then(|| input.placeholder(short_cut));
             events.push(Event::Turns(Span::new(start, end.offset), placeholder));
         }
         let vertex = self.push(vertex.state, vertex.below, self.place_after(vertex.place, end));
         self.top = Top { cursor: end, vertex, is_list: true };
-        Some(())
     }
 
     /// Drops the vertices that are neither pinned nor on the stack.
@@ -322,6 +334,11 @@ impl<'a> Driver<'a> for PlainStack<'a> {
 impl Tables {
     fn productions_of(&self, nonterminal: NonterminalId) -> &[super::Production] {
         &self.productions[self.nonterminals[nonterminal.index()].productions.range()]
+    }
+
+    /// Whether `nonterminal` grows by turns.
+    pub(crate) fn is_list(&self, nonterminal: NonterminalId) -> bool {
+        self.productions_of(nonterminal).iter().any(|it| it.repeats)
     }
 
     /// Whether `nonterminal` may add a record to the tree.

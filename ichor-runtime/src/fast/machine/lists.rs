@@ -106,9 +106,12 @@ impl Machine<'_> {
     fn add_segment(&mut self, list: List, from: Boundary, to: Boundary, first: Option<Mark>) {
         let (Boundary { cursor: end, examined, edge, .. }, start) = (to, from.cursor);
         let records = &self.tree.records;
-        let top = first.and_then(|first| Some(records.get(first.0 as usize)?.link_from(first.0)));
-        let wraps =
-            top.is_some_and(|top| top >= from.mark.0 && records[top as usize].start < start.offset);
+        let wraps = first.is_some_and(|first| {
+            let top = records.get(first.0 as usize).map(|record| record.link_from(first.0));
+            // The earlier turns may have records and no text, or text and no records.
+            let holds_more = |top| first < from.mark || records[top as usize].start < start.offset;
+            top.is_some_and(|top| top >= from.mark.0 && holds_more(top))
+        });
         let records = (!wraps).then_some(Span::new(from.mark.0, to.mark.0));
         let notes = self.notes.get_or_default();
         notes.in_tree.push(notes.segments.len());

@@ -5,6 +5,7 @@
 
 mod calls;
 mod contents;
+mod fixed_texts;
 mod lexicon;
 mod literals;
 mod modes;

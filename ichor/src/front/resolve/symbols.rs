@@ -39,8 +39,10 @@ pub(super) struct TokenSymbol<'g> {
     pub keywords: Vec<&'g (Literal, Name)>,
     /// Each key that makes it, and the token whose table holds the key.
     pub made_from: Vec<(&'g Literal, &'g str)>,
-    /// Whether `@refine` or another definition may make it from any text.
+    /// Whether `@refine` or another definition may make it.
     pub is_picked: bool,
+    /// The string that every token of this name matches.
+    pub fixed_text: Option<&'g Literal>,
     pub is_trivia: bool,
 }
 
@@ -102,11 +104,6 @@ impl<'g> TokenSymbol<'g> {
         self.is_only_made_from(key).then_some(key)
     }
 
-    /// The string that every token of this name matches.
-    pub fn fixed_text(&self) -> Option<&'g Literal> {
-        self.string().filter(|string| self.is_only_made_from(string))
-    }
-
     fn is_only_made_from(&self, string: &Literal) -> bool {
         !self.is_picked
             && self.made_from.iter().all(|(key, _)| key.char_sets().eq(string.char_sets()))
@@ -143,6 +140,7 @@ impl<'g> Symbols<'g> {
         symbols.modes.shift_insert(0, "main", grammar.root.span);
         define(grammar.tokens.iter().map(|token| &token.name), Sort::Token, diagnostics);
         symbols.define_tokens();
+        symbols.find_fixed_texts();
         symbols.check_uses(diagnostics);
         symbols
     }

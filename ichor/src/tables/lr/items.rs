@@ -26,7 +26,7 @@ pub(crate) struct Item {
 }
 
 /// What follows a position.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Next {
     Terminal(Vec<u16>),
     Nonterminal(NonterminalId),
@@ -52,6 +52,8 @@ pub(crate) struct Items {
     pub productions: Vec<(NonterminalId, ItemId)>,
     /// By `NonterminalId`: its `ProductionId`s.
     pub ranges: Vec<Range<usize>>,
+    /// By `NonterminalId`: how it may begin.
+    pub firsts: Vec<First>,
     /// By `ItemId`, for each that follows a nonterminal: how the rest of its production may begin.
     pub rests: Vec<Option<First>>,
     /// Every terminal.
@@ -77,7 +79,9 @@ impl Items {
             }
         }
         let all = Terminals::all(grammar.terminals);
-        let mut numbered = Self { all, grammar, items, productions, ranges, rests: Vec::new() };
+        let (firsts, rests) = Default::default();
+        let mut numbered = Self { all, grammar, items, productions, ranges, firsts, rests };
+        numbered.firsts = numbered.find_firsts();
         numbered.rests = numbered.find_rests();
         numbered
     }
@@ -139,7 +143,7 @@ impl Items {
         users
     }
 
-    fn find_rests(&self) -> Vec<Option<First>> {
+    fn find_firsts(&self) -> Vec<First> {
         let none = First { terminals: Terminals::default(), empty_before: Terminals::default() };
         let mut firsts = vec![none.clone(); self.ranges.len()];
         let users = self.users();
@@ -162,10 +166,14 @@ impl Items {
                 grown.insert(nonterminal);
             }
         }
+        firsts
+    }
+
+    fn find_rests(&self) -> Vec<Option<First>> {
         let mut rests = vec![None; self.items.len()];
         for index in (1..self.items.len()).rev() {
             if matches!(self.items[index - 1].next, Next::Nonterminal(_)) {
-                rests[index] = Some(self.first(ItemId::new(index), &firsts, &rests));
+                rests[index] = Some(self.first(ItemId::new(index), &self.firsts, &rests));
             }
         }
         rests

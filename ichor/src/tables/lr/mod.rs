@@ -7,6 +7,7 @@
 
 mod automaton;
 mod conflict;
+mod dangling;
 mod endings;
 pub(crate) mod grammar;
 mod items;
@@ -24,6 +25,7 @@ mod yacc;
 
 pub(crate) use lower::lower;
 
+use super::Optimise;
 use crate::front::model::Model;
 use automaton::{Automaton, Budget, TooLarge};
 use grammar::Grammar;
@@ -38,11 +40,12 @@ const SMALL: usize = 2000;
 pub(crate) fn build(
     model: &Model,
     limits: &Limits,
+    optimise: Optimise,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Tables> {
     let nested = lower::lower(model, diagnostics)?;
     let budget = Budget::new(limits.table_states);
-    tables(model, &nested, budget, diagnostics).unwrap_or_else(|TooLarge| {
+    tables(model, &nested, budget, optimise, diagnostics).unwrap_or_else(|TooLarge| {
         let message = format!("the parse tables pass the limit of {} states", limits.table_states);
         diagnostics.push(too_large(model, message).note("the limit is `Limits::table_states`"));
         None
@@ -53,6 +56,7 @@ fn tables(
     model: &Model,
     nested: &Grammar,
     mut budget: Budget,
+    optimise: Optimise,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Tables>, TooLarge> {
     let written = write_out::write_out(nested).ok_or(TooLarge);
@@ -80,7 +84,11 @@ fn tables(
     let wider = room_for_other_starts(nested, &automaton).and_then(|mut budget| {
         Automaton::new(Items::new(nested, &all_starts(nested)), &mut budget).ok()
     });
-    Ok(Some(pack::pack(model, &wider.unwrap_or(automaton))))
+    let mut automaton = wider.unwrap_or(automaton);
+    if model.antlr.is_some() && optimise == Optimise::Yes {
+        dangling::settle(&mut automaton);
+    }
+    Ok(Some(pack::pack(model, &automaton)))
 }
 
 /// The tables of `lr`. Aligned lists make larger ones, so they are only the second try.

@@ -120,6 +120,8 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
                 }
                 Exit::PopAndMend(count, node) => {
                     if BUILD {
+                        // Under the list that a run was started for are the records of other runs.
+                        (self.symbols.items().len() > count as usize).then_some(())?;
                         self.label_symbols(transition)?;
                     }
                     let top = self.symbols.drop_last(count)?;
