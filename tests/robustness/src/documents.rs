@@ -21,7 +21,7 @@ pub fn check_document(case: &[u8]) {
     }
 }
 
-fn compare(document: &Document, setup: &mut Setup) {
+pub(crate) fn compare(document: &Document, setup: &mut Setup) {
     let (text, tree) = (document.text(), document.tree());
     let fresh = setup.parse_recovering(text);
     if fresh.errors.iter().any(|error| error.kind() == ErrorKind::Limit) {

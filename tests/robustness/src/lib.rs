@@ -4,6 +4,7 @@
 mod documents;
 mod grammars;
 mod languages;
+mod lengthened;
 mod queries;
 #[allow(dead_code)]
 #[path = "../../../ichor/src/testing/random.rs"]
@@ -15,6 +16,7 @@ mod words;
 
 pub use documents::check_document;
 pub use grammars::{check_constructs, check_engines, check_grammar};
+pub use lengthened::check_lengthened;
 pub use queries::check_query;
 pub use streams::check_stream;
 pub use words::swap_words;

@@ -26,12 +26,16 @@ pub fn check_stream(case: &[u8]) {
 /// A line for each item and each error. They are kept apart, since an item may come after an
 /// error that closely follows it.
 #[derive(Debug, Default, PartialEq)]
-struct Streamed {
-    items: Vec<String>,
+pub(crate) struct Streamed {
+    pub items: Vec<String>,
     errors: Vec<String>,
 }
 
-fn streamed(mut stream: Stream, text: &str, mut size: impl FnMut() -> usize) -> Streamed {
+pub(crate) fn streamed(
+    mut stream: Stream,
+    text: &str,
+    mut size: impl FnMut() -> usize,
+) -> Streamed {
     let (mut rest, mut found, mut end) = (text.as_bytes(), Streamed::default(), 0);
     loop {
         let (chunk, later) = rest.split_at(size().min(rest.len()));
@@ -58,15 +62,21 @@ fn streamed(mut stream: Stream, text: &str, mut size: impl FnMut() -> usize) -> 
     }
 }
 
-fn outermost(root: Node, name: &str) -> Vec<String> {
+pub(crate) fn outermost(root: Node, name: &str) -> Vec<String> {
     let (mut walk, mut lines) = (root.walk(), Vec::new());
     while let Some(visit) = walk.next() {
         if let Visit::Enter(node) = visit
-            && node.name() == name
+            && (node.name() == name || is_of_rule(node, name))
         {
             lines.push(format!("{:?} {} {node}", node.span().range(), node.position()));
             walk.skip_children();
         }
     }
     lines
+}
+
+/// Whether `node` is an alternative of the rule `name` that has a name of its own.
+fn is_of_rule(node: Node, name: &str) -> bool {
+    let schema = ichor_runtime::internal::tree::schema_of(node);
+    !node.is_token() && schema.names[schema.kind(node.kind()).capture.index()] == name
 }
