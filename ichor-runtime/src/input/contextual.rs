@@ -75,7 +75,7 @@ impl Input<'_> {
         self.scanner.inherit(&self.memory.lexer.modes, start.state);
         let end = self.scanner.contextual(wanted, start.offset as usize);
         self.note_read(at.offset, self.scanner.examined);
-        let end = end? as u32;
+        let end = end.filter(|_| !self.is_open(self.scanner.examined))? as u32;
         let token = Token { kind: wanted.kind, span: Span::new(start.offset, end) };
         let state = self.memory.lexer.modes.after_token(self.plan, self.source, start.state, token);
         let span = Span::new(start.offset.wrapping_sub(shift), end.wrapping_sub(shift));

@@ -1,4 +1,7 @@
 //! Follows an engine over a text that may yet go on, to tell which part of its parse is settled.
+//!
+//! A read that more text could change fails meanwhile, even where it would match the text as it is.
+//! So the engine goes on to the other readings that more text could bring about.
 
 use super::Input;
 use crate::Span;
@@ -25,7 +28,7 @@ pub(crate) struct Reads {
     touches: u32,
     /// While `glr` has several stacks: the offset up to which it had one.
     split: Option<u32>,
-    /// The value of `touches` at the last call of [`Input::outdates_memo`].
+    /// The value of `touches` at the last call of [`Input::has_touched_end`].
     noticed: u32,
 }
 
@@ -77,6 +80,17 @@ impl Input<'_> {
         }
     }
 
+    /// Whether reads are followed, and one that has `examined` so much has to fail.
+    #[inline]
+    pub(super) fn is_open(&self, examined: usize) -> bool {
+        self.reads.is_some() && examined > self.source.len()
+    }
+
+    /// Notes, if reads are followed, that more text could change what happens at `offset`.
+    pub(crate) fn note_undecided(&self, offset: u32) {
+        self.note_read(offset, self.source.len() + 1);
+    }
+
     /// Notes, if reads are followed, whether the token at `offset` has left `glr` one stack.
     pub(crate) fn note_stacks(&mut self, offset: u32, is_single: bool) {
         if let Some(reads) = self.reads.as_mut().map(RefCell::get_mut) {
@@ -84,9 +98,9 @@ impl Input<'_> {
         }
     }
 
-    /// Whether a memo may hide a read that touches the end, and has to be cleared.
+    /// Whether a read has touched the end since the last call. A memo would hide that from later ones.
     #[inline]
-    pub(crate) fn outdates_memo(&mut self) -> bool {
+    pub(crate) fn has_touched_end(&mut self) -> bool {
         self.reads.as_mut().map(|reads| reads.get_mut()).is_some_and(|reads| {
             let noticed = core::mem::replace(&mut reads.noticed, reads.touches);
             noticed < reads.touches && reads.touches <= MOST_TOUCHES
@@ -97,6 +111,8 @@ impl Input<'_> {
     pub(crate) fn following_reads<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> (T, Reads) {
         self.reads = Some(Reads::new(self.options.segment_bytes.div_ceil(2)).into());
         self.current = None;
-        (job(self), self.reads.take().unwrap_or_default().into_inner())
+        let result = job(self);
+        self.current = None;
+        (result, self.reads.take().unwrap_or_default().into_inner())
     }
 }

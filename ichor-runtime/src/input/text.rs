@@ -72,6 +72,7 @@ impl<'a> Input<'a> {
             let end = self.scanner.matches(pattern, start.wrapping_add(shift) as usize);
             let is_clear = next.is_none_or(|(_, edit)| self.scanner.examined <= edit as usize);
             self.note_read(start, self.scanner.examined);
+            let end = end.filter(|_| !self.is_open(self.scanner.examined));
             self.scanner.examined = self.scanner.examined.max(earlier);
             if is_clear {
                 return end.map(|end| (end as u32).wrapping_sub(shift));

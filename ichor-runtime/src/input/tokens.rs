@@ -55,21 +55,28 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// [`Self::next`] by the plain lexer, which knows just how far it has looked.
+    /// [`Self::next`] while reads are followed.
     #[cold]
     fn next_and_note(&mut self, at: Cursor) -> Lexed {
-        if self.is_scannerless() {
-            self.note_read(at.offset, at.offset as usize + 1);
-            return self.next_in_source(at);
-        }
+        let (next, examined) = match self.is_scannerless() {
+            true => (self.next_in_source(at), at.offset as usize + 1),
+            false => self.next_by_plain_lexer(at),
+        };
+        self.note_read(at.offset, examined);
+        let kind = if self.is_open(examined) { TokenKind::UNMATCHED } else { next.token.kind };
+        Lexed { token: Token { kind, ..next.token }, ..next }
+    }
+
+    /// The token after `at`, and how far the lexer has looked.
+    fn next_by_plain_lexer(&mut self, at: Cursor) -> (Lexed, usize) {
         (self.scanner.examined, self.memory.decisions) = Default::default();
         let mut next = self.step(at, None);
         while let Some(trivia) = next.filter(|next| self.is_trivia(next.token)) {
             next = self.step(trivia.after(), None);
         }
         let end = next.map_or(self.source.len() + 1, |next| next.token.span.end as usize);
-        self.note_read(at.offset, self.scanner.examined.max(end));
-        next.unwrap_or(Lexed { token: character_token(at.offset, None), state: at.state })
+        let last = Lexed { token: character_token(at.offset, None), state: at.state };
+        (next.unwrap_or(last), self.scanner.examined.max(end))
     }
 
     /// [`Self::next`] without the edits, for a cursor of the source.

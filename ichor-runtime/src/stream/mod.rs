@@ -79,6 +79,8 @@ pub struct Stream {
     error: Option<StreamError>,
     frontier: Frontier,
     cuts: Vec<Span>,
+    /// The offset in the input after the last item that has been due.
+    handed: u64,
     /// The offset in the input after the start of the last error.
     reported: u64,
     memory: Vec<Record>,
@@ -165,6 +167,7 @@ impl Setup<'_> {
             #[cfg(feature = "std")]
             last_read: 0,
             state: State::Going,
+            handed: 0,
             reported: 0,
             fed,
             due,
@@ -405,6 +408,7 @@ impl Stream {
         }
         for item in tree.iter().flat_map(|tree| self.wanted.items(tree)) {
             let span = item.span();
+            let start = self.places.offset(span.start as usize);
             if !frontier.has_passed(span) {
                 break;
             } else if self.frontier.has_passed(span) || spoilt.contains(&item.index) {
@@ -412,13 +416,14 @@ impl Stream {
             } else if span.range().len() > self.options.max_item_bytes as usize {
                 refusal = Some((span, self.too_long()));
                 break;
-            } else if self.places.has_joint(span.range()) {
-                let message = "this item showed itself as one only after its start was dropped";
+            } else if self.places.has_joint(span.range()) || start < self.handed {
+                let message = "this item showed itself as one only after a part of it was given";
                 refusal =
                     Some((span, SyntaxError::without_place(ErrorKind::Limit, message.into())));
                 break;
             }
             self.due.push_back(item.index);
+            self.handed = start + span.range().len() as u64;
         }
         (self.frontier, self.cuts) = (self.frontier.max(frontier), cuts);
         if let Some((span, error)) = refusal {

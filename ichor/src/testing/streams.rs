@@ -1,11 +1,12 @@
 //! Holds a stream to a parse of its whole input, however that is cut into chunks.
 
 use super::short_cuts::long_cases;
-use super::{compile, seeds};
+use super::{Features, RandomGrammar, compile, random_peg, seeds};
 use crate::tables::Optimise;
 use fastrand::Rng;
 use ichor_runtime::internal::{held_by, with_segment_bytes};
 use ichor_runtime::{Node, Options, Parser, Stream, StreamError, Visit};
+use std::collections::BTreeSet;
 
 fn language(grammar: &str) -> Parser {
     compile(&format!("@grammar \"g\" @root s {grammar}"), Optimise::Yes).unwrap().parser()
@@ -82,6 +83,40 @@ fn a_stream_gives_the_nodes_of_a_whole_parse() {
     );
 }
 
+#[test]
+fn a_short_input_gives_the_same_nodes_a_byte_at_a_time() {
+    let mut compared = 0;
+    for seed in seeds(150) {
+        let mut random = RandomGrammar::new(seed, Features::mixed(seed));
+        let (grammar, inputs) = match seed % 4 {
+            0 | 1 => random_peg(seed, 8),
+            2 => (random.text("peg"), random.inputs(8)),
+            _ => (random.text(["lr", "glr"][(seed / 4 % 2) as usize]), random.inputs(8)),
+        };
+        let grammar = grammar.replace("@root r0", "@root all") + "all := (r0 | \";\")*";
+        let Ok(compiled) = compile(&grammar, Optimise::Yes) else { continue };
+        let parser = compiled.parser();
+        for input in inputs.chunks(2).map(|pair| pair.join(";")).filter(|it| it.len() < 60) {
+            let Ok(tree) = parser.parse(&input) else { continue };
+            let names = tree.root().descendants().skip(1).map(|node| node.name());
+            for name in
+                BTreeSet::from_iter(names.filter(|name| name.starts_with(char::is_alphabetic)))
+            {
+                let is_wanted = |node: Node| node.name() == name || is_of_rule(node, name);
+                let found = streamed(parser.stream(name).unwrap(), input.as_bytes(), 1).0;
+                let wanted = parsed(&parser, input.as_bytes(), is_wanted);
+                let is_refused = found.last().is_some_and(|last| last.contains("showed itself"));
+                assert!(
+                    found == wanted || is_refused && seed % 4 == 3,
+                    "each {name} in {input:?} with\n{grammar}"
+                );
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 200, "{compared}");
+}
+
 const JSON: &str = r#"N := [a-zé]+  s := "[" (v ("," v)*)? "]" | "{" v "}"  v := "(" (N | v)* ")" -> item | s -> nest"#;
 const ROWS: &str = r#"@scannerless  s := item*  item := f:([a-zé]*) ("," f:([a-zé]*))* "\r"? "\n""#;
 
@@ -120,6 +155,28 @@ fn an_item_comes_when_no_later_input_can_change_it() {
     assert_eq!(["[(a (b)", "[(a (b))", "[(a),(b"].map(|input| after(JSON, input)), [0, 1, 1]);
     let undecided = r#"N := [a-z]+  s := item* "!" N* | other* "?"  item := N  other := N"#;
     assert_eq!(["a b c d", "a b c ! d"].map(|input| after(undecided, input)), [0, 3]);
+}
+
+/// Cut short, each of these inputs is valid too, and has other items.
+#[test]
+fn a_match_that_needs_the_end_of_a_chunk_settles_nothing() {
+    for (grammar, input) in [
+        (r#"@scannerless  s := (item | " ."+)*  item := [a-z]+ (" "+ @eof)?"#, "ab .cd"),
+        (r#"@scannerless  s := (item | " .")*  item := [a-z]+ (" " !".")?"#, "ab .cd"),
+        (r#"N := [a-z]+  s := (item | "if" | "-")*  item := N ("-" N)?"#, "a-if b"),
+        (
+            r#"N := [a-z]+  s := (group | N | "," | "!")*  group := item "," item "," !"!"  item := N"#,
+            "a,b,! c,d,",
+        ),
+    ] {
+        let parser = language(grammar);
+        let wanted = parsed(&parser, input.as_bytes(), |node| node.name() == "item");
+        assert_eq!(
+            streamed(parser.stream("item").unwrap(), input.as_bytes(), 1).0,
+            wanted,
+            "{grammar}"
+        );
+    }
 }
 
 #[test]

@@ -25,7 +25,13 @@ pub fn check_lengthened(parser: &Parser, example: &str, seed: u64) -> bool {
         let mut setup =
             parser.setup().options(with_segment_bytes(options.clone(), random.u32(1..150)));
         let found = streamed(setup.stream(&item).unwrap(), &text, || random.usize(30..400));
-        assert!(found.items == outermost(tree.root(), &item), "the stream of `{item}` in {text:?}");
+        let wanted = outermost(tree.root(), &item);
+        let differing = found.items.iter().zip(&wanted).find(|(found, wanted)| found != wanted);
+        assert_eq!(
+            (differing, found.errors, found.items.len()),
+            (None, vec![], wanted.len()),
+            "{text:?}"
+        );
 
         let (mut document, mut usual) =
             (setup.document(text.clone()), parser.setup().options(options));

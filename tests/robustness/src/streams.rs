@@ -28,7 +28,7 @@ pub fn check_stream(case: &[u8]) {
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Streamed {
     pub items: Vec<String>,
-    errors: Vec<String>,
+    pub errors: Vec<String>,
 }
 
 pub(crate) fn streamed(

@@ -136,11 +136,15 @@ impl Interpreter {
             self.watch.steps += 1;
             match self.execute(program, instruction, input) {
                 Ok(()) => {}
-                Err(Stop::Failed) if self.backtrack() => {
-                    if self.registers.cursor.offset < self.watch.floor {
+                Err(Stop::Failed) => {
+                    let has_touched_end = input.has_touched_end();
+                    if has_touched_end {
+                        self.fail_look_aheads(input);
+                    }
+                    if !self.backtrack() || self.registers.cursor.offset < self.watch.floor {
                         return Stop::Failed;
                     }
-                    if input.outdates_memo() {
+                    if has_touched_end {
                         self.memo.clear();
                     }
                 }
@@ -528,6 +532,21 @@ impl Interpreter {
             let success = Success { cursor: now.cursor, edge: now.edge, texts: now.texts, events };
             if generation == self.memo.generation {
                 self.memo.insert(self.key(end, cursor, edge, texts), Some(success));
+            }
+        }
+    }
+
+    /// Leaves the open look-aheads by neither of their ways, since more text could lead to either.
+    #[cold]
+    fn fail_look_aheads(&mut self, input: &Input) {
+        while self.registers.ceiling == 0
+            && let Some(frame) = self.stack.pop()
+        {
+            self.undo(frame);
+            if self.registers.ceiling > 0
+                && let Some(Frame::Choice { cursor, .. }) = self.stack.pop()
+            {
+                input.note_undecided(cursor.offset);
             }
         }
     }
