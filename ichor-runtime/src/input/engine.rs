@@ -4,7 +4,7 @@ use super::Input;
 use super::edits::Piece;
 use super::failure::Failure;
 use crate::lexer::Cursor;
-use crate::plan::{RuleId, TokenKind};
+use crate::plan::{Plan, RuleId, TokenKind};
 use crate::tree::builder::TreeBuilder;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -42,8 +42,8 @@ pub trait Engine: Sync {
         rule: RuleId,
     ) -> Option<Box<dyn Recognizer<'a> + 'a>>;
 
-    /// Whether its recognizer is so slow that a plain parse should not run it over a long input.
-    fn recognizes_slowly(&self) -> bool {
+    /// Whether its recognizer takes no short cuts under `plan`, and so should not run over a long input.
+    fn recognizes_slowly(&self, _plan: &Plan) -> bool {
         false
     }
 }

@@ -70,7 +70,7 @@ pub(crate) fn first_error(input: &mut Input, mut failure: Failure) -> SyntaxErro
 }
 
 fn is_advised(input: &Input, first: &mut Failure) -> bool {
-    !input.engine.recognizes_slowly()
+    !input.engine.recognizes_slowly(input.plan)
         || first.span().is_some_and(|span| span.start < MAX_SLOWLY_ADVISED)
 }
 

@@ -171,7 +171,7 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Runs the edit on trial up to the drafted `horizon`, with short cuts that may pass it.
     fn run_far(&mut self, from: Cursor, horizon: Cursor) -> Progress {
-        if self.input.engine.recognizes_slowly() {
+        if self.input.engine.recognizes_slowly(self.input.plan) {
             return self.engine.advance(self.input, horizon, PATIENCE * 32);
         }
         let (checkpoint, steps) = (self.checkpoint_before(from), self.engine.steps());

@@ -147,7 +147,9 @@ fn probe(input: &mut Input, horizon: Cursor) -> (Option<u32>, Vec<Span>) {
         Progress::Aborted(_) => None,
         Progress::OutOfSteps => Some(0),
         // Readings that advance in lockstep do not tell up to where they agree.
-        _ if input.engine.recognizes_slowly() && input.is_scannerless() => reads.settled.map(|_| 0),
+        _ if input.engine.recognizes_slowly(input.plan) && input.is_scannerless() => {
+            reads.settled.map(|_| 0)
+        }
         _ => reads.settled,
     };
     (settled, reads.abandoned())

@@ -78,8 +78,8 @@ impl Engine for Glr {
         lockstep::recognizer(input, rule)
     }
 
-    fn recognizes_slowly(&self) -> bool {
-        true
+    fn recognizes_slowly(&self, plan: &plan::Plan) -> bool {
+        !Tables::of(plan).are_forecast()
     }
 }
 
