@@ -81,6 +81,10 @@ impl SyntaxError {
             bytes.utf8_chunks().next().map_or(("", &[][..]), |it| (it.valid(), it.invalid()));
         let start = u32::try_from(valid.len()).unwrap_or(u32::MAX - 4);
         let shown = String::from_iter(valid.chars().chain(invalid.iter().map(|&it| stand_in(it))));
+        let help = match bytes {
+            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => "it begins as UTF-16 does: convert it first",
+            _ => "a grammar takes any bytes if it says `@bytes`",
+        };
         let (expected, related, cause, note) = Default::default();
         Self(Box::new(Details {
             kind: ErrorKind::Lexical,
@@ -88,7 +92,7 @@ impl SyntaxError {
             excerpt: Excerpt::new(&shown, Span::new(start, u32::MAX)),
             message: "the input is not UTF-8".into(),
             label: String::new(),
-            help: Some("a grammar takes any bytes if it says `@bytes`".into()),
+            help: Some(help.into()),
             expected,
             related,
             cause,

@@ -172,7 +172,11 @@ pub(super) fn of_text(text: &str) -> String {
         _ => {
             let shown: String =
                 text.chars().take(MAX_QUOTED).take_while(|c| !matches!(c, '\r' | '\n')).collect();
-            format!("`{}{}`", visible(&shown), if shown.len() < text.len() { "..." } else { "" })
+            format!(
+                "`{}{}`",
+                visible(&shown.replace('\t', "\\t")),
+                if shown.len() < text.len() { "..." } else { "" }
+            )
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::lexer::BadString;
 use crate::plan::{KindId, Plan, Token, TokenKind};
 use crate::system::maps::TextMap;
 use crate::system::sort::sort_by_number;
+use crate::text::bytes::byte_of;
 use crate::text::columns::Column;
 use crate::{Excerpt, LineIndex, Span, visible};
 use alloc::boxed::Box;
@@ -80,6 +81,16 @@ impl Reporter {
         }
         if let Some(advice) = advice {
             self.advise(input.source, &mut details, &advice);
+        }
+        let first = input.source.chars().take(3).map(byte_of);
+        if input.plan.vocabulary.bytes
+            && failure.found().is_some()
+            && details.excerpt.position().line == 1
+            && first.eq("\u{feff}".bytes().map(Some))
+        {
+            let note =
+                "the input begins with a byte-order mark, which this grammar reads as three bytes";
+            (details.cause, details.note) = (None, Some(note.into()));
         }
         SyntaxError(Box::new(details))
     }

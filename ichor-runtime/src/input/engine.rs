@@ -78,8 +78,8 @@ pub(crate) trait Recognizer<'a> {
     fn insists_on(&self, _input: &Input<'a>, _kind: TokenKind) -> bool {
         false
     }
-    /// The token that begins the shortest way to end the input from where it is stuck, if it can tell.
-    fn toward_end(&mut self) -> Option<TokenKind> {
+    /// The piece that begins the shortest way to end the input from where it is stuck, if it can tell.
+    fn toward_end(&mut self, _input: &Input<'a>) -> Option<Piece<'a>> {
         None
     }
     /// The work that it has done so far.

@@ -11,8 +11,8 @@ pub struct Extras {
     pub cyclic: Table<RuleId>,
     /// By `ProductionId`, if the pick is ANTLR's. Else empty.
     pub preferences: Table<Preference>,
-    /// [`Ending::pack`] for each state that does not reduce at once, in order. Only the tables of a
-    /// grammar with a lexer have them.
+    /// [`Ending::pack`] for each state that does not reduce at once, in order. Tables that run in
+    /// lockstep have none.
     pub endings: Table<u32>,
     /// Whether to take no short cut: to build the whole forest, and only then pick from it.
     pub plain: bool,

@@ -5,7 +5,8 @@
 
 use super::PATIENCE;
 use super::candidates::column_of_line;
-use super::repair::Horizons;
+
+use super::closing;
 use super::search::{Error, Search};
 use crate::Span;
 use crate::input::edits::{Edit, Piece};
@@ -17,10 +18,6 @@ use alloc::vec::Vec;
 const NEAR_ROUTE: usize = 16;
 /// How much of it is worked out at once. Each piece of such a leg is tried after all before it.
 const LEG: usize = 48;
-/// The most lines, of about so many bytes, that are skipped to close a mode.
-const LINES: usize = 4;
-const LINES_IF_UNCLOSED: usize = 100;
-const LONGEST_LINE: usize = 400;
 /// The last pieces of a leg, which may yet turn out to lead nowhere.
 const UNSURE: usize = 4;
 /// How many legs may close nothing. Under `peg`, what is open may have no ending at all.
@@ -72,11 +69,7 @@ fn route<'a>(search: &mut Search<'_, 'a>, at: Cursor, limit: usize, patience: u6
         let is_word =
             |piece: &Piece| piece.text.is_some_and(|it| it.starts_with(char::is_alphabetic));
         let rank = |piece: &&Piece| {
-            (
-                Some(piece.kind) != shortest,
-                cost(piece),
-                piece.need == Need::Always && is_word(piece),
-            )
+            (Some(**piece) != shortest, cost(piece), piece.need == Need::Always && is_word(piece))
         };
         let next = route.exits.last().and_then(|exits| exits.iter().min_by_key(rank));
         let Some(&next) = next.filter(|_| !route.is_complete) else { break };
@@ -84,6 +77,11 @@ fn route<'a>(search: &mut Search<'_, 'a>, at: Cursor, limit: usize, patience: u6
         used.push(next);
     }
     route
+}
+
+/// The first few pieces of the route from `at`.
+pub(super) fn closers<'a>(search: &mut Search<'_, 'a>, at: Cursor) -> Vec<Piece<'a>> {
+    route(search, at, NEAR_ROUTE / 2, PATIENCE).pieces
 }
 
 /// The edit that skips and supplies least, and lets the engine go on.
@@ -94,8 +92,10 @@ pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<
     // The first of several stray tokens may have fitted, and closed what all the rest belongs in.
     let mut starts = error.window.iter().rev().take(1 + STRAY_TOKENS);
     let short = starts.find_map(|&from| skip_from(search, from, error, search.scale(SHORT_SKIP)));
-    (short.or_else(|| skip_from(search, error.cursor(), error, usize::MAX)))
-        .or_else(|| to_the_end(search, error))
+    match short.or_else(|| skip_from(search, error.cursor(), error, usize::MAX)) {
+        Some(edit) => closing::of_line(search, error, &edit, None).or(Some(edit)),
+        None => to_the_end(search, error),
+    }
 }
 
 /// [`nearest`] among the edits at `from` that skip at most so many tokens.
@@ -147,67 +147,6 @@ fn skip_from<'a>(
         }
     }
     best.map(|best| best.1)
-}
-
-/// Which lines [`closing`] may skip, and how far it must then get.
-#[derive(Clone, Copy)]
-pub(super) enum Skip {
-    /// A few that end by this offset, and so hold no further mistake. It must get far.
-    Until(u32),
-    /// Many, as the mode is never closed. It must get so many bytes past the near horizon.
-    Any(u32),
-}
-
-/// An edit that closes the modes that are open: at the end of a line shortly before the error, at
-/// the error, or in place of the rest of some lines.
-pub(super) fn closing<'a>(
-    search: &mut Search<'_, 'a>,
-    error: &Error,
-    skip: Skip,
-    Horizons { near, far }: Horizons,
-) -> Option<Edit<'a>> {
-    let is_in_mode = |at: &Cursor| at.state != Cursor::default().state;
-    let at = Some(error.cursor()).filter(is_in_mode)?;
-    let mut skipping = search.deletion(at).filter(|_| search.input.given.is_none())?;
-    let closes = |search: &mut Search<'_, 'a>, skipping: &Edit<'a>, route: &[Piece<'a>]| {
-        let closed = (1..=route.len()).skip_while(|&count| route[count - 1].need != Need::Always);
-        closed.map(|count| Edit { pieces: route[..count].into(), ..*skipping }).find(|edit| {
-            let near = near.max(search.enough(edit.to()));
-            let wanted = match skip {
-                Skip::Until(_) => far,
-                Skip::Any(bytes) => far.min(near.saturating_add(bytes)),
-            };
-            search.reach(edit, near, false) >= near && search.reach(edit, wanted, true) >= wanted
-        })
-    };
-    let (lines, last_end, earlier) = match skip {
-        Skip::Until(reach) => (LINES, reach, &[][..]),
-        Skip::Any(_) => (LINES_IF_UNCLOSED, u32::MAX, &error.window[..error.window.len() - 1]),
-    };
-    for &from in earlier.iter().rev().take_while(|from| is_in_mode(from)) {
-        if column_of_line(search, from).is_some() {
-            let route = route(search, from, NEAR_ROUTE / 2, PATIENCE).pieces;
-            if let Some(edit) = closes(search, &Edit::at(from), &route) {
-                return Some(edit);
-            }
-        }
-    }
-    let (source, start) = (search.input.source, skipping.skipped.start as usize);
-    let rest = (start as u32..).zip(&source.as_bytes()[start..]).take(lines * LONGEST_LINE);
-    let ends = rest.filter(|(_, byte)| **byte == b'\n').map(|(end, _)| end).take(lines);
-    let mut ends = ends.take_while(|&end| end <= last_end).peekable();
-    ends.peek()?;
-    let route = route(search, at, NEAR_ROUTE / 2, PATIENCE).pieces;
-    closes(search, &Edit::at(at), &route).or_else(|| {
-        ends.find_map(|end| {
-            while let Some(further) =
-                search.deletion(skipping.to()).filter(|it| it.skipped.end <= end)
-            {
-                skipping.skipped.end = further.skipped.end;
-            }
-            closes(search, &skipping, &route)
-        })
-    })
 }
 
 /// The edit that skips all from the error on, and supplies what the input then lacks.

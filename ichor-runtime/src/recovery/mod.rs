@@ -5,6 +5,7 @@
 //! is then parsed as any other. This is the same for every engine.
 
 mod candidates;
+mod closing;
 mod escape;
 mod modes;
 mod repair;

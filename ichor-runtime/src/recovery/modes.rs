@@ -20,6 +20,10 @@ impl<'a> Search<'_, 'a> {
         if !edit.pieces.first().is_some_and(pushes) {
             return false;
         }
+        // A supplied token has no text to remember, so nothing would end its mode where it should.
+        if vocabulary.kind(edit.pieces[0].kind).exports.is_some() {
+            return true;
+        }
         let (own, from) = (self.input.next_in_source(edit.to()).token, edit.from);
         self.start(edit.clone());
         let piece = self.input.next(from.moved_to(self.input.edits().drafted(from.offset)));

@@ -1,7 +1,7 @@
 //! Chooses the edit that mends one mistake, at the error or shortly before it.
 
 use super::candidates::Candidates;
-use super::escape::{self, Skip};
+use super::closing::{self, Skip};
 use super::modes::LONG_MODE;
 use super::search::{Error, Search};
 use crate::error::{Advice, Remedy, is_misspelling};
@@ -43,16 +43,16 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
         let single = furthest(search, error, horizons, true);
         let edit = single.filter(|(_, reach)| *reach >= wanted).map(|(edit, _)| edit);
         if let Some(edit) =
-            edit.or_else(|| escape::closing(search, error, Skip::Any(CONVINCING), horizons))
+            edit.or_else(|| closing::of_modes(search, error, Skip::Any(CONVINCING), horizons))
         {
             return Some(edit);
         }
     }
     let (best, reach) = furthest(search, error, horizons, false).unzip();
-    if reach >= Some(horizons.far) {
-        return best;
-    }
-    escape::closing(search, error, Skip::Until(reach.unwrap_or(u32::MAX)), horizons).or(best)
+    let skip = (reach < Some(horizons.far)).then(|| Skip::Until(reach.unwrap_or(u32::MAX)));
+    skip.and_then(|skip| closing::of_modes(search, error, skip, horizons))
+        .or_else(|| closing::of_line(search, error, best.as_ref()?, reach))
+        .or(best)
 }
 
 /// The first of the candidates that get furthest, and its reach.

@@ -268,10 +268,10 @@ impl<'s, 'a> Search<'s, 'a> {
         Some((viable, may_end))
     }
 
-    /// After a [`Self::probe`] that fits: the token with which the shortest ending goes on, if the
+    /// After a [`Self::probe`] that fits: the piece with which the shortest ending goes on, if the
     /// engine can tell.
-    pub fn toward_end(&mut self) -> Option<TokenKind> {
-        self.engine.toward_end()
+    pub fn toward_end(&mut self) -> Option<Piece<'a>> {
+        self.engine.toward_end(self.input)
     }
 
     /// What could stand at `at`, in the column of the token that does.

@@ -271,7 +271,7 @@ impl Stream {
         for cut in self.cuts.drain(..).rev() {
             let length = cut.end - cut.start;
             self.places.cut(&mut buffer, cut.range());
-            self.frontier.offset -= length;
+            self.frontier = self.frontier.without(cut);
             self.seen = self.seen.saturating_sub(length as usize);
             if let State::Resuming(offset, _) = &mut self.state {
                 *offset -= length as usize;

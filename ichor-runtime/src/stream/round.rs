@@ -28,6 +28,14 @@ pub(super) struct Frontier {
 impl Frontier {
     pub const END: Self = Self { offset: u32::MAX, is_past: true };
 
+    /// The same place once `cut` has gone from the text.
+    pub fn without(self, cut: Span) -> Self {
+        match self.offset.checked_sub(cut.end) {
+            Some(rest) => Self { offset: cut.start + rest, is_past: self.is_past || rest == 0 },
+            None => self.min(Self { offset: cut.start, is_past: true }),
+        }
+    }
+
     pub fn has_passed(self, item: Span) -> bool {
         Self { offset: item.end, is_past: item.is_empty() } < self
     }
@@ -74,6 +82,9 @@ pub(super) fn parse<'s>(
     }
     let (settled, abandoned) =
         if is_last { (None, Vec::new()) } else { probe(&mut input, Cursor::END) };
+    if settled == Some(0) {
+        return Round::default();
+    }
     let mut early_stop = None;
     let (skeleton, error, settled) = match recovery::skeleton(&mut input) {
         // Only an engine that has given up can have missed the end of a text that fits.
@@ -120,8 +131,8 @@ pub(super) fn parse<'s>(
         tree = sound;
     }
     let last = settled.checked_sub(1).and_then(|offset| wanted.item_at(&tree, offset));
-    // An item that only the error has ended is a part of something spoilt.
-    let seen = if error.is_some() { &source[..settled as usize] } else { source };
+    // An item that only the next token has ended waits for that to fit, or it is a part of something spoilt.
+    let seen = &source[..settled as usize];
     let ends_line = error.is_some() && seen.ends_with('\n');
     let is_past = last.is_some_and(|last| {
         last.span().end == settled && (ends_line || is_whole(setup, seen, last))

@@ -111,3 +111,12 @@ fn contextual_tokens_are_found_again() {
         assert!(tokens.eq([("W", 0..2), ("SPACE", 2..3), ("RAW", 3..8), ("W", 8..9)]));
     }
 }
+
+#[test]
+fn an_error_names_a_byte_order_mark_that_may_be_its_cause() {
+    let parser = |pragma| crate::support::peg(&format!("{pragma} @scannerless  s := [a-z]*"));
+    let error = parser("@bytes").parse_bytes("\u{feff}ab".as_bytes()).unwrap_err();
+    assert!(error.to_string().contains("begins with a byte-order mark"), "{error}");
+    let error = parser("").parse_bytes(b"\xff\xfea\0").unwrap_err();
+    assert!(error.to_string().contains("UTF-16"), "{error}");
+}

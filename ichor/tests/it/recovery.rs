@@ -315,3 +315,22 @@ fn a_bracket_that_a_repair_has_supplied_is_not_pointed_at() {
     assert_eq!(errors.len(), 2);
     assert!(!errors[1].to_string().contains("not closed"), "{}", errors[1]);
 }
+
+#[test]
+fn a_line_that_is_cut_short_is_finished_and_not_joined_to_the_next() {
+    let grammar =
+        r#"@skip BLANK  BLANK := " "+  N := [0-9]+  s := (v "\n")*  v := N | "[" v ("," v)* "]""#;
+    for engine in ENGINES {
+        assert_eq!(recover(&parser(engine, grammar), "[1]\n[[2,\n[3]\n[4]\n[5]\n").1, [8]);
+    }
+}
+
+#[test]
+fn no_repair_opens_a_mode_that_a_remembered_text_has_to_end() {
+    let grammar = r#"@skip BLANK  BLANK := " "+  N := [a-z]+  HERE := "<<" tag:[A-Z]+ @push(opened)
+        @mode opened (main) { BODY := (!("\n" $tag "\n") "\n" [^\n]*)* "\n" $tag @pop }
+        s := (item? "\n")*  item := N (N | HERE)* BODY? | "|" "|" "|" "|""#;
+    let recovered = peg(grammar).parse_recovering("a b\n? ?\nc\nd\n\n");
+    let items = recovered.tree.root().children().filter(|node| node.name() == "item");
+    assert_eq!(Vec::from_iter(items.map(|item| item.text())), ["a b", "c", "d"]);
+}

@@ -44,7 +44,7 @@ pub(crate) trait Driver<'a>: Sized {
 
     fn restore(&mut self, snapshot: &Self::Snapshot);
 
-    /// See [`Recognizer::toward_end`].
+    /// The terminal for [`Recognizer::toward_end`].
     fn toward_end(&mut self) -> Option<TokenKind>;
 
     fn cursor(&self) -> Cursor {
@@ -130,8 +130,8 @@ impl<'a, D: Driver<'a>> Recognizer<'a> for Recognizing<'a, D> {
         super::viable(input.plan, shifts.into_iter().map(|shift| shift.0))
     }
 
-    fn toward_end(&mut self) -> Option<TokenKind> {
-        self.driver.toward_end()
+    fn toward_end(&mut self, input: &Input<'a>) -> Option<Piece<'a>> {
+        super::viable(input.plan, self.driver.toward_end().into_iter()).pop()
     }
 
     fn steps(&self) -> u64 {

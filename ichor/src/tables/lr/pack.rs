@@ -108,7 +108,7 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
     if tables.has_conflicts {
         tables.glr = crate::tables::glr::build(grammar);
     }
-    if grammar.alphabet.is_empty() {
+    if grammar.alphabet.is_empty() || !tables.has_conflicts {
         tables.glr.endings = super::endings::endings(automaton, &timing.thens).into();
     }
     if !tables.ranges.is_empty() {

@@ -1,0 +1,153 @@
+//! Repairs that close several things at once: modes that have lost their ends, or all that a line has
+//! left open.
+//!
+//! An edit of one token may get past such a mistake, and then make an error of every later line.
+
+use super::candidates::column_of_line;
+use super::escape::closers;
+use super::repair::Horizons;
+use super::search::{Error, Search};
+use crate::input::edits::{Edit, Piece};
+use crate::lexer::Cursor;
+use crate::plan::Need;
+
+/// The most lines, of about so many bytes, that are skipped to close a mode.
+const LINES: usize = 4;
+const LINES_IF_UNCLOSED: usize = 100;
+const LONGEST_LINE: usize = 400;
+/// How far after an error the lines must end by which it is told that its own was cut short.
+const LINES_REACH: usize = 1 << 15;
+
+/// Which lines [`of_modes`] may skip, and how far it must then get.
+#[derive(Clone, Copy)]
+pub(super) enum Skip {
+    /// A few that end by this offset, and so hold no further mistake. It must get far.
+    Until(u32),
+    /// Many, as the mode is never closed. It must get so many bytes past the near horizon.
+    Any(u32),
+}
+
+/// An edit that closes the modes that are open: at the end of a line shortly before the error, at
+/// the error, or in place of the rest of some lines.
+pub(super) fn of_modes<'a>(
+    search: &mut Search<'_, 'a>,
+    error: &Error,
+    skip: Skip,
+    Horizons { near, far }: Horizons,
+) -> Option<Edit<'a>> {
+    let is_in_mode = |at: &Cursor| at.state != Cursor::default().state;
+    let at = Some(error.cursor()).filter(is_in_mode)?;
+    let mut skipping = search.deletion(at).filter(|_| search.input.given.is_none())?;
+    let horizons = |search: &mut Search, edit: &Edit| {
+        let near = near.max(search.enough(edit.to()));
+        match skip {
+            Skip::Until(_) => Horizons { near, far },
+            Skip::Any(bytes) => Horizons { near, far: far.min(near.saturating_add(bytes)) },
+        }
+    };
+    let closes = |search: &mut Search<'_, 'a>, skipping: &Edit<'a>, route: &[Piece<'a>]| {
+        let closer = route.iter().position(|piece| piece.need == Need::Always)?;
+        with_closers(search, skipping, (route, closer + 1), horizons)
+    };
+    let (lines, last_end, earlier) = match skip {
+        Skip::Until(reach) => (LINES, reach, &[][..]),
+        Skip::Any(_) => (LINES_IF_UNCLOSED, u32::MAX, &error.window[..error.window.len() - 1]),
+    };
+    for &from in earlier.iter().rev().take_while(|from| is_in_mode(from)) {
+        if column_of_line(search, from).is_some() {
+            let route = closers(search, from);
+            if let Some(edit) = closes(search, &Edit::at(from), &route) {
+                return Some(edit);
+            }
+        }
+    }
+    let ends = line_ends(search, skipping.skipped.start, lines * LONGEST_LINE).take(lines);
+    let mut ends = ends.take_while(|&end| end <= last_end).peekable();
+    ends.peek()?;
+    let route = closers(search, at);
+    closes(search, &Edit::at(at), &route).or_else(|| {
+        ends.find_map(|end| {
+            skipping = up_to(search, skipping.clone(), end);
+            closes(search, &skipping, &route)
+        })
+    })
+}
+
+/// An edit that finishes the line of `error` or else skips it, if that does better than `rival`: it
+/// gets through the next two lines, where the rival fails in them or has to join two lines.
+///
+/// `reach` is how far the rival gets, if that is known.
+pub(super) fn of_line<'a>(
+    search: &mut Search<'_, 'a>,
+    error: &Error,
+    rival: &Edit<'a>,
+    reach: Option<u32>,
+) -> Option<Edit<'a>> {
+    let source = search.input.source;
+    let skipping = search.deletion(error.cursor()).filter(|_| search.input.given.is_none())?;
+    let mut ends = line_ends(search, skipping.skipped.start, LINES_REACH);
+    let (own, after_all) = (ends.next()?, source.len() as u32 + 1);
+    let is_near_end = after_all - own <= LINES_REACH as u32;
+    let far = ends.nth(1).or(is_near_end.then_some(after_all))?;
+    let reach = reach.unwrap_or_else(|| search.reach(rival, far, true));
+    let is_bad = search.token(rival.from).is_some_and(|it| {
+        search.input.is_lexical_error(it.token) && it.token.span == rival.skipped
+    });
+    let joins_lines = !is_bad && source[rival.skipped.range()].contains('\n');
+    // What the rival has not got through may hold another mistake, and is not skipped.
+    (reach >= own && (reach < far || joins_lines)).then_some(())?;
+    let horizons = |search: &mut Search, edit: &Edit| Horizons {
+        near: search.enough(edit.to()).min(far),
+        far: far.max(reach.min(after_all)),
+    };
+    let route = closers(search, error.cursor());
+    let finishing = |search: &mut Search<'_, 'a>, skipping: &Edit<'a>| {
+        with_closers(search, skipping, (&route, 1), horizons)
+    };
+    finishing(search, &Edit::at(error.cursor()))
+        .or_else(|| {
+            let rest = up_to(search, skipping.clone(), own);
+            finishing(search, Some(&rest).filter(|rest| rest.skipped.end <= own)?)
+        })
+        .or_else(|| {
+            let begins_line = |&at: &Cursor| column_of_line(search, at).is_some();
+            let first = error.window.iter().copied().rfind(begins_line)?;
+            let first = search.deletion(first)?;
+            let line = up_to(search, first, own + 1);
+            with_closers(search, &line, (&[], 0), horizons)
+        })
+}
+
+/// The offsets of the line feeds among so many bytes from `start` on.
+fn line_ends<'a>(
+    search: &Search<'_, 'a>,
+    start: u32,
+    bytes: usize,
+) -> impl Iterator<Item = u32> + use<'a> {
+    let rest = (start..).zip(&search.input.source.as_bytes()[start as usize..]).take(bytes);
+    rest.filter(|(_, byte)| **byte == b'\n').map(|(end, _)| end)
+}
+
+/// `skipping`, with all further tokens that end by `end`.
+fn up_to<'a>(search: &mut Search<'_, 'a>, mut skipping: Edit<'a>, end: u32) -> Edit<'a> {
+    while let Some(further) = search.deletion(skipping.to()).filter(|it| it.skipped.end <= end) {
+        skipping.skipped.end = further.skipped.end;
+    }
+    skipping
+}
+
+/// `skipping` with the fewest pieces of `route`, but at least so many, that take the engine to both
+/// of its `horizons`.
+fn with_closers<'a>(
+    search: &mut Search<'_, 'a>,
+    skipping: &Edit<'a>,
+    (route, least): (&[Piece<'a>], usize),
+    horizons: impl Fn(&mut Search, &Edit) -> Horizons,
+) -> Option<Edit<'a>> {
+    (least..=route.len()).map(|count| Edit { pieces: route[..count].into(), ..*skipping }).find(
+        |edit| {
+            let Horizons { near, far } = horizons(search, edit);
+            search.reach(edit, near, false) >= near && search.reach(edit, far, true) >= far
+        },
+    )
+}
