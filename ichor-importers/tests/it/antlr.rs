@@ -454,6 +454,7 @@ fn a_dangling_turn_goes_to_the_innermost_without_a_second_reading() {
     for (rules, input, is_settled) in [
         ("s : x EOF ; x : '?' x (':' x)? | N ;", "? ? ? a : b : c", true),
         ("s : x EOF ; x : '?' x gaps | N ; gaps : ','* ;", "? ? a , ,", true),
+        ("s : x EOF ; x : x more | N ; more : ':' x ;", "a : b : c", true),
         ("s : x (':' N)? EOF ; x : '?' x (':' x)? | N ;", "? ? a : b", false),
         ("s : x EOF ; x : '?' x (':' x)?? | N ;", "? ? a : b", false),
         ("s : gaps ','+ EOF ; gaps : ','* ;", ", , ,", false),
@@ -471,14 +472,17 @@ fn a_dangling_turn_goes_to_the_innermost_without_a_second_reading() {
 #[test]
 fn random_tails_give_the_trees_and_errors_of_the_plain_twin() {
     let mut accepted = 0;
-    for seed in 0..60 {
+    for seed in 0..80 {
         let random = &mut fastrand::Rng::with_seed(seed);
+        let spines = ["", "", "x ',' |", "x z |", "x y |", "x ':' x |", "<assoc=right> x ':' x |"];
         let [one, two, three, four] = [(); 4].map(|()| {
-            let turn = random.choice(["','", "','", "(':' x)", "(':' x)", "y", "(',' ':'?)"]);
+            let turn = random.choice(["','", "','", "(':' x)", "z", "y", "(',' ':'?)"]);
             turn.unwrap().to_owned() + ["?", "?", "*", "*", "+", "??", "*?"][random.usize(..7)]
         });
         let rules = format!(
-            "s : x {one} EOF ; x : '?' x {two} | N t | '?' '?' ; t : {three} ; y : ':' | ',' {four} ;"
+            "s : x {one} EOF ; x : {} '?' x {two} | N t | {} '?' '?' ; t : {three} ; y : ':' | ',' {four} ; z : ':' x ;",
+            spines[random.usize(..spines.len())],
+            spines[random.usize(..spines.len())],
         );
         let [usual, plain] = twins(&rules);
         for _ in 0..20 {

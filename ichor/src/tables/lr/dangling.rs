@@ -1,6 +1,6 @@
 //! Settles the conflicts of a dangling `else` and its kin, where ANTLR's pick is known in advance.
 //!
-//! A greedy option or list may decline a turn that an outer or later one then takes. If both have
+//! A greedy option, list or left-recursive rule may decline a turn that an outer or later one then takes. If both have
 //! the same turn, the first could have taken it, and ANTLR prefers that. So no picked tree declines
 //! before a terminal that can only follow as the start of such a turn. With those reductions, each
 //! `else` of a long chain would try to close all that is open.
@@ -9,7 +9,7 @@ use super::automaton::Automaton;
 use super::items::{Item, ItemId, Items, Next};
 use crate::front::model::Terminals;
 use ichor_runtime::internal::glr::Turn;
-use ichor_runtime::internal::lr::{NonterminalId, ProductionId, Role};
+use ichor_runtime::internal::lr::{NonterminalId, Role};
 use ichor_runtime::internal::plan::TokenKind;
 use indexmap::IndexMap;
 use std::collections::HashSet;
@@ -66,21 +66,23 @@ impl<'a> Search<'a> {
     fn keep_barred(&mut self, end: ItemId, terminals: &mut Terminals) -> Option<()> {
         let items = self.items;
         let own = items.productions[items.item(end).production?.index()].0;
-        let declined = self.declined_turn(own, end)?;
+        let declined = Some(self.declined_turns(own, end)).filter(|turns| !turns.is_empty())?;
+        let is_declined = |turn: &[Item]| declined.iter().any(|other| are_alike(turn, other));
         let mut pending = vec![Place::After(own)];
         let mut seen = HashSet::from([Place::After(own)]);
         terminals.set(TokenKind::END.index(), false);
         while let Some(place) = pending.pop().filter(|_| !terminals.is_empty()) {
-            let is_alike = |id| self.turn(id).is_some_and(|turn| are_alike(turn, declined));
             let starts: Vec<_> = match place {
-                Place::Before(id) if is_alike(id) && self.may_have_no_turn(id) => continue,
+                Place::Before(id) if self.optional_turn(id).is_some_and(is_declined) => continue,
                 Place::Before(id) => items.beginnings(id).collect(),
                 Place::After(id) => {
-                    let is_own_turn = |item| items.begins(item) == Some(id) && is_alike(id);
-                    let others = self.uses[id.index()].iter().filter(|&&item| !is_own_turn(item));
+                    let uses = self.uses[id.index()].iter().copied();
+                    let others =
+                        uses.filter(|&item| !self.further_turn(id, item).is_some_and(is_declined));
                     others.map(|item| ItemId(item.0 + 1)).collect()
                 }
             };
+            self.steps_left = self.steps_left.checked_sub(declined.len())?;
             for start in starts {
                 for item in &items.items[start.index()..] {
                     self.steps_left = self.steps_left.checked_sub(1)?;
@@ -110,39 +112,43 @@ impl<'a> Search<'a> {
         (!terminals.is_empty()).then_some(())
     }
 
-    /// The turn that a greedy option or list does without, if `own` is reduced at `end`.
-    fn declined_turn(&self, own: NonterminalId, end: ItemId) -> Option<&'a [Item]> {
+    /// The turns that are done without, though ANTLR prefers them, if `own` is reduced at `end`.
+    fn declined_turns(&self, own: NonterminalId, end: ItemId) -> Vec<&'a [Item]> {
         let items = self.items;
-        let (id, role) = match items.symbols_before(end) {
-            0 => (own, Role::Optional),
-            _ => match items.item(ItemId(end.0 - 1)).next {
-                Next::Nonterminal(last) => (last, Role::List),
-                _ => return None,
-            },
-        };
-        let nonterminal = items.grammar.nonterminal(id);
-        let is_greedy = match &nonterminal.productions[..] {
-            [taken, _] if role == Role::Optional => taken.preference?.rank == 0,
-            [_, further] => further.preference?.turn == Turn::Greedy,
-            _ => false,
-        };
-        self.turn(id).filter(|_| is_greedy && nonterminal.role == role)
+        let preference = |item: ItemId| items.production(items.item(item).production?).preference;
+        if items.symbols_before(end) == 0 {
+            let is_last_resort = preference(end).is_some_and(|it| it.rank > 0);
+            let is_option = items.grammar.nonterminal(own).role == Role::Optional;
+            return Vec::from_iter(self.optional_turn(own).filter(|_| is_option && is_last_resort));
+        }
+        let Next::Nonterminal(last) = items.item(ItemId(end.0 - 1)).next else { return Vec::new() };
+        let is_greedy = |&item: &ItemId| preference(item).is_some_and(|it| it.turn == Turn::Greedy);
+        items
+            .beginnings(last)
+            .filter(is_greedy)
+            .filter_map(|item| self.further_turn(last, item))
+            .collect()
     }
 
-    /// The items of one turn of an option or a list.
-    fn turn(&self, id: NonterminalId) -> Option<&'a [Item]> {
-        let (items, productions) = (self.items, &self.items.ranges[id.index()]);
-        let of = |index: usize| items.from(items.productions[index].1);
-        match items.grammar.nonterminal(id).role {
-            Role::Optional if productions.len() == 2 => Some(of(productions.start)),
-            Role::List if productions.len() == 2 => of(productions.start + 1).get(1..),
+    /// The turn that follows `item`, if that begins a production of `id` with `id` itself.
+    fn further_turn(&self, id: NonterminalId, item: ItemId) -> Option<&'a [Item]> {
+        let items = self.items;
+        let is_spine =
+            items.begins(item) == Some(id) && items.item(item).next == Next::Nonterminal(id);
+        is_spine.then(|| items.from(ItemId(item.0 + 1)))
+    }
+
+    /// The turn of an option, or of a list that may have none.
+    fn optional_turn(&self, id: NonterminalId) -> Option<&'a [Item]> {
+        let (nonterminal, mut beginnings) =
+            (self.items.grammar.nonterminal(id), self.items.beginnings(id));
+        match (nonterminal.role, &nonterminal.productions[..]) {
+            (Role::Optional, [_, _]) => Some(self.items.from(beginnings.next()?)),
+            (Role::List, [first, _]) if first.parts.is_empty() => {
+                self.further_turn(id, beginnings.nth(1)?)
+            }
             _ => None,
         }
-    }
-
-    fn may_have_no_turn(&self, id: NonterminalId) -> bool {
-        let mut productions = self.items.ranges[id.index()].clone().map(ProductionId::new);
-        productions.any(|production| self.items.production(production).parts.is_empty())
     }
 }
 
