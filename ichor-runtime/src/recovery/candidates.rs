@@ -16,11 +16,13 @@ use core::cmp::Reverse;
 
 /// What each token between an edit and the error adds to its cost.
 const DISTANCE: u32 = 3;
-const QUOTES: [char; 3] = ['"', '\'', '`'];
+pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];
+/// The cost of dropping a quote that has begun a string.
+const STRAY_QUOTE: u32 = 12;
 /// How many places at each end of a bad string are tried as where it should have been closed.
 const STRING_ENDS: usize = 6;
 /// How much of a line is searched for such places.
-const STRING_BYTES: usize = 400;
+pub(super) const STRING_BYTES: usize = 400;
 /// How many tokens after an error are searched for lines whose columns to try.
 const LINES_AHEAD: usize = 32;
 
@@ -176,7 +178,8 @@ fn suspects_quote(search: &mut Search, error: &Error) -> bool {
     })
 }
 
-/// Adds the edits that take the text at `at` as a string that lacks a quote, and lex on from there.
+/// Adds the edits that take the text at `at` as a string that lacks a quote, or as a stray quote, and
+/// lex on from there.
 fn of_a_string<'a>(
     search: &mut Search<'_, 'a>,
     at: Cursor,
@@ -200,6 +203,10 @@ fn of_a_string<'a>(
     };
     if ends.len() > 2 * STRING_ENDS {
         ends.drain(STRING_ENDS..ends.len() - STRING_ENDS);
+    }
+    if line.starts_with(QUOTES) && deletion.skipped.range().len() > 1 {
+        let skipped = Span::new(start as u32, start as u32 + 1);
+        all.push(Candidate::plain(STRAY_QUOTE, Edit { skipped, ..deletion.clone() }));
     }
     let plan = search.input.plan;
     let string =

@@ -95,7 +95,7 @@ pub(super) fn of_line<'a>(
     });
     let joins_lines = !is_bad && source[rival.skipped.range()].contains('\n');
     // What the rival has not got through may hold another mistake, and is not skipped.
-    (reach >= own && (reach < far || joins_lines)).then_some(())?;
+    (if joins_lines { reach >= own } else { (own + 1..far).contains(&reach) }).then_some(())?;
     let horizons = |search: &mut Search, edit: &Edit| Horizons {
         near: search.enough(edit.to()).min(far),
         far: far.max(reach.min(after_all)),

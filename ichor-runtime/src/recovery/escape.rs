@@ -4,13 +4,13 @@
 //! somewhere along it is a place to go on from.
 
 use super::PATIENCE;
-use super::candidates::column_of_line;
+use super::candidates::{QUOTES, STRING_BYTES, column_of_line};
 
 use super::closing;
 use super::search::{Error, Search};
 use crate::Span;
 use crate::input::edits::{Edit, Piece};
-use crate::lexer::Cursor;
+use crate::lexer::{Cursor, string_kind};
 use crate::plan::Need;
 use alloc::vec::Vec;
 
@@ -32,6 +32,8 @@ const OPEN_MODE_COST: usize = 64;
 /// Rather than skip more than so many tokens from an error on, a few before it are skipped too.
 const SHORT_SKIP: usize = 256;
 const STRAY_TOKENS: usize = 2;
+/// How many bytes after a quote the edits with it and without it are tried on.
+const PAST_QUOTE: u32 = 1024;
 /// The steps for trials, and more for each token that is skipped.
 const BASE_STEPS: u64 = 50_000;
 const STEPS_PER_TOKEN: u64 = 20;
@@ -91,20 +93,52 @@ pub(super) fn nearest<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<
     }
     // The first of several stray tokens may have fitted, and closed what all the rest belongs in.
     let mut starts = error.window.iter().rev().take(1 + STRAY_TOKENS);
-    let short = starts.find_map(|&from| skip_from(search, from, error, search.scale(SHORT_SKIP)));
-    match short.or_else(|| skip_from(search, error.cursor(), error, usize::MAX)) {
+    let most = search.scale(SHORT_SKIP);
+    let short = starts.find_map(|&from| skip_on(search, Edit::at(from), error, most));
+    let edit = (past_quote(search, error, short.as_ref()).or(short))
+        .or_else(|| skip_on(search, Edit::at(error.cursor()), error, usize::MAX));
+    match edit {
         Some(edit) => closing::of_line(search, error, &edit, None).or(Some(edit)),
         None => to_the_end(search, error),
     }
 }
 
-/// [`nearest`] among the edits at `from` that skip at most so many tokens.
-fn skip_from<'a>(
+/// The nearest edit that also skips the next quote, if it does better than `rival`.
+///
+/// After a stray or a lost quote, all strings are read as code and all code as strings. No edit of
+/// whole tokens undoes that.
+pub(super) fn past_quote<'a>(
     search: &mut Search<'_, 'a>,
-    from: Cursor,
+    error: &Error,
+    rival: Option<&Edit<'a>>,
+) -> Option<Edit<'a>> {
+    let has_lexer = !search.input.is_scannerless() && search.input.given.is_none();
+    let mut first = search.deletion(error.cursor()).filter(|_| has_lexer)?;
+    let rest = &search.input.source[first.skipped.start as usize..];
+    let line = rest[..rest.floor_char_boundary(STRING_BYTES)].lines().next()?;
+    let quote = line
+        .char_indices()
+        .find(|&(_, it)| QUOTES.contains(&it) && string_kind(search.input.plan, it).is_some())?;
+    first.skipped.end = first.skipped.start + quote.0 as u32 + 1;
+    let far = first.skipped.end.saturating_add(PAST_QUOTE);
+    let to_beat = rival.map_or(0, |rival| search.reach(rival, far, true));
+    let rival_end = rival.map_or(u32::MAX, |rival| rival.skipped.end);
+    (to_beat < far || rival_end > first.skipped.end).then_some(())?;
+    let edit = skip_on(search, first, error, NEAR_ROUTE * 2)?;
+    // What the rival has not got through may hold another mistake, and is not skipped.
+    (rival.is_none() || edit.skipped.end <= to_beat).then_some(())?;
+    let wanted = to_beat.saturating_add(u32::from(edit.skipped.end >= rival_end)).max(1);
+    (search.reach(&edit, far, true) >= wanted).then_some(edit)
+}
+
+/// [`nearest`] among the edits that skip what `skipping` does, and at most so many tokens more.
+fn skip_on<'a>(
+    search: &mut Search<'_, 'a>,
+    mut skipping: Edit<'a>,
     error: &Error,
     most: usize,
 ) -> Option<Edit<'a>> {
+    let from = skipping.from;
     let route = route(search, from, NEAR_ROUTE, PATIENCE);
     let vocabulary = &search.input.plan.vocabulary;
     // After a piece that changes the mode, the next token may be another than it seems.
@@ -112,7 +146,7 @@ fn skip_from<'a>(
     let first_move = route.pieces.iter().position(moves).unwrap_or(usize::MAX);
     let mut deadline = search.steps() + BASE_STEPS;
     let mut best: Option<(usize, Edit)> = None;
-    let (mut skipping, mut skipped) = (Edit::at(from), 0);
+    let mut skipped = usize::from(!skipping.skipped.is_empty());
     let tests_columns = search.input.plan.tests_columns();
     while let Some(next) = search.token(skipping.to()).filter(|_| skipped <= most) {
         // The route ends the input, so its exits lack all that needs a line of its own.

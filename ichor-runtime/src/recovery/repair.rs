@@ -1,7 +1,8 @@
 //! Chooses the edit that mends one mistake, at the error or shortly before it.
 
-use super::candidates::Candidates;
+use super::candidates::{Candidates, STRING_BYTES};
 use super::closing::{self, Skip};
+use super::escape;
 use super::modes::LONG_MODE;
 use super::search::{Error, Search};
 use crate::error::{Advice, Remedy, is_misspelling};
@@ -51,6 +52,10 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
     let (best, reach) = furthest(search, error, horizons, false).unzip();
     let skip = (reach < Some(horizons.far)).then(|| Skip::Until(reach.unwrap_or(u32::MAX)));
     skip.and_then(|skip| closing::of_modes(search, error, skip, horizons))
+        .or_else(|| {
+            let is_soon_stuck = reach.is_some_and(|reach| reach - at.offset < STRING_BYTES as u32);
+            escape::past_quote(search, error, Some(best.as_ref().filter(|_| is_soon_stuck)?))
+        })
         .or_else(|| closing::of_line(search, error, best.as_ref()?, reach))
         .or(best)
 }

@@ -8,9 +8,11 @@ mod item;
 mod places;
 mod resume;
 mod round;
+mod trial;
 
 pub use item::{Item, StreamError};
 
+use crate::input::Grammar;
 use crate::parse::bytes::for_decoded_text;
 use crate::parse::setup::MAX_LENGTH;
 use crate::plan::{KindClass, KindId, NameId, RuleId};
@@ -31,6 +33,9 @@ const ROUND_BYTES: usize = 1 << 20;
 const EAGER_BYTES: usize = 1 << 16;
 /// How much of the text after an error is first looked at for a place to go on from.
 const RESUMING_BYTES: usize = 1 << 10;
+
+/// After an error, a buffer of more segments than this is shortened before it grows.
+const LONG_AFTER_ERROR: usize = 6;
 
 type MaybeTree<'s> = Option<Tree<'s>>;
 
@@ -81,6 +86,8 @@ pub struct Stream {
     cuts: Vec<Span>,
     /// The offset in the input after the last item that has been due.
     handed: u64,
+    /// The offset in the input after the last cut for an error.
+    dropped: u64,
     /// The offset in the input after the start of the last error.
     reported: u64,
     memory: Vec<Record>,
@@ -168,6 +175,7 @@ impl Setup<'_> {
             last_read: 0,
             state: State::Going,
             handed: 0,
+            dropped: 0,
             reported: 0,
             fed,
             due,
@@ -299,6 +307,8 @@ impl Stream {
         };
         let (needed, most) = match self.state {
             State::Resuming(offset, more) => (offset + more, offset + more),
+            // Only a round without an error cuts what has been handed over, and errors may be many.
+            _ if self.stride == 0 => (self.seen, self.seen),
             // After an error the next may be near, so rounds grow again from a small one.
             _ => (self.seen + growth, self.seen + self.stride.max(self.seen)),
         };
@@ -338,7 +348,7 @@ impl Stream {
             }
         };
         self.seen = bytes.len();
-        self.stride = (4 * self.stride).min(ROUND_BYTES);
+        self.stride = (4 * self.stride).clamp(RESUMING_BYTES, ROUND_BYTES);
         let Some(round) = round else {
             if let State::Resuming(_, more) = &mut self.state {
                 *more *= 2;
@@ -403,8 +413,10 @@ impl Stream {
         let Round { tree, frontier, cuts, spoilt, error } = round;
         let mut refusal = None;
         if matches!(self.state, State::Resuming(..)) {
-            (self.state, self.stride) = (State::Going, RESUMING_BYTES);
             self.seen = cuts.first().map_or(self.seen, |cut| cut.end as usize);
+            let is_long = self.seen > LONG_AFTER_ERROR * self.options.segment_bytes as usize;
+            (self.state, self.stride) = (State::Going, if is_long { 0 } else { RESUMING_BYTES });
+            self.dropped = self.places.offset(self.seen);
         }
         for item in tree.iter().flat_map(|tree| self.wanted.items(tree)) {
             let span = item.span();
@@ -417,6 +429,10 @@ impl Stream {
                 refusal = Some((span, self.too_long()));
                 break;
             } else if self.places.has_joint(span.range()) || start < self.handed {
+                // What has grown together over the cut for an error is spoilt too.
+                if start < self.dropped {
+                    continue;
+                }
                 let message = "this item showed itself as one only after a part of it was given";
                 refusal =
                     Some((span, SyntaxError::without_place(ErrorKind::Limit, message.into())));
@@ -471,8 +487,12 @@ impl Stream {
 
     fn too_long(&self) -> SyntaxError {
         let limit = self.options.max_item_bytes;
-        let message =
+        let mut message =
             format!("an item, or the text that leads to it, is longer than {limit} bytes");
+        let Grammar { plan, engine, .. } = self.parser.grammar();
+        if plan.vocabulary.scannerless && engine.recognizes_slowly(plan) {
+            message += ": without a lexer, `glr` keeps all text to the end";
+        }
         SyntaxError::without_place(ErrorKind::Limit, message)
     }
 

@@ -247,3 +247,38 @@ fn no_part_of_a_spoilt_item_is_given_and_none_after_it_is_lost() {
         assert_eq!(items.count(), wanted, "{:#?}", &found[..found.len().min(6)]);
     }
 }
+
+#[test]
+fn an_error_in_an_item_of_several_lines_costs_that_item_and_no_other() {
+    let mail = r#"@scannerless  s := item*  item := "From " [a-z]+ "\n" ([a-z]+ ": x\n")+ "\n" (!"From " [^\n]* "\n")*"#;
+    let blocks =
+        r#"N := [a-z]+  s := @indent(@samecol(item)+)  item := N ":" @indent(@samecol(N "=" N)+)"#;
+    let script = r#"N := [a-z]+  s := (item ";")*  item := ("insert" N)? "values" N"#;
+    for (grammar, sound, spoilt) in [
+        (mail, "From a\nto: x\n\nhi\n", "From b\n\n"),
+        (mail, "From a\nto: x\n\nhi\n", "From b\nto: x\nhello\n\n"),
+        (blocks, "a:\n  b = c\n", "d:\n  e = f\n   g = h\n"),
+        (script, "insert a\nvalues b;\n", "insrt c\nvalues d;\n"),
+    ] {
+        let input = [sound, spoilt, sound, sound].concat();
+        let (found, _) =
+            streamed(language(grammar).stream("item").unwrap(), input.as_bytes(), 9000);
+        let items = found.iter().filter(|line| line.split(' ').next().unwrap().contains(".."));
+        assert_eq!((items.count(), found.len()), (3, 4), "{found:#?}");
+    }
+}
+
+#[test]
+fn many_errors_do_not_keep_the_text_between_them() {
+    let parser = language(JSON);
+    let setup = parser.setup().options(with_segment_bytes(Options::new(), 100));
+    let input = format!("[{}()]", format!("{}(a ? b),\n", "(one two),\n".repeat(8)).repeat(60));
+    let mut stream = setup.stream("item").unwrap();
+    let mut found = Vec::new();
+    for chunk in input.as_bytes().chunks(500) {
+        stream.feed(chunk);
+        drain(&mut stream, &mut found);
+        assert!(held_by(&stream) < 3000, "{} bytes are held", held_by(&stream));
+    }
+    assert!(found.len() > 400, "{}", found.len());
+}

@@ -334,3 +334,17 @@ fn no_repair_opens_a_mode_that_a_remembered_text_has_to_end() {
     let items = recovered.tree.root().children().filter(|node| node.name() == "item");
     assert_eq!(Vec::from_iter(items.map(|item| item.text())), ["a b", "c", "d"]);
 }
+
+#[test]
+fn a_stray_quote_does_not_turn_the_rest_inside_out() {
+    let grammar = r#"N := [a-z]+  TEXT := "'" [^']* "'"  s := item*  item := "set" N "=" TEXT ";""#;
+    for spoilt in ["set a = 'b' c';", "s'et a = 'b';", "set a = 'b'';", "set a = 'b';'"] {
+        for engine in ENGINES {
+            let source = format!("{spoilt}{}", " set d = 'e f';".repeat(50));
+            let recovered = parser(engine, grammar).parse_recovering(&source);
+            let sound =
+                recovered.tree.root().children().filter(|item| item.text() == "set d = 'e f';");
+            assert_eq!((sound.count(), recovered.errors.len()), (50, 1), "{spoilt}");
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Tries other cuts for an error than that of the item which a repair has found: the error's line,
+//! and the lines before it. The cut that lets most be parsed wins, and of equals the shortest.
+
+use super::Wanted;
+use crate::input::Input;
+use crate::input::failure::Failure;
+
+use crate::{Node, Setup, Span, recovery};
+use alloc::string::String;
+use core::cmp::Reverse;
+use core::iter::successors;
+
+/// From how many lines, that of the error first, a spoilt item is tried as having begun.
+const EARLIER_LINES: usize = 4;
+
+/// Tries cuts of a text whose first error is at `offset`.
+pub(super) struct Trial<'a> {
+    pub setup: &'a Setup<'a>,
+    pub source: &'a str,
+    pub is_last: bool,
+    pub offset: u32,
+    /// No cut ends later, or it would take out a sound item.
+    pub limit: u32,
+    /// The cut that the recovered tree suggests.
+    pub usual: Option<Span>,
+    /// A sound item of that tree.
+    pub model: Option<Node<'a, 'a>>,
+    pub wanted: &'a Wanted,
+}
+
+impl Trial<'_> {
+    /// The best of `others` and of the lines at the error, unless the usual cut does as well.
+    pub fn better_cut(&self, others: impl Iterator<Item = Span>) -> Option<Span> {
+        let usual = self.usual;
+        let rank = |cut: Span| Some((self.reach(cut)?, Reverse(cut.range().len())));
+        let line = self.line_at(self.offset);
+        let earlier = successors(line, |line| self.line_at(line.start.checked_sub(1)?));
+        // A repair may have made the spoilt lines a part of the sound item before them.
+        let tails = earlier.take(EARLIER_LINES).filter_map(|line| {
+            usual
+                .filter(|it| it.start + 1 < line.start && line.start < it.end)
+                .map(|it| Span::new(line.start, it.end))
+        });
+        let ranked = others.chain(line).chain(tails).filter_map(|cut| Some((rank(cut)?, cut)));
+        let mut best = usual.and_then(|cut| Some((rank(cut)?, cut)));
+        for (rank, cut) in ranked {
+            if best.is_none_or(|best| rank > best.0) && self.leaves_whole_items(cut) {
+                best = Some((rank, cut));
+            }
+        }
+        // A mistake may show only on the next line. A line that has fitted goes only if that gets
+        // further, or if it would go anyway.
+        let before = line.and_then(|line| self.line_at(line.start.checked_sub(1)?));
+        if let Some((cut, rank)) = before.and_then(|cut| Some((cut, rank(cut)?)))
+            && best.is_none_or(|((reach, _), best)| (rank.0, best.start < cut.end) > (reach, false))
+            && self.leaves_whole_items(cut)
+        {
+            return Some(cut);
+        }
+        best.map(|best| best.1).filter(|&cut| Some(cut) != usual)
+    }
+
+    /// The line that holds `offset`, with its line feed, once that has come.
+    fn line_at(&self, offset: u32) -> Option<Span> {
+        let (before, after) = self.source.split_at(offset as usize);
+        let length = after.find('\n').map(|at| at + 1).or(self.is_last.then_some(after.len()))?;
+        let start = before.rfind('\n').map_or(0, |at| at + 1);
+        Some(Span::new(start as u32, offset + length as u32)).filter(|line| !line.is_empty())
+    }
+
+    fn without(&self, cut: Span) -> String {
+        [&self.source[..cut.start as usize], &self.source[cut.end as usize..]].concat()
+    }
+
+    /// The offset of the first error that `cut` leaves, unless that gets no further.
+    fn reach(&self, cut: Span) -> Option<u32> {
+        (cut.end <= self.limit).then_some(())?;
+        let (text, mut setup) = (self.without(cut), self.setup.without_memory());
+        let mut input = setup.input(&text, None).ok()?;
+        let Err(mut failure) = run(&mut setup, &mut input) else { return Some(u32::MAX) };
+        let reach = failure.span()?.start.checked_sub(cut.start)? + cut.end;
+        (reach > self.offset).then_some(reach)
+    }
+
+    /// Whether no item would be left that is only a part of the spoilt one, or that lacks a part.
+    fn leaves_whole_items(&self, cut: Span) -> bool {
+        let (text, mut setup) = (self.without(cut), self.setup.without_memory());
+        let Ok(mut input) = setup.input(&text, None) else { return false };
+        let skeleton =
+            match run(&mut setup, &mut input).and_then(|()| recovery::skeleton(&mut input)) {
+                Ok(skeleton) => Some(skeleton),
+                Err(failure) => recovery::complete(&mut input, failure).map(|it| it.skeleton),
+            };
+        let records = skeleton.and_then(|skeleton| setup.fill_in(&mut input, &skeleton));
+        let Some(tree) = records.map(|records| setup.finish(&input, &text, records)) else {
+            return false;
+        };
+        // What is left of the usual cut, as offsets of `text`.
+        let spared = self
+            .usual
+            .map_or(0..0, |usual| usual.start..usual.end.saturating_sub(cut.end - cut.start));
+        let depth = indentation(self.source, cut.start);
+        let is_part = |item: Node| {
+            let Span { start, end } = item.span();
+            match (start < cut.start, end <= cut.start) {
+                (true, false) => true,
+                (true, true) => end > spared.start && indentation(&text, start) < depth,
+                (false, _) => {
+                    start < spared.end && self.model.is_some_and(|it| !begin_alike(it, item))
+                }
+            }
+        };
+        !self.wanted.items(&tree).any(is_part)
+    }
+}
+
+/// Recognises all of `input`. Unlike `Setup::recognize`, it searches for no repair to advise.
+fn run(setup: &mut Setup, input: &mut Input) -> Result<(), Failure> {
+    setup.run_whole(input, false).or_else(|_| recovery::skeleton(input)).map(drop)
+}
+
+/// How many spaces and tabs `text` begins with.
+fn blanks(text: &str) -> u32 {
+    (text.len() - text.trim_start_matches([' ', '\t']).len()) as u32
+}
+
+/// The indentation of the line that holds `offset`.
+fn indentation(text: &str, offset: u32) -> u32 {
+    blanks(text[..offset as usize].rfind('\n').map_or(text, |at| &text[at + 1..]))
+}
+
+/// Whether two items have the same indentation, and begin with the same kind of token.
+fn begin_alike<'t>(one: Node<'t, 't>, other: Node<'t, 't>) -> bool {
+    let [one, other] = [one, other].map(|item| {
+        let (tree, start) = (item.tree(), item.span().start);
+        let token = tree.token_at(start as usize).filter(|_| !tree.plan.vocabulary.scannerless);
+        (indentation(tree.source(), start), token.map(|token| token.kind))
+    });
+    one == other
+}
