@@ -85,7 +85,8 @@ fn begin_all(plan: &Plan, strings: &[StringRest], class: &str) -> bool {
         || spells(firsts.flat_map(|it| [it, it.to_ascii_lowercase()]).collect())
 }
 
-/// A rule's or token's name as a noun: `if_stmt` and `ifStmt` are "an if statement", and `html_tag` "an HTML tag".
+/// A rule's or token's name as a noun: `if_stmt` and `ifStmt` are "an if statement", and
+/// `html_tag` is "an HTML tag".
 fn noun(name: &str) -> String {
     if name.len() < 2 {
         return visible(name);

@@ -32,8 +32,9 @@ const OPEN_MODE_COST: usize = 64;
 /// Rather than skip more than so many tokens from an error on, a few before it are skipped too.
 const SHORT_SKIP: usize = 256;
 const STRAY_TOKENS: usize = 2;
-/// How many bytes after a quote the edits with it and without it are tried on.
-const PAST_QUOTE: u32 = 1024;
+/// How many tokens after a quote may be skipped with it, and on how many bytes that is tried.
+const TOKENS_PAST_QUOTE: usize = 32;
+const BYTES_PAST_QUOTE: u32 = 1024;
 /// The steps for trials, and more for each token that is skipped.
 const BASE_STEPS: u64 = 50_000;
 const STEPS_PER_TOKEN: u64 = 20;
@@ -120,13 +121,14 @@ pub(super) fn past_quote<'a>(
         .char_indices()
         .find(|&(_, it)| QUOTES.contains(&it) && string_kind(search.input.plan, it).is_some())?;
     first.skipped.end = first.skipped.start + quote.0 as u32 + 1;
-    let far = first.skipped.end.saturating_add(PAST_QUOTE);
+    let far = first.skipped.end.saturating_add(BYTES_PAST_QUOTE);
     let to_beat = rival.map_or(0, |rival| search.reach(rival, far, true));
     let rival_end = rival.map_or(u32::MAX, |rival| rival.skipped.end);
     (to_beat < far || rival_end > first.skipped.end).then_some(())?;
-    let edit = skip_on(search, first, error, NEAR_ROUTE * 2)?;
+    let edit = skip_on(search, first, error, TOKENS_PAST_QUOTE)?;
     // What the rival has not got through may hold another mistake, and is not skipped.
     (rival.is_none() || edit.skipped.end <= to_beat).then_some(())?;
+    // It must get as far as the rival and, unless it skips less, further.
     let wanted = to_beat.saturating_add(u32::from(edit.skipped.end >= rival_end)).max(1);
     (search.reach(&edit, far, true) >= wanted).then_some(edit)
 }

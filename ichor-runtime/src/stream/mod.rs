@@ -9,22 +9,24 @@ mod places;
 mod resume;
 mod round;
 mod trial;
+mod wanted;
 
 pub use item::{Item, StreamError};
 
 use crate::input::Grammar;
 use crate::parse::bytes::for_decoded_text;
 use crate::parse::setup::MAX_LENGTH;
-use crate::plan::{KindClass, KindId, NameId, RuleId};
+use crate::plan::RuleId;
 use crate::tree::SourceCache;
 use crate::tree::builder::Record;
-use crate::{ErrorKind, Node, Options, Parser, Setup, Span, SyntaxError, Tree, UnknownRule, Visit};
+use crate::{ErrorKind, Node, Options, Parser, Setup, Span, SyntaxError, Tree, UnknownRule};
 use alloc::collections::VecDeque;
 use alloc::format;
 use alloc::vec::Vec;
-use core::{fmt, iter, mem};
+use core::{fmt, mem};
 use places::Places;
 use round::{Frontier, HELD_UP_BYTES, Round};
+use wanted::Wanted;
 
 /// How much new text one round takes, unless the buffer is longer already.
 const ROUND_BYTES: usize = 1 << 20;
@@ -101,37 +103,6 @@ enum State {
     Ended,
 }
 
-/// The nodes that are items.
-struct Wanted {
-    /// By `KindId`.
-    kinds: Vec<bool>,
-    /// The label of a node that stands for the rule, by `-> _`.
-    label: Option<NameId>,
-}
-
-impl Wanted {
-    fn items<'t, 's>(&self, tree: &'t Tree<'s>) -> impl Iterator<Item = Node<'t, 's>> {
-        let mut walk = tree.root().walk();
-        iter::from_fn(move || {
-            let item = walk.find_map(|visit| match visit {
-                Visit::Enter(node) => self.has(node).then_some(node),
-                Visit::Leave(_) => None,
-            })?;
-            walk.skip_children();
-            Some(item)
-        })
-    }
-
-    fn item_at<'t, 's>(&self, tree: &'t Tree<'s>, offset: u32) -> Option<Node<'t, 's>> {
-        let node = tree.node_at(offset as usize)?;
-        iter::once(node).chain(node.ancestors()).filter(|&node| self.has(node)).last()
-    }
-
-    fn has(&self, node: Node) -> bool {
-        self.kinds.get(node.kind().index()) == Some(&true) || self.label == Some(node.label_id())
-    }
-}
-
 impl Parser {
     /// A stream of the outermost nodes of the rule, `->` alternative or token of this name.
     ///
@@ -148,24 +119,13 @@ impl Setup<'_> {
     /// # Errors
     /// If no node has that name.
     pub fn stream(&self, name: &str) -> Result<Stream, UnknownRule> {
-        let schema = &self.parser.plan.schema;
-        let is_of_rule = |id| {
-            let kind = schema.kind(KindId::new(id));
-            kind.class == KindClass::Rule && schema.names[kind.capture.index()] == name
-        };
-        let mut wanted = Vec::from_iter((0..schema.kinds.len()).map(is_of_rule));
-        schema.kinds_named(name).for_each(|kind| wanted[kind.index()] = true);
-        let is_rule = schema.rules.iter().any(|rule| rule.name == name && !rule.hidden);
-        let label = schema.names.iter().position(|it| is_rule && it == name).map(NameId::new);
-        (is_rule || wanted.contains(&true)).then_some(()).ok_or_else(|| {
-            UnknownRule::new(name, schema, schema.kinds.iter().map(|it| &*it.name))
-        })?;
+        let wanted = Wanted::named(&self.parser.plan.schema, name)?;
         let (fed, due, error, frontier, cuts, memory) = Default::default();
         let mut stream = Stream {
             parser: self.parser.clone(),
             rule: self.rule,
             options: self.options.clone(),
-            wanted: Wanted { kinds: wanted, label },
+            wanted,
             is_finished: false,
             buffer: Buffer::new(Vec::new(), |_| None),
             places: Places::new(self.parser.plan.vocabulary.bytes),
@@ -420,7 +380,7 @@ impl Stream {
         }
         for item in tree.iter().flat_map(|tree| self.wanted.items(tree)) {
             let span = item.span();
-            let start = self.places.offset(span.start as usize);
+            let start = || self.places.offset(span.start as usize);
             if !frontier.has_passed(span) {
                 break;
             } else if self.frontier.has_passed(span) || spoilt.contains(&item.index) {
@@ -428,9 +388,11 @@ impl Stream {
             } else if span.range().len() > self.options.max_item_bytes as usize {
                 refusal = Some((span, self.too_long()));
                 break;
-            } else if self.places.has_joint(span.range()) || start < self.handed {
+            } else if self.places.has_joint(span.range())
+                || self.due.is_empty() && start() < self.handed
+            {
                 // What has grown together over the cut for an error is spoilt too.
-                if start < self.dropped {
+                if start() < self.dropped {
                     continue;
                 }
                 let message = "this item showed itself as one only after a part of it was given";
@@ -439,7 +401,10 @@ impl Stream {
                 break;
             }
             self.due.push_back(item.index);
-            self.handed = start + span.range().len() as u64;
+        }
+        if let Some((tree, &index)) = tree.as_ref().zip(self.due.back()) {
+            let span = Node { tree, index }.span();
+            self.handed = self.places.offset(span.start as usize) + span.range().len() as u64;
         }
         (self.frontier, self.cuts) = (self.frontier.max(frontier), cuts);
         if let Some((span, error)) = refusal {
