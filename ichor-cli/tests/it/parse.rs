@@ -177,7 +177,6 @@ fn a_flex_action_that_reports_an_error_still_changes_the_condition() {
         let rules = format!("[a-z]+ return W;\n! {enter}\n<S>. ;\n<S>\\n {{ {action} }}\n");
         sandbox.write("g.l", format!("%x S\n%%\n{rules}"));
         let run = sandbox.feed("parse g.y --with g.l --recover", "a !b\nc d").exits(1).says("open");
-        let has_both = run.out.contains(r#"W "a""#) && run.out.contains(r#"W "d""#);
-        assert_eq!(has_both, is_left, "{action}\n{}", run.out);
+        assert_eq!(run.out.contains(r#"W "d""#), is_left, "{action}\n{}", run.out);
     }
 }

@@ -1,5 +1,5 @@
-//! Tries other cuts for an error than that of the item which a repair has found: the error's line,
-//! and the lines before it. The cut that lets most be parsed wins, and of equals the shortest.
+//! Chooses what to cut after an error: the item that a repair has found, the error's line, or the
+//! lines before it. The cut that lets most be parsed wins, and of equals the shortest.
 
 use super::Wanted;
 use crate::input::Input;

@@ -61,7 +61,7 @@ impl<'a, T: Copy> Appender<'a, T> {
     }
 
     /// Appends `count` items, but at most [`SLACK`], if it [`has_slack`](Self::has_slack).
-    /// It may ask for any `item` below that bound.
+    /// It may call `item` with any index below [`SLACK`], even past `count`.
     #[inline(always)]
     pub fn extend(&mut self, count: usize, item: impl Fn(usize) -> T) -> Option<()> {
         if !self.has_slack() {

@@ -131,7 +131,7 @@ pub(super) struct Graph<'a> {
     /// How many vertices, edges, nodes and packs there were before the current place.
     sizes: (usize, usize, (usize, usize)),
 
-    /// In order. Those of the vertices that are still there are the ones that count.
+    /// The vertices that reductions have pushed, by index. Some may have been dropped since.
     reduced: Vec<Reduced>,
 
     place: u32,

@@ -109,7 +109,8 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
     fn run(&mut self, mut transition: &'t Transition, guide: &mut impl Guide) -> Option<Pause<'t>> {
         loop {
             transition = match self.shift_and_pop(transition)? {
-                // Seen through, the tests for the common exits would become part of one indirect jump.
+                // `black_box` keeps the compiler from merging this `match` with the inner loop's
+                // tests into one indirect jump.
                 Pause::Exit(rare) => black_box(rare),
                 pause => return Some(pause),
             };
