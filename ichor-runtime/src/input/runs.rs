@@ -55,7 +55,7 @@ impl Input<'_> {
             let mut machine = Machine::new(input.plan, input.source, &input.options, start);
             mem::swap(&mut machine.memory, &mut input.memory.lexer);
             (machine.root, machine.given) = (input.root, input.given);
-            machine.spacing = input.spacing() as usize;
+            machine.spacing = input.spacing();
             if input.short_cuts.walked.is_some() {
                 // The other half is left for the edits of a document that no engine sees.
                 machine.max_depth /= 2;
@@ -80,7 +80,7 @@ impl Input<'_> {
         prepare: impl FnOnce(&mut Machine),
     ) -> (Result<Cursor, FallBack>, u32) {
         let run = self.with_machine(start, |machine, fast| {
-            (machine.root, machine.spacing) = (rule, usize::MAX);
+            (machine.root, machine.spacing) = (rule, u32::MAX);
             prepare(machine);
             let end = machine.run(fast, Entry::Prefix(rule), true);
             if end.is_ok() {

@@ -132,7 +132,7 @@ impl<'a, 's> Forms<'a, 's> {
             (end, records?)
         } else {
             let mut machine = Machine::new(plan, self.source, &self.setup.options, start);
-            (machine.root, machine.spacing) = (self.setup.rule, usize::MAX);
+            (machine.root, machine.spacing) = (self.setup.rule, u32::MAX);
             machine.tree = TreeBuilder::new(0, Vec::with_capacity(self.expected_records));
             mem::swap(&mut machine.memory, &mut self.memory.0.lexer);
             let end = machine.run(fast, Entry::Prefix(self.setup.rule), true);

@@ -1,6 +1,7 @@
 //! The end of a `Vec`, for a loop that works there and has registers for little else.
 
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 
 /// The most items that are appended for one check of room.
 pub(crate) const SLACK: usize = 7;
@@ -14,6 +15,27 @@ pub(crate) struct Appender<'a, T: Copy> {
     limit: *mut T,
     /// While `next` is before this address, there is room for more than [`SLACK`] items.
     slack_limit: usize,
+}
+
+/// A number of items, kept as their size so that a loop need not multiply it.
+#[derive(Clone, Copy)]
+pub(crate) struct Count<T> {
+    bytes: u32,
+    of: PhantomData<T>,
+}
+
+impl<T> Count<T> {
+    /// # Panics
+    /// If so many items would take 4 GiB.
+    pub fn new(count: u32) -> Self {
+        let bytes = u64::from(count) * size_of::<T>() as u64;
+        Self { bytes: bytes.try_into().expect("a count of less than 4 GiB"), of: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn get(self) -> usize {
+        self.bytes as usize / size_of::<T>()
+    }
 }
 
 impl<'a, T: Copy> Appender<'a, T> {
@@ -83,11 +105,11 @@ impl<'a, T: Copy> Appender<'a, T> {
 
     /// Drops `count` items and gives the one before them, if there is one.
     #[inline(always)]
-    pub fn drop_last(&mut self, count: u32) -> Option<T> {
-        let bytes = u64::from(count) * size_of::<T>() as u64;
+    pub fn drop_last(&mut self, count: Count<T>) -> Option<T> {
+        let bytes = count.bytes as usize;
         // SAFETY: more than `count` initialised items come before `next`.
-        (bytes < (self.next.addr() - self.first.addr()) as u64).then(|| unsafe {
-            self.next = self.next.sub(count as usize);
+        (bytes < self.next.addr() - self.first.addr()).then(|| unsafe {
+            self.next = self.next.byte_sub(bytes);
             self.next.sub(1).read()
         })
     }
@@ -124,7 +146,7 @@ mod tests {
                 } else if count > 2 {
                     assert_eq!(appender.push(item).is_some(), plain.len() < capacity);
                     plain.extend((plain.len() < capacity).then_some(item));
-                } else if let Some(last) = appender.drop_last(count as u32) {
+                } else if let Some(last) = appender.drop_last(Count::new(count as u32)) {
                     plain.truncate(plain.len() - count);
                     assert_eq!(plain.last(), Some(&last));
                 } else {

@@ -8,6 +8,8 @@ pub(crate) mod maps;
 pub(crate) mod pages;
 #[allow(unsafe_code)]
 pub(crate) mod pool;
+#[allow(unsafe_code)]
+pub(crate) mod ring;
 pub(crate) mod seldom;
 pub(crate) mod sort;
 pub(crate) mod stack;

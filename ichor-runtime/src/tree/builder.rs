@@ -48,8 +48,9 @@ impl TreeBuilder {
     pub(crate) fn new(source_length: usize, mut records: Vec<Record>) -> Self {
         records.clear();
         if records.capacity() == 0 {
-            // Allocators are quickest with blocks of up to 1 KB, which hold the tree of most one-liners.
-            let most = if source_length <= 128 { 1024 / size_of::<Record>() } else { 1024 };
+            // Allocators are quickest with blocks of up to 1 KB, which hold a record for every three
+            // bytes of such a source. Few trees are denser.
+            let most = if source_length <= 192 { 1024 / size_of::<Record>() } else { 1024 };
             records = Vec::with_capacity((source_length + 4 + SLACK).min(most));
         }
         Self { records, source_length }
@@ -223,22 +224,28 @@ impl Appender<'_, Record> {
         &mut self,
         (count, tag): (usize, impl Fn(usize) -> Tag),
         first: Mark,
-        start: u32,
+        mut start: u32,
         end: u32,
     ) -> Option<()> {
         if !self.has_slack() {
             core::hint::cold_path();
             return None;
         }
-        let (start, outer) = (start.min(end), count as u32 - 1);
+        let outer = count as u32 - 1;
         let (mut link, records) = (outer, self.items());
         let distance = (records.len() as u32).wrapping_sub(first.0);
-        if let Some(leftmost) = records.get_mut(first.0 as usize) {
-            link = core::mem::replace(&mut leftmost.link, distance + outer).wrapping_sub(distance);
-            if leftmost.start < start {
-                core::hint::cold_path();
-                align(&mut records[first.0 as usize..], start);
+        match records.get_mut(first.0 as usize) {
+            Some(leftmost) => {
+                link =
+                    core::mem::replace(&mut leftmost.link, distance + outer).wrapping_sub(distance);
+                // This holds for an empty symbol too, whose records all stand at `end`.
+                if leftmost.start < start {
+                    core::hint::cold_path();
+                    start = start.min(end);
+                    align(&mut records[first.0 as usize..], start);
+                }
             }
+            None => start = start.min(end),
         }
         let link = |index| if index == 0 { link } else { 1u32.wrapping_neg() };
         let record = |index| Record { start, end, link: link(index), tag: tag(index) };

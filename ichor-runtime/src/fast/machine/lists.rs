@@ -57,7 +57,7 @@ impl Machine<'_> {
     /// The offset at which the first note is due, for a list that starts at `at`.
     #[inline(always)]
     pub fn first_due(&self, at: usize) -> usize {
-        at.saturating_add(self.spacing)
+        at.saturating_add(self.spacing as usize)
     }
 
     /// Notes the end of a turn, at or past `due`. Gives the offset at which the next note is due.
@@ -186,9 +186,8 @@ impl Machine<'_> {
         items.to = to;
         let goes_on = to.cursor < items.until;
         // The last segment of a run with an end in sight is made no shorter than the others.
-        let is_long = |from: Cursor, to: Cursor| {
-            to.offset.saturating_sub(from.offset) as usize >= self.spacing
-        };
+        let is_long =
+            |from: Cursor, to: Cursor| to.offset.saturating_sub(from.offset) >= self.spacing;
         if is_long(items.from.cursor, to.cursor) && is_long(to.cursor, items.until) {
             self.note_items();
         }

@@ -97,7 +97,7 @@ pub struct Machine<'m> {
     remembered: alloc::vec::Vec<(crate::plan::NameId, crate::Span)>,
 
     /// How long a list must be before its turns are noted.
-    pub(crate) spacing: usize,
+    pub(crate) spacing: u32,
     /// The offset of the latest note.
     last_note: usize,
     notes: Seldom<Notes>,

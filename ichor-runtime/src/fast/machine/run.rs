@@ -82,7 +82,7 @@ impl<'m> Machine<'m> {
             },
             slots: Slots::default(),
             remembered: Vec::new(),
-            spacing: options.segment_bytes as usize,
+            spacing: options.segment_bytes,
             last_note: 0,
             notes: Default::default(),
         }

@@ -21,7 +21,7 @@ use stacks::{Stacks, Trunk, Work};
 
 /// The most questions of a forecast that is remembered. A longer one would hardly come again.
 const MAX_QUESTIONS: usize = 256;
-/// The most nodes, and the most choices, that are kept. They then take 7 MB.
+/// The most nodes, and the most choices, that are kept. They then take 9 MB.
 const MAX_NODES: usize = (1 << 17) - (1 << 10);
 
 /// What a parse with forecasts leaves to the next one.
@@ -45,7 +45,11 @@ struct Forecasts {
 
 /// A node, under the key that leads to it.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Branch(u64, Node);
+
+/// What a key grows by from one slot to the next.
+const SLOT: u64 = size_of::<Branch>() as u64;
 
 impl cache::Entry for Branch {
     const NONE: Self = Self(cache::VACANT, Node::Leaf(Slice(0, 0)));
@@ -92,7 +96,7 @@ impl Answer {
     /// The key of the node that it leads to from `parent`.
     #[inline(always)]
     fn key(self, parent: Parent) -> u64 {
-        parent.0 + u64::from(self.0)
+        parent.0 + u64::from(self.0) * SLOT
     }
 }
 
@@ -102,13 +106,13 @@ struct Parent(u64);
 
 impl Parent {
     fn numbered(number: u32) -> Self {
-        Self(u64::from(number) << u32::BITS | scatter(number))
+        Self(u64::from(number) << u32::BITS | (scatter(number) * SLOT))
     }
 
     /// What stands above the roots of a conflict, which are at most four.
     #[inline(always)]
     fn of_roots(conflict: ConflictId) -> Self {
-        Self(u64::from(!conflict.0) << u32::BITS | u64::from(conflict.0 * 5))
+        Self(u64::from(!conflict.0) << u32::BITS | (u64::from(conflict.0 * 5) * SLOT))
     }
 }
 

@@ -1,8 +1,9 @@
 //! A hash table whose entries hold their own keys, so that a look-up reads one line of memory.
 //!
 //! Each look-up of a parse waits for the one before it, so there is no time to hash a key. Its low
-//! bits are its slot. A key is a sum of parts, of which [`scatter`] has made one in advance.
+//! bits are the offset of its slot. A key is a sum of parts, of which [`scatter`] has made one in advance.
 
+use crate::system::ring::Ring;
 use alloc::vec::Vec;
 
 /// A table of fewer slots is at most an eighth full, so that most searches end at their first slot.
@@ -14,6 +15,7 @@ pub(crate) const SLOT_BITS: u32 = 22;
 /// The key of a slot that holds nothing.
 pub(crate) const VACANT: u64 = u64::MAX;
 
+/// What a table holds. Its size is a power of two.
 pub(crate) trait Entry: Copy {
     /// An entry whose key is [`VACANT`].
     const NONE: Self;
@@ -29,7 +31,7 @@ pub(crate) struct Cache<E> {
 
 /// A cache that is only read. It is small enough to stay in registers.
 #[derive(Clone, Copy)]
-pub(crate) struct Known<'a, E>(&'a [E]);
+pub(crate) struct Known<'a, E>(Ring<'a, E>);
 
 impl<E: Entry> Default for Cache<E> {
     fn default() -> Self {
@@ -44,7 +46,7 @@ impl<E: Entry> Cache<E> {
 
     #[inline(always)]
     pub fn known(&self) -> Known<'_, E> {
-        Known(&self.slots).checked()
+        Known(Ring::new(&self.slots))
     }
 
     /// Adds an entry whose key is new.
@@ -59,7 +61,7 @@ impl<E: Entry> Cache<E> {
     }
 
     fn place(&mut self, entry: E) {
-        let (mut index, last) = (entry.key() as usize, self.slots.len() - 1);
+        let (mut index, last) = (entry.key() as usize / size_of::<E>(), self.slots.len() - 1);
         while self.slots[index & last].key() != VACANT {
             index += 1;
         }
@@ -68,18 +70,11 @@ impl<E: Entry> Cache<E> {
 }
 
 impl<'a, E: Entry> Known<'a, E> {
-    /// Asserts once that the table has slots, which spares each later look-up a check of its bounds.
-    #[inline(always)]
-    pub fn checked(self) -> Self {
-        assert!(!self.0.is_empty());
-        self
-    }
-
     #[inline(always)]
     pub fn find(self, key: u64) -> Option<&'a E> {
-        let mut index = key as usize;
+        let mut offset = key as usize;
         loop {
-            let entry = &self.0[index & (self.0.len() - 1)];
+            let entry = self.0.at(offset);
             if entry.key() == key {
                 return Some(entry);
             }
@@ -87,7 +82,7 @@ impl<'a, E: Entry> Known<'a, E> {
             if entry.key() == VACANT {
                 return None;
             }
-            index += 1;
+            offset = offset.wrapping_add(size_of::<E>());
         }
     }
 }

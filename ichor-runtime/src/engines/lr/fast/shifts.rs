@@ -44,7 +44,7 @@ struct Parse<'a, 't, const BUILD: bool> {
     /// The end of the last token that was taken.
     end: u32,
     /// See [`Machine::spacing`].
-    spacing: usize,
+    spacing: u32,
     /// The transitions so far that have neither shifted nor popped.
     idle: usize,
     /// How far the decisions at conflicts have looked.
@@ -63,7 +63,7 @@ impl<const BUILD: bool> Stack<BUILD> {
         guide: &mut impl Guide,
     ) -> Option<Pause<'t>> {
         let mut parse = Parse::<BUILD> {
-            known: known.checked(),
+            known,
             end: m.last_end() as u32,
             spacing: m.spacing,
             records: Appender::new(&mut m.tree.records),
@@ -122,7 +122,7 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
                 Exit::PopAndMend(count, node) => {
                     if BUILD {
                         // Under the list that a run was started for are the records of other runs.
-                        (self.symbols.items().len() > count as usize).then_some(())?;
+                        (self.symbols.items().len() > count.get()).then_some(())?;
                         self.label_symbols(transition)?;
                     }
                     let top = self.symbols.drop_last(count)?;
@@ -146,6 +146,7 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
                     self.reached = self.reached.max(decision.reached);
                     Key::choice(id, decision.choice)
                 }
+
                 Exit::Begin(_) | Exit::Stay => {
                     if let Exit::Begin(below) = transition.exit
                         && self.push_after_empties(transition, below, next.token.span).is_none()
@@ -170,13 +171,11 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
         let mut next = &self.ready.first()?.token;
         loop {
             let mut key = transition.next;
-            if let Exit::Pop(count) = transition.exit {
-                key = key.on(self.symbols.drop_last(count)?.below);
-            } else {
-                if BUILD && self.records.is_full() {
-                    cold_path();
-                    return Some(Pause::NoRoom(transition));
-                }
+            if BUILD && self.records.is_full() {
+                cold_path();
+                return Some(Pause::NoRoom(transition));
+            }
+            'exit: {
                 let leaf = match transition.exit {
                     Exit::Shift(below, leaf) => {
                         if self.push_after_empties(transition, below, next.span).is_none() {
@@ -184,6 +183,10 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
                             return Some(Pause::NoRoom(transition));
                         }
                         leaf
+                    }
+                    Exit::Pop(count) => {
+                        key = key.on(self.symbols.drop_last(count)?.below);
+                        break 'exit;
                     }
                     Exit::Absorb(count, leaf) => {
                         key = key.on(self.symbols.drop_last(count)?.below);
@@ -220,7 +223,7 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
             return Some(found);
         }
         if found.has_prelude() {
-            let (Prelude { turn, mend }, end) = (found.prelude(), self.end as usize);
+            let (Prelude { turn, mend }, end) = (found.prelude(), self.end);
             if BUILD && mend.is_some()
                 || turn.is_some() && self.lists.is_due(self.symbols.items(), end, self.spacing)
             {

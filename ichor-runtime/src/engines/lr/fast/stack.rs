@@ -52,11 +52,11 @@ impl Lists {
 
     /// Whether [`Stack::end_turn`] has anything to do for a turn up to `end` of the top of `symbols`.
     #[inline(always)]
-    pub fn is_due(&self, symbols: &[Symbol], end: usize, spacing: usize) -> bool {
+    pub fn is_due(&self, symbols: &[Symbol], end: u32, spacing: u32) -> bool {
         let Some(&Symbol { start, .. }) = symbols.last() else { return true };
-        let is_early = |long: &LongList| long.start == start && end < long.due;
+        let is_early = |long: &LongList| long.start == start && (end as usize) < long.due;
         symbols.len() == self.own_height
-            || end >= spacing.saturating_add(start as usize)
+            || u64::from(end) >= u64::from(spacing) + u64::from(start)
                 && !self.long.last().is_some_and(is_early)
     }
 }
@@ -274,7 +274,7 @@ impl<const BUILD: bool> Stack<BUILD> {
         if self.symbols.len() == self.lists.own_height {
             return (self.lists.own == Some(state) && m.end_item(m.last_end())).then_some(());
         }
-        if self.lists.is_due(&self.symbols, m.last_end(), m.spacing) {
+        if self.lists.is_due(&self.symbols, m.last_end() as u32, m.spacing) {
             self.note_turn(m, state);
         }
         Some(())

@@ -6,8 +6,10 @@
 //! lists between them, then cost one look-up.
 
 use super::cache::{Cache, Entry, Known, SLOT_BITS, VACANT, scatter};
+use super::stack::Symbol;
 use crate::engines::lr::{Action, Edit, Production, ProductionId, StateId, Tables, Then};
 use crate::plan::{KindId, NameId, Tag, TokenKind};
+use crate::system::appender::Count;
 use alloc::vec::Vec;
 
 /// The most reductions in one transition. Tables may loop on a wrong terminal.
@@ -45,7 +47,8 @@ enum Arrival {
 /// What a transition depends on: the top symbol's [`Arrival`], the terminal and the state under that
 /// symbol, from the highest bit down.
 ///
-/// The first two also add to the bits of the last, which choose the slot.
+/// The first two also add to the bits of the last, which choose the slot. All of it is then rotated
+/// by [`Self::SCALE`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Key(pub u64);
 
@@ -57,6 +60,8 @@ impl Key {
     const ARRIVAL: u32 = Self::TERMINAL + u16::BITS;
     /// The slots between two terminals, for one symbol on one state.
     const STRIDE: u64 = 61;
+    /// Makes the number of a slot its offset.
+    const SCALE: u32 = size_of::<Transition>().ilog2();
 
     /// A key that has yet to get its state and its terminal.
     #[inline]
@@ -67,7 +72,7 @@ impl Key {
             Arrival::Settled(state) => state.0 << 2 | 2,
             Arrival::Turned(state) => state.0 << 2 | 3,
         };
-        Self(u64::from(bits) << Self::ARRIVAL | scatter(bits))
+        Self((u64::from(bits) << Self::ARRIVAL | scatter(bits)).rotate_left(Self::SCALE))
     }
 
     /// [`Self::new`] for a symbol that leads to `state`, and all of whose records have been made.
@@ -78,12 +83,12 @@ impl Key {
 
     #[inline(always)]
     pub fn on(self, below: StateId) -> Self {
-        Self(self.0 + u64::from(below.0))
+        Self(self.0 + (u64::from(below.0) << Self::SCALE))
     }
 
     #[inline(always)]
     pub fn before(self, terminal: TokenKind) -> Self {
-        Self(self.0 + u64::from(terminal.0) * (1 << Self::TERMINAL | Self::STRIDE))
+        Self(self.0 + u64::from(terminal.0) * ((1 << Self::TERMINAL | Self::STRIDE) << Self::SCALE))
     }
 
     /// The key of the transition that goes on with `choice` from `conflict`.
@@ -103,7 +108,8 @@ impl Key {
     }
 
     fn parts(self) -> (StateId, Arrival, TokenKind) {
-        let bits = (self.0 >> Self::ARRIVAL) as u32;
+        let plain = self.0.rotate_right(Self::SCALE);
+        let bits = (plain >> Self::ARRIVAL) as u32;
         let id = (bits >> 2) % (1 << Tables::ID_BITS);
         let arrival = match bits & 3 {
             0 => Arrival::Shifted(StateId(id)),
@@ -111,8 +117,9 @@ impl Key {
             2 => Arrival::Settled(StateId(id)),
             _ => Arrival::Turned(StateId(id)),
         };
-        let terminal = TokenKind((self.0 >> Self::TERMINAL) as u16);
-        (StateId((self.0 - Self::new(arrival).before(terminal).0) as u32), arrival, terminal)
+        let terminal = TokenKind((plain >> Self::TERMINAL) as u16);
+        let state = (self.0 - Self::new(arrival).before(terminal).0) >> Self::SCALE;
+        (StateId(state as u32), arrival, terminal)
     }
 }
 
@@ -288,12 +295,13 @@ impl MaybeTag {
 pub(super) enum Exit {
     /// Push the token on this state.
     Shift(StateId, MaybeTag),
+
     /// Join the symbol with so many under it.
-    Pop(u32),
+    Pop(Count<Symbol>),
     /// As `Pop`, with the transition's labels and, for a turn of a list, its node.
-    PopAndMend(u32, MaybeTag),
+    PopAndMend(Count<Symbol>, MaybeTag),
     /// Join the token with the symbol and so many under it, which ends a production or a turn.
-    Absorb(u32, MaybeTag),
+    Absorb(Count<Symbol>, MaybeTag),
     /// Push an empty symbol on this state.
     Begin(StateId),
     /// Ask which action to take in this state. The transition has no wraps, and its empty symbols
@@ -465,7 +473,7 @@ impl Run<'_> {
                 // A run of characters is not worth segments.
                 let has_lexer = self.tables.ranges.is_empty();
                 let arrival = if has_lexer { Arrival::Turned } else { Arrival::Settled };
-                return (Exit::Absorb(0, leaf), arrival(self.state));
+                return (Exit::Absorb(Count::new(0), leaf), arrival(self.state));
             }
             Then::Reduce(id) => {
                 let production = self.tables.production(id);
@@ -474,7 +482,7 @@ impl Run<'_> {
                     && let Some(count) =
                         production.length.checked_sub(self.empties.len() as u32 + 2)
                 {
-                    return (Exit::Absorb(count, leaf), Arrival::Reduced(id));
+                    return (Exit::Absorb(Count::new(count), leaf), Arrival::Reduced(id));
                 }
             }
             _ => {}
@@ -525,8 +533,8 @@ impl Run<'_> {
             }
             if position > 0 {
                 return Some(match own_node(production) {
-                    None if self.labels.is_empty() => Exit::Pop(position),
-                    node => Exit::PopAndMend(position, MaybeTag::new(node)),
+                    None if self.labels.is_empty() => Exit::Pop(Count::new(position)),
+                    node => Exit::PopAndMend(Count::new(position), MaybeTag::new(node)),
                 });
             }
             self.wrap(production.node);
