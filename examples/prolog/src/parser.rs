@@ -5892,6 +5892,8 @@ mod generated {
                     RuleInfo { name: Borrowed("_number"), display_name: None, hidden: true },
                 ]),
                 literals: Borrowed(&[KindId(17), KindId(18)]),
+                fellow_captures: Borrowed(&[]),
+                signed: Borrowed(&[]),
                 kind_contents: Borrowed(&[
                     Borrowed(&[]),
                     Borrowed(&[]),

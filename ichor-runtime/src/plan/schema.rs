@@ -17,6 +17,11 @@ pub struct Schema {
     pub rules: Table<RuleInfo>,
     /// In order, the kinds that without children can spell only numbers, `true`, `false` and `null`.
     pub literals: Table<KindId>,
+    /// In order, the kinds all of whose captures are optional, each with those that are not a choice
+    /// of their own: `a` and `b` in `a? ":" b? | c`.
+    pub fellow_captures: Table<(KindId, NameId)>,
+    /// In order, the kinds that have an optional `-` which is not captured.
+    pub signed: Table<KindId>,
     /// By `KindId`: what can stand directly in such a node.
     pub kind_contents: Table<Table<Content>>,
     /// By `RuleId`: what a call of that rule puts into the node that makes it.

@@ -91,6 +91,14 @@ pub struct Children<'t, 's> {
     parent: u32,
 }
 
+#[cfg(feature = "serde")]
+impl Children<'_, '_> {
+    /// Leaves out the last child, which has no children.
+    pub(crate) fn without_last_leaf(self) -> Self {
+        Self { parent: self.parent - 1, ..self }
+    }
+}
+
 impl<'t, 's> Iterator for Children<'t, 's> {
     type Item = Node<'t, 's>;
 

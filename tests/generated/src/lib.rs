@@ -9,6 +9,7 @@ ichor_runtime::include_parser!(pub ladder);
 ichor_runtime::include_parser!(pub QueryParser);
 ichor_runtime::include_parser!(pub script);
 ichor_runtime::include_parser!(pub r#version);
+ichor_runtime::include_parser!(pub words);
 
 /// `grammars/deep.aether` on `peg`.
 pub mod deep_peg {

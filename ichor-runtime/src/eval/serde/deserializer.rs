@@ -3,9 +3,10 @@
 use super::access::{Elements, Entries, Fields, SpannedParts, Variant};
 use super::number::Numeric;
 use super::part::{Part, Role};
+use super::signs::{refuse_lost_sign, refuse_optional_sign};
 use super::{DeserializeError, Result, spanned, untyped};
+use crate::ActionError;
 use crate::system::stack;
-use crate::{ActionError, Node};
 use core::fmt::Display;
 use core::str::FromStr;
 use serde::de::{Deserializer, Visitor};
@@ -22,20 +23,10 @@ impl Part<'_, '_> {
         if self.role() == Role::Contents && node.span().start != self.node().span().start {
             refuse_lost_sign(self.node(), node)?;
         }
+        refuse_optional_sign(node)?;
         T::read(node.text())
             .map_err(|reason| DeserializeError(ActionError::unreadable(node, &reason)))
     }
-}
-
-/// Fails if a `-` stands in `outer` before the number `inner`, with at most parentheses between.
-pub(super) fn refuse_lost_sign(outer: Node, inner: Node) -> Result<()> {
-    let length = (inner.span().start - outer.span().start) as usize;
-    let before = outer.text().get(..length).unwrap_or_default();
-    if !before.trim_end_matches(|it: char| it.is_whitespace() || it == '(').ends_with('-') {
-        return Ok(());
-    }
-    let message = "this `-` is not captured and would be lost: label it together with the number, or use a variant with named fields";
-    Err(DeserializeError::at(outer, message.into()))
 }
 
 /// Stands first in each method that may recurse. If the stack is nearly full, it calls that again on

@@ -9,10 +9,14 @@ use alloc::format;
 use alloc::vec::Vec;
 use core::cell::Cell;
 
-/// The one of `choices` that is called `wanted`: exactly, or else apart from case, `-` and `_`.
+/// The one of `choices` that is called `wanted`: exactly, or else apart from case, `_` and the `-`
+/// of a name. That of an operator or a number counts.
 fn find<'n, T>(choices: impl Iterator<Item = (&'n str, T)> + Clone, wanted: &str) -> Option<T> {
     fn letters(name: &str) -> impl Iterator<Item = u8> {
-        name.bytes().filter(|byte| !b"-_".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+        let is_name = name.contains(char::is_alphabetic)
+            && name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
+        let counts = move |&byte: &u8| byte != b'_' && !(is_name && byte == b'-');
+        name.bytes().filter(counts).map(|byte| byte.to_ascii_lowercase())
     }
     let alike = |name| letters(name).next().is_some() && letters(name).eq(letters(wanted));
     let exact = choices.clone().find(|(name, _)| *name == wanted);
@@ -83,6 +87,31 @@ impl Memo<'_, '_> {
     #[inline]
     pub fn wrapped<'t, 's>(&self, node: Node<'t, 's>) -> Option<Node<'t, 's>> {
         node.only_child().filter(|_| !self.kind(node).has_list)
+    }
+
+    /// The capture that a node passes on as its value. One that has just one of its captures, as
+    /// `key value?` may, passes none on.
+    #[inline]
+    pub fn chosen<'t, 's>(&self, node: Node<'t, 's>) -> Option<Node<'t, 's>> {
+        let (inner, kind) = (self.wrapped(node)?, self.kind(node));
+        let is_fellow = || {
+            node.schema().fellow_captures.binary_search(&(node.kind(), inner.capture_id())).is_ok()
+        };
+        (kind.names <= 1 || kind.is_choice && !(kind.has_fellows && is_fellow())).then_some(inner)
+    }
+
+    /// Whether `inner`, the only capture of `node`, is just a part of a word or a number that `node`
+    /// spells, as `d` is in `[1-9] d?`.
+    #[inline]
+    pub fn is_fragment(&self, node: Node, inner: Node) -> bool {
+        self.kind(node).has_loose_text && goes_on(node, inner)
+    }
+
+    /// The outermost layer of `node` that wraps a [fragment](Self::is_fragment).
+    #[inline]
+    pub fn whole_word<'t, 's>(&self, node: Node<'t, 's>) -> Option<Node<'t, 's>> {
+        self.layers(node)
+            .find(|&layer| self.wrapped(layer).is_some_and(|it| self.is_fragment(layer, it)))
     }
 
     /// A node, the one that it wraps, and so on down.
@@ -165,7 +194,8 @@ impl Memo<'_, '_> {
             }
             innermost = layer;
         }
-        let text = (!innermost.has_children()).then(|| innermost.text());
+        let text =
+            (!innermost.has_children()).then(|| self.whole_word(node).unwrap_or(innermost).text());
         if let Some(variant) = text.and_then(|text| find_variant(variants, text)) {
             return (variant, innermost);
         }
@@ -194,6 +224,21 @@ fn by_name(
         (is_named && is_variant).then(|| name_of(layer, info.capture)),
     ];
     names.into_iter().flatten().find_map(|name| find_variant(variants, name))
+}
+
+/// Whether the text of `node` goes on from that of `inner` with a letter, a digit or a fraction.
+#[cold]
+fn goes_on(node: Node, inner: Node) -> bool {
+    fn begins_word(mut text: impl Iterator<Item = char>) -> bool {
+        match text.next() {
+            Some('.') => text.next().is_some_and(|it| it.is_ascii_digit()),
+            first => first.is_some_and(char::is_alphanumeric),
+        }
+    }
+    let (text, start) = (node.text(), node.span().start);
+    let before = text.get(..(inner.span().start - start) as usize).unwrap_or_default();
+    let after = text.get((inner.span().end - start) as usize..).unwrap_or_default();
+    begins_word(before.chars().rev()) || begins_word(after.chars())
 }
 
 #[cold]

@@ -1,7 +1,7 @@
 //! What one call of `deserialize` works out once for each kind of node, so that names are compared
 //! once and not at every node.
 
-use crate::plan::{CaptureInfo, KindClass, NameId, Shape};
+use crate::plan::{CaptureInfo, Content, KindClass, NameId, Shape};
 use crate::{Node, Tree};
 use alloc::boxed::Box;
 use core::cell::{Cell, OnceCell};
@@ -50,6 +50,12 @@ pub(super) struct Kind {
     pub has_list: bool,
     /// Whether each of them is optional, as those of `NUMBER | NAME` are.
     pub is_choice: bool,
+    /// Whether some of those are `Schema::fellow_captures`.
+    pub has_fellows: bool,
+    /// Whether it may take text that is neither captured nor a fixed string.
+    pub has_loose_text: bool,
+    /// Whether its last capture can never take any text, as pest's `EOI` cannot.
+    pub ends_in_marker: bool,
     /// Whether it has its name from a `->`.
     pub is_alternative: bool,
     /// Whether it is one of `Schema::literals`.
@@ -63,10 +69,29 @@ impl Kind {
     #[cold]
     fn of(node: Node) -> Self {
         let (schema, info) = (node.schema(), node.info());
+        let contents = schema.contents_of(node.kind());
+        let is_loose = |content: &Content| matches!(*content, Content::Token(kind) if schema.kind(kind).fixed_text.is_none());
+        let is_marker = |capture: &CaptureInfo| {
+            let mut kinds = contents
+                .iter()
+                .filter_map(|content| match *content {
+                    Content::Child(kind, NameId::NONE) => {
+                        Some(kind).filter(|&it| schema.kind(it).capture == capture.name)
+                    }
+                    _ => None,
+                })
+                .peekable();
+            capture.shape == Shape::One
+                && kinds.peek().is_some()
+                && kinds.all(|kind| schema.contents_of(kind) == [Content::Nothing])
+        };
         Self {
             names: info.captures.len() as u16,
             has_list: info.captures.iter().any(|it| it.shape == Shape::List),
             is_choice: info.captures.iter().all(|it| it.shape == Shape::Optional),
+            has_fellows: schema.fellow_captures.iter().any(|it| it.0 == node.kind()),
+            has_loose_text: contents.iter().any(is_loose),
+            ends_in_marker: info.captures.last().is_some_and(is_marker),
             is_alternative: info.class == KindClass::Rule
                 && info.name != schema.names[info.capture.index()],
             is_literal: schema.literals.binary_search(&node.kind()).is_ok(),

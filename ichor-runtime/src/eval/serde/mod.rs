@@ -8,6 +8,7 @@ mod memo;
 mod number;
 mod part;
 mod serialize;
+mod signs;
 mod spanned;
 mod unescaped;
 mod untyped;

@@ -69,7 +69,7 @@ impl Numeric for f32 {
 
     #[inline]
     fn read(text: &str) -> Result<Self, ParseFloatError> {
-        any_float(text, |wide| wide as Self)
+        any_float(text, (Self::MANTISSA_DIGITS, Self::MIN_EXP), |wide| wide as Self)
     }
 }
 
@@ -78,20 +78,29 @@ impl Numeric for f64 {
 
     #[inline]
     fn read(text: &str) -> Result<Self, ParseFloatError> {
-        decimal::short(text.as_bytes()).map_or_else(|| any_float(text, |wide| wide), Ok)
+        let any = || any_float(text, (Self::MANTISSA_DIGITS, Self::MIN_EXP), |wide| wide);
+        decimal::short(text.as_bytes()).map_or_else(any, Ok)
     }
 }
 
+/// The `MANTISSA_DIGITS` and the `MIN_EXP` of a type of float.
+type Precision = (u32, i32);
+
 #[inline(never)]
-fn any_float<T: FromStr>(text: &str, narrow: fn(f64) -> T) -> Result<T, T::Err> {
+fn any_float<T: FromStr>(
+    text: &str,
+    precision: Precision,
+    narrow: fn(f64) -> T,
+) -> Result<T, T::Err> {
     text.parse().or_else(|error| match plain(text) {
         (10, digits) => digits.parse(),
-        (radix, digits) => binary_float(&digits, radix).map(narrow).ok_or(error),
+        (radix, digits) => binary_float(&digits, radix, precision).map(narrow).ok_or(error),
     })
 }
 
 /// Reads digits in a radix that is a power of two, with any fraction and any exponent after `p`.
-fn binary_float(text: &str, radix: u32) -> Option<f64> {
+/// It is rounded once, to the given precision.
+fn binary_float(text: &str, radix: u32, (digits_kept, least_exponent): Precision) -> Option<f64> {
     let (digits, exponent) = text.split_once(['p', 'P']).unwrap_or((text, "0"));
     let digits = digits.strip_prefix(['+', '-']).unwrap_or(digits);
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
@@ -101,7 +110,7 @@ fn binary_float(text: &str, radix: u32) -> Option<f64> {
     let mut mantissa = None::<u128>;
     for digit in whole.chars().chain(fraction.chars()) {
         let (digit, before) = (u128::from(digit.to_digit(radix)?), mantissa.unwrap_or(0));
-        mantissa = Some(if before.leading_zeros() >= bits {
+        mantissa = Some(if before.leading_zeros() > bits {
             before << bits | digit
         } else {
             // Digits that do not fit can only decide the rounding.
@@ -109,9 +118,20 @@ fn binary_float(text: &str, radix: u32) -> Option<f64> {
             before | u128::from(digit != 0)
         });
     }
+    let mantissa = mantissa?;
+    let too_many = i64::from(u128::BITS - mantissa.leading_zeros()) - i64::from(digits_kept);
+    let too_small = i64::from(least_exponent) - i64::from(digits_kept) - exponent;
+    let dropped = too_many.max(too_small).max(0);
+    let mantissa = match dropped {
+        0 => mantissa,
+        // Halves go to the even neighbour.
+        1..128 => (mantissa + (1 << (dropped - 1)) - 1 + (mantissa >> dropped & 1)) >> dropped,
+        _ => 0,
+    };
+    exponent += dropped;
     let factor = if exponent < 0 { 0.5 } else { 2.0 };
     // Past this many steps, every value has become zero or infinite.
     let steps = 0..exponent.unsigned_abs().min(1300);
-    let value = steps.fold(mantissa? as f64, |value, _| value * factor);
+    let value = steps.fold(mantissa as f64, |value, _| value * factor);
     Some(if text.starts_with('-') { -value } else { value })
 }

@@ -168,7 +168,10 @@ impl<'t, 's> Part<'t, 's> {
         if self.role() == Role::Contents {
             let kind = self.memo.kind(self.node());
             if kind.is_alternative && kind.names == 1 && !kind.has_list {
-                return Ok(self.node().only_child().unwrap_or(self.node()));
+                let inner = self.node().only_child();
+                return Ok(inner
+                    .filter(|&it| !self.memo.is_fragment(self.node(), it))
+                    .unwrap_or(self.node()));
             }
         }
         self.single()
@@ -179,9 +182,27 @@ impl<'t, 's> Part<'t, 's> {
     pub fn items(self) -> Result<Items<'t, 's>> {
         match self.list() {
             Some(list) => Ok(list),
-            None if self.memo.kind(self.node()).has_list => Ok(self.children(self.node(), None)),
-            None => self.list_inside().map(|node| self.children(node, None)),
+            None if self.memo.kind(self.node()).has_list => Ok(self.all_items(self.node())),
+            None => self.list_inside().map(|node| self.all_items(node)),
         }
+    }
+
+    /// The children of `node`, less a marker at their end.
+    #[inline(always)]
+    fn all_items(self, node: Node<'t, 's>) -> Items<'t, 's> {
+        let mut items = self.children(node, None);
+        let kind = self.memo.kind(node);
+        if kind.ends_in_marker
+            && node.has_children()
+            && node
+                .info()
+                .captures
+                .last()
+                .is_some_and(|it| it.name == node.last_child().capture_id())
+        {
+            items.children = items.children.without_last_leaf();
+        }
+        items
     }
 
     /// The node whose children are the items of one that has no list of its own.
@@ -223,7 +244,7 @@ impl<'t, 's> Part<'t, 's> {
         while let Some(layer) = next {
             let kind = self.memo.kind(layer);
             if usize::from(kind.names) == length
-                && !(kind.is_choice && layer.only_child().is_some())
+                && !(kind.is_choice && self.memo.chosen(layer).is_some())
             {
                 return Ok(Tuple::Names(ByName::of(self.with(layer, Role::Whole))));
             }

@@ -4,13 +4,14 @@
 //! copies the input before it looks at the types and the names of fields.
 
 use super::access::take;
-use super::deserializer::refuse_lost_sign;
 use super::number::Number;
 use super::part::{Part, Role};
+use super::signs::{refuse_lost_sign, refuse_optional_sign};
 use super::{DeserializeError, Result, matching};
 use crate::Node;
 use crate::plan::CaptureInfo;
 use alloc::borrow::Cow;
+use alloc::format;
 use alloc::string::String;
 use serde::de::value::StrDeserializer;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
@@ -23,17 +24,23 @@ pub(super) fn any<'s, V: Visitor<'s>>(part: Part<'_, 's>, visitor: V) -> Result<
         _ => {}
     }
     let inner = part.with(innermost(part), Role::Whole);
-    let (kind, text) = (part.memo.kind(inner.node()), inner.node().text());
+    let kind = part.memo.kind(inner.node());
+    let word = part.memo.whole_word(part.node()).unwrap_or(inner.node());
+    let text = word.text();
     match text {
         _ if kind.is_one_list() => inner.deserialize_seq(visitor),
         _ if inner.node().has_children() => visitor.visit_map(Captures::of(unsigned(inner)?)),
-        _ if inner.node().utf8().is_none() => visitor.visit_borrowed_bytes(inner.node().bytes()),
+        _ if word.utf8().is_none() => visitor.visit_borrowed_bytes(word.bytes()),
         _ if !kind.is_literal => visitor.visit_borrowed_str(text),
         "true" | "false" => visitor.visit_bool(text == "true"),
         "null" => visitor.visit_unit(),
-        _ => match signed_number(part, inner.node())? {
+        _ => match signed_number(part, word)? {
             Some(Number::Unsigned(number)) => visitor.visit_u64(number),
             Some(Number::Signed(number)) => visitor.visit_i64(number),
+            // `serde_json::Value` would make a `null` of it.
+            Some(Number::Float(number)) if number.is_infinite() => {
+                Err(DeserializeError::at(word, format!("`{text}` is too large for a number")))
+            }
             Some(Number::Float(number)) => visitor.visit_f64(number),
             None => visitor.visit_borrowed_str(text),
         },
@@ -64,17 +71,14 @@ fn signed_number(part: Part, leaf: Node) -> Result<Option<Number>> {
         Some((node, number)) => (node, Some(number)),
         None => (leaf, Number::read(leaf.text())),
     };
-    refuse_lost_sign(part.node(), node).map(|()| number)
+    refuse_lost_sign(part.node(), node)?;
+    refuse_optional_sign(node).map(|()| number)
 }
 
-/// The node that `part` stands for, inside those that only pass a value on. One that has just one
-/// of its captures, as `key value?` may, is not among those.
+/// The node that `part` stands for, inside those that only pass a value on.
 pub(super) fn innermost<'t, 's>(part: Part<'t, 's>) -> Node<'t, 's> {
     let mut node = part.node();
-    while let Some(inner) = part.memo.wrapped(node)
-        && let kind = part.memo.kind(node)
-        && (kind.names <= 1 || kind.is_choice)
-    {
+    while let Some(inner) = part.memo.chosen(node) {
         node = inner;
     }
     node

@@ -92,6 +92,10 @@ impl<'m> Symbols<'m> {
             .take(MAX_WORDS)
             .collect();
         let mut name = words.join("_");
+        // A name such as `_` leaves just its prefix, which a local variable may hide.
+        if matches!(meaning, Meaning::Procedure(_)) && words.len() == 1 {
+            name += "_unnamed";
+        }
         if matches!(meaning, Meaning::Procedure(_)) {
             name.make_ascii_lowercase()
         } else {

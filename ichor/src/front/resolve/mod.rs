@@ -73,11 +73,11 @@ fn build(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) -> Result<Model> 
         start_mode = symbols.mode(start.as_ref().map(|name| name.text.as_str()));
     }
     let (mut rules, root) = rules::lower(&mut tables, &kinds)?;
-    shapes::decide(&rules, &mut tables)?;
+    let shapes = shapes::decide(&rules, &mut tables)?;
     calls::mark_nesting(&mut rules, root, &tables.callbacks);
 
     let yacc = grammar.yacc.as_ref().map(|settings| kinds.yacc(settings, symbols));
-    let schema = tables.schema(&rules);
+    let schema = tables.schema(&rules, shapes);
     let vocabulary = Vocabulary {
         scannerless: grammar.lexing == Lexing::Scannerless,
         bytes: grammar.bytes.is_some(),

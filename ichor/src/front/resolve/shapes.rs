@@ -8,7 +8,7 @@ use ichor_runtime::internal::plan::{
     CaptureInfo, KindClass, KindId, KindInfo, NameId, RuleId, Shape,
 };
 use ichor_toolkit::{Fixpoint, Graph};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 /// A chain of hidden rules hands each capture up through every link.
 const MOST_STEPS: usize = 3_000_000;
@@ -20,15 +20,43 @@ struct Captures {
     shapes: IndexMap<NameId, Shape>,
     /// Whether there is a rule or a label among them.
     structured: bool,
+    /// The names that some alternative has, with no other.
+    alone: IndexSet<NameId>,
+    minus: Minus,
+}
+
+/// Whether an expression takes a `-` that is not captured.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Minus {
+    #[default]
+    None,
+    /// It belongs to an alternative, or comes and goes with a capture.
+    Fixed,
+    /// No capture tells whether it is there.
+    Optional,
+}
+
+/// What a schema says of captures, besides their shapes. The fields are as in `Schema`.
+#[derive(Default)]
+pub(super) struct Shapes {
+    pub fellow_captures: Vec<(KindId, NameId)>,
+    pub signed: Vec<KindId>,
 }
 
 impl Captures {
     fn one(name: NameId, structured: bool) -> Self {
-        Self { shapes: IndexMap::from([(name, Shape::One)]), structured }
+        let (shapes, alone) = ([(name, Shape::One)].into(), [name].into());
+        Self { shapes, structured, alone, minus: Minus::None }
     }
 
     fn then(mut self, next: Self) -> Self {
         self.structured |= next.structured;
+        self.minus = self.minus.max(next.minus);
+        match (self.shapes.is_empty(), next.shapes.is_empty()) {
+            (true, _) => self.alone = next.alone,
+            (false, false) => self.alone.clear(),
+            (false, true) => {}
+        }
         for (name, shape) in next.shapes {
             self.shapes.entry(name).and_modify(|shape| *shape = Shape::List).or_insert(shape);
         }
@@ -37,10 +65,12 @@ impl Captures {
 
     fn any_of(alternatives: impl Iterator<Item = Option<Self>>) -> Option<Self> {
         let mut tally: IndexMap<NameId, (usize, bool)> = IndexMap::new();
-        let (mut count, mut structured) = (0, false);
+        let (mut count, mut all) = (0, Self::default());
         for alternative in alternatives.flatten() {
             count += 1;
-            structured |= alternative.structured;
+            all.structured |= alternative.structured;
+            all.minus = all.minus.max(alternative.minus);
+            all.alone.extend(alternative.alone);
             for (name, shape) in alternative.shapes {
                 let (required, is_list) = tally.entry(name).or_default();
                 *required += usize::from(shape == Shape::One);
@@ -53,10 +83,13 @@ impl Captures {
             false => Shape::Optional,
         };
         let shapes = tally.into_iter().map(|(name, tally)| (name, shape(tally))).collect();
-        (count > 0).then_some(Self { shapes, structured })
+        (count > 0).then_some(Self { shapes, ..all })
     }
 
     fn repeated(mut self, count: Count) -> Self {
+        if count.min == 0 && self.minus == Minus::Fixed && self.shapes.is_empty() {
+            self.minus = Minus::Optional;
+        }
         for shape in self.shapes.values_mut() {
             if count.max.is_none_or(|max| max > 1) {
                 *shape = Shape::List;
@@ -69,7 +102,7 @@ impl Captures {
 }
 
 /// Fills in `captures` for the kinds of rules and groups, and tells text groups from others.
-pub(super) fn decide(rules: &[Rule], tables: &mut Tables) -> Result<()> {
+pub(super) fn decide(rules: &[Rule], tables: &mut Tables) -> Result<Shapes> {
     let mut shaper =
         Shaper { rules, kinds: &tables.kinds, hidden: vec![None; rules.len()], steps: 0 };
     shaper.settle_hidden_rules();
@@ -90,8 +123,15 @@ pub(super) fn decide(rules: &[Rule], tables: &mut Tables) -> Result<()> {
     }
     let root = tables.symbols.grammar.root.span;
     at_most(MOST_STEPS, shaper.steps, "captures, counted wherever a hidden rule gives them", root)?;
+    let mut shapes = Shapes::default();
+    nodes.sort_keys();
     for (kind, alternatives) in nodes {
         let captures = Captures::any_of(alternatives.into_iter()).unwrap_or_default();
+        shapes.signed.extend((captures.minus == Minus::Optional).then_some(kind));
+        if captures.shapes.values().all(|&shape| shape == Shape::Optional) {
+            let fellows = captures.shapes.keys().filter(|&name| !captures.alone.contains(name));
+            shapes.fellow_captures.extend(fellows.map(|&name| (kind, name)));
+        }
         let info = &mut tables.kinds[kind.index()];
         info.captures =
             captures.shapes.into_iter().map(|(name, shape)| CaptureInfo { name, shape }).collect();
@@ -99,7 +139,8 @@ pub(super) fn decide(rules: &[Rule], tables: &mut Tables) -> Result<()> {
             info.class = KindClass::TextGroup;
         }
     }
-    Ok(())
+    shapes.fellow_captures.sort();
+    Ok(shapes)
 }
 
 /// Refuses a transparent branch unless it always has one capture. All of them have one name by now.
@@ -201,6 +242,11 @@ impl Shaper<'_> {
             ExprKind::Call(rule, site) => self.call(*rule, site.label),
             ExprKind::Group(tag, _) => Some(self.child(tag.kind, tag.label)),
             ExprKind::Terminal(it) if it.captured => Some(self.child(it.tag.kind, it.tag.label)),
+            ExprKind::Terminal(it)
+                if self.kinds[it.tag.kind.index()].fixed_text.as_deref() == Some("-") =>
+            {
+                Some(Captures { minus: Minus::Fixed, ..Captures::default() })
+            }
             // A callback builds any number of nodes; only a label says what they are called.
             ExprKind::Native { label, .. } if *label != NameId::NONE => {
                 Some(Captures::one(*label, true).repeated(Count::STAR))

@@ -1,5 +1,6 @@
 //! The tables that every step adds to: kinds, names, patterns and callbacks.
 
+use super::shapes::Shapes;
 use super::symbols::Symbols;
 use super::{MOST_IDS, Result, at_most, contents, literals, patterns, spelling};
 use crate::front::model::{KindOrigin, Part, Pattern, PatternDefinition, Rule, Source};
@@ -192,7 +193,7 @@ impl<'s, 'g> Tables<'s, 'g> {
     }
 
     /// Moves the kinds into the schema.
-    pub fn schema(&mut self, rules: &[Rule]) -> Schema {
+    pub fn schema(&mut self, rules: &[Rule], shapes: Shapes) -> Schema {
         let grammar = self.symbols.grammar;
         let rule_info = |rule: &Rule| {
             let written = &grammar.rules[self.symbols.rule(&rule.name).index()];
@@ -203,6 +204,8 @@ impl<'s, 'g> Tables<'s, 'g> {
         let mut schema = Schema {
             kind_contents,
             rule_contents,
+            fellow_captures: shapes.fellow_captures.into(),
+            signed: shapes.signed.into(),
             name: grammar.name.clone().into(),
             fingerprint: 0,
             literals: literals::kinds(rules, &self.kinds, &self.patterns).into(),

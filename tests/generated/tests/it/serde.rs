@@ -340,3 +340,84 @@ fn a_tree_serializes() {
     ]);
     assert_eq!(json!(tree), json!({ "kind": "root", "start": 0, "end": 2, "children": children }));
 }
+
+#[test]
+fn the_minus_of_an_operator_or_a_number_tells_variants_apart() {
+    #[derive(Debug, Deserialize, PartialEq)]
+    enum Word {
+        #[serde(rename = "=")]
+        Set,
+        #[serde(rename = "1")]
+        One,
+        DryRun,
+    }
+    let word = |text| read::<Word>("WORD := [^ ]+  root := WORD", text);
+    assert_eq!((word("="), word("--dry-run")), (Ok(Word::Set), Ok(Word::DryRun)));
+    assert!(word("-=").is_err() && word("-1").is_err());
+}
+
+#[test]
+fn a_capture_that_is_part_of_a_word_does_not_stand_for_it() {
+    #[derive(Debug, Deserialize, PartialEq)]
+    enum Value {
+        Real(f64),
+        #[serde(rename = "2")]
+        Two,
+    }
+    let real = r#"@scannerless  root := whole ("." [0-9]+)? -> real  whole := [0-9]+"#;
+    assert_eq!((read(real, "1.5"), read(real, "1")), (Ok(json!(1.5)), Ok(json!(1))));
+    assert_eq!(read(real, "1.5"), Ok(Value::Real(1.5)));
+    let word = "@scannerless  root := [a-z1-9] digit?  digit := [0-9]";
+    assert_eq!((read(word, "a1"), read(word, "42")), (Ok(json!("a1")), Ok(json!(42))));
+    assert!(read::<Value>(word, "42").is_err());
+    let padded = r#"@scannerless  root := [ ]* "(" digit ")"  digit := [0-9]"#;
+    assert_eq!(read(padded, " (2)"), Ok(Value::Two));
+}
+
+#[test]
+fn an_optional_sign_that_is_not_captured_is_an_error() {
+    #[derive(Debug, Deserialize, PartialEq)]
+    struct Pair {
+        int: i32,
+    }
+    let pair = |rule: &str, text| {
+        read::<Pair>(&format!("ID := [a-z]+  INT := [0-9]+  root := {rule}"), text).map(|it| it.int)
+    };
+    for rule in [r#"ID "=" "-"? INT"#, r#"ID "=" _sign? INT  _sign := "+" | "-""#] {
+        assert_eq!(pair(rule, "a=1"), Ok(1));
+        assert!(pair(rule, "a= - 1").is_err_and(|error| error.contains("would be lost")));
+    }
+    assert_eq!(pair(r#"ID "=" minus:"-"? INT"#, "a=-1"), Ok(1));
+    assert_eq!((pair(r#"ID "-" INT"#, "a - 1"), pair(r#"ID "-"? INT"#, "a-1")), (Ok(1), Ok(1)));
+    let list = r#"INT := [0-9]+  root := ("-"? INT)*"#;
+    assert!(read::<Vec<i32>>(list, "1 -2").is_err());
+    assert!(read::<serde_json::Value>(list, "1 -2").is_err());
+}
+
+#[test]
+fn optional_captures_side_by_side_are_no_choice() {
+    let range = r#"N := [0-9]+  root := a:N? ":" b:N? | all:N"#;
+    let values = [":2", "2:", "2"].map(|text| read(range, text));
+    assert_eq!(values, [json!({"b": 2}), json!({"a": 2}), json!(2)].map(Ok));
+    let pair = read::<(Option<i32>, Option<i32>)>(r#"N := [0-9]+  root := a:N? ":" b:N?"#, ":2");
+    assert_eq!(pair, Ok((None, Some(2))));
+}
+
+#[test]
+fn the_end_of_a_pest_input_is_no_item() {
+    let grammar = r#"list = { SOI ~ (item ~ ","?)* ~ EOI }  item = @{ ASCII_DIGIT+ }"#;
+    let parser = ichor::Grammar::loader().load_text("g.pest", grammar).unwrap().compile().unwrap();
+    let items = |text| parser.parse(text).unwrap().deserialize::<Vec<i32>>().unwrap();
+    assert_eq!((items("1,2"), items("")), (vec![1, 2], vec![]));
+}
+
+#[test]
+fn a_hexadecimal_float_is_rounded_once_and_an_infinite_one_is_no_null() {
+    let word = "WORD := [^ ]+  root := WORD";
+    assert_eq!(read(word, "0x1.000001000000001p0"), Ok(1.000_000_1_f32));
+    assert_eq!(read(word, "0x1.000001p0"), Ok(1_f32));
+    assert_eq!(read(word, "0x1.7p-1074"), Ok(f64::from_bits(1)));
+    assert_eq!(read(word, "0x1.8p-1074"), Ok(f64::from_bits(2)));
+    assert_eq!(read(word, "0x1p-99999"), Ok(0_f64));
+    assert!(read::<serde_json::Value>("N := /[0-9]+e[0-9]+/  root := N", "1e999").is_err());
+}

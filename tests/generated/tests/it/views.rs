@@ -123,6 +123,11 @@ fn awkward_names_get_predictable_spellings() {
 }
 
 #[test]
+fn a_rule_may_have_a_name_without_letters() {
+    assert_eq!(generated::words::parse("to be").unwrap().root().captures("word").count(), 2);
+}
+
+#[test]
 fn an_imported_grammar_has_views() {
     let tree = generated::version::parse("1.20-beta").unwrap();
     let version: generated::version::views::Version = tree.view().unwrap();

@@ -35,7 +35,7 @@ constant_struct! {
     QuickTokens { kinds, has_prefixes, opens, continues, words, blocks }
     Blocks { blanks, word, kinds }
     Dfa { ascii, wide, classes, next, accepts, run_of, runs }
-    Schema { name, fingerprint, kinds, names, rules, literals, kind_contents, rule_contents }
+    Schema { name, fingerprint, kinds, names, rules, literals, fellow_captures, signed, kind_contents, rule_contents }
     RuleInfo { name, display_name, hidden }
     KindInfo { name, class, capture, expected, fixed_text, captures }
     CaptureInfo { name, shape }
