@@ -25,6 +25,7 @@ mod document;
 mod exprs;
 mod lexer;
 mod link;
+mod nullable;
 mod print;
 mod read;
 mod rewrite;

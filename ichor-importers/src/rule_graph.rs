@@ -147,11 +147,19 @@ pub fn node_name(rule: &Rule) -> &str {
 
 /// A node for each rule, in order, and an edge from each to those that it calls.
 pub fn call_graph<'a>(rules: impl Iterator<Item = &'a Rule> + Clone) -> DiGraph<(), ()> {
+    graph_of(rules, exprs::calls)
+}
+
+/// As [`call_graph`], with only the `calls` of each alternative.
+pub fn graph_of<'a, I: IntoIterator<Item = &'a str>>(
+    rules: impl Iterator<Item = &'a Rule> + Clone,
+    calls: impl Fn(&'a Expr) -> I,
+) -> DiGraph<(), ()> {
     let mut graph = DiGraph::new();
     let nodes: HashMap<&str, NodeIndex> =
         rules.clone().map(|rule| (rule.name.text.as_str(), graph.add_node(()))).collect();
     for (caller, rule) in rules.enumerate() {
-        let callees = rule.branches().flat_map(|branch| exprs::calls(&branch.body));
+        let callees = rule.branches().flat_map(|branch| calls(&branch.body));
         for &callee in callees.filter_map(|name| nodes.get(name)) {
             graph.add_edge(NodeIndex::new(caller), callee, ());
         }

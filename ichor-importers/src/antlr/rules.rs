@@ -1,6 +1,6 @@
 //! Points the terminals of ANTLR's parser rules at the tokens that they mean.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use ichor_ir::{Count, Diagnostic, Expr, ExprKind, Rule};
 
@@ -8,7 +8,7 @@ use super::tokens::Lexicon;
 use crate::cursor::{Expansion, syntax_error};
 use crate::read::antlr::Marks;
 use crate::rule_graph::bodies_mut;
-use crate::{Fallible, exprs};
+use crate::{Fallible, exprs, nullable};
 
 /// Resolves strings and names of tokens, and writes out `.` and `~`.
 pub fn resolve(
@@ -33,7 +33,7 @@ pub fn resolve(
     })?;
 
     // ANTLR enters an option wherever it can, so one that may be empty is never passed over.
-    let nullable = nullable_rules(rules);
+    let nullable = nullable::closure(&Vec::from_iter(&*rules), HashSet::new(), is_nullable);
     edit(rules, |part| {
         if let ExprKind::Repeat(body, Count::OPTIONAL) = &mut part.kind
             && !marks.non_greedy.contains(&part.span)
@@ -74,26 +74,7 @@ fn terminals(members: &Expr) -> Fallible<Vec<&ExprKind>> {
     Ok(found)
 }
 
-/// The rules that can match nothing anywhere.
-fn nullable_rules(rules: &[Rule]) -> HashSet<String> {
-    let mut callers = HashMap::<&str, Vec<&Rule>>::new();
-    for rule in rules {
-        let calls = rule.branches().flat_map(|branch| exprs::calls(&branch.body));
-        for callee in calls.collect::<HashSet<_>>() {
-            callers.entry(callee).or_default().push(rule);
-        }
-    }
-    let (mut nullable, mut pending) = (HashSet::new(), rules.iter().collect::<Vec<_>>());
-    while let Some(rule) = pending.pop() {
-        let name = &rule.name.text;
-        if !nullable.contains(name) && rule.branches().any(|it| is_nullable(&it.body, &nullable)) {
-            nullable.insert(name.clone());
-            pending.extend(callers.get(name.as_str()).into_iter().flatten());
-        }
-    }
-    nullable
-}
-
+/// Whether `expr` can match nothing anywhere, if `rules` can.
 fn is_nullable(expr: &Expr, rules: &HashSet<String>) -> bool {
     let mut children = expr.children().iter();
     match &expr.kind {

@@ -19,6 +19,8 @@ use crate::document::LexerNames;
 use crate::rule_graph::Namer;
 use crate::{Fallible, exprs};
 
+/// The message of an `@error` token that is reported as if no token had matched.
+const UNMATCHED: &str = "";
 /// The mode after a rule has ended the input. No start condition can have this name.
 const ENDED: &str = "ended input";
 
@@ -265,7 +267,7 @@ impl Maker<'_> {
             Outcome::Token(terminal) => self.renamed_token(body, terminal.clone()),
             Outcome::Character(character) => match self.spellings.get(&character.to_string()) {
                 Some(terminal) => self.renamed_token(body, name(terminal)),
-                None => self.error_token(body, "the grammar has no use for this character"),
+                None => self.error_token(body, UNMATCHED),
             },
             Outcome::OwnText => {
                 let mut entries = Vec::new();
@@ -275,7 +277,7 @@ impl Maker<'_> {
                     let key = Literal { text: text.clone(), ignore_case: false };
                     entries.extend(may_match(&body, text).then(|| (key, name(terminal))));
                 }
-                let token = self.error_token(body, "the grammar has no use for this text");
+                let token = self.error_token(body, UNMATCHED);
                 let table = Keywords { token: token.name.clone(), entries };
                 self.grammar.keywords.extend((!table.entries.is_empty()).then_some(table));
                 token

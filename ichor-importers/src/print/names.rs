@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use ichor_ir::{Expr, ExprKind, Grammar, Style, Token};
 
-use crate::exprs;
-use crate::rule_graph::{Namer, body_of, call_graph};
+use crate::rule_graph::{Namer, body_of};
+use crate::{exprs, nullable};
 
 /// The Aether spelling of each rule and token.
 #[derive(Default)]
@@ -31,17 +31,9 @@ impl Names {
             return names;
         }
         // Aether hides neither the root nor a left-recursive rule.
-        let graph = call_graph(grammar.rules.iter());
-        let mut may_hide = vec![true; grammar.rules.len()];
-        if grammar.engine != Some(ichor_ir::Engine::Peg) {
-            for cycle in petgraph::algo::kosaraju_scc(&graph) {
-                for &node in &cycle {
-                    may_hide[node.index()] = cycle.len() == 1 && !graph.contains_edge(node, node);
-                }
-            }
-        }
+        let left_recursive = nullable::left_recursive(&Vec::from_iter(&grammar.rules), tokens);
         let mut namer = Namer::default();
-        for (rule, may_hide) in grammar.rules.iter().zip(may_hide) {
+        for (rule, is_left_recursive) in grammar.rules.iter().zip(left_recursive) {
             let is_copy = rule.node_name.is_some() && rule.docs.is_empty();
             let class = is_copy.then(|| body_of(rule)).filter(|it| exprs::as_class(it).is_some());
             if let Some(class) = class.filter(|_| rule.name.text != grammar.root.text) {
@@ -49,7 +41,7 @@ impl Names {
                 continue;
             }
             // Aether folds an empty hidden rule away, and with it a mid-rule action's conflicts.
-            let may_hide = may_hide && grammar.yacc.is_none();
+            let may_hide = !is_left_recursive && grammar.yacc.is_none();
             let hidden = rule.hidden && may_hide && rule.name.text != grammar.root.text;
             let wanted = format!("{}{}", if hidden { "_" } else { "" }, lowercase(&rule.name.text));
             names.rules.insert(rule.name.text.clone(), namer.fresh(&wanted));

@@ -5,13 +5,11 @@
 
 use std::collections::HashSet;
 
-use ichor_ir::{Count, Expr, ExprKind, StackOperation, Token, TokenBody};
-use indexmap::IndexSet;
-use petgraph::Direction;
-use petgraph::graph::NodeIndex;
+use ichor_ir::{Count, Expr, ExprKind, StackOperation, Token};
 
 use crate::exprs;
-use crate::rule_graph::{Rules, bodies_mut, call_graph};
+use crate::nullable::{self, may_be_empty};
+use crate::rule_graph::{Rules, bodies_mut};
 
 /// Adds that test to each loop whose turn uses the stack and may be empty.
 pub fn guard_stack_loops(rules: &mut Rules, tokens: &[Token]) {
@@ -25,7 +23,7 @@ pub fn guard_stack_loops(rules: &mut Rules, tokens: &[Token]) {
     if users.is_empty() {
         return;
     }
-    let nullable = nullable_names(rules, tokens);
+    let nullable = nullable::names(&Vec::from_iter(rules.by_name.values()), tokens);
     for body in rules.by_name.values_mut().flat_map(bodies_mut) {
         exprs::edit_upwards(body, &mut |part| {
             if let ExprKind::Repeat(turn, Count { max: None, .. }) = &mut part.kind
@@ -38,35 +36,5 @@ pub fn guard_stack_loops(rules: &mut Rules, tokens: &[Token]) {
                 **turn = exprs::sequence([start, exprs::take(turn), end], part.span);
             }
         });
-    }
-}
-
-/// The rules and tokens that may match nothing. Within a token, any other may.
-fn nullable_names(rules: &Rules, tokens: &[Token]) -> HashSet<String> {
-    let all: HashSet<String> = tokens.iter().map(|token| token.name.text.clone()).collect();
-    let is_nullable =
-        |it: &&Token| matches!(&it.body, TokenBody::Pattern(body) if may_be_empty(body, &all));
-    let mut nullable: HashSet<_> =
-        tokens.iter().filter(is_nullable).map(|it| it.name.text.clone()).collect();
-    let graph = call_graph(rules.by_name.values());
-    let mut pending: IndexSet<NodeIndex> = graph.node_indices().collect();
-    while let Some(node) = pending.pop() {
-        let rule = &rules.by_name[node.index()];
-        if rule.branches().any(|branch| may_be_empty(&branch.body, &nullable))
-            && nullable.insert(rule.name.text.clone())
-        {
-            pending.extend(graph.neighbors_directed(node, Direction::Incoming));
-        }
-    }
-    nullable
-}
-
-fn may_be_empty(expr: &Expr, nullable: &HashSet<String>) -> bool {
-    match &expr.kind {
-        ExprKind::Literal(_) | ExprKind::Class(_) | ExprKind::Any => false,
-        ExprKind::Rule(name) | ExprKind::Token(name) => nullable.contains(name),
-        ExprKind::Choice(items) => items.iter().any(|item| may_be_empty(item, nullable)),
-        ExprKind::Repeat(_, Count { min: 0, .. }) | ExprKind::And(_) | ExprKind::Not(_) => true,
-        _ => expr.children().iter().all(|item| may_be_empty(item, nullable)),
     }
 }

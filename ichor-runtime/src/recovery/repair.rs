@@ -1,12 +1,12 @@
 //! Chooses the edit that mends one mistake, at the error or shortly before it.
 
-use super::candidates::{Candidates, STRING_BYTES};
+use super::candidates::{Candidates, QUOTES, STRING_BYTES};
 use super::closing::{self, Skip};
 use super::escape;
 use super::modes::LONG_MODE;
 use super::search::{Error, Search};
 use crate::error::{Advice, Remedy, is_misspelling};
-use crate::input::edits::{Edit, EditKind};
+use crate::input::edits::{Edit, EditKind, Piece};
 use crate::lexer::{Cursor, LexerState};
 use crate::plan::Need;
 
@@ -93,7 +93,9 @@ fn furthest<'a>(
         }
         let mut reach = search.reach(&edit, near, false);
         if reach == near {
-            reach = search.reach(&edit, far, true);
+            if !opens_long_text(search, &edit) {
+                reach = search.reach(&edit, far, true);
+            }
             finalists += 1;
         }
         let is_better = reach > best_reach && (reach >= far || !is_plain);
@@ -105,6 +107,28 @@ fn furthest<'a>(
         }
     }
     Some((best?, best_reach))
+}
+
+/// Without a lexer: whether `edit` leaves the engine in a long string or comment. It would get far
+/// there whatever the text held.
+fn opens_long_text<'a>(search: &mut Search<'_, 'a>, edit: &Edit<'a>) -> bool {
+    /// No syntax takes this, and no string or comment ends at it.
+    const NONSENSE: &str = "1 x ? @ =";
+    let rest = &search.input.source[edit.skipped.end as usize..];
+    if !search.input.is_scannerless() || rest.len() <= STRING_BYTES {
+        return false;
+    }
+    let text = &rest[..rest.floor_char_boundary(STRING_BYTES)];
+    let mut takes_nonsense = |text: &'a str| {
+        let parts = text.split_inclusive(|it| it == '\n' || QUOTES.contains(&it));
+        let mut spoilt = edit.clone();
+        spoilt.pieces.push(Piece::text(NONSENSE));
+        spoilt.pieces.extend(parts.flat_map(|part| [part, NONSENSE]).map(Piece::text));
+        spoilt.skipped.end += text.len() as u32;
+        spoilt.kind = EditKind::Splice;
+        search.reach(&spoilt, spoilt.skipped.end + 1, false) > 0
+    };
+    takes_nonsense("") && takes_nonsense(text)
 }
 
 /// The edit as a suggestion, unless that would say no more than the message does.

@@ -20,7 +20,9 @@ pub(super) fn keep_only(
         _ => spelling(rule) == name,
     };
     for name in names {
-        if !grammar.rules.iter().any(|rule| is_called(rule, name)) {
+        // A token makes its leaves in any case. So does an atomic rule that has become one.
+        let is_token = grammar.tokens.iter().any(|token| token.name.text == *name);
+        if !is_token && !grammar.rules.iter().any(|rule| is_called(rule, name)) {
             let owner = grammar.rules.iter().find(|rule| has_alternative(rule, name)).map(spelling);
             let help = match (owner, closest(name, grammar.rules.iter().map(spelling))) {
                 (Some(rule), _) => {

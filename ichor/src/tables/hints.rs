@@ -54,7 +54,7 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
             display_name(id).map_or((rule.written_name(), MIN_LEAVES), |name| (name, 1));
         let starts = guards.of_rule(id).filter(|_| stands_alone(id) || display_name(id).is_some());
         let starts: Vec<_> = starts.into_iter().flatten().collect();
-        let tails = rule.branches.iter().filter(|branch| branch.left.is_some());
+        let tails = rule.branches.iter().filter(|branch| is_operation(model, branch));
         let operators = tails.filter_map(|tail| guards.of_expression(&tail.body)).flatten();
         for (terminals, name) in [(starts, name), (operators.collect(), "operator")] {
             let mut leaves: Vec<_> = terminals.iter().map(|terminal| terminal.tag.kind).collect();
@@ -85,6 +85,18 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
             leaves: leaves.clone().into(),
         })
         .collect()
+}
+
+/// Whether `branch` begins with an operand and an operator, and does not just add an item to a list.
+fn is_operation(model: &Model, branch: &Branch) -> bool {
+    let first = match &branch.body.kind {
+        ExprKind::Sequence(items) => items.first().unwrap_or(&branch.body),
+        _ => &branch.body,
+    };
+    let ExprKind::Call(callee, _) = first.kind else { return branch.left.is_some() };
+    let has_operand = branch.right.is_some() || !std::ptr::eq(first, &branch.body);
+    let calls = |expr: &Expr| matches!(expr.kind, ExprKind::Call(..));
+    branch.left.is_some() && has_operand && !model.rule(callee).expressions().any(calls)
 }
 
 /// The levels whose operators do not chain.

@@ -38,3 +38,21 @@ fn a_wrong_name_and_an_aether_grammar_are_refused() {
     let error = tree("g.aether", aether, &["t"], "").unwrap_err().to_string();
     assert!(error.contains("begin the names of the other rules with `_`"), "{error}");
 }
+
+#[test]
+fn converting_keeps_a_recursive_rule_hidden_unless_it_is_left_recursive() {
+    let converted = |items: &str| {
+        let abnf = format!("list = \"[\" items \"]\"\nitems = {items}\nvalue = DIGIT / list");
+        let grammar = Grammar::loader().keep(["value"]).load_text("g.abnf", &abnf).unwrap();
+        let parser = Grammar::from_text(&grammar.to_aether().unwrap()).unwrap().compile().unwrap();
+        parser.parse("[1,2]").unwrap().to_string()
+    };
+    assert_eq!(converted(r#"value ["," items]"#), r#"(list (value "1") (value "2"))"#);
+    assert!(converted(r#"*" " [items ","] value"#).starts_with("(list (items (items"));
+}
+
+#[test]
+fn an_atomic_rule_may_be_named() {
+    let pest = r#"s = { pair } pair = { name ~ "=" ~ name } name = @{ ASCII_ALPHA+ }"#;
+    assert_eq!(tree("g.pest", pest, &["name"], "a=b").unwrap(), r#"(s (name "a") (name "b"))"#);
+}

@@ -220,6 +220,22 @@ fn a_supplied_quote_hides_no_mistake() {
 }
 
 #[test]
+fn without_a_lexer_no_repair_makes_a_string_of_the_rest() {
+    let grammar =
+        r#"@scannerless  s := "[" item ("," item)* "]"  item := [0-9]+ | "\"" [^"]* "\"""#;
+    let filler = ",3".repeat(20_000);
+    for engine in ENGINES {
+        let parser = parser(engine, grammar);
+        assert_eq!(recover(&parser, &format!("[1,x2{filler}]")).1, [3]);
+        assert_eq!(
+            recover(&parser, &format!("[\"\"x{},,4{filler}]", &filler[..1000])).1,
+            [3, 1005]
+        );
+        assert_eq!(recover(&parser, &format!("[1,abc\"{filler}]")).1, [3]);
+    }
+}
+
+#[test]
 fn brackets_left_open_on_a_line_are_one_error() {
     let tokens = r#"@skip WS, SOFT  WS := " "+  N := [a-z]+  OPEN := "(" @push(inner)  CLOSE := ")" @pop
         NL := "\n"  @mode inner (main) { SOFT := [\n] }"#;
