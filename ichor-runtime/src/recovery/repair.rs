@@ -93,7 +93,7 @@ fn furthest<'a>(
         }
         let mut reach = search.reach(&edit, near, false);
         if reach == near {
-            if !opens_long_text(search, &edit) {
+            if !opens_long_text(search, &edit, at) {
                 reach = search.reach(&edit, far, true);
             }
             finalists += 1;
@@ -109,12 +109,13 @@ fn furthest<'a>(
     Some((best?, best_reach))
 }
 
-/// Without a lexer: whether `edit` leaves the engine in a long string or comment. It would get far
-/// there whatever the text held.
-fn opens_long_text<'a>(search: &mut Search<'_, 'a>, edit: &Edit<'a>) -> bool {
+/// Without a lexer: whether `edit` leaves the engine in a long string or comment at `error`. It would
+/// get far there whatever the text held.
+fn opens_long_text<'a>(search: &mut Search<'_, 'a>, edit: &Edit<'a>, error: Cursor) -> bool {
     /// No syntax takes this, and no string or comment ends at it.
     const NONSENSE: &str = "1 x ? @ =";
-    let rest = &search.input.source[edit.skipped.end as usize..];
+    let (lead, rest) = search.input.source[edit.skipped.end as usize..]
+        .split_at(error.offset.saturating_sub(edit.skipped.end) as usize);
     if !search.input.is_scannerless() || rest.len() <= STRING_BYTES {
         return false;
     }
@@ -122,9 +123,11 @@ fn opens_long_text<'a>(search: &mut Search<'_, 'a>, edit: &Edit<'a>) -> bool {
     let mut takes_nonsense = |text: &'a str| {
         let parts = text.split_inclusive(|it| it == '\n' || QUOTES.contains(&it));
         let mut spoilt = edit.clone();
-        spoilt.pieces.push(Piece::text(NONSENSE));
-        spoilt.pieces.extend(parts.flat_map(|part| [part, NONSENSE]).map(Piece::text));
-        spoilt.skipped.end += text.len() as u32;
+
+        spoilt.pieces.extend(
+            [lead].into_iter().chain(parts).flat_map(|part| [part, NONSENSE]).map(Piece::text),
+        );
+        spoilt.skipped.end += (lead.len() + text.len()) as u32;
         spoilt.kind = EditKind::Splice;
         search.reach(&spoilt, spoilt.skipped.end + 1, false) > 0
     };
