@@ -8,7 +8,7 @@ use crate::{Match, Query};
 use ichor_runtime::internal::tree::{
     Relexer, boundary_before, first_ending_after, lexeme, plan_of, schema_of,
 };
-use ichor_runtime::{Element, Node, Span};
+use ichor_runtime::{Element, Node, Span, Tree};
 use std::ops::Range;
 
 pub(crate) fn search<'t, 's>(
@@ -22,6 +22,13 @@ pub(crate) fn search<'t, 's>(
     }
     let range = range.start..range.end.max(range.start.saturating_add(1));
     let matcher = Matcher::new(query, top.tree().root(), range.clone(), found);
+    // The nodes just after a comment have it among their children, so they are visited too.
+    let mut programs = query.patterns.iter().filter_map(|pattern| pattern.siblings.as_ref());
+    let end = match programs.any(|program| program.sees_leading_trivia) {
+        true => past_trivia(top.tree(), range.end),
+        false => range.end,
+    };
+    let range = range.start..end;
     let has_callbacks = !plan_of(parser).vocabulary.callbacks.is_empty();
     let mut walk = Walk { query, matcher, relexer: None, has_callbacks, offset: 0, end: range.end };
     walk.offset = walk.matcher.tokens.extent(top).start;
@@ -59,6 +66,12 @@ pub(crate) fn search<'t, 's>(
             next = node.next_sibling();
         }
     }
+}
+
+/// `end` or, if trivia stand just before it, an offset past the start of the token after them.
+fn past_trivia(tree: &Tree, end: usize) -> usize {
+    let next = tree.tokens_in(end - 1..usize::MAX).find(|token| !token.is_trivia);
+    next.map_or(usize::MAX, |token| end.max(token.span.start as usize + 1))
 }
 
 /// The nodes below `top` through which a walk comes to what ends after `offset`, the last first.

@@ -84,6 +84,15 @@ fn comments_are_found_beside_what_they_stand_before() {
 }
 
 #[test]
+fn a_range_that_holds_only_a_comment_gives_its_matches() {
+    let parser =
+        parser("s", r##"@skip SPACE, C  C := "#" [^\n]*  N := [a-z]+  s := item*  item := N ";""##);
+    let (query, tree) =
+        (Query::new(&parser, "((C) @c . (N))").unwrap(), parser.parse("a; # b\nc;").unwrap());
+    assert_eq!(query.matches_in(tree.root(), 3..5).unwrap().len(), 1);
+}
+
+#[test]
 fn predicates() {
     check(
         "a + a; a - B; f(x, Y);",

@@ -13,6 +13,7 @@ pub(super) fn describe(
     found: Token,
     tests: &[Test],
     advice: Option<&Advice>,
+    expects_only_end: bool,
 ) {
     let (test, is_only_cause) = (tests[0], details.expected.is_empty());
     if found.kind == TokenKind::END {
@@ -45,7 +46,9 @@ pub(super) fn describe(
                 },
                 column.characters,
             );
-            match is_reindented || is_only_cause && starts_its_line {
+            // Without a repair to tell, a line where only the end is expected is taken as misplaced.
+            let nothing_fits = is_only_cause || advice.is_none() && expects_only_end;
+            match is_reindented || nothing_fits && starts_its_line {
                 true => (
                     Some(format!("wrong indentation before {token}")),
                     format!("{wanted} column {column}"),

@@ -77,7 +77,16 @@ impl Reporter {
             self.point_at_unclosed(input, &mut details, found, advice.as_ref());
         }
         if let Failure::Misplaced { found, tests, .. } = &failure {
-            layout::describe(&mut details, input.source, *found, tests, advice.as_ref());
+            let end = &input.plan.schema.kind(KindId::END).expected;
+            let expects_only_end = matches!(&details.expected[..], [only] if only == end);
+            layout::describe(
+                &mut details,
+                input.source,
+                *found,
+                tests,
+                advice.as_ref(),
+                expects_only_end,
+            );
         }
         if let Some(advice) = advice {
             self.advise(input.source, &mut details, &advice);

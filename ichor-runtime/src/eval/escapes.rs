@@ -20,7 +20,7 @@ impl<'s> Node<'_, 's> {
     /// One that quotes any other escape, placed at this node.
     #[inline]
     pub fn unescaped<E>(self) -> Result<Cow<'s, str>, ActionError<E>> {
-        unescape(self.text()).map_err(|reason| ActionError::unreadable(self, &reason))
+        unescape(self.checked_text()?).map_err(|reason| ActionError::unreadable(self, &reason))
     }
 }
 

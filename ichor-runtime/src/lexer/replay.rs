@@ -54,6 +54,8 @@ impl Decisions {
 pub(crate) enum TokenOrigin {
     /// The caller's own lexer.
     Given(Vec<Token>),
+    /// A program has built the tree. Its leaves are tokens as they stand, and the rest is lexed.
+    Built,
     Lexed {
         /// The text that was parsed.
         span: Span,
@@ -88,7 +90,7 @@ impl core::panic::UnwindSafe for QuickLexer {}
 impl core::panic::RefUnwindSafe for QuickLexer {}
 
 /// Every token of `source` in `wanted`, trivia included. Unless that starts at 0, it starts in the
-/// first mode. The parse took these `contextual` ones there, in order.
+/// first mode. The tree has these `contextual` ones there, in order.
 pub(crate) fn tokens(
     plan: &Plan,
     (source, wanted): (&str, Span),
@@ -100,7 +102,7 @@ pub(crate) fn tokens(
     let (span, restarts, decisions) = match origin {
         Some(TokenOrigin::Given(tokens)) => return tokens.clone(),
         Some(TokenOrigin::Lexed { span, restarts, decisions }) => (*span, &**restarts, decisions),
-        None => (Span::new(0, source.len() as u32), &[][..], &none),
+        Some(TokenOrigin::Built) | None => (Span::new(0, source.len() as u32), &[][..], &none),
     };
     let span = Span::new(span.start.max(wanted.start), span.end.min(wanted.end));
     let mut scanner = Scanner::new(plan, source, u32::MAX);

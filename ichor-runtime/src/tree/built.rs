@@ -2,11 +2,12 @@
 
 use super::builder::{Mark, TreeBuilder};
 use super::{DetachedNode, Node, Tree, Visit};
-use crate::plan::Tag;
-use crate::plan::{Content, KindClass, KindId, NameId, Plan, Schema, Shape, Shared};
+use crate::lexer::replay::TokenOrigin;
+use crate::plan::{Content, KindClass, KindId, NameId, Plan, Schema, Shape, Shared, Tag};
 use crate::visible;
 use alloc::format;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -148,7 +149,9 @@ impl NodeBuilder {
             }
             let tag = this.admit(&[node.kind()], node.name())?;
             let shift = (this.text.len() as u32).wrapping_sub(node.span().start);
-            this.push_text(node.text())?;
+            this.push_text(node.utf8().ok_or_else(|| {
+                format!("`{}` is not UTF-8, as a built text must be", node.name())
+            })?)?;
             let mut firsts = Vec::new();
             for visit in node.walk() {
                 let Visit::Leave(left) = visit else {
@@ -180,10 +183,12 @@ impl NodeBuilder {
         let fresh =
             Self { contents: core::mem::take(&mut self.contents), ..Self::new(self.plan.clone()) };
         let Self { plan, text, tree, error, .. } = core::mem::replace(self, fresh);
-        error.map_or_else(
-            || Ok(DetachedNode::root_of(text.into(), |text| Tree::new(plan, text, tree))),
-            Err,
-        )
+        error.map_or(Ok(()), Err)?;
+        Ok(DetachedNode::root_of(text.into(), |text| {
+            let mut tree = Tree::new(plan, text, tree);
+            tree.token_origin = Some(Arc::new(TokenOrigin::Built));
+            tree
+        }))
     }
 
     fn step(&mut self, work: impl FnOnce(&mut Self) -> Result<(), String>) -> &mut Self {

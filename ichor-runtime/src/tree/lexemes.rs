@@ -3,8 +3,8 @@
 //! A tree stores only what is captured. The rest is lexed again when somebody asks.
 
 use super::{Node, Tree};
-use crate::lexer::replay;
-use crate::plan::{ContextualToken, Token};
+use crate::lexer::replay::{self, TokenOrigin};
+use crate::plan::{ContextualToken, Token, TokenKind};
 use crate::system::sort::sort_by_number;
 use crate::text::bytes::Decoded;
 use crate::{Lexeme, Span};
@@ -44,6 +44,22 @@ impl Tree<'_> {
         tokens
     }
 
+    /// The tokens that a built tree has been given as leaves.
+    fn built_tokens(&self) -> Vec<Token> {
+        let mut kinds = alloc::vec![None; self.plan.schema.kinds.len()];
+        for (kind, info) in self.plan.vocabulary.kinds.iter().enumerate().rev() {
+            kinds[info.leaf.index()] = Some(TokenKind::new(kind));
+        }
+        let mut reached = 0;
+        let token = |node: Node| {
+            let span = Some(node.span()).filter(|it| !it.is_empty() && it.start >= reached)?;
+            let kind = kinds[node.kind().index()]?;
+            reached = span.end;
+            Some(Token { kind, span })
+        };
+        self.root().descendants().filter_map(token).collect()
+    }
+
     /// Some of the tokens, from the first that ends after `offset`. There are none only at the end.
     pub(super) fn tokens_from(&self, offset: u32) -> &[Token] {
         let stretches = self.cache().stretches.get_or_init(|| {
@@ -60,7 +76,11 @@ impl Tree<'_> {
 
     fn lex(&self, span: Span) -> Vec<Token> {
         let text = self.decoded().map_or(self.source, Decoded::text);
-        let (origin, contextual) = (self.token_origin.as_deref(), self.contextual_tokens(span));
+        let origin = self.token_origin.as_deref();
+        let contextual = match origin {
+            Some(TokenOrigin::Built) => self.built_tokens(),
+            _ => self.contextual_tokens(span),
+        };
         let mut tokens = replay::tokens(&self.plan, (text, span), origin, contextual, &self.lexer);
         if let Some(decoded) = self.decoded() {
             tokens.iter_mut().for_each(|token| token.span = decoded.original_span(token.span));

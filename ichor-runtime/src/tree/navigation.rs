@@ -33,7 +33,7 @@ impl<'s> Tree<'s> {
 
     /// Those of [`Self::tokens`] that overlap `range`.
     pub fn tokens_in(&self, range: Range<usize>) -> impl Iterator<Item = Lexeme<'_>> {
-        let (mut gaps, mut offset) = (Gaps::new(self), self.boundary_before(range.start));
+        let (mut gaps, mut offset) = (Gaps::new(self), self.token_start_before(range.start));
         let end = range.end.min(self.bytes().len());
         let tokens = iter::from_fn(move || {
             let token = (offset < end as u32).then(|| gaps.lexeme_from(offset))?;
@@ -49,6 +49,21 @@ impl<'s> Tree<'s> {
     pub fn parent_of(&self, token: Lexeme) -> Node<'_, 's> {
         let around = iter::successors(self.node_covering(token.span.range()), |it| it.parent());
         around.into_iter().find(|node| !node.is_token()).unwrap_or(self.root())
+    }
+
+    /// An offset up to `offset` at which a token starts, and from which there is little to lex.
+    fn token_start_before(&self, offset: usize) -> u32 {
+        /// The most bytes without a node that are lexed for one call. Past that the tree keeps its tokens.
+        const LONGEST_GAP: usize = 1 << 12;
+        let boundary = self.boundary_before(offset);
+        let is_far = offset < self.bytes().len() && offset - boundary as usize > LONGEST_GAP;
+        if !is_far || self.plan.vocabulary.scannerless {
+            return boundary;
+        }
+        let start = self.tokens_from(offset as u32).first().map(|token| token.span.start);
+        start
+            .filter(|&start| start as usize <= offset)
+            .map_or(boundary, |start| start.max(boundary))
     }
 
     /// The nearest offset up to `offset` at which the records show that a token starts.

@@ -34,6 +34,16 @@ fn offsets_count_bytes_and_what_is_not_text_is_escaped() {
 }
 
 #[test]
+fn what_needs_text_refuses_a_node_that_is_none() {
+    let parser = load(WORDS, Engine::Peg).unwrap();
+    let tree = parser.parse_bytes(b"caf\xE9").unwrap();
+    let word = tree.root();
+    assert!(word.unescaped::<String>().is_err() && word.parse_text::<String, String>().is_err());
+    let error = parser.builder().copy(word).finish().unwrap_err();
+    assert_eq!(error.to_string(), "`s` is not UTF-8, as a built text must be");
+}
+
+#[test]
 fn errors_have_their_place_in_the_bytes() {
     for parser in parsers("WORD := [a-z\\xE9]+  s := WORD+") {
         let recovered = parser.parse_bytes_recovering(b"\xe9\xe9\n\xe9a \xfe b");

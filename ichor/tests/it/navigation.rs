@@ -164,6 +164,32 @@ fn a_built_tree_is_like_a_parsed_one() {
 }
 
 #[test]
+fn the_tokens_of_a_built_tree_are_its_leaves() {
+    let parser = parser(
+        r##"@skip SPACE, C  C := "#" [^\n]*  N := [a-z]+  Q := "'" @push(text)
+        @mode text { T := [^']+  E := "'" @pop }  s := N* _:Q body _:E  body := T*"##,
+    );
+    let parsed = parser.parse("'a #b'").unwrap();
+    let mut builder = parser.builder();
+    builder.open("s").token("N", "x").token("N", "y").text(" ");
+    let built = builder.copy(parsed.root().capture("body").unwrap()).close().finish().unwrap();
+    let tokens = Vec::from_iter(built.node().tokens().map(|token| (token.kind, token.text)));
+    assert_eq!(tokens, [("N", "x"), ("N", "y"), ("SPACE", " "), ("T", "a #b")]);
+    check_tokens(built.node().tree());
+}
+
+#[test]
+fn a_token_is_found_deep_in_a_run_of_comments() {
+    let text = format!("a;{}b;", "# a comment\n".repeat(600));
+    for parser in &parsers()[..2] {
+        let tree = parser.parse(&text).unwrap();
+        for token in tree.tokens().step_by(37) {
+            assert_eq!(tree.token_at(token.span.end as usize - 1), Some(token));
+        }
+    }
+}
+
+#[test]
 fn a_builder_refuses_what_views_could_not_read() {
     let (parser, foreign) = (parser(SUMS), parsers()[0].parse("a;").unwrap());
     let (mut builder, one) = (parser.builder(), parser.parse("1").unwrap());

@@ -183,7 +183,14 @@ impl<'s> Node<'_, 's> {
     /// One that quotes the text and gives the reason, placed at this node.
     #[inline]
     pub fn parse_text<T: FromStr<Err: Display>, E>(self) -> Result<T, ActionError<E>> {
-        self.text().parse().map_err(|reason| ActionError::unreadable(self, &reason))
+        self.checked_text()?.parse().map_err(|reason| ActionError::unreadable(self, &reason))
+    }
+
+    /// Its text, which under `@bytes` may not be there to read.
+    #[inline]
+    pub(crate) fn checked_text<E>(self) -> Result<&'s str, ActionError<E>> {
+        self.utf8()
+            .ok_or_else(|| ActionError::own(self, "this is not UTF-8, so read it as bytes".into()))
     }
 
     /// [`Self::capture`], for a capture that the handler cannot do without.

@@ -87,10 +87,7 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
 
     #[inline]
     fn deserialize_str<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {
-        let node = self.scalar()?;
-        let not_text =
-            || DeserializeError::at(node, "this is not UTF-8, so read it as bytes".into());
-        visitor.visit_borrowed_str(node.utf8().ok_or_else(not_text)?)
+        visitor.visit_borrowed_str(self.scalar()?.checked_text().map_err(DeserializeError)?)
     }
 
     #[inline]
