@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let grammar = args.options.load_checked(&args.grammar)?;
-    let aether = grammar.to_aether()?;
+    let aether = ichor::workbench::format("converted.aether", &grammar.to_aether()?)?;
     match &args.output {
         Some(path) => args.overwrite.write(&grammar, path, Language::Aether, &aether)?,
         None => output::print(&aether)?,

@@ -105,6 +105,9 @@ impl Overwrite {
         path: &Path,
         is_own: impl FnOnce() -> bool,
     ) -> anyhow::Result<()> {
+        if path == Path::new("-") {
+            bail!("`-o` names a file; leave it out to print to standard output");
+        }
         grammar.refuse_as_output(path)?;
         if !self.force && files::has_contents(path) && !is_own() {
             bail!(

@@ -6,6 +6,9 @@
 use anyhow::{bail, ensure};
 use std::path::Path;
 
+/// In a header: the lines of the input end in CRLF, however those of the file do.
+const CRLF: &str = "@crlf";
+
 pub struct CaseFile {
     /// What stands above the first case.
     preamble: Vec<String>,
@@ -46,7 +49,9 @@ impl CaseFile {
                     let (header, input, expected) = (text.into(), Vec::new(), String::new());
                     cases.push(Case { line, header, input, is_closed: false, expected });
                 }
-                None if self::fence(text.trim_start()).is_some() => {
+                last if last.as_ref().is_none_or(|it| it.is_closed)
+                    && self::fence(text.trim_start()).is_some() =>
+                {
                     bail!("{}:{line}: a case's `===` must start its line", path.display())
                 }
                 None => preamble.push(text.into()),
@@ -65,14 +70,10 @@ impl CaseFile {
             // With no line of `-`, blank lines are the gap before the next case.
             while case.input.pop_if(|line| !case.is_closed && line.is_empty()).is_some() {}
             // Updating would delete it.
-            if case
-                .expected
-                .lines()
-                .any(|line| fence(line.trim_start()).is_some() || line.starts_with("---"))
-            {
+            if case.expected.lines().any(|line| line.starts_with("---")) {
                 let line = case.line;
                 bail!(
-                    "{}:{line}: this case's expectation holds a `===` or `---`; if that is input, give the case longer lines of `=` and `-`",
+                    "{}:{line}: this case's expectation holds a `---`; if that is input, give the case longer lines of `=` and `-`",
                     path.display()
                 );
             }
@@ -103,12 +104,13 @@ impl Case {
 
     /// The rule that a header such as `=== name @root rule` starts from.
     pub fn root(&self) -> Option<&str> {
-        Some(self.header.rsplit_once(" @root ")?.1.trim())
+        Some(self.header.rsplit_once(" @root ")?.1.trim().trim_end_matches(CRLF).trim_end())
     }
 
-    /// Its lines, with a `\n` between each two.
+    /// Its lines, with a line break between each two.
     pub fn input(&self) -> String {
-        self.input.join("\n")
+        let is_crlf = self.header.split_whitespace().any(|word| word == CRLF);
+        self.input.join(if is_crlf { "\r\n" } else { "\n" })
     }
 }
 

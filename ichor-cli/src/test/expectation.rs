@@ -45,7 +45,17 @@ pub fn place(text: &str) -> Range<usize> {
         let (code, indent) = (line.trim(), line.len() - line.trim_start().len());
         let from = start + indent;
         if code == "error" || code.starts_with("error at") {
-            return from..from + code.len();
+            // A place on the next line would otherwise be a note, and any error would do.
+            let rest = &text[from + code.len()..];
+            let next = rest.trim_start().lines().next().unwrap_or_default().trim_end();
+            let is_place =
+                next.strip_prefix("at ").is_some_and(|it| it.starts_with(char::is_numeric));
+            let more = if code == "error" && is_place {
+                rest.len() - rest.trim_start().len() + next.len()
+            } else {
+                0
+            };
+            return from..from + code.len() + more;
         }
         // Every tree has a quoted text, which a note in parentheses seldom has.
         if code.starts_with('(') && text[from..][..tree_length(&text[from..])].contains('"') {
@@ -66,13 +76,40 @@ fn tree_length(text: &str) -> usize {
             ')' if !is_quoted => depth -= 1,
             _ => continue,
         }
-        if depth <= 0 && !text[offset + 1..].trim_start().starts_with(')') {
+        if depth <= 0 && !has_more_nodes(&text[offset + 1..]) {
             return offset + 1;
         }
     }
-    let goes_on = |line: &&str| line.starts_with([' ', '\t', '(', ')']);
-    let length = text.split_inclusive('\n').take_while(goes_on).map(str::len).sum();
+    let goes_on = |&(index, line): &(usize, &str)| {
+        index == 0
+            || line.starts_with([' ', '\t', ')'])
+            || line.starts_with('(') && line.contains('"')
+    };
+    let lines = text.split_inclusive('\n').enumerate().take_while(goes_on);
+    let length = lines.map(|(_, line)| line.len()).sum();
     text[..length].trim_end().len()
+}
+
+/// Whether the `rest` after a closed tree is more of it, which a stray `)` has cut off, and no note.
+fn has_more_nodes(rest: &str) -> bool {
+    let next = rest.trim_start();
+    let gap = &rest[..rest.len() - next.len()];
+    let Some((label, _)) = next.split_once('(') else { return next.starts_with(')') };
+    let is_node = label.is_empty() || label.ends_with(':') && !label.contains(char::is_whitespace);
+    let mut lines = next.split_inclusive('\n');
+    let first = lines.next().unwrap_or_default();
+    let indented: usize = lines.take_while(|it| it.starts_with([' ', '\t'])).map(str::len).sum();
+    let mut depth = 0;
+    let closes_too_much =
+        characters(&next[..first.len() + indented]).any(|(_, character, is_quoted)| {
+            depth +=
+                i32::from(!is_quoted) * (i32::from(character == '(') - i32::from(character == ')'));
+            depth < 0
+        });
+    next.starts_with(')')
+        || is_node
+            && (closes_too_much && !gap.ends_with('\n')
+                || !gap.contains('\n') && first.contains('"'))
 }
 
 /// Each character with its offset, and whether it is part of a string.
@@ -92,6 +129,10 @@ pub fn holds(expected: &str, found: &str) -> bool {
         return compact(expected) == compact(found);
     }
     let (expected, found) = (expected.replace('\u{a0}', " "), found.replace('\u{a0}', " "));
+    let expected = match expected.split_once('\n') {
+        Some((error, place)) => format!("{} {}", error.trim_end(), place.trim_start()),
+        None => expected,
+    };
     let rest = found.strip_prefix(&expected).filter(|_| !expected.is_empty());
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(": ") || expected == "error")
 }

@@ -50,6 +50,9 @@ fn notes_around_an_expectation_are_kept() {
         ("", "(sum (NUMBER \")\"))", "\n\nWhy (it is \"so\")."),
         ("(a note)\n", "(sum\n  (NUMBER \"2\")))", " ; mine"),
         ("", "(sum\n  (NUMBER \"2\")", "\nIt was never closed."),
+        ("", "(sum\n  (NUMBER \"2\")", "\n(a note)"),
+        ("", "(sum (term (NUMBER \"1\")))\n  (term\n    (NUMBER \"2\")))", "\n  (a \"note\")"),
+        ("", "(sum (term (NUMBER \"1\"))) x:(NUMBER \"2\")", ""),
         ("errors are fine here\n", "error at 1:1: no", "\n# mine"),
     ] {
         let file = |expected| format!("=== a\n1\n---\n{before}{expected}{after}\n");
@@ -61,6 +64,26 @@ fn notes_around_an_expectation_are_kept() {
     sandbox.write("sum.cases", "=== a\n1\n---\nTo do.\n");
     sandbox.run("test sum.aether --update").exits(0);
     assert_eq!(sandbox.read("sum.cases"), format!("=== a\n1\n---\n{right}\nTo do.\n"));
+}
+
+#[test]
+fn a_place_on_the_next_line_counts() {
+    let sandbox = Sandbox::new();
+    for (place, status) in [("1:1", 0), ("9:9", 1)] {
+        sandbox.write("sum.cases", format!("=== a\n+\n---\nerror\n  at {place}\n"));
+        sandbox.run("test sum.aether").exits(status);
+    }
+}
+
+#[test]
+fn a_case_may_ask_for_crlf() {
+    let cases = "=== a @root m @crlf\na\n\n---\n(m \"a\\r\\n\")\n=== b\na\n\n---\n\
+        error at 1:2: expected a CRLF line break, found a line break\n";
+    let sandbox = Sandbox::new().with("m.abnf", "m = \"a\" CRLF").with("m.cases", cases);
+    assert_eq!(sandbox.run("test m.abnf").out, "2 passed, 0 failed\n");
+    sandbox.run("convert m.abnf -o -").exits(2).says("leave it out");
+    sandbox.run("convert m.abnf -o m.aether").exits(0);
+    sandbox.run("fmt --check m.aether").exits(0);
 }
 
 #[test]

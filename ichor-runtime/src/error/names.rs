@@ -61,7 +61,12 @@ pub(super) fn of_characters(
     let is_free_text = class == ANY_CHARACTER || class.starts_with("[^");
     let closes = is_free_text && strings.iter().any(|it| it.closes);
     let shown = strings.iter().filter(|it| it.closes || !closes);
-    let all: Vec<_> = shown.map(|it| of_text(&it.text)).collect();
+    let takes_line_feed = strings.iter().any(|it| it.text.starts_with('\n'));
+    let name = |text: &str| match text {
+        "\r\n" if !takes_line_feed => "a CRLF line break".into(),
+        _ => of_text(text),
+    };
+    let all: Vec<_> = shown.map(|it| name(&it.text)).collect();
     let mut distinct: Vec<_> = all.iter().map(String::as_str).collect();
     sort_distinct(&mut distinct);
     let mut named: Vec<_> = distinct.into_iter().map(String::from).collect();

@@ -199,6 +199,15 @@ fn errors_have_their_true_places_and_spoil_one_item() {
 }
 
 #[test]
+fn wrong_indentation_is_called_so() {
+    let grammar = r#"@grammar "g" @root file  NAME := [a-z]+  file := items?
+        items := @indent(@samecol(item)+)  item := NAME ":" items | NAME ";""#;
+    let parser = crate::Grammar::from_text(grammar).unwrap().compile().unwrap();
+    let (all, _) = streamed(parser.stream("item").unwrap(), b"a:\n   b;\n  c;\n", 4);
+    assert!(all.iter().any(|it| it.contains("wrong indentation before `c`")), "{all:?}");
+}
+
+#[test]
 fn a_long_item_or_a_bad_byte_ends_a_stream() {
     let parser = language(ROWS);
     let setup = parser.setup().options(Options::new().with_max_item_bytes(8));
