@@ -43,6 +43,7 @@ fn every_alternative_that_can_be_reached_is() {
         r#"a := DIGIT | "(" a ")" > "-" a > @nonassoc a "<" a"#,
         r#"@engine lr  W := ALPHA+  @keywords W { "if" -> IF }  a := (IF W | 'do' "!" | _b)+  _b := "x" | "y""#,
         r#"@engine glr  a := a a | "x" | "y" ()"#,
+        r#"@skip NL  NL := "\n" @push(body)  @mode body { K := "k" }  a := "x" (K | "y")"#,
         r#"Q := "\"" @push(text)  @mode text { C := [^"]+  E := "\"" @pop }  a := Q C? E | "x" ~"y" SPACE "z""#,
         r#"a := @indent(b (@samecol b)*)  b := ALPHA ":" a | DIGIT"#,
         r#"L := "[" n:"="* "[" (!("]" $n "]") .)* "]" $n "]"  a := L | !"y" ("x" | "y" "?" | "z") "y""#,

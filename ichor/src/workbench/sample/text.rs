@@ -45,7 +45,10 @@ impl<'a> Text<'a> {
                 let (kind, pattern) = speller.lexicon.contextual[index];
                 (speller.spell(pattern)?, kind)
             }
-            None => self.spell(kinds, speller)?,
+            None => self.spell(kinds, speller).or_else(|| {
+                self.change_mode(speller)?;
+                self.spell(kinds, speller)
+            })?,
         };
         self.space();
         self.add(&text, kind);
@@ -91,6 +94,13 @@ impl<'a> Text<'a> {
             self.text.push('\n');
         }
         Some(())
+    }
+
+    /// Adds a skip token that changes the mode, which no rule can ask for.
+    fn change_mode(&mut self, speller: &mut Speller) -> Option<()> {
+        let kinds = self.plan.vocabulary.kinds.iter().enumerate();
+        let moving = kinds.filter(|(_, info)| info.trivia && !info.moves.is_empty());
+        self.trivia(&moving.map(|(kind, _)| kind).collect(), speller)
     }
 
     fn add(&mut self, text: &str, kind: TokenKind) {
