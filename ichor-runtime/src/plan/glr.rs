@@ -7,6 +7,8 @@ use super::{RuleId, Table, TokenKind};
 /// What `glr` needs besides the tables. Tables without conflicts have at most `endings`.
 #[derive(Clone, Debug, Default)]
 pub struct Extras {
+    /// By `NonterminalId`, in tables that are forecast: the states that it may lead to, or none if those are many.
+    pub targets: Table<Table<StateId>>,
     /// The rules that may derive themselves over the same text, sorted.
     pub cyclic: Table<RuleId>,
     /// By `ProductionId`, if the pick is ANTLR's. Else empty.

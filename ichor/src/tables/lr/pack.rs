@@ -8,6 +8,7 @@ use super::timing::Timing;
 use crate::front::model::Model;
 use crate::front::model::Terminals;
 use ichor_runtime::internal::lr::{self, Action, ProductionId, Role, Slice, StateId, Step, Tables};
+use ichor_runtime::internal::plan::Table;
 use ichor_runtime::internal::plan::{KindId, StringRest, TokenKind};
 use indexmap::IndexSet;
 use std::collections::{BTreeSet, HashMap};
@@ -111,10 +112,27 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
     if grammar.alphabet.is_empty() || !tables.has_conflicts {
         tables.glr.endings = super::endings::endings(automaton, &timing.thens).into();
     }
+    if tables.are_forecast() {
+        tables.glr.targets = targets(automaton);
+    }
     if !tables.ranges.is_empty() {
         tables.ascii = ('\0'..='\x7f').map(|character| tables.classify(character)).collect();
     }
     tables
+}
+
+/// `Extras::targets`.
+fn targets(automaton: &Automaton) -> Table<Table<StateId>> {
+    /// A nonterminal that stands in more places says too little about what follows it.
+    const MOST: usize = 64;
+    let mut targets = vec![BTreeSet::new(); automaton.items.grammar.nonterminals.len()];
+    for &(nonterminal, target) in automaton.states.iter().flat_map(|state| &state.gotos) {
+        targets[nonterminal.index()].insert(target);
+    }
+    let few = |states: BTreeSet<_>| {
+        Some(states).filter(|it| it.len() <= MOST).into_iter().flatten().collect()
+    };
+    targets.into_iter().map(few).collect()
 }
 
 /// A flat table in which equal lists are stored once.

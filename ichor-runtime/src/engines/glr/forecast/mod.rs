@@ -5,6 +5,7 @@
 //! read and on the symbols that were popped. So they are kept in a decision tree, whose nodes each ask
 //! for one more of either.
 
+mod open;
 mod rivals;
 mod stacks;
 
@@ -17,12 +18,16 @@ use crate::plan::{ModeId, Token};
 use crate::system::pool::Pool;
 use alloc::vec::Vec;
 use core::mem;
+use open::OpenStacks;
 use stacks::{Stacks, Trunk, Work};
 
 /// The most questions of a forecast that is remembered. A longer one would hardly come again.
 const MAX_QUESTIONS: usize = 256;
 /// The most nodes, and the most choices, that are kept. They then take 9 MB.
 const MAX_NODES: usize = (1 << 17) - (1 << 10);
+
+/// How many tokens the open stacks may outlast all real ones but the winner.
+const MAX_TOKENS_OPEN: usize = 8;
 
 /// What a parse with forecasts leaves to the next one.
 #[derive(Default)]
@@ -66,6 +71,8 @@ enum Node {
     Inner(Question, Parent),
     /// The actions to take at the next conflicts, in order.
     Leaf(Slice),
+    /// What to do depends on what lies under the stack.
+    Undecided,
 }
 
 #[derive(Clone, Copy)]
@@ -86,11 +93,14 @@ impl Answer {
         Self(u32::from(token.kind.0) << 1 | u32::from(token.span.is_empty()))
     }
 
+    /// There is no further symbol.
+    const BOTTOM: Self = Self(1 << (Tables::ID_BITS + 1));
+
     /// For the symbol at `index`, which is not the top one.
     #[inline(always)]
-    fn symbol(stack: &[Symbol], index: usize) -> Option<Self> {
-        let [symbol, above] = stack.get(index..)?.first_chunk()?;
-        Some(Self(symbol.below.0 << 1 | u32::from(symbol.end_before == above.end_before)))
+    fn symbol(stack: &[Symbol], index: usize) -> Self {
+        let Some([symbol, above, ..]) = stack.get(index..) else { return Self::BOTTOM };
+        Self(symbol.below.0 << 1 | u32::from(symbol.end_before == above.end_before))
     }
 
     /// The key of the node that it leads to from `parent`.
@@ -161,15 +171,16 @@ impl Guide for Forecaster<'_> {
         next: Token,
         later: &[Ahead],
     ) -> Result<Decision, Unknown> {
-        let (mut covered, mut reached) = (usize::MAX, 0);
+        let mut reached = 0;
         if !self.is_ahead() {
             let (mut later, nodes) = (later.iter(), self.own.nodes.known());
             self.may_forecast.then_some(()).ok_or(Unknown::Decision)?;
             let mut key = root(id, next, stack, end);
-            covered = stack.len().wrapping_sub(1);
+            let mut covered = stack.len().wrapping_sub(1);
             self.pending = loop {
                 key = match nodes.find(key).ok_or(Unknown::Decision)?.1 {
                     Node::Leaf(choices) => break choices,
+                    Node::Undecided => return Err(Unknown::Stack),
                     Node::Inner(Question::Token, parent) => {
                         let ahead = later.next().ok_or(Unknown::Token)?;
                         reached = ahead.reach();
@@ -177,12 +188,12 @@ impl Guide for Forecaster<'_> {
                     }
                     Node::Inner(Question::Symbol, parent) => {
                         covered = covered.wrapping_sub(1);
-                        Answer::symbol(stack, covered).ok_or(Unknown::Decision)?.key(parent)
+                        Answer::symbol(stack, covered).key(parent)
                     }
                 };
             };
         }
-        Ok(Decision { choice: self.next_choice().ok_or(Unknown::Decision)?, covered, reached })
+        Ok(Decision { choice: self.next_choice().ok_or(Unknown::Decision)?, reached })
     }
 
     fn decide(
@@ -190,14 +201,19 @@ impl Guide for Forecaster<'_> {
         m: &mut Machine,
         stack: &[Symbol],
         tokens: &mut Tokens,
-        conflict: Conflict,
-    ) -> Option<Decision> {
-        self.may_forecast.then_some(())?;
-        let outcome = self.own.forecast(self.tables, m, tokens, stack, &conflict);
-        let (choices, covered) = outcome.map_err(|reason| m.give_up(reason, 0)).ok()?;
-        self.pending = choices;
+        conflict: &Conflict,
+    ) -> Result<Decision, Unknown> {
+        self.may_forecast.then_some(()).ok_or(Unknown::Decision)?;
+        match self.own.forecast(self.tables, m, tokens, stack, conflict) {
+            Ok(Node::Leaf(choices)) => self.pending = choices,
+            Ok(_) => return Err(Unknown::Stack),
+            Err(reason) => {
+                m.give_up(reason, 0);
+                return Err(Unknown::Decision);
+            }
+        }
         // The forecast has told the machine of each token that it read.
-        Some(Decision { choice: self.next_choice()?, covered, reached: 0 })
+        Ok(Decision { choice: self.next_choice().ok_or(Unknown::Decision)?, reached: 0 })
     }
 
     #[inline(always)]
@@ -219,8 +235,7 @@ impl Forecaster<'_> {
 }
 
 impl Forecasts {
-    /// Runs all stacks from `conflict`, and remembers the outcome. That is the choices, and how many
-    /// symbols they do not depend on.
+    /// Runs all stacks from `conflict`, and gives the last node of the way that it remembers.
     #[inline(never)]
     fn forecast(
         &mut self,
@@ -229,36 +244,57 @@ impl Forecasts {
         tokens: &mut Tokens,
         stack: &[Symbol],
         conflict: &Conflict,
-    ) -> Result<(Slice, usize), FallBack> {
+    ) -> Result<Node, FallBack> {
         let end = m.last_end() as u32;
         let (empties, state, mut token) = (&conflict.empties(), conflict.state, conflict.token);
         let trunk = Trunk { stack, empties };
         let mut stacks = Stacks::new(tables, trunk, state, end, mem::take(&mut self.work));
         let (mut read, mut covered) = (0, stack.len() - 1);
         self.path.clear();
+        let (mut open, mut has_escaped) = (OpenStacks::default(), false);
+        let mut next_token = |path: &mut Vec<_>| {
+            read += 1;
+            let token = tokens.peek(m, read);
+            path.extend(
+                (path.len() <= MAX_QUESTIONS).then(|| (Question::Token, Answer::token(token))),
+            );
+            token
+        };
+        // Whether the choices are known.
         let outcome = loop {
             let outcome = stacks.advance(token);
             while covered > stacks.covered() {
                 covered -= 1;
-                self.path.extend(Answer::symbol(stack, covered).map(|it| (Question::Symbol, it)));
+                self.path.push((Question::Symbol, Answer::symbol(stack, covered)));
             }
-            if outcome != Ok(false) {
-                break outcome;
+            let escaped = &stacks.work.escaped;
+            if !escaped.is_empty() && !mem::replace(&mut has_escaped, true) {
+                self.path.push((Question::Symbol, Answer::BOTTOM));
             }
-            read += 1;
-            token = tokens.peek(m, read);
-            if self.path.len() <= MAX_QUESTIONS {
-                self.path.push((Question::Token, Answer::token(token)));
+            let has_failed = has_escaped
+                && (open.advance(tables, escaped, token.kind).is_err() || outcome.is_err());
+            match outcome {
+                _ if has_failed => break Ok(false),
+                Ok(false) => token = next_token(&mut self.path),
+                outcome => break outcome,
             }
         };
         self.work = stacks.into_work();
-        outcome?;
+        let mut is_decided = outcome?;
+        for _ in 0..MAX_TOKENS_OPEN {
+            if is_decided && !open.is_empty() {
+                is_decided = open.advance(tables, &[], next_token(&mut self.path).kind).is_ok();
+            }
+        }
         if self.nodes.len().max(self.choices.len()) > MAX_NODES {
             (self.nodes, self.choices) = Default::default();
         }
-        let first = self.choices.len() as u32;
-        self.choices.extend(self.work.choices.iter().rev());
-        let choices = Slice(first, self.choices.len() as u32);
+        let mut last = Node::Undecided;
+        if is_decided && open.is_empty() {
+            let first = self.choices.len() as u32;
+            self.choices.extend(self.work.choices.iter().rev());
+            last = Node::Leaf(Slice(first, self.choices.len() as u32));
+        }
         if self.path.len() <= MAX_QUESTIONS {
             let mut key = root(conflict.id, conflict.token, stack, end);
             for &(question, answer) in &self.path {
@@ -269,8 +305,8 @@ impl Forecasts {
                 }
                 key = answer.key(parent);
             }
-            self.nodes.insert(Branch(key, Node::Leaf(choices)));
+            self.nodes.insert(Branch(key, last));
         }
-        Ok((choices, covered))
+        Ok(last)
     }
 }

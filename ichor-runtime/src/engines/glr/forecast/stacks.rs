@@ -5,7 +5,7 @@
 
 use crate::engines::glr::graph::has_empty_turn;
 use crate::engines::lr::cache::scatter;
-use crate::engines::lr::{Action, Choice, ProductionId, StateId, Symbol, Tables};
+use crate::engines::lr::{Action, Choice, NonterminalId, ProductionId, StateId, Symbol, Tables};
 use crate::fast::FallBack;
 use crate::plan::{Token, TokenKind};
 use alloc::vec::Vec;
@@ -85,6 +85,8 @@ pub(super) struct Work {
     serial: u32,
     /// The vertices that have gained a rival at the current token.
     pub contested: Vec<u32>,
+    /// The nonterminals of the reductions at the current token that have popped more than the trunk.
+    pub escaped: Vec<NonterminalId>,
     pub steps: u64,
     /// How many stacks there must be before the next search for those that cannot win.
     pub next_cull: usize,
@@ -104,7 +106,7 @@ pub(super) struct Stacks<'a> {
     allowance: usize,
     /// How many comparisons of derivations are under way.
     pub(super) nesting: u32,
-    /// Whether something has tried to pop more symbols than there are, or nested too deep.
+    /// Whether comparisons have nested too deep.
     pub(super) has_given_up: bool,
 }
 
@@ -148,6 +150,7 @@ impl<'a> Stacks<'a> {
 
     /// Lets every stack act on `token`, and tells whether one is left and the choices are known.
     pub fn advance(&mut self, token: Token) -> Result<bool, FallBack> {
+        self.work.escaped.clear();
         // Places are told apart by their offsets.
         let is_empty = token.span.is_empty() && token.kind > TokenKind::UNMATCHED;
         let (tables, first) = (self.tables, self.work.vertices.len());
@@ -250,7 +253,10 @@ impl<'a> Stacks<'a> {
         for _ in 0..production.length {
             let popped = self.work.vertices[below as usize];
             split = popped.end;
-            below = if popped.below == NONE { self.uncover(below)? } else { popped.below };
+            below = match popped.below {
+                NONE => self.uncover(below, production.nonterminal)?,
+                known => known,
+            };
         }
         let under = self.work.vertices[below as usize];
         if (under.end == split || split == end)
@@ -318,12 +324,14 @@ impl<'a> Stacks<'a> {
         }
     }
 
-    /// Makes the vertex under that of the lowest symbol of the trunk so far.
+    /// Makes the vertex under that of the lowest symbol of the trunk so far, for a reduction to `goal`.
     #[inline]
-    fn uncover(&mut self, above: u32) -> Option<u32> {
-        // A run for the turns of a list does not know what is under that.
-        self.has_given_up |= self.covered == 0;
-        self.covered = self.covered.checked_sub(1)?;
+    fn uncover(&mut self, above: u32, goal: NonterminalId) -> Option<u32> {
+        if self.covered == 0 {
+            self.work.escaped.push(goal);
+            return None;
+        }
+        self.covered -= 1;
         self.allow(VERTICES_PER_SYMBOL);
         let (Trunk { stack, empties }, vertices) = (self.trunk, &mut self.work.vertices);
         let mut vertex = match self.covered.checked_sub(stack.len()) {

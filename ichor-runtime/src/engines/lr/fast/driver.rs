@@ -60,9 +60,9 @@ pub(crate) trait Guide {
         _m: &mut Machine,
         _stack: &[Symbol],
         _tokens: &mut Tokens,
-        _conflict: Conflict,
-    ) -> Option<Decision> {
-        None
+        _conflict: &Conflict,
+    ) -> Result<Decision, Unknown> {
+        Err(Unknown::Decision)
     }
 
     /// Whether it has settled conflicts that are still to come.
@@ -77,18 +77,19 @@ pub(crate) trait Guide {
 /// The action to take at a conflict, and what it depends on.
 pub(crate) struct Decision {
     pub choice: Choice,
-    /// How many symbols at the bottom of the stack it does not depend on.
-    pub covered: usize,
+
     /// How far the lexer has read for the tokens that it depends on.
     pub reached: u32,
 }
 
-/// What a guide lacks to recall the action at a conflict.
+/// What a guide lacks to give the action at a conflict.
 pub(crate) enum Unknown {
     /// The token after those that are ready.
     Token,
-    /// A decision, which has yet to be worked out.
+    /// A decision, which has yet to be worked out or cannot be.
     Decision,
+    /// The symbols under those that it was shown.
+    Stack,
 }
 
 /// A state with several actions for the next token.
@@ -199,22 +200,23 @@ fn choose<const BUILD: bool>(
     conflict: Conflict,
     guide: &mut impl Guide,
 ) -> Option<Choice> {
-    let state = conflict.state;
-    let decision = loop {
-        match guide.recall(
-            conflict.id,
-            stack.symbols(),
-            m.last_end() as u32,
-            conflict.token,
-            &tokens.ready()[1..],
-        ) {
-            Ok(decision) => break Some(decision),
+    let Decision { choice, reached } = loop {
+        let (end, later) = (m.last_end() as u32, &tokens.ready()[1..]);
+        let shown = stack.lists.innermost_and_above(&stack.symbols);
+        let known = shown
+            .ok_or(Unknown::Stack)
+            .and_then(|shown| guide.recall(conflict.id, shown, end, conflict.token, later));
+        let known = match (known, shown) {
+            (Err(Unknown::Decision), Some(shown)) => guide.decide(m, shown, tokens, &conflict),
+            (known, _) => known,
+        };
+        match known {
+            Ok(decision) => break decision,
             Err(Unknown::Token) => tokens.extend(m),
-            Err(Unknown::Decision) => break guide.decide(m, stack.symbols(), tokens, conflict),
+            Err(Unknown::Stack) if stack.lists.interrupt_innermost() => {}
+            Err(_) => return stack.stuck(conflict.state),
         }
     };
-    let Decision { choice, covered, reached } = decision.or_else(|| stack.stuck(state))?;
-    stack.lists.depend_on(covered);
     m.reach(reached as usize);
     Some(choice)
 }

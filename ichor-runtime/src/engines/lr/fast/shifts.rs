@@ -38,7 +38,7 @@ struct Parse<'a, 't, const BUILD: bool> {
     known: Known<'t, Transition>,
     records: Appender<'a, Record>,
     symbols: Appender<'a, Symbol>,
-    lists: &'a mut Lists,
+    lists: &'a Lists,
     /// The next token, and those after it that have been lexed.
     ready: &'a [Ahead],
     /// The end of the last token that was taken.
@@ -68,7 +68,7 @@ impl<const BUILD: bool> Stack<BUILD> {
             spacing: m.spacing,
             records: Appender::new(&mut m.tree.records),
             symbols: Appender::new(&mut self.symbols),
-            lists: &mut self.lists,
+            lists: &self.lists,
             ready: tokens.ready(),
             idle: 0,
             reached: 0,
@@ -137,12 +137,12 @@ impl<'t, const BUILD: bool> Parse<'_, 't, BUILD> {
                     transition.next.on(top.below).before(next.token.kind)
                 }
                 Exit::Conflict(_, id) => {
-                    let symbols = self.symbols.items();
-                    let Ok(decision) = guide.recall(id, symbols, self.end, next.token, later)
-                    else {
+                    let shown = self.lists.innermost_and_above(self.symbols.items());
+                    let recall = |shown| guide.recall(id, shown, self.end, next.token, later).ok();
+                    let Some(decision) = shown.and_then(recall) else {
                         return Some(Pause::Exit(transition));
                     };
-                    self.lists.depend_on(decision.covered);
+
                     self.reached = self.reached.max(decision.reached);
                     Key::choice(id, decision.choice)
                 }

@@ -43,11 +43,16 @@ pub(super) struct Lists {
 }
 
 impl Lists {
-    /// Notes that what follows depends on the symbol with so many `under` it. So the lists above
-    /// that symbol begin their segments afresh.
+    /// The `symbols` from the innermost long list up, unless that list is over. What depends on no
+    /// others can be part of a segment.
     #[inline(always)]
-    pub fn depend_on(&mut self, under: usize) {
-        while self.long.pop_if(|long| long.under > under).is_some() {}
+    pub fn innermost_and_above<'s>(&self, symbols: &'s [Symbol]) -> Option<&'s [Symbol]> {
+        symbols.get(self.long.last().map_or(0, |long| long.under)..).filter(|it| !it.is_empty())
+    }
+
+    /// Makes the innermost long list begin its segments afresh, and says whether there is one.
+    pub fn interrupt_innermost(&mut self) -> bool {
+        self.long.pop().is_some()
     }
 
     /// Whether [`Stack::end_turn`] has anything to do for a turn up to `end` of the top of `symbols`.

@@ -78,8 +78,9 @@ constant_enum! {
 
 impl Constant for Extras {
     fn literal(&self) -> Literal {
-        let Self { cyclic, preferences, endings, plain, walks } = self;
+        let Self { targets, cyclic, preferences, endings, plain, walks } = self;
         let fields = [
+            targets.literal().named("targets"),
             cyclic.literal().named("cyclic"),
             preferences.literal().named("preferences"),
             endings.literal().named("endings"),
