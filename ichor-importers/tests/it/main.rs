@@ -2,6 +2,7 @@
 
 mod abnf;
 mod antlr;
+mod antlr_lists;
 mod bnf;
 mod callbacks;
 mod convert;

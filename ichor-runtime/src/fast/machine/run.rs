@@ -204,7 +204,7 @@ impl<'m> Machine<'m> {
 
     /// The offset after the last byte that the run may have depended on, if it is now at `at`.
     #[inline]
-    pub(super) fn examined(&self, at: usize) -> u32 {
+    pub(crate) fn examined(&self, at: usize) -> u32 {
         let reached = self.reached.max(self.token_end()).max(at);
         u32::try_from(reached + LOOK_AHEAD).unwrap_or(u32::MAX)
     }

@@ -240,8 +240,8 @@ fn enter<const BUILD: bool>(
     guide: &impl Guide,
 ) -> Option<()> {
     let prelude = transition.prelude();
-    if let Some(state) = prelude.turn.filter(|_| !guide.is_ahead()) {
-        stack.end_turn(m, state)?;
+    if let Some(state) = prelude.turn {
+        stack.end_guided_turn(m, state, guide.is_ahead())?;
     }
     if BUILD && let Some(label) = prelude.mend {
         let top = stack.peek(1)?;

@@ -30,6 +30,8 @@ struct LongList {
     /// How many symbols are under it.
     under: usize,
     due: usize,
+    /// Up to this offset, choices may come from a forecast that has looked under it.
+    forecast_to: u32,
 }
 
 /// The lists on a stack whose turns matter to the machine.
@@ -276,18 +278,29 @@ impl<const BUILD: bool> Stack<BUILD> {
     /// Ends a turn of the list on top, which leads to `state`.
     #[inline(always)]
     pub fn end_turn(&mut self, m: &mut Machine, state: StateId) -> Option<()> {
+        self.end_guided_turn(m, state, false)
+    }
+
+    /// [`Self::end_turn`], where a guide that `is_ahead` has settled conflicts of the next turn.
+    #[inline(always)]
+    pub(super) fn end_guided_turn(
+        &mut self,
+        m: &mut Machine,
+        state: StateId,
+        is_ahead: bool,
+    ) -> Option<()> {
         if self.symbols.len() == self.lists.own_height {
             return (self.lists.own == Some(state) && m.end_item(m.last_end())).then_some(());
         }
         if self.lists.is_due(&self.symbols, m.last_end() as u32, m.spacing) {
-            self.note_turn(m, state);
+            self.note_turn(m, state, is_ahead);
         }
         Some(())
     }
 
     #[cold]
     #[inline(never)]
-    fn note_turn(&mut self, m: &mut Machine, state: StateId) {
+    fn note_turn(&mut self, m: &mut Machine, state: StateId, is_ahead: bool) {
         let under = self.symbols.len() - 1;
         let Symbol { start, below, first, .. } = self.symbols[under];
         let is_over =
@@ -295,10 +308,15 @@ impl<const BUILD: bool> Stack<BUILD> {
         while self.lists.long.pop_if(is_over).is_some() {}
         let known = self.lists.long.pop_if(|long| long.start == start);
         let mut due = known.map_or_else(|| m.first_due(start as usize), |long| long.due);
-        if m.last_end() >= due {
+        let forecast_to = match known {
+            Some(long) => long.forecast_to,
+            None if is_ahead => m.examined(0),
+            None => 0,
+        };
+        if m.last_end() >= due && !(is_ahead && m.last_end() <= forecast_to as usize) {
             due = m.note(List::Symbol { top: state, below }, due, m.last_end(), Some(first));
         }
-        self.lists.long.push(LongList { start, state, under, due });
+        self.lists.long.push(LongList { start, state, under, due, forecast_to });
     }
 
     /// Does one edit of `production`, all of whose symbols are on the stack.
