@@ -23,6 +23,8 @@ const POLLING: Duration = Duration::from_millis(500);
 
 pub struct Aether {
     loader: Loader,
+    /// As of the last update.
+    open: OpenTexts,
     workers: Workers,
     editor: Capabilities,
 }
@@ -73,6 +75,7 @@ impl Checked {
 impl Aether {
     pub fn new(loader: Loader) -> Self {
         Self {
+            open: OpenTexts::default(),
             loader: loader.style(Style::Aether),
             workers: Workers::default(),
             editor: Capabilities::default(),
@@ -152,6 +155,7 @@ impl Service for Aether {
                 wait = wait.min(due.saturating_duration_since(Instant::now()));
             }
         }
+        self.open = open;
         wait
     }
 
@@ -186,7 +190,14 @@ impl Service for Aether {
             }
             "textDocument/prepareRename" => json!(name()?),
             "textDocument/rename" => {
-                let places = document.rename(offset()?, &params.new_name);
+                let (offset, loader) = (offset()?, self.open.supply(self.loader.clone()));
+                let path = imports::path_of(&file.uri);
+                let importers = path.iter().flat_map(|path| self.open.importers(&loader, path));
+                let places = document.rename(offset, &params.new_name).and_then(|places| {
+                    importers
+                        .map(|it| it.rename(offset, &params.new_name))
+                        .try_fold(places, |own, it| it.and(Ok(own)))
+                });
                 let places = places.map_err(|reason| Refusal(ErrorCode::RequestFailed, reason))?;
                 workspace_edit(file, places, &params.new_name, editor)
             }

@@ -39,7 +39,13 @@ pub fn location(sources: &Sources, span: Span) -> Value {
     json!({ "uri": uri_of(&file.path), "range": text.range(span.range()) })
 }
 
+/// Whether a file is no grammar by itself.
+fn is_part(document: &Document) -> bool {
+    document.problems().iter().any(|it| it.code == Code::MissingPragma)
+}
+
 /// The open files that have a path, with their texts, which count in place of those on disk.
+#[derive(Default)]
 pub struct OpenTexts(Vec<(PathBuf, String)>);
 
 impl OpenTexts {
@@ -57,33 +63,31 @@ impl OpenTexts {
         self.0.iter().find(|open| open.0 == path).map(|open| open.1.as_str())
     }
 
-    /// The document of `text`. One that is no grammar alone is read as a part of its importer, if a
-    /// file that is open, beside it or one folder up is that.
+    /// The document of `text`. One that is no grammar alone is read as a part of its first importer.
     pub fn document(&self, loader: &Loader, uri: &str, text: &str) -> Document {
         let Some(path) = path_of(uri) else { return Document::new(text) };
-        let name = path.to_string_lossy();
-        let alone = Document::with_imports(loader, &name, text);
-        let is_part = |document: &Document| {
-            document.problems().iter().any(|it| it.code == Code::MissingPragma)
-        };
-        if !is_part(&alone) {
-            return alone;
-        }
+        let alone = Document::with_imports(loader, &path.to_string_lossy(), text);
+        if is_part(&alone) { self.importers(loader, &path).next().unwrap_or(alone) } else { alone }
+    }
+
+    /// The file at `path` as a part of each grammar that imports it, and is open, beside it or one folder up.
+    pub fn importers(&self, loader: &Loader, path: &Path) -> impl Iterator<Item = Document> {
         let folders = path.ancestors().skip(1).take(2).filter_map(|folder| folder.read_dir().ok());
         let mut saved: Vec<_> = folders.flatten().flatten().map(|entry| entry.path()).collect();
         saved.retain(|it| it.extension().is_some_and(|it| it == "aether") && it.is_file());
         saved.sort();
-        let as_part_of = |importer: &PathBuf| {
+        let as_part_of = move |importer: PathBuf| {
             let text = self
-                .text(importer)
+                .text(&importer)
                 .map(String::from)
-                .or_else(|| ichor::files::read_text(importer).ok());
+                .or_else(|| ichor::files::read_text(&importer).ok());
             let text = text.filter(|text| text.contains("@import"))?;
             let importer = importer.to_string_lossy();
-            let document = Document::imported_by(loader, &importer, &text, &name)?;
+            let document =
+                Document::imported_by(loader, &importer, &text, &path.to_string_lossy())?;
             (!is_part(&Document::with_imports(loader, &importer, &text))).then_some(document)
         };
-        self.0.iter().map(|open| &open.0).chain(&saved).find_map(as_part_of).unwrap_or(alone)
+        self.0.iter().map(|open| open.0.clone()).chain(saved).filter_map(as_part_of)
     }
 
     /// For each of `sources`, what changes when it is saved. It is all that can be known of a file

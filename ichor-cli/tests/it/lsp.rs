@@ -475,6 +475,16 @@ fn imports_are_followed_in_both_directions() {
     let answer = editor
         .call("textDocument/definition", json!({ "textDocument": document, "position": position }));
     assert_eq!(answer["result"]["uri"], uri("part.aether"));
+
+    // A grammar of its own may be imported too.
+    let outer = "@grammar \"o\" @root t @import \"main.aether\" t := s";
+    std::fs::write(folder.path().join("outer.aether"), outer).unwrap();
+    let position = json!({ "line": 1, "character": 0 });
+    let answer = editor.call(
+        "textDocument/rename",
+        json!({ "textDocument": document, "position": position, "newName": "z" }),
+    );
+    assert!(answer["error"]["message"].to_string().contains("outer.aether"), "{answer}");
 }
 
 #[test]

@@ -48,6 +48,31 @@ fn definitions_and_actions() {
 }
 
 #[test]
+fn an_error_is_one_however_it_is_reported() {
+    let functions = r#"static void bad(void); void bad(void) { count++; if (loud) beep(); yyerror("stray"); }
+        void maybe(void) { if (!strict) return; yyerror("stray"); }  void again(void) { again(); }"#;
+    let lexer = |action: &str| {
+        format!("%%\na(?# a note )b return WORD;\n. {{ {action} }}\n%%\n{functions}")
+    };
+    for action in [
+        r#"driver.error("stray");"#,
+        r#"yyget_extra(yyscanner)->error("stray");"#,
+        "std::exit(1);",
+        "bad();",
+        r#"if (a > b) yyerror("stray"); else if (c) { bad(); } else { n++; exit(1); }"#,
+    ] {
+        assert!(lexed(&lexer(action)).parser().parse("ab?").is_err(), "{action}");
+    }
+    for action in
+        ["maybe();", "again();", "if (a) bad(); else n++;", "if (a) d.error(1);", "n = d.error();"]
+    {
+        assert_eq!(tokens(&lexer(action), "ab?"), "WORD:ab", "{action}");
+    }
+    lexed("%x A\n%{\n#define YY_USER_INIT BEGIN(A)\n%}\n%%\na return WORD;")
+        .refused(&["steers the lexer"]);
+}
+
+#[test]
 fn a_file_as_it_was_saved_or_pasted() {
     let with_margin = WORDS.lines().map(|line| format!("    {line}\n")).collect::<String>();
     for text in [WORDS.replace('\n', "\r\n"), format!("\u{feff}{}", WORDS.trim_end()), with_margin]
@@ -117,7 +142,7 @@ fn faults_point_into_the_file() {
     lexed("%%\n<X>a  ;").refused(&["g.l:2:2", "`%x`"]);
     lexed("%%\na  { return WORD;").refused(&["g.l:2:4", "not closed"]);
     lexed("%%\n[\\xC2-\\xDF]  ;").refused(&["g.l:2:1", "UTF-8"]);
-    lexed("%x X\n%%\n  BEGIN(X);\na  ;").refused(&["g.l:3:3", "before each token"]);
+    lexed("%x X\n%%\n  BEGIN(X);\na  ;").refused(&["g.l:3:3", "from outside the rules"]);
     file("g.l", WORDS).refused(&["--with"]);
 }
 

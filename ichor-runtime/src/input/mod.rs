@@ -83,6 +83,8 @@ pub(crate) struct Memory {
     tokens: tokens::TokenCache,
     pub decisions: Decisions,
     pub findings: Findings,
+    /// By `TextId`: where an engine has last remembered it, which spares a repair the search.
+    text_starts: Vec<u32>,
 }
 
 impl<'a> Input<'a> {
@@ -167,12 +169,18 @@ impl<'a> Input<'a> {
             return Some(Arc::new(TokenOrigin::Given(given.to_vec())));
         }
         let modes = &self.memory.lexer.modes;
-        let mut restarts = Vec::from([(start.offset, modes.export(start.state), Vec::new())]);
+        let mut restarts = Vec::from([(start.offset, Some(modes.export(start.state)), Vec::new())]);
         for placed in self.edits.all() {
             let edit = &placed.edit;
             let moves =
                 edit.pieces.iter().flat_map(|piece| &*self.plan.vocabulary.kind(piece.kind).moves);
-            restarts.push((edit.skipped.end, modes.export(edit.resume), moves.copied().collect()));
+            // A deep input may need an edit for every few of its modes, which must not each copy them all.
+            let changes = !edit.skipped.is_empty() || edit.resume != edit.from.state;
+            restarts.push((
+                edit.skipped.end,
+                changes.then(|| modes.export(edit.resume)),
+                moves.copied().collect(),
+            ));
         }
         let decisions = self.memory.decisions.within(span);
         Some(Arc::new(TokenOrigin::Lexed { span, restarts, decisions }))

@@ -26,7 +26,13 @@ impl<'a> Input<'a> {
         } else {
             self.source_text(Span::new(start.min(to.offset), to.offset))
         };
-        self.memory.lexer.modes.texts.set(stack, label.0, text)
+        let stack = self.memory.lexer.modes.texts.set(stack, label.0, text);
+        if let Some(id) = self.recall(stack, label) {
+            let starts = &mut self.memory.text_starts;
+            starts.resize(starts.len().max(id.index() + 1), 0);
+            starts[id.index()] = self.edits.source_span(Span::new(start, start)).start;
+        }
+        stack
     }
 
     /// What `stack` has under `label`.
@@ -59,7 +65,11 @@ impl<'a> Input<'a> {
     /// What a repair supplies where this text is lacking at `at`.
     pub(crate) fn remembered_piece(&self, at: Cursor, id: TextId) -> Option<Piece<'a>> {
         let (before, text) = (self.source_text(Span::new(0, at.offset)), self.remembered_text(id));
-        let text = before.rfind(text).map(|start| &before[start..start + text.len()]);
+        let known = self.memory.text_starts.get(id.index()).map(|&start| start as usize);
+        let known =
+            known.filter(|&start| before.get(start..).is_some_and(|it| it.starts_with(text)));
+        let text =
+            known.or_else(|| before.rfind(text)).map(|start| &before[start..start + text.len()]);
         // `$label` takes a token of any kind, so any will do that has no other effect.
         let is_plain = |&kind: &TokenKind| {
             let info = self.plan.vocabulary.kind(kind);

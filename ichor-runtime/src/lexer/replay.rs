@@ -59,8 +59,9 @@ pub(crate) enum TokenOrigin {
     Lexed {
         /// The text that was parsed.
         span: Span,
-        /// In order: an offset, the stack of modes to go on with there, and the moves to make on it first.
-        restarts: Vec<(u32, Vec<OpenMode>, Vec<ModeMove>)>,
+        /// In order: an offset, the stack of modes to go on with there if that is another, and the
+        /// moves to make on it first.
+        restarts: Vec<(u32, Option<Vec<OpenMode>>, Vec<ModeMove>)>,
         decisions: Decisions,
     },
 }
@@ -114,7 +115,7 @@ pub(crate) fn tokens(
         restarts.iter().filter(|it| (span.start..=span.end).contains(&it.0))
     {
         replay.read_to(*offset, &mut scanner, decisions);
-        let state = replay.modes.import(open);
+        let state = open.as_ref().map_or(replay.cursor.state, |open| replay.modes.import(open));
         replay.cursor.state = replay.modes.after(state, moves);
     }
     replay.read_to(span.end, &mut scanner, decisions);

@@ -146,7 +146,7 @@ impl<'a, 's> Forms<'a, 's> {
         let mut tree = self.setup.parser.tree(self.source, records);
         tree.token_origin = (!plan.vocabulary.scannerless).then(|| {
             let modes = &self.memory.0.lexer.modes;
-            let restart = || (start.offset, modes.export(start.state), Vec::new());
+            let restart = || (start.offset, Some(modes.export(start.state)), Vec::new());
             Arc::new(TokenOrigin::Lexed {
                 span: Span::new(start.offset, end.offset),
                 restarts: Vec::from_iter((start.state != Default::default()).then(restart)),

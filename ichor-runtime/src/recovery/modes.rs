@@ -1,7 +1,7 @@
 //! What an edit does to the lexer's modes. One that leaves a mode open may get far, and yet make an
 //! error of every later line.
 
-use super::search::Search;
+use super::search::{ACCEPTED, Search};
 use crate::input::edits::{Edit, Piece};
 use crate::lexer::{Cursor, LexerState};
 use crate::plan::ModeMove;
@@ -18,7 +18,7 @@ impl<'a> Search<'_, 'a> {
             matches!(vocabulary.kind(piece.kind).moves.first(), Some(ModeMove::Push(_)))
         };
         if !edit.pieces.first().is_some_and(pushes) {
-            return false;
+            return reach != ACCEPTED && self.turns_inside_out(edit);
         }
         // A supplied token has no text to remember, so nothing would end its mode where it should.
         if vocabulary.kind(edit.pieces[0].kind).exports.is_some() {
@@ -34,6 +34,38 @@ impl<'a> Search<'_, 'a> {
             true => is_quote || !self.returns_to(edit.resume, inside, reach),
             false => is_quote && !self.returns_to(edit.resume, inside, far),
         }
+    }
+
+    /// Whether `edit` makes the lexer take closing quotes for opening ones. Then no later line ends in
+    /// the same modes as without it, and more of them end inside one.
+    fn turns_inside_out(&mut self, edit: &Edit<'a>) -> bool {
+        let after = |state, piece: &Piece| self.input.state_after(state, piece.kind);
+        let edited = Cursor { state: edit.pieces.iter().fold(edit.resume, after), ..edit.to() };
+        if !self.has_modes() || self.advanced(edit.from, edited.offset).state == edited.state {
+            return false;
+        }
+        let rest = (edited.offset..).zip(&self.input.source.as_bytes()[edited.offset as usize..]);
+        let (mut cursors, mut inside) = ([edit.from, edited], [0, 0]);
+        for (end, _) in rest.take(LONG_MODE as usize).filter(|(_, byte)| **byte == b'\n') {
+            for (cursor, count) in cursors.iter_mut().zip(&mut inside) {
+                *cursor = self.advanced(*cursor, end);
+                *count += usize::from(cursor.state != LexerState::default());
+            }
+            if cursors[0].state == cursors[1].state {
+                return false;
+            }
+        }
+        inside[1] > inside[0]
+    }
+
+    /// `at`, moved past the tokens that end by `offset`.
+    fn advanced(&mut self, mut at: Cursor, offset: u32) -> Cursor {
+        while let Some(next) =
+            self.token(at).filter(|next| next.token.span.end <= offset && next.after() != at)
+        {
+            at = next.after();
+        }
+        at
     }
 
     /// Whether the lexer soon gets back to its first state without `edit`, and does not with it.

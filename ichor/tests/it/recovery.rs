@@ -220,6 +220,19 @@ fn a_supplied_quote_hides_no_mistake() {
 }
 
 #[test]
+fn a_repair_does_not_swap_strings_and_code() {
+    let tokens = r#"@skip B  B := " "+  W := [a-z]+  O := "'" @push(q)  @mode q { T := [^']+  C := "'" @pop }"#;
+    for engine in ENGINES {
+        let parser =
+            parser(engine, &format!(r#"{tokens} s := (e ("|" e)* "\n")*  e := (W | O T? C)+"#));
+        assert_eq!(
+            recover(&parser, "a | | b\na 'b' c\nd | | e\na 'b' c\ne | | f\n").1,
+            [4, 20, 36]
+        );
+    }
+}
+
+#[test]
 fn without_a_lexer_no_repair_makes_a_string_of_the_rest() {
     let grammar =
         r#"@scannerless  s := "[" item ("," item)* "]"  item := [0-9]+ | "\"" [^"]* "\"""#;

@@ -7,13 +7,14 @@
 use ichor_ir::{Limits, ModeMove, Name, Span};
 use indexmap::IndexSet;
 
-use super::code::{self, Definitions, bracketed, is_word, split};
+use super::code::{self, Definitions, bracketed, first_statement, is_word, split};
+use super::errors::{certain_error, reported_error};
 use crate::cursor::Cursor;
 use crate::lexer::{Action, INITIAL, Outcome, Reach};
 use crate::read::c;
 
 /// What steers the lexer, wherever it stands.
-const STEERING: [&str; 12] = [
+const STEERING: [&str; 16] = [
     "BEGIN",
     "yy_push_state",
     "yy_pop_state",
@@ -26,6 +27,10 @@ const STEERING: [&str; 12] = [
     "REJECT",
     "yy_switch_to_buffer",
     "yypush_buffer_state",
+    "yy_scan_string",
+    "yy_scan_bytes",
+    "yy_scan_buffer",
+    "yy_set_bol",
 ];
 
 /// What leaves the action, if it stands in the action itself.
@@ -53,6 +58,11 @@ impl<'a> Actions<'_, 'a> {
         self.may_decide(&code::tokens(code))
     }
 
+    /// The same for a macro that flex itself runs.
+    pub fn macro_steers(&self, name: &str) -> bool {
+        self.may_decide(self.definitions.macro_body(name))
+    }
+
     fn outcome(&self, mut rest: &[&'a str], span: Span, moves: &mut Vec<ModeMove>) -> Outcome {
         let mut may_have_returned = false;
         while !rest.is_empty() {
@@ -69,12 +79,15 @@ impl<'a> Actions<'_, 'a> {
                     };
                     moves.extend(change);
                 }
-                ["throw", rest @ ..] => return Outcome::Error(message(rest)),
-                [name, "(", arguments @ ..] if reports_error(name, arguments) => {
+                _ if let Some(message) = reported_error(statement) => {
                     moves.extend(self.changes_after_error(rest, span));
-                    return Outcome::Error(message(arguments));
+                    return Outcome::Error(message);
                 }
                 _ if self.may_decide(statement) => return Outcome::Undecided,
+                _ if let Some(message) = certain_error(self.definitions, statement, rest) => {
+                    moves.extend(self.changes_after_error(rest, span));
+                    return Outcome::Error(message);
+                }
                 // A macro from a header may hold a `return`.
                 [name] | [name, "(", ..] => may_have_returned |= self.is_foreign_macro(name),
                 _ => {}
@@ -200,50 +213,9 @@ fn change_to(function: &str, condition: &str, span: Span) -> Vec<ModeMove> {
     if function == "BEGIN" { vec![ModeMove::Pop, push] } else { vec![push] }
 }
 
-/// The first statement without its `;`, and the rest. A plain block is entered.
-fn first_statement<'t, 'a>(tokens: &'t [&'a str]) -> (&'t [&'a str], &'t [&'a str]) {
-    let runs_once = |block| matches!(bracketed(block), Some((_, ["while", "(", "0", ")", ..])));
-    match tokens {
-        ["{" | "}" | "%", rest @ ..] => return (&[], rest),
-        ["do", block @ ..] if runs_once(block) => return (&[], block),
-        _ => {}
-    }
-    let mut depth = 0;
-    for (at, token) in tokens.iter().enumerate() {
-        depth += code::nesting(token);
-        match *token {
-            ";" if depth <= 0 => return (&tokens[..at], &tokens[at + 1..]),
-            _ if depth <= 0 && (*token == "}" || token.starts_with('#')) => {
-                return tokens.split_at(at + 1);
-            }
-            _ => {}
-        }
-    }
-    (tokens, &[])
-}
-
 fn without_parentheses<'t, 'a>(tokens: &'t [&'a str]) -> &'t [&'a str] {
     match bracketed(tokens) {
         Some((inside, [])) if tokens[0] == "(" => inside,
         _ => tokens,
     }
-}
-
-/// Whether a call is of `yyerror`, `exit` or their kin.
-fn reports_error(function: &str, arguments: &[&str]) -> bool {
-    let name = function.to_ascii_lowercase();
-    let undoes = ["clear", "reset", "init"].iter().any(|word| name.contains(word));
-    (name.ends_with("error") || name.contains("yyerror") || name.contains("fatal")) && !undoes
-        || matches!(name.as_str(), "exit" | "abort")
-        || matches!(arguments, ["ERROR" | "FATAL", ",", ..])
-}
-
-/// The first string among some arguments, if it can be shown as it stands. An empty message
-/// gets the usual wording of an error.
-fn message(arguments: &[&str]) -> String {
-    let string = arguments.iter().find_map(|token| token.strip_prefix('"')?.strip_suffix('"'));
-    let string = string
-        .map(|it| it.trim_end_matches("\\n"))
-        .filter(|it| !it.is_empty() && !it.contains(['%', '\\']));
-    string.unwrap_or_default().to_owned()
 }

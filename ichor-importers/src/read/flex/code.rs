@@ -89,6 +89,28 @@ pub fn split<'t, 'a>(tokens: &'t [&'a str], marks: &[&str]) -> Vec<&'t [&'a str]
     tokens.split(is_mark).collect()
 }
 
+/// The first statement without its `;`, and the rest. A plain block is entered.
+pub fn first_statement<'t, 'a>(tokens: &'t [&'a str]) -> (&'t [&'a str], &'t [&'a str]) {
+    let runs_once = |block| matches!(bracketed(block), Some((_, ["while", "(", "0", ")", ..])));
+    match tokens {
+        ["{" | "}" | "%", rest @ ..] => return (&[], rest),
+        ["do", block @ ..] if runs_once(block) => return (&[], block),
+        _ => {}
+    }
+    let mut depth = 0;
+    for (at, token) in tokens.iter().enumerate() {
+        depth += nesting(token);
+        match *token {
+            ";" if depth <= 0 => return (&tokens[..at], &tokens[at + 1..]),
+            _ if depth <= 0 && (*token == "}" || token.starts_with('#')) => {
+                return tokens.split_at(at + 1);
+            }
+            _ => {}
+        }
+    }
+    (tokens, &[])
+}
+
 struct Macro<'a> {
     parameters: Option<Vec<&'a str>>,
     body: Vec<&'a str>,
@@ -145,6 +167,17 @@ impl<'a> Definitions<'a> {
     /// Whether this names a macro that may return from the lexer where it is not written out.
     pub fn may_return(&self, name: &str) -> bool {
         self.macros.contains_key(name) && self.bodies[name].contains(&"return")
+    }
+
+    /// The statements of a function of the file, with the `{` before them.
+    pub fn function(&self, name: &str) -> Option<&[&'a str]> {
+        let tokens = self.bodies.get(name).filter(|_| !self.macros.contains_key(name))?;
+        Some(&tokens[tokens.iter().position(|token| *token == "{")?..])
+    }
+
+    /// The tokens in all definitions of a macro.
+    pub fn macro_body(&self, name: &str) -> &[&'a str] {
+        self.bodies.get(name).map_or(&[], Vec::as_slice)
     }
 
     pub fn defines(&self, name: &str) -> bool {

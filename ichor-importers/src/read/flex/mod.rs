@@ -2,6 +2,7 @@
 
 mod actions;
 mod code;
+mod errors;
 mod patterns;
 
 use std::collections::HashMap;
@@ -265,9 +266,14 @@ impl<'a> Reader<'a> {
         let (definitions, conditions) = (&self.definitions, &self.conditions);
         let actions = Actions { definitions, conditions, limits: self.cursor.limits };
         let text = self.cursor.text;
-        if let Some(&span) = self.loose_code.iter().find(|span| actions.steers(&text[span.range()]))
-        {
-            let message = "this code steers the lexer before each token";
+        let hooks =
+            ["YY_USER_INIT", "YY_USER_ACTION"].into_iter().filter(|it| actions.macro_steers(it));
+        let mut hooks = hooks
+            .filter_map(|name| text.find(name).map(|at| self.cursor.span(at..at + name.len())));
+        let loose =
+            self.loose_code.iter().copied().find(|span| actions.steers(&text[span.range()]));
+        if let Some(span) = loose.or_else(|| hooks.next()) {
+            let message = "this code steers the lexer from outside the rules";
             return Err(unsupported(span, message, "move what it does into the rules' actions"));
         }
         let mut code = "";

@@ -20,13 +20,14 @@ pub struct Flags {
     dot_takes_line_break: bool,
 }
 
-/// The length of the string, class, escape or other character at the start of `line`.
+/// The length of the string, class, comment, escape or other character at the start of `line`.
 fn piece_length(line: &str) -> usize {
     let mut characters = line.char_indices();
     let Some((_, first)) = characters.next() else { return 0 };
     let (close, literal_at) = match first {
         '\\' => return 1 + characters.next().map_or(0, |(_, next)| next.len_utf8()),
         '"' => ('"', 0),
+        '(' if line.starts_with("(?#") => return line.find(')').map_or(line.len(), |end| end + 1),
         '[' => (']', if line.starts_with("[^") { 2 } else { 1 }),
         _ => return first.len_utf8(),
     };

@@ -5,6 +5,7 @@ mod hover;
 mod imports;
 mod mend;
 mod names;
+mod rename;
 #[cfg(test)]
 mod tests;
 
@@ -12,7 +13,7 @@ pub use completion::Completion;
 pub use names::Role;
 
 use super::Highlight;
-use crate::front::aether::Predefined;
+
 use crate::front::aether::lexer::{self, Lexeme, Symbol};
 use crate::front::model::Model;
 use crate::front::{self, analysis};
@@ -159,47 +160,6 @@ impl Document {
         found.map(Occurrence::range).collect()
     }
 
-    /// The places to put `new` in order to rename what is at `offset`.
-    ///
-    /// # Errors
-    /// Says why not, if there is no name there, or the grammar would then mean something else.
-    pub fn rename(&self, offset: usize, new: &str) -> Result<Vec<Range<usize>>, String> {
-        let target = self.occurrence_at(offset).ok_or("there is no name here")?;
-        let (role, old) = (target.role, self.name(target));
-        let is_built_in = |name| match role {
-            Role::Token => Predefined::from_name(name).is_some(),
-            Role::Mode => name == "main",
-            _ => false,
-        };
-        let is_rival = |other: &Occurrence| match (role, other.role) {
-            (Role::Rule, Role::Alternative) | (Role::Alternative, Role::Rule) => true,
-            (Role::Parameter, Role::Rule | Role::Token) => true,
-            _ => other.role == role && other.scope == target.scope,
-        };
-        let is_upper_case =
-            role == Role::Token || role == Role::Parameter && lexer::is_token_name(old);
-        let mut elsewhere =
-            self.names_elsewhere().map(|(file, it)| (it, &self.sources.file(file).text));
-        if let Some(name) = [old, new].into_iter().find(|&name| is_built_in(name)) {
-            Err(format!("`{name}` is built in"))
-        } else if let Some((file, other)) = self.namesakes_elsewhere(target).next() {
-            let place = self.position(ichor_ir::Span::new(file, other.range()));
-            Err(format!("`{old}` also stands in another file, at {place}"))
-        } else if elsewhere.any(|(it, text)| is_rival(it) && text[it.range()] == *new) {
-            Err(format!("`{new}` is in use in another file"))
-        } else if is_upper_case && !lexer::is_token_name(new) {
-            Err("a token's name has only A-Z, 0-9 and `_`".to_owned())
-        } else if !is_upper_case && !lexer::is_rule_name(new) {
-            Err("this name must start with a-z, and have only a-z, 0-9, `_` and `-`".to_owned())
-        } else if new != old
-            && self.occurrences.iter().any(|it| is_rival(it) && self.name(it) == new)
-        {
-            Err(format!("`{new}` is in use already"))
-        } else {
-            Ok(self.references(offset))
-        }
-    }
-
     /// What to colour, in file order.
     pub fn highlights(&self) -> Vec<(Range<usize>, Highlight)> {
         highlights(&self.lexemes, &self.occurrences)
@@ -221,8 +181,29 @@ impl Document {
     }
 
     fn namesakes(&self, of: &Occurrence) -> impl Iterator<Item = &Occurrence> {
-        let wanted = of.key(&self.text);
-        self.occurrences.iter().filter(move |it| it.key(&self.text) == wanted)
+        let is_shared = of.role == Role::Label && self.is_recalled_from_outside(self.name(of));
+        let meaning = move |it: &Occurrence| {
+            let (role, _, owner, name) = it.key(&self.text);
+            (role, name, owner, self.definition_name(it).filter(|_| !is_shared))
+        };
+        let (role, wanted) = (of.role, meaning(of));
+        self.occurrences.iter().filter(move |it| it.role == role && meaning(it) == wanted)
+    }
+
+    /// For a name that is local to a definition, the name of that. A `|=` shares it.
+    fn definition_name(&self, of: &Occurrence) -> Option<&str> {
+        Some(self.name(self.occurrence_at(of.scope?)?))
+    }
+
+    /// Whether some `$label` means a label of another definition. All labels of that name then count as one.
+    fn is_recalled_from_outside(&self, label: &str) -> bool {
+        let mut introduced_in = None;
+        let mut labels =
+            self.occurrences.iter().filter(|it| it.role == Role::Label && self.name(it) == label);
+        labels.any(|it| {
+            introduced_in = if it.site == Site::Use { introduced_in } else { it.scope };
+            introduced_in != it.scope
+        })
     }
 
     fn definition_of(&self, name: &Occurrence) -> Option<&Occurrence> {

@@ -64,6 +64,23 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
 }
 
 #[test]
+fn a_rename_reaches_every_use_and_captures_no_other_name() {
+    for (text, new, places) in [
+        ("s := ¦tag:N close  close := $tag", "name", Some(2)),
+        ("s := ¦tag:N $tag  t := tag:N $tag", "name", Some(2)),
+        ("s := ¦tag:N t  t := key:N $tag", "key", None),
+        ("p<¦x> := x  p<x> |= x x", "y", Some(5)),
+        ("p<x> := x ¦y  y := N", "x", None),
+        ("p<x> := x  s := ¦y  y := N", "x", Some(2)),
+        ("s := \"a\"¦b  b := N", "i", None),
+        ("p<x> := x^sum  e := N > @level(¦sum) e e", "add", None),
+    ] {
+        let (document, offset) = at_mark(text);
+        assert_eq!(document.rename(offset, new).ok().map(|it| it.len()), places, "{text}");
+    }
+}
+
+#[test]
 fn completion_offers_what_fits() {
     let words = |text: &str| {
         let (document, offset) = at_mark(&format!("{text}\nr := T  T := \"t\"  @mode m {{ }}"));
