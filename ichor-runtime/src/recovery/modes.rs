@@ -17,8 +17,10 @@ impl<'a> Search<'_, 'a> {
         let pushes = |piece: &Piece| {
             matches!(vocabulary.kind(piece.kind).moves.first(), Some(ModeMove::Push(_)))
         };
-        if !edit.pieces.first().is_some_and(pushes) {
-            return reach != ACCEPTED && self.turns_inside_out(edit);
+        if reach != ACCEPTED && self.turns_inside_out(edit) {
+            return true;
+        } else if !edit.pieces.first().is_some_and(pushes) {
+            return false;
         }
         // A supplied token has no text to remember, so nothing would end its mode where it should.
         if vocabulary.kind(edit.pieces[0].kind).exports.is_some() {

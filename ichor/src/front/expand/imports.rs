@@ -128,8 +128,8 @@ fn same_parameters<D: Definition>(old: &D, more: &D) -> Result<()> {
     let Name { text, span } = more.name();
     let message = format!("this must have the parameters that the definition of `{text}` has");
     let help = match wanted.is_empty() {
-        true => format!("write `{text} |= …`"),
-        false => format!("write `{text}<{}> |= …`", wanted.join(", ")),
+        true => format!("write just `{text}` here"),
+        false => format!("write `{text}<{}>` here", wanted.join(", ")),
     };
     let problem = Diagnostic::error(Code::Arguments, *span, message, help);
     Err(problem.related(old.name().span, "it is defined here").into())
