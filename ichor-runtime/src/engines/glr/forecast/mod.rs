@@ -296,17 +296,21 @@ impl Forecasts {
             last = Node::Leaf(Slice(first, self.choices.len() as u32));
         }
         if self.path.len() <= MAX_QUESTIONS {
-            let mut key = root(conflict.id, conflict.token, stack, end);
-            for &(question, answer) in &self.path {
-                let mut parent = Parent::numbered(self.nodes.len() as u32);
-                match self.nodes.known().find(key) {
-                    Some(&Branch(_, Node::Inner(_, known))) => parent = known,
-                    _ => self.nodes.insert(Branch(key, Node::Inner(question, parent))),
-                }
-                key = answer.key(parent);
-            }
-            self.nodes.insert(Branch(key, last));
+            self.remember(root(conflict.id, conflict.token, stack, end), last);
         }
         Ok(last)
+    }
+
+    /// Adds the way from the root at `key` along `path` to `last`.
+    fn remember(&mut self, mut key: u64, last: Node) {
+        for &(question, answer) in &self.path {
+            let mut parent = Parent::numbered(self.nodes.len() as u32);
+            match self.nodes.known().find(key) {
+                Some(&Branch(_, Node::Inner(_, known))) => parent = known,
+                _ => self.nodes.insert(Branch(key, Node::Inner(question, parent))),
+            }
+            key = answer.key(parent);
+        }
+        self.nodes.insert(Branch(key, last));
     }
 }

@@ -9,8 +9,8 @@ use crate::plan::TokenKind;
 use crate::system::maps::NumberMap;
 use alloc::vec::Vec;
 
-/// The most actions for one token.
-const MAX_STEPS: usize = 1 << 10;
+/// The most actions in one forecast.
+const MAX_STEPS: usize = 1 << 12;
 /// Under the lowest known state of a stack.
 const UNKNOWN: u32 = u32::MAX;
 
@@ -25,6 +25,7 @@ pub(super) struct OpenStacks {
     tops: Vec<u32>,
     /// The state and the vertex under it of each top that the current token has had.
     seen: NumberMap<()>,
+    steps: usize,
 }
 
 impl OpenStacks {
@@ -40,14 +41,14 @@ impl OpenStacks {
         terminal: TokenKind,
     ) -> Result<(), Undecided> {
         reduced.iter().try_for_each(|&nonterminal| self.begin(tables, nonterminal))?;
-        let (mut shifts, mut steps) = (Vec::new(), 0);
+        let mut shifts = Vec::new();
         while let Some(top) = self.tops.pop() {
             let (state, below) = self.vertices[top as usize];
             let mut actions = Vec::from([tables.action(state, terminal)]);
             while let Some(action) = actions.pop() {
-                steps += 1;
+                self.steps += 1;
                 match action {
-                    _ if steps > MAX_STEPS => return Err(Undecided),
+                    _ if self.steps > MAX_STEPS => return Err(Undecided),
                     Action::Accept => return Err(Undecided),
                     Action::Error => {}
                     Action::Shift(target) => shifts.push((target, top)),

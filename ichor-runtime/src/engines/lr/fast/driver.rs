@@ -213,7 +213,7 @@ fn choose<const BUILD: bool>(
         match known {
             Ok(decision) => break decision,
             Err(Unknown::Token) => tokens.extend(m),
-            Err(Unknown::Stack) if stack.lists.interrupt_innermost() => {}
+            Err(Unknown::Stack) if stack.lists.interrupt_innermost(m) => {}
             Err(_) => return stack.stuck(conflict.state),
         }
     };

@@ -4,6 +4,7 @@ use super::reshape::reshape;
 use crate::engines::lr::{Action, Edit, ProductionId, StateId, Tables};
 use crate::fast::{FallBack, List, Machine, Mark, Tag};
 use crate::plan::{Token, TokenKind};
+use crate::system::seldom::Seldom;
 use alloc::vec::Vec;
 
 /// How many records may be moved for the price of a reduction.
@@ -34,6 +35,15 @@ struct LongList {
     forecast_to: u32,
 }
 
+/// A long list whose turns have depended on what lies under it.
+#[derive(Clone, Copy)]
+struct Interruption {
+    start: u32,
+    /// The offset from which it may count as long again, and how far that was put off.
+    until: u32,
+    delay: u32,
+}
+
 /// The lists on a stack whose turns matter to the machine.
 pub(super) struct Lists {
     /// The state of the list that the run was started for.
@@ -42,6 +52,8 @@ pub(super) struct Lists {
     own_height: usize,
     /// The long lists on the stack, the innermost last.
     long: Vec<LongList>,
+    /// The innermost last.
+    interruptions: Seldom<Vec<Interruption>>,
 }
 
 impl Lists {
@@ -53,8 +65,25 @@ impl Lists {
     }
 
     /// Makes the innermost long list begin its segments afresh, and says whether there is one.
-    pub fn interrupt_innermost(&mut self) -> bool {
-        self.long.pop().is_some()
+    ///
+    /// To find that a turn depends on more takes time. So a list waits twice as long each time that
+    /// it is interrupted before it has had a segment.
+    pub fn interrupt_innermost(&mut self, m: &Machine) -> bool {
+        let Some(LongList { start, .. }) = self.long.pop() else { return false };
+        let (all, end) = (self.interruptions.get_or_default(), m.last_end() as u32);
+        while all.pop_if(|it| it.start > start).is_some() {}
+        let last = all
+            .pop_if(|it| it.start == start)
+            .filter(|it| end < it.until.saturating_add(m.spacing));
+        let delay = last.map_or(0, |last| last.delay.saturating_mul(2).max(1));
+        all.push(Interruption { start, until: end.saturating_add(delay), delay });
+        true
+    }
+
+    /// Whether the list at `start` still waits at the offset `end`.
+    fn is_interrupted(&self, start: u32, end: u32) -> bool {
+        let all = self.interruptions.get().map_or(&[][..], Vec::as_slice);
+        all.binary_search_by_key(&start, |it| it.start).is_ok_and(|index| end < all[index].until)
     }
 
     /// Whether [`Stack::end_turn`] has anything to do for a turn up to `end` of the top of `symbols`.
@@ -89,7 +118,12 @@ impl<const BUILD: bool> Stack<BUILD> {
         Self {
             symbols,
             max_height,
-            lists: Lists { own: None, own_height: 0, long: Vec::new() },
+            lists: Lists {
+                own: None,
+                own_height: 0,
+                long: Vec::new(),
+                interruptions: Seldom::default(),
+            },
 
             stuck: None,
         }
@@ -306,6 +340,9 @@ impl<const BUILD: bool> Stack<BUILD> {
         let is_over =
             |long: &mut LongList| long.start >= start && (long.start, long.state) != (start, state);
         while self.lists.long.pop_if(is_over).is_some() {}
+        if self.lists.is_interrupted(start, m.last_end() as u32) {
+            return;
+        }
         let known = self.lists.long.pop_if(|long| long.start == start);
         let mut due = known.map_or_else(|| m.first_due(start as usize), |long| long.due);
         let forecast_to = match known {
