@@ -39,7 +39,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     /// Whether `edit` makes the lexer take closing quotes for opening ones. Then no later line ends in
-    /// the same modes as without it, and more of them end inside one.
+    /// the same modes as without it, and most of them end in one mode more.
     fn turns_inside_out(&mut self, edit: &Edit<'a>) -> bool {
         let after = |state, piece: &Piece| self.input.state_after(state, piece.kind);
         let edited = Cursor { state: edit.pieces.iter().fold(edit.resume, after), ..edit.to() };
@@ -47,17 +47,16 @@ impl<'a> Search<'_, 'a> {
             return false;
         }
         let rest = (edited.offset..).zip(&self.input.source.as_bytes()[edited.offset as usize..]);
-        let (mut cursors, mut inside) = ([edit.from, edited], [0, 0]);
+        let (mut plain, mut edited, mut deeper) = (edit.from, edited, 0);
         for (end, _) in rest.take(LONG_MODE as usize).filter(|(_, byte)| **byte == b'\n') {
-            for (cursor, count) in cursors.iter_mut().zip(&mut inside) {
-                *cursor = self.advanced(*cursor, end);
-                *count += usize::from(cursor.state != LexerState::default());
-            }
-            if cursors[0].state == cursors[1].state {
+            (plain, edited) = (self.advanced(plain, end), self.advanced(edited, end));
+            if plain.state == edited.state {
                 return false;
             }
+            let outside = self.input.memory.lexer.modes.after_one(edited.state, ModeMove::Pop);
+            deeper += if outside == plain.state { 1 } else { -1 };
         }
-        inside[1] > inside[0]
+        deeper > 0
     }
 
     /// `at`, moved past the tokens that end by `offset`.

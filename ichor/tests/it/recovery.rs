@@ -229,6 +229,9 @@ fn a_repair_does_not_swap_strings_and_code() {
             recover(&parser, "a | | b\na 'b' c\nd | | e\na 'b' c\ne | | f\n").1,
             [4, 20, 36]
         );
+        let rules = r#"L := "(" @push(main)  R := ")" @pop  s := L (e ("|" e)* "\n")* R  e := (W | O T? C)+"#;
+        let parser = crate::support::parser(engine, &format!("{tokens} {rules}"));
+        assert_eq!(recover(&parser, "(a 'b' c\nd | | e\na 'b' c\ne | | f\n)").1, [13, 29]);
     }
 }
 

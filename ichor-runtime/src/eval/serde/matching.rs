@@ -2,8 +2,8 @@
 
 use super::DeserializeError;
 use super::memo::{Field, Kind, Layout, Memo, StructKey, VariantKey};
-use crate::Node;
 use crate::plan::{CaptureInfo, KindClass, KindInfo, NameId, Shape};
+use crate::{Children, Node};
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec::Vec;
@@ -86,7 +86,23 @@ impl Memo<'_, '_> {
     /// The capture that a node only wraps.
     #[inline]
     pub fn wrapped<'t, 's>(&self, node: Node<'t, 's>) -> Option<Node<'t, 's>> {
-        node.only_child().filter(|_| !self.kind(node).has_list)
+        let kind = self.kind(node);
+        if kind.ends_in_marker && !kind.has_list {
+            let mut items = self.items(node);
+            return items.next().filter(|_| items.next().is_none());
+        }
+        node.only_child().filter(|_| !kind.has_list)
+    }
+
+    /// The children of `node`, less a marker at their end.
+    #[inline(always)]
+    pub fn items<'t, 's>(&self, node: Node<'t, 's>) -> Children<'t, 's> {
+        let is_marker =
+            |last: Node| node.info().captures.last().is_some_and(|it| it.name == last.capture_id());
+        match self.kind(node).ends_in_marker && node.children().last().is_some_and(is_marker) {
+            true => node.children().without_last_leaf(),
+            false => node.children(),
+        }
     }
 
     /// The capture that a node passes on as its value. One that has just one of its captures, as
@@ -97,7 +113,9 @@ impl Memo<'_, '_> {
         let is_fellow = || {
             node.schema().fellow_captures.binary_search(&(node.kind(), inner.capture_id())).is_ok()
         };
-        (kind.names <= 1 || kind.is_choice && !(kind.has_fellows && is_fellow())).then_some(inner)
+        (kind.names <= 1 + u16::from(kind.ends_in_marker)
+            || kind.is_choice && !(kind.has_fellows && is_fellow()))
+        .then_some(inner)
     }
 
     /// Whether `inner`, the only capture of `node`, is just a part of a word or a number that `node`

@@ -103,7 +103,7 @@ impl Kind {
     /// Whether all that it holds is one list.
     #[inline]
     pub fn is_one_list(&self) -> bool {
-        self.has_list && self.names == 1
+        self.has_list && self.names == 1 + u16::from(self.ends_in_marker)
     }
 }
 

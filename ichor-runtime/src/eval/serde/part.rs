@@ -187,22 +187,9 @@ impl<'t, 's> Part<'t, 's> {
         }
     }
 
-    /// The children of `node`, less a marker at their end.
     #[inline(always)]
     fn all_items(self, node: Node<'t, 's>) -> Items<'t, 's> {
-        let mut items = self.children(node, None);
-        let kind = self.memo.kind(node);
-        if kind.ends_in_marker
-            && node.has_children()
-            && node
-                .info()
-                .captures
-                .last()
-                .is_some_and(|it| it.name == node.last_child().capture_id())
-        {
-            items.children = items.children.without_last_leaf();
-        }
-        items
+        Items { children: self.memo.items(node), name: None, memo: self.memo }
     }
 
     /// The node whose children are the items of one that has no list of its own.

@@ -61,13 +61,10 @@ fn unsigned<'t, 's>(record: Part<'t, 's>) -> Result<Part<'t, 's>> {
     Ok(record)
 }
 
-/// The number that `leaf` spells, with a sign that a node around it has directly in front.
+/// The number that `leaf` spells, with a sign or any more of it that a node around it has.
 fn signed_number(part: Part, leaf: Node) -> Result<Option<Number>> {
-    let has_sign = |layer: &Node| {
-        layer.span().start + 1 == leaf.span().start && layer.span().end == leaf.span().end
-    };
-    let signed = part.memo.layers(part.node()).find(has_sign);
-    let (node, number) = match signed.and_then(|node| Some((node, Number::read(node.text())?))) {
+    let mut longer = part.memo.layers(part.node()).take_while(|it| it.span() != leaf.span());
+    let (node, number) = match longer.find_map(|it| Some((it, Number::read(it.text())?))) {
         Some((node, number)) => (node, Some(number)),
         None => (leaf, Number::read(leaf.text())),
     };

@@ -30,7 +30,7 @@ struct Captures {
 enum Minus {
     #[default]
     None,
-    /// It belongs to an alternative, or comes and goes with a capture.
+    /// It stands before all captures, and comes and goes with them or with an alternative.
     Fixed,
     /// No capture tells whether it is there.
     Optional,
@@ -51,7 +51,9 @@ impl Captures {
 
     fn then(mut self, next: Self) -> Self {
         self.structured |= next.structured;
-        self.minus = self.minus.max(next.minus);
+        if next.minus == Minus::Optional || self.shapes.is_empty() {
+            self.minus = self.minus.max(next.minus);
+        }
         match (self.shapes.is_empty(), next.shapes.is_empty()) {
             (true, _) => self.alone = next.alone,
             (false, false) => self.alone.clear(),
@@ -66,7 +68,12 @@ impl Captures {
     fn any_of(alternatives: impl Iterator<Item = Option<Self>>) -> Option<Self> {
         let mut tally: IndexMap<NameId, (usize, bool)> = IndexMap::new();
         let (mut count, mut all) = (0, Self::default());
+        // For the alternatives that have one capture: its name, and whether a `-` stands before it.
+        let mut singles = IndexSet::new();
         for alternative in alternatives.flatten() {
+            if let (1, Some((&name, _))) = (alternative.shapes.len(), alternative.shapes.first()) {
+                singles.insert((name, alternative.minus == Minus::Fixed));
+            }
             count += 1;
             all.structured |= alternative.structured;
             all.minus = all.minus.max(alternative.minus);
@@ -76,6 +83,9 @@ impl Captures {
                 *required += usize::from(shape == Shape::One);
                 *is_list |= shape == Shape::List;
             }
+        }
+        if singles.iter().any(|&(name, has_minus)| has_minus && singles.contains(&(name, false))) {
+            all.minus = Minus::Optional;
         }
         let shape = |(required, is_list)| match is_list {
             true => Shape::List,

@@ -367,6 +367,7 @@ fn a_capture_that_is_part_of_a_word_does_not_stand_for_it() {
     let real = r#"@scannerless  root := whole ("." [0-9]+)? -> real  whole := [0-9]+"#;
     assert_eq!((read(real, "1.5"), read(real, "1")), (Ok(json!(1.5)), Ok(json!(1))));
     assert_eq!(read(real, "1.5"), Ok(Value::Real(1.5)));
+    assert_eq!(read(r#"@scannerless  root := "0." rest  rest := [0-9]+"#, "0.5"), Ok(json!(0.5)));
     let word = "@scannerless  root := [a-z1-9] digit?  digit := [0-9]";
     assert_eq!((read(word, "a1"), read(word, "42")), (Ok(json!("a1")), Ok(json!(42))));
     assert!(read::<Value>(word, "42").is_err());
@@ -383,7 +384,11 @@ fn an_optional_sign_that_is_not_captured_is_an_error() {
     let pair = |rule: &str, text| {
         read::<Pair>(&format!("ID := [a-z]+  INT := [0-9]+  root := {rule}"), text).map(|it| it.int)
     };
-    for rule in [r#"ID "=" "-"? INT"#, r#"ID "=" _sign? INT  _sign := "+" | "-""#] {
+    for rule in [
+        r#"ID "=" "-"? INT"#,
+        r#"ID "=" _sign? INT  _sign := "+" | "-""#,
+        r#"ID "=" ("-" INT | INT)"#,
+    ] {
         assert_eq!(pair(rule, "a=1"), Ok(1));
         assert!(pair(rule, "a= - 1").is_err_and(|error| error.contains("would be lost")));
     }
@@ -409,6 +414,10 @@ fn the_end_of_a_pest_input_is_no_item() {
     let parser = ichor::Grammar::loader().load_text("g.pest", grammar).unwrap().compile().unwrap();
     let items = |text| parser.parse(text).unwrap().deserialize::<Vec<i32>>().unwrap();
     assert_eq!((items("1,2"), items("")), (vec![1, 2], vec![]));
+    assert_eq!(parser.parse("1,2").unwrap().deserialize(), Ok(json!([1, 2])));
+    let grammar = r#"one = { SOI ~ item ~ EOI }  item = @{ ASCII_DIGIT+ }"#;
+    let parser = ichor::Grammar::loader().load_text("g.pest", grammar).unwrap().compile().unwrap();
+    assert_eq!(parser.parse("1").unwrap().deserialize(), Ok(json!(1)));
 }
 
 #[test]
