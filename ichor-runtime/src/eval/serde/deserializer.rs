@@ -23,7 +23,7 @@ impl Part<'_, '_> {
         if self.role() == Role::Contents && node.span().start != self.node().span().start {
             refuse_lost_sign(self.node(), node)?;
         }
-        refuse_optional_sign(node)?;
+        refuse_optional_sign(self.memo, node)?;
         T::read(node.text())
             .map_err(|reason| DeserializeError(ActionError::unreadable(node, &reason)))
     }

@@ -87,22 +87,20 @@ impl Memo<'_, '_> {
     #[inline]
     pub fn wrapped<'t, 's>(&self, node: Node<'t, 's>) -> Option<Node<'t, 's>> {
         let kind = self.kind(node);
-        if kind.ends_in_marker && !kind.has_list {
-            let mut items = self.items(node);
-            return items.next().filter(|_| items.next().is_none());
+        match (kind.has_list, kind.ends_in_marker) {
+            (true, _) => None,
+            (false, false) => node.only_child(),
+            (false, true) => {
+                let mut items = before_marker(node);
+                items.next().filter(|_| items.next().is_none())
+            }
         }
-        node.only_child().filter(|_| !kind.has_list)
     }
 
     /// The children of `node`, less a marker at their end.
     #[inline(always)]
     pub fn items<'t, 's>(&self, node: Node<'t, 's>) -> Children<'t, 's> {
-        let is_marker =
-            |last: Node| node.info().captures.last().is_some_and(|it| it.name == last.capture_id());
-        match self.kind(node).ends_in_marker && node.children().last().is_some_and(is_marker) {
-            true => node.children().without_last_leaf(),
-            false => node.children(),
-        }
+        if self.kind(node).ends_in_marker { before_marker(node) } else { node.children() }
     }
 
     /// The capture that a node passes on as its value. One that has just one of its captures, as
@@ -242,6 +240,16 @@ fn by_name(
         (is_named && is_variant).then(|| name_of(layer, info.capture)),
     ];
     names.into_iter().flatten().find_map(|name| find_variant(variants, name))
+}
+
+/// The children of a node whose kind [ends in a marker](Kind::ends_in_marker), less that.
+#[cold]
+fn before_marker<'t, 's>(node: Node<'t, 's>) -> Children<'t, 's> {
+    let last = node.children().last().map(|last| last.capture_id());
+    match last == node.info().captures.last().map(|marker| marker.name) {
+        true => node.children().without_last_leaf(),
+        false => node.children(),
+    }
 }
 
 /// Whether the text of `node` goes on from that of `inner` with a letter, a digit or a fraction.

@@ -11,6 +11,8 @@ pub(super) struct Memo<'t, 's> {
     pub tree: &'t Tree<'s>,
     /// By `KindId`.
     kinds: Box<[OnceCell<Kind>]>,
+    /// Whether the grammar has any of `Schema::signed`.
+    pub has_optional_signs: bool,
     /// Whether errors get their places and readings start again. That needs a look at each outcome, after
     /// which the value has to be copied. So a first reading does neither until it meets a struct that
     /// may lack a field, and is repeated if it fails.
@@ -30,6 +32,7 @@ impl<'t, 's> Memo<'t, 's> {
         Self {
             tree: node.tree,
             kinds,
+            has_optional_signs: !node.schema().signed.is_empty(),
             is_careful: Cell::new(false),
             restarts: Cell::new(0),
             was_given_room: Cell::new(false),

@@ -1,5 +1,6 @@
 //! Refuses a number whose `-` is not captured, and would be lost.
 
+use super::memo::Memo;
 use super::{DeserializeError, Result};
 use crate::Node;
 
@@ -13,11 +14,11 @@ pub(super) fn refuse_lost_sign(outer: Node, inner: Node) -> Result<()> {
 
 /// Fails if the `-` before `number` is one that its rule leaves optional, as in `NAME "=" "-"? INT`.
 #[inline(always)]
-pub(super) fn refuse_optional_sign(number: Node) -> Result<()> {
-    if number.schema().signed.is_empty() { Ok(()) } else { look_for_optional_sign(number) }
+pub(super) fn refuse_optional_sign(memo: &Memo, number: Node) -> Result<()> {
+    if memo.has_optional_signs { look_for_optional_sign(number) } else { Ok(()) }
 }
 
-#[inline(never)]
+#[cold]
 fn look_for_optional_sign(number: Node) -> Result<()> {
     let start = number.span().start;
     // Most numbers need no parent, which takes a pass over the tree to find.

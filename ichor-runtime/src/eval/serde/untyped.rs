@@ -69,7 +69,7 @@ fn signed_number(part: Part, leaf: Node) -> Result<Option<Number>> {
         None => (leaf, Number::read(leaf.text())),
     };
     refuse_lost_sign(part.node(), node)?;
-    refuse_optional_sign(node).map(|()| number)
+    refuse_optional_sign(part.memo, node).map(|()| number)
 }
 
 /// The node that `part` stands for, inside those that only pass a value on.
