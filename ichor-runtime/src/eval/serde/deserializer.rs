@@ -85,7 +85,7 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
         visitor.visit_char(self.parsed()?)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_str<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value> {
         visitor.visit_borrowed_str(self.scalar()?.checked_text().map_err(DeserializeError)?)
     }

@@ -168,13 +168,19 @@ impl<'t, 's> Part<'t, 's> {
         if self.role() == Role::Contents {
             let kind = self.memo.kind(self.node());
             if kind.is_alternative && kind.names == 1 && !kind.has_list {
-                let inner = self.node().only_child();
-                return Ok(inner
-                    .filter(|&it| !self.memo.is_fragment(self.node(), it))
-                    .unwrap_or(self.node()));
+                return Ok(match kind.has_loose_text {
+                    true => self.capture_unless_fragment(),
+                    false => self.node().only_child().unwrap_or(self.node()),
+                });
             }
         }
         self.single()
+    }
+
+    #[cold]
+    fn capture_unless_fragment(self) -> Node<'t, 's> {
+        let inner = self.node().only_child();
+        inner.filter(|&it| !self.memo.is_fragment(self.node(), it)).unwrap_or(self.node())
     }
 
     /// The nodes that fill a `Vec` or a map.

@@ -38,7 +38,7 @@ impl<T> Deref for Unescaped<T> {
 }
 
 impl<'de, T: From<Cow<'de, str>>> Deserialize<'de> for Unescaped<T> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::field(deserializer).map(Self)
     }
