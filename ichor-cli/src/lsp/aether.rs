@@ -23,7 +23,7 @@ const POLLING: Duration = Duration::from_millis(500);
 
 pub struct Aether {
     loader: Loader,
-    /// As of the last update.
+    /// The texts that were open at the last update, among which a rename looks for importers.
     open: OpenTexts,
     workers: Workers,
     editor: Capabilities,

@@ -83,7 +83,7 @@ pub(crate) struct Memory {
     tokens: tokens::TokenCache,
     pub decisions: Decisions,
     pub findings: Findings,
-    /// By `TextId`: where an engine has last remembered it, which spares a repair the search.
+    /// By `TextId`: the offset of that text where an engine last remembered it, which spares a repair the search.
     text_starts: Vec<u32>,
 }
 

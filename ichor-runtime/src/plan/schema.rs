@@ -17,8 +17,8 @@ pub struct Schema {
     pub rules: Table<RuleInfo>,
     /// In order, the kinds that without children can spell only numbers, `true`, `false` and `null`.
     pub literals: Table<KindId>,
-    /// In order, the kinds all of whose captures are optional, each with those that are not a choice
-    /// of their own: `a` and `b` in `a? ":" b? | c`.
+    /// In order, the captures that share each of their alternatives with another, as `a` and `b` do in
+    /// `a? ":" b? | c`, with their kinds. Only kinds whose captures are all optional are listed.
     pub fellow_captures: Table<(KindId, NameId)>,
     /// In order, the kinds that have an optional `-` which is not captured.
     pub signed: Table<KindId>,

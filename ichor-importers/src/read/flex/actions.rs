@@ -58,7 +58,7 @@ impl<'a> Actions<'_, 'a> {
         self.may_decide(&code::tokens(code))
     }
 
-    /// The same for a macro that flex itself runs.
+    /// Whether a macro that flex itself runs, such as `YY_USER_INIT`, may steer the lexer.
     pub fn macro_steers(&self, name: &str) -> bool {
         self.may_decide(self.definitions.macro_body(name))
     }

@@ -2,7 +2,7 @@
 
 use super::code::{Definitions, bracketed, first_statement, is_word, split};
 
-/// How many statements are looked at for one, which also bounds the depth of the search.
+/// The most statements that one search for an error looks at. That also bounds its recursion.
 const MOST_STATEMENTS: usize = 200;
 
 /// The message of a statement that is a `throw`, or a call of `yyerror`, `driver.error` or their kin.

@@ -99,7 +99,7 @@ fn any_float<T: FromStr>(
 }
 
 /// Reads digits in a radix that is a power of two, with any fraction and any exponent after `p`.
-/// It is rounded once, to the given precision.
+/// The value is rounded once, to the given precision.
 fn binary_float(text: &str, radix: u32, (digits_kept, least_exponent): Precision) -> Option<f64> {
     let (digits, exponent) = text.split_once(['p', 'P']).unwrap_or((text, "0"));
     let digits = digits.strip_prefix(['+', '-']).unwrap_or(digits);

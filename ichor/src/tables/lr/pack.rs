@@ -121,7 +121,7 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
     tables
 }
 
-/// `Extras::targets`.
+/// By nonterminal, the states that its gotos lead to, for `Extras::targets`.
 fn targets(automaton: &Automaton) -> Table<Table<StateId>> {
     /// A nonterminal that stands in more places says too little about what follows it.
     const MOST: usize = 64;

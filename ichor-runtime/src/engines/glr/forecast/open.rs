@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 
 /// The most actions in one forecast.
 const MAX_STEPS: usize = 1 << 12;
-/// Under the lowest known state of a stack.
+/// In place of the index of a vertex: what lies under the lowest known state of a stack.
 const UNKNOWN: u32 = u32::MAX;
 
 /// Nothing can be said without more of the real stack.
@@ -33,7 +33,7 @@ impl OpenStacks {
         self.tops.is_empty()
     }
 
-    /// Lets them all act on `terminal`, with a new one for each of the `reduced` nonterminals.
+    /// Lets all open stacks act on `terminal`, with a new one for each of the `reduced` nonterminals.
     pub fn advance(
         &mut self,
         tables: &Tables,

@@ -31,7 +31,7 @@ struct LongList {
     /// How many symbols are under it.
     under: usize,
     due: usize,
-    /// Up to this offset, choices may come from a forecast that has looked under it.
+    /// Up to this offset, choices may come from a forecast that has looked under this list.
     forecast_to: u32,
 }
 
@@ -39,7 +39,7 @@ struct LongList {
 #[derive(Clone, Copy)]
 struct Interruption {
     start: u32,
-    /// The offset from which it may count as long again, and how far that was put off.
+    /// The offset from which the list may count as long again. It is `delay` past the interruption.
     until: u32,
     delay: u32,
 }
@@ -52,7 +52,7 @@ pub(super) struct Lists {
     own_height: usize,
     /// The long lists on the stack, the innermost last.
     long: Vec<LongList>,
-    /// The innermost last.
+    /// The long lists that have been interrupted, in the order of their starts.
     interruptions: Seldom<Vec<Interruption>>,
 }
 
