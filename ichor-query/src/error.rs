@@ -74,6 +74,8 @@ pub(crate) enum Cause {
     OtherGrammar,
     /// With the index of the pattern.
     TooManyWays(usize),
+    /// With the index of the pattern whose regex has read too much.
+    TooMuchText(usize),
 }
 
 impl SearchError {
@@ -95,6 +97,11 @@ impl SearchError {
                 pattern + 1
             ))
             .help("tie its parts together with `.`, or gather a run of them with `+`"),
+            Cause::TooMuchText(pattern) => Report::error(format!(
+                "pattern {} of the query searches the text of too many nested captures",
+                pattern + 1
+            ))
+            .help("capture the token that the regex is meant for, and not the nodes around it"),
         };
         report.label(self.0.0.clone(), "")
     }

@@ -20,8 +20,16 @@ const STEPS_PER_CELL: usize = 64;
 /// What it costs to keep a capture, which bounds memory too.
 const STEPS_PER_CAPTURE: usize = 16;
 
-/// The search has used up its steps.
-struct Exhausted;
+/// How often each regex may read all of the source, as it does where captures nest.
+const READINGS: u64 = 256;
+/// The bytes that regexes may read beyond those.
+const SPARE_BYTES: u64 = 256 << 20;
+
+/// What the search has used up.
+enum Exhausted {
+    Steps,
+    Bytes,
+}
 
 type Result<T = ()> = std::result::Result<T, Exhausted>;
 
@@ -80,6 +88,8 @@ pub(crate) struct Matcher<'t, 's, 'f> {
     kept: Vec<Capture<'t, 's>>,
     threads: Vec<Thread>,
     steps_left: usize,
+    /// How many more bytes regexes may read.
+    bytes_left: u64,
 }
 
 impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
@@ -92,6 +102,8 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
         let (given, siblings, cells, ways, kept, threads) = Default::default();
         let (tokens, current) =
             (Tokens::new(query, root), Match { pattern: 0, captures: Vec::new() });
+        let predicates = query.patterns.iter().flat_map(|pattern| &pattern.predicates);
+        let regexes = predicates.filter(|it| it.reads_whole_texts).count() as u64;
         Self {
             query,
             tokens,
@@ -105,6 +117,7 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
             kept,
             threads,
             steps_left: SPARE_STEPS,
+            bytes_left: SPARE_BYTES + READINGS * regexes * root.tree().bytes().len() as u64,
         }
     }
 
@@ -122,13 +135,17 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
             }
             self.current.pattern = pattern;
             let has_next = starts.get(index + 1).is_some_and(|next| next.0 == pattern);
+            let refuse = |exhausted| match exhausted {
+                Exhausted::Steps => SearchError::new(place, Cause::TooManyWays(pattern)),
+                Exhausted::Bytes => SearchError::new(place, Cause::TooMuchText(pattern)),
+            };
             if let Start::Always(test) = start {
                 // Most predicates fail, and that is known before anything is captured.
                 let (names, predicates) =
                     (&query.tests[test.index()].captures, &query.patterns[pattern].predicates);
                 if predicates.iter().all(|it| it.may_hold_of(at.element.bytes(), names)) {
                     self.capture(names, at);
-                    self.give(has_next);
+                    self.give(has_next).map_err(refuse)?;
                     self.current.captures.clear();
                 }
                 continue;
@@ -141,7 +158,7 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
                 }
                 _ => Ok(()),
             };
-            outcome.map_err(|Exhausted| SearchError::new(place, Cause::TooManyWays(pattern)))?;
+            outcome.map_err(refuse)?;
             self.ways.clear();
             self.kept.clear();
         }
@@ -286,7 +303,7 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
             self.spend(1 + taken.len())?;
             if !taken.is_empty() {
                 self.current.captures.extend_from_slice(&self.kept[taken]);
-                time = time.checked_add(1).ok_or(Exhausted)?;
+                time = time.checked_add(1).ok_or(Exhausted::Steps)?;
                 (thread.captures, thread.since) = (self.current.captures.len(), time);
             }
             // It goes on by itself, and leaves on the stack what is to be tried after that.
@@ -342,7 +359,7 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
                     .is_none_or(|last| self.kept[self.ways[last as usize].captures.clone()] != *own)
                 {
                     let previous =
-                        last.replace(u32::try_from(self.ways.len()).map_err(|_| Exhausted)?);
+                        last.replace(u32::try_from(self.ways.len()).map_err(|_| Exhausted::Steps)?);
                     self.ways.push(Way {
                         captures: self.kept.len()..self.kept.len() + own.len(),
                         previous,
@@ -353,7 +370,7 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
             }
             // A match without a table is linear in the tree.
             Sink::Caller { has_next } => {
-                (if self.cells.is_empty() { 0 } else { captures.len() }, self.give(*has_next))
+                (if self.cells.is_empty() { 0 } else { captures.len() }, self.give(*has_next)?)
             }
         };
         self.spend(count * if is_kept { STEPS_PER_CAPTURE } else { 1 })
@@ -361,20 +378,27 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
 
     /// Gives the caller the current captures, if they are wanted, and says whether it has.
     #[inline(always)]
-    fn give(&mut self, has_next: bool) -> bool {
+    fn give(&mut self, has_next: bool) -> Result<bool> {
         let (captures, predicates) =
             (&self.current.captures, &self.query.patterns[self.current.pattern].predicates);
-        let is_new = !captures.is_empty() && (self.given.is_empty() || *captures != self.given);
-        let is_wanted = is_new
-            && (predicates.is_empty() || predicates.iter().all(|it| it.holds(captures)))
-            && (self.range == (0..usize::MAX) || self.is_in_range());
+        if captures.is_empty() || *captures == self.given {
+            return Ok(false);
+        }
+        for predicate in predicates {
+            let cost = predicate.cost(captures) as u64;
+            self.bytes_left = self.bytes_left.checked_sub(cost).ok_or(Exhausted::Bytes)?;
+            if !predicate.holds(captures) {
+                return Ok(false);
+            }
+        }
+        let is_wanted = self.range == (0..usize::MAX) || self.is_in_range();
         if is_wanted {
             (self.found)(&self.current);
             if has_next {
                 self.given.clone_from(captures);
             }
         }
-        is_wanted
+        Ok(is_wanted)
     }
 
     fn is_in_range(&self) -> bool {
@@ -386,7 +410,7 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
 
     #[inline]
     fn spend(&mut self, steps: usize) -> Result {
-        self.steps_left = self.steps_left.checked_sub(steps).ok_or(Exhausted)?;
+        self.steps_left = self.steps_left.checked_sub(steps).ok_or(Exhausted::Steps)?;
         Ok(())
     }
 }

@@ -5,8 +5,8 @@ use crate::error::Problem;
 use crate::syntax::{Argument, Call, Word};
 use regex::bytes::Regex;
 use regex_syntax::ParserBuilder;
-use regex_syntax::hir::Look;
 use regex_syntax::hir::literal::Extractor;
+use regex_syntax::hir::{Hir, Look};
 use std::cmp::Ordering;
 
 const NAMES: [&str; 11] = [
@@ -32,6 +32,8 @@ pub(crate) struct Predicate {
     needs_only_one: bool,
     /// By first byte: whether a text that begins with it may satisfy the predicate.
     first_bytes: Box<[bool; 256]>,
+    /// Whether it may read all of a text, however long that is.
+    pub reads_whole_texts: bool,
 }
 
 enum Condition {
@@ -85,20 +87,41 @@ impl Predicate {
         };
         let (is_negated, needs_only_one) =
             (name.contains("not-"), name.starts_with("#any-") && !is_list);
-        let first_bytes = match rest {
-            [Argument::Text(regex)] if is_regex && !is_negated => first_bytes_of(regex),
-            _ if is_negated || is_regex => None,
-            _ => match &condition {
-                Condition::OneOf(texts) => {
-                    Some(texts.iter().filter_map(|text| text.first().copied()).collect())
-                }
-                _ => None,
-            },
+        let anchored = match rest {
+            [Argument::Text(regex)] if is_regex => anchored_syntax(regex),
+            _ => None,
         };
+        let first_bytes = match &condition {
+            _ if is_negated => None,
+            Condition::OneOf(texts) => {
+                Some(texts.iter().filter_map(|text| text.first().copied()).collect())
+            }
+            _ => anchored.as_ref().and_then(first_bytes_of),
+        };
+        let reads_whole_texts =
+            is_regex && anchored.is_none_or(|syntax| syntax.properties().maximum_len().is_none());
         let may_begin =
             |byte: usize| first_bytes.as_ref().is_none_or(|all| all.contains(&(byte as u8)));
         let first_bytes = Box::new(std::array::from_fn(may_begin));
-        Ok(Self { capture: capture(subject)?, condition, is_negated, needs_only_one, first_bytes })
+        Ok(Self {
+            capture: capture(subject)?,
+            condition,
+            is_negated,
+            needs_only_one,
+            first_bytes,
+            reads_whole_texts,
+        })
+    }
+
+    /// How many bytes of `captures` it may read, unless that is a few of each.
+    #[inline]
+    pub fn cost(&self, captures: &[Capture]) -> usize {
+        if !self.reads_whole_texts {
+            return 0;
+        }
+        let own = captures.iter().filter(|it| it.index == self.capture);
+        let texts = own.map(|it| it.element.bytes());
+        texts.filter(|text| self.may_hold_of(text, &[self.capture])).map(<[u8]>::len).sum()
     }
 
     /// False if it cannot hold of a match that has just this text, under these names.
@@ -152,11 +175,15 @@ fn by_length(one: &[u8], other: &[u8]) -> Ordering {
     one.len().cmp(&other.len()).then_with(|| one.cmp(other))
 }
 
-/// The bytes that a text may begin with if `regex` matches in it, where that is known.
-fn first_bytes_of(regex: &Word) -> Option<Vec<u8>> {
+/// The syntax of `regex`, if it matches only at the start of a text.
+fn anchored_syntax(regex: &Word) -> Option<Hir> {
     let syntax = ParserBuilder::new().utf8(false).build().parse(&regex.with_byte_escapes()).ok()?;
-    syntax.properties().look_set_prefix().contains(Look::Start).then_some(())?;
-    let prefixes = Extractor::new().limit_class(256).limit_literal_len(1).extract(&syntax);
+    syntax.properties().look_set_prefix().contains(Look::Start).then_some(syntax)
+}
+
+/// The bytes that a text may begin with if the anchored regex `syntax` matches in it, where that is known.
+fn first_bytes_of(syntax: &Hir) -> Option<Vec<u8>> {
+    let prefixes = Extractor::new().limit_class(256).limit_literal_len(1).extract(syntax);
     prefixes.literals()?.iter().map(|prefix| prefix.as_bytes().first().copied()).collect()
 }
 

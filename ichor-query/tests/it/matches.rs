@@ -217,3 +217,15 @@ fn wide_and_deep_trees_are_linear_or_refused() {
     assert_eq!(query.matches(script().parse(&deep).unwrap().root()).unwrap().len(), 49_999);
     assert!(query.matches(parser("s", "s := DIGIT").parse("1").unwrap().root()).is_err());
 }
+
+#[test]
+fn a_regex_reads_nested_captures_only_up_to_a_limit() {
+    let deep = format!("1{};", "+1".repeat(50_000));
+    let tree = script().parse(&deep).unwrap();
+    let count = |regex| {
+        let query = Query::new(script(), &format!("((binary) @b (#match? @b {regex:?}))")).unwrap();
+        query.matches(tree.root()).map(|it| it.len()).map_err(|error| error.to_string())
+    };
+    assert_eq!((count("^1"), count("^x.*")), (Ok(50_000), Ok(0)));
+    assert!(count("x").unwrap_err().contains("too many nested captures"));
+}

@@ -65,7 +65,7 @@ impl<'t> Paths<'t> {
             paths.states.extend(edges.iter().map(|edge| edge.1));
         }
         paths.find_stored(&reductions);
-        paths.find_hollow();
+        paths.find_empty_starts();
         Some(paths)
     }
 
@@ -130,7 +130,7 @@ impl<'t> Paths<'t> {
             .extend((0..self.below.len()).filter(|&state| read.contains(&alike.find(state))));
     }
 
-    fn find_hollow(&mut self) {
+    fn find_empty_starts(&mut self) {
         loop {
             let productions = (0..self.tables.productions.len()).map(ProductionId::new);
             let found: Vec<NonterminalId> = (productions.filter(|&id| !self.is_solid(id)))
