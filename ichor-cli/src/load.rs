@@ -2,7 +2,6 @@
 
 use crate::output;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ichor::ir::{ExprKind, TokenBody};
 use ichor::{Engine, Grammar, Style};
 use std::path::{Path, PathBuf};
 
@@ -69,18 +68,7 @@ impl GrammarOptions {
 
 /// Refuses to run on text a yacc grammar that was given no lexer.
 pub fn require_lexer(grammar: &Grammar) -> anyhow::Result<()> {
-    let ir = grammar.ir();
-    if ir.yacc.is_none() || ir.tokens.iter().any(|it| matches!(it.body, TokenBody::Pattern(_))) {
-        return Ok(());
-    }
-    // A token that only gives a precedence, or that yacc itself declares, needs no definition.
-    let branches = ir.rules.iter().flat_map(|rule| rule.branches());
-    let names = branches.flat_map(|it| it.body.descendants()).filter_map(|part| match &part.kind {
-        ExprKind::Token(name) if !matches!(name.as_str(), "error" | "YYUNDEF") => Some(name),
-        _ => None,
-    });
-    // A name says more than a quoted character does.
-    match names.min_by_key(|name| !name.starts_with(char::is_alphabetic)) {
+    match ichor::workbench::token_without_lexer(grammar) {
         Some(name) => anyhow::bail!(
             "the token `{name}` has no definition, as the grammar has no lexer; \
              supply one with `--with tokens.aether`"

@@ -4,6 +4,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension, RangeSetBuilder, StateEffect, StateField } from "@codemirror/state";
 import {
+  type Command,
   Decoration,
   type DecorationSet,
   EditorView,
@@ -60,6 +61,17 @@ const mark = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** Inserts `lineEnd` and the line's indentation. CodeMirror's own commands rewrite blanks, which a grammar may read. */
+function breakLine(lineEnd: string): Command {
+  return (view) => {
+    const { state } = view;
+    const { from } = state.selection.main;
+    const indentation = /^[ \t]*/.exec(state.sliceDoc(state.doc.lineAt(from).from, from))?.[0] ?? "";
+    if (!state.readOnly) view.dispatch(state.replaceSelection(lineEnd + indentation), { scrollIntoView: true, userEvent: "input" });
+    return true;
+  };
+}
+
 export interface Listeners {
   onEdit?: () => void;
   onCursor?: (offset: number) => void;
@@ -74,7 +86,7 @@ export class Editor {
       history(),
       highlightSpecialChars(),
       // Tab is left to move the focus.
-      keymap.of([...defaultKeymap, ...historyKeymap]),
+      keymap.of([{ key: "Enter", run: breakLine("\n"), shift: breakLine("\r\n") }, ...defaultKeymap, ...historyKeymap]),
       // A carriage return stays in the text, where a grammar may need it.
       EditorState.lineSeparator.of("\n"),
       EditorView.contentAttributes.of({ "aria-label": label }),
@@ -110,10 +122,11 @@ export class Editor {
     this.#view.dispatch({ changes, selection: { anchor: changes.from } });
   }
 
-  /** The line and column of `offset`, from 1. */
+  /** The line and column of `offset`, from 1. A column counts characters, as the command does. */
   position(offset: number): string {
     const line = this.#view.state.doc.lineAt(this.#inside(offset));
-    return `${String(line.number)}:${String(offset - line.from + 1)}`;
+    const column = Array.from(line.text.slice(0, offset - line.from)).length + 1;
+    return `${String(line.number)}:${String(column)}`;
   }
 
   /** Shows what `reply` says of the current text. */

@@ -24,10 +24,9 @@ export const BLANK: State = {
 const MOST_BYTES = 16 << 20;
 /** Browsers refuse a link of about 2 MiB. */
 const LONGEST_LINK = 2_000_000;
-const UNSAVED = "ichor-playground-unsaved";
 
 /** The state that `json` holds. What is absent or is no text gets its default. */
-function checked(json: unknown): State {
+export function checked(json: unknown): State {
   const fields = Object.entries(BLANK).map(([name, fallback]: [string, unknown]) => {
     const value = (json as Record<string, unknown>)[name];
     return [name, typeof value === "string" ? value : fallback];
@@ -44,7 +43,8 @@ export async function encode(state: State): Promise<string | undefined> {
   return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-async function decode(fragment: string): Promise<State> {
+/** It throws if `fragment` is damaged. */
+export async function decode(fragment: string): Promise<State> {
   const packed = Uint8Array.from(atob(fragment.replaceAll("-", "+").replaceAll("_", "/")), (it) => it.charCodeAt(0));
   let size = 0;
   const bounded = new TransformStream<Uint8Array, Uint8Array>({
@@ -56,29 +56,4 @@ async function decode(fragment: string): Promise<State> {
   });
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(bounded);
   return checked(await new Response(stream).json());
-}
-
-/** Keeps `state` over a reload, in case the link lags behind it or cannot hold it. */
-export function keepForReload(state: State): void {
-  try {
-    sessionStorage.setItem(UNSAVED, JSON.stringify({ hash: location.hash, state }));
-  } catch {
-    // Storage is full or turned off, and the link still has all but the last keys.
-  }
-}
-
-/** What `keepForReload` kept, if that was under this link. */
-function kept(): State | undefined {
-  try {
-    const saved = JSON.parse(sessionStorage.getItem(UNSAVED) ?? "{}") as { hash?: string; state?: unknown };
-    sessionStorage.removeItem(UNSAVED);
-    return saved.hash === location.hash ? checked(saved.state) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** The state of the current link, if it has one. It throws if the link is damaged. */
-export async function read(): Promise<State | undefined> {
-  return kept() ?? (location.hash.length > 1 ? decode(location.hash.slice(1)) : undefined);
 }

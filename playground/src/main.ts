@@ -3,8 +3,9 @@
 import { cheatSheet } from "./cheat-sheet";
 import { fill, find, make } from "./dom";
 import { Abandoned, Engine } from "./engine";
+import * as entries from "./entries";
 import { EXAMPLES, FIRST } from "./examples";
-import * as link from "./link";
+import type { State } from "./link";
 import { Page } from "./page";
 import { refresh, sourceOf } from "./refresh";
 import { type Job, Scheduler } from "./scheduler";
@@ -12,6 +13,11 @@ import { type Job, Scheduler } from "./scheduler";
 /** How long typing must pause before the link, and advice that is costly to find, are worked out. */
 const PAUSE_MS = 400;
 
+const COPIED = "The link is copied.";
+const TOO_LONG = "This is too much text for a link, which leaves out the input.";
+
+const examples = find("examples", HTMLSelectElement);
+const notice = find("notice", HTMLElement);
 const page = new Page(onEdit);
 let engine: Engine | undefined;
 let [linkTimer, adviceTimer] = [0, 0];
@@ -36,6 +42,7 @@ function schedule(job: (engine: Engine, isStale: () => boolean) => ReturnType<Jo
 }
 
 function onEdit(): void {
+  if (notice.textContent === COPIED) notify("");
   clearTimeout(linkTimer);
   linkTimer = window.setTimeout(() => void saveLink(), PAUSE_MS);
   schedule(async (engine, isStale) => {
@@ -52,40 +59,38 @@ function onEdit(): void {
 
 /** Puts the state in the link, and tells whether it fits. */
 async function saveLink(): Promise<boolean> {
-  const timer = linkTimer;
-  const fragment = await link.encode(page.state);
-  if (timer === linkTimer) history.replaceState(null, "", `#${fragment ?? ""}`);
-  return fragment !== undefined;
+  const fits = await entries.save(page.state);
+  if (!fits) notify(TOO_LONG);
+  else if (notice.textContent === TOO_LONG) notify("");
+  return fits;
 }
 
 function notify(message: string): void {
-  find("notice", HTMLElement).textContent = message;
+  notice.textContent = message;
 }
 
-async function openLink(fallback: link.State): Promise<void> {
+/** Shows the entry of the history that the browser has come to, from the state `before` if the page had one. */
+async function openEntry(before?: State): Promise<void> {
   clearTimeout(linkTimer);
   notify("");
-  const state = await link.read().catch(() => {
+  examples.value = "";
+  const state = await entries.arrive(before).catch(() => {
     notify("This link is cut short or damaged, so it was not opened.");
   });
-  page.state = state ?? fallback;
+  page.state = state ?? before ?? FIRST;
   onEdit();
 }
 
 async function copyLink(): Promise<void> {
-  if (!(await saveLink())) {
-    notify("This is too much text for a link.");
-    return;
-  }
+  if (!(await saveLink())) return;
   try {
     await navigator.clipboard.writeText(location.href);
-    notify("The link is copied.");
+    notify(COPIED);
   } catch {
     notify("Copy the link from the address bar.");
   }
 }
 
-const examples = find("examples", HTMLSelectElement);
 fill(examples, [...EXAMPLES.keys()], "", "Choose…");
 examples.addEventListener("change", () => {
   const example = EXAMPLES.get(examples.value);
@@ -95,11 +100,7 @@ examples.addEventListener("change", () => {
   page.state = { ...example, tab: page.tabs.current };
   onEdit();
   clearTimeout(linkTimer);
-  void link.encode(before).then((fragment) => {
-    history.replaceState(null, "", `#${fragment ?? ""}`);
-    history.pushState(null, "");
-    return saveLink();
-  });
+  void entries.push(before).then(saveLink);
 });
 
 find("sample", HTMLElement).addEventListener("click", () => {
@@ -119,7 +120,7 @@ find("download", HTMLElement).addEventListener("click", () => {
   URL.revokeObjectURL(anchor.href);
 });
 find("share", HTMLElement).addEventListener("click", () => void copyLink());
-find("notice", HTMLElement).addEventListener("click", () => {
+notice.addEventListener("click", () => {
   notify("");
 });
 find("theme", HTMLElement).addEventListener("click", () => {
@@ -128,10 +129,10 @@ find("theme", HTMLElement).addEventListener("click", () => {
   style.colorScheme = isDark ? "light" : "dark";
 });
 
-await openLink(FIRST);
-addEventListener("hashchange", () => void openLink(page.state));
+await openEntry();
+addEventListener("popstate", () => void openEntry(page.state));
 addEventListener("pagehide", () => {
-  link.keepForReload(page.state);
+  entries.keepForReload(page.state);
 });
 
 try {

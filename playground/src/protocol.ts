@@ -39,6 +39,7 @@ export interface Reply {
   /** Why there is no result. */
   failure?: string;
   problems?: Problem[];
+  hasMoreProblems?: boolean;
   text?: string;
   roots?: string[];
   notations?: string[];
@@ -54,7 +55,8 @@ export interface Reply {
 }
 
 export const COLOUR_WIDTH = 3;
-export const Column = { from: 0, to: 1, depth: 2, name: 3, label: 4, sort: 5 } as const;
+/** `bytes` spells a row that cuts a character, and is empty for any other. */
+export const Column = { from: 0, to: 1, depth: 2, name: 3, label: 4, sort: 5, bytes: 6 } as const;
 export const ROW_WIDTH = Object.keys(Column).length;
 /** By the number in `Column.sort`. */
 export const SORTS = ["node", "token", "trivia", "error", "missing"] as const;

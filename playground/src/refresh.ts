@@ -24,7 +24,7 @@ export async function refresh(page: Page, engine: Engine, isStale: () => boolean
   page.editors.input.show(parsed, errors);
   page.listProblems("input", errors);
   page.lists.tree.show(parsed, input);
-  let summary = counted(page.lists.tree.count, "node", parsed);
+  let summary = counted(page.lists.tree.count, "node", parsed.isCut);
 
   const tab = page.tabs.current;
   const requests: Record<typeof tab, Request | undefined> = {
@@ -44,20 +44,20 @@ export async function refresh(page: Page, engine: Engine, isStale: () => boolean
   }
   if (tab === "tokens" || tab === "query") {
     page.lists[tab].show(reply, input);
-    summary = counted(page.lists[tab].count, tab === "query" ? "capture" : "token", reply);
+    summary = counted(page.lists[tab].count, tab === "query" ? "capture" : "token", reply.isCut);
     page.editors.query.show(NOTHING, reply.problems ?? []);
     page.listProblems("query", reply.problems ?? []);
   }
   if (page.editors.input.hasFocus) page.follow(page.editors.input.cursor);
 
-  const failure = parsed.failure ?? reply.failure;
+  const failure = parsed.failure ?? reply.failure ?? (reply.problems?.length ? "The query has an error." : "");
   if (failure) page.say(failure, "bad");
-  else if (errors.length > 0) page.say(`${counted(errors.length, "error", NOTHING)}, ${summary}`, "bad");
+  else if (errors.length > 0) page.say(`${counted(errors.length, "error", parsed.hasMoreProblems)}, ${summary}`, "bad");
   else page.say(`Parsed: ${summary}`, "good");
   return parsed;
 }
 
-function counted(count: number, noun: string, { isCut }: Reply): string {
+function counted(count: number, noun: string, isCut = false): string {
   return `${isCut ? "the first " : ""}${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
@@ -65,5 +65,6 @@ function showDiagram(html: string): void {
   // The frame runs no script. Its links lead within it, and it has no room for the page's index.
   const head = '<base href="about:srcdoc"><style>nav, h1 { display: none }</style>';
   const frame = find("diagram", HTMLIFrameElement);
-  if (frame.srcdoc !== html + head) frame.srcdoc = html + head;
+  // A new page in the same frame would be an entry of the browser's history.
+  if (frame.srcdoc !== html + head) frame.replaceWith(Object.assign(frame.cloneNode(), { srcdoc: html + head }));
 }

@@ -165,11 +165,18 @@ export class Rows {
     this.#list.setAttribute("aria-activedescendant", rows.find((it) => it.ariaSelected === "true")?.id ?? "");
   }
 
+  #quoted(row: number): string {
+    const [bytes, { from, to }] = [this.#reply.names[this.#cell(row, "bytes")], this.#range(row)];
+    if (bytes) return bytes;
+    // The cut may fall between the two units of one character.
+    const text = this.#input.slice(from, Math.min(to, from + LONGEST_TEXT)).replace(/[\ud800-\udbff]$/, "");
+    return JSON.stringify(text) + (to - from > LONGEST_TEXT ? "…" : "");
+  }
+
   #element(row: number): HTMLElement {
-    const [depth, hasChildren, { from, to }] = [this.#cell(row, "depth"), this.#hasChildren(row), this.#range(row)];
+    const [depth, hasChildren] = [this.#cell(row, "depth"), this.#hasChildren(row)];
     const [name = "", label = ""] = [this.#cell(row, "name"), this.#cell(row, "label")].map((it) => this.#reply.names[it]);
     const sort = SORTS[this.#cell(row, "sort")] ?? "node";
-    const text = JSON.stringify(this.#input.slice(from, Math.min(to, from + LONGEST_TEXT)));
     const element = make(
       "div",
       `row ${sort}`,
@@ -177,7 +184,7 @@ export class Rows {
       make("span", "depth", depth > DEEPEST_INDENT ? `[${String(depth)}] ` : ""),
       make("span", "label", label && `${label}: `),
       make("span", "name", name),
-      make("span", "text", hasChildren && sort === "node" ? "" : ` ${text}${to - from > LONGEST_TEXT ? "…" : ""}`),
+      make("span", "text", hasChildren && sort === "node" ? "" : ` ${this.#quoted(row)}`),
     );
     element.id = `${this.#list.id}-${String(row)}`;
     element.dataset.row = String(row);

@@ -1,6 +1,7 @@
 // Drives the built site in Chromium. `SCREENSHOTS` names a folder for pictures of it.
 
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -80,7 +81,7 @@ visit("every example parses, and each tab shows it", "", async (page) => {
 visit("problems stand at their places, with their remedies", "", async (page) => {
   await page.selectOption("#examples", "JSON");
   await retype(page, "input", '{\n  "naïve 😀": [1, 2 3],\n  "stable": ture\n}\n');
-  await shows(page, "#input-problems li", /2:21.*insert ,/);
+  await shows(page, "#input-problems li", /2:20.*insert ,/);
   await shows(page, "#input-problems li", "did you mean true?");
   assert.deepEqual(await page.locator("#input .cm-lintRange-error").allTextContents(), ["3", "t"]);
   await page.locator("#tree .row", { hasText: "array" }).hover();
@@ -165,6 +166,60 @@ visit("the state is in the link, and survives a reload", linkTo(WORDS), async (p
     await shows(page, "#notice", "damaged");
   }
   await shows(page, "#input", "just typed");
+});
+
+visit("Back and Forward lose no key, and a diagram is no entry", linkTo({ ...WORDS, tab: "diagram" }), async (page) => {
+  const first = page.url();
+  await page.selectOption("#examples", "JSON");
+  await page.waitForURL((url) => url.href !== first);
+  await settled(page);
+  await retype(page, "input", "[last keys]");
+  await page.evaluate(() => {
+    history.back();
+  });
+  await shows(page, "#input", "c dd");
+  assert.equal(await page.inputValue("#examples"), "");
+  await page.goForward();
+  await shows(page, "#input", "[last keys]");
+});
+
+visit("text that is too long for a link survives a reload", linkTo(WORDS), async (page) => {
+  const noise = randomBytes(4_200_000).toString("base64").replace(/.{999}/g, "$&\n");
+  await editor(page, "input").press("ControlOrMeta+a");
+  await editor(page, "input").evaluate((element, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    element.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  }, `first ${noise}`);
+  await shows(page, "#notice", "too much text");
+  await page.reload();
+  await shows(page, "#tree .row", '"first"');
+});
+
+const BYTES = { grammar: `${HEAD}@bytes\n@scannerless\ns := head:. rest:.*`, input: "é" };
+
+visit("bytes, tabs and line ends are shown as they are", linkTo(BYTES), async (page) => {
+  await shows(page, "#tree .row", /head.*"\\xc3"/);
+  await page.goto(origin + linkTo({ grammar: `${HEAD}@noskip\nALL := .+\ns := ALL`, input: "\ta" }));
+  await shows(page, "#tree .row", "ALL");
+  for (const key of ["End", "Enter", "b", "Shift+Enter"]) await editor(page, "input").press(key);
+  await shows(page, "#tree .row", JSON.stringify("\ta\n\tb\r\n\t"));
+});
+
+visit("the page says what it leaves out, and where a lexer goes", "", async (page) => {
+  await page.selectOption("#examples", "JSON");
+  await retype(page, "input", `[${"[1, 2 3],\n".repeat(150)}1]`);
+  await shows(page, "#status", "the first 100 errors");
+  await page.selectOption("#notation", "yacc");
+  await retype(page, "grammar", "%token N\n%%\ns: N;");
+  await shows(page, "#status", "The token N has no definition");
+  await page.getByText("Second file:").click();
+  await retype(page, "second", "%%\n[0-9]+ return N;\n");
+  await shows(page, "#grammar-problems", "tokens.l is flex");
+  await page.selectOption("#notation", "pest");
+  await retype(page, "second", " ");
+  await retype(page, "grammar", "s = { other }");
+  await shows(page, "#grammar-problems", "a file that does under Second file");
 });
 
 const MARKUP = "</title></text><img id=planted src=planted.png>";

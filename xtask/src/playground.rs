@@ -54,6 +54,12 @@ fn shrink(module: &Path, output: &Path) -> anyhow::Result<()> {
         return Ok(std::fs::copy(module, output).map(drop)?);
     }
     // Sorted by name, the copies of a generic function lie close enough for gzip to see the likeness.
-    let passes = ["-Oz", "--reorder-functions-by-name", "--strip-debug"];
+    // They would lose that likeness in their callers, so only tiny ones are inlined.
+    let passes = [
+        "-Oz",
+        "--one-caller-inline-max-function-size=15",
+        "--reorder-functions-by-name",
+        "--strip-debug",
+    ];
     crate::run(Command::new("wasm-opt").arg(module).args(passes).arg("-o").arg(output))
 }

@@ -17,5 +17,5 @@ pub use format::format;
 pub use highlight::Highlight;
 pub use language::{Language, Reading};
 pub use sample::Sampler;
-pub use tokens::{TokenListing, tokens};
+pub use tokens::{TokenListing, token_without_lexer, tokens};
 pub use trace::Tracer;

@@ -1,9 +1,9 @@
-//! The list of the tokens that compete in the lexer.
+//! The list of the tokens that compete in the lexer, and the check that there is a lexer.
 
 use crate::front::aether::Predefined;
 use crate::front::model::{Model, Source};
 use crate::{Error, Grammar};
-use ichor_ir::TokenBody;
+use ichor_ir::{ExprKind, TokenBody};
 
 /// A token that competes in one mode of the lexer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,4 +63,22 @@ fn written_pattern(grammar: &Grammar, model: &Model, source: Source, kind_name: 
         Some(TokenBody::External | TokenBody::Spelled(_)) => name.into(),
         None => Predefined::from_name(name).map_or(name, |token| token.body()).into(),
     }
+}
+
+/// A token that no text can be, if `grammar` is a yacc grammar that was given no lexer.
+pub fn token_without_lexer(grammar: &Grammar) -> Option<&str> {
+    let ir = grammar.ir();
+    if ir.yacc.is_none() || ir.tokens.iter().any(|it| matches!(it.body, TokenBody::Pattern(_))) {
+        return None;
+    }
+    // A token that only gives a precedence, or that yacc itself declares, needs no definition.
+    let branches = ir.rules.iter().flat_map(|rule| rule.branches());
+    let names = branches.flat_map(|it| it.body.descendants()).filter_map(|part| match &part.kind {
+        ExprKind::Token(name) if !matches!(name.as_str(), "error" | "YYUNDEF") => {
+            Some(name.as_str())
+        }
+        _ => None,
+    });
+    // A name says more than a quoted character does.
+    names.min_by_key(|name| !name.starts_with(char::is_alphabetic))
 }

@@ -8,6 +8,8 @@ use std::ops::Range;
 
 /// A list on the page shows at most this many rows, which is about what a browser can scroll.
 const MOST_ROWS: usize = 1_000_000;
+/// How many bytes are shown of a row that is not text.
+const MOST_BYTES: usize = 20;
 
 /// One answer.
 #[derive(Default)]
@@ -52,14 +54,22 @@ impl Reply {
                 known.push((highlight, self.number(&format!("{highlight:?}").to_lowercase())));
                 known[known.len() - 1].1
             });
-            self.colours.extend(offsets.of(range).into_iter().chain([name]));
+            // Parts of one character would overlap.
+            if offsets.text.get(range.clone()).is_some() {
+                self.colours.extend(offsets.of(range).into_iter().chain([name]));
+            }
         }
     }
 
     pub fn add_row(&mut self, offsets: &Offsets, row: Row) {
+        let bytes = match offsets.text.get(row.range.clone()) {
+            Some(_) => String::new(),
+            None => quoted(&offsets.text.as_bytes()[row.range.clone()]),
+        };
         let [from, to] = offsets.of(row.range);
         let (name, label) = (self.number(row.name), self.number(row.label));
-        let numbers = [from, to, row.depth as u32, name, label, row.sort as u32];
+        let numbers =
+            [from, to, row.depth as u32, name, label, row.sort as u32, self.number(&bytes)];
         if self.rows.len() < MOST_ROWS * numbers.len() {
             self.rows.extend(numbers);
         } else {
@@ -82,4 +92,9 @@ impl Reply {
         let bytes = |table: Vec<u32>| table.into_iter().flat_map(u32::to_le_bytes).collect();
         vec![self.json.to_string().into_bytes(), bytes(self.colours), bytes(self.rows)]
     }
+}
+
+fn quoted(bytes: &[u8]) -> String {
+    let (shown, rest) = bytes.split_at(bytes.len().min(MOST_BYTES));
+    format!("\"{}\"{}", shown.escape_ascii(), if rest.is_empty() { "" } else { "…" })
 }

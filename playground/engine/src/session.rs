@@ -36,6 +36,13 @@ impl Session {
             ("load", ..) => self.load(request),
             ("diagram", Some(grammar), _) => text(workbench::diagram_page(grammar)),
             ("rust", Some(grammar), _) => text(grammar.to_rust()),
+            ("parse" | "tokens" | "query" | "sample", Some(grammar), Some(_))
+                if let Some(name) = workbench::token_without_lexer(grammar) =>
+            {
+                failure(&format!(
+                    "The token {name} has no definition: give a lexer under Second file."
+                ))
+            }
             ("parse", Some(grammar), Some(language)) => parse(grammar, language, input),
             ("order", Some(grammar), Some(language)) => {
                 let error = language.parser().recognize(input).err();
@@ -83,7 +90,7 @@ impl Session {
             Ok(found) | Err(Error::Grammar(found)) => {
                 let reworded = found.iter().take(MOST_PROBLEMS).enumerate().map(|(index, it)| {
                     let other = (index == 0).then(|| other_notation(it, text, style)).flatten();
-                    for_the_page(it.clone(), other)
+                    for_the_page(it.clone(), style, other)
                 });
                 reworded.map(|it| grammar_problem(&it, &files)).collect()
             }
@@ -112,16 +119,35 @@ impl Session {
 fn other_notation(problem: &Diagnostic, text: &str, chosen: Style) -> Option<Style> {
     let is_in_doubt = chosen != Style::Aether || !text.contains("@root");
     let reads = |&style: &Style| Grammar::loader().style(style).load_text("grammar", text).is_ok();
-    (problem.code == Code::Syntax && is_in_doubt).then(|| Style::all().find(reads)).flatten()
+    (problem.code == Code::Syntax && problem.span.file.is_main() && is_in_doubt)
+        .then(|| Style::all().find(reads))
+        .flatten()
 }
 
 /// Replaces a remedy that is for a program with one that works on the page.
-fn for_the_page(mut problem: Diagnostic, other_notation: Option<Style>) -> Diagnostic {
+fn for_the_page(
+    mut problem: Diagnostic,
+    chosen: Style,
+    other_notation: Option<Style>,
+) -> Diagnostic {
     if let Some(style) = other_notation {
         problem.help = format!("this reads as `{}`: choose that under Notation", style.name());
     } else if problem.code == Code::Import && problem.help.contains("Loader::") {
         problem.message.truncate(problem.message.rfind(": ").unwrap_or(usize::MAX));
         problem.help = "put its text under Second file, and give it this name there".into();
+    }
+    for phrase in ["with `--with FILE`", "with `--with`"] {
+        problem.help = problem.help.replace(phrase, "under Second file");
+    }
+    problem.help =
+        problem.help.replace("`--with FILE`", "Second file").replace("`--with`", "Second file");
+    if problem.code == Code::Syntax
+        && !problem.span.file.is_main()
+        && matches!(chosen, Style::Yacc | Style::Yecc)
+    {
+        problem
+            .notes
+            .push("its name tells its notation: `tokens.l` is flex, and `tokens.xrl` leex".into());
     }
     problem
 }
@@ -136,7 +162,9 @@ fn mark_length(text: &str) -> usize {
 }
 
 fn choices() -> Reply {
-    let notations = Vec::from_iter(Style::all().map(Style::name));
+    // A lexer alone goes under Second file.
+    let styles = Style::all().filter(|style| !matches!(style, Style::Flex | Style::Leex));
+    let notations = Vec::from_iter(styles.map(Style::name));
     Reply::new(json!({ "notations": notations, "engines": Engine::ALL.map(Engine::name) }))
 }
 
@@ -185,7 +213,9 @@ fn parse(grammar: &Grammar, language: &Language, input: &str) -> Reply {
     let (recovered, offsets) = (language.parser().parse_recovering(input), Offsets::new(input));
     let problems =
         recovered.errors.iter().map(|it| syntax_problem(it, grammar.advice(it, input), &offsets));
-    let mut reply = Reply::new(json!({ "problems": Vec::from_iter(problems) }));
+    let mut reply = Reply::new(
+        json!({ "problems": Vec::from_iter(problems), "hasMoreProblems": recovered.is_truncated }),
+    );
     reply.add_colours(&offsets, language.highlights(&recovered.tree, 0..input.len()));
     let mut walk = recovered.tree.root().walk();
     while let Some(visit) = walk.next() {
