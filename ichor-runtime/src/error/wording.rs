@@ -302,7 +302,10 @@ impl Reporter {
     }
 
     fn advise(&self, source: &str, details: &mut Details, advice: &Advice) {
-        let old = names::of_text(&source[advice.span.range()]);
+        let old = match &source[advice.span.range()] {
+            "" => "the empty token".into(),
+            text => names::of_text(text),
+        };
         let help = match advice.remedy {
             Remedy::Insert(new) => format!("insert {}", names::of_text(new)),
             Remedy::Remove => format!("remove {old}"),

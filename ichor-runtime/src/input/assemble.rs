@@ -21,7 +21,7 @@ struct Marker {
     span: Span,
 }
 
-fn markers(edits: &Edits) -> Vec<Marker> {
+fn markers(edits: &Edits, has_given_tokens: bool) -> Vec<Marker> {
     let mut markers = Vec::new();
     for placed in edits.all() {
         let (edit, mut start) = (&placed.edit, placed.span.start);
@@ -31,8 +31,10 @@ fn markers(edits: &Edits) -> Vec<Marker> {
             _ => (KindId::MISSING, after),
         };
         let place = if edit.pieces.is_empty() { placed.span } else { Span::new(start, start) };
+        // The caller's own tokens may be empty, and the lexer's state counts them.
+        let skips = !edit.skipped.is_empty() || has_given_tokens && edit.resume != edit.from.state;
         match edit.kind {
-            EditKind::Splice if !edit.skipped.is_empty() => {
+            EditKind::Splice if skips => {
                 markers.push(Marker { kind: KindId::ERROR, place, span: edit.skipped });
             }
             EditKind::Reindent(_) | EditKind::Realign(_) => {
@@ -104,7 +106,7 @@ impl Input<'_> {
         tree: &mut TreeBuilder,
         mut expand: impl FnMut(&mut Self, &Segment, (Mark, u32), &mut TreeBuilder) -> Option<()>,
     ) -> Option<()> {
-        let markers = markers(&self.edits);
+        let markers = markers(&self.edits, self.given.is_some());
         let extent = markers
             .first()
             .zip(markers.last())

@@ -78,6 +78,24 @@ impl Failure {
         }
     }
 
+    /// Adds what `other` has expected, if that is about the same token.
+    pub(crate) fn also_expect(&mut self, other: Self) {
+        match (self.found() == other.found(), self, other) {
+            (true, Self::Unexpected { expected, .. }, Self::Unexpected { expected: more, .. }) => {
+                expected.extend(more);
+            }
+            (
+                true,
+                Self::Characters { expected, strings, .. },
+                Self::Characters { expected: more, strings: more_strings, .. },
+            ) => {
+                expected.extend(more);
+                strings.extend(more_strings);
+            }
+            _ => {}
+        }
+    }
+
     /// Where the input is wrong, unless this is about a limit or the program.
     pub(crate) fn syntax_span(&mut self) -> Option<&mut Span> {
         match self {

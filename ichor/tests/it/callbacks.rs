@@ -5,6 +5,7 @@ use ichor::Engine;
 use ichor::runtime::{
     Actions, Built, Callbacks, ErrorKind, Node, Outcome, Parser, Refined, RuleInput, TokenInput,
 };
+use std::cell::Cell;
 use std::convert::Infallible;
 
 const SUM: &str = r#"
@@ -282,5 +283,55 @@ fn every_engine_takes_the_callers_tokens() {
         assert_eq!(error(&[("WORD", 0..1)]).message(), "the grammar has no token `WORD`");
         assert_eq!(error(&[("NAME", 0..9)]).kind(), ErrorKind::Usage);
         assert_eq!(error(&[("NAME", 5..6), (":", 1..2)]).kind(), ErrorKind::Usage);
+
+        let surplus = tokens.iter().cloned().chain([("DEDENT", 6..6)]);
+        let recovered = parser.parse_tokens_recovering(source, surplus);
+        assert!(recovered.tree.root().has_errors());
+        assert_eq!(recovered.errors[0].help(), Some("remove the empty token"));
+    }
+}
+
+#[test]
+fn a_token_that_ends_as_it_begins_is_asked_about_once() {
+    for engine in ENGINES {
+        let rules = r#"QUOTED := @native("T", "quoted", words)   WORD := [a-z]+
+            s := (QUOTED | WORD)*   words := WORD+"#;
+        let calls = Cell::new(0);
+        let callbacks = Callbacks::new().token("T", "quoted", |input| {
+            input.rest().strip_prefix('`')?;
+            calls.set(calls.get() + 1);
+            let words = input.parse("words", 1)?;
+            let end = words.end();
+            input.keep(words, "");
+            input.rest()[end..].starts_with('`').then_some(end + 1)
+        });
+        let item = r#" (WORD "a") (QUOTED (words (WORD "b")))"#;
+        let shown = show(&parser(engine, rules), &callbacks, &"a `b` ".repeat(100));
+        assert_eq!((shown, calls.get()), (format!("(s{})", item.repeat(100)), 200));
+    }
+}
+
+#[test]
+fn a_callback_that_goes_back_does_not_match_a_rule_again() {
+    let parser = peg(r#"s := @native("T", "twice", atom)   atom := DIGIT | "(" s ")""#);
+    let calls = Cell::new(0);
+    let callbacks = Callbacks::new().rule("T", "twice", |input| {
+        calls.set(calls.get() + 1);
+        let start = input.position();
+        input.parse("atom")?;
+        input.seek(start);
+        Some(vec![input.parse("atom")?])
+    });
+    let shown = show(&parser, &callbacks, &format!("{}1{}", "(".repeat(15), ")".repeat(15)));
+    assert_eq!(shown, format!("{}(DIGIT \"1\"){}", "(s (atom ".repeat(16), "))".repeat(16)));
+    assert_eq!(calls.get(), 16);
+}
+
+#[test]
+fn after_a_whole_form_the_next_is_expected() {
+    for engine in ENGINES {
+        let parser = parser(engine, r#"s := "a" ";""#);
+        let error = parser.setup().forms("a; ;").find_map(Result::err).unwrap();
+        assert!(error.expected().iter().any(|it| it == "`a`"), "{engine:?}: {error}");
     }
 }

@@ -116,7 +116,12 @@ impl<'a, D: Driver<'a>> Matcher<D> {
         }
         let mut ends = first_dead_end.map(|(ends, _)| ends).unwrap_or_default();
         ends.retain(|&end| end <= furthest.1 || end == furthest.0);
-        Cut { ends, failure: Some(self.failure(input, furthest.1)) }
+        let mut failure = self.failure(input, furthest.1);
+        if ends.last() == Some(&furthest.0) {
+            // The form could end there, so the next could begin.
+            failure.also_expect(self.failure(input, furthest.0));
+        }
+        Cut { ends, failure: Some(failure) }
     }
 
     /// Why the rule cannot go on further from `start`.

@@ -1,5 +1,6 @@
 //! What callbacks leave behind in a parse, besides their answers.
 
+use super::token::Answer;
 use crate::Span;
 use crate::fast::{Mark, TreeBuilder};
 use crate::input::failure::Failure;
@@ -24,6 +25,10 @@ pub(crate) struct Findings {
     /// By the start and the end of a token: its children.
     pub(super) children: NumberMap<Vec<Record>>,
     pub(super) names: Names,
+    /// By offset and callback: the answers about tokens that a nested parse has only looked ahead to.
+    pub(super) ahead: NumberMap<Answer>,
+    /// In a nested parse: the last answer that has itself taken a nested parse, with its key.
+    pub(super) last_answer: Option<([u32; 2], Answer)>,
     /// The tokens that a `@refine` has looked back over.
     pub(super) history: RefCell<Option<Replay>>,
     /// How many callbacks are running.
@@ -49,8 +54,15 @@ impl Findings {
         })
     }
 
+    /// Hands what a nested parse shares with the one around it from one to the other.
+    pub(super) fn swap_shared(&mut self, other: &mut Self) {
+        core::mem::swap(&mut self.names, &mut other.names);
+        core::mem::swap(&mut self.ahead, &mut other.ahead);
+    }
+
     pub fn forget_from(&mut self, offset: u32) {
         self.rejections.remove_from(&[offset]);
+        self.ahead.remove_from(&[offset, 0]);
         self.children.remove_from(&[offset, offset]);
     }
 

@@ -6,9 +6,11 @@ use crate::input::Input;
 use crate::input::failure::Failure;
 use crate::lexer::{Cursor, TextId};
 use crate::plan::{CallbackId, CallbackInfo, CallbackRole, NameId, RuleId, Tag, Token, TokenKind};
+use crate::system::maps::NumberMap;
 use crate::tree::log::{Event, Events, Log};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::cell::Cell;
 use core::fmt::Display;
 
 /// What the callback of a `@native` in a rule sees: a cursor on the tokens.
@@ -25,6 +27,10 @@ pub struct RuleInput<'i, 'a> {
     seen: Cursor,
     rejection: Option<(Cursor, String)>,
     call: u32,
+    /// Whether the callback has taken a [`Place`], and so may come back to match a rule again.
+    may_seek: Cell<bool>,
+    /// By rule and cursor: the matches since then. Without them, nested calls would take exponential time.
+    matches: NumberMap<Option<Built>>,
 }
 
 /// Matches a rule at a cursor for a callback, on an engine or on the fast path, and logs its nodes.
@@ -105,13 +111,26 @@ impl<'a> RuleInput<'_, 'a> {
         let next = self.input.next(from).token;
         let rule = listed_rule(plan, self.info, rule, self.input.lexeme(next).span);
         let rule = rule.map_or_else(|fault| self.input.memory.findings.fail(fault), Some)?;
-        let first = self.log.len();
+        let key = [rule.index() as u32, from.offset, from.state.0];
+        let built = self.matches.get(&key).cloned().unwrap_or_else(|| {
+            let built = self.match_rule(rule, next.span.start);
+            if self.may_seek.get() {
+                self.matches.insert(&key, built.clone());
+            }
+            built
+        })?;
+        self.position = built.to;
+        Some(built)
+    }
+
+    /// Matches `rule` at the cursor, whose token is at `start`.
+    fn match_rule(&mut self, rule: RuleId, start: u32) -> Option<Built> {
+        let (first, from) = (self.log.len(), self.position);
         let Nested { end, seen } = (self.parse)(self.input, self.log, rule, from);
         self.seen = self.seen.max(seen);
         let to = end.unwrap_or_else(|fault| self.input.memory.findings.fail(fault))?;
-        let (events, start) = (self.log.pin(first), next.span.start);
-        self.position = to;
-        let is_single = !plan.schema.rules[rule.index()].hidden;
+        let (events, is_single) =
+            (self.log.pin(first), !self.input.plan.schema.rules[rule.index()].hidden);
         Some(Built { events, from, start, to, label: None, is_single, call: self.call })
     }
 
@@ -138,6 +157,7 @@ impl<'a> RuleInput<'_, 'a> {
 
     /// Where the cursor is.
     pub fn position(&self) -> Place {
+        self.may_seek.set(true);
         Place { position: self.position, call: self.call }
     }
 
@@ -264,8 +284,19 @@ pub(crate) fn call_rule<'a>(
         return Outcome { result: Err((start, None)), seen: start };
     };
     let call = input.memory.findings.calls;
-    let mut cursor =
-        RuleInput { input, log, parse, info, position: start, seen: start, rejection: None, call };
+    let (rejection, may_seek, matches) = Default::default();
+    let mut cursor = RuleInput {
+        input,
+        log,
+        parse,
+        info,
+        position: start,
+        seen: start,
+        rejection,
+        call,
+        may_seek,
+        matches,
+    };
     let nodes = crate::system::stack::with_any_room(|| callback(&mut cursor));
     cursor.input.memory.findings.nesting -= 1;
     let result = match nodes.and_then(|nodes| cursor.finish(&nodes, start, first, label)) {

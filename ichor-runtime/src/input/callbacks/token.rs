@@ -12,7 +12,7 @@ use crate::{Lexeme, Span};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::Display;
-use core::mem;
+
 use core::ops::Range;
 
 /// What the callback of a `@native` token sees. Its offsets count from the start of the token.
@@ -81,6 +81,13 @@ impl<'a> TokenInput<'_, 'a> {
             let end = inner.fast_prefix(rule, start, &mut tree, |_| {}).0;
             let end = end.or_else(|_| inner.engine.parse_prefix(inner, prefix, &mut tree));
             inner.memory.findings.graft(inner.plan, &mut tree);
+            // Where a token ends as it begins, each would else look ahead through all the others.
+            let findings = &mut inner.memory.findings;
+            if let Some((key, answer)) = findings.last_answer.take()
+                && key[0] >= end.as_ref().map_or(0, |end| end.offset)
+            {
+                findings.ahead.insert(&key, answer);
+            }
             end.map(|end| end.offset as usize).map_err(|failure| failure.explained(inner))
         })?;
         let end = outcome.map_err(|failure| self.mismatch = Some(failure)).ok()?;
@@ -121,9 +128,9 @@ impl<'a> TokenInput<'_, 'a> {
         let mut inner = Input::new(grammar, outer.root, outer.source, &outer.options);
         (inner.callbacks, inner.origin) = (outer.callbacks, origin);
         inner.memory.findings.nesting = outer.memory.findings.nesting;
-        inner.memory.findings.names = mem::take(&mut outer.memory.findings.names);
+        inner.memory.findings.swap_shared(&mut outer.memory.findings);
         let result = job(&mut inner, Cursor::at(origin));
-        outer.memory.findings.names = mem::take(&mut inner.memory.findings.names);
+        inner.memory.findings.swap_shared(&mut outer.memory.findings);
         inner.fault().map_or(Some(result), |fault| outer.memory.findings.fail(fault))
     }
 
@@ -150,7 +157,8 @@ impl<'a> TokenInput<'_, 'a> {
 }
 
 /// What the callback of a token has said.
-enum Answer {
+#[derive(Clone)]
+pub(super) enum Answer {
     /// The end of the token, and its children.
     Matched(usize, Vec<Record>),
     /// With what to report if nothing else matches.
@@ -158,8 +166,21 @@ enum Answer {
     Rejected(Span, String),
 }
 
-/// Calls the callback of a token. `has_nested` is set if its answer is worth keeping.
+/// The answer of a token's callback. `has_nested` is set if that is worth keeping.
 fn ask(input: &mut Input, id: CallbackId, start: usize, has_nested: &mut bool) -> Option<Answer> {
+    let key = [start as u32, id.index() as u32];
+    let known = input.memory.findings.ahead.get(&key).cloned();
+    let mut is_costly = known.is_some();
+    let answer = known.or_else(|| call(input, id, start, &mut is_costly))?;
+    if is_costly && input.memory.findings.nesting > 0 {
+        input.memory.findings.last_answer = Some((key, answer.clone()));
+    }
+    *has_nested |= is_costly;
+    Some(answer)
+}
+
+/// Calls the callback of a token, and sets `has_nested` if that lexes or parses.
+fn call(input: &mut Input, id: CallbackId, start: usize, has_nested: &mut bool) -> Option<Answer> {
     let info = &input.plan.vocabulary.callbacks[id.index()];
     let callback = input.callbacks.find(info, |all| &all.tokens)?;
     let (children, mismatch, rejection) = Default::default();
