@@ -44,10 +44,8 @@ struct Job {
     files: Vec<PathBuf>,
     /// Whether it is a whole grammar, as far as reading it shows.
     has_own_root: bool,
-    /// Whether it is a `lexer grammar`, which has no rules.
-    is_antlr_lexer: bool,
-    /// Whether another grammar imports it, and so it need not be sound alone.
-    is_imported: bool,
+    /// Whether it is a `lexer grammar` or another grammar imports it, and so it need not be sound alone.
+    is_part: bool,
 }
 
 impl Job {
@@ -74,22 +72,35 @@ impl Job {
         let has_own_root = loaded.is_ok_and(|grammar| {
             grammar.ir().root.span.file.is_main() && grammar.ir().style != Style::Antlr
         });
-        Self { path, loader, files, has_own_root, is_antlr_lexer, is_imported: false }
+        Self { path, loader, files, has_own_root, is_part: is_antlr_lexer }
     }
 
     fn reads(&self, path: &Path) -> bool {
         self.files.iter().any(|file| files::same(file, path))
+    }
+
+    /// Why it gets no parser, if it is only a part of other grammars.
+    fn excuse(&self) -> Option<String> {
+        let reason = match (self.is_part, self.has_own_root) {
+            (false, _) => return None,
+            (true, false) => "it has no root of its own".to_owned(),
+            (true, true) => self.loader.load(&self.path).ok()?.check().err()?.to_string(),
+        };
+        Some(format!(
+            "{} is only a part of another grammar, and has no parser:\n{reason}",
+            self.path.display()
+        ))
     }
 }
 
 impl Build {
     /// Reads one grammar with `loader`. The files that it adds get no parser of their own.
     pub fn grammar(mut self, path: impl Into<PathBuf>, loader: Loader) -> Self {
-        self.grammars.push(Job::new(path.into(), loader));
+        self.grammars.push(Job { is_part: false, ..Job::new(path.into(), loader) });
         self
     }
 
-    /// Generates the parsers. On an error it prints that, and exits the build script.
+    /// Generates the parsers, and removes any others, so call it once. On an error it prints that, and exits the build script.
     pub fn run(self) {
         if let Err(reports) = self.generate() {
             reports.iter().for_each(|report| eprintln!("{report}\n"));
@@ -149,7 +160,18 @@ impl Build {
             .into_iter()
             .partition(|path| matches!(style(path), Some(Style::Leex | Style::Flex)));
         let job = |path: PathBuf| {
-            let loader = lexer_of(&path, &lexers).into_iter().fold(Loader::default(), Loader::with);
+            let loader = match lexers_of(&path, &lexers)[..] {
+                [] => Loader::default(),
+                [only] => Loader::default().with(only),
+                [one, other, ..] => {
+                    let [path, one, other] = [&path, one, other].map(|it| it.display());
+                    println!(
+                        "cargo::warning={path} has no lexer, as {one} and {other} fit it equally: \
+                         choose one with `ichor::Build::grammar`"
+                    );
+                    Loader::default()
+                }
+            };
             Job::new(path, loader)
         };
         let jobs: Vec<_> = grammars.into_iter().map(job).collect();
@@ -158,9 +180,7 @@ impl Build {
             // The files of a cycle stay, so that the cycle is reported.
             let is_imported =
                 importers.iter().any(|it| it.reads(&job.path) && !job.reads(&it.path));
-            if job.has_own_root || !(is_imported || job.is_antlr_lexer) {
-                self.grammars.push(Job { is_imported, ..job });
-            }
+            self.grammars.push(Job { is_part: job.is_part || is_imported, ..job });
         }
         self.files().for_each(|path| println!("cargo::rerun-if-changed={}", path.display()));
         Ok(())
@@ -171,16 +191,22 @@ impl Build {
     }
 
     fn modules(&self) -> Result<BTreeMap<String, &Job>, Vec<Report>> {
-        let mut modules = BTreeMap::new();
-        // An imported file gives way to any other of its name.
-        let (imported, others): (Vec<_>, Vec<_>) =
-            self.grammars.iter().partition(|it| it.is_imported);
-        for job in imported.into_iter().chain(others) {
+        let mut modules = BTreeMap::<_, &Job>::new();
+        let gives_way = |job: &Job, other: &Job| {
+            job.is_part && other.reads(&job.path) || job.excuse().is_some()
+        };
+        // A file that gives way to its importer must not meet a third of its name first.
+        let (parts, others): (Vec<_>, Vec<_>) = self.grammars.iter().partition(|it| it.is_part);
+        for job in others.into_iter().chain(parts) {
             let name = module_name(&job.path);
-            if let Some(other) = modules.insert(name.clone(), job).filter(|it| !it.is_imported) {
-                let (one, other) = (job.path.display(), other.path.display());
-                let message = format!("{other} and {one} would both make the module `{name}`");
-                return Err(vec![Report::error(message).help("rename one of them")]);
+            match modules.get(&name) {
+                Some(other) if gives_way(job, other) => {}
+                Some(other) if !gives_way(other, job) => {
+                    let (one, other) = (job.path.display(), other.path.display());
+                    let message = format!("{other} and {one} would both make the module `{name}`");
+                    return Err(vec![Report::error(message).help("rename one of them")]);
+                }
+                _ => _ = modules.insert(name, job),
             }
         }
         Ok(modules)
@@ -203,16 +229,18 @@ fn write_modules(modules: &BTreeMap<String, &Job>, folder: &Path) -> Result<Stri
         .map_err(|source| Error::Write { path: folder.into(), source }.reports())?;
     let (mut warnings, mut errors) = (String::new(), Vec::new());
     for (name, job) in modules {
-        let written = job.loader.load(&job.path).and_then(|grammar| {
-            if job.is_imported && grammar.check().is_err() {
-                return Ok(());
-            }
-            warnings.extend(grammar.check()?.reports().map(|report| format!("{report}\n")));
-            grammar.write_rust(folder.join(format!("{name}.rs")))?;
-            // A macro cannot take the `r#` off a name, as in `include_parser!(r#type)`.
-            let alias = format!("include!(\"{name}.rs\");\n");
-            files::write_text(&folder.join(format!("r#{name}.rs")), &alias)
-        });
+        let file = folder.join(format!("{name}.rs"));
+        let written = match job.excuse() {
+            Some(excuse) => files::write_text(&file, &format!("compile_error!({excuse:?});\n")),
+            None => job.loader.load(&job.path).and_then(|grammar| {
+                warnings.extend(grammar.check()?.reports().map(|report| format!("{report}\n")));
+                grammar.write_rust(file)
+            }),
+        };
+        // A macro cannot take the `r#` off a name, as in `include_parser!(r#type)`.
+        let alias = format!("include!(\"{name}.rs\");\n");
+        let written =
+            written.and_then(|()| files::write_text(&folder.join(format!("r#{name}.rs")), &alias));
         errors.extend(written.err().iter().flat_map(Error::reports));
     }
     if errors.is_empty() { Ok(warnings) } else { Err(errors) }
@@ -235,11 +263,16 @@ fn module_name(path: &Path) -> String {
     format!("{prefix}{}{suffix}", stem.replace(|c: char| !c.is_alphanumeric(), "_"))
 }
 
-/// The leex or flex file beside a yecc or yacc file: the only one, or that whose name begins most alike.
-fn lexer_of<'a>(grammar: &Path, lexers: &'a [PathBuf]) -> Option<&'a PathBuf> {
+/// The leex or flex files beside a yecc or yacc file whose names begin most like its own. Leex wins a tie.
+fn lexers_of<'a>(grammar: &Path, lexers: &'a [PathBuf]) -> Vec<&'a PathBuf> {
     let name = module_name(grammar) + ".";
     let likeness = |lexer: &&PathBuf| {
-        (module_name(lexer) + ".").chars().zip(name.chars()).take_while(|(a, b)| a == b).count()
+        let alike = (module_name(lexer) + ".")
+            .chars()
+            .zip(name.chars())
+            .take_while(|(a, b)| a == b)
+            .count();
+        (alike, style(lexer) == Some(Style::Leex))
     };
     let fits = |lexer: &Path| {
         matches!(
@@ -248,11 +281,8 @@ fn lexer_of<'a>(grammar: &Path, lexers: &'a [PathBuf]) -> Option<&'a PathBuf> {
         )
     };
     let beside = lexers.iter().filter(|lexer| fits(lexer) && lexer.parent() == grammar.parent());
-    let best = beside.clone().map(|lexer| likeness(&lexer)).max()?;
-    match beside.filter(|lexer| likeness(lexer) == best).collect::<Vec<_>>()[..] {
-        [only] => Some(only),
-        _ => None,
-    }
+    let best = beside.clone().map(|lexer| likeness(&lexer)).max();
+    beside.filter(|lexer| Some(likeness(lexer)) == best).collect()
 }
 
 #[cfg(test)]
@@ -271,13 +301,12 @@ mod tests {
 
     #[test]
     fn a_leex_file_goes_to_the_yecc_file_beside_it() {
-        let lexers = ["a/list_lexer.xrl", "a/sql_lexer.xrl", "b/tokens.xrl"].map(PathBuf::from);
-        let lexer = |grammar: &str| lexer_of(grammar.as_ref(), &lexers);
-        assert_eq!(lexer("a/sql_parser.yrl"), Some(&lexers[1]));
-        assert_eq!(lexer("b/anything.yrl"), Some(&lexers[2]));
-        assert_eq!(
-            (lexer("a/other.yrl"), lexer("c/list.yrl"), lexer("b/x.aether")),
-            (None, None, None)
-        );
+        let lexers = ["a/list_lexer.xrl", "a/sql_lexer.xrl", "b/tokens.xrl", "b/tokens.l"]
+            .map(PathBuf::from);
+        let lexer = |grammar: &str| lexers_of(grammar.as_ref(), &lexers);
+        assert_eq!(lexer("a/sql_parser.yrl"), [&lexers[1]]);
+        assert_eq!([lexer("b/anything.yrl"), lexer("b/tokens.y")], [[&lexers[2]]; 2]);
+        assert_eq!(lexer("a/other.yrl").len(), 2);
+        assert!(lexer("c/list.yrl").is_empty() && lexer("b/x.aether").is_empty());
     }
 }

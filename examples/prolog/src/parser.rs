@@ -2,11 +2,12 @@
 
 ::ichor_runtime::require_parser_format!(2, "0.2.0");
 
-#[allow(unused_imports)]
+#[allow(unused_imports, unreachable_pub)]
 pub use self::generated::*;
 
 #[rustfmt::skip]
-#[allow(dead_code, clippy::all, clippy::pedantic, clippy::nursery)]
+#[allow(dead_code, unreachable_pub, unused_qualifications, unused_results, rustdoc::all)]
+#[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::indexing_slicing)]
 mod generated {
     /// The parser. Its `setup()` starts from another rule, sets limits, supplies callbacks and reuses memory.
     pub static PARSER: ::ichor_runtime::Parser = machinery::parser();

@@ -60,7 +60,18 @@ fn follows_the_grammars_under_src() {
     write("../far.aether", "FAR := \"near\"");
     write("dialect.aether", "@import \"my-digits.aether\" @import \"inner/part.aether\" a |= more");
     run(true, "cargo::rerun-if-changed=far.aether\n");
-    assert!(module("my_digits.rs").is_some() && module("part.rs").is_none());
+    assert!(module("my_digits.rs").is_some());
+    assert!(
+        module("part.rs")
+            .is_some_and(|it| it.starts_with("compile_error!") && it.contains("no root"))
+    );
+
+    // An imported grammar gives its name only to its importer.
+    write("inner/my-digits.aether", DIGITS);
+    run(false, "would both make the module `my_digits`");
+    write("inner/my-digits.aether", "@import \"../my-digits.aether\" a |= \"newer\"");
+    run(true, "");
+    assert!(module("my_digits.rs").unwrap().contains("newer"));
     write("../far.aether", "FAR := \"away\"");
     run(true, "");
     assert!(module("dialect.rs").unwrap().contains("away"));

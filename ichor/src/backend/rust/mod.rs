@@ -28,23 +28,24 @@ pub(crate) fn module(compiled: &Compiled, with_views: bool) -> String {
     let views = with_views.then(|| views::items(&compiled.model));
     let (functions, machinery) = (functions(compiled.plan.vocabulary.bytes), machinery(compiled));
     let file = quote! {
-        ::ichor_runtime::require_parser_format!(2, #VERSION);
+           ::ichor_runtime::require_parser_format!(2, #VERSION);
 
-        #[allow(unused_imports)]
-        pub use self::generated::*;
+           #[allow(unused_imports, unreachable_pub)]
+    pub use self::generated::*;
 
-        #[rustfmt::skip]
-        #[allow(dead_code, clippy::all, clippy::pedantic, clippy::nursery)]
-        mod generated {
-            #functions
-            #views
+           #[rustfmt::skip]
+           #[allow(dead_code, unreachable_pub, unused_qualifications, unused_results, rustdoc::all)]
+           #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::indexing_slicing)]
+           mod generated {
+               #functions
+               #views
 
-            #[allow(unused, unreachable_code, unreachable_patterns, elided_lifetimes_in_paths)]
-            mod machinery {
-                #machinery
-            }
-        }
-    };
+               #[allow(unused, unreachable_code, unreachable_patterns, elided_lifetimes_in_paths)]
+               mod machinery {
+                   #machinery
+               }
+           }
+       };
     let file = syn::parse2(file).expect("the generator writes valid Rust");
     let code = spaced(&prettyplease::unparse(&file));
     let (before, after) = code.rsplit_once("..").expect("the plan's place comes last");
