@@ -332,6 +332,6 @@ fn after_a_whole_form_the_next_is_expected() {
     for engine in ENGINES {
         let parser = parser(engine, r#"s := "a" ";""#);
         let error = parser.setup().forms("a; ;").find_map(Result::err).unwrap();
-        assert!(error.expected().iter().any(|it| it == "`a`"), "{engine:?}: {error}");
+        assert!(error.expected().iter().any(|it| it == "\"a\""), "{engine:?}: {error}");
     }
 }
