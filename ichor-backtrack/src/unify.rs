@@ -14,6 +14,9 @@ impl<T: Term> Bindings<T> {
     ///
     /// There is no occurs check, so `X` and `f(X)` unify and make a cyclic term. Such terms unify
     /// in their turn, as the infinite trees that they stand for.
+    ///
+    /// Of two variables the younger is bound to the older, and [`resolve`](Self::resolve) follows
+    /// the whole chain each time. To make many variables equal, unify each with the oldest.
     pub fn unify(&mut self, left: &T, right: &T) -> bool {
         self.unify_checking::<false>(left, right)
     }

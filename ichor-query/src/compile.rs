@@ -242,6 +242,11 @@ impl Compiler<'_> {
         if children.items.is_empty() && children.last_anchor.is_none() && absent.is_empty() {
             return Ok(());
         }
+        if test.nodes.ones().eq([KindId::MISSING.index()]) {
+            let problem =
+                Problem::new(name.span, "a missing node does not say which token it stands for");
+            return Err(problem.help("write `(missing)`, perhaps inside the pattern of its parent"));
+        }
         let place = self.grammar.inside(&(&test.nodes | &test.tokens), &name.text);
         test.absent = absent
             .iter()

@@ -159,6 +159,11 @@ impl<'p> Grammar<'p> {
                     place.is_open |= !self.plan.vocabulary.callbacks.is_empty();
                 }
                 _ if slot == KindId::MISSING.index() => place.may_be_empty = true,
+                _ if slot == KindId::ERROR.index() => {
+                    let tokens = self.plan.vocabulary.kinds.iter().map(|kind| kind.leaf);
+                    place.tokens.extend(tokens.filter(|kind| kind.index() >= KindId::RESERVED));
+                    (place.may_be_empty, place.is_open) = (true, true);
+                }
                 Some(KindClass::Reserved) | None => {
                     (place.may_be_empty, place.is_open) = (true, true)
                 }

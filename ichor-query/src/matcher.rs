@@ -37,6 +37,8 @@ type Result<T = ()> = std::result::Result<T, Exhausted>;
 #[derive(Clone, Copy, Default)]
 struct Cell {
     is_viable: bool,
+    /// Whether some path from here captures anything. If none does, they all give the same match.
+    may_capture: bool,
     /// For a gap, the first position at which it can end. For a `Take`, its last [`Way`].
     link: u32,
     /// The time at which a path was last here.
@@ -276,12 +278,32 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
                     Operation::Take(_) => None,
                 };
                 if let Some(link) = link {
+                    let may_capture = self.may_capture(table, (index, position), link);
                     self.cells[table.cell(index, position)] =
-                        Cell { is_viable: true, link, visited: 0 };
+                        Cell { is_viable: true, may_capture, link, visited: 0 };
                 }
             }
         }
         Ok(())
+    }
+
+    /// [`Cell::may_capture`] of a viable cell with this link.
+    fn may_capture(&self, table: Table, (index, position): (usize, usize), link: u32) -> bool {
+        let at = |operation, position| self.cells[table.cell(operation, position)].may_capture;
+        match table.program.operations[index] {
+            Operation::End => false,
+            Operation::Jump(target) => at(target, position),
+            Operation::Fork(a, b) => at(a, position) || at(b, position),
+            Operation::Gap { is_anchored } => {
+                at(index + 1, position)
+                    || self.can_pass(table, position, is_anchored) && at(index, position + 1)
+            }
+            // Two ways in a row differ, so one of them has captures.
+            Operation::Take(_) => {
+                let Way { captures, previous } = &self.ways[link as usize];
+                !captures.is_empty() || previous.is_some() || at(index + 1, position + 1)
+            }
+        }
     }
 
     #[inline]
@@ -308,6 +330,11 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
             }
             // It goes on by itself, and leaves on the stack what is to be tried after that.
             loop {
+                let here = self.cells[table.cell(thread.operation, thread.position)];
+                if here.is_viable && !here.may_capture {
+                    (thread.operation, thread.position) =
+                        (table.program.operations.len() - 1, table.count);
+                }
                 let Thread { operation, position, .. } = thread;
                 let cell = &mut self.cells[table.cell(operation, position)];
                 if !cell.is_viable || std::mem::replace(&mut cell.visited, time) >= thread.since {

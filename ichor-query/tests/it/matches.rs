@@ -131,6 +131,7 @@ fn a_look_at_the_first_byte_loses_no_match() {
 fn errors_and_gaps_can_be_matched() {
     check("f(1;", &[("(call (MISSING)) @broken", "broken=f(1")]);
     check("a; } } b;", &[("(error) @e", "e=} }")]);
+    check("a; } x } b;", &[("(error (NAME) @n)", "n=x")]);
 }
 
 #[test]
@@ -208,6 +209,8 @@ fn wide_and_deep_trees_are_linear_or_refused() {
         |query| Query::new(script(), query).unwrap().matches(tree.root()).map(|it| it.len());
     assert_eq!(count("(block (show) @a (let) @b)").unwrap(), 20_000);
     assert_eq!(count("(block (show)+ @a)").unwrap(), 1);
+    assert_eq!(count("(block (show) @a (show))").unwrap(), 19_999);
+    assert_eq!(count("(block (show) @a (def)? @b)").unwrap(), 20_000);
     assert_eq!(count("(block (show) @a (show) @b (show) @c (def))").unwrap(), 0);
     let error = count("(block (show) @a (show) @b)").unwrap_err().to_string();
     assert!(error.starts_with("pattern 1 of the query matches here in too many ways"), "{error}");

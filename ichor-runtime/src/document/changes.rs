@@ -1,11 +1,11 @@
-//! Finds the text that an edit has put into other kinds of node.
+//! Finds the text that an edit has put into other kinds of node or token.
 
-use crate::Span;
 use crate::input::patch::Patch;
 use crate::plan::Tag;
 use crate::system::sort::{pair, sort_by_number};
 use crate::text::columns::is_line_break;
 use crate::tree::Records;
+use crate::{Span, Tree};
 use alloc::vec::Vec;
 
 /// With more records than this in question, all the text that they cover counts as changed.
@@ -68,7 +68,7 @@ pub(super) fn of_patch(patch: &Patch, old: &Records, edit: TextEdit) -> Vec<Span
     )
 }
 
-/// The edit itself, and where the `old` and the `new` records differ. Both are in the tree's order.
+/// The edit itself, and where the `old` and the `new` records differ, which are in the tree's order.
 pub(super) fn between(
     old: impl DoubleEndedIterator<Item = (Tag, Span)>,
     new: impl DoubleEndedIterator<Item = (Tag, Span)>,
@@ -83,28 +83,52 @@ pub(super) fn between(
     let (mut old, mut new) = (old.rev().peekable(), new.rev().peekable());
     while old.next_if(|record| new.next_if_eq(record).is_some()).is_some() {}
 
-    // Each record steps the count of its tag up or down for the length of its text.
-    let mut records = old.map(|record| (record, -1)).chain(new.map(|record| (record, 1)));
-    let mut steps: Vec<(Tag, u32, i32)> = Vec::new();
-    for ((tag, span), sign) in records.by_ref().take(MOST_COMPARED) {
-        steps.extend([(tag, span.start, sign), (tag, span.end, -sign)]);
+    // Each record steps the count of its tag and depth up or down for the length of its text.
+    let old = with_depths(old).map(|record| (record, -1));
+    let mut records = old.chain(with_depths(new).map(|record| (record, 1)));
+    let mut steps: Vec<(u64, u32, i32)> = Vec::new();
+    for ((tag, span, depth), sign) in records.by_ref().take(MOST_COMPARED) {
+        let class = pair(u32::from(tag.kind.0) << 16 | u32::from(tag.label.0), depth);
+        steps.extend([(class, span.start, sign), (class, span.end, -sign)]);
     }
     let mut changed = Vec::from([Span::new(edit.start, edit.new_end)]);
     if steps.len() == 2 * MOST_COMPARED {
         let offsets = steps.iter().map(|step| (step.1, step.1));
-        let spans = offsets.chain(records.map(|((_, span), _)| (span.start, span.end)));
+        let spans = offsets.chain(records.map(|((_, span, _), _)| (span.start, span.end)));
         let (start, end) =
             spans.fold((edit.start, edit.new_end), |all, it| (all.0.min(it.0), all.1.max(it.1)));
         return Vec::from([Span::new(start, end)]);
     }
-    sort_by_number(&mut steps, |(tag, offset, _)| {
-        pair(u32::from(tag.kind.0) << 16 | u32::from(tag.label.0), *offset)
-    });
+    sort_by_number(&mut steps, |step| step.1.into());
+    sort_by_number(&mut steps, |step| step.0);
     let mut count = 0;
     for pair in steps.windows(2) {
         count += pair[0].2;
         changed
             .extend((count != 0 && pair[0].1 < pair[1].1).then(|| Span::new(pair[0].1, pair[1].1)));
+    }
+    changed
+}
+
+/// `records`, which come parents first, each with the number of those around it.
+fn with_depths(
+    records: impl Iterator<Item = (Tag, Span)>,
+) -> impl Iterator<Item = (Tag, Span, u32)> {
+    let mut starts = Vec::new();
+    records.filter(|(_, span)| !span.is_empty()).map(move |(tag, span)| {
+        while starts.pop_if(|start| *start >= span.end).is_some() {}
+        starts.push(span.start);
+        (tag, span, starts.len() as u32)
+    })
+}
+
+/// `changed` in order and joined, with the text between nodes that they touch. The tokens there
+/// have no records to compare, and may have become others.
+pub(super) fn with_gaps(mut changed: Vec<Span>, tree: &Tree) -> Vec<Span> {
+    for span in changed.iter_mut().filter(|_| !tree.plan.vocabulary.scannerless) {
+        let before = span.start.checked_sub(1).and_then(|offset| tree.gap_at(offset));
+        let after = tree.gap_at(span.end);
+        *span = Span::new(before.unwrap_or(*span).start, after.unwrap_or(*span).end);
     }
     sort_by_number(&mut changed, |span| span.start.into());
     changed.dedup_by(|next, kept| {

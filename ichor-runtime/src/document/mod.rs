@@ -151,8 +151,8 @@ impl Document {
 
     /// Puts `text` in the place of a range of bytes.
     ///
-    /// Gives the ranges of the new text that have changed, in order: what was put in, and all that
-    /// now lies in other kinds of node than before.
+    /// Gives the ranges of the new text that have changed, in order: what was put in, all that
+    /// now lies in other kinds of node than before, and the strings and trivia next to those.
     ///
     /// # Errors
     /// If the range is not one of the text.

@@ -47,9 +47,10 @@ impl Document {
                 }
             })
         });
-        let new = &self.parsed.insert(parsed).borrow_dependent().tree.records;
+        let tree = &self.parsed.insert(parsed).borrow_dependent().tree;
         let Earlier { records, edit, changes, .. } = earlier;
-        changes.unwrap_or_else(|| changes::between(records.spans(), new.spans(), edit))
+        let compare = || changes::between(records.spans(), tree.records.spans(), edit);
+        changes::with_gaps(changes.unwrap_or_else(compare), tree)
     }
 
     /// The length of a segment in `text`.

@@ -66,6 +66,19 @@ impl<'s> Tree<'s> {
             .map_or(boundary, |start| start.max(boundary))
     }
 
+    /// The text around the byte at `offset` in which no node ends, unless a token's node holds that byte.
+    pub(crate) fn gap_at(&self, offset: u32) -> Option<Span> {
+        let [before, after] = self.split_at(offset as usize);
+        let start = before.map_or(0, |node| node.span().end);
+        match after.map(|node| (node.is_token(), node.span())) {
+            None => Some(Span::new(start, self.bytes().len() as u32)),
+            Some((_, next)) if offset < next.start => Some(Span::new(start, next.start)),
+            Some((is_token, around)) => {
+                (!is_token).then(|| Span::new(start.max(around.start), around.end))
+            }
+        }
+    }
+
     /// The nearest offset up to `offset` at which the records show that a token starts.
     pub(crate) fn boundary_before(&self, offset: usize) -> u32 {
         let [before, after] = self.split_at(offset).map(|node| node.map(Node::span));

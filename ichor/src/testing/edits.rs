@@ -26,14 +26,16 @@ fn transplant(random: &mut Rng, document: &Document) -> (Range<usize>, String) {
     (old.span().range(), pick(&alike).text().to_owned())
 }
 
-/// For each byte of the text, the kinds and labels of the nodes around it.
+/// For each byte of the text, the kinds and labels of the nodes around it, and the kind of its token.
 fn surroundings(document: &Document) -> Vec<Vec<String>> {
     let mut all = vec![Vec::new(); document.text().len()];
     for node in document.root().descendants() {
         let name = format!("{:?} {:?}", node.label(), node.kind());
         all[node.span().range()].iter_mut().for_each(|around| around.push(name.clone()));
     }
-    all.iter_mut().for_each(|around| around.sort());
+    for token in document.tree().tokens() {
+        all[token.span.range()].iter_mut().for_each(|around| around.push(token.kind.into()));
+    }
     all
 }
 
@@ -250,7 +252,7 @@ fn a_bad_range_changes_nothing_and_a_small_edit_little() {
         assert!(document.edit(range, "x").is_err());
     }
     document.edit(11..14, "").unwrap();
-    assert_eq!(document.edit(6..6, "b").unwrap(), [Span::new(6, 7)]);
+    assert_eq!(document.edit(6..6, "b").unwrap(), [Span::new(6, 9)]);
     assert_eq!((document.text(), document.errors().len()), ("a = [bb, c];", 0));
 }
 
