@@ -74,3 +74,15 @@ fn an_import_that_cannot_be_read_is_the_only_error() {
     let (code, _) = only_problem(r#"@import "absent.aether"  s |= "x"  @override t := "y""#);
     assert_eq!(code, Code::Import);
 }
+
+#[test]
+fn neither_an_argument_nor_a_switch_keeps_a_name_from_being_an_operand() {
+    for product in [r#"s _op<"*", k:s>"#, r#"s "*" (k:s | !() "x")"#, r#"s "*" ((!() "x")? k:s)"#] {
+        let rules =
+            format!(r#"s := DIGIT -> _ > {product} -> times > s "+" s -> plus  _op<o, x> := o x"#);
+        for engine in crate::support::ENGINES {
+            let parser = crate::support::parser(engine, &rules);
+            assert_eq!(parser.parse("1*2+3").unwrap().root().name(), "plus", "{product}");
+        }
+    }
+}

@@ -42,3 +42,11 @@ pub(crate) fn has_labels(expr: &Expr) -> bool {
         |it: &Expr| matches!(it.kind, ExprKind::Capture(..) | ExprKind::BackReference(_));
     expr.descendants().any(is_label)
 }
+
+/// Whether `expr` is a rule's name, perhaps with a level or a label. In parentheses it is no operand.
+fn is_bare_name(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Capture(_, body) => is_bare_name(body),
+        kind => matches!(kind, ExprKind::Rule(_) | ExprKind::Apply(..) | ExprKind::AtLevel(..)),
+    }
+}

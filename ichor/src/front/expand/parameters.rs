@@ -2,7 +2,7 @@
 //! definition, named as in `e<!()>`, whose body has the arguments in place of the parameters.
 
 use super::switches::{Switches, setting};
-use super::{Origins, arity, has_labels, reach, token_body};
+use super::{Origins, arity, has_labels, is_bare_name, reach, token_body};
 use crate::front::aether::lexer::is_token_name;
 use ichor_ir::{
     Code, Diagnostic, ExpansionId, Expr, ExprKind, FileId, Grammar, Limits, Name, Rule, Span,
@@ -168,9 +168,9 @@ impl<'g> Expander<'g, '_> {
             return expr.children_mut().iter_mut().try_for_each(|it| self.substitute(it, bindings));
         };
         // A name needs no parentheses, and without them it can be an operand.
-        expr.kind = match &argument.kind {
-            kind @ (ExprKind::Rule(_) | ExprKind::AtLevel(..)) => kind.clone(),
-            _ => ExprKind::Group(Box::new(argument.clone())),
+        expr.kind = match is_bare_name(argument) {
+            true => argument.kind.clone(),
+            false => ExprKind::Group(Box::new(argument.clone())),
         };
         Ok(())
     }
@@ -267,11 +267,7 @@ fn endless(span: Span, excess: &str) -> Box<Diagnostic> {
 /// Parentheses around a whole argument change nothing, unless they keep a name from being an operand.
 fn without_parentheses(argument: Expr) -> Expr {
     match argument.kind {
-        ExprKind::Group(inner)
-            if !matches!(inner.kind, ExprKind::Rule(_) | ExprKind::AtLevel(..)) =>
-        {
-            without_parentheses(*inner)
-        }
+        ExprKind::Group(inner) if !is_bare_name(&inner) => without_parentheses(*inner),
         _ => argument,
     }
 }

@@ -1,6 +1,6 @@
 //! Folds away `()`, which always matches, and `!()`, which never does.
 
-use super::{has_labels, reference, rule_bodies, token_body};
+use super::{has_labels, is_bare_name, reference, rule_bodies, token_body};
 use ichor_ir::{Branch, Expr, ExprKind, Grammar, Rule, Span, TokenBody};
 use ichor_toolkit::Fixpoint;
 use std::collections::{HashMap, HashSet};
@@ -56,6 +56,7 @@ impl Switches {
             }
             _ => false,
         };
+        let encloses_name = matches!(&expr.kind, ExprKind::Group(body) if is_bare_name(body));
         expr.children_mut().iter_mut().for_each(|child| self.fold(child, in_token));
         let folded = match &mut expr.kind {
             ExprKind::Rule(name) | ExprKind::Token(name) => self.0.get(name).copied(),
@@ -84,6 +85,10 @@ impl Switches {
                 expr.kind = items.remove(0).kind
             }
             (None, ExprKind::Choice(items)) if items.len() == 1 => *expr = items.remove(0),
+            // These parentheses were not written to keep a name from being an operand.
+            (None, ExprKind::Group(body)) if !encloses_name && is_bare_name(body) => {
+                *expr = (**body).clone()
+            }
             _ => {}
         }
     }
