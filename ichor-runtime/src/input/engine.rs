@@ -3,6 +3,7 @@
 use super::Input;
 use super::edits::Piece;
 use super::failure::Failure;
+use crate::Span;
 use crate::lexer::Cursor;
 use crate::plan::{Plan, RuleId, TokenKind};
 use crate::tree::builder::TreeBuilder;
@@ -42,10 +43,24 @@ pub trait Engine: Sync {
         rule: RuleId,
     ) -> Option<Box<dyn Recognizer<'a> + 'a>>;
 
+    /// What serves a stream in place of segments, if all readings advance together under `plan`.
+    fn lockstep(&self, _plan: &Plan) -> Option<Lockstep> {
+        None
+    }
+
     /// Whether its recognizer takes no short cuts under `plan`, and so should not run over a long input.
     fn recognizes_slowly(&self, _plan: &Plan) -> bool {
         false
     }
+}
+
+/// What readings that advance together tell of the source of an input.
+#[derive(Clone, Copy)]
+pub(crate) struct Lockstep {
+    /// The offset up to which no further text changes the tree, unless the source has an error.
+    pub settled: fn(&Input) -> Option<u32>,
+    /// Up to an offset, in order: stretches that leave the readings as they found them.
+    pub loops: fn(&Input, u32) -> Vec<Span>,
 }
 
 /// What [`Engine::parse_prefix`] is to match.

@@ -13,7 +13,6 @@ mod wanted;
 
 pub use item::{Item, StreamError};
 
-use crate::input::Grammar;
 use crate::parse::bytes::for_decoded_text;
 use crate::parse::setup::MAX_LENGTH;
 use crate::plan::RuleId;
@@ -452,12 +451,8 @@ impl Stream {
 
     fn too_long(&self) -> SyntaxError {
         let limit = self.options.max_item_bytes;
-        let mut message =
+        let message =
             format!("an item, or the text that leads to it, is longer than {limit} bytes");
-        let Grammar { plan, engine, .. } = self.parser.grammar();
-        if plan.vocabulary.scannerless && engine.recognizes_slowly(plan) {
-            message += ": without a lexer, `glr` keeps all text to the end";
-        }
         SyntaxError::without_place(ErrorKind::Limit, message)
     }
 

@@ -6,7 +6,7 @@
 use super::Wanted;
 use super::round::{Frontier, Round};
 use super::trial::Trial;
-use crate::{Node, Setup, Span};
+use crate::{ErrorKind, Node, Setup, Span, SyntaxError};
 
 use alloc::vec::Vec;
 
@@ -27,6 +27,11 @@ pub(super) fn parse<'s>(
 ) -> Option<Round<'s>> {
     let options = setup.options.clone().with_max_errors(REPAIRS);
     let tree = setup.without_memory().options(options).parse_recovering(source).tree;
+    if is_last && tree.root().is_error() && source[offset as usize..].trim_end().contains('\n') {
+        let message = "no item can be told apart after the last error, so the rest is not read";
+        let error = SyntaxError::without_place(ErrorKind::Limit, message.into());
+        return Some(Round { error: Some(error), ..Round::default() });
+    }
     let flaws = tree.root().descendants().filter(|node| node.is_error() || node.is_missing());
     let flaws = Vec::from_iter(flaws.map(Node::span));
     // A repair may part one line into items that its writer never meant.

@@ -140,7 +140,10 @@ pub(super) fn parse<'s>(
     let needed_from = last.map_or(settled, |last| last.span().start);
     segments.retain(|segment| segment.end.offset < needed_from);
     let lists = segments.chunk_by(|one, next| (one.list, one.end) == (next.list, next.start));
-    let cuts = lists.filter_map(|list| cut(setup, &mut input, list, &abandoned)).collect();
+    let cuts = match input.engine.lockstep(input.plan) {
+        Some(lockstep) => (lockstep.loops)(&input, needed_from),
+        None => lists.filter_map(|list| cut(setup, &mut input, list, &abandoned)).collect(),
+    };
     let frontier = Frontier { offset: settled, is_past };
     Round { tree: Some(tree), frontier, cuts, spoilt: Vec::new(), error }
 }
@@ -149,6 +152,9 @@ pub(super) fn parse<'s>(
 /// the long stretches that readings have read in vain, and must be able to read again. The engine
 /// stops at `horizon`.
 fn probe(input: &mut Input, horizon: Cursor) -> (Option<u32>, Vec<Span>) {
+    if let Some(lockstep) = input.engine.lockstep(input.plan) {
+        return ((lockstep.settled)(input), Vec::new());
+    }
     let Some(mut engine) = input.engine.recognizer(input, input.root) else {
         return (None, Vec::new());
     };
@@ -157,10 +163,6 @@ fn probe(input: &mut Input, horizon: Cursor) -> (Option<u32>, Vec<Span>) {
     let settled = match progress {
         Progress::Aborted(_) => None,
         Progress::OutOfSteps => Some(0),
-        // Readings that advance in lockstep do not tell up to where they agree.
-        _ if input.engine.recognizes_slowly(input.plan) && input.is_scannerless() => {
-            reads.settled.map(|_| 0)
-        }
         _ => reads.settled,
     };
     (settled, reads.abandoned())

@@ -120,6 +120,41 @@ fn a_short_input_gives_the_same_nodes_a_byte_at_a_time() {
 const JSON: &str = r#"N := [a-zé]+  s := "[" (v ("," v)*)? "]" | "{" v "}"  v := "(" (N | v)* ")" -> item | s -> nest"#;
 const ROWS: &str = r#"@scannerless  s := item*  item := f:([a-zé]*) ("," f:([a-zé]*))* "\r"? "\n""#;
 
+/// A grammar as standards write them, where runs of blanks meet.
+const AMBIGUOUS: &str = r#"@engine glr @scannerless  s := " "* "[" (" "* (item " " | s))* " "* "]" " "*  item := [a-z]+ | "a" [a-z]*"#;
+
+#[test]
+fn readings_in_lockstep_give_the_nodes_of_a_whole_parse() {
+    let (mut compared, mut shrunk) = (0, 0);
+    for seed in seeds(100) {
+        let mut random =
+            RandomGrammar::new(seed, Features { scannerless: true, ..Features::mixed(seed) });
+        let grammar =
+            random.text("glr").replace("@root r0", "@root all") + "all := (r0 \";\" | \";\"+)*";
+        let Ok(compiled) = compile(&grammar, Optimise::Yes) else { continue };
+        let parser = compiled.parser();
+        let turns = random.inputs(12).into_iter().map(|it| it + ";");
+        let input = String::from_iter(turns.filter(|it| parser.recognize(it).is_ok())).repeat(12);
+        let wanted =
+            parsed(&parser, input.as_bytes(), |it| it.name() == "r0" || is_of_rule(it, "r0"));
+        let Ok(stream) = parser.stream("r0") else { continue };
+        let (found, held) = streamed(stream, input.as_bytes(), 40);
+        assert_eq!(found, wanted, "in {input:?} with\n{grammar}");
+        (compared, shrunk) = (compared + 1, shrunk + usize::from(held < input.len() / 2));
+    }
+    assert!(shrunk > 15, "{shrunk} of {compared} streams held less than their input");
+}
+
+#[test]
+fn many_errors_in_free_text_lose_no_sound_item() {
+    let grammar = r#"@engine glr @scannerless  s := item+
+        item := ([a-z]+ | "x" [a-z]*) (";" [a-z]+ "=" [^;:\r\n]*)* ":" [^\r\n]* "\r" "\n""#;
+    let input = "name:a (value)\r\noops\r\n".repeat(20);
+    let (found, _) = streamed(language(grammar).stream("item").unwrap(), input.as_bytes(), 1 << 10);
+    let items = found.iter().filter(|it| it.contains("(item")).count();
+    assert_eq!((items, found.len()), (20, 40), "{found:#?}");
+}
+
 #[test]
 fn memory_follows_the_item_and_not_the_input() {
     let nested = format!("{{[[{}()]{}]}}", "(a (é)),\n".repeat(500), ",[(b),(c)]".repeat(500));
@@ -131,6 +166,7 @@ fn memory_follows_the_item_and_not_the_input() {
         (JSON, nested.clone().into_bytes()),
         (&format!("@engine lr {JSON}"), nested.into()),
         (ROWS, "one,twé,three\r\n".repeat(600).into()),
+        (AMBIGUOUS, format!("[[[{}]]]", "ab [c [d ] ] e ".repeat(600)).into()),
         (modes, "key <one two>\n".repeat(600).into()),
         (blocks, format!("a:\n{}b = c\n", "  key = one\n  more:\n    x = y\n".repeat(300)).into()),
         (bytes, b"caf\xe9 ouvert\n".repeat(600)),

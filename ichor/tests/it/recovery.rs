@@ -380,3 +380,14 @@ fn a_stray_quote_does_not_turn_the_rest_inside_out() {
         }
     }
 }
+
+#[test]
+fn an_input_that_stops_in_free_text_is_ended_under_glr() {
+    let parser = crate::support::parser(
+        ichor::Engine::Glr,
+        r#"@scannerless  s := " "* "{" (" "* key ":" s)? " "* "}" " "*  key := "'" [^']* "'""#,
+    );
+    let recovered = parser.parse_recovering("{'a':{'b':{'c");
+    let keys = recovered.tree.root().descendants().filter(|node| node.name() == "key");
+    assert_eq!((keys.count(), recovered.errors.len()), (3, 1));
+}

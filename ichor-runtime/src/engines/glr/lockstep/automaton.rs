@@ -1,5 +1,6 @@
 //! Remembers steps, so that most characters cost one look-up.
 
+use super::ending::Rest;
 use super::readings::{self, Frame, Readings};
 use super::step::{CALL_COST, Edit, Stop, Transition};
 use crate::plan::TokenKind;
@@ -73,6 +74,8 @@ pub(super) struct Automaton {
     rows: BTreeMap<Arc<Readings>, Row>,
     script_ids: BTreeMap<Arc<[Edit]>, u32>,
     filled: NumberMap<Row>,
+    /// See [`super::ending::rests`]. It is empty until recovery needs it.
+    pub rests: Vec<Rest>,
     /// About how much memory it holds.
     pub bytes: usize,
     /// How many calls its steps have entered since it was lent.
@@ -81,7 +84,12 @@ pub(super) struct Automaton {
 
 impl Automaton {
     pub fn state(&self, row: Row) -> &State {
-        &self.states[(row.0 / self.terminals) as usize]
+        &self.states[self.number(row)]
+    }
+
+    /// How many rows come before `row`.
+    pub fn number(&self, row: Row) -> usize {
+        (row.0 / self.terminals) as usize
     }
 
     /// The row of `readings`.

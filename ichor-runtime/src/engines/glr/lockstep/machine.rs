@@ -1,6 +1,7 @@
 //! The automaton and the stack of contexts together: all that it takes to follow an input.
 
 use super::automaton::{Loan, Move, Row, Split};
+use super::ending;
 use super::readings::Frame;
 use super::step::MAX_DEPTH;
 use crate::Options;
@@ -18,11 +19,18 @@ const FREE_WORK: u64 = 1_000_000;
 const WORK_PER_CHARACTER: u64 = 200;
 
 /// The live readings at some place of the input.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Head {
     pub row: Row,
     /// Its innermost context: an index into `Simulation::contexts`, or past their end.
     context: u32,
+}
+
+impl Head {
+    /// Whether its context has been popped by the time of `later`, if none was dropped in between.
+    pub fn is_over_by(self, later: Self) -> bool {
+        self.context.wrapping_add(1) > later.context.wrapping_add(1)
+    }
 }
 
 struct Context {
@@ -30,6 +38,8 @@ struct Context {
     below: u32,
     /// The frames in it and in all below it.
     depth: u32,
+    /// Whether it and all below it have one hole each.
+    has_one_hole: bool,
 }
 
 /// A push or a pop of a context, which has this many readings in each hole.
@@ -71,7 +81,22 @@ impl<'a> Simulation<'a> {
     }
 
     /// The readings after `terminal` and where their links begin, if any reading takes it.
+    #[inline]
     pub fn take(
+        &mut self,
+        head: Head,
+        terminal: TokenKind,
+        note: impl FnMut(Turn),
+    ) -> Result<Option<(Head, u32)>, GaveUp> {
+        match self.automaton.cells[head.row.0 as usize + terminal.index()] {
+            Move::To(row, links) => Ok(Some((Head { row, ..head }, links))),
+            _ => self.take_in_full(head, terminal, note),
+        }
+    }
+
+    /// [`Self::take`] for a move that is new, or needs the stack.
+    #[inline(never)]
+    fn take_in_full(
         &mut self,
         mut head: Head,
         terminal: TokenKind,
@@ -105,11 +130,18 @@ impl<'a> Simulation<'a> {
             if depth > self.max_depth {
                 return Err(GaveUp);
             }
-            self.contexts.push(Context { row, below: head.context, depth });
+            let has_one_hole = self.is_one_reading(Head { row, ..head });
+            self.contexts.push(Context { row, below: head.context, depth, has_one_hole });
             head = Head { row: inner, context: self.contexts.len() as u32 - 1 };
             note(Turn::Push(self.automaton.state(inner).count));
         }
         Ok(Some((head, links)))
+    }
+
+    /// Whether `head` is just one reading.
+    pub fn is_one_reading(&self, head: Head) -> bool {
+        self.automaton.state(head.row).count == 1
+            && self.contexts.get(head.context as usize).is_none_or(|it| it.has_one_hole)
     }
 
     /// The terminals that some reading of `head` takes.
@@ -119,6 +151,20 @@ impl<'a> Simulation<'a> {
             expected.extend(self.take(head, terminal, |_| {})?.map(|_| terminal));
         }
         Ok(expected)
+    }
+
+    /// The terminals with which a shortest ending of `head` may begin.
+    pub fn toward_end(&mut self, head: Head) -> impl Fn(TokenKind) -> bool + use<'a> {
+        if self.automaton.rests.is_empty() {
+            self.automaton.rests = ending::rests(self.walks);
+        }
+        let context = |index: u32| self.contexts.get(index as usize);
+        let contexts = core::iter::successors(context(head.context), |it| context(it.below));
+        let first = [head.row].into_iter().chain(contexts.map(|it| it.row)).find_map(|row| {
+            ending::shortest(&self.automaton.rests, &self.automaton.state(row).readings).first
+        });
+        let walks = self.walks;
+        move |terminal| first.is_some_and(|set| walks.holds(set, terminal))
     }
 
     /// The failure of `head` after `at`.

@@ -14,14 +14,17 @@
 //! may be empty or a repetition hides that recursion, and where the readings do not stay few.
 
 mod automaton;
+mod ending;
 mod machine;
 mod prefix;
 mod readings;
 mod recognizer;
 mod step;
+mod streaming;
 
 pub(crate) use prefix::read;
 pub(crate) use recognizer::recognizer;
+pub(crate) use streaming::LOCKSTEP;
 
 use crate::engines::lr::Tables;
 use crate::fast::{Mark, Tag, TreeBuilder};

@@ -94,6 +94,16 @@ impl<'a> Recognizer<'a> for Lockstep<'a> {
         }
     }
 
+    fn toward_end(&mut self, input: &Input<'a>) -> Option<Piece<'a>> {
+        if self.gave_up {
+            return self.graph.toward_end(input);
+        }
+        let (begins, tables) = (self.machine.toward_end(self.now.0), self.machine.tables);
+        Piece::characters()
+            .find(|text| text.chars().all(|it| begins(tables.classify(it))))
+            .map(Piece::text)
+    }
+
     fn steps(&self) -> u64 {
         self.machine.taken * STEPS_PER_CHARACTER + self.graph.steps()
     }

@@ -1,0 +1,83 @@
+//! What a stream asks of the lockstep parser: which text is settled, and which it can do without.
+
+use super::machine::{GaveUp, Head, Simulation};
+use crate::Span;
+use crate::engines::lr::Tables;
+use crate::input::{Input, Lockstep};
+use alloc::vec::Vec;
+
+/// A shorter loop is not worth a cut.
+const SHORTEST_CUT: u32 = 32;
+
+pub(crate) const LOCKSTEP: Lockstep =
+    Lockstep { settled: |input| settled(input).unwrap_or(Some(0)), loops };
+
+/// Shows `visit` each offset up to `end` at which a character starts, with the readings before that.
+/// Gives whether the readings have taken all those characters.
+fn sweep(
+    input: &Input,
+    end: u32,
+    mut visit: impl FnMut(&Simulation, u32, Head),
+) -> Result<bool, GaveUp> {
+    let tables = Tables::of(input.plan);
+    let (mut machine, mut head) = Simulation::new(tables, input.root, &input.options)?;
+    for (offset, character) in input.source[..end as usize].char_indices() {
+        visit(&machine, offset as u32, head);
+        machine.taken += 1;
+        let Some((next, _)) = machine.take(head, tables.classify(character), |_| {})? else {
+            return Ok(false);
+        };
+        head = next;
+    }
+    visit(&machine, end, head);
+    Ok(true)
+}
+
+/// See [`Lockstep::settled`]. Where one reading alone has taken a character, every tree goes through it.
+fn settled(input: &Input) -> Result<Option<u32>, GaveUp> {
+    let (mut settled, mut previous) = (0, 0);
+    let fits = sweep(input, input.source.len() as u32, |machine, offset, head| {
+        if machine.is_one_reading(head) {
+            settled = previous;
+        }
+        previous = offset;
+    })?;
+    Ok(fits.then_some(settled))
+}
+
+/// A set of readings on the way through a text whose loops have been erased.
+struct Stop {
+    head: Head,
+    /// From where the readings first were these, to where they last were.
+    looped: Span,
+    /// The index of the stop before it with the same row, or one past all stops.
+    earlier: usize,
+}
+
+/// See [`Lockstep::loops`].
+fn loops(input: &Input, end: u32) -> Vec<Span> {
+    // By the number of a row: the index of its last stop, or one past all stops.
+    let (mut way, mut last_stops) = (Vec::<Stop>::new(), Vec::new());
+    let outcome = sweep(input, end, |machine, offset, head| {
+        let row = machine.automaton.number(head.row);
+        if row >= last_stops.len() {
+            last_stops.resize(row + 1, usize::MAX);
+        }
+        let mut index = last_stops[row];
+        while let Some(stop) = way.get(index).filter(|stop| stop.head.is_over_by(head)) {
+            index = stop.earlier;
+        }
+        if way.get(index).is_some_and(|stop| stop.head == head) {
+            for stop in way.drain(index + 1..).rev() {
+                last_stops[machine.automaton.number(stop.head.row)] = stop.earlier;
+            }
+            way[index].looped.end = offset;
+        } else {
+            way.push(Stop { head, looped: Span::new(offset, offset), earlier: index });
+            index = way.len() - 1;
+        }
+        last_stops[row] = index;
+    });
+    let loops = way.iter().map(|stop| stop.looped).filter(|_| outcome.is_ok());
+    loops.filter(|it| it.end - it.start >= SHORTEST_CUT).collect()
+}
