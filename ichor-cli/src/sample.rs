@@ -60,8 +60,13 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     for _ in 0..args.count {
         let Some(sentence) = sampler.next() else {
             output::report(grammar.check()?.reports());
+            let form = if grammar.ir().bytes.is_some() {
+                " in UTF-8, which a sample must be,"
+            } else {
+                ""
+            };
             bail!(
-                "found no sentence of at most {} bytes; `--max-bytes` allows more",
+                "found no sentence{form} of at most {} bytes; `--max-bytes` allows more",
                 args.max_bytes
             );
         };

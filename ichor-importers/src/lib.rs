@@ -61,6 +61,25 @@ pub struct Request<'a> {
 ///
 /// Rules that the root does not reach are kept as other places to start, unless they are faulty.
 pub fn import(request: &Request, diagnostics: &mut Vec<Diagnostic>) -> Option<Grammar> {
+    import_over(Unit::Character, request, diagnostics)
+}
+
+/// What a grammar's input is made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Unit {
+    /// Characters.
+    #[default]
+    Character,
+    /// Bytes. In a flex file each escape is then one, and several no longer spell a character.
+    Byte,
+}
+
+/// [`import`] for an input of some `unit`.
+pub fn import_over(
+    unit: Unit,
+    request: &Request,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Grammar> {
     let style = request.styles[0];
     if style == Style::Antlr {
         return antlr::import(request, diagnostics);
@@ -68,7 +87,7 @@ pub fn import(request: &Request, diagnostics: &mut Vec<Diagnostic>) -> Option<Gr
     let mut documents = Vec::new();
     for ((file, source), &other) in request.sources.iter().zip(request.styles) {
         let read = check_role(request.styles, other, file)
-            .and_then(|()| read::document(source, file, other, request.limits));
+            .and_then(|()| read::document(source, file, other, unit, request.limits));
         match read {
             Ok(document) => documents.push(document),
             Err(error) => diagnostics.push(*error),

@@ -188,6 +188,11 @@ impl Reader {
     /// Where other terminals are quoted, a bare bracket is more likely to be an extension of BNF
     /// than a terminal, and a wrong guess would change the language.
     fn check_bare(&self, word: &str, span: Span) -> Fallible<()> {
+        if let Some(control) = word.chars().find(|it| it.is_control()) {
+            let message =
+                format!("the control character U+{:04X} is not quoted", u32::from(control));
+            return Err(syntax_error(span, message, "remove it, or quote it if it is a terminal"));
+        }
         let is_operator = word.starts_with(['[', ']', '{', '}', '(', ')', '*', '+', '?'])
             || word.starts_with("..");
         if is_operator && self.known.as_ref().is_some_and(|habits| habits.quotes_terminals) {

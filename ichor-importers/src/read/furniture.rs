@@ -17,7 +17,9 @@ pub fn style_line(text: &str) -> Option<(&str, Range<usize>)> {
         let name = rest.strip_prefix(char::is_whitespace)?.trim_start();
         let start = end_of_line - name.len();
         let name = name.split_whitespace().next()?;
-        Some((name, start..start + name.len()))
+        // In Peggy, an indented `@style` may pluck a rule of that name.
+        let is_meant = Style::from_name(name).is_some() || !line.starts_with(char::is_whitespace);
+        is_meant.then_some((name, start..start + name.len()))
     })
 }
 

@@ -1,6 +1,6 @@
 //! The EBNF of ISO/IEC 14977.
 
-use ichor_ir::{Count, Expr, ExprKind, Name};
+use ichor_ir::{Count, Diagnostic, Expr, ExprKind, Name, Span};
 
 use super::{Input, is_word_character};
 use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error};
@@ -85,12 +85,15 @@ impl Reader {
         let mut term = self.factor(cursor)?;
         while cursor.eat("-") {
             cursor.check_chain(&term)?;
-            term = exprs::exception(term, self.factor(cursor)?);
+            let excluded = self.factor(cursor)?;
+            let single = |expr| exprs::as_class(expr)?.as_single();
+            if single(&term).zip(single(&excluded)).is_some_and(|(low, high)| low < high) {
+                return Err(no_ranges(term.span.to(excluded.span)));
+            }
+            term = exprs::exception(term, excluded);
         }
         if cursor.sees("..") || cursor.sees("…") {
-            let help = "write out each alternative, or take the rule from a file in a notation \
-                        that has ranges, with `--with`";
-            return Err(syntax_error(cursor.here(), "ISO EBNF has no ranges", help));
+            return Err(no_ranges(cursor.here()));
         }
         Ok(term)
     }
@@ -134,4 +137,10 @@ impl Reader {
             },
         })
     }
+}
+
+fn no_ranges(span: Span) -> Box<Diagnostic> {
+    let help = "write out each alternative, or take the rule from a file in a notation \
+                that has ranges, with `--with`";
+    syntax_error(span, "ISO EBNF has no ranges", help)
 }

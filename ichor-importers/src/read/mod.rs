@@ -19,9 +19,9 @@ mod yecc;
 
 use ichor_ir::{Expr, FileId, Limits, Rule, SourceFile, Span, Style};
 
-use crate::Fallible;
 use crate::cursor::{CommentSyntax, Cursor, check_length};
 use crate::document::Document;
+use crate::{Fallible, Unit};
 
 pub use furniture::style_line;
 pub use pest::is_skipped;
@@ -60,6 +60,7 @@ pub fn document(
     source: &SourceFile,
     file: FileId,
     style: Style,
+    unit: Unit,
     limits: &Limits,
 ) -> Fallible<Document> {
     let (text, name) =
@@ -77,7 +78,7 @@ pub fn document(
         Style::Yacc => yacc::read(input),
         Style::Yecc => yecc::read(input),
         Style::Leex => leex::read(input),
-        Style::Flex => flex::read(input),
+        Style::Flex => flex::read(input, unit),
     }
 }
 

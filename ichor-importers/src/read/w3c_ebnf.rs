@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use ichor_ir::{Count, Expr, ExprKind, Name};
+use ichor_ir::{Count, Expr, ExprKind, Name, Span};
 
 use super::{Input, class_ranges, is_word_character};
 use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error};
-use crate::document::Document;
-use crate::rule_graph::bodies_mut;
+use crate::document::{Definition, Document};
+use crate::rule_graph::{bodies_mut, body_of};
 use crate::{Fallible, exprs};
 
 /// The name of the rule that `@pass` makes. No file can spell it.
@@ -102,6 +102,7 @@ impl Reader {
                 document.define(name, body, cursor);
             }
         }
+        let pass = pass.map(|(name, body)| (name, with_whole_comments(body, document)));
         lower_terminals(document, first_terminal, pass.is_some());
         if let Some((name, body)) = pass {
             let span = body.span;
@@ -179,6 +180,7 @@ impl Reader {
                 let negated = cursor.take("^");
                 let ranges = class_ranges(cursor, open, |cursor| Ok(character(cursor)))?;
                 let span = cursor.end_item(start);
+                check_class(&cursor.text[span.range()], span)?;
                 let set = exprs::code_points(&ranges, span)?;
                 exprs::class(if negated { set.negated() } else { set }, span)
             }
@@ -197,6 +199,48 @@ impl Reader {
         };
         cursor.quantified(primary)
     }
+}
+
+/// Refuses a class that its writer cannot have meant.
+fn check_class(written: &str, span: Span) -> Fallible<()> {
+    let is_bound = |it: char| it.is_ascii_alphanumeric() || it == '#';
+    let mut dashes = written.match_indices(|it| matches!(it, '\u{2010}'..='\u{2015}' | '\u{2212}'));
+    let stands_in_range = |&(at, dash): &(usize, &str)| {
+        written[..at].ends_with(is_bound) && written[at + dash.len()..].starts_with(is_bound)
+    };
+    if let Some((_, dash)) = dashes.find(stands_in_range) {
+        let message = format!("the dash `{dash}` is no hyphen, and makes no range");
+        return Err(syntax_error(span, message, "write `-`, or move the dash to the class's end"));
+    }
+    if ['"', '\''].iter().any(|&quote| written.matches(quote).count() > 1) {
+        let help = "`[…]` is a class of characters: write `(…)?` for what is optional";
+        return Err(syntax_error(span, "this class holds a quoted string", help));
+    }
+    Ok(())
+}
+
+/// Makes each alternative of `pass` that ends in a run, as `"#" [^#xA]*` does, take all of that run.
+/// It could else give back the end of a comment, to be read as code.
+fn with_whole_comments(pass: Expr, document: &Document) -> Expr {
+    let last_run = |alternative: &Expr| {
+        let is_called = |it: &&Definition| matches!(&alternative.kind, ExprKind::Rule(name) if *name == it.rule.name.text);
+        let called = document.definitions.iter().find(is_called).map(|it| body_of(&it.rule));
+        let ExprKind::Sequence(items) = &called.as_ref().unwrap_or(alternative).kind else {
+            return None;
+        };
+        let ExprKind::Repeat(turn, Count { max: None, .. }) = &items.last()?.kind else {
+            return None;
+        };
+        Some(exprs::class(exprs::as_class(turn)?, turn.span))
+    };
+    let span = pass.span;
+    let whole = |alternative: Expr| match last_run(&alternative) {
+        Some(class) => {
+            exprs::sequence([alternative, ExprKind::Not(Box::new(class)).at(span)], span)
+        }
+        None => alternative,
+    };
+    exprs::choice(exprs::alternatives_of(pass).into_iter().map(whole).collect(), span)
 }
 
 /// `#xN`, or any other character as itself.

@@ -68,7 +68,24 @@ fn aether_tokens_fill_the_gaps() {
 
 #[test]
 fn an_ellipsis_is_no_range_in_iso() {
-    for body in ["'a' | ... | 'z'", "'0' … '9'", "{ 'a'..'z' }"] {
+    for body in ["'a' | ... | 'z'", "'0' … '9'", "{ 'a'..'z' }", "'a' - 'z'"] {
         iso(&format!("s = {body};")).refused(&["has no ranges"]);
     }
+}
+
+#[test]
+fn a_comment_that_is_passed_over_runs_to_its_end() {
+    for pass in ["'#' [^#xA]*", "NOTE"] {
+        let text = format!(
+            "s ::= NAME '=' NAME\n@pass [#x20#xA]+ | {pass}\nNAME ::= [a-z]+\nNOTE ::= '#' [^#xA]*"
+        );
+        w3c(&text).decides(&["a = # b\nc", "a = b #"], &["a = # b"]);
+    }
+}
+
+#[test]
+fn a_class_that_was_not_meant_is_refused() {
+    w3c("s ::= [0–9]+").refused(&["no hyphen"]);
+    w3c("s ::= 'if' [ 'else' ]").refused(&["holds a quoted string"]);
+    w3c("s ::= [a–] ['\"]").decides(&["–'"], &["b'"]);
 }

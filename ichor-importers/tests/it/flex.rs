@@ -172,3 +172,12 @@ fn an_error_without_a_plain_message_is_worded_as_usual() {
     assert_eq!(error.kind(), ichor_runtime::ErrorKind::Lexical);
     assert!(error.message().ends_with("found `@`"), "{error}");
 }
+
+#[test]
+fn over_bytes_each_escape_is_one_byte() {
+    let lexer = "%option nodefault\n%%\n\"\\xC2\\xA0\"|\\351|é return WORD;\n[\\xD0-\\xDF][\\x80-\\xBF] return NUM;\n";
+    let grammar = ichor::Grammar::loader().bytes().with_text("g.l", lexer).load_text("g.y", LIST);
+    let parser = grammar.unwrap().compile().unwrap();
+    assert!(parser.recognize_bytes(b"\xC2\xA0\xE9\xC3\xA9\xD0\x80").is_ok());
+    assert!(parser.recognize_bytes(b"\xA0").is_err());
+}

@@ -36,3 +36,10 @@ fn a_no_break_space_that_would_change_the_language_is_named() {
     }
     file("g.peg", "s <- 'a\u{a0}b'").decides(&["a\u{a0}b"], &["a b"]);
 }
+
+#[test]
+fn neither_a_pluck_nor_a_control_character_is_dropped_or_taken_silently() {
+    let plucks = "start\n  = '{'\n    @style end\nend = '}'\nstyle = [a-z]+";
+    crate::file("g.peggy", plucks).decides(&["{a}"], &["{"]);
+    crate::file("g.bnf", "<s> ::= \"a\"\n\x1a").refused(&["U+001A"]);
+}

@@ -40,14 +40,22 @@ struct Speller<'a> {
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
-impl Speller<'_> {
+impl<'a> Speller<'a> {
+    /// The text that tells which values at `span` are bytes. A flex file's all are, once it is read.
+    fn written(&self, span: Span) -> &'a str {
+        match Style::from_file_name(&self.sources.file(span.file).path) {
+            Some((Style::Flex, _)) => "",
+            _ => self.sources.text(span),
+        }
+    }
+
     fn expr(&mut self, expr: &mut Expr) {
         match &mut expr.kind {
             ExprKind::Literal(literal) | ExprKind::SoftKeyword(literal) => {
                 self.string(literal, expr.span);
             }
             ExprKind::Class(set) => {
-                let written = self.sources.text(expr.span);
+                let written = self.written(expr.span);
                 let mut characters = spellings(written).filter(|it| !it.is_byte).map(|it| it.value);
                 match set.as_single().filter(|_| self.is_aether && !written.starts_with('[')) {
                     // A regex has a class for each of its plain characters.
@@ -71,7 +79,7 @@ impl Speller<'_> {
     }
 
     fn string(&mut self, literal: &mut Literal, span: Span) {
-        let mut written = spellings(self.sources.text(span));
+        let mut written = spellings(self.written(span));
         let mut bytes = String::new();
         for character in literal.text.chars() {
             let mut is_byte =
@@ -86,7 +94,7 @@ impl Speller<'_> {
 
     fn class(&mut self, set: &mut CharSet, span: Span) {
         let beyond = CharSet::from_ranges([('\u{100}', char::MAX)]);
-        let written = self.sources.text(span);
+        let written = self.written(span);
         let stands_out = |character| set.contains(character) != set.contains(char::MAX);
         let names_characters = spellings(written).any(|it| !it.is_byte && stands_out(it.value))
             || match self.is_aether {

@@ -36,10 +36,13 @@ pub(super) fn keep_only(
         }
     }
     let is_peg = grammar.engine == Some(Engine::Peg);
+    // An exception makes copies of the rules in it, which may include the root.
+    let root_rule = grammar.rules.iter().find(|rule| rule.name.text == root.text);
+    let root_name = root_rule.map(|rule| spelling(rule).to_owned());
     for rule in &mut grammar.rules {
         if names.iter().any(|name| is_called(rule, name)) {
             rule.hidden = false;
-        } else if rule.hidden || rule.name.text == root.text {
+        } else if rule.hidden || root_name.as_deref() == Some(spelling(rule)) {
             continue;
         } else if rule.has_levels() || (is_peg && is_left_recursive(rule)) {
             let message = format!("`{}` still makes nodes, as it has operators", spelling(rule));

@@ -5,7 +5,7 @@ use super::{Grammar, has_errors, imports, with_stack};
 use crate::front::{aether, expand};
 use crate::tables::Optimise;
 use crate::{Diagnostics, Error};
-use ichor_importers::Request;
+use ichor_importers::{Request, Unit};
 use ichor_ir::{Code, Diagnostic, Engine, FileId, Limits, SourceFile, Sources, Span, Style};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -298,7 +298,8 @@ impl Loader {
         Ok(aether.and_then(|aether| {
             let root = self.root.as_deref();
             let request = Request { sources, styles: &styles, aether: &aether, root, limits };
-            ichor_importers::import(&request, diagnostics)
+            let unit = if self.bytes { Unit::Byte } else { Unit::Character };
+            ichor_importers::import_over(unit, &request, diagnostics)
         }))
     }
 

@@ -56,3 +56,12 @@ fn an_atomic_rule_may_be_named() {
     let pest = r#"s = { pair } pair = { name ~ "=" ~ name } name = @{ ASCII_ALPHA+ }"#;
     assert_eq!(tree("g.pest", pest, &["name"], "a=b").unwrap(), r#"(s (name "a") (name "b"))"#);
 }
+
+#[test]
+fn the_root_makes_its_nodes_inside_an_exception_too() {
+    let ebnf = "expr ::= [a-z]+ | call   call ::= '(' (expr - 'if') ')'";
+    assert_eq!(
+        tree("g.w3c.ebnf", ebnf, &["call"], "(ab)").unwrap(),
+        r#"(expr (call (expr "ab")))"#
+    );
+}

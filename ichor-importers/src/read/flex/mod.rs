@@ -11,10 +11,10 @@ use ichor_ir::{Name, Span};
 use indexmap::IndexSet;
 
 use super::{Input, is_word_character};
-use crate::Fallible;
 use crate::cursor::{Cursor, is_blank, syntax_error, unsupported};
 use crate::document::Document;
 use crate::lexer::{EndRule, INITIAL, LexFile, LexRule};
+use crate::{Fallible, Unit};
 use actions::Actions;
 
 const END_PATTERN: &str = "<<EOF>>";
@@ -44,7 +44,7 @@ struct Reader<'a> {
     file: LexFile,
 }
 
-pub fn read(Input { text, file, style, limits, .. }: Input) -> Fallible<Document> {
+pub fn read(Input { text, file, style, limits, .. }: Input, unit: Unit) -> Fallible<Document> {
     let margin = text.lines().find_map(|line| {
         let content = line.trim_start_matches(is_blank);
         content.starts_with("%%").then(|| &line[..line.len() - content.len()])
@@ -56,7 +56,7 @@ pub fn read(Input { text, file, style, limits, .. }: Input) -> Fallible<Document
         patterns: HashMap::new(),
         conditions: [INITIAL].into(),
         inclusive: vec![0],
-        flags: patterns::Flags::default(),
+        flags: patterns::Flags::over(unit),
         definitions: code::Definitions::default(),
         loose_code: Vec::new(),
         rules: Vec::new(),

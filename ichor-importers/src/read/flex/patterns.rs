@@ -1,7 +1,8 @@
 //! flex's patterns.
 //!
 //! flex matches bytes, and Ichor characters. A class with every byte past ASCII takes every
-//! character past ASCII, and escapes that spell a character in UTF-8 are that character.
+//! character past ASCII, and escapes that spell a character in UTF-8 are that character. A grammar
+//! over bytes needs neither.
 
 use std::collections::HashMap;
 
@@ -11,13 +12,14 @@ use crate::cursor::{Cursor, syntax_error, unsupported};
 use crate::lexer::Pattern;
 use crate::read::regex::{Dialect, check_growth};
 use crate::read::{control_escape, is_word_character};
-use crate::{Fallible, exprs};
+use crate::{Fallible, Unit, exprs};
 
 /// The flags that `%option` and `(?is:…)` set.
 #[derive(Clone, Copy, Default)]
 pub struct Flags {
     pub ignores_case: bool,
     dot_takes_line_break: bool,
+    unit: Unit,
 }
 
 /// The length of the string, class, comment, escape or other character at the start of `line`.
@@ -77,6 +79,12 @@ pub fn read(
     if text.contains('\u{a0}') {
         let help = "replace the file's no-break spaces with plain ones, or write `\\xC2\\xA0`";
         return Err(syntax_error(span, "this pattern holds a no-break space", help));
+    }
+    if flags.unit == Unit::Byte {
+        let spelt = |byte: u8| {
+            if byte.is_ascii() { char::from(byte).into() } else { format!("\\x{byte:02X}") }
+        };
+        text = text.bytes().map(spelt).collect();
     }
     let (starts_line, text) = text.strip_prefix('^').map_or((false, &*text), |rest| (true, rest));
     let ends_line = pieces(text).last() == Some("$");
@@ -148,6 +156,10 @@ impl Dialect for Flags {
 }
 
 impl Flags {
+    pub fn over(unit: Unit) -> Self {
+        Self { unit, ..Self::default() }
+    }
+
     fn operand(self, cursor: &mut Cursor) -> Fallible<Expr> {
         let open = cursor.here();
         if cursor.take("(?#") {
@@ -170,14 +182,14 @@ impl Flags {
         } else if cursor.take("\"") {
             let mut text = String::new();
             while !cursor.take("\"") {
-                text.push(character(cursor)?.ok_or_else(|| cursor.unclosed(open, '"'))?);
+                text.push(character(cursor, self.unit)?.ok_or_else(|| cursor.unclosed(open, '"'))?);
             }
             Ok(self.string(&text, open))
         } else if let Some(mark @ ('*' | '+' | '?' | '{' | '/')) = cursor.peek() {
             let message = format!("flex does not allow `{mark}` here");
             Err(syntax_error(open, message, format!("write `\\{mark}` for the character")))
         } else {
-            Ok(self.string(&String::from_iter(character(cursor)?), open))
+            Ok(self.string(&String::from_iter(character(cursor, self.unit)?), open))
         }
     }
 
@@ -229,7 +241,9 @@ impl Flags {
         let ascii = CharSet::from_ranges([('\0', '\x7f')]);
         // The other bytes past ASCII are in no UTF-8 text.
         let utf8 = CharSet::from_ranges([('\u{80}', '\u{bf}'), ('\u{c2}', '\u{f4}')]);
-        if utf8.is_subset(&bytes) {
+        if self.unit == Unit::Byte {
+            set = set.union(&bytes);
+        } else if utf8.is_subset(&bytes) {
             set = set.union(&ascii.negated());
         } else if !utf8.intersection(&bytes).is_empty() {
             return Err(part_of_a_character(open));
@@ -267,8 +281,8 @@ fn named_class(written: &str, span: Span) -> Fallible<CharSet> {
 }
 
 /// One character, which may be written as several escapes.
-fn character(cursor: &mut Cursor) -> Fallible<Option<char>> {
-    let (is_escape, span) = (cursor.sees("\\"), cursor.here());
+fn character(cursor: &mut Cursor, unit: Unit) -> Fallible<Option<char>> {
+    let (is_escape, span) = (unit == Unit::Character && cursor.sees("\\"), cursor.here());
     let Some(first) = code(cursor)? else { return Ok(None) };
     let Some(lead) = u8::try_from(first).ok().filter(|byte| is_escape && !byte.is_ascii()) else {
         return Ok(char::from_u32(first));
@@ -293,6 +307,6 @@ fn code(cursor: &mut Cursor) -> Fallible<Option<u32>> {
 }
 
 fn part_of_a_character(span: Span) -> Box<Diagnostic> {
-    let help = "write the characters themselves, or `[\\x80-\\xFF]` for all that are past ASCII";
+    let help = "write the characters themselves, or `[\\x80-\\xFF]` for all that are past ASCII, or give `--bytes`";
     unsupported(span, "this pattern takes some bytes of a character in UTF-8", help)
 }
