@@ -222,13 +222,20 @@ impl Reporter {
             found,
             &leaves,
             expected,
-            dedup(remembered.map(names::of_text).chain(names::of_expected(plan, &leaves))),
+            dedup(remembered.clone().map(names::of_text).chain(names::of_expected(plan, &leaves))),
         );
         let mut words =
             leaves.iter().filter_map(|&leaf| plan.schema.kind(leaf).fixed_text.as_deref());
         let is_meant =
             |word: &&str| is_misspelling(text, word) && !causes::is_never_lexed(plan, word);
         details.help = words.find(is_meant).map(did_you_mean);
+        let rest = &input.source[found.span.start as usize..];
+        if let Some(whole) = { remembered }.find(|it| it.len() > text.len() && rest.starts_with(it))
+        {
+            let whole = names::of_text(whole);
+            details.note =
+                Some(format!("{whole} is read as several tokens, and only one can repeat a text"));
+        }
         details
     }
 

@@ -117,3 +117,10 @@ fn advice_on_order_has_been_tried() {
     let greedy = advice(r#"A := "a"  r := A A | A  s := r A"#, "aa");
     assert!(greedy.contains("look-ahead") && !greedy.contains("longer"), "{greedy}");
 }
+
+#[test]
+fn a_remembered_text_of_several_tokens_is_named() {
+    let error =
+        parser(Engine::Peg, r#"N := [a-z]+  s := t:(N "." N) $t"#).parse("a.b a.b").unwrap_err();
+    assert!(error.note().is_some_and(|note| note.starts_with("`a.b` is read as several tokens")));
+}

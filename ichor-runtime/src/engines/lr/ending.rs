@@ -27,7 +27,9 @@ pub(crate) fn first_terminal(
     let mut ways: BinaryHeap<_> = tops.map(|top| Reverse((0, None, Some(top)))).collect();
     let mut visited = NumberMap::default();
     while let Some(Reverse((length, first, top))) = ways.pop() {
-        let Some((below, state)) = top.filter(|_| visited.len() < MAX_VISITS) else {
+        // Once all ways begin alike, the rest of a deep stack cannot change the answer.
+        let is_decided = first.is_some() && ways.iter().all(|way| way.0.1 == first);
+        let Some((below, state)) = top.filter(|_| !is_decided && visited.len() < MAX_VISITS) else {
             return (first, visited.len() as u64);
         };
         if !visited.insert(&[below, state.0], ()) {
