@@ -21,5 +21,7 @@ pub(crate) use unmatched::{BadString, string_kind};
 /// Where the text of `source` begins: after a byte-order mark, if that is trivia.
 #[inline]
 pub(crate) fn origin(source: &str, has_trivia: bool) -> usize {
-    if has_trivia && source.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 }
+    // A pattern that is a `char` would be encoded into memory first, and each parse would wait for that.
+    const MARK: &str = "\u{feff}";
+    if has_trivia && source.starts_with(MARK) { MARK.len() } else { 0 }
 }
