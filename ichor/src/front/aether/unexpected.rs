@@ -47,9 +47,18 @@ impl Parser<'_> {
             let message = format!("found {name} ({code}), as text copied from a web page may have");
             syntax_error(span, message, format!("replace it with {plain}")).fix(span, by)
         };
+        let straighten = |closers: [char; 2], straight: char| {
+            let problem = replace("a curly quote", &format!("a straight `{straight}`"), &straight.to_string());
+            let line = self.source[span.end as usize..].lines().next().unwrap_or_default();
+            let Some((inside, rest)) = line.split_once(closers).filter(|it| !it.0.contains(straight)) else {
+                return problem;
+            };
+            let both = Span { end: span.end + (line.len() - rest.len()) as u32, ..span };
+            problem.fix(both, format!("{straight}{inside}{straight}"))
+        };
         let help = match character {
-            '“' | '”' | '„' => return replace("a curly quote", "a straight `\"`", "\""),
-            '‘' | '’' => return replace("a curly quote", "a straight `'`", "'"),
+            '“' | '”' | '„' => return straighten(['”', '“'], '"'),
+            '‘' | '’' => return straighten(['’', '‘'], '\''),
             '\u{a0}' | '\u{2007}' | '\u{202f}' => {
                 return replace("a no-break space", "a space", " ");
             }
