@@ -1,12 +1,51 @@
-//! Works on many inputs on every core, and hands on the results in order.
+//! Works on many inputs on every core, and prints the results in order.
 
+use crate::output::{self, Status};
+use ichor_runtime::Report;
+use indicatif::ProgressBar;
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
+/// What has come of one input.
+#[derive(Default)]
+pub struct Outcome {
+    pub status: Status,
+    pub printed: String,
+    pub reports: Vec<Report>,
+    pub trace: Option<String>,
+}
+
+/// Prints `work` of each file. Gives the worst status, and how many files had no success.
+pub fn print_each(
+    files: &[PathBuf],
+    work: impl Fn(&Path) -> Outcome + Sync,
+) -> anyhow::Result<(Status, usize)> {
+    let (count, mut failed, mut status) = (files.len(), 0, Status::Success);
+    // It draws itself only on a terminal.
+    let progress = if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
+    let consume = |outcome: Outcome| {
+        status = status.max(outcome.status);
+        failed += usize::from(outcome.status != Status::Success);
+        progress.inc(1);
+        if outcome.printed.is_empty() && outcome.reports.is_empty() && outcome.trace.is_none() {
+            return Ok(());
+        }
+        progress.suspend(|| {
+            outcome.trace.iter().for_each(|trace| output::remark(trace));
+            output::report(outcome.reports);
+            output::print(&outcome.printed)
+        })
+    };
+    let done = in_order(files, |path| work(path), consume);
+    progress.finish_and_clear();
+    done.map(|()| (status, failed))
+}
+
 /// Passes `work` of each item to `consume`, in order, until that fails.
-pub fn in_order<T: Sync, R: Send>(
+fn in_order<T: Sync, R: Send>(
     items: &[T],
     work: impl Fn(&T) -> R + Sync,
     mut consume: impl FnMut(R) -> anyhow::Result<()>,

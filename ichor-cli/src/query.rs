@@ -1,12 +1,12 @@
 //! `ichor query`.
 
+use crate::batch::{self, Outcome};
+use crate::input;
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
-use crate::{batch, input};
 use ichor_query::{Match, Query};
 use ichor_runtime::internal::bytes::{QuotedBytes, escaped};
-use ichor_runtime::{Parser, Position, Quoted, Report, Span, Tree, visible};
-use indicatif::ProgressBar;
+use ichor_runtime::{Parser, Position, Quoted, Span, Tree, visible};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -42,13 +42,6 @@ enum Format {
 }
 
 /// All that one input gives.
-#[derive(Default)]
-struct Outcome {
-    status: Status,
-    printed: String,
-    reports: Vec<Report>,
-}
-
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let grammar = args.options.load(&args.grammar)?;
     let parser = grammar.compile()?;
@@ -67,24 +60,8 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             return Ok(Status::Trouble);
         }
     };
-    let count = args.files.len() as u64;
-    let progress = if count > 1 { ProgressBar::new(count) } else { ProgressBar::hidden() };
-    let mut status = Status::Success;
-    let consume = |outcome: Outcome| {
-        status = status.max(outcome.status);
-        progress.inc(1);
-        if outcome.printed.is_empty() && outcome.reports.is_empty() {
-            return Ok(());
-        }
-        progress.suspend(|| {
-            output::report(outcome.reports);
-            output::print(&outcome.printed)
-        })
-    };
-    let done =
-        batch::in_order(&args.files, |path| search(&parser, &query, path, args.format), consume);
-    progress.finish_and_clear();
-    done.map(|()| status)
+    let work = |path: &Path| search(&parser, &query, path, args.format);
+    Ok(batch::print_each(&args.files, work)?.0)
 }
 
 fn search(parser: &Parser, query: &Query, path: &Path, format: Format) -> Outcome {

@@ -10,7 +10,7 @@ use ichor_ir::{
 };
 
 use crate::Fallible;
-use crate::cursor::syntax_error;
+use crate::errors::syntax_error;
 
 pub fn empty(span: Span) -> Expr {
     ExprKind::Sequence(Vec::new()).at(span)

@@ -22,6 +22,7 @@ mod antlr;
 mod callbacks;
 mod cursor;
 mod document;
+mod errors;
 mod exprs;
 mod lexer;
 mod link;

@@ -251,7 +251,7 @@ impl Linker<'_> {
         let default = main.root.as_ref().or(names.min_by_key(|name| implicit(name)));
         let Some(name) = asked.as_ref().or(default) else {
             let help = format!("define a rule in the notation `{}`", main.style.name());
-            return Err(crate::cursor::syntax_error(start, "the file has no rules", help));
+            return Err(crate::errors::syntax_error(start, "the file has no rules", help));
         };
         self.find(&name.text, name.span).ok_or_else(|| {
             let message = format!("the root `{}` is not defined", name.text);

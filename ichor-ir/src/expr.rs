@@ -73,6 +73,20 @@ pub struct Count {
     pub max: Option<u32>,
 }
 
+/// As Aether writes it after what is repeated.
+impl std::fmt::Display for Count {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::STAR => f.write_str("*"),
+            Self::PLUS => f.write_str("+"),
+            Self::OPTIONAL => f.write_str("?"),
+            Self { min, max: None } => write!(f, "{{{min},}}"),
+            Self { min, max: Some(max) } if min == max => write!(f, "{{{min}}}"),
+            Self { min, max: Some(max) } => write!(f, "{{{min},{max}}}"),
+        }
+    }
+}
+
 impl Count {
     /// `*`.
     pub const STAR: Self = Self { min: 0, max: None };
@@ -174,7 +188,7 @@ pub enum StackOperation {
     Pop,
     /// Takes all texts from the top down.
     PeekAll,
-    /// The same, and removes them.
+    /// Matches as `PeekAll` does, and removes those texts.
     PopAll,
     /// Takes the texts between two indices from the bottom up. A negative one counts from the top.
     PeekSlice(i32, Option<i32>),

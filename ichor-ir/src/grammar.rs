@@ -275,7 +275,7 @@ pub enum TokenBody {
     Pattern(Expr),
     /// Only another token's renaming, or the caller's own lexer, makes them.
     External,
-    /// The same, and this string in a rule stands for the token and matches no text itself.
+    /// It is `External`, and this string in a rule stands for the token and matches no text itself.
     Spelled(Literal),
 }
 

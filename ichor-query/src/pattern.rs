@@ -22,7 +22,7 @@ pub(crate) struct Compiled {
     pub tests: Vec<Test>,
     /// By [slot](Self::slot): what can start at a node of that kind, in the order of the patterns.
     pub node_starts: Vec<Vec<(usize, Start)>>,
-    /// The same for tokens that are no nodes. It is empty if no pattern starts at one.
+    /// `node_starts` for tokens that are no nodes. It is empty if no pattern starts at one.
     pub token_starts: Vec<Vec<(usize, Start)>>,
     /// By slot: whether it is a string or a class in a rule, and so has no name.
     pub anonymous: FixedBitSet,

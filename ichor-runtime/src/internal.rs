@@ -13,7 +13,7 @@ pub use crate::system::pool::Pool;
 /// How a grammar over bytes sees them.
 pub mod bytes {
     pub use crate::parse::bytes::for_decoded_text;
-    pub use crate::text::bytes::{Decoded, byte_of, encode, escaped, stand_in};
+    pub use crate::text::bytes::{byte_of, encode, escaped, stand_in};
     pub use crate::text::printer::Printer;
     pub use crate::text::visible::QuotedBytes;
 }
@@ -48,11 +48,12 @@ pub mod glr {
     pub use crate::engines::glr::*;
 }
 
-/// What typed views are written with.
+/// The causes that tools turn into advice on a grammar.
 pub mod error {
     pub use crate::error::{Cause, cause};
 }
 
+/// What typed views are written with.
 pub mod view {
     pub use crate::eval::view::*;
 }

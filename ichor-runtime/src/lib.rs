@@ -30,9 +30,9 @@ extern crate alloc;
 extern crate std;
 
 // The stages. Each uses only those before it.
-mod text;
-
 mod system;
+
+mod text;
 
 mod plan;
 

@@ -100,7 +100,8 @@ impl Build {
         self
     }
 
-    /// Generates the parsers, and removes any others, so call it once. On an error it prints that, and exits the build script.
+    /// Generates the parsers, and removes any others, so call it once. On an error it prints that, and
+    /// exits the build script.
     pub fn run(self) {
         if let Err(reports) = self.generate() {
             reports.iter().for_each(|report| eprintln!("{report}\n"));

@@ -121,7 +121,7 @@ fn with_ichor(document: &mut Document, edits: &[Edit]) -> Vec<f64> {
     edits.iter().filter_map(time).collect()
 }
 
-/// The same for tree-sitter, without the text and the ranges.
+/// tree-sitter's time for the edits, without the text and the ranges.
 ///
 /// It has a pass of its own. Between Ichor's edits, the millions of blocks that it frees would make
 /// the allocator's next calls take milliseconds, whoever makes them.

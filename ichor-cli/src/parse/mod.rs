@@ -6,14 +6,14 @@ mod hints;
 mod json;
 mod watch;
 
+use crate::batch::{self, Outcome};
+use crate::input;
 use crate::input::Contents;
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
-use crate::{batch, input};
 use ichor::Grammar;
 use ichor::workbench::Tracer;
 use ichor_runtime::{Options, Parser, Recovered, Report, Tree, visible};
-use indicatif::ProgressBar;
 use std::path::{Path, PathBuf};
 
 /// Parse files, or standard input, and print their trees
@@ -77,14 +77,6 @@ enum Format {
     Json,
 }
 
-/// All that one input gives.
-struct Outcome {
-    status: Status,
-    printed: String,
-    reports: Vec<Report>,
-    trace: Option<String>,
-}
-
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     if !args.watch {
         return run_once(args);
@@ -119,29 +111,8 @@ fn run_once(args: &Args) -> anyhow::Result<Status> {
     if let Some(rule) = &args.each {
         return each::run(args, &parser, rule);
     }
-    let (count, mut failed, mut status) = (args.files.len(), 0, Status::Success);
-    // It draws itself only on a terminal.
-    let progress = if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
-    let consume = |outcome: Outcome| {
-        status = status.max(outcome.status);
-        failed += usize::from(outcome.status != Status::Success);
-        progress.inc(1);
-        if outcome.printed.is_empty() && outcome.reports.is_empty() && outcome.trace.is_none() {
-            return Ok(());
-        }
-        progress.suspend(|| {
-            outcome.trace.iter().for_each(|trace| output::remark(trace));
-            output::report(outcome.reports);
-            output::print(&outcome.printed)
-        })
-    };
-    let done = batch::in_order(
-        &args.files,
-        |path| args.outcome(&grammar, &parser, tracer.as_ref(), path),
-        consume,
-    );
-    progress.finish_and_clear();
-    done?;
+    let work = |path: &Path| args.outcome(&grammar, &parser, tracer.as_ref(), path);
+    let (count, (status, failed)) = (args.files.len(), batch::print_each(&args.files, work)?);
     if status == Status::Rejected && !args.quiet {
         output::report(hints::warnings(&grammar));
     }

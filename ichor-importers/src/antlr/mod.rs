@@ -13,7 +13,7 @@ use ichor_ir::{
     AntlrSettings, Code, Diagnostic, ExprKind, FileId, Grammar, Limits, Name, Rule, Span, Style,
 };
 
-use crate::cursor::unsupported;
+use crate::errors::unsupported;
 use crate::read::antlr::{self as read, Header, Kind, LexerRule, Marks};
 use crate::{Fallible, Request, exprs};
 

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use ichor_ir::{Count, Diagnostic, Expr, ExprKind, Rule};
 
 use super::tokens::Lexicon;
-use crate::cursor::{Expansion, syntax_error};
+use crate::cursor::Expansion;
+use crate::errors::syntax_error;
 use crate::read::antlr::Marks;
 use crate::rule_graph::bodies_mut;
 use crate::{Fallible, exprs, nullable};

@@ -9,7 +9,7 @@ use ichor_ir::{
 use indexmap::{IndexMap, IndexSet};
 
 use super::Joined;
-use crate::cursor::unsupported;
+use crate::errors::unsupported;
 use crate::read::antlr::{Command, Header, Kind, LexerRule};
 use crate::{Fallible, exprs};
 

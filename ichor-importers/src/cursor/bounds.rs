@@ -2,7 +2,8 @@
 
 use ichor_ir::{Code, Count, Diagnostic, Expr, ExprKind, Name, Span};
 
-use super::{Cursor, syntax_error};
+use super::Cursor;
+use crate::errors::syntax_error;
 use crate::{Fallible, exprs};
 
 /// How many bytes the shorthand of one file may stand for.

@@ -1,9 +1,10 @@
 //! Puts into words what a reader cannot take.
 
-use ichor_ir::{Code, Diagnostic, Span};
+use ichor_ir::{Diagnostic, Span};
 
 use super::Cursor;
 use crate::Fallible;
+use crate::errors::syntax_error;
 
 impl Cursor<'_> {
     /// The error for something other than `what` at this position.
@@ -46,20 +47,4 @@ impl Cursor<'_> {
         }
         result
     }
-}
-
-pub fn syntax_error(
-    span: Span,
-    message: impl Into<String>,
-    help: impl Into<String>,
-) -> Box<Diagnostic> {
-    Diagnostic::error(Code::Syntax, span, message, help).into()
-}
-
-pub fn unsupported(
-    span: Span,
-    message: impl Into<String>,
-    help: impl Into<String>,
-) -> Box<Diagnostic> {
-    Diagnostic::error(Code::Unsupported, span, message, help).into()
 }

@@ -11,7 +11,6 @@ use ichor_ir::{FileId, Limits, Span};
 use crate::Fallible;
 
 pub use bounds::{Expansion, check_length};
-pub use errors::{syntax_error, unsupported};
 
 const NO_BREAK_SPACE: char = '\u{a0}';
 
@@ -27,7 +26,7 @@ pub enum CommentShape {
     Line(&'static str),
     /// From the first mark to the second.
     Block(&'static str, &'static str),
-    /// The same, and such comments nest.
+    /// A block whose like may nest in it.
     Nested(&'static str, &'static str),
 }
 

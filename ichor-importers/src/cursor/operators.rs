@@ -19,10 +19,15 @@ impl Cursor<'_> {
         Ok(test(Box::new(self.nested(|cursor| cursor.tested(operand))?)).at(self.since(start)))
     }
 
+    /// Takes a `?`, `*` or `+`.
+    pub fn quantifier(&mut self) -> Option<Count> {
+        let marks = [("?", Count::OPTIONAL), ("*", Count::STAR), ("+", Count::PLUS)];
+        marks.into_iter().find(|(mark, _)| self.eat(mark)).map(|(_, count)| count)
+    }
+
     /// Applies each `?`, `*` and `+` that follows an operand.
     pub fn quantified(&mut self, mut operand: Expr) -> Fallible<Expr> {
-        let marks = [("?", Count::OPTIONAL), ("*", Count::STAR), ("+", Count::PLUS)];
-        while let Some((_, count)) = marks.into_iter().find(|(mark, _)| self.eat(mark)) {
+        while let Some(count) = self.quantifier() {
             self.check_chain(&operand)?;
             let span = self.since(operand.span.start as usize);
             operand = ExprKind::Repeat(Box::new(operand), count).at(span);

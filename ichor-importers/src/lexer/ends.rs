@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 
 use super::lex_file::{EndRule, LexFile, LexRule, Outcome};
 use super::named_tokens;
-use crate::cursor::{Expansion, unsupported};
+use crate::cursor::Expansion;
+use crate::errors::unsupported;
 use crate::rule_graph::bodies_mut;
 use crate::{Fallible, exprs};
 

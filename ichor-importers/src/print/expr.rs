@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use ichor_ir::{CallbackKey, CharSet, Count, Expr, ExprKind, Layout, Literal, Native};
+use ichor_ir::{CallbackKey, CharSet, Expr, ExprKind, Layout, Literal, Native};
 
 use super::names::{Names, lowercase};
 
@@ -43,7 +43,7 @@ impl Names {
                 (format!("!{}", self.expr(body, Place::AfterTest)), Place::AfterLabel)
             }
             ExprKind::Repeat(body, count) => {
-                (self.expr(body, Place::Primary) + &quantifier(*count), Place::AfterTest)
+                (self.expr(body, Place::Primary) + &count.to_string(), Place::AfterTest)
             }
             _ => (self.primary(expr), Place::Primary),
         };
@@ -109,17 +109,6 @@ pub fn callback<'a>(head: &str, key: &CallbackKey, names: impl Iterator<Item = &
     format!("{head}({}, {}{names})", quoted(&key.module, '"'), quoted(&key.function, '"'))
 }
 
-fn quantifier(count: Count) -> String {
-    match (count.min, count.max) {
-        (0, None) => "*".to_owned(),
-        (1, None) => "+".to_owned(),
-        (0, Some(1)) => "?".to_owned(),
-        (min, None) => format!("{{{min},}}"),
-        (min, Some(max)) if min == max => format!("{{{min}}}"),
-        (min, Some(max)) => format!("{{{min},{max}}}"),
-    }
-}
-
 /// A character, with a backslash if it is `special`. What cannot be seen is written as a number.
 fn escaped(character: char, special: &str) -> String {
     match character {
@@ -183,7 +172,7 @@ fn regex(expr: &Expr, place: Place) -> String {
         ExprKind::Choice(items) => (each(items, Place::Alternative).join("|"), Place::Body),
         ExprKind::Sequence(items) if items.is_empty() => ("()".to_owned(), Place::Primary),
         ExprKind::Repeat(body, count) => {
-            (regex(body, Place::Primary) + &quantifier(*count), Place::Item)
+            (regex(body, Place::Primary) + &count.to_string(), Place::Item)
         }
         ExprKind::Literal(text) if text.text.chars().nth(1).is_some() => {
             (text.char_sets().map(character).collect(), Place::Item)

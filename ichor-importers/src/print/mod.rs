@@ -29,7 +29,7 @@ pub fn to_aether(grammar: &Grammar) -> Result<String, Diagnostic> {
     for part in branches.flat_map(|branch| branch.body.descendants()) {
         if matches!(&part.kind, ExprKind::Native(native) if native.role != NativeRole::Written) {
             let message = "Aether has neither pest's stack nor Peggy's predicates";
-            return Err(*crate::cursor::unsupported(
+            return Err(*crate::errors::unsupported(
                 part.span,
                 message,
                 "keep the grammar as it is",
@@ -39,7 +39,7 @@ pub fn to_aether(grammar: &Grammar) -> Result<String, Diagnostic> {
     if grammar.antlr.is_some() {
         let message = "Aether matches tokens and picks trees by other rules than ANTLR";
         let help = "keep the grammar as it is: every other command takes it";
-        return Err(*crate::cursor::unsupported(grammar.root.span, message, help));
+        return Err(*crate::errors::unsupported(grammar.root.span, message, help));
     }
     let tokens = tokens::sayable_tokens(grammar).map_err(|error| *error)?;
     let mut printer = Printer { names: Names::new(grammar, &tokens), out: String::new() };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ichor_ir::{Expr, ExprKind, Grammar, Span, Token, TokenBody};
 
-use crate::cursor::unsupported;
+use crate::errors::unsupported;
 use crate::lexer::{Characters, ERROR, INITIAL, made_by_renaming, named_tokens, overlap};
 use crate::{Fallible, exprs};
 

@@ -3,8 +3,9 @@
 use ichor_ir::{CharSet, Count, Expr, ExprKind, Name, Rule, Span};
 
 use super::Input;
-use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error};
+use crate::cursor::{CommentShape, Cursor, comment_among};
 use crate::document::Document;
+use crate::errors::syntax_error;
 use crate::{Fallible, exprs};
 
 /// How many bytes after a `<` its `>` is looked for.

@@ -8,8 +8,9 @@ use std::collections::HashSet;
 use ichor_ir::{Expr, ExprKind, Name, Span};
 
 use super::Input;
-use crate::cursor::{CommentShape, Cursor, comment_among, is_blank, syntax_error};
+use crate::cursor::{CommentShape, Cursor, comment_among, is_blank};
 use crate::document::Document;
+use crate::errors::syntax_error;
 use crate::{Fallible, exprs};
 
 const NO_RANGES: &str = "classical BNF has no ranges";

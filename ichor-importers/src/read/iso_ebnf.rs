@@ -3,8 +3,9 @@
 use ichor_ir::{Count, Diagnostic, Expr, ExprKind, Name, Span};
 
 use super::{Input, is_word_character};
-use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error};
+use crate::cursor::{CommentShape, Cursor, comment_among};
 use crate::document::Document;
+use crate::errors::syntax_error;
 use crate::{Fallible, exprs};
 
 #[derive(Clone, Copy)]

@@ -5,8 +5,9 @@ use ichor_ir::{CharSet, Expr, Name, Span};
 use super::erlang::{self, Term};
 use super::regex::{Dialect, check_growth};
 use super::{Input, class_ranges, is_word_character};
-use crate::cursor::{Cursor, is_blank, syntax_error};
+use crate::cursor::{Cursor, is_blank};
 use crate::document::Document;
+use crate::errors::syntax_error;
 use crate::lexer::{LexFile, LexRule, Outcome, Pattern};
 use crate::{Fallible, exprs};
 

@@ -149,7 +149,7 @@ fn escaped_string(
     String::from_utf16(&units).map_err(|_| {
         let span = cursor.span(open.range().start..cursor.at());
         let message = "an escape in this string is not a Unicode character";
-        crate::cursor::syntax_error(span, message, "write a whole character")
+        crate::errors::syntax_error(span, message, "write a whole character")
     })
 }
 

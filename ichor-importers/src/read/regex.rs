@@ -2,7 +2,8 @@
 
 use ichor_ir::{Code, Diagnostic, Expr, ExprKind, Limits, Span};
 
-use crate::cursor::{Cursor, syntax_error};
+use crate::cursor::Cursor;
+use crate::errors::syntax_error;
 use crate::{Fallible, exprs};
 
 /// One tool's way to write regular expressions.

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use ichor_ir::{Count, Expr, ExprKind, Name, Span};
 
 use super::{Input, class_ranges, is_word_character};
-use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error};
+use crate::cursor::{CommentShape, Cursor, comment_among};
 use crate::document::{Definition, Document};
+use crate::errors::syntax_error;
 use crate::rule_graph::{bodies_mut, body_of};
 use crate::{Fallible, exprs};
 

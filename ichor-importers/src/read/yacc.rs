@@ -9,8 +9,9 @@ use ichor_ir::{
 use indexmap::IndexMap;
 
 use super::{Input, c, escaped_string, is_word_character};
-use crate::cursor::{Cursor, check_length, syntax_error, unsupported};
+use crate::cursor::{Cursor, check_length};
 use crate::document::Document;
+use crate::errors::{syntax_error, unsupported};
 use crate::lexer::ERROR;
 use crate::{Fallible, exprs};
 

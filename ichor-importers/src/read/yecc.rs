@@ -9,8 +9,9 @@ use indexmap::IndexMap;
 
 use super::Input;
 use super::erlang::{self, Term};
-use crate::cursor::{Cursor, syntax_error};
+use crate::cursor::Cursor;
 use crate::document::Document;
+use crate::errors::syntax_error;
 use crate::rule_graph::bodies_mut;
 use crate::{Fallible, exprs};
 

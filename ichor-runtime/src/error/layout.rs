@@ -3,7 +3,7 @@
 use super::{Advice, Details, ErrorKind, Remedy, names};
 use crate::input::failure::Test;
 use crate::plan::{Token, TokenKind};
-use crate::text::columns::{Column, is_line_break};
+use crate::text::columns::{Column, starts_line};
 use alloc::format;
 
 /// Adds what `tests` say of `found` to an error that lists what was expected.
@@ -22,9 +22,7 @@ pub(super) fn describe(
         }
         return;
     }
-    let before = source.as_bytes()[..found.span.start as usize].iter().rev();
-    let starts_its_line =
-        before.copied().find(|byte| !matches!(byte, b' ' | b'\t')).is_none_or(is_line_break);
+    let starts_its_line = starts_line(source, found.span.start);
     let is_reindented = advice.is_some_and(|advice| matches!(advice.remedy, Remedy::Reindent(_)));
     let token = names::of_text(&source[found.span.range()]);
     let (message, note) = match test {

@@ -32,7 +32,7 @@ pub(crate) struct Segment {
     pub end: Cursor,
     /// The offset after the last byte that they may have depended on.
     pub examined: u32,
-    /// The same for all that their run had matched or tried before them.
+    /// `examined` for all that their run had matched or tried before them.
     pub examined_before: u32,
     /// `Context::edge` after them.
     pub edge: u32,

@@ -17,9 +17,9 @@ pub enum Failure {
         /// The leaves that could have stood there, in any order, repeats allowed.
         expected: Vec<KindId>,
     },
-    /// The same, where tests of spacing or layout have failed too.
+    /// `Unexpected`, where tests of spacing or layout have failed too.
     Misplaced { found: Token, expected: Vec<KindId>, tests: Vec<Test> },
-    /// The same from tables without a lexer, which spell out what they expected.
+    /// `Unexpected` from tables without a lexer, which spell out what they expected.
     Characters { found: Token, expected: Vec<String>, strings: Vec<StringRest> },
     /// A callback in a rule has failed with this message.
     Refused(Span, String),

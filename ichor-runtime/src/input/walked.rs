@@ -1,7 +1,8 @@
 //! What a document needs to know of the way that an engine has walked down to an edit or an error.
 //!
-//! A window is too short for the turns of lists on that way, so they would be walked in every later parse of a document. Once
-//! the trouble has left one, the fast path is shown all of it, and makes a segment of it again.
+//! A window is too short for the turns of lists on that way, so they would be walked in every later
+//! parse of a document. Once the trouble has left one, the fast path is shown all of it, and makes a
+//! segment of it again.
 
 use crate::Span;
 use crate::fast::List;

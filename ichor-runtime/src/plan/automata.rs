@@ -35,7 +35,7 @@ pub struct ContextualToken {
     pub kind: TokenKind,
     /// Its body.
     pub pattern: PatternId,
-    /// The same as an automaton, if it is regular.
+    /// Its body as an automaton, if it is regular.
     pub regular: Option<DfaId>,
     /// Sorted, inclusive ranges that hold every character that it can begin with.
     pub first: Table<(char, char)>,

@@ -125,7 +125,7 @@ pub enum StackOperation {
     Pop,
     /// Takes all texts from the top down.
     PeekAll,
-    /// The same, and removes them.
+    /// Matches as `PeekAll` does, and removes those texts.
     PopAll,
     /// Takes the texts between two indices from the bottom up. A negative one counts from the top.
     PeekSlice(i32, Option<i32>),

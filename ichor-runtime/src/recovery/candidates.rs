@@ -9,7 +9,7 @@ use crate::input::edits::{Edit, EditKind, Piece};
 use crate::input::failure::{Failure, Test};
 use crate::lexer::{Cursor, string_kind};
 use crate::plan::{Need, Token};
-use crate::text::columns::{Column, is_line_break};
+use crate::text::columns::{Column, starts_line};
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
@@ -221,10 +221,7 @@ fn of_a_string<'a>(
 /// The column of the token after `at`, if it is the first on its line.
 pub(super) fn column_of_line(search: &mut Search, at: Cursor) -> Option<Column> {
     let start = search.token(at)?.token.span.start;
-    let before = search.input.source.as_bytes()[..start as usize].iter().rev();
-    let is_first =
-        before.copied().find(|byte| !matches!(byte, b' ' | b'\t')).is_none_or(is_line_break);
-    is_first.then(|| search.input.column_in_source(start))
+    starts_line(search.input.source, start).then(|| search.input.column_in_source(start))
 }
 
 /// The edits that move a line in the window of `error`, or the rest of the block at the error.

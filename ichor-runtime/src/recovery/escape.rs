@@ -5,7 +5,6 @@
 
 use super::PATIENCE;
 use super::candidates::{QUOTES, STRING_BYTES, column_of_line};
-
 use super::closing;
 use super::search::{Error, Search};
 use crate::Span;

@@ -7,7 +7,6 @@ use super::Wanted;
 use super::round::{Frontier, Round};
 use super::trial::Trial;
 use crate::{ErrorKind, Node, Setup, Span, SyntaxError};
-
 use alloc::vec::Vec;
 
 /// The most repairs that are made to find the end of one item.

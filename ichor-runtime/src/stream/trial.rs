@@ -4,7 +4,6 @@
 use super::Wanted;
 use crate::input::Input;
 use crate::input::failure::Failure;
-
 use crate::{Node, Setup, Span, recovery};
 use alloc::string::String;
 use core::cmp::Reverse;

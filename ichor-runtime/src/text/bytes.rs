@@ -70,7 +70,7 @@ pub(crate) const NOT_TEXT: &str = "\u{fffd}";
 
 /// The text of some bytes, and the way between the offsets of the two.
 #[derive(Clone, Debug, Default)]
-pub struct Decoded {
+pub(crate) struct Decoded {
     text: String,
     blocks: Vec<Block>,
 }

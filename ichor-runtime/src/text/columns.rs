@@ -67,6 +67,12 @@ pub(crate) fn is_line_break(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r' | b'\x0c')
 }
 
+/// Whether only spaces and tabs stand before `offset` on its line.
+pub(crate) fn starts_line(source: &str, offset: u32) -> bool {
+    let mut before = source.as_bytes()[..offset as usize].iter().copied();
+    before.rfind(|byte| !matches!(byte, b' ' | b'\t')).is_none_or(is_line_break)
+}
+
 /// How many spaces `text` ends with, or fewer if they are many or the text is short.
 #[inline]
 fn trailing_spaces(text: &[u8]) -> usize {

@@ -7,7 +7,7 @@ use ichor_runtime::internal::plan::NameId;
 const SMALL: usize = 24;
 /// The steps that all the copies of a larger one may add up to.
 const COPIES: usize = 500;
-/// The same where nothing has to compile them.
+/// [`COPIES`] where nothing has to compile them.
 const VM_COPIES: usize = 2000;
 
 impl FastPlan {

@@ -6,7 +6,7 @@ use super::patterns::{class, procedure_of};
 use super::second::FirstBytes;
 use super::words::{Irregular, blocks, is_quick, quick_tokens};
 use super::{Input, Lexing, ModePlan, Origin, Planner, ProcedureId, Set, Step, Test};
-use crate::front::model::{ExprKind, Source};
+use crate::front::model::Source;
 use crate::tables::lexer::Regex;
 use ichor_ir::{CharSet, Count};
 use ichor_runtime::internal::fast::QuickTokens;
@@ -134,15 +134,6 @@ impl Planner<'_> {
         self.model.lexicon.renames.get(kind.index()).is_some_and(|renames| !renames.is_empty())
     }
 
-    /// The kinds of trivia that some rule looks for in a gap. The lexer need not note the others.
-    fn tested_trivia(&self) -> IndexSet<TokenKind> {
-        let tests = self.model.expressions().filter_map(|expr| match &expr.kind {
-            ExprKind::Trivia(kinds) => Some(kinds.ones().map(TokenKind::new)),
-            _ => None,
-        });
-        tests.flatten().collect()
-    }
-
     /// The tokens, if no two begin with the same byte. Then a rule can look at that byte, and scan
     /// the token in place: if the scan fails, no token matches there and no parse can get past.
     pub(super) fn fusable_tokens(&self) -> Option<Vec<Candidate>> {
@@ -150,7 +141,7 @@ impl Planner<'_> {
             || self.has_native_tokens()
             || !self.model.lexicon.contextual.is_empty()
             || self.model.remembers_text()
-            || !self.tested_trivia().is_empty()
+            || !self.model.tested_trivia().is_empty()
             || self.model.antlr.is_some()
         {
             return None;
@@ -198,7 +189,7 @@ impl Planner<'_> {
         let does_more =
             |info: &TokenInfo| has_native_tokens || !info.moves.is_empty() || info.refine.is_some();
         let mut applies: Vec<_> = lexicon.vocabulary.kinds.iter().map(does_more).collect();
-        let tested = self.tested_trivia();
+        let tested = self.model.tested_trivia();
         let is_only_noted = |kind: &TokenKind| {
             !applies[kind.index()]
                 && !self.is_renamed(*kind)

@@ -39,7 +39,6 @@ use dispatch::Dispatch;
 use facts::FactTable;
 use ichor_ir::Engine;
 use ichor_runtime::internal::fast::QuickTokens;
-
 use ichor_runtime::internal::plan::{
     CallbackRole, ListId, ModeId, ModeMove, PatternId, RuleId, TokenKind,
 };

@@ -2,7 +2,8 @@
 
 use ichor_ir::{CharSet, Span};
 
-use crate::cursor::{Cursor, syntax_error};
+use crate::cursor::Cursor;
+use crate::errors::syntax_error;
 use crate::read::control_escape;
 use crate::{Fallible, exprs};
 

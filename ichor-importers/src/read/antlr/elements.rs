@@ -1,9 +1,10 @@
 //! The alternatives of ANTLR's rules, in the lexer and the parser alike.
 
-use ichor_ir::{CharSet, Count, Expr, ExprKind, Literal};
+use ichor_ir::{CharSet, Expr, ExprKind, Literal};
 
 use super::{Marks, characters, identifier, is_token_name, opens, options, value};
-use crate::cursor::{Cursor, check_length, syntax_error};
+use crate::cursor::{Cursor, check_length};
+use crate::errors::syntax_error;
 use crate::read::is_word_character;
 use crate::{Fallible, exprs};
 
@@ -44,8 +45,7 @@ impl Reader {
             check_length(&label.text, label.span)?;
             element = ExprKind::Capture(label, Box::new(element)).at(cursor.since(start));
         }
-        let marks = [("?", Count::OPTIONAL), ("*", Count::STAR), ("+", Count::PLUS)];
-        let Some((_, count)) = marks.into_iter().find(|(mark, _)| cursor.eat(mark)) else {
+        let Some(count) = cursor.quantifier() else {
             return Ok(element);
         };
         let is_non_greedy = cursor.eat("?");

@@ -10,8 +10,9 @@ use ichor_ir::{Expr, FileId, Limits, Name, Rule, Span, Style};
 
 use super::{Input, furniture, is_word_character};
 use crate::Fallible;
-use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error};
+use crate::cursor::{CommentShape, Cursor, comment_among};
 use crate::document::Document;
+use crate::errors::syntax_error;
 use elements::Reader;
 
 /// Which rules a file may hold.

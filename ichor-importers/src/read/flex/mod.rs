@@ -11,8 +11,9 @@ use ichor_ir::{Name, Span};
 use indexmap::IndexSet;
 
 use super::{Input, is_word_character};
-use crate::cursor::{Cursor, is_blank, syntax_error, unsupported};
+use crate::cursor::{Cursor, is_blank};
 use crate::document::Document;
+use crate::errors::{syntax_error, unsupported};
 use crate::lexer::{EndRule, INITIAL, LexFile, LexRule};
 use crate::{Fallible, Unit};
 use actions::Actions;

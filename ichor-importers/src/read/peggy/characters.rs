@@ -7,7 +7,8 @@
 
 use ichor_ir::{CharSet, Expr, Span};
 
-use crate::cursor::{Cursor, unsupported};
+use crate::cursor::Cursor;
+use crate::errors::unsupported;
 use crate::read::{class_ranges, control_escape};
 use crate::{Fallible, exprs};
 

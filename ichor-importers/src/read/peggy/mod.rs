@@ -6,8 +6,9 @@ mod predicates;
 use ichor_ir::{Count, Expr, ExprKind, Name, Span};
 
 use super::{Input, escaped_string, is_word_character};
-use crate::cursor::{CommentShape, Cursor, comment_among, unsupported};
+use crate::cursor::{CommentShape, Cursor, comment_among};
 use crate::document::Document;
+use crate::errors::unsupported;
 use crate::{Fallible, exprs};
 use predicates::{Item, Predicates};
 

@@ -7,8 +7,9 @@ use std::collections::HashMap;
 use ichor_ir::{CharSet, Expr, ExprKind, Literal, Name, Rule, Span, StackOperation};
 
 use super::{Input, escaped_string, is_word_character};
-use crate::cursor::{CommentShape, Cursor, comment_among, syntax_error};
+use crate::cursor::{CommentShape, Cursor, comment_among};
 use crate::document::{Atomicity, Document};
+use crate::errors::syntax_error;
 use crate::rule_graph::body_of;
 use crate::{Fallible, exprs};
 

@@ -17,7 +17,7 @@ pub enum Refined {
     Keep,
     /// It becomes the token of this name, which the `@refine` lists.
     Into(&'static str),
-    /// The same, and it has this length in bytes, which may be less or more than its match has.
+    /// As [`Self::Into`], and it has this length in bytes, which may be less or more than its match has.
     Resized(&'static str, usize),
     /// It is a lexer error with this message.
     Reject(String),

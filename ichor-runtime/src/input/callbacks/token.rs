@@ -12,7 +12,6 @@ use crate::{Lexeme, Span};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::Display;
-
 use core::ops::Range;
 
 /// What the callback of a `@native` token sees. Its offsets count from the start of the token.

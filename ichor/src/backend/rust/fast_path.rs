@@ -6,7 +6,6 @@ use super::steps::Writer;
 use super::symbols::Symbols;
 use crate::fast::{FastPlan, Input, Origin, ProcedureId, Step};
 use crate::front::model::Model;
-
 use proc_macro2::TokenStream;
 use quote::quote;
 

@@ -11,12 +11,11 @@ mod steps;
 mod symbols;
 mod views;
 
-pub(crate) use comment::comment;
-use constant::Constant;
-
 use crate::fast::{Backend, FastPlan};
 use crate::files::GENERATED;
 use crate::tables::Compiled;
+pub(crate) use comment::comment;
+use constant::Constant;
 use ichor_runtime::internal::plan::Engine;
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -48,9 +48,15 @@ impl Parser<'_> {
             syntax_error(span, message, format!("replace it with {plain}")).fix(span, by)
         };
         let straighten = |closers: [char; 2], straight: char| {
-            let problem = replace("a curly quote", &format!("a straight `{straight}`"), &straight.to_string());
+            let problem = replace(
+                "a curly quote",
+                &format!("a straight `{straight}`"),
+                &straight.to_string(),
+            );
             let line = self.source[span.end as usize..].lines().next().unwrap_or_default();
-            let Some((inside, rest)) = line.split_once(closers).filter(|it| !it.0.contains(straight)) else {
+            let Some((inside, rest)) =
+                line.split_once(closers).filter(|it| !it.0.contains(straight))
+            else {
                 return problem;
             };
             let both = Span { end: span.end + (line.len() - rest.len()) as u32, ..span };

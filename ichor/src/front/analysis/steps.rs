@@ -109,7 +109,7 @@ fn is_plain(regex: &Pattern) -> bool {
     })
 }
 
-/// The same for items that are written alike, labels aside.
+/// What is equal for items that are written alike, labels aside.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Outline(usize);
 

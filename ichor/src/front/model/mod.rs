@@ -39,6 +39,15 @@ pub(crate) struct Model {
 }
 
 impl Model {
+    /// The kinds of trivia that some rule looks for in a gap.
+    pub fn tested_trivia(&self) -> indexmap::IndexSet<TokenKind> {
+        let tests = self.expressions().filter_map(|expr| match &expr.kind {
+            ExprKind::Trivia(kinds) => Some(kinds.ones().map(TokenKind::new)),
+            _ => None,
+        });
+        tests.flatten().collect()
+    }
+
     pub fn rule(&self, id: RuleId) -> &Rule {
         &self.rules[id.index()]
     }

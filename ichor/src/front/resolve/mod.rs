@@ -22,6 +22,7 @@ mod symbols;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod undefined;
 mod usage;
 
 use crate::front::model::{Lexicon, Model};

@@ -1,6 +1,6 @@
 //! The names of leaves that have none: strings, classes and regexes, as an author might write them.
 
-use ichor_ir::{CharSet, Count, Expr, ExprKind, Literal};
+use ichor_ir::{CharSet, Expr, ExprKind, Literal};
 use ichor_runtime::internal::bytes::{QuotedBytes, byte_of, encode};
 
 /// A longer class or regex is cut short.
@@ -32,9 +32,9 @@ pub(crate) fn characters(expr: &Expr) -> String {
         ExprKind::Not(body) => format!("(?!{})", characters(body)),
         ExprKind::Repeat(body, count) => match body.kind {
             ExprKind::Sequence(_) | ExprKind::Literal(_) | ExprKind::Repeat(..) => {
-                format!("({}){}", characters(body), quantifier(*count))
+                format!("({}){count}", characters(body))
             }
-            _ => characters(body) + &quantifier(*count),
+            _ => characters(body) + &count.to_string(),
         },
         _ => ".".to_owned(),
     }
@@ -44,16 +44,6 @@ pub(crate) fn shortened(spelling: &str) -> String {
     match (spelling.char_indices().nth(LONGEST), spelling.chars().next_back()) {
         (Some((end, _)), Some(closing)) => format!("{}…{closing}", &spelling[..end]),
         _ => spelling.to_owned(),
-    }
-}
-
-fn quantifier(count: Count) -> String {
-    match count {
-        Count::STAR => "*".to_owned(),
-        Count::PLUS => "+".to_owned(),
-        Count::OPTIONAL => "?".to_owned(),
-        Count { min, max: None } => format!("{{{min},}}"),
-        Count { min, max: Some(max) } => format!("{{{min},{max}}}"),
     }
 }
 

@@ -11,6 +11,12 @@ pub(super) struct Alphabet {
 }
 
 impl Alphabet {
+    /// About how many steps it takes to make the alphabet of `sets`.
+    pub fn cost(sets: &[&CharSet]) -> usize {
+        let edges: usize = sets.iter().map(|set| set.ranges().len()).sum();
+        sets.iter().filter(|set| set.as_single().is_none()).count() * edges
+    }
+
     pub fn new(sets: &[&CharSet]) -> Self {
         let edges = |&(low, high): &(char, char)| [Some(low), (high..=char::MAX).nth(1)];
         let edges = sets.iter().flat_map(|set| set.ranges()).flat_map(edges).flatten();

@@ -128,8 +128,7 @@ pub(super) fn determinise(
         budget: max_states * WORK_FOR_EACH_STATE,
     };
     let sets: Vec<_> = nfa.sets.iter().copied().collect();
-    let edges: usize = sets.iter().map(|set| set.ranges().len()).sum();
-    closure.spend(sets.iter().filter(|set| set.as_single().is_none()).count() * edges)?;
+    closure.spend(Alphabet::cost(&sets))?;
     let alphabet = Alphabet::new(&sets);
     let classes_in: Vec<_> = sets.iter().map(|set| alphabet.classes_in(set)).collect();
 

@@ -271,9 +271,9 @@ fn determinise(
 ) -> Result<(Dfa, Vec<(u16, TokenKind)>), TooLarge> {
     let max_states = max_states.min(usize::from(u16::MAX));
     let sets: Vec<_> = sets.iter().collect();
-    let edges: usize = sets.iter().map(|set| set.ranges().len()).sum();
+
     let max_work = 4 * max_states * WORK_FOR_EACH_STATE;
-    if sets.iter().filter(|set| set.as_single().is_none()).count() * edges > max_work {
+    if Alphabet::cost(&sets) > max_work {
         return Err(TooLarge);
     }
     let alphabet = Alphabet::new(&sets);

@@ -8,7 +8,7 @@ use crate::front::model::{Expr, ExprKind, Matcher, Model, Terminal};
 use ichor_ir::{Code, Count, Diagnostic, Span};
 use ichor_runtime::Quoted;
 use ichor_runtime::internal::plan::TokenKind;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 const LINE_BREAKS: [&str; 2] = ["\n", "\r\n"];
 /// The marks after which languages go on in the next line, and may have a comment first.
@@ -21,7 +21,7 @@ pub(super) fn check(trial: &Trial) -> Vec<Diagnostic> {
     if skipped.peek().is_none() {
         return Vec::new();
     }
-    let (needed, tested) = (needed_tokens(trial.model), tested_trivia(trial.model));
+    let (needed, tested) = (needed_tokens(trial.model), trial.model.tested_trivia());
     let mut found = Vec::new();
     for (mode, competitor, pattern) in skipped.filter(|it| !tested.contains(&it.1.kind)) {
         let warning = LINE_BREAKS.into_iter().find_map(|line_break| {
@@ -80,13 +80,4 @@ fn needed_tokens(model: &Model) -> HashMap<TokenKind, Span> {
         pending.extend(expr.children().iter().rev().map(|it| (it, inner_is_optional)));
     }
     needed
-}
-
-/// The skipped kinds that rules name, and so may take in the place of a line break.
-fn tested_trivia(model: &Model) -> HashSet<TokenKind> {
-    let tests = model.expressions().filter_map(|expr| match &expr.kind {
-        ExprKind::Trivia(kinds) => Some(kinds.ones().map(TokenKind::new)),
-        _ => None,
-    });
-    tests.flatten().collect()
 }

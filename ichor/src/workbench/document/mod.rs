@@ -13,7 +13,6 @@ pub use completion::Completion;
 pub use names::Role;
 
 use super::Highlight;
-
 use crate::front::aether::lexer::{self, Lexeme, Symbol};
 use crate::front::model::Model;
 use crate::front::{self, analysis};

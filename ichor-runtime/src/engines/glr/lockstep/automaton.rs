@@ -32,7 +32,7 @@ pub(super) enum Move {
     Overgrown,
     /// It leads to these readings, whose `Automaton::links` begin here.
     To(Row, u32),
-    /// The same, and the readings have a `Split`.
+    /// As `To`, for readings that have a `Split`.
     Deeper(Row, u32),
 }
 

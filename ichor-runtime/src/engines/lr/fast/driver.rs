@@ -1,11 +1,10 @@
 //! Parses by the tables, a transition at a time.
 
+use super::actions::own_node;
 use super::shifts::Pause;
 use super::stack::{Stack, Symbol};
 use super::tokens::Tokens;
-use super::transitions::{
-    Choice, ConflictId, Exit, Key, Transition, Transitions, UNREAD, own_node,
-};
+use super::transitions::{Choice, ConflictId, Exit, Key, Transition, Transitions, UNREAD};
 use crate::Span;
 use crate::engines::lr::{StateId, Tables};
 use crate::fast::{Ahead, Entry, Machine, Outcome, QuickTokens};

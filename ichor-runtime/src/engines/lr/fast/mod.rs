@@ -1,6 +1,7 @@
 //! The fast path of `lr`, and of `glr` as far as a [`Guide`] settles its conflicts. It builds the tree
 //! as it goes.
 
+mod actions;
 pub(crate) mod cache;
 mod driver;
 mod reshape;

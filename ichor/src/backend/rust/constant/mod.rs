@@ -11,7 +11,7 @@ use proc_macro2::TokenStream;
 pub(crate) trait Constant {
     fn literal(&self) -> Literal;
 
-    /// The same as tokens, for a value among code.
+    /// The literal as tokens, for a value among code.
     fn constant(&self) -> TokenStream {
         self.literal().text(0).parse().expect("a literal is valid Rust")
     }

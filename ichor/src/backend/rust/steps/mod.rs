@@ -65,7 +65,7 @@ impl<'a, 'm> Writer<'a, 'm> {
         }
     }
 
-    /// The same for `steps` that make no call. If they fail, `otherwise` starts again.
+    /// [`Self::reader`] for `steps` that make no call. If they fail, `otherwise` starts again.
     pub fn short_reader(
         mut self,
         effects: Effects<'a>,
