@@ -88,7 +88,10 @@ fn furthest<'a>(
         // Supplied text may open a comment, which would get further only by hiding other mistakes.
         let may_hide =
             search.input.is_scannerless() && edit.pieces.iter().any(|it| it.need == Need::Never);
-        if may_hide && best.is_some() || is_plain && (edit.from < previous || finalists > 1) {
+        if may_hide && best.is_some()
+            || is_plain && (edit.from < previous || finalists > 1)
+            || opens_endless_string(search, &edit, at)
+        {
             continue;
         }
         let mut reach = search.reach(&edit, near, false);
@@ -112,26 +115,44 @@ fn furthest<'a>(
 /// Without a lexer: whether `edit` leaves the engine in a long string or comment at `error`. It would
 /// get far there whatever the text held.
 fn opens_long_text<'a>(search: &mut Search<'_, 'a>, edit: &Edit<'a>, error: Cursor) -> bool {
+    let rest = &search.input.source[error.offset.max(edit.skipped.end) as usize..];
+    search.input.is_scannerless()
+        && rest.len() > STRING_BYTES
+        && [0, rest.floor_char_boundary(STRING_BYTES)]
+            .into_iter()
+            .all(|length| takes_nonsense(search, edit, error, length))
+}
+
+/// Without a lexer: whether `edit` supplies a quote that opens a string, and no other is in sight.
+fn opens_endless_string<'a>(search: &mut Search<'_, 'a>, edit: &Edit<'a>, error: Cursor) -> bool {
+    let rest = &search.input.source[edit.skipped.end as usize..];
+    let is_alone = |quote: &str| {
+        quote.starts_with(QUOTES) && !rest[..rest.floor_char_boundary(FAR as usize)].contains(quote)
+    };
+    search.input.is_scannerless()
+        && edit.pieces.iter().filter_map(|piece| piece.text).any(is_alone)
+        && takes_nonsense(search, edit, error, 0)
+}
+
+/// Whether, after `edit`, the engine takes nonsense at `error` and on each line of so many bytes more.
+fn takes_nonsense<'a>(
+    search: &mut Search<'_, 'a>,
+    edit: &Edit<'a>,
+    error: Cursor,
+    length: usize,
+) -> bool {
     /// No syntax takes this, and no string or comment ends at it.
     const NONSENSE: &str = "1 x ? @ =";
     let (lead, rest) = search.input.source[edit.skipped.end as usize..]
         .split_at(error.offset.saturating_sub(edit.skipped.end) as usize);
-    if !search.input.is_scannerless() || rest.len() <= STRING_BYTES {
-        return false;
-    }
-    let text = &rest[..rest.floor_char_boundary(STRING_BYTES)];
-    let mut takes_nonsense = |text: &'a str| {
-        let parts = text.split_inclusive(|it| it == '\n' || QUOTES.contains(&it));
-        let mut spoilt = edit.clone();
-
-        spoilt.pieces.extend(
-            [lead].into_iter().chain(parts).flat_map(|part| [part, NONSENSE]).map(Piece::text),
-        );
-        spoilt.skipped.end += (lead.len() + text.len()) as u32;
-        spoilt.kind = EditKind::Splice;
-        search.reach(&spoilt, spoilt.skipped.end + 1, false) > 0
-    };
-    takes_nonsense("") && takes_nonsense(text)
+    let parts = rest[..length].split_inclusive(|it| it == '\n' || QUOTES.contains(&it));
+    let mut spoilt = edit.clone();
+    spoilt
+        .pieces
+        .extend([lead].into_iter().chain(parts).flat_map(|part| [part, NONSENSE]).map(Piece::text));
+    spoilt.skipped.end += (lead.len() + length) as u32;
+    spoilt.kind = EditKind::Splice;
+    search.reach(&spoilt, spoilt.skipped.end + 1, false) > 0
 }
 
 /// The edit as a suggestion, unless that would say no more than the message does.

@@ -133,7 +133,8 @@ pub(super) fn parse<'s>(
     let last = settled.checked_sub(1).and_then(|offset| wanted.item_at(&tree, offset));
     // An item that only the next token has ended waits for that to fit, or it is a part of something spoilt.
     let seen = &source[..settled as usize];
-    let ends_line = error.is_some() && seen.ends_with('\n');
+    let ends_line =
+        error.is_some() && seen.ends_with('\n') && last.is_some_and(|it| !it.has_errors());
     let is_past = last.is_some_and(|last| {
         last.span().end == settled && (ends_line || is_whole(setup, seen, last))
     });

@@ -156,6 +156,16 @@ fn many_errors_in_free_text_lose_no_sound_item() {
 }
 
 #[test]
+fn an_item_that_is_cut_short_after_a_line_break_is_not_given() {
+    for engine in ["peg", "lr", "glr"] {
+        let rules = r#"@scannerless  s := item*  item := "{" ([a-z\n] | item)* "}" "\n""#;
+        let parser = language(&format!("@engine {engine} {rules}"));
+        let (found, _) = streamed(parser.stream("item").unwrap(), b"{a}\n{b\n", 1 << 10);
+        assert!(found.len() == 2 && found[1].contains("found end of input"), "{found:#?}");
+    }
+}
+
+#[test]
 fn memory_follows_the_item_and_not_the_input() {
     let nested = format!("{{[[{}()]{}]}}", "(a (é)),\n".repeat(500), ",[(b),(c)]".repeat(500));
     let modes = r#"N := [a-z]+  OPEN := "<" @push(inner)  @mode inner { TEXT := [^>]+  CLOSE := ">" @pop }  s := item*  item := N OPEN TEXT? CLOSE"#;

@@ -391,3 +391,13 @@ fn an_input_that_stops_in_free_text_is_ended_under_glr() {
     let keys = recovered.tree.root().descendants().filter(|node| node.name() == "key");
     assert_eq!((keys.count(), recovered.errors.len()), (3, 1));
 }
+
+#[test]
+fn no_quote_is_supplied_that_nothing_closes() {
+    let rules = r#"@scannerless  s := (row "\r" "\n")*  row := field ("," field)*  field := "\"" [^"]* "\"" | [a-z]+"#;
+    for engine in crate::support::ENGINES {
+        let recovered = crate::support::parser(engine, rules)
+            .parse_recovering("a,b\r\nc,d\ne,f\ng,h\r\ni,j\r\n");
+        assert_eq!(recovered.tree.root().captures("row").count(), 5, "{}", recovered.tree);
+    }
+}
