@@ -210,6 +210,55 @@ fn a_list_whose_items_can_end_anywhere_stays_on_the_fast_path() {
 }
 
 #[test]
+fn a_non_greedy_loop_in_a_list_stays_on_the_fast_path() {
+    for (rules, item) in [
+        ("s : t* EOF ; t : '(' .*? ')' ;", "(a)"),
+        ("s : (N | x)+ EOF ; x : ',' | t ; t : '(' .*? ')' ;", "a(a,a),"),
+        ("s : .*? (t .*?)* EOF ; t : '(' ')' ;", "a()a"),
+    ] {
+        let [usual, _] = twins(rules);
+        let text = item.repeat(5_000);
+        assert_eq!(fall_back(&mut usual.setup(), &text), None, "{rules}");
+        let tree = usual.parse(&text).unwrap();
+        assert_eq!(tree.root().descendants().filter(|it| it.name() == "t").count(), 5_000);
+    }
+}
+
+/// A forecast then compares a turn that is whole with one that is open.
+#[test]
+fn random_non_greedy_loops_give_the_trees_of_the_plain_twin() {
+    let mut accepted = 0;
+    for seed in 0..80 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let [outer, inner] = [(); 2].map(|()| ["*", "+", "*?", "+?"][random.usize(..4)]);
+        let mut sequence = |atoms: &[&str]| random_sequence(random, atoms, 1);
+        let (first, last) = (sequence(&["t", "A", "'('"]), sequence(&["t", "B", "."]));
+        let mut pick = |texts: &[&'static str]| texts[random.usize(..texts.len())];
+        let (lead, body) = (pick(&["", "", ".*?", "A*?"]), pick(&[".", "y", "(A | .)", "(t | .)"]));
+        let (turn, end) =
+            (pick(&["x", "t", "(t .*?)", "(x | A)"]), pick(&["", "", "t?", "x", ".*"]));
+        let item = [format!("{first} | t"), format!("t | {last}"), format!("t B | t | {last}")];
+        let text = format!(
+            "grammar G; s : {lead} {turn}{outer} {end} EOF ; x : {} ;
+            t : '(' {body}{inner} ')' | B A*? ; y : A | '(' | ')' | A B ; A : 'a' ; B : 'b' ;",
+            item[random.usize(..3)]
+        );
+        let load = |loader: ichor::Loader| loader.load_text("G.g4", &text)?.compile();
+        let Ok(usual) = load(Grammar::loader()) else { continue };
+        let plain = load(Grammar::loader().unoptimised()).unwrap();
+        for _ in 0..12 {
+            let pieces = ["(a)", "(a)", "()", "(", ")", "a", "b"];
+            let input: String = (0..random.usize(..7)).map(|_| pieces[random.usize(..7)]).collect();
+            let [usual, plain] =
+                [&usual, &plain].map(|it| it.parse(&input).map(|tree| format!("{tree:#}")).ok());
+            assert_eq!(usual, plain, "{input:?} under {text}");
+            accepted += usize::from(usual.is_some());
+        }
+    }
+    assert!(accepted > 300, "{accepted}");
+}
+
+#[test]
 fn a_long_right_recursion_ends_within_one_forecast() {
     let parser =
         grammar("grammar G; s : x 'b' 'c' | x y 'd' ; x : 'a' x | 'a' 'b' 'e' | 'a' ; y : 'b' ;")
@@ -566,4 +615,17 @@ fn a_message_parts_the_words_of_a_name_and_keeps_to_common_rules() {
     let message = |input| usual.parse(input).unwrap_err().message().to_owned();
     assert_eq!(message("="), "expected e or `{`, found end of input");
     assert_eq!(message("#"), "expected a parse HTML tag, found end of input");
+}
+
+#[test]
+fn a_string_stands_for_no_token_that_has_options() {
+    let text = "grammar G; s : 'a' EOF ; A options { caseInsensitive=true; } : 'a' ;";
+    let parser = grammar(text).parser();
+    assert!(parser.recognize("a").is_ok() && parser.recognize("A").is_err());
+}
+
+#[test]
+fn a_number_for_a_name_is_refused() {
+    grammar("grammar G; s : A ; A : 'a' ; C : 'c' -> type(1) ;").refused(&["by its number"]);
+    grammar("grammar G; e : e '+' e<p=1> | 'a' ;").refused(&["ANTLR's own use"]);
 }

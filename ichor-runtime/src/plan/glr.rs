@@ -9,6 +9,10 @@ use super::{RuleId, Table, TokenKind};
 pub struct Extras {
     /// By `NonterminalId`, in tables that are forecast: the states that it may lead to, or none if those are many.
     pub targets: Table<Table<StateId>>,
+    /// In tables that are forecast and have a non-greedy loop, sorted: each state whose symbol can
+    /// become a part of only one item, turns of its own aside. With that item's nonterminal, and
+    /// how many of its symbols are on the stack.
+    pub parents: Table<(StateId, NonterminalId, u32)>,
     /// The rules that may derive themselves over the same text, sorted.
     pub cyclic: Table<RuleId>,
     /// By `ProductionId`, if the pick is ANTLR's. Else empty.

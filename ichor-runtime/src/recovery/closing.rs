@@ -5,7 +5,7 @@
 
 use super::candidates::column_of_line;
 use super::escape::closers;
-use super::repair::Horizons;
+use super::repair::{Horizons, opens_endless_string};
 use super::search::{Error, Search};
 use crate::input::edits::{Edit, Piece};
 use crate::lexer::Cursor;
@@ -147,7 +147,9 @@ fn with_closers<'a>(
     (least..=route.len()).map(|count| Edit { pieces: route[..count].into(), ..*skipping }).find(
         |edit| {
             let Horizons { near, far } = horizons(search, edit);
-            search.reach(edit, near, false) >= near && search.reach(edit, far, true) >= far
+            search.reach(edit, near, false) >= near
+                && search.reach(edit, far, true) >= far
+                && !opens_endless_string(search, edit, edit.to())
         },
     )
 }

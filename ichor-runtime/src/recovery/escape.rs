@@ -6,6 +6,7 @@
 use super::PATIENCE;
 use super::candidates::{QUOTES, STRING_BYTES, column_of_line};
 use super::closing;
+use super::repair::opens_endless_string;
 use super::search::{Error, Search};
 use crate::Span;
 use crate::input::edits::{Edit, Piece};
@@ -165,7 +166,9 @@ fn skip_on<'a>(
                 let edit = Edit { pieces: route.pieces[..supplied].into(), ..skipping };
                 let enough = search.enough(edit.to());
                 let reach = search.reach(&edit, enough, false);
-                if search.is_enough(reach, edit.to()) {
+                if search.is_enough(reach, edit.to())
+                    && !opens_endless_string(search, &edit, error.cursor())
+                {
                     let cost = cost + usize::from(search.leaves_mode_open(&edit)) * OPEN_MODE_COST;
                     best = best.filter(|best| best.0 <= cost).or(Some((cost, edit)));
                 }

@@ -124,7 +124,11 @@ fn opens_long_text<'a>(search: &mut Search<'_, 'a>, edit: &Edit<'a>, error: Curs
 }
 
 /// Without a lexer: whether `edit` supplies a quote that opens a string, and no other is in sight.
-fn opens_endless_string<'a>(search: &mut Search<'_, 'a>, edit: &Edit<'a>, error: Cursor) -> bool {
+pub(super) fn opens_endless_string<'a>(
+    search: &mut Search<'_, 'a>,
+    edit: &Edit<'a>,
+    error: Cursor,
+) -> bool {
     let rest = &search.input.source[edit.skipped.end as usize..];
     let is_alone = |quote: &str| {
         quote.starts_with(QUOTES) && !rest[..rest.floor_char_boundary(FAR as usize)].contains(quote)

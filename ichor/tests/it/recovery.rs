@@ -398,6 +398,7 @@ fn no_quote_is_supplied_that_nothing_closes() {
     for engine in crate::support::ENGINES {
         let recovered = crate::support::parser(engine, rules)
             .parse_recovering("a,b\r\nc,d\ne,f\ng,h\r\ni,j\r\n");
-        assert_eq!(recovered.tree.root().captures("row").count(), 5, "{}", recovered.tree);
+        let last = recovered.tree.root().captures("row").last().unwrap();
+        assert_eq!((last.text(), recovered.errors.len()), ("i,j", 1), "{}", recovered.tree);
     }
 }

@@ -4,7 +4,7 @@ use ichor_ir::{CharSet, Expr, ExprKind, Literal};
 
 use super::{Marks, characters, identifier, is_token_name, opens, options, value};
 use crate::cursor::{Cursor, check_length};
-use crate::errors::syntax_error;
+use crate::errors::{syntax_error, unsupported};
 use crate::read::is_word_character;
 use crate::{Fallible, exprs};
 
@@ -148,6 +148,10 @@ fn element_options(cursor: &mut Cursor) -> Fallible<bool> {
     loop {
         let name = value(cursor)?;
         if cursor.eat("=") {
+            if name.text == "p" {
+                let help = "remove it, and give the operator its precedence by the order of the alternatives";
+                return Err(unsupported(name.span, "the option `p` is for ANTLR's own use", help));
+            }
             is_right |= value(cursor)?.text == "right" && name.text == "assoc";
         }
         if !cursor.eat(",") {

@@ -12,7 +12,7 @@ use super::{Input, furniture, is_word_character};
 use crate::Fallible;
 use crate::cursor::{CommentShape, Cursor, comment_among};
 use crate::document::Document;
-use crate::errors::syntax_error;
+use crate::errors::{syntax_error, unsupported};
 use elements::Reader;
 
 /// Which rules a file may hold.
@@ -194,6 +194,7 @@ impl Reader {
         ignore_case: bool,
     ) -> Fallible<(Expr, Vec<Command>)> {
         let own = if opens(cursor, "options") { options(cursor)? } else { Vec::new() };
+        let has_options = !own.is_empty();
         let own = own.iter().rfind(|(option, _)| option.text == "caseInsensitive");
         self.ignore_case = own.map_or(ignore_case, |(_, value)| value.text == "true");
         self.in_lexer = true;
@@ -210,7 +211,11 @@ impl Reader {
             let message = "commands stand in a token that has several alternatives";
             return Err(syntax_error(span, message, "put the alternatives in parentheses"));
         }
-        Ok((crate::exprs::choice(bodies, span), commands.swap_remove(0)))
+        let body = crate::exprs::choice(bodies, span);
+        // A string in a rule stands for no token that has options, as for none in parentheses.
+        let body =
+            if has_options { ichor_ir::ExprKind::Group(Box::new(body)).at(span) } else { body };
+        Ok((body, commands.swap_remove(0)))
     }
 
     /// Reads a parser rule from after its name.
@@ -330,6 +335,12 @@ fn commands(cursor: &mut Cursor) -> Fallible<Vec<Command>> {
         let mut argument = || {
             cursor.expect("(")?;
             let argument = value(cursor)?;
+            if !name.text.eq_ignore_ascii_case("channel")
+                && argument.text.parse::<u32>().is_ok_and(|it| it > 0)
+            {
+                let message = "a token or a mode is given by its number";
+                return Err(unsupported(argument.span, message, "write its name"));
+            }
             cursor.expect(")").map(|()| argument)
         };
         // ANTLR finds a command by its name with a capital, so that spelling works too.

@@ -5,6 +5,7 @@ pub(crate) mod ending;
 mod fast;
 mod input;
 mod log;
+mod nonterminals;
 mod plain;
 mod prefix;
 mod recognizer;

@@ -3,7 +3,7 @@
 //! It is all of the `lr` engine, and `glr` runs on it up to a conflict. It can log the derivation.
 
 use super::recognizer::{Driver, FREE_STEPS};
-use super::{Action, Event, NonterminalId, StateId, Step, Tables, ending};
+use super::{Action, Event, NonterminalId, StateId, Tables, ending};
 use crate::Span;
 use crate::fast::List;
 use crate::input::failure::Failure;
@@ -328,38 +328,5 @@ impl<'a> Driver<'a> for PlainStack<'a> {
     fn restore(&mut self, top: &Top) {
         self.vertices.truncate(self.pinned);
         self.top = *top;
-    }
-}
-
-impl Tables {
-    fn productions_of(&self, nonterminal: NonterminalId) -> &[super::Production] {
-        &self.productions[self.nonterminals[nonterminal.index()].productions.range()]
-    }
-
-    /// Whether `nonterminal` grows by turns.
-    pub(crate) fn is_list(&self, nonterminal: NonterminalId) -> bool {
-        self.productions_of(nonterminal).iter().any(|it| it.repeats)
-    }
-
-    /// Whether `nonterminal` may add a record to the tree.
-    fn may_capture(&self, nonterminal: NonterminalId) -> bool {
-        let (mut reached, mut done) = (Vec::from([nonterminal]), 0);
-        while let Some(&next) = reached.get(done) {
-            for production in self.productions_of(next) {
-                for step in &self.steps[production.steps.range()] {
-                    match *step {
-                        Step::Skip => {}
-                        Step::Call(callee, _) if reached.contains(&callee) => {}
-                        Step::Call(callee, _) => reached.push(callee),
-                        Step::Leaf(_) | Step::Open | Step::Close(_) => return true,
-                    }
-                }
-                if production.node.is_some() {
-                    return true;
-                }
-            }
-            done += 1;
-        }
-        false
     }
 }

@@ -7,6 +7,7 @@ use super::overlay::{Row, overlay};
 use super::timing::Timing;
 use crate::front::model::Model;
 use crate::front::model::Terminals;
+use ichor_runtime::internal::glr::Turn;
 use ichor_runtime::internal::lr::{self, Action, ProductionId, Role, Slice, StateId, Step, Tables};
 use ichor_runtime::internal::plan::Table;
 use ichor_runtime::internal::plan::{KindId, StringRest, TokenKind};
@@ -114,6 +115,9 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
     }
     if tables.are_forecast() {
         tables.glr.targets = targets(automaton);
+        if tables.glr.preferences.iter().any(|it| it.turn == Turn::NonGreedy) {
+            tables.glr.parents = parents(automaton);
+        }
     }
     if !tables.ranges.is_empty() {
         tables.ascii = ('\0'..='\x7f').map(|character| tables.classify(character)).collect();
@@ -133,6 +137,23 @@ fn targets(automaton: &Automaton) -> Table<Table<StateId>> {
         Some(states).filter(|it| it.len() <= MOST).into_iter().flatten().collect()
     };
     targets.into_iter().map(few).collect()
+}
+
+/// `Extras::parents`.
+fn parents(automaton: &Automaton) -> Table<(StateId, lr::NonterminalId, u32)> {
+    let items = &automaton.items;
+    let is_own_turn = |item: &ItemId| {
+        let preference =
+            items.item(*item).production.and_then(|id| items.production(id).preference);
+        items.symbols_before(*item) == 1 && preference.is_some_and(|it| it.turn != Turn::No)
+    };
+    let parents = (0..).map(StateId).zip(&automaton.states).filter_map(|(id, state)| {
+        let mut kernel = state.kernel.iter().copied().filter(|item| !is_own_turn(item));
+        let item = kernel.next().filter(|_| kernel.next().is_none())?;
+        let nonterminal = items.productions[items.item(item).production?.index()].0;
+        Some((id, nonterminal, items.symbols_before(item) as u32))
+    });
+    parents.collect()
 }
 
 /// A flat table in which equal lists are stored once.

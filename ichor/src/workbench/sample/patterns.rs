@@ -119,7 +119,10 @@ impl<'a> Speller<'a> {
         let printable = ascii.flat_map(|&(low, high)| low.max(' ')..=high.min('~'));
         let readable: Vec<_> = printable.chain(set.contains('\n').then_some('\n')).collect();
         self.spend(readable.len() / 4)?;
-        if !readable.is_empty() && self.random.u8(..16) > 0 {
+        // The Kelvin sign is a case of `k`, but few other tools take it for one.
+        let is_one_letter =
+            readable.first().is_some_and(|&it| CharSet::single(it).case_folded() == *set);
+        if is_one_letter || !readable.is_empty() && self.random.u8(..16) > 0 {
             return self.random.choice(readable);
         }
         let &(low, high) = self.random.choice(set.ranges())?;

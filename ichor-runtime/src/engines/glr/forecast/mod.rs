@@ -5,6 +5,7 @@
 //! read and on the symbols that were popped. So they are kept in a decision tree, whose nodes each ask
 //! for one more of either.
 
+mod loops;
 mod open;
 mod rivals;
 mod stacks;

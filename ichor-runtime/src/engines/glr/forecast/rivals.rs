@@ -28,7 +28,7 @@ impl Stacks<'_> {
     }
 
     /// Gives `vertex` the best of its derivations. `None` if it is no reduction of this forecast.
-    fn decided(&mut self, vertex: u32) -> Option<u32> {
+    pub(super) fn decided(&mut self, vertex: u32) -> Option<u32> {
         let mut rival = mem::replace(&mut self.work.vertices[vertex as usize].rival, NONE);
         while let Some(&Vertex { action, previous, rival: next, .. }) =
             self.work.vertices.get(rival as usize)
@@ -42,7 +42,7 @@ impl Stacks<'_> {
         (self.vertex(vertex).production().0 != NONE).then_some(vertex)
     }
 
-    fn prefers(&mut self, pair: [u32; 2], extent: Extent) -> Option<bool> {
+    pub(super) fn prefers(&mut self, pair: [u32; 2], extent: Extent) -> Option<bool> {
         self.has_given_up |= self.nesting == MAX_NESTING;
         if self.has_given_up {
             return None;
@@ -67,7 +67,7 @@ impl Stacks<'_> {
         }
         let mut tops = mem::take(&mut self.work.shifted);
         sort_by_number(&mut tops, |&top| u64::from(self.vertex(top).hash()));
-        let mut kept = mem::take(&mut self.work.active);
+        let (mut kept, mut is_undecided) = (mem::take(&mut self.work.active), false);
         'tops: for top in tops.drain(..) {
             for index in (0..kept.len()).rev() {
                 if self.vertex(kept[index]).hash() != self.vertex(top).hash() {
@@ -76,13 +76,13 @@ impl Stacks<'_> {
                 match self.beats([top, kept[index]]) {
                     Some(true) => _ = kept.remove(index),
                     Some(false) => continue 'tops,
-                    None => {}
+                    None => is_undecided = true,
                 }
             }
             kept.push(top);
         }
         // Stacks that nothing tells apart yet are compared again only when they have multiplied.
-        self.work.next_cull = kept.len() + kept.len() / 2 + 1;
+        self.work.next_cull = if is_undecided { kept.len() + kept.len() / 2 + 1 } else { 2 };
         (self.work.shifted, self.work.active) = (kept, tops);
     }
 
@@ -90,8 +90,8 @@ impl Stacks<'_> {
     ///
     /// Stacks with the same states accept the same inputs by the same actions. So their trees first
     /// differ in the lowest symbols that end apart.
-    fn beats(&mut self, mut tops: [u32; 2]) -> Option<bool> {
-        let mut lowest = None;
+    fn beats(&mut self, stacks: [u32; 2]) -> Option<bool> {
+        let (mut tops, mut lowest) = (stacks, None);
         while tops[0] != tops[1] {
             self.work.steps += 1;
             let [one, other] = tops.map(|top| self.work.vertices.get(top as usize));
@@ -102,12 +102,19 @@ impl Stacks<'_> {
             tops = [one.below, other.below];
         }
         let [one, other] = lowest?;
-        let pair = [self.decided(one)?, self.decided(other)?];
-        self.prefers(pair, Extent::MayGoOn)
+        let is_first_shorter = self.end(one) < self.end(other);
+        let (top, shorter, longer) =
+            if is_first_shorter { (stacks[0], one, other) } else { (stacks[1], other, one) };
+        if self.has_left_loop(top, shorter, longer) {
+            return Some(is_first_shorter);
+        }
+        let pair = self.decided(one).zip(self.decided(other));
+        pair.and_then(|pair| self.prefers(pair.into(), Extent::MayGoOn))
+            .or_else(|| Some(self.next_turn_wins(top, shorter, longer)? == is_first_shorter))
     }
 
     /// The children of a reduction's vertex, the last first.
-    fn children(&self, vertex: u32) -> impl Iterator<Item = u32> {
+    pub(super) fn children(&self, vertex: u32) -> impl Iterator<Item = u32> {
         let vertex = self.vertex(vertex);
         core::iter::successors(Some(vertex.previous), |&child| Some(self.vertex(child).below))
             .take_while(move |&it| it != vertex.below)

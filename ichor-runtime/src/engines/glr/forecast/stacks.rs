@@ -56,6 +56,10 @@ impl Vertex {
         self.hash_below.wrapping_add(scatter(self.state.0) as u32)
     }
 
+    pub fn is_token(self) -> bool {
+        matches!(Action::unpack(self.action & !CHOSEN), Action::Shift(_))
+    }
+
     pub fn production(self) -> ProductionId {
         match Action::unpack(self.action & !CHOSEN) {
             Action::Reduce(production) => production,

@@ -78,9 +78,10 @@ constant_enum! {
 
 impl Constant for Extras {
     fn literal(&self) -> Literal {
-        let Self { targets, cyclic, preferences, endings, plain, walks } = self;
+        let Self { targets, parents, cyclic, preferences, endings, plain, walks } = self;
         let fields = [
             targets.literal().named("targets"),
+            parents.literal().named("parents"),
             cyclic.literal().named("cyclic"),
             preferences.literal().named("preferences"),
             endings.literal().named("endings"),
