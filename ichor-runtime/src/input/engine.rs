@@ -57,8 +57,9 @@ pub trait Engine: Sync {
 /// What readings that advance together tell of the source of an input.
 #[derive(Clone, Copy)]
 pub(crate) struct Lockstep {
-    /// The offset up to which no further text changes the tree, unless the source has an error.
-    pub settled: fn(&Input) -> Option<u32>,
+    /// The offset up to which no further text changes the tree, and a tree of a little more than
+    /// that. `None` if the source has an error.
+    pub settled: fn(&Input) -> Option<(u32, TreeBuilder)>,
     /// Up to an offset, in order: stretches that leave the readings as they found them.
     pub loops: fn(&Input, u32) -> Vec<Span>,
 }

@@ -65,6 +65,16 @@ impl Walks {
         &self.alternatives[end.unwrap_or_default().range()]
     }
 
+    /// Whether `item` is in an alternative of its unit's own nonterminal, and not of another corner.
+    pub(crate) fn is_of_goal(&self, item: ItemId) -> bool {
+        let corner = self.items[item.index()..].iter().find_map(|item| match *item {
+            Item::End { corner, .. } => Some(corner),
+            Item::Again(_) => Some(Corner::GOAL),
+            _ => None,
+        });
+        corner.is_none_or(|it| it == Corner::GOAL)
+    }
+
     pub(crate) fn holds(&self, set: TerminalSet, terminal: TokenKind) -> bool {
         self.sets[set.index() + terminal.index() / 32] >> (terminal.0 % 32) & 1 == 1
     }

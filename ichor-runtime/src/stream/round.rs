@@ -3,7 +3,7 @@
 use super::Wanted;
 use crate::error::Reporter;
 use crate::fast::Segment;
-use crate::input::{Input, Prefix, Progress};
+use crate::input::{Input, Lockstep, Prefix, Progress};
 use crate::lexer::Cursor;
 use crate::plan::{Engine, RuleId, Tag};
 use crate::text::columns::is_line_break;
@@ -68,20 +68,32 @@ pub(super) fn parse<'s>(
         Ok(input) => input,
         Err(error) => return Round { error: Some(error), ..Round::default() },
     };
+    let lockstep = input.engine.lockstep(input.plan);
+    if let Some(Lockstep { settled, loops }) = lockstep.filter(|_| !is_last)
+        && let Some((offset, records)) = settled(&input)
+    {
+        let Some(last) = offset.checked_sub(1) else { return Round::default() };
+        let tree = setup.finish(&input, source, records);
+        let needed_from = wanted.item_at(&tree, last).map_or(offset, |item| item.span().start);
+        let (frontier, cuts) = (Frontier { offset, is_past: false }, loops(&input, needed_from));
+        return Round { tree: Some(tree), frontier, cuts, ..Round::default() };
+    }
+    // Readings in lockstep that have come this far have met an error, which no further text mends.
+    let may_go_on = !is_last && lockstep.is_none();
     let whole = setup.run_whole(&mut input, true);
     if is_last && let Ok(records) = whole.or_else(|_| setup.parse_by_engine(&mut input)) {
         let tree = Some(setup.finish(&input, source, records));
         return Round { tree, frontier: Frontier::END, ..Round::default() };
     }
     // While a long token lacks its end, the engine would take all that is inside it for other tokens.
-    if let Some(offset) = held_up.filter(|_| !is_last)
+    if let Some(offset) = held_up.filter(|_| may_go_on)
         && let (Some(settled), _) = probe(&mut input, Cursor::at(offset + HELD_UP_BYTES / 2))
         && settled <= offset
     {
         return Round::default();
     }
     let (settled, abandoned) =
-        if is_last { (None, Vec::new()) } else { probe(&mut input, Cursor::END) };
+        if may_go_on { probe(&mut input, Cursor::END) } else { (None, Vec::new()) };
     if settled == Some(0) {
         return Round::default();
     }
@@ -141,7 +153,7 @@ pub(super) fn parse<'s>(
     let needed_from = last.map_or(settled, |last| last.span().start);
     segments.retain(|segment| segment.end.offset < needed_from);
     let lists = segments.chunk_by(|one, next| (one.list, one.end) == (next.list, next.start));
-    let cuts = match input.engine.lockstep(input.plan) {
+    let cuts = match lockstep {
         Some(lockstep) => (lockstep.loops)(&input, needed_from),
         None => lists.filter_map(|list| cut(setup, &mut input, list, &abandoned)).collect(),
     };
@@ -153,9 +165,6 @@ pub(super) fn parse<'s>(
 /// the long stretches that readings have read in vain, and must be able to read again. The engine
 /// stops at `horizon`.
 fn probe(input: &mut Input, horizon: Cursor) -> (Option<u32>, Vec<Span>) {
-    if let Some(lockstep) = input.engine.lockstep(input.plan) {
-        return ((lockstep.settled)(input), Vec::new());
-    }
     let Some(mut engine) = input.engine.recognizer(input, input.root) else {
         return (None, Vec::new());
     };

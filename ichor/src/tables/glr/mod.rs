@@ -33,7 +33,7 @@ pub(crate) fn build(grammar: &Grammar) -> Extras {
 /// Makes the plain twin of `engine`, if that is `glr`.
 pub(crate) fn remove_short_cuts(engine: &mut Engine) {
     if let Engine::Lr(tables) = engine {
-        (tables.glr.plain, tables.glr.walks) = (true, None);
+        tables.glr.plain = true;
     }
 }
 

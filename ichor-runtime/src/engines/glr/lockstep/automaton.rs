@@ -57,6 +57,8 @@ pub(super) struct State {
     pub readings: Arc<Readings>,
     /// How many readings it has.
     pub count: u32,
+    /// Whether that is one, and none of its open nodes is sure to be wrapped in another.
+    pub is_certain: bool,
     /// How deep the deepest is.
     pub depth: u32,
     pub split: Option<Split>,
@@ -110,7 +112,9 @@ impl Automaton {
         let readings: Arc<[Frame]> = readings.into();
         self.rows.insert(Arc::clone(&readings), row);
         let depth = readings.iter().map(|frame| frame.depth + 1).max().unwrap_or(0);
-        self.states.push(State { count: readings::count(&readings), depth, readings, split });
+        let count = readings::count(&readings);
+        let is_certain = count == 1 && readings.iter().all(|frame| walks.is_of_goal(frame.item));
+        self.states.push(State { count, is_certain, depth, readings, split });
         row
     }
 

@@ -38,8 +38,8 @@ struct Context {
     below: u32,
     /// The frames in it and in all below it.
     depth: u32,
-    /// Whether it and all below it have one hole each.
-    has_one_hole: bool,
+    /// Whether it and all below it are [certain](super::automaton::State::is_certain).
+    is_certain: bool,
 }
 
 /// A push or a pop of a context, which has this many readings in each hole.
@@ -130,18 +130,18 @@ impl<'a> Simulation<'a> {
             if depth > self.max_depth {
                 return Err(GaveUp);
             }
-            let has_one_hole = self.is_one_reading(Head { row, ..head });
-            self.contexts.push(Context { row, below: head.context, depth, has_one_hole });
+            let is_certain = self.is_certain(Head { row, ..head });
+            self.contexts.push(Context { row, below: head.context, depth, is_certain });
             head = Head { row: inner, context: self.contexts.len() as u32 - 1 };
             note(Turn::Push(self.automaton.state(inner).count));
         }
         Ok(Some((head, links)))
     }
 
-    /// Whether `head` is just one reading.
-    pub fn is_one_reading(&self, head: Head) -> bool {
-        self.automaton.state(head.row).count == 1
-            && self.contexts.get(head.context as usize).is_none_or(|it| it.has_one_hole)
+    /// Whether `head` is just one reading, whose open nodes stand where they will in the tree.
+    pub fn is_certain(&self, head: Head) -> bool {
+        self.automaton.state(head.row).is_certain
+            && self.contexts.get(head.context as usize).is_none_or(|it| it.is_certain)
     }
 
     /// The terminals that some reading of `head` takes.

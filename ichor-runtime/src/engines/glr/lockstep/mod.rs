@@ -55,11 +55,12 @@ pub(super) fn parse(
     start: u32,
     tree: &mut TreeBuilder,
 ) -> Option<Result<(), Failure>> {
-    let (machine, head) = Simulation::new(tables, rule, &input.options).ok()?;
+    let (machine, head) =
+        Simulation::new(tables, rule, &input.options).ok().filter(|_| !tables.glr.plain)?;
     let text = input.text_from(start);
     let moves = Vec::with_capacity(text.len() + 1);
     let mut sweep = Sweep { machine, head, moves, turns: Vec::new() };
-    let outcome = sweep.run(&text);
+    let outcome = sweep.run(&text, true);
     input.work += sweep.machine.automaton.work * STEPS_PER_CALL;
     if let Some(offset) = outcome.ok()? {
         return Some(Err(sweep
@@ -82,12 +83,16 @@ struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    /// Gives the offset of the first character that no reading takes, if `source` is not accepted.
-    fn run(&mut self, source: &str) -> Result<Option<u32>, GaveUp> {
+    /// Takes `source`, and then the end of the input if it `is_whole`. Gives the offset of the first
+    /// that no reading takes, if there is one.
+    fn run(&mut self, source: &str, is_whole: bool) -> Result<Option<u32>, GaveUp> {
         let mut offset = 0;
         loop {
             offset += self.run_known(&source[offset..]);
             let (next, taken) = (source[offset..].chars().next(), self.moves.len() as u32);
+            if next.is_none() && !is_whole {
+                return Ok(None);
+            }
             let terminal = next.map_or(TokenKind::END, |next| self.machine.tables.classify(next));
             let note = |turn| match turn {
                 Turn::Pop(_) => self.turns.push((taken, turn)),
@@ -121,7 +126,7 @@ impl Sweep<'_> {
         end
     }
 
-    /// Follows the reading that took the end back to the start, and puts its scripts in `moves`.
+    /// Follows the one reading that is left back to the start, and puts its scripts in `moves`.
     fn trace_back(&mut self) {
         let links = &*self.machine.automaton.links;
         let (mut reading, mut holes, mut end) = (0, Vec::new(), self.moves.len());
@@ -142,6 +147,7 @@ impl Sweep<'_> {
         }
     }
 
+    /// Makes the edits of the scripts. Nodes that are then still open end with `source`.
     fn build(&self, source: &str, start: u32, tree: &mut TreeBuilder) {
         let mut open: Vec<(Tag, Mark, u32)> = Vec::new();
         // The node that ended last.
@@ -179,6 +185,11 @@ impl Sweep<'_> {
                         }
                     }
                 }
+            }
+        }
+        for node in open.into_iter().rev() {
+            if node.0.kind != Tag::TRANSPARENT.kind || node.1 != tree.mark() {
+                close(tree, node, start + source.len() as u32);
             }
         }
     }

@@ -14,7 +14,7 @@ pub(crate) fn read(
     wanted: Option<&dyn Fn(Cursor) -> bool>,
     budget: &mut Budget,
 ) -> Option<Reach> {
-    let tables = Tables::of(input.plan);
+    let tables = Some(Tables::of(input.plan)).filter(|it| !it.glr.plain)?;
     let (mut machine, mut head) = Simulation::new(tables, rule, &input.options).ok()?;
     let (mut reached, mut end) = (start, None);
     loop {

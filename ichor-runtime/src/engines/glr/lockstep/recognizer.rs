@@ -24,7 +24,8 @@ pub(crate) fn recognizer<'a>(
         return Some(Box::new(graph));
     };
     let now = (head, Cursor::default());
-    Some(Box::new(Lockstep { machine, now, saved: now, graph, gave_up: false }))
+    let gave_up = machine.tables.glr.plain;
+    Some(Box::new(Lockstep { machine, now, saved: now, graph, gave_up }))
 }
 
 struct Lockstep<'a> {
@@ -95,10 +96,19 @@ impl<'a> Recognizer<'a> for Lockstep<'a> {
     }
 
     fn toward_end(&mut self, input: &Input<'a>) -> Option<Piece<'a>> {
-        if self.gave_up {
-            return self.graph.toward_end(input);
-        }
-        let (begins, tables) = (self.machine.toward_end(self.now.0), self.machine.tables);
+        let tables = self.machine.tables;
+        let head = match self.gave_up {
+            false => self.now.0,
+            // The graph cannot tell, and the plain twin must end an input as the usual parser does.
+            true if tables.glr.plain => {
+                input.text_from(0).chars().try_fold(self.saved.0, |head, next| {
+                    self.machine.taken += 1;
+                    Some(self.machine.take(head, tables.classify(next), |_| {}).ok()??.0)
+                })?
+            }
+            true => return None,
+        };
+        let begins = self.machine.toward_end(head);
         Piece::characters()
             .find(|text| text.chars().all(|it| begins(tables.classify(it))))
             .map(Piece::text)

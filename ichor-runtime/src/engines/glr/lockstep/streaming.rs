@@ -1,16 +1,22 @@
 //! What a stream asks of the lockstep parser: which text is settled, and which it can do without.
 
+use super::Sweep;
 use super::machine::{GaveUp, Head, Simulation};
 use crate::Span;
 use crate::engines::lr::Tables;
+use crate::fast::TreeBuilder;
 use crate::input::{Input, Lockstep};
 use alloc::vec::Vec;
 
 /// A shorter loop is not worth a cut.
 const SHORTEST_CUT: u32 = 32;
+/// Loops begin and end only at multiples of this, which spares most of the search.
+const STRIDE: u32 = 8;
 
-pub(crate) const LOCKSTEP: Lockstep =
-    Lockstep { settled: |input| settled(input).unwrap_or(Some(0)), loops };
+pub(crate) const LOCKSTEP: Lockstep = Lockstep {
+    settled: |input| settled(input).unwrap_or_else(|GaveUp| Some(Default::default())),
+    loops,
+};
 
 /// Shows `visit` each offset up to `end` at which a character starts, with the readings before that.
 /// Gives whether the readings have taken all those characters.
@@ -34,15 +40,23 @@ fn sweep(
 }
 
 /// See [`Lockstep::settled`]. Where one reading alone has taken a character, every tree goes through it.
-fn settled(input: &Input) -> Result<Option<u32>, GaveUp> {
-    let (mut settled, mut previous) = (0, 0);
+fn settled(input: &Input) -> Result<Option<(u32, TreeBuilder)>, GaveUp> {
+    let mut end = 0;
     let fits = sweep(input, input.source.len() as u32, |machine, offset, head| {
-        if machine.is_one_reading(head) {
-            settled = previous;
-        }
-        previous = offset;
+        end = if machine.is_certain(head) { offset } else { end };
     })?;
-    Ok(fits.then_some(settled))
+    if !fits {
+        return Ok(None);
+    }
+    let (text, mut tree) = (&input.source[..end as usize], TreeBuilder::default());
+    let (machine, head) = Simulation::new(Tables::of(input.plan), input.root, &input.options)?;
+    let mut sweep =
+        Sweep { machine, head, moves: Vec::with_capacity(text.len()), turns: Vec::new() };
+    sweep.run(text, false)?;
+    sweep.trace_back();
+    sweep.build(text, 0, &mut tree);
+    // A node that ends with the last character is closed only by the next.
+    Ok(Some((text.char_indices().next_back().map_or(0, |last| last.0 as u32), tree)))
 }
 
 /// A set of readings on the way through a text whose loops have been erased.
@@ -59,6 +73,9 @@ fn loops(input: &Input, end: u32) -> Vec<Span> {
     // By the number of a row: the index of its last stop, or one past all stops.
     let (mut way, mut last_stops) = (Vec::<Stop>::new(), Vec::new());
     let outcome = sweep(input, end, |machine, offset, head| {
+        if offset % STRIDE != 0 {
+            return;
+        }
         let row = machine.automaton.number(head.row);
         if row >= last_stops.len() {
             last_stops.resize(row + 1, usize::MAX);
