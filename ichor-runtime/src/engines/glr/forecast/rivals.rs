@@ -82,7 +82,9 @@ impl Stacks<'_> {
             kept.push(top);
         }
         // Stacks that nothing tells apart yet are compared again only when they have multiplied.
-        self.work.next_cull = if is_undecided { kept.len() + kept.len() / 2 + 1 } else { 2 };
+        // A non-greedy loop adds a stack before its rival can be dropped, and so must not wait.
+        let waits = is_undecided || self.tables.glr.parents.is_empty();
+        self.work.next_cull = if waits { kept.len() + kept.len() / 2 + 1 } else { 2 };
         (self.work.shifted, self.work.active) = (kept, tops);
     }
 
