@@ -56,6 +56,7 @@ fn edit(
         "{context}"
     );
     assert!(*document.tree() == wanted.tree, "{context}");
+    assert_eq!(document.is_truncated(), wanted.is_truncated, "{context}");
     for node in document.root().descendants() {
         let is_flaw = |it: ichor_runtime::Node| it.is_error() || it.is_missing();
         assert_eq!(node.has_errors(), is_flaw(node) || node.children().any(|it| it.has_errors()));
