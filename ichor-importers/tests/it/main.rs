@@ -3,6 +3,7 @@
 mod abnf;
 mod antlr;
 mod antlr_lists;
+mod antlr_random;
 mod bnf;
 mod callbacks;
 mod convert;
