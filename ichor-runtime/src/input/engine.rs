@@ -44,7 +44,7 @@ pub trait Engine: Sync {
     ) -> Option<Box<dyn Recognizer<'a> + 'a>>;
 
     /// What serves a stream in place of segments, if all readings advance together under `plan`.
-    fn lockstep(&self, _plan: &Plan) -> Option<Lockstep> {
+    fn lockstep(&self, _plan: &Plan) -> Option<LockstepStreaming> {
         None
     }
 
@@ -56,7 +56,7 @@ pub trait Engine: Sync {
 
 /// What readings that advance together tell of the source of an input.
 #[derive(Clone, Copy)]
-pub(crate) struct Lockstep {
+pub(crate) struct LockstepStreaming {
     /// The offset up to which no further text changes the tree, and a tree of a little more than
     /// that. `None` if the source has an error.
     pub settled: fn(&Input) -> Option<(u32, TreeBuilder)>,

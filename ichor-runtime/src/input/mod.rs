@@ -20,7 +20,7 @@ mod tokens;
 mod walked;
 
 pub use engine::Engine;
-pub(crate) use engine::{Checkpoint, Cut, Lockstep, Prefix, Progress, Recognizer};
+pub(crate) use engine::{Checkpoint, Cut, LockstepStreaming, Prefix, Progress, Recognizer};
 pub(crate) use short_cuts::{ShortCut, ShortCuts};
 pub(crate) use walked::USUAL_LOOK;
 

@@ -55,24 +55,24 @@ impl Walks {
         self.items[item.index()]
     }
 
-    /// The alternatives that have an operand, in the unit that holds `item`.
-    pub(crate) fn wrappers(&self, item: ItemId) -> &[ItemId] {
+    /// The corner and the wrappers of the alternative that holds `item`.
+    fn end_of(&self, item: ItemId) -> (Corner, Slice) {
         let end = self.items[item.index()..].iter().find_map(|item| match *item {
-            Item::End { wrappers, .. } => Some(wrappers),
-            Item::Again(_) => Some(Slice::default()),
+            Item::End { corner, wrappers, .. } => Some(Some((corner, wrappers))),
+            Item::Again(_) => Some(None),
             _ => None,
         });
-        &self.alternatives[end.unwrap_or_default().range()]
+        end.flatten().unwrap_or((Corner::GOAL, Slice::default()))
+    }
+
+    /// The alternatives that have an operand, in the unit that holds `item`.
+    pub(crate) fn wrappers(&self, item: ItemId) -> &[ItemId] {
+        &self.alternatives[self.end_of(item).1.range()]
     }
 
     /// Whether `item` is in an alternative of its unit's own nonterminal, and not of another corner.
     pub(crate) fn is_of_goal(&self, item: ItemId) -> bool {
-        let corner = self.items[item.index()..].iter().find_map(|item| match *item {
-            Item::End { corner, .. } => Some(corner),
-            Item::Again(_) => Some(Corner::GOAL),
-            _ => None,
-        });
-        corner.is_none_or(|it| it == Corner::GOAL)
+        self.end_of(item).0 == Corner::GOAL
     }
 
     pub(crate) fn holds(&self, set: TerminalSet, terminal: TokenKind) -> bool {

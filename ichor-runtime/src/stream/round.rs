@@ -3,7 +3,7 @@
 use super::Wanted;
 use crate::error::Reporter;
 use crate::fast::Segment;
-use crate::input::{Input, Lockstep, Prefix, Progress};
+use crate::input::{Input, LockstepStreaming, Prefix, Progress};
 use crate::lexer::Cursor;
 use crate::plan::{Engine, RuleId, Tag};
 use crate::text::columns::is_line_break;
@@ -69,7 +69,7 @@ pub(super) fn parse<'s>(
         Err(error) => return Round { error: Some(error), ..Round::default() },
     };
     let lockstep = input.engine.lockstep(input.plan);
-    if let Some(Lockstep { settled, loops }) = lockstep.filter(|_| !is_last)
+    if let Some(LockstepStreaming { settled, loops }) = lockstep.filter(|_| !is_last)
         && let Some((offset, records)) = settled(&input)
     {
         let Some(last) = offset.checked_sub(1) else { return Round::default() };

@@ -25,7 +25,7 @@ pub use forecast::{ForecastMemory, run_with_forecast};
 use crate::Tree;
 use crate::engines::lr::{self, Matcher, Tables};
 use crate::input::failure::Failure;
-use crate::input::{Cut, Engine, Input, Lockstep, Prefix, Recognizer};
+use crate::input::{Cut, Engine, Input, LockstepStreaming, Prefix, Recognizer};
 use crate::lexer::Cursor;
 use crate::plan::{self, RuleId};
 use crate::tree::builder::TreeBuilder;
@@ -78,8 +78,8 @@ impl Engine for Glr {
         lockstep::recognizer(input, rule)
     }
 
-    fn lockstep(&self, plan: &plan::Plan) -> Option<Lockstep> {
-        plan.vocabulary.scannerless.then_some(lockstep::LOCKSTEP)
+    fn lockstep(&self, plan: &plan::Plan) -> Option<LockstepStreaming> {
+        plan.vocabulary.scannerless.then_some(lockstep::STREAMING)
     }
 
     fn recognizes_slowly(&self, plan: &plan::Plan) -> bool {

@@ -54,7 +54,7 @@ impl Findings {
         })
     }
 
-    /// Hands what a nested parse shares with the one around it from one to the other.
+    /// Swaps the names and answers that a nested parse shares with the parse around it.
     pub(super) fn swap_shared(&mut self, other: &mut Self) {
         core::mem::swap(&mut self.names, &mut other.names);
         core::mem::swap(&mut self.ahead, &mut other.ahead);

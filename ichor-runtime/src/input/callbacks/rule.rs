@@ -29,7 +29,7 @@ pub struct RuleInput<'i, 'a> {
     call: u32,
     /// Whether the callback has taken a [`Place`], and so may come back to match a rule again.
     may_seek: Cell<bool>,
-    /// By rule and cursor: the matches since then. Without them, nested calls would take exponential time.
+    /// By rule and cursor: the matches since the first `Place`. Without them, nested calls would take exponential time.
     matches: NumberMap<Option<Built>>,
 }
 

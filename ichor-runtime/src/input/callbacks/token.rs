@@ -80,7 +80,8 @@ impl<'a> TokenInput<'_, 'a> {
             let end = inner.fast_prefix(rule, start, &mut tree, |_| {}).0;
             let end = end.or_else(|_| inner.engine.parse_prefix(inner, prefix, &mut tree));
             inner.memory.findings.graft(inner.plan, &mut tree);
-            // Where a token ends as it begins, each would else look ahead through all the others.
+            // The look-ahead may take a closing backtick for an opening one, and so on to the end of
+            // the input. Keeping its answer makes that happen once, and not for each token.
             let findings = &mut inner.memory.findings;
             if let Some((key, answer)) = findings.last_answer.take()
                 && key[0] >= end.as_ref().map_or(0, |end| end.offset)

@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 impl Stacks<'_> {
     /// Whether the stack under `top` has left a non-greedy loop of single tokens, `shorter`, which
     /// another stack has read on to `longer`.
-    pub(super) fn has_left_loop(&self, top: u32, shorter: u32, longer: u32) -> bool {
+    pub(super) fn has_exited_loop(&self, top: u32, shorter: u32, longer: u32) -> bool {
         let turn = self.vertex(longer);
         if turn.production().0 == NONE || self.preference(longer).turn != Turn::NonGreedy {
             return false;
@@ -72,7 +72,7 @@ impl Stacks<'_> {
     }
 
     /// Whether the symbols `open`, the last first, become a turn that wins over the whole `turn` that
-    /// begins where they do. It goes down that one to where the two part.
+    /// begins where they do. The search goes down the derivation of `turn` to where the two differ.
     fn open_turn_wins(&mut self, open: &[u32], turn: u32) -> Option<bool> {
         let (mut open, mut whole) = (open.iter().rev().copied().peekable(), turn);
         loop {
@@ -93,7 +93,7 @@ impl Stacks<'_> {
                         let extent = if is_longer { Extent::Whole } else { Extent::MayGoOn };
                         self.prefers([own, rival], extent)
                     }
-                    // All stacks hold a symbol from the time of one, so `own` is more turns of it.
+                    // `rival` was on the stack before the conflict, so `own` is more turns of it.
                     (Some(own), None) => Some(self.preference(own).turn == Turn::Greedy),
                     _ => None,
                 };

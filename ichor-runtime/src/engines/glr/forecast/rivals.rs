@@ -82,7 +82,8 @@ impl Stacks<'_> {
             kept.push(top);
         }
         // Stacks that nothing tells apart yet are compared again only when they have multiplied.
-        // A non-greedy loop adds a stack before its rival can be dropped, and so must not wait.
+        // With a non-greedy loop, stacks are compared at each token while that decides something.
+        // Else each turn would add a stack before the last was dropped, and the forecast never end.
         let waits = is_undecided || self.tables.glr.parents.is_empty();
         self.work.next_cull = if waits { kept.len() + kept.len() / 2 + 1 } else { 2 };
         (self.work.shifted, self.work.active) = (kept, tops);
@@ -107,7 +108,7 @@ impl Stacks<'_> {
         let is_first_shorter = self.end(one) < self.end(other);
         let (top, shorter, longer) =
             if is_first_shorter { (stacks[0], one, other) } else { (stacks[1], other, one) };
-        if self.has_left_loop(top, shorter, longer) {
+        if self.has_exited_loop(top, shorter, longer) {
             return Some(is_first_shorter);
         }
         let pair = self.decided(one).zip(self.decided(other));

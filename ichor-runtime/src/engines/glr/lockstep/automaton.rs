@@ -57,7 +57,7 @@ pub(super) struct State {
     pub readings: Arc<Readings>,
     /// How many readings it has.
     pub count: u32,
-    /// Whether that is one, and none of its open nodes is sure to be wrapped in another.
+    /// Whether it has just one reading, and left recursion need not wrap any of its open nodes.
     pub is_certain: bool,
     /// How deep the deepest is.
     pub depth: u32,
@@ -76,7 +76,7 @@ pub(super) struct Automaton {
     rows: BTreeMap<Arc<Readings>, Row>,
     script_ids: BTreeMap<Arc<[Edit]>, u32>,
     filled: NumberMap<Row>,
-    /// See [`super::ending::rests`]. It is empty until recovery needs it.
+    /// By `ItemId`: the shortest rest of its unit. It is empty until recovery needs it.
     pub rests: Vec<Rest>,
     /// About how much memory it holds.
     pub bytes: usize,

@@ -24,7 +24,7 @@ mod streaming;
 
 pub(crate) use prefix::read;
 pub(crate) use recognizer::recognizer;
-pub(crate) use streaming::LOCKSTEP;
+pub(crate) use streaming::STREAMING;
 
 use crate::engines::lr::Tables;
 use crate::fast::{Mark, Tag, TreeBuilder};

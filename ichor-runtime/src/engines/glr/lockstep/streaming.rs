@@ -5,15 +5,15 @@ use super::machine::{GaveUp, Head, Simulation};
 use crate::Span;
 use crate::engines::lr::Tables;
 use crate::fast::TreeBuilder;
-use crate::input::{Input, Lockstep};
+use crate::input::{Input, LockstepStreaming};
 use alloc::vec::Vec;
 
-/// A shorter loop is not worth a cut.
+/// A *loop* is text that leaves the readings as it found them. A shorter one is not worth a cut.
 const SHORTEST_CUT: u32 = 32;
 /// Loops begin and end only at multiples of this, which spares most of the search.
 const STRIDE: u32 = 8;
 
-pub(crate) const LOCKSTEP: Lockstep = Lockstep {
+pub(crate) const STREAMING: LockstepStreaming = LockstepStreaming {
     settled: |input| settled(input).unwrap_or_else(|GaveUp| Some(Default::default())),
     loops,
 };
@@ -39,7 +39,8 @@ fn sweep(
     Ok(true)
 }
 
-/// See [`Lockstep::settled`]. Where one reading alone has taken a character, every tree goes through it.
+/// The offset before the last character that one reading alone has taken, and that reading's tree.
+/// Every tree of a longer input goes through it. `None` if the source has an error.
 fn settled(input: &Input) -> Result<Option<(u32, TreeBuilder)>, GaveUp> {
     let mut end = 0;
     let fits = sweep(input, input.source.len() as u32, |machine, offset, head| {
@@ -68,7 +69,7 @@ struct Stop {
     earlier: usize,
 }
 
-/// See [`Lockstep::loops`].
+/// The stretches before `end` after which the readings are as they were before, in order.
 fn loops(input: &Input, end: u32) -> Vec<Span> {
     // By the number of a row: the index of its last stop, or one past all stops.
     let (mut way, mut last_stops) = (Vec::<Stop>::new(), Vec::new());
