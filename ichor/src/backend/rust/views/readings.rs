@@ -12,6 +12,9 @@ struct Reading {
     captures: u8,
     /// Whether it takes text that means something and is not captured.
     has_operator: bool,
+    /// Whether it takes a `(`, and a `)`, that is not captured.
+    opens: bool,
+    closes: bool,
 }
 
 const MANY: u8 = 2;
@@ -19,13 +22,19 @@ const MANY: u8 = 2;
 type Readings = BTreeSet<Reading>;
 
 fn only(captures: u8, has_operator: bool) -> Readings {
-    [Reading { captures, has_operator }].into()
+    [Reading { captures, has_operator, opens: false, closes: false }].into()
 }
 
 fn then(first: &Readings, second: &Readings) -> Readings {
     let both = |a: &Reading, b: &Reading| Reading {
         captures: (a.captures + b.captures).min(MANY),
-        has_operator: a.has_operator || b.has_operator,
+        // Parentheses that do not enclose the capture are an operator, as in `callee "(" ")"`.
+        has_operator: a.has_operator
+            || b.has_operator
+            || a.captures > 0 && b.opens
+            || a.closes && b.captures > 0,
+        opens: a.opens || b.opens,
+        closes: a.closes || b.closes,
     };
     first.iter().flat_map(|a| second.iter().map(move |b| both(a, b))).collect()
 }
@@ -47,7 +56,7 @@ impl Contents {
 
     /// Whether the default action could pass a value on and lose an operator, as in `"-" factor`.
     pub fn drops_operator(&self) -> bool {
-        self.readings.contains(&Reading { captures: 1, has_operator: true })
+        self.readings.iter().any(|reading| reading.captures == 1 && reading.has_operator)
     }
 }
 
@@ -141,7 +150,10 @@ impl Surveyor<'_> {
             ExprKind::Terminal(it) if it.captured => self.capture(it.tag.kind, it.tag.label),
             ExprKind::Terminal(it) => {
                 let text = self.model.schema.kind(it.tag.kind).fixed_text.as_deref();
-                only(0, !text.is_some_and(|text| matches!(text.trim(), "" | "(" | ")" | ";")))
+                let text = text.map(str::trim);
+                let has_operator = !matches!(text, Some("" | "(" | ")" | ";"));
+                let (opens, closes) = (text == Some("("), text == Some(")"));
+                [Reading { captures: 0, has_operator, opens, closes }].into()
             }
             ExprKind::Native { label, .. } => {
                 self.kinds.entry(*label).or_default().insert(KindId::ERROR);
@@ -154,5 +166,20 @@ impl Surveyor<'_> {
             | ExprKind::Bof
             | ExprKind::Eof => only(0, false),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn parentheses_are_an_operator_unless_they_enclose_the_capture() {
+        let drops = |body: &str| {
+            let text = format!("@grammar \"g\" @root s s := {body}");
+            let grammar = crate::Grammar::from_text(&text).unwrap();
+            let all = grammar.with_compiled(|it| super::survey(&it.model)).unwrap();
+            all.values().any(super::Contents::drops_operator)
+        };
+        assert!(drops(r#"DIGIT "(" ")""#) && drops(r#""(" ")" DIGIT"#));
+        assert!(!drops(r#""(" "(" DIGIT ")" ")" ";""#));
     }
 }
