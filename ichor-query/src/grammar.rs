@@ -2,7 +2,7 @@
 
 use crate::error::Problem;
 use crate::pattern::Label;
-use crate::syntax::Word;
+use crate::syntax::{Word, spelled};
 use fixedbitset::FixedBitSet;
 use ichor_runtime::internal::bytes::{QuotedBytes, encode};
 use ichor_runtime::internal::plan::{Content, KindClass, KindInfo, NameId, Plan};
@@ -88,7 +88,9 @@ impl<'p> Grammar<'p> {
         }
         let named =
             schema.kinds.iter().filter(|it| matches!(it.class, KindClass::Rule | KindClass::Token));
-        Err(problem.suggest(text, named.flat_map(|it| [&*it.name, self.name(it.capture)])))
+        let names =
+            Vec::from_iter(named.flat_map(|it| [&*it.name, self.name(it.capture)]).map(spelled));
+        Err(problem.suggest(text, names.iter().map(String::as_str)))
     }
 
     /// The kinds that `(_)` means.

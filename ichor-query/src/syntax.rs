@@ -248,10 +248,21 @@ impl Reader<'_> {
         Ok(Word { text, span: Span::new(opening.start, self.offset()) })
     }
 
-    /// The name of a kind or a label, which in some notations may hold signs.
+    /// The name of a kind or a label, which in some notations may hold signs. A `\` keeps one from ending it.
     fn name(&mut self) -> Option<Word> {
         self.peek().filter(|&first| first != '.')?;
-        self.run(|it| !it.is_whitespace() && !"()[]\"@:;!?*+#".contains(it))
+        let (start, mut text) = (self.offset(), String::new());
+        loop {
+            let mut characters = self.rest.chars();
+            let (first, second) = (characters.next(), characters.clone().next());
+            match (first, second) {
+                (Some('\\'), Some(next)) if ends_name(next) => text.extend(characters.next()),
+                (Some(first), _) if !ends_name(first) => text.push(first),
+                _ => break,
+            }
+            self.rest = characters.as_str();
+        }
+        Some(Word { text, span: Span::new(start, self.offset()) }).filter(|it| !it.text.is_empty())
     }
 
     fn run(&mut self, belongs: impl Fn(char) -> bool) -> Option<Word> {
@@ -304,6 +315,15 @@ impl Reader<'_> {
         let found = self.peek().map_or("the end".into(), |character| format!("`{character}`"));
         Problem::new(self.here(), format!("expected {what}, found {found}"))
     }
+}
+
+fn ends_name(character: char) -> bool {
+    character.is_whitespace() || "()[]\"@:;!?*+#".contains(character)
+}
+
+/// A name as a query has to spell it.
+pub(crate) fn spelled(name: &str) -> String {
+    name.chars().flat_map(|it| ends_name(it).then_some('\\').into_iter().chain([it])).collect()
 }
 
 fn is_in_capture(character: char) -> bool {

@@ -6,7 +6,10 @@ use ichor_runtime::{Report, SyntaxError};
 
 /// The report of `error`, with a further remedy where the cause may be in the grammar.
 pub fn report(grammar: &Grammar, error: &SyntaxError, source: &str) -> Report {
-    grammar.advice(error, source).into_iter().fold(error.report(), Report::help)
+    let flags = [("Options::max_depth", "--max-depth"), ("Options::max_work", "--max-work")];
+    let flag = flags.iter().find(|(field, _)| error.help().is_some_and(|it| it.contains(field)));
+    let flag = flag.map(|(_, flag)| format!("in the command, that is `{flag}`"));
+    grammar.advice(error, source).into_iter().chain(flag).fold(error.report(), Report::help)
 }
 
 /// Says so if `peg` fails only because it keeps to the first alternative that matches.

@@ -61,6 +61,13 @@ fn every_alternative_that_can_be_reached_is() {
 }
 
 #[test]
+fn the_texts_of_the_stack_of_pest_are_repeated() {
+    let rules =
+        r#"l = { PUSH("a"+ | "b") ~ "-" ~ PEEK ~ PUSH_LITERAL("q") ~ PEEK[..-1] ~ POP ~ POP_ALL }"#;
+    assert!(sample("l.pest", rules).contains("reached 3 of 3"));
+}
+
+#[test]
 fn what_cannot_be_sampled_is_explained() {
     let sandbox = Sandbox::new()
         .with("long.aether", r#"@grammar "a" @root a  a := "x"{500}"#)

@@ -176,6 +176,15 @@ fn other_kinds_of_grammar() {
 }
 
 #[test]
+fn a_name_may_hold_a_blank() {
+    let grammar = ichor::Grammar::loader().load_text("g.ebnf", r#"a = my name; my name = "z";"#);
+    let parser = grammar.unwrap().compile().unwrap();
+    assert_eq!(shown(&parser, r"(a (my\ name) @x)", &parser.parse("z").unwrap()), "x=z");
+    let error = Query::new(&parser, "(my_name)").unwrap_err().to_string();
+    assert!(error.contains(r"did you mean `my\ name`?"), "{error}");
+}
+
+#[test]
 fn a_range_gives_the_matches_that_reach_into_it() {
     let source = format!("# a\ndef f {{ {} g(1; }} # b\nlet c;", "h(x, 2); ".repeat(12));
     let tree = script().parse_recovering(&source).tree;

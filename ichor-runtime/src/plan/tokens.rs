@@ -130,3 +130,15 @@ pub enum StackOperation {
     /// Takes the texts between two indices from the bottom up. A negative one counts from the top.
     PeekSlice(i32, Option<i32>),
 }
+
+impl StackOperation {
+    /// The texts that [`Self::PeekSlice`] takes of a stack of this height. `None` if it lacks some.
+    pub fn slice(start: i32, end: Option<i32>, height: usize) -> Option<core::ops::Range<usize>> {
+        let index = |written: i32| match usize::try_from(written) {
+            Ok(index) => (index <= height).then_some(index),
+            Err(_) => height.checked_sub(written.unsigned_abs() as usize),
+        };
+        let (start, end) = (index(start)?, end.map_or(Some(height), index)?);
+        Some(start.min(end)..end)
+    }
+}

@@ -80,14 +80,9 @@ fn apply(
         StackOperation::PeekSlice(start, end) => {
             wanted.extend(texts.entries(*stack).map(|entry| entry.1));
             wanted.reverse();
-            let length = wanted.len();
-            let index = |written: i32| match usize::try_from(written) {
-                Ok(index) => (index <= length).then_some(index),
-                Err(_) => length.checked_sub(written.unsigned_abs() as usize),
-            };
-            let (start, end) = (index(start)?, end.map_or(Some(length), index)?);
-            wanted.truncate(end);
-            wanted.drain(..start.min(end));
+            let range = StackOperation::slice(start, end, wanted.len())?;
+            wanted.truncate(range.end);
+            wanted.drain(..range.start);
         }
     }
     Some(wanted)

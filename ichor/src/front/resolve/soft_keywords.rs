@@ -32,7 +32,11 @@ pub(super) fn split(
         if !seen.insert(leaf) {
             continue;
         }
-        at_most(LONGEST, word.text.chars().count(), "characters in a soft keyword", expr.span)?;
+        if word.text.chars().count() > LONGEST {
+            let message = format!("this soft keyword has more than {LONGEST} characters");
+            let help = "write it in double quotes, as a reserved word";
+            return Err(Diagnostic::error(Code::Limit, expr.span, message, help).into());
+        }
         let text: Vec<_> = word.char_sets().collect();
         let mut search = Search { patterns: &tables.patterns, text, ends: HashMap::new(), steps };
         let mut bearers = IndexSet::new();

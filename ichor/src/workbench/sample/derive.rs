@@ -7,7 +7,7 @@ use crate::tables::Compiled;
 use crate::workbench::Coverage;
 use crate::workbench::coverage::matched;
 use ichor_ir::{Layout, Span};
-use ichor_runtime::internal::plan::{NameId, RuleId};
+use ichor_runtime::internal::plan::{CallbackId, CallbackRole, NameId, RuleId, StackOperation};
 use std::collections::HashMap;
 
 /// An alternative to reach.
@@ -42,6 +42,9 @@ pub(super) struct Deriver<'a> {
     indent: usize,
     /// The texts that `$label` may recall, the latest last.
     remembered: Vec<(NameId, String)>,
+    /// pest's stack of texts, and the lengths of the text at which its open marks were set.
+    stack: Vec<String>,
+    marks: Vec<usize>,
 }
 
 impl<'a> Deriver<'a> {
@@ -57,6 +60,8 @@ impl<'a> Deriver<'a> {
             most_bytes: 0,
             indent: 0,
             remembered: Vec::new(),
+            stack: Vec::new(),
+            marks: Vec::new(),
         }
     }
 
@@ -178,8 +183,33 @@ impl<'a> Deriver<'a> {
             }
             ExprKind::And(_) | ExprKind::Not(_) | ExprKind::Bof | ExprKind::Eof => Some(()),
             ExprKind::ClearEdge => Some(()),
-            ExprKind::Terminal(_) | ExprKind::Native { .. } => None,
+            ExprKind::Native { callback, .. } => self.operate(*callback),
+            ExprKind::Terminal(_) => None,
         }
+    }
+
+    /// Carries out an operation on pest's stack. A program's own callback is a dead end.
+    fn operate(&mut self, id: CallbackId) -> Option<()> {
+        let callback = &self.model.lexicon.vocabulary.callbacks[id.index()];
+        let CallbackRole::Stack(operation) = callback.role else { return None };
+        match operation {
+            StackOperation::StartTurn | StackOperation::EndTurn => {}
+            StackOperation::Mark => self.marks.push(self.text.len()),
+            StackOperation::Push | StackOperation::PushPlace => {
+                self.stack.push(self.text.since(self.marks.pop()?).to_owned())
+            }
+            StackOperation::PushLiteral => self.stack.push(callback.names[0].to_string()),
+            StackOperation::Drop => drop(self.stack.pop()?),
+            StackOperation::Peek => self.text.push(self.stack.last()?),
+            StackOperation::Pop => self.text.push(&self.stack.pop()?),
+            StackOperation::PeekAll => self.stack.iter().rev().for_each(|it| self.text.push(it)),
+            StackOperation::PopAll => self.stack.drain(..).rev().for_each(|it| self.text.push(&it)),
+            StackOperation::PeekSlice(start, end) => {
+                let range = StackOperation::slice(start, end, self.stack.len())?;
+                self.stack[range].iter().for_each(|it| self.text.push(it));
+            }
+        }
+        (self.text.len() <= self.most_bytes).then_some(())
     }
 
     /// One of the options that lead to the goal: mostly a nearest, but any while choices are free.
