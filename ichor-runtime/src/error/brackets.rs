@@ -1,9 +1,9 @@
-//! Finds the bracket that an error shows to be unclosed.
+//! Finds the bracket, or the token that has pushed a mode, that an error shows to be unclosed.
 
 use crate::Span;
 use crate::input::Input;
-use crate::lexer::Cursor;
-use crate::plan::{Token, TokenKind};
+use crate::lexer::{Cursor, LexerState};
+use crate::plan::{ModeMove, Token, TokenKind};
 use alloc::vec::Vec;
 
 /// How many tokens after an error are searched for the closing bracket.
@@ -39,6 +39,8 @@ pub(super) struct Brackets {
     cursor: Cursor,
     /// Each with its closing bracket, the innermost last.
     open: Vec<(Span, char)>,
+    /// The tokens that have pushed the open modes, each with the lexer's state after it.
+    pushes: Vec<(Span, LexerState)>,
 }
 
 impl Brackets {
@@ -84,6 +86,17 @@ impl Brackets {
         (is_written && is_expected(closer) && (never_comes || is_supplied)).then_some(opener)
     }
 
+    /// The token that has pushed the mode in which the source ends, at `offset`.
+    pub fn unclosed_mode(&mut self, input: &mut Input, offset: u32) -> Option<Span> {
+        (input.plan.automata.modes.len() > 1 && input.given.is_none()).then_some(())?;
+        self.advance(input, 0);
+        let mut ahead = self.clone();
+        ahead.advance(input, offset);
+        let &(opener, state) = ahead.pushes.last()?;
+        // A push inside a segment has not been seen, and one that a repair has supplied is not there.
+        (state == ahead.cursor.state && !opener.is_empty()).then_some(opener)
+    }
+
     /// Moves up to `offset` in the source, and at least to the last repair. The turns of a list are
     /// taken to be balanced.
     fn advance(&mut self, input: &mut Input, offset: u32) -> &[(Span, char)] {
@@ -102,6 +115,14 @@ impl Brackets {
                 }
                 Some(Bracket::Closes(_)) => drop(self.open.pop()),
                 None => {}
+            }
+            for change in input.plan.vocabulary.kind(next.token.kind).moves.iter() {
+                match change {
+                    ModeMove::Push(_) => {
+                        self.pushes.push((input.lexeme(next.token).span, next.state))
+                    }
+                    ModeMove::Pop => drop(self.pushes.pop()),
+                }
             }
             // Lexed without the parser, a token may pass the place of an edit, and is then empty.
             let edit = input.edits().all().get(input.edits().count_before(self.cursor.offset));

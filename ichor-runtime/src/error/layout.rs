@@ -15,7 +15,15 @@ pub(super) fn describe(
     advice: Option<&Advice>,
     expects_only_end: bool,
 ) {
-    let (test, is_only_cause) = (tests[0], details.expected.is_empty());
+    let moved_to = advice.and_then(|advice| match advice.remedy {
+        Remedy::Reindent(column) if !advice.is_elsewhere => Some(column),
+        _ => None,
+    });
+    // Several blocks may end here. The note is about the one that the repair moves the line into.
+    let fitting =
+        tests.iter().find(|test| matches!(test, Test::Column(it) if Some(*it) == moved_to));
+    let test = *fitting.filter(|_| matches!(tests[0], Test::Column(_))).unwrap_or(&tests[0]);
+    let is_only_cause = details.expected.is_empty();
     if found.kind == TokenKind::END {
         if is_only_cause && matches!(test, Test::Indent(reference) if reference != Column::NONE) {
             details.label = "expected an indented item".into();

@@ -127,6 +127,12 @@ impl Reporter {
         if let Some(span) = self.brackets.unclosed(input, found.span.start, is_expected, supplies) {
             let message = format!("this `{}` is not closed", &input.source[span.range()]);
             details.related.push(self.related(input.source, span, message));
+        } else if found.kind == TokenKind::END
+            && let Some(span) = self.brackets.unclosed_mode(input, found.span.start)
+        {
+            let message =
+                format!("this {} is not closed", names::of_text(&input.source[span.range()]));
+            details.related.push(self.related(input.source, span, message));
         }
     }
 
@@ -159,6 +165,14 @@ impl Reporter {
                 span,
                 "the token that starts here nests too deep for the ways in which it can be read",
             ),
+            Failure::TooMuchRecalling(span) => Details {
+                help: Some("let an `@error` token take the text that is never closed".into()),
+                ..error(
+                    ErrorKind::Limit,
+                    span,
+                    "too many tokens have searched in vain for a remembered text",
+                )
+            },
             Failure::CallbacksTooDeep(span, limit) => error(
                 ErrorKind::Limit,
                 span,

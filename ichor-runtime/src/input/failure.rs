@@ -36,6 +36,8 @@ pub enum Failure {
     TooManyTexts(Span),
     /// The ANTLR token that starts here can be read in too many ways.
     TooManyReadings(Span),
+    /// Tokens that recall a text have read too much in vain.
+    TooMuchRecalling(Span),
     /// The source is too long for 32-bit offsets.
     TooLong,
     /// The tree has far more nodes than the source could account for.
@@ -113,6 +115,7 @@ impl Failure {
             Self::TooDeep(span)
             | Self::TooManyTexts(span)
             | Self::TooManyReadings(span)
+            | Self::TooMuchRecalling(span)
             | Self::TooAmbiguous { span, .. }
             | Self::CallbacksTooDeep(span, _)
             | Self::Usage(span, _) => Some(span),

@@ -139,6 +139,7 @@ impl<'a> Input<'a> {
             match limit {
                 TokenLimit::Depth => Failure::TooDeep(span),
                 TokenLimit::Readings => Failure::TooManyReadings(span),
+                TokenLimit::Recalling => Failure::TooMuchRecalling(span),
             }
         };
         self.memory.findings.fault.clone().or_else(|| self.scanner.past_limit().map(of_token))

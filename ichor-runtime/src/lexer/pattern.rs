@@ -1,6 +1,6 @@
 //! The machine for patterns that are not regular: a PEG over characters, with its stack on the heap.
 
-use super::scanner::{Key, Scanner, crosses_checkpoint};
+use super::scanner::{Key, Scanner, TokenLimit, crosses_checkpoint};
 use crate::plan::{Depends, PatternId, PatternOp};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -41,8 +41,8 @@ pub(super) struct Stack<'s> {
     /// Every remembered text, the latest last. The current call's begin at `base`.
     slots: Vec<(u8, &'s str)>,
     base: usize,
-    /// Turns of open repetitions, whose end is noted when it is known.
-    checkpoints: Vec<Key>,
+    /// The memo's keys for turns of open repetitions, whose end is noted when it is known.
+    checkpoints: Vec<[u32; 4]>,
     calls: u32,
     /// Whether the outermost call leaves its texts in `slots`.
     keeps_slots: bool,
@@ -68,13 +68,19 @@ impl<'a> Scanner<'a> {
         if self.is_careful() {
             self.examine(self.source.len() + 1);
         }
-        let mut next = self.call(pattern, 0, at);
+        let (before, mut next) = (self.work, self.call(pattern, 0, at));
         while !self.stack.frames.is_empty() {
             self.work += 1;
             next = match next {
                 Some((address, at)) => self.execute(address, at),
                 None => self.unwind(),
             };
+        }
+        if core::mem::take(&mut self.has_recalled) && self.is_careful() {
+            self.recalling_fuel = self.recalling_fuel.saturating_sub(self.work - before);
+            if self.recalling_fuel == 0 {
+                return self.abandon(TokenLimit::Recalling, at);
+            }
         }
         next.map(|(_, end)| end)
     }
@@ -135,10 +141,12 @@ impl<'a> Scanner<'a> {
                 at
             }
             PatternOp::Recall(slot) => {
+                self.has_recalled = true;
                 let latest = stack.slots[stack.base..].iter().rfind(|entry| entry.0 == slot);
                 take(latest.map_or("", |entry| entry.1))?
             }
             PatternOp::Inherited(slot) => {
+                self.has_recalled = true;
                 let entry = self.inherited.iter().find(|entry| entry.0 == u16::from(slot));
                 take(entry.map_or("", |entry| &entry.1))?
             }
@@ -175,14 +183,12 @@ impl<'a> Scanner<'a> {
 
     fn call(&mut self, pattern: PatternId, back: u32, at: usize) -> Next {
         if self.is_careful()
-            && let Some(known) = self.memo.get(&Key::Call(pattern, at).numbers())
+            && let Some(known) = self.memo.get(&self.numbers(Key::Call(pattern, at)))
         {
             return known.map(|(_, end)| (back, end));
         }
         if self.abandoned || self.stack.calls > self.max_depth {
-            self.past_limit.get_or_insert((super::TokenLimit::Depth, at));
-            self.abandoned = true;
-            return None;
+            return self.abandon(TokenLimit::Depth, at);
         }
         let stack = &mut self.stack;
         stack.frames.push(Frame::Call { back, pattern, at, base: stack.base });
@@ -201,7 +207,7 @@ impl<'a> Scanner<'a> {
         stack.calls -= 1;
         // The caller of an outermost match never asks often enough to make it worth keeping.
         if stack.calls > 0 && self.is_careful() {
-            self.memo.insert(&Key::Call(pattern, at).numbers(), end.map(|end| (0, end)));
+            self.memo.insert(&self.numbers(Key::Call(pattern, at)), end.map(|end| (0, end)));
         }
         end.map(|end| (back, end))
     }
@@ -224,8 +230,8 @@ impl<'a> Scanner<'a> {
             && crosses_checkpoint(point.at, at)
         {
             let slots = if depends == Depends::Slots { self.slots_id() } else { 0 };
-            let key = Key::Repeat { head, slots, at };
-            if let Some(&Some((_, end))) = self.memo.get(&key.numbers()) {
+            let key = self.numbers(Key::Repeat { head, slots, at });
+            if let Some(&Some((_, end))) = self.memo.get(&key) {
                 return self.end_repeat(head, turns, checkpoints, end);
             }
             self.stack.checkpoints.push(key);
@@ -240,7 +246,7 @@ impl<'a> Scanner<'a> {
             return None;
         };
         for key in self.stack.checkpoints.drain(checkpoints..) {
-            self.memo.insert(&key.numbers(), Some((0, end)));
+            self.memo.insert(&key, Some((0, end)));
         }
         (turns >= min).then_some((exit, end))
     }

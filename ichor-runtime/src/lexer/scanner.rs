@@ -17,6 +17,10 @@ use alloc::vec::Vec;
 /// Long matches are noted once in this many bytes, which bounds both the memo and the re-reading.
 const CHECKPOINT_SPACING: usize = 32;
 
+/// The work for matches that recall a text: at first, and for each byte of the source.
+const FREE_RECALLING: usize = 20_000_000;
+const RECALLING_PER_BYTE: usize = 64;
+
 /// Whether a step between two offsets is one at which results are noted.
 pub(super) fn crosses_checkpoint(from: usize, to: usize) -> bool {
     from / CHECKPOINT_SPACING != to / CHECKPOINT_SPACING
@@ -28,16 +32,6 @@ pub(super) enum Key {
     State(DfaId, u16, usize),
     Repeat { head: u32, slots: u32, at: usize },
     Call(PatternId, usize),
-}
-
-impl Key {
-    pub fn numbers(self) -> [u32; 4] {
-        match self {
-            Self::State(dfa, state, at) => [0, at as u32, dfa.index() as u32, state.into()],
-            Self::Repeat { head, slots, at } => [1, at as u32, head, slots],
-            Self::Call(pattern, at) => [2, at as u32, pattern.0, 0],
-        }
-    }
 }
 
 /// Matches characters in one source. It knows nothing of trivia, mode moves or callbacks.
@@ -65,6 +59,11 @@ pub struct Scanner<'a> {
     /// By slot: what the token that pushed the current mode has remembered.
     pub(super) inherited: Vec<(u16, Arc<str>)>,
     inherited_from: TextStack,
+    has_inherited: bool,
+    /// Whether the current match has recalled a text.
+    pub(super) has_recalled: bool,
+    /// The work left for matches that recall. The memo cannot help them where the texts differ.
+    pub(super) recalling_fuel: usize,
 }
 
 /// What one scanner of a source can pass on to the next.
@@ -90,6 +89,12 @@ impl<'a> Scanner<'a> {
             slot_ids: TextMap::default(),
             inherited: Vec::new(),
             inherited_from: TextStack::default(),
+            has_inherited: false,
+            has_recalled: false,
+            recalling_fuel: source
+                .len()
+                .saturating_mul(RECALLING_PER_BYTE)
+                .saturating_add(FREE_RECALLING),
         }
     }
 
@@ -101,7 +106,7 @@ impl<'a> Scanner<'a> {
     /// Swaps what it has worked out with `other`.
     pub(crate) fn swap_memo(&mut self, other: &mut ScannerMemo) {
         // Entries that depend on back-references mean nothing to another scanner.
-        if self.slot_ids.len() > 0 || !self.inherited.is_empty() {
+        if self.slot_ids.len() > 0 || self.has_inherited {
             self.memo = NumberMap::default();
         }
         core::mem::swap(&mut self.work, &mut other.0);
@@ -128,8 +133,17 @@ impl<'a> Scanner<'a> {
             let entries = modes.texts.entries(stack);
             self.inherited =
                 entries.map(|(slot, id)| (slot, modes.texts.text(id).clone())).collect();
-            self.inherited_from = stack;
-            self.memo = NumberMap::default();
+            (self.inherited_from, self.has_inherited) = (stack, true);
+        }
+    }
+
+    /// `key` as the memo has it. A pattern's result holds only under the same inherited texts.
+    pub(super) fn numbers(&self, key: Key) -> [u32; 4] {
+        let texts = self.inherited_from.0 << 2;
+        match key {
+            Key::State(dfa, state, at) => [0, at as u32, dfa.index() as u32, state.into()],
+            Key::Repeat { head, slots, at } => [texts | 1, at as u32, head, slots],
+            Key::Call(pattern, at) => [texts | 2, at as u32, pattern.0, 0],
         }
     }
 
@@ -209,10 +223,7 @@ impl<'a> Scanner<'a> {
                     best = better;
                     self.examine(reached + 1);
                 }
-                Err(_) => {
-                    self.past_limit.get_or_insert((TokenLimit::Readings, at));
-                    self.abandoned = true;
-                }
+                Err(_) => return self.abandon(TokenLimit::Readings, at),
             }
         }
         (best.end > at && !self.abandoned).then_some(best)
@@ -231,6 +242,14 @@ impl<'a> Scanner<'a> {
     /// The limit that a token has passed, and where. That match and all later ones fail.
     pub(crate) fn past_limit(&self) -> Option<(TokenLimit, usize)> {
         self.past_limit
+    }
+
+    /// Fails this match and all later ones, because the token at `at` has passed `limit`.
+    #[cold]
+    pub(super) fn abandon<T>(&mut self, limit: TokenLimit, at: usize) -> Option<T> {
+        self.past_limit.get_or_insert((limit, at));
+        self.abandoned = true;
+        None
     }
 
     #[inline]
@@ -261,7 +280,7 @@ impl<'a> Scanner<'a> {
             }
             let Some((next, after)) = dfa.step(state, self.source, at) else { break };
             if crosses_checkpoint(at, after) {
-                if let Some(&known) = self.memo.get(&Key::State(id, next, after).numbers()) {
+                if let Some(&known) = self.memo.get(&self.numbers(Key::State(id, next, after))) {
                     accepted = known.or(accepted);
                     break;
                 }
@@ -271,7 +290,7 @@ impl<'a> Scanner<'a> {
         }
         for (state, at) in checkpoints {
             self.memo.insert(
-                &Key::State(id, state, at).numbers(),
+                &self.numbers(Key::State(id, state, at)),
                 accepted.filter(|&(_, end)| end >= at),
             );
         }
@@ -286,4 +305,6 @@ pub(crate) enum TokenLimit {
     Depth,
     /// How many readings of an ANTLR token are followed at once.
     Readings,
+    /// The work of matches that recall a text.
+    Recalling,
 }

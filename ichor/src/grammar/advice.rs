@@ -88,6 +88,8 @@ impl Grammar {
             None => Some(near).filter(|near| near.len() == source.len())?,
         };
         let is_cut = !source[lines.len()..].trim_start().is_empty();
+        // Without the text after it, the line may fit the grammar as it is.
+        (at < lines.trim_end().len() || !is_cut).then_some(())?;
         let takes_the_line = |change: fn(&mut Model)| {
             let parser = with_stack(&self.limits, || {
                 let (mut model, mut problems) = (model.clone(), Vec::new());

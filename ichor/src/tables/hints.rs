@@ -162,6 +162,12 @@ pub(crate) fn needs(model: &Model) -> Table<Need> {
         .collect();
     let is_optional =
         |expr: &Expr| matches!(&expr.kind, ExprKind::Repeat(_, count) if count.min == 0);
+    let is_test = |expr: &Expr| {
+        matches!(
+            expr.kind,
+            ExprKind::And(_) | ExprKind::Not(_) | ExprKind::Bof | ExprKind::ClearEdge
+        )
+    };
     while let Some((expr, usage)) = pending.pop() {
         match &expr.kind {
             ExprKind::Terminal(terminal) => {
@@ -170,7 +176,8 @@ pub(crate) fn needs(model: &Model) -> Table<Need> {
                 }
             }
             ExprKind::Sequence(items) => {
-                let Some((first, rest)) = items.split_first() else { continue };
+                let tests = items.iter().take_while(|item| is_test(item)).count();
+                let Some((first, rest)) = items[tests..].split_first() else { continue };
                 let opens = usage == Use::Alone && !rest.iter().all(is_optional);
                 pending.push((first, if opens { Use::Opens } else { usage }));
                 pending.extend(rest.iter().map(|item| (item, Use::Continues)));

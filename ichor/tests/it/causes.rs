@@ -114,6 +114,8 @@ fn advice_on_order_has_been_tried() {
     assert!(advice(graph, "{ 1 - 2\n 3 }").contains("longer alternative first"));
     assert_eq!(advice(graph, "{ 1 - -\n 3 }"), "");
     assert_eq!(advice(graph, &format!("{{ {} 1 - 2 }}", "1\n".repeat(10_000))), "");
+    assert_eq!(advice(r#"@noskip s := "a\n" | "a\n\t" "b""#, "a\n\tc"), "");
+    assert_eq!(advice(r##"@skip SPACE, C  C := "#" [^\n]*  s := "a" "b""##, "a\n# c\n"), "");
     let greedy = advice(r#"A := "a"  r := A A | A  s := r A"#, "aa");
     assert!(greedy.contains("look-ahead") && !greedy.contains("longer"), "{greedy}");
 }

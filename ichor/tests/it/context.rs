@@ -130,3 +130,15 @@ fn too_many_combinations_of_texts_meet_a_limit() {
     let words: Vec<_> = (1..40).map(|length| "w".repeat(length)).collect();
     assert_eq!(parser.parse(&words.join(" ")).unwrap_err().kind(), ErrorKind::Limit);
 }
+
+#[test]
+fn unclosed_heredocs_are_linear_or_refused() {
+    let parser = peg(r#"OPEN := "<<" tag:[A-Z0-9]+ @push(opened)
+        @mode opened (main) { BODY := (!("\n" $tag "\n") "\n" [^\n]*)* "\n" $tag &"\n" @pop }
+        s := (OPEN | BODY)*"#);
+    // The search for `END` would use up the limit if each later line began it afresh.
+    let closed = "<<EOF\nsome text\nEOF\n".repeat(4000);
+    assert!(parser.parse(&format!("<<END\n{closed}")).is_ok());
+    let distinct = String::from_iter((0..5000).map(|tag| format!("<<{tag}\n")));
+    assert!(parser.parse(&distinct).unwrap_err().message().contains("searched in vain"));
+}

@@ -113,6 +113,28 @@ fn a_failed_test_of_layout_or_spacing_is_explained() {
 }
 
 #[test]
+fn the_token_that_opened_a_mode_is_a_second_span() {
+    let grammar = r#"N := [a-z]+  OPEN := "<<" @push(m)  @mode m { T := [^>]+  CLOSE := ">>" @pop }
+        s := (N | OPEN T? CLOSE)*"#;
+    let [open] = errors(grammar, ["<<a>> b <<c\nd"]);
+    let related = Vec::from_iter(open.related().iter().map(|it| (it.span.start, &*it.message)));
+    assert_eq!(related, [(8, "this `<<` is not closed")]);
+}
+
+#[test]
+fn a_misplaced_line_is_moved_to_the_block_that_takes_it() {
+    let parser = peg(r#"@skip BLANK, BREAK  BLANK := " "+  BREAK := "\n"
+        s := @indent(@samecol(stmt)+)
+        stmt := "if" e ":" s (@samecol("else") ":" s)? | e
+        e := DIGIT > e !BREAK "+" e"#);
+    for source in ["1\n  2", "if 1:\n  2\n else:\n  3"] {
+        let error = parser.parse(source).unwrap_err();
+        assert_eq!(error.note(), Some("an item here starts in column 1"), "{error}");
+        assert!(error.help().is_some_and(|help| help.ends_with("in column 1")), "{error}");
+    }
+}
+
+#[test]
 fn indentation_is_blamed_only_where_it_can_be_the_cause() {
     let parser = peg(r#"s := @indent(@samecol(stmt)+)
         stmt := "if" e ":" s | "print" e

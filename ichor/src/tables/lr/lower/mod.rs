@@ -195,6 +195,11 @@ impl Lowering<'_> {
                 let turn = self.expr(body);
                 self.repeat(turn, preferences::picked_count(self.model, body, *count), span)
             }
+            ExprKind::And(body) | ExprKind::Not(body)
+                if matches!(body.kind, ExprKind::Trivia(_)) =>
+            {
+                self.expr(body)
+            }
             ExprKind::And(body) | ExprKind::Not(body) => {
                 let set = self.next_of(body);
                 self.guard(set, matches!(expr.kind, ExprKind::And(_)), span)
