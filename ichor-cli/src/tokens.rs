@@ -28,6 +28,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let grammar = args.options.load(&args.grammar)?;
     grammar.check()?;
     if grammar.ir().lexing == ichor::ir::Lexing::Scannerless {
+        if let Some(path) = args.file.as_ref().filter(|path| *path != input::STANDARD) {
+            input::Contents::read(&grammar.compile()?, path)?;
+        }
         output::report([Report::remark("this grammar has no lexer: its rules match characters")]);
         return Ok(Status::Success);
     }

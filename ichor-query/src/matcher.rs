@@ -10,6 +10,7 @@ use crate::error::{Cause, SearchError};
 use crate::pattern::{Compiled, Operation, Program, Start, Test};
 use crate::siblings::{Sibling, Tokens};
 use crate::{Capture, Match};
+use ichor_runtime::internal::tree::first_ending_after;
 use ichor_runtime::{Element, Node, Span};
 use std::ops::Range;
 
@@ -80,6 +81,8 @@ pub(crate) struct Matcher<'t, 's, 'f> {
     pub tokens: Tokens<'t, 's>,
     /// The bytes that a match must reach into.
     range: Range<usize>,
+    /// The bytes that a node must reach into to hold such a match. They include the token after a comment.
+    near: Range<usize>,
     found: &'f mut dyn FnMut(&Match<'t, 's>),
     current: Match<'t, 's>,
     /// The last match of a choice of patterns, whose next alternative must not give it again.
@@ -98,7 +101,7 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
     pub fn new(
         query: &'t Compiled,
         root: Node<'t, 's>,
-        range: Range<usize>,
+        [range, near]: [Range<usize>; 2],
         found: &'f mut dyn FnMut(&Match<'t, 's>),
     ) -> Self {
         let (given, siblings, cells, ways, kept, threads) = Default::default();
@@ -110,6 +113,7 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
             query,
             tokens,
             range,
+            near,
             found,
             current,
             given,
@@ -225,7 +229,12 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
 
     fn run(&mut self, program: &'t Program, node: Node<'t, 's>, sink: &mut Sink) -> Result {
         if let Some(test) = program.only_test.map(|id| &self.query.tests[id.index()]) {
-            for child in node.children() {
+            // With no capture so far, a match can reach into the range only through its one child.
+            let is_alone = self.current.captures.is_empty() && matches!(sink, Sink::Caller { .. });
+            let near = if is_alone { self.near.clone() } else { 0..usize::MAX };
+            let children =
+                std::iter::successors(first_child_near(node, near.start), |it| it.next_sibling());
+            for child in children.take_while(|child| (child.span().start as usize) < near.end) {
                 if test.nodes.contains(self.query.slot(child.kind())) {
                     self.steps_left = self.steps_left.saturating_add(4 * STEPS_PER_CELL);
                     self.test(test, &Sibling::of(child, self.query), sink)?;
@@ -440,6 +449,22 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
         self.steps_left = self.steps_left.checked_sub(steps).ok_or(Exhausted::Steps)?;
         Ok(())
     }
+}
+
+/// The first child of `node` that ends at `offset` or later.
+#[inline]
+fn first_child_near<'t, 's>(node: Node<'t, 's>, offset: usize) -> Option<Node<'t, 's>> {
+    /// So few children are passed sooner than they are searched.
+    const FEW: usize = 8;
+    let is_before = |child: &Node| (child.span().end as usize) < offset;
+    let next = node.children().take(FEW).find(|child| !is_before(child));
+    next.or_else(|| {
+        let last = node.children().nth(FEW)?;
+        let inner = first_ending_after(node.tree(), offset - 1).filter(|_| is_before(&last));
+        let mut around =
+            std::iter::successors(inner, |it| it.parent()).take_while(|&it| it != node);
+        around.find(|it| it.parent() == Some(node)).or(Some(last).filter(|it| !is_before(it)))
+    })
 }
 
 /// Where the siblings and the cells of one run are.

@@ -21,14 +21,19 @@ pub(crate) fn search<'t, 's>(
         return Err(SearchError::new(top, Cause::OtherGrammar));
     }
     let range = range.start..range.end.max(range.start.saturating_add(1));
-    let matcher = Matcher::new(query, top.tree().root(), range.clone(), found);
+
     // The nodes just after a comment have it among their children, so they are visited too.
-    let mut programs = query.patterns.iter().filter_map(|pattern| pattern.siblings.as_ref());
+    let outermost = query.patterns.iter().filter_map(|pattern| pattern.siblings.as_ref());
+    let mut programs =
+        outermost.chain(query.tests.iter().filter_map(|test| test.children.as_ref()));
+
     let end = match programs.any(|program| program.sees_leading_trivia) {
         true => past_trivia(top.tree(), range.end),
         false => range.end,
     };
+    let matcher = Matcher::new(query, top.tree().root(), [range.clone(), range.start..end], found);
     let range = range.start..end;
+
     let has_callbacks = !plan_of(parser).vocabulary.callbacks.is_empty();
     let mut walk = Walk { query, matcher, relexer: None, has_callbacks, offset: 0, end: range.end };
     walk.offset = walk.matcher.tokens.extent(top).start;

@@ -70,10 +70,14 @@ impl<'t, 's> Tokens<'t, 's> {
         Self { query, root, gaps: None }
     }
 
-    /// The text whose tokens belong to a node. The root also has the trivia around it.
+    /// The text whose tokens belong to a node. The root also has the trivia around it, if there is a lexer.
     #[inline]
     pub fn extent(&self, node: Node) -> Span {
-        if node == self.root { Span::new(0, node.tree().bytes().len() as u32) } else { node.span() }
+        if node == self.root && self.query.strings.is_empty() {
+            Span::new(0, node.tree().bytes().len() as u32)
+        } else {
+            node.span()
+        }
     }
 
     /// Takes the next token off a gap in `parent`. Without a lexer, that is a string of its rule.

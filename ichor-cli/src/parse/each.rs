@@ -4,6 +4,7 @@ use super::{Args, Format, json};
 use crate::input;
 use crate::output::{self, Status};
 use anyhow::Context;
+use ichor_runtime::internal::tree::plan_of;
 use ichor_runtime::{ErrorKind, Item, Parser, Report, Stream, StreamError};
 use std::fmt::Write;
 use std::fs::File;
@@ -15,13 +16,18 @@ const CHUNK_BYTES: usize = 1 << 20;
 pub fn run(args: &Args, parser: &Parser, rule: &str) -> anyhow::Result<Status> {
     let (setup, mut status) = (parser.setup().options(args.limits()), Status::Success);
     for path in &args.files {
-        let outcome = print_items(args, setup.stream(rule)?, path);
+        let outcome = print_items(args, parser, setup.stream(rule)?, path);
         status = status.max(Status::of(outcome));
     }
     Ok(status)
 }
 
-fn print_items(args: &Args, mut stream: Stream, path: &Path) -> anyhow::Result<Status> {
+fn print_items(
+    args: &Args,
+    parser: &Parser,
+    mut stream: Stream,
+    path: &Path,
+) -> anyhow::Result<Status> {
     let name = input::name(path);
     let unreadable = || format!("cannot read {name}");
     let reader: Box<dyn Read> = match path == input::STANDARD {
@@ -29,6 +35,13 @@ fn print_items(args: &Args, mut stream: Stream, path: &Path) -> anyhow::Result<S
         false => Box::new(File::open(path).with_context(unreadable)?),
     };
     let mut reader = BufReader::with_capacity(CHUNK_BYTES, reader);
+    // Offsets count from after a byte-order mark, as they do in a whole parse.
+    let mark = "\u{feff}".as_bytes();
+    if !plan_of(parser).vocabulary.bytes
+        && reader.fill_buf().with_context(unreadable)?.starts_with(mark)
+    {
+        reader.consume(mark.len());
+    }
     let (mut printed, mut status, mut errors) = (String::new(), Status::Success, 0);
     loop {
         let chunk = reader.fill_buf().with_context(unreadable)?;

@@ -60,7 +60,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
          and `--update` adds what is expected",
         paths[0].display()
     );
-    let (mut passed, mut failed, mut updates) = (0, 0, Vec::new());
+    let (mut passed, mut failed, mut updates, mut diffs) = (0, 0, Vec::new(), String::new());
     for path in paths {
         let mut file = CaseFile::read(path)?;
         let failed_before = failed;
@@ -77,7 +77,10 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             let verdict = if args.update { "updated" } else { "FAILED" };
             let title =
                 visible(&format!("{verdict} {}:{}: {}", path.display(), case.line, case.name()));
-            output::print_coloured(&format!("{title}\n{}\n", diff(expected, &found)))?;
+            diffs += &format!("{title}\n{}\n", diff(expected, &found));
+            if !args.update {
+                output::print_coloured(&std::mem::take(&mut diffs))?;
+            }
             let gap = if expected.is_empty() && !case.expected.is_empty() { "\n" } else { "" };
             case.expected.replace_range(place, &(found + gap));
         }
@@ -86,6 +89,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     // Only now, so that trouble with a later file leaves all as they were.
     let drafts = updates.iter().map(|(path, file)| files::redraft_text(path, &file.to_text()));
     drafts.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(files::Draft::commit)?;
+    output::print_coloured(&diffs)?;
     if let Some(coverage) = &coverage {
         output::print(&(crate::coverage::summary(&grammar, coverage, true) + "\n"))?;
     }

@@ -2,6 +2,7 @@
 
 use super::changes::{self, TextEdit};
 use super::{Document, Parsed, Reuse, segments};
+
 use crate::fast::Segment;
 use crate::input::patch::Patch;
 use crate::input::{Input, ShortCuts};
@@ -85,6 +86,7 @@ impl Document {
             self.parse_from_root(setup, (source, input), earlier)?
         };
         recovered.tree.set_landmarks(segments::landmarks(&self.segments));
+        recovered.point_at_unclosed();
         Some(recovered)
     }
 

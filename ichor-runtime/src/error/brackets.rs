@@ -12,7 +12,7 @@ const REACH: usize = 256;
 const REACH_IN_BYTES: usize = 1 << 14;
 
 #[derive(Clone, Copy)]
-enum Bracket {
+pub(super) enum Bracket {
     /// With its closing bracket.
     Opens(char),
     Closes(char),
@@ -20,7 +20,7 @@ enum Bracket {
 
 impl Bracket {
     /// Such tokens as `${` open too, but a string like `"{"` does not.
-    fn of(text: &[u8]) -> Option<Self> {
+    pub fn of(text: &[u8]) -> Option<Self> {
         Some(match text {
             [b'('] | [b'$' | b'#' | b'@' | b'%', b'('] => Self::Opens(')'),
             [b'['] | [b'$' | b'#' | b'@' | b'%', b'['] => Self::Opens(']'),
@@ -41,6 +41,12 @@ pub(super) struct Brackets {
     open: Vec<(Span, char)>,
     /// The tokens that have pushed the open modes, each with the lexer's state after it.
     pushes: Vec<(Span, LexerState)>,
+}
+
+impl From<Cursor> for Brackets {
+    fn from(cursor: Cursor) -> Self {
+        Self { cursor, ..Self::default() }
+    }
 }
 
 impl Brackets {

@@ -6,6 +6,7 @@ mod layout;
 #[cfg(feature = "miette")]
 mod miette;
 mod names;
+pub(crate) mod unclosed;
 mod wording;
 
 pub use causes::Cause;
@@ -35,9 +36,18 @@ struct Details {
     label: String,
     expected: Vec<String>,
     related: Vec<Related>,
+    /// What [`unclosed::point_at_node`] has yet to look at.
+    supplied: Option<unclosed::Supplied>,
     cause: Option<Cause>,
     note: Option<String>,
     help: Option<String>,
+}
+
+impl Details {
+    fn new(kind: ErrorKind, span: Span, excerpt: Excerpt, message: String) -> Self {
+        let (label, expected, related, supplied, cause, note, help) = Default::default();
+        Self { kind, span, excerpt, message, label, expected, related, supplied, cause, note, help }
+    }
 }
 
 /// What kind of thing went wrong.
@@ -85,44 +95,46 @@ impl SyntaxError {
             [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => "it begins as UTF-16 does: convert it first",
             _ => "a grammar takes any bytes if it says `@bytes`",
         };
-        let (expected, related, cause, note) = Default::default();
-        Self(Box::new(Details {
-            kind: ErrorKind::Lexical,
-            span: Span::new(start, start + invalid.len() as u32),
-            excerpt: Excerpt::new(&shown, Span::new(start, u32::MAX)),
-            message: "the input is not UTF-8".into(),
-            label: String::new(),
-            help: Some(help.into()),
-            expected,
-            related,
-            cause,
-            note,
-        }))
+        let (span, excerpt) = (
+            Span::new(start, start + invalid.len() as u32),
+            Excerpt::new(&shown, Span::new(start, u32::MAX)),
+        );
+        let details =
+            Details::new(ErrorKind::Lexical, span, excerpt, "the input is not UTF-8".into());
+        Self(Box::new(Details { help: Some(help.into()), ..details }))
     }
 
     /// An error about the program, or about the input as a whole.
     pub(crate) fn without_place(kind: ErrorKind, message: String) -> Self {
-        let (span, label, expected, related, cause, note, help) = Default::default();
-        let excerpt = Excerpt::new("", span);
-        Self(Box::new(Details {
-            kind,
-            span,
-            excerpt,
-            message,
-            label,
-            expected,
-            related,
-            cause,
-            note,
-            help,
-        }))
+        let span = Span::default();
+        Self(Box::new(Details::new(kind, span, Excerpt::new("", span), message)))
+    }
+
+    /// This error, with no excerpt that runs over one of the `joints` of `source`. Those are the offsets
+    /// before which a stream has cut text, each with its column in the input.
+    pub(crate) fn shown_between(mut self, source: &str, joints: &[(u32, u32)]) -> Self {
+        for (span, excerpt) in self.places() {
+            let count = joints.partition_point(|joint| joint.0 <= span.start);
+            let (start, column) = joints[..count].last().copied().unwrap_or((0, 1));
+            let end =
+                joints.get(count).map(|joint| joint.0 as usize).filter(|&end| end < source.len());
+            let Some(part) = source.get(start as usize..end.unwrap_or(source.len())) else {
+                continue;
+            };
+            let inner = Span::new(span.start - start, span.end - start);
+            *excerpt = Excerpt::in_part(part, inner, excerpt.position, [column > 1, end.is_some()]);
+        }
+        self
+    }
+
+    fn places(&mut self) -> impl Iterator<Item = (&mut Span, &mut Excerpt)> {
+        let Details { span, excerpt, related, .. } = &mut *self.0;
+        related.iter_mut().map(|it| (&mut it.span, &mut it.excerpt)).chain([(span, excerpt)])
     }
 
     /// This error in a part of an input. `place` gives the offset and the position in the whole.
     pub(crate) fn moved(mut self, place: impl Fn(u32) -> (u32, Position)) -> Self {
-        let Details { span, excerpt, related, .. } = &mut *self.0;
-        let related = related.iter_mut().map(|it| (&mut it.span, &mut it.excerpt));
-        for (span, excerpt) in related.chain([(span, excerpt)]) {
+        for (span, excerpt) in self.places() {
             let (start, position) = place(span.start);
             *span = Span::new(start, start.saturating_add(span.end - span.start));
             excerpt.position = position;

@@ -92,7 +92,7 @@ fn begin_all(plan: &Plan, strings: &[StringRest], class: &str) -> bool {
 
 /// A rule's or token's name as a noun: `if_stmt` and `ifStmt` are "an if statement", and
 /// `html_tag` is "an HTML tag".
-fn noun(name: &str) -> String {
+pub(super) fn noun(name: &str) -> String {
     if name.len() < 2 {
         return visible(name);
     }
@@ -108,6 +108,10 @@ fn noun(name: &str) -> String {
         [first, ..] if b"aeiouFHLMNRSX".contains(first) => format!("an {noun}"),
         _ => format!("a {noun}"),
     }
+}
+
+pub(super) fn without_article(noun: &str) -> &str {
+    noun.trim_start_matches("a ").trim_start_matches("an ")
 }
 
 /// `name` with a space before each capital that begins a word, as in `parseHTMLTag`.
@@ -166,6 +170,7 @@ pub(super) fn of_text(text: &str) -> String {
         _ if matches!(text, "\n" | "\r\n") => "a line break".into(),
         (Some(' '), None) => "a space".into(),
         (Some('\t'), None) => "a tab".into(),
+        (Some('`'), None) => "a backtick".into(),
         (Some(only), None) if let Some(byte) = byte_of(only) => format!("the byte 0x{byte:02X}"),
         (Some(only), None) if !only.is_ascii_graphic() => {
             let code = format!("U+{:04X}", u32::from(only));
@@ -176,6 +181,11 @@ pub(super) fn of_text(text: &str) -> String {
         }
         _ if text.trim().is_empty() => "white space".into(),
         _ => {
+            let text = if text.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']) {
+                text.trim_start()
+            } else {
+                text
+            };
             let shown: String =
                 text.chars().take(MAX_QUOTED).take_while(|c| !matches!(c, '\r' | '\n')).collect();
             format!(

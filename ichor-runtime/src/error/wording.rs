@@ -2,10 +2,11 @@
 
 use super::brackets::Brackets;
 use super::causes::{self, Cause, Mismatch};
+use super::unclosed::{Supplied, may_close};
 use super::{Details, ErrorKind, Related, SyntaxError, is_misspelling, layout, names};
 use crate::input::Input;
 use crate::input::failure::{Failure, Test};
-use crate::lexer::BadString;
+use crate::lexer::{BadString, Cursor};
 use crate::plan::{KindId, Plan, Token, TokenKind};
 use crate::system::maps::TextMap;
 use crate::system::sort::sort_by_number;
@@ -63,6 +64,11 @@ impl Reporter {
         }
     }
 
+    /// Looks for no unclosed bracket before `cursor`, at which a form begins.
+    pub fn start_at(&mut self, cursor: Cursor) {
+        self.brackets = Brackets::from(cursor);
+    }
+
     pub fn report(
         &mut self,
         input: &mut Input,
@@ -73,9 +79,21 @@ impl Reporter {
         self.lines.extend_to(input.source, failure.span().map_or(0, |span| span.start as usize));
         let advice = advice.filter(|it| !it.writes_in_vain(input.plan, input.source));
         let mut details = self.describe(input, &failure);
+
         if let Some(found) = failure.found().filter(|&found| !input.is_lexical_error(found)) {
             self.point_at_unclosed(input, &mut details, found, advice.as_ref());
         }
+        details.supplied = match (&advice, failure.found()) {
+            (Some(Advice { remedy: Remedy::Insert(text), span, .. }), _)
+                if may_close(input.plan, text) =>
+            {
+                Supplied::new(input, span.start, Some(text))
+            }
+            (None, Some(Token { kind: TokenKind::END, .. })) => {
+                Supplied::new(input, details.span.start, None)
+            }
+            _ => None,
+        };
         if let Failure::Misplaced { found, tests, .. } = &failure {
             let end = &input.plan.schema.kind(KindId::END).expected;
             let expects_only_end = matches!(&details.expected[..], [only] if only == end);
@@ -121,6 +139,8 @@ impl Reporter {
             })
         };
         let supplies = match advice {
+            // A string that lacks its end holds the closing bracket.
+            Some(Advice { remedy: Remedy::Insert("\"" | "'" | "`"), .. }) => return,
             Some(&Advice { remedy: Remedy::Insert(text), is_elsewhere: false, .. }) => Some(text),
             _ => None,
         };
@@ -130,8 +150,10 @@ impl Reporter {
         } else if found.kind == TokenKind::END
             && let Some(span) = self.brackets.unclosed_mode(input, found.span.start)
         {
-            let message =
-                format!("this {} is not closed", names::of_text(&input.source[span.range()]));
+            let message = format!(
+                "this {} is not closed",
+                names::without_article(&names::of_text(&input.source[span.range()]))
+            );
             details.related.push(self.related(input.source, span, message));
         }
     }
@@ -302,8 +324,7 @@ impl Reporter {
             }
             _ => names::of_text(&source[found.span.range()]),
         };
-        let unexpected =
-            format!("unexpected {}", name.trim_start_matches("a ").trim_start_matches("an "));
+        let unexpected = format!("unexpected {}", names::without_article(&name));
         let (message, label) = match words.len() {
             0 => (unexpected, String::new()),
             1..=MAX_LISTED => (format!("expected {}, found {name}", either(&words)), String::new()),
@@ -356,9 +377,7 @@ impl Reporter {
     }
 
     fn error(&self, source: &str, kind: ErrorKind, span: Span, message: String) -> Details {
-        let excerpt = self.excerpt(source, span);
-        let (label, expected, related, cause, note, help) = Default::default();
-        Details { kind, span, excerpt, message, label, expected, related, cause, note, help }
+        Details::new(kind, span, self.excerpt(source, span), message)
     }
 
     fn related(&self, source: &str, span: Span, message: String) -> Related {

@@ -109,6 +109,7 @@ impl<'a, 's> Forms<'a, 's> {
                 let offset = failure.span().filter(|_| is_the_inputs).map(|span| span.start);
                 self.reader.state = State::Failed(offset);
                 let reporter = self.reporter.get_or_insert_with(|| Reporter::new(&input));
+                reporter.start_at(self.reader.cursor);
                 let error = reporter.report(&mut input, failure, None);
                 Some(Err(cache.decoded.iter().fold(error, SyntaxError::in_bytes)))
             }

@@ -2,6 +2,7 @@
 
 use super::Recovered;
 use super::setup::{MAX_LENGTH, Setup};
+use crate::error::unclosed;
 use crate::fast::{Entry, FallBack, LexerMemory, Machine, Report};
 use crate::input::Input;
 use crate::input::failure::Failure;
@@ -132,9 +133,20 @@ impl<'a> Setup<'a> {
     ) -> Result<Tree<'s>, SyntaxError> {
         let (mut input, outcome) = self.first_pass(source, request, true)?;
         let tree = outcome.or_else(|_| self.parse_by_engine(&mut input));
+        let tree = tree.map_err(|failure| self.first_error(&mut input, source, failure));
         self.drop_built(&mut input);
-        let tree = tree.map_err(|failure| recovery::first_error(&mut input, failure))?;
-        Ok(self.finish(&input, source, tree))
+        Ok(self.finish(&input, source, tree?))
+    }
+
+    /// The error for `failure`, as recovery would give it.
+    fn first_error(&mut self, input: &mut Input, source: &str, failure: Failure) -> SyntaxError {
+        self.drop_built(input);
+        let error = recovery::first_error(input, failure.clone());
+        if !unclosed::needs_tree(&error) {
+            return error;
+        }
+        input.options.max_errors = 1;
+        self.recover(input, source, failure).errors.into_iter().next().unwrap_or(error)
     }
 
     /// The first error of `source`, if it has one.
@@ -146,7 +158,7 @@ impl<'a> Setup<'a> {
     ) -> Result<(), SyntaxError> {
         let (mut input, outcome) = self.first_pass(source, request, false)?;
         let tree = outcome.or_else(|_| recovery::skeleton(&mut input));
-        tree.map(drop).map_err(|failure| recovery::first_error(&mut input, failure))
+        tree.map(drop).map_err(|failure| self.first_error(&mut input, source, failure))
     }
 
     /// A tree of `source`, and all its errors.
@@ -158,19 +170,29 @@ impl<'a> Setup<'a> {
                 return Recovered::without_structure(&self.parser.plan, source, [error].into());
             }
         };
-        let failure = match outcome.or_else(|_| self.parse_by_engine(&mut input)) {
-            Ok(tree) => return Recovered::valid(self.finish(&input, source, tree)),
-            Err(failure) => failure,
+        match outcome.or_else(|_| self.parse_by_engine(&mut input)) {
+            Ok(tree) => Recovered::valid(self.finish(&input, source, tree)),
+            Err(failure) => self.recover(&mut input, source, failure),
+        }
+    }
+
+    /// Goes on after the first `failure`.
+    fn recover<'s>(
+        &mut self,
+        input: &mut Input,
+        source: &'s str,
+        failure: Failure,
+    ) -> Recovered<'s> {
+        let Recovery { skeleton, errors, is_truncated } = recovery::recover(input, failure);
+        let mut recovered = match skeleton.and_then(|skeleton| self.assemble(input, skeleton).ok())
+        {
+            Some(tree) => {
+                Recovered { errors, ..Recovered::valid(self.finish(input, source, tree)) }
+            }
+            None => Recovered::without_structure(&self.parser.plan, source, errors),
         };
-        let Recovery { skeleton, errors, is_truncated } = recovery::recover(&mut input, failure);
-        let mut recovered =
-            match skeleton.and_then(|skeleton| self.assemble(&mut input, skeleton).ok()) {
-                Some(tree) => {
-                    Recovered { errors, ..Recovered::valid(self.finish(&input, source, tree)) }
-                }
-                None => Recovered::without_structure(&self.parser.plan, source, errors),
-            };
         (recovered.tree.recovered, recovered.is_truncated) = (true, is_truncated);
+        recovered.point_at_unclosed();
         recovered
     }
 

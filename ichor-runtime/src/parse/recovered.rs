@@ -1,6 +1,7 @@
 //! A tree with its errors.
 
 use super::setup::MAX_LENGTH;
+use crate::error::unclosed;
 use crate::lexer::replay::TokenOrigin;
 use crate::plan::{KindId, Plan, Shared, Tag};
 use crate::tree::builder::TreeBuilder;
@@ -43,5 +44,10 @@ impl<'s> Recovered<'s> {
         (tree.recovered, tree.token_origin) =
             (true, Some(Arc::new(TokenOrigin::Given(Vec::new()))));
         Self { tree, errors, is_truncated: false }
+    }
+
+    /// Adds to the errors what only the finished tree can tell.
+    pub(crate) fn point_at_unclosed(&mut self) {
+        self.errors.iter_mut().for_each(|error| unclosed::point_at_node(error, &self.tree));
     }
 }

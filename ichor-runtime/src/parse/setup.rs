@@ -223,6 +223,8 @@ pub struct UnknownRule {
     name: String,
     /// A name that would do, and is one slip away.
     meant: Option<String>,
+    /// Whether there are only expansions of a rule of that name.
+    has_parameters: bool,
 }
 
 impl UnknownRule {
@@ -234,12 +236,19 @@ impl UnknownRule {
     ) -> Self {
         let rules = schema.rules.iter().filter(|rule| !rule.hidden).map(|rule| &*rule.name);
         let meant = rules.chain(others).find(|known| is_misspelling(name, known));
-        Self { name: name.into(), meant: meant.map(String::from) }
+        let expands =
+            |known: &str| known.strip_prefix(name).is_some_and(|rest| rest.starts_with('<'));
+        let has_parameters = schema.rules.iter().any(|rule| expands(&rule.name));
+        Self { name: name.into(), meant: meant.map(String::from), has_parameters }
     }
 }
 
 impl fmt::Display for UnknownRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.has_parameters {
+            let name = self.name.escape_debug();
+            return write!(f, "`{name}` has parameters: name a rule without any that calls it");
+        }
         write!(f, "the grammar has no rule `{}` that makes a node", self.name.escape_debug())?;
         self.meant.iter().try_for_each(|meant| write!(f, "; did you mean `{meant}`?"))
     }

@@ -93,6 +93,11 @@ pub struct Phrase {
     pub leaves: Table<KindId>,
 }
 
+impl Phrase {
+    /// The name for the operators of a left-recursive rule.
+    pub const OPERATOR: &str = "operator";
+}
+
 /// The leaves by which an error knows a chain of operators that do not associate.
 #[derive(Clone, Debug)]
 pub struct Nonassoc {

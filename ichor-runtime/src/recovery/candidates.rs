@@ -5,6 +5,7 @@
 use super::search::{Error, Search};
 use crate::Span;
 use crate::error::is_misspelling;
+use crate::fast::Lexed;
 use crate::input::edits::{Edit, EditKind, Piece};
 use crate::input::failure::{Failure, Test};
 use crate::lexer::{Cursor, string_kind};
@@ -69,16 +70,19 @@ impl<'e, 'a> Candidates<'e, 'a> {
         Self { error, suspects_quote, distance: 0, allowed, all, queue }
     }
 
-    /// The next edit from the place `first` on.
+    /// The next edit from the place `first` on. Before that, there are only closers at the ends of lines.
     pub fn next(&mut self, search: &mut Search<'_, 'a>, first: Cursor) -> Option<Edit<'a>> {
         loop {
             let is_due = |next: &Reverse<(u32, _, _)>| next.0.0 < self.distance * DISTANCE;
             let mut places = self.error.window.iter().rev().skip(self.distance as usize);
-            match places.next().filter(|&&at| self.allowed > 0 && at >= first) {
+            match places.next().filter(|_| self.allowed > 0) {
+                Some(&at) if at < first && !ends_line(search, at) => self.distance += 1,
                 Some(&at) if !self.queue.peek().is_some_and(is_due) => self.look_at(search, at),
                 _ => {
                     let Candidate { edit, piece, .. } = &self.all[self.queue.pop()?.0.2];
-                    if edit.from >= first {
+                    let closes = edit.kind == EditKind::Splice
+                        && piece.is_some_and(|it| it.need == Need::Always);
+                    if edit.from >= first || closes && ends_line(search, edit.from) {
                         return Some(Edit { pieces: Vec::from_iter(*piece), ..*edit });
                     }
                 }
@@ -114,15 +118,15 @@ fn of_one_token<'a>(
     let source = search.input.source;
     let is_bad = found.is_some_and(|found| search.input.is_lexical_error(found));
     let text = found.map_or("", |found| &source[found.span.range()]);
-    // A closer or an operand is mostly missing from the end of a line.
-    let gap = source.get(at.offset as usize..found.map_or(0, |found| found.span.start as usize));
-    let ends_a_line = gap.is_some_and(|gap| gap.contains('\n'));
+    // A closer, a `;` or an operand is mostly missing from the end of a line.
+    let ends_a_line = ends_line(search, at);
     let is_stray = is_bad && !text.starts_with(QUOTES);
     let cost = if is_stray { 4 } else { deletion_cost(text) };
     all.extend(deletion.clone().map(|edit| Candidate::plain(cost, edit)));
     for &piece in pieces {
         let insertion = insertion_cost(piece);
-        let finishes = ends_a_line && (piece.need == Need::Always || piece.text.is_none());
+        let finishes =
+            ends_a_line && (piece.need == Need::Always || matches!(piece.text, None | Some(";")));
         let cost = if finishes { insertion - 8 } else { insertion };
         all.push(Candidate { cost, edit: Edit::at(at), piece: Some(piece) });
         let Some(deletion) = &deletion else { continue };
@@ -139,6 +143,13 @@ fn of_one_token<'a>(
         }
         all.push(replacement);
     }
+}
+
+/// Whether a line break or the end of the input comes after `at`, before any token.
+fn ends_line(search: &mut Search, at: Cursor) -> bool {
+    let source = search.input.source;
+    let gap = |next: Lexed| source.get(at.offset as usize..next.token.span.start as usize);
+    search.token(at).is_none_or(|next| gap(next).is_some_and(|gap| gap.contains('\n')))
 }
 
 fn deletion_cost(text: &str) -> u32 {

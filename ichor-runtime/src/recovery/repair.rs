@@ -5,16 +5,19 @@ use super::closing::{self, Skip};
 use super::escape;
 use super::modes::LONG_MODE;
 use super::search::{Error, Search};
+use crate::Span;
 use crate::error::{Advice, Remedy, is_misspelling};
 use crate::input::edits::{Edit, EditKind, Piece};
 use crate::lexer::{Cursor, LexerState};
-use crate::plan::Need;
+use crate::plan::{Need, Phrase, Plan};
 
 /// An edit that takes the engine this many tokens past the error is a finalist.
 const NEAR: usize = 12;
 /// A finalist that takes it this many bytes past the error is chosen at once.
 const FAR: u32 = 1 << 15;
 const MAX_FINALISTS: usize = 12;
+/// The most finalists of one [`Family`].
+const MAX_ALIKE: usize = 3;
 
 /// The steps for one error, and more for each byte since the last, so that the sum is linear.
 const BASE_STEPS: u64 = 20_000;
@@ -29,6 +32,26 @@ const CONVINCING: u32 = 512;
 pub(super) struct Horizons {
     pub near: u32,
     pub far: u32,
+}
+
+/// Insertions of which many fit at once, and mostly get equally far. They would crowd out all others.
+#[derive(Clone, Copy)]
+enum Family {
+    Operator,
+    OpeningBracket,
+}
+
+impl Family {
+    fn of(plan: &Plan, edit: &Edit) -> Option<Self> {
+        let piece = edit.pieces.first().filter(|_| edit.kind == EditKind::Splice)?;
+        let leaf = plan.vocabulary.kind(piece.kind).leaf;
+        let is_operator = |it: &Phrase| it.name == Phrase::OPERATOR && it.leaves.contains(&leaf);
+        match piece.text? {
+            _ if plan.vocabulary.scannerless => None,
+            "(" | "[" | "{" => Some(Self::OpeningBracket),
+            _ => plan.phrases.iter().any(is_operator).then_some(Self::Operator),
+        }
+    }
 }
 
 /// The edit that gets furthest from `error`, or of several the likeliest.
@@ -77,6 +100,8 @@ fn furthest<'a>(
     let deadline = search.steps() + allowed;
     let (mut best, mut best_reach, mut finalists) = (None, 0, 0);
     let previous = error.window[error.window.len().saturating_sub(2)];
+    let mut alike = [0; 2];
+
     while best_reach < far && finalists < 2 * MAX_FINALISTS && search.steps() <= deadline + allowed
     {
         // Where a grammar allows many tokens, insertions all over the window use up the steps
@@ -88,7 +113,9 @@ fn furthest<'a>(
         // Supplied text may open a comment, which would get further only by hiding other mistakes.
         let may_hide =
             search.input.is_scannerless() && edit.pieces.iter().any(|it| it.need == Need::Never);
+        let family = Family::of(search.input.plan, &edit);
         if may_hide && best.is_some()
+            || family.is_some_and(|family| alike[family as usize] >= MAX_ALIKE)
             || is_plain && (edit.from < previous || finalists > 1)
             || opens_endless_string(search, &edit, at)
         {
@@ -100,6 +127,7 @@ fn furthest<'a>(
                 reach = search.reach(&edit, far, true);
             }
             finalists += 1;
+            family.into_iter().for_each(|family| alike[family as usize] += 1);
         }
         let is_better = reach > best_reach && (reach >= far || !is_plain);
         if is_better
@@ -176,6 +204,13 @@ pub(super) fn advice<'a>(
     {
         return None;
     }
+    if is_elsewhere && let Some((quote, at)) = lost_quote(edit, text) {
+        return Some(Advice {
+            remedy: Remedy::Insert(quote),
+            span: Span::new(at, at),
+            is_elsewhere,
+        });
+    }
     let remedy = match edit.pieces.first().map(|piece| piece.text) {
         Some(Some(word)) if is_misspelling(text, word) => Remedy::Respell(word),
         _ if next.is_some_and(|next| search.input.is_lexical_error(next)) => return None,
@@ -185,4 +220,16 @@ pub(super) fn advice<'a>(
         Some(None) => return None,
     };
     Some(Advice { remedy, span: edit.skipped, is_elsewhere })
+}
+
+/// The quote that `text` lacks and its offset, if `edit` takes that text for a string.
+fn lost_quote<'a>(edit: &Edit, text: &'a str) -> Option<(&'a str, u32)> {
+    edit.pieces.first().filter(|piece| piece.text.is_none())?;
+    match (text.strip_prefix(QUOTES), text.strip_suffix(QUOTES)) {
+        (Some(rest), _) if !rest.contains(&text[..1]) => Some((&text[..1], edit.skipped.end)),
+        (None, Some(rest)) if !rest.contains(QUOTES) => {
+            Some((&text[rest.len()..], edit.skipped.start))
+        }
+        _ => None,
+    }
 }

@@ -17,6 +17,9 @@ use core::iter::successors;
 /// How many tokens before an error its cause is looked for, if they lie within so many bytes.
 const WINDOW: usize = 24;
 const WINDOW_BYTES: u32 = 768;
+/// How many tokens it is looked for in any case, unless they take more than so many bytes.
+const LEAST_WINDOW: usize = 6;
+const LONGEST_WINDOW: u32 = 1 << 15;
 /// How many tokens an edit must let the engine take past the error.
 const MIN_PROGRESS: usize = 3;
 /// What a trial costs besides the engine's steps.
@@ -73,7 +76,32 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Moves the checkpoint toward an error that is known to stand at `offset`, if that can be done.
     pub fn approach(&mut self, offset: u32) {
-        self.move_checkpoint(Cursor::at(offset.saturating_sub(2 * WINDOW_BYTES)));
+        self.move_checkpoint_before(offset, 2 * WINDOW_BYTES, 0);
+    }
+
+    /// Moves the checkpoint to so many `bytes` before the drafted `offset`, but not before `anchor`.
+    /// It stays further back if a long comment or string would leave only a few tokens between.
+    fn move_checkpoint_before(
+        &mut self,
+        offset: u32,
+        mut bytes: u32,
+        anchor: u32,
+    ) -> Option<Cursor> {
+        loop {
+            let horizon = Cursor::at(offset.saturating_sub(bytes).max(anchor)).max(self.checkpoint);
+            let Progress::Paused(at) = self.run(horizon) else { return None };
+            let is_furthest =
+                horizon.offset <= anchor.max(self.checkpoint.offset) || bytes >= LONGEST_WINDOW;
+            let after = |&at: &Cursor| Some(self.input.next(at).after()).filter(|&next| next > at);
+            if is_furthest
+                || successors(Some(at), after)
+                    .nth(LEAST_WINDOW)
+                    .is_some_and(|at| at.offset <= offset)
+            {
+                return self.save_checkpoint(at, horizon);
+            }
+            bytes *= 4;
+        }
     }
 
     /// Finds the next error after the committed edits, and sets checkpoints in its window.
@@ -104,8 +132,7 @@ impl<'s, 'a> Search<'s, 'a> {
     fn window(&mut self, stuck: Cursor, anchor: u32) -> Option<Vec<Cursor>> {
         let length = self.scale(WINDOW);
         let bytes = if self.input.is_scannerless() { length as u32 } else { WINDOW_BYTES };
-        let mut at =
-            self.move_checkpoint(Cursor::at(stuck.offset.saturating_sub(bytes).max(anchor)))?;
+        let mut at = self.move_checkpoint_before(stuck.offset, bytes, anchor)?;
         let after = |&at: &Cursor| Some(self.input.next(at).after()).filter(|&next| next > at);
         let places = Vec::from_iter(successors(Some(at), after).take_while(|&at| at < stuck));
         if let Some(first @ 1..) = places.len().checked_sub(length) {
@@ -144,6 +171,11 @@ impl<'s, 'a> Search<'s, 'a> {
     fn move_checkpoint(&mut self, horizon: Cursor) -> Option<Cursor> {
         let horizon = horizon.max(self.checkpoint);
         let Progress::Paused(at) = self.run(horizon) else { return None };
+        self.save_checkpoint(at, horizon)
+    }
+
+    /// [`Self::move_checkpoint`], once the engine has paused `at` a place.
+    fn save_checkpoint(&mut self, at: Cursor, horizon: Cursor) -> Option<Cursor> {
         // The engine pauses before a pattern or a callback that runs past the horizon.
         self.checkpoint = self.read_to(at, horizon)?;
         self.engine.save();

@@ -15,7 +15,7 @@ pub use item::{Item, StreamError};
 
 use crate::parse::bytes::for_decoded_text;
 use crate::parse::setup::MAX_LENGTH;
-use crate::plan::RuleId;
+use crate::plan::{CallbackRole, RuleId};
 use crate::tree::SourceCache;
 use crate::tree::builder::Record;
 use crate::{ErrorKind, Node, Options, Parser, Setup, Span, SyntaxError, Tree, UnknownRule};
@@ -144,8 +144,13 @@ impl Setup<'_> {
             memory,
         };
         if !self.parser.plan.vocabulary.callbacks.is_empty() {
-            let message =
-                "a grammar with callbacks cannot be streamed: they may read any of the input";
+            let mut roles = self.parser.plan.vocabulary.callbacks.iter().map(|it| it.role);
+            let message = match roles.all(|role| matches!(role, CallbackRole::Stack(_))) {
+                true => "a grammar that uses pest's stack cannot be streamed",
+                false => {
+                    "a grammar with callbacks cannot be streamed: they may read any of the input"
+                }
+            };
             stream.stop(0, SyntaxError::without_place(ErrorKind::Usage, message.into()));
         }
         Ok(stream)
@@ -341,7 +346,14 @@ impl Stream {
                 let is_held_up =
                     self.seen.saturating_sub(settled as usize) > HELD_UP_BYTES as usize;
                 let held_up = is_held_up.then(|| place(settled));
-                Some(round::parse(setup, source, is_last, held_up, &self.wanted))
+                let mut round = round::parse(setup, source, is_last, held_up, &self.wanted);
+                round.error = round.error.map(|error| {
+                    let joints = Vec::from_iter(
+                        self.places.joints().map(|(at, column)| (place(at), column)),
+                    );
+                    error.shown_between(source, &joints)
+                });
+                Some(round)
             }
         }
     }
@@ -428,7 +440,9 @@ impl Stream {
             (place.offset.try_into().unwrap_or(u32::MAX), place.position)
         });
         // An error before the first item outlasts the cutting of items.
-        if offset >= self.reported || self.state == State::Ended {
+        // What is lacking just where an error's text was cut is part of that error.
+        let is_lack = error.span().is_empty() && self.dropped > 0 && offset <= self.dropped;
+        if offset >= self.reported && !is_lack || self.state == State::Ended {
             (self.error, self.reported) = (Some(StreamError::Syntax { offset, error }), offset + 1);
         }
     }

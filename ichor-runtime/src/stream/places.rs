@@ -57,6 +57,11 @@ impl Places {
         place
     }
 
+    /// The offsets of the buffer before which text was cut, each with its column in the input.
+    pub fn joints(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.joints.iter().map(|(offset, place)| (*offset as u32, place.position.column))
+    }
+
     /// Whether text was cut from inside `range`.
     pub fn has_joint(&self, range: Range<usize>) -> bool {
         !range.is_empty() && self.joint_before(range.end - 1).0 > range.start

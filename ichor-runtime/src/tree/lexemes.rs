@@ -115,15 +115,19 @@ fn lexemes<'t>(node: Node<'t, 't>, span: Span) -> impl Iterator<Item = Lexeme<'t
             let token = tokens.first().filter(|token| token.span.end <= span.end);
             let next = token.map(|token| token.span).or_else(|| Some(leaves.peek()?.span()));
             let start = next.map_or(span.end, |next| next.start);
-            let lexeme = if reached < start {
-                // With tokens, a gap is what the caller's own lexer skipped.
-                tree.piece("", Span::new(reached, start), !scannerless)
-            } else if let Some(&token) = token {
-                tokens = &tokens[1..];
-                tree.lexeme(token)
-            } else {
-                leaves.next().map(|leaf| tree.piece(leaf.name(), leaf.span(), false))?
-            };
+            let lexeme =
+                if reached < start && node.is_token() && Span::new(reached, start) == node.span() {
+                    // A callback has kept this token inside its own.
+                    tree.piece(node.name(), span, false)
+                } else if reached < start {
+                    // With tokens, a gap is what the caller's own lexer skipped.
+                    tree.piece("", Span::new(reached, start), !scannerless)
+                } else if let Some(&token) = token {
+                    tokens = &tokens[1..];
+                    tree.lexeme(token)
+                } else {
+                    leaves.next().map(|leaf| tree.piece(leaf.name(), leaf.span(), false))?
+                };
             reached = lexeme.span.end;
             if !lexeme.span.is_empty() {
                 return Some(lexeme);

@@ -31,7 +31,8 @@ impl<'s> Tree<'s> {
         self.tokens_in(offset..offset.checked_add(1)?).next()
     }
 
-    /// Those of [`Self::tokens`] that overlap `range`.
+    /// Those of [`Self::tokens`] that overlap `range`. Without a lexer, a stretch is also cut at the
+    /// ends of nodes.
     pub fn tokens_in(&self, range: Range<usize>) -> impl Iterator<Item = Lexeme<'_>> {
         let (mut gaps, mut offset) = (Gaps::new(self), self.token_start_before(range.start));
         let end = range.end.min(self.bytes().len());
@@ -54,7 +55,7 @@ impl<'s> Tree<'s> {
     /// An offset up to `offset` at which a token starts, and from which there is little to lex.
     fn token_start_before(&self, offset: usize) -> u32 {
         /// The most bytes without a node that are lexed for one call. Past that the tree keeps its tokens.
-        const LONGEST_GAP: usize = 1 << 12;
+        const LONGEST_GAP: usize = 1 << 10;
         let boundary = self.boundary_before(offset);
         let is_far = offset < self.bytes().len() && offset - boundary as usize > LONGEST_GAP;
         if !is_far || self.plan.vocabulary.scannerless {
@@ -110,11 +111,18 @@ impl<'t, 's> Node<'t, 's> {
     /// The trivia between the token before it and its start, in source order.
     pub fn leading_trivia(self) -> impl DoubleEndedIterator<Item = Lexeme<'t>> {
         let (tree, start) = (self.tree(), self.span().start as usize);
-        let from = start.checked_sub(1).map_or(0, |last| tree.boundary_before(last));
-        let mut tokens: Vec<_> = tree.tokens_in(from as usize..start).collect();
-        tokens
-            .drain(..tokens.iter().rposition(|token| !token.is_trivia).map_or(0, |last| last + 1));
-        tokens.into_iter()
+        let boundary = start.checked_sub(1).map_or(0, |last| tree.boundary_before(last)) as usize;
+        let (mut backward, mut end) = (Vec::new(), start);
+        while end > boundary && backward.last().is_none_or(|it: &Lexeme| it.is_trivia) {
+            let (from, known) = (tree.token_start_before(end - 1) as usize, backward.len());
+            backward.extend(tree.tokens_in(from..end));
+            backward[known..].reverse();
+            let code = backward[known..].iter().position(|token| !token.is_trivia);
+            backward.truncate(code.map_or(usize::MAX, |code| known + code + 1));
+            end = from;
+        }
+        backward.pop_if(|token| !token.is_trivia);
+        backward.into_iter().rev()
     }
 
     /// The trivia between its end and the token after it.

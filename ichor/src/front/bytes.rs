@@ -73,8 +73,10 @@ impl<'a> Speller<'a> {
 
     /// A callback would see stand-ins, and measure in their bytes.
     fn refuse_callback(&mut self, span: Span) {
-        let (message, help) =
-            ("a grammar over bytes cannot have callbacks", "leave out one or the other");
+        let (message, help) = (
+            "a grammar over bytes cannot have callbacks, nor pest's stack",
+            "leave out one or the other",
+        );
         self.diagnostics.push(Diagnostic::error(Code::Unsupported, span, message, help));
     }
 

@@ -64,7 +64,7 @@ fn spelling(rule: &Rule) -> &str {
 }
 
 /// Whether an alternative of `rule` gives its nodes this name.
-fn has_alternative(rule: &Rule, name: &str) -> bool {
+pub(super) fn has_alternative(rule: &Rule, name: &str) -> bool {
     rule.branches().any(|branch| branch.name.as_ref().is_some_and(|it| it.text == name))
 }
 

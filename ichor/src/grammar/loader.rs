@@ -310,7 +310,14 @@ impl Loader {
             let names: Vec<_> =
                 visible.map(|rule| format!("`{}`", rule.name.text)).take(12).collect();
             let message = format!("there is no rule `{root}` to use in place of this root");
-            let help = format!("name a rule of the grammar, such as {}", names.join(", "));
+            let help =
+                match grammar.rules.iter().find(|rule| super::keep::has_alternative(rule, root)) {
+                    Some(rule) => format!(
+                        "`{root}` is an alternative of `{}`: start from that rule",
+                        rule.name.text
+                    ),
+                    None => format!("name a rule of the grammar, such as {}", names.join(", ")),
+                };
             return Err(Diagnostic::error(Code::Undefined, grammar.root.span, message, help).into());
         };
         grammar.root = rule.name.clone();

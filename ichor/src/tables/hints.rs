@@ -56,7 +56,7 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
         let starts: Vec<_> = starts.into_iter().flatten().collect();
         let tails = rule.branches.iter().filter(|branch| is_operation(model, branch));
         let operators = tails.filter_map(|tail| guards.of_expression(&tail.body)).flatten();
-        for (terminals, name) in [(starts, name), (operators.collect(), "operator")] {
+        for (terminals, name) in [(starts, name), (operators.collect(), Phrase::OPERATOR)] {
             let mut leaves: Vec<_> = terminals.iter().map(|terminal| terminal.tag.kind).collect();
             leaves.sort_unstable();
             leaves.dedup();

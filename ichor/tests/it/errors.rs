@@ -1,7 +1,7 @@
 //! What syntax errors say.
 
 use crate::support::{ENGINES, JSON, parser, peg};
-use ichor::runtime::{ErrorKind, SyntaxError};
+use ichor::runtime::{ErrorKind, Related, SyntaxError};
 
 const LANGUAGE: &str = r#"
     NAME := [a-z]+
@@ -110,6 +110,32 @@ fn a_failed_test_of_layout_or_spacing_is_explained() {
     let shown = |source| parser.parse(source).unwrap_err().to_string();
     assert!(shown("a!\n a!").contains("an item here starts in column 1"));
     assert!(shown("a !").contains("`!` would fit here with no space before it"));
+}
+
+#[test]
+fn the_indentation_shows_which_node_has_lost_its_end() {
+    let labels = |error: SyntaxError| {
+        let label = |it: &Related| format!("{}: {}", it.span.start, it.message);
+        Vec::from_iter(error.related().iter().map(label)).join("; ")
+    };
+    let braces = "while a {\n  while b {\n    print 1;\n  print 2;\n}\nprint 3;\n";
+    let [lost] = errors(LANGUAGE, [braces]);
+    assert_eq!(parser(ENGINES[0], LANGUAGE).parse_recovering(braces).errors, [lost.clone()]);
+    assert_eq!(
+        labels(lost),
+        "20: this `{` is not closed, going by the indentation; 37: `}` may be missing before this"
+    );
+    let words =
+        r#"s := stmt*  stmt := "if" DIGIT stmt* other? "end" | DIGIT  other := "else" stmt*"#;
+    let sources = ["if 1\n  2\nelse\n  if 3\n    4\nend\n5", "1\nif 2\n  3", "if 1 if 2\n 3 end"];
+    assert_eq!(
+        errors(words, sources).map(labels),
+        [
+            "16: this `if` is not closed, going by the indentation; 27: `end` may be missing before this",
+            "2: this `if` is not finished",
+            "0: this `if` is not finished",
+        ]
+    );
 }
 
 #[test]

@@ -115,7 +115,7 @@ const MAX_RANGES: usize = 16;
 
 fn class(ranges: &[(char, char)]) -> String {
     let mut text = String::new();
-    for &(low, high) in ranges.iter().take(MAX_RANGES) {
+    for (low, high) in ranges.iter().take(MAX_RANGES).flat_map(|&range| parted(range)) {
         text += &escaped(low, "[]^-\\");
         if low != high {
             text += if u32::from(low) + 1 < u32::from(high) { "-" } else { "" };
@@ -123,6 +123,16 @@ fn class(ranges: &[(char, char)]) -> String {
         }
     }
     text + if ranges.len() > MAX_RANGES { "…" } else { "" }
+}
+
+/// A range with a sign that adjoins its digits or letters set apart, as `0-:` would hide the colon.
+fn parted((low, high): (char, char)) -> impl Iterator<Item = (char, char)> {
+    let first =
+        [('/', '0'), ('@', 'A'), ('`', 'a')].into_iter().find(|it| it.0 == low && low < high);
+    let last =
+        [('9', ':'), ('Z', '['), ('z', '{')].into_iter().find(|it| it.1 == high && low < high);
+    let middle = (first.map_or(low, |it| it.1), last.map_or(high, |it| it.0));
+    [first.map(|_| (low, low)), Some(middle), last.map(|_| (high, high))].into_iter().flatten()
 }
 
 fn escaped(character: char, special: &str) -> String {

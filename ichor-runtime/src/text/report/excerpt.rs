@@ -32,6 +32,11 @@ impl Excerpt {
 
     /// The excerpt of `span`, which starts at `position`.
     pub fn at(source: &str, span: Span, position: Position) -> Self {
+        Self::in_part(source, span, position, [false; 2])
+    }
+
+    /// [`Self::at`] in a `source` whose first line, and whose last, may be `cut` short.
+    pub(crate) fn in_part(source: &str, span: Span, position: Position, cut: [bool; 2]) -> Self {
         let floor = |offset| source.floor_char_boundary(offset);
         let start = floor(span.start as usize);
         let window = floor(start.saturating_sub(WHOLE_LINE + 4))..floor(start + WHOLE_LINE + 4);
@@ -49,13 +54,14 @@ impl Excerpt {
         }
         let end = floor(span.end as usize).clamp(start, to);
 
-        let mut text = String::from(if from > line.start { "..." } else { "" });
+        let mut text =
+            String::from(if from > line.start || from == 0 && cut[0] { "..." } else { "" });
         push_visible(&mut text, &source[from..start]);
         let first_cell = text.width();
         push_visible(&mut text, &source[start..end]);
         let cells = first_cell..text.width().max(first_cell + 1);
         push_visible(&mut text, &source[end..to]);
-        text += if to < line.end { "..." } else { "" };
+        text += if to < line.end || to == source.len() && cut[1] { "..." } else { "" };
         Self { position, text, cells }
     }
 

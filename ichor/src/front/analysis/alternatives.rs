@@ -27,11 +27,18 @@ pub(super) fn check(model: &Model, found: &mut Vec<Diagnostic>) {
         }
     }
     // With other arguments, the same alternative may be of use.
-    let Checker { found, taken, .. } = checker;
-    found.retain(|it| {
-        let is_shadowed = matches!(it.code, Code::Duplicate | Code::PreEmpted);
-        !(is_shadowed && it.span.expansion.is_some() && taken.contains(&it.span.written()))
-    });
+    let Checker { found, mut taken, .. } = checker;
+    let is_shadowed = |it: &Diagnostic| {
+        matches!(it.code, Code::Duplicate | Code::PreEmpted) && it.span.expansion.is_some()
+    };
+    let shadowed: HashSet<_> =
+        found.iter().filter(|it| is_shadowed(it)).map(|it| it.span).collect();
+    if !shadowed.is_empty() {
+        // A switch may have left it as no alternative at all.
+        let others = model.expressions().map(|expr| expr.span).filter(|it| !shadowed.contains(it));
+        taken.extend(others.map(Span::written));
+    }
+    found.retain(|it| !(is_shadowed(it) && taken.contains(&it.span.written())));
 }
 
 struct Alternative<'m> {

@@ -105,7 +105,15 @@ fn without_conflicts(
             false => Ok(pack::pack(model, &with_other_starts(written, automaton))),
         })
     };
-    let outcome = attempt(written)?.or_else(|conflicts| {
+    // Conflicts can make the split states too many. Those with a shift are there without splitting.
+    let unsplit = |TooLarge| {
+        let automaton = Automaton::new(Items::new(written, &[0]), &mut budget.clone())?;
+        automaton
+            .has_shift_conflicts()
+            .then(|| Err(conflict::explain(model, &automaton)))
+            .ok_or(TooLarge)
+    };
+    let outcome = attempt(written).or_else(unsplit)?.or_else(|conflicts| {
         let aligned = lower::lower_aligned(model).and_then(|it| write_out::write_out(&it));
         match aligned.map(|aligned| attempt(&aligned)) {
             Some(Ok(Ok(tables))) => Ok(tables),
