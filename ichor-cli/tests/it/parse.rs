@@ -143,6 +143,17 @@ fn recover_prints_the_tree_beside_the_errors_in_every_format() {
 }
 
 #[test]
+fn each_shows_only_text_that_the_input_has() {
+    let grammar = r#"@grammar "g" @root s  s := "[" item ("," item)* "]"  item := DIGIT"#;
+    let sandbox = Sandbox::new().with("g.aether", grammar).with("two", "[1, x, 2, y, 3]\n");
+    let sandbox = sandbox.with("one", "[x]").with("marked", "\u{feff}[1]");
+    let run = |file: &str| sandbox.run(&format!("parse g.aether {file} --each item"));
+    run("two").exits(1).says("1 | ..., 2, y, 3]");
+    assert_eq!(run("one").exits(1).err.matches("error:").count(), 1);
+    assert!(run("marked").exits(0).out.starts_with("item 1..2"));
+}
+
+#[test]
 fn each_prints_items_with_the_offsets_of_the_whole_input() {
     let sandbox = Sandbox::new().with("long", "1 + ".repeat(20_000) + "22");
     let run = |options: &str| sandbox.run(&format!("parse sum.aether long --each {options}"));

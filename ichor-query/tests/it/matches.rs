@@ -176,6 +176,14 @@ fn other_kinds_of_grammar() {
 }
 
 #[test]
+fn a_form_without_a_lexer_has_only_its_own_strings() {
+    let parser = parser("s", r#"@scannerless s := w ";"  w := [a-z]+"#);
+    for form in parser.setup().forms("a;b;c;") {
+        assert_eq!(shown(&parser, r#"";" @k"#, &form.unwrap()), "k=;");
+    }
+}
+
+#[test]
 fn a_name_may_hold_a_blank() {
     let grammar = ichor::Grammar::loader().load_text("g.ebnf", r#"a = my name; my name = "z";"#);
     let parser = grammar.unwrap().compile().unwrap();
@@ -188,7 +196,8 @@ fn a_name_may_hold_a_blank() {
 fn a_range_gives_the_matches_that_reach_into_it() {
     let source = format!("# a\ndef f {{ {} g(1; }} # b\nlet c;", "h(x, 2); ".repeat(12));
     let tree = script().parse_recovering(&source).tree;
-    let text = r#"(COMMENT) @c ["(" "let"] @k (call f:(_) @f (number) @n) (def) @d (missing) @m"#;
+    let text = r#"(COMMENT) @c ["(" "let"] @k (call f:(_) @f (number) @n) (def) @d (missing) @m
+        (block (_) @s) (block (show (call (number) @n)))"#;
     let query = Query::new(script(), text).unwrap();
     let all = query.matches(tree.root()).unwrap();
     for (start, length) in

@@ -99,6 +99,9 @@ fn a_token_callback_keeps_matches_as_children_on_every_engine() {
             show(&parser, &callbacks, "<a $( <$2> ) b> <é>").replace(')', ""),
             tree.replace(')', "")
         );
+        let kept = parser.setup().callbacks(&callbacks).parse("<$2>").unwrap();
+        let digit = kept.node_at(2).unwrap().tokens().map(|it| (it.kind, it.is_trivia));
+        assert_eq!(Vec::from_iter(digit), [("DIGIT", false)]);
         assert_eq!(show(&parser, &callbacks, "1 <a"), "1:3: no `>`");
         assert_eq!(
             show(&parser, &callbacks, "<a $(1 ?)>"),

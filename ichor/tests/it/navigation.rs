@@ -186,6 +186,8 @@ fn a_token_is_found_deep_in_a_run_of_comments() {
         for token in tree.tokens().step_by(37) {
             assert_eq!(tree.token_at(token.span.end as usize - 1), Some(token));
         }
+        let trivia = Vec::from_iter(tree.tokens().filter(|token| token.is_trivia));
+        assert_eq!(Vec::from_iter(tree.node_at(text.len() - 2).unwrap().leading_trivia()), trivia);
     }
 }
 

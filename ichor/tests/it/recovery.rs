@@ -402,3 +402,27 @@ fn no_quote_is_supplied_that_nothing_closes() {
         assert_eq!((last.text(), recovered.errors.len()), ("i,j", 1), "{}", recovered.tree);
     }
 }
+
+#[test]
+fn the_likeliest_repair_is_found_among_many_that_fit() {
+    let operators = String::from_iter(
+        "+-*/%^&|<>=~@$!?:.".chars().map(|it| format!("\"{it}\" | \"{it}{it}\" | ")),
+    );
+    let grammar = format!(
+        r##"@skip SPACE, COMMENT  COMMENT := "#" [^\n]*  N := [a-z]+  S := "\"" [^"]* "\""
+        s := (e ";" | "while" e ";" | ";")*
+        e := N | S | "(" e* ")" > e ({operators} ",") e"##
+    );
+    let comment = format!("a;\n{}whiel a;", "# a comment\n".repeat(200));
+    for engine in ENGINES {
+        let parser = parser(engine, &grammar);
+        for (source, help) in [
+            ("a\nb;", "insert `;`"),
+            (&comment, "did you mean `while`?"),
+            ("(\"one);\nb;\n\"two\";", "insert `\"`"),
+        ] {
+            let errors = parser.parse_recovering(source).errors;
+            assert_eq!(Vec::from_iter(errors.iter().map(|it| it.help())), [Some(help)], "{source}");
+        }
+    }
+}

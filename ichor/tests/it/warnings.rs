@@ -126,3 +126,11 @@ fn a_nonassoc_that_refuses_nothing() {
     ];
     assert_warns(Code::IdleNonassoc, &faulty, &sound);
 }
+
+#[test]
+fn an_alternative_that_a_switch_leaves_alone_is_of_use() {
+    let rules = r#"t<many> := "x" (many ns | n)  ns := n ("+" n)*  n := DIGIT"#;
+    let (on, both) =
+        (format!("s := t<()>  {rules}"), format!(r#"s := "a" t<()> | t<!()>  {rules}"#));
+    assert_warns(Code::PreEmpted, &[(&on, "longer")], &[&both]);
+}
