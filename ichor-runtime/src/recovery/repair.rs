@@ -9,7 +9,7 @@ use crate::Span;
 use crate::error::{Advice, Remedy, is_misspelling};
 use crate::input::edits::{Edit, EditKind, Piece};
 use crate::lexer::{Cursor, LexerState};
-use crate::plan::{Need, Phrase, Plan};
+use crate::plan::{Need, Phrase, Plan, TokenKind};
 
 /// An edit that takes the engine this many tokens past the error is a finalist.
 const NEAR: usize = 12;
@@ -24,8 +24,12 @@ const BASE_STEPS: u64 = 20_000;
 const STEPS_PER_BYTE: u64 = 500;
 const MAX_STEPS: u64 = 80_000;
 
-/// An edit that closes a mode is believed once it takes the engine so many bytes further.
+/// An edit that takes the engine so many bytes further is believed, unless one that changes the
+/// nesting does better.
 const CONVINCING: u32 = 512;
+
+/// The steps for an error that has such an edit. The next error is then mostly another mistake.
+const STEPS_IF_CONVINCED: u64 = 8_000;
 
 /// The offsets that an edit is first tried up to, and then.
 #[derive(Clone, Copy)]
@@ -106,7 +110,9 @@ fn furthest<'a>(
     {
         // Where a grammar allows many tokens, insertions all over the window use up the steps
         // before any replacement has its turn. So the edits next to the error get some more.
-        let is_spent = finalists >= MAX_FINALISTS || search.steps() > deadline;
+        let is_convinced = best_reach > at.offset.saturating_add(CONVINCING);
+        let spare = if is_convinced { allowed - STEPS_IF_CONVINCED } else { 0 };
+        let is_spent = finalists >= MAX_FINALISTS || search.steps() + spare > deadline;
         let first = if is_spent { previous } else { error.window[0] };
         let Some(edit) = candidates.next(search, first) else { break };
         let is_plain = is_unclosed && !search.closes_mode(&edit);
@@ -115,6 +121,7 @@ fn furthest<'a>(
             search.input.is_scannerless() && edit.pieces.iter().any(|it| it.need == Need::Never);
         let family = Family::of(search.input.plan, &edit);
         if may_hide && best.is_some()
+            || is_convinced && !may_nest(search, &edit)
             || family.is_some_and(|family| alike[family as usize] >= MAX_ALIKE)
             || is_plain && (edit.from < previous || finalists > 1)
             || opens_endless_string(search, &edit, at)
@@ -138,6 +145,27 @@ fn furthest<'a>(
         }
     }
     Some((best?, best_reach))
+}
+
+/// Whether `edit` may open or close something. Any other has no effect on text that is far away.
+///
+/// A keyword that opens is seldom what another token stands for, and there are many to try.
+fn may_nest(search: &mut Search, edit: &Edit) -> bool {
+    let plan = search.input.plan;
+    let nests = |kind: TokenKind| {
+        let Piece { text, need, .. } = Piece::token(plan, kind);
+        let counts_as_word = edit.kind == EditKind::Splice || need == Need::Always;
+        let is_paired = |it: char| "()[]{}<>".contains(it) || counts_as_word && it.is_alphabetic();
+        !plan.vocabulary.kind(kind).moves.is_empty()
+            || text.is_some_and(|it| it.contains(is_paired))
+    };
+    let skipped = search.token(edit.from).map(|it| it.token).filter(|_| !edit.skipped.is_empty());
+    search.input.is_scannerless()
+        || !matches!(edit.kind, EditKind::Splice | EditKind::Replacement)
+        || edit.pieces.iter().any(|piece| nests(piece.kind))
+        || skipped.is_some_and(|token| {
+            token.span != edit.skipped || edit.pieces.is_empty() && nests(token.kind)
+        })
 }
 
 /// Without a lexer: whether `edit` leaves the engine in a long string or comment at `error`. It would
