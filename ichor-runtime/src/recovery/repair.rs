@@ -148,14 +148,12 @@ fn furthest<'a>(
 }
 
 /// Whether `edit` may open or close something. Any other has no effect on text that is far away.
-///
-/// A keyword that opens is seldom what another token stands for, and there are many to try.
+
 fn may_nest(search: &mut Search, edit: &Edit) -> bool {
     let plan = search.input.plan;
     let nests = |kind: TokenKind| {
-        let Piece { text, need, .. } = Piece::token(plan, kind);
-        let counts_as_word = edit.kind == EditKind::Splice || need == Need::Always;
-        let is_paired = |it: char| "()[]{}<>".contains(it) || counts_as_word && it.is_alphabetic();
+        let is_paired = |it: char| it.is_alphabetic() || "()[]{}<>".contains(it);
+        let text = Piece::token(plan, kind).text;
         !plan.vocabulary.kind(kind).moves.is_empty()
             || text.is_some_and(|it| it.contains(is_paired))
     };
