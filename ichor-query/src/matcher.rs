@@ -101,7 +101,8 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
     pub fn new(
         query: &'t Compiled,
         root: Node<'t, 's>,
-        [range, near]: [Range<usize>; 2],
+        range: Range<usize>,
+        near: Range<usize>,
         found: &'f mut dyn FnMut(&Match<'t, 's>),
     ) -> Self {
         let (given, siblings, cells, ways, kept, threads) = Default::default();

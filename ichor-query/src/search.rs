@@ -31,7 +31,7 @@ pub(crate) fn search<'t, 's>(
         true => past_trivia(top.tree(), range.end),
         false => range.end,
     };
-    let matcher = Matcher::new(query, top.tree().root(), [range.clone(), range.start..end], found);
+    let matcher = Matcher::new(query, top.tree().root(), range.clone(), range.start..end, found);
     let range = range.start..end;
 
     let has_callbacks = !plan_of(parser).vocabulary.callbacks.is_empty();

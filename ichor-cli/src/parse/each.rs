@@ -35,12 +35,8 @@ fn print_items(
         false => Box::new(File::open(path).with_context(unreadable)?),
     };
     let mut reader = BufReader::with_capacity(CHUNK_BYTES, reader);
-    // Offsets count from after a byte-order mark, as they do in a whole parse.
-    let mark = "\u{feff}".as_bytes();
-    if !plan_of(parser).vocabulary.bytes
-        && reader.fill_buf().with_context(unreadable)?.starts_with(mark)
-    {
-        reader.consume(mark.len());
+    if !plan_of(parser).vocabulary.bytes {
+        stream.feed(skip_mark(&mut reader).with_context(unreadable)?);
     }
     let (mut printed, mut status, mut errors) = (String::new(), Status::Success, 0);
     loop {
@@ -87,6 +83,18 @@ fn print_items(
             return Ok(status);
         }
     }
+}
+
+/// Drops a byte-order mark, so that offsets are those of a whole parse. Gives what only began as one.
+fn skip_mark(reader: &mut impl BufRead) -> io::Result<&'static [u8]> {
+    let mark = "\u{feff}".as_bytes();
+    for (count, byte) in mark.iter().enumerate() {
+        if reader.fill_buf()?.first() != Some(byte) {
+            return Ok(&mark[..count]);
+        }
+        reader.consume(1);
+    }
+    Ok(&[])
 }
 
 fn write_item(args: &Args, path: &str, item: Item, printed: &mut String) -> std::fmt::Result {

@@ -86,7 +86,7 @@ impl Document {
             self.parse_from_root(setup, (source, input), earlier)?
         };
         recovered.tree.set_landmarks(segments::landmarks(&self.segments));
-        recovered.point_at_unclosed();
+        recovered.finish_errors();
         Some(recovered)
     }
 

@@ -14,6 +14,7 @@ pub(crate) use names::is_misspelling;
 pub(crate) use wording::{Advice, Remedy, Reporter};
 
 use crate::text::bytes::{Decoded, stand_in};
+use crate::text::report::excerpt::CutEnds;
 use crate::{Excerpt, Position, Report, Span};
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -122,7 +123,12 @@ impl SyntaxError {
                 continue;
             };
             let inner = Span::new(span.start - start, span.end - start);
-            *excerpt = Excerpt::in_part(part, inner, excerpt.position, [column > 1, end.is_some()]);
+            *excerpt = Excerpt::in_part(
+                part,
+                inner,
+                excerpt.position,
+                CutEnds { start: column > 1, end: end.is_some() },
+            );
         }
         self
     }

@@ -4,6 +4,7 @@ use crate::engines::lr::ANY_CHARACTER;
 use crate::plan::{Engine, KindClass, KindId, Plan, StringRest};
 use crate::system::sort::{sort_by_number, sort_distinct};
 use crate::text::bytes::byte_of;
+use crate::text::columns::blanks;
 use crate::visible;
 use alloc::format;
 use alloc::string::String;
@@ -181,7 +182,7 @@ pub(super) fn of_text(text: &str) -> String {
         }
         _ if text.trim().is_empty() => "white space".into(),
         _ => {
-            let text = if text.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']) {
+            let text = if text[blanks(text)..].starts_with(['\r', '\n']) {
                 text.trim_start()
             } else {
                 text

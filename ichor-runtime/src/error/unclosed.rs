@@ -7,7 +7,7 @@ use super::brackets::Bracket;
 use super::{Details, Related, SyntaxError, names};
 use crate::input::Input;
 use crate::plan::{Need, Plan, TokenInfo};
-use crate::text::columns::{blanks, indentation};
+use crate::text::columns::blanks;
 use crate::{Element, Excerpt, Lexeme, Node, Span, Tree};
 use alloc::format;
 use alloc::string::String;
@@ -16,8 +16,11 @@ use alloc::vec::Vec;
 /// The longest input that is searched. Nobody indents a longer one by hand, and `parse` and
 /// `recognize` then need no tree for its error.
 const LONGEST: usize = 1 << 20;
-/// The most lines and nodes that are looked at for one error.
-const MOST_LOOKS: usize = 128;
+/// The most nodes around one place that are looked at.
+const MOST_NODES: usize = 128;
+/// The most bytes that are read for one error, and what finding a token counts for.
+const FUEL: usize = 2 * LONGEST;
+const BYTES_FOR_A_TOKEN: usize = 1 << 12;
 
 /// Where recovery supplies what may end a node of several lines.
 #[derive(Clone, PartialEq, Eq)]
@@ -33,8 +36,8 @@ impl Supplied {
         let has_lexer = !input.is_scannerless() && input.given.is_none();
         (has_lexer && input.source.len() <= LONGEST).then_some(())?;
         let (before, after) = input.source.split_at_checked(offset as usize)?;
-        let ends_line = !after[blanks(after)..].starts_with(char::is_alphanumeric);
-        (ends_line && before.contains('\n'))
+        let is_before_word = after[blanks(after)..].starts_with(char::is_alphanumeric);
+        (!is_before_word && before.contains('\n'))
             .then(|| Self { offset, closer: closer.map(Into::into) })
     }
 }
@@ -68,13 +71,13 @@ pub(crate) fn point_at_node(error: &mut SyntaxError, tree: &Tree) {
 fn labels(details: &Details, supplied: &Supplied, tree: &Tree) -> Option<Vec<(Span, String)>> {
     let offset = supplied.offset as usize;
     let last = tree.node_covering(offset.checked_sub(1)?..offset)?;
-    let around = [last].into_iter().chain(last.ancestors()).take(MOST_LOOKS);
+    let around = [last].into_iter().chain(last.ancestors()).take(MOST_NODES);
     let mut ended =
         around.take_while(|node| node.span().end <= details.span.end.max(supplied.offset));
     let Some(closer) = &supplied.closer else {
         return unfinished(details, ended.find(|&node| lacks_end(node))?);
     };
-    let mut search = Search { tree, closer, end: offset, looks: MOST_LOOKS };
+    let mut search = Search { tree, closer, end: offset, fuel: FUEL };
     let closed = Vec::from_iter(ended.filter(|&node| lacks_end(node) || search.is_closed(node)));
     let Some((node, next)) = closed.iter().find_map(|&node| search.overrun(node)) else {
         return unfinished(details, closed.into_iter().find(|&node| lacks_end(node))?);
@@ -106,15 +109,33 @@ struct Search<'t> {
     tree: &'t Tree<'t>,
     closer: &'t str,
     end: usize,
-    looks: usize,
+    /// How many more bytes it may read.
+    fuel: usize,
 }
 
 impl<'t> Search<'t> {
+    fn spend(&mut self, bytes: usize) -> Option<()> {
+        self.fuel = self.fuel.saturating_sub(bytes);
+        (self.fuel > 0).then_some(())
+    }
+
+    fn token_at(&mut self, offset: usize) -> Option<Lexeme<'t>> {
+        self.spend(BYTES_FOR_A_TOKEN)?;
+        self.tree.token_at(offset)
+    }
+
+    /// The indentation of the line on which `node` begins.
+    fn indentation(&mut self, node: Node) -> Option<usize> {
+        self.spend(1)?;
+        let before = &self.tree.source()[..node.span().start as usize];
+        let line = before.rsplit_once('\n').map_or(before, |(_, line)| line);
+        self.spend(line.len()).map(|()| blanks(line.trim_start_matches('\u{feff}')))
+    }
+
     /// Whether the last token of `node` is its own, and is the closer.
-    fn is_closed(&self, node: Node<'t, 't>) -> bool {
-        let last = || self.tree.token_at((node.span().end as usize).checked_sub(1)?);
+    fn is_closed(&mut self, node: Node<'t, 't>) -> bool {
         node.text().ends_with(self.closer)
-            && last().is_some_and(|last| {
+            && self.token_at(node.span().end as usize - 1).is_some_and(|last| {
                 last.text == self.closer && self.tree.parent_of(last).index == node.index
             })
     }
@@ -123,34 +144,38 @@ impl<'t> Search<'t> {
     /// first token of that line.
     fn overrun(&mut self, outer: Node<'t, 't>) -> Option<(Node<'t, 't>, Span)> {
         let (source, Span { start, end }) = (self.tree.source(), outer.span());
-        let (depth, mut clause) = (indentation(source, start), None);
-        let text = source.get(start as usize..self.end.min(end as usize))?;
-        for line in text.match_indices('\n').map(|(at, _)| start as usize + at + 1) {
-            let own = blanks(&source[line..]);
-            if own > depth || source[line + own..].starts_with(['\r', '\n']) {
+        let (depth, mut is_indented, mut clause) = (self.indentation(outer)?, false, None);
+        let mut offset = start as usize;
+        for line in source.get(offset..self.end.min(end as usize))?.split_inclusive('\n') {
+            let (first, is_opening) = (offset + blanks(line), offset == start as usize);
+            offset += line.len();
+            self.spend(line.len())?;
+            if is_opening || line.trim_ascii().is_empty() {
+                continue;
+            } else if blanks(line) > depth {
+                is_indented = true;
                 continue;
             }
-            let Some(looks) = self.looks.checked_sub(1) else { break };
-            self.looks = looks;
-            let token = self.tree.token_at(line + own);
-            let Some(token) =
-                token.filter(|it| !it.is_trivia && it.span.start as usize == line + own)
-            else {
+            let token = self.token_at(first)?;
+            if token.is_trivia || token.span.start as usize != first {
                 continue;
-            };
+            }
             let owner = self.tree.parent_of(token);
-            let around = [owner].into_iter().chain(owner.ancestors()).take(MOST_LOOKS);
+            let around = [owner].into_iter().chain(owner.ancestors()).take(MOST_NODES);
             let inner = around.take_while(|node| node.index != outer.index);
             let begun = Vec::from_iter(inner.filter(|node| node.span().start < token.span.start));
             let is_overrun = |node: &&Node<'t, 't>| {
-                indentation(source, node.span().start) > depth && self.is_closed(**node)
+                self.indentation(**node) > Some(depth) && self.is_closed(**node)
             };
             if let Some(&inner) = begun.iter().rfind(is_overrun) {
                 return self.overrun(inner).or(Some((inner, token.span)));
             } else if owner.span().start < token.span.start {
                 // Such a token as `else` or `)` goes on with what has begun.
                 continue;
-            } else if !begun.is_empty() || !self.closer.starts_with(char::is_alphabetic) {
+            }
+            // Text that is not indented tells nothing.
+            is_indented.then_some(())?;
+            if !begun.is_empty() || !self.closer.starts_with(char::is_alphabetic) {
                 return Some((outer, token.span));
             }
             // A child of `outer` may be a clause of it, as `elseif` begins one.

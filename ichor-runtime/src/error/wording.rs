@@ -6,7 +6,7 @@ use super::unclosed::{Supplied, may_close};
 use super::{Details, ErrorKind, Related, SyntaxError, is_misspelling, layout, names};
 use crate::input::Input;
 use crate::input::failure::{Failure, Test};
-use crate::lexer::{BadString, Cursor};
+use crate::lexer::{BadString, Cursor, string_kind};
 use crate::plan::{KindId, Plan, Token, TokenKind};
 use crate::system::maps::TextMap;
 use crate::system::sort::sort_by_number;
@@ -54,6 +54,8 @@ pub(crate) enum Remedy<'a> {
 pub(crate) struct Reporter {
     lines: LineIndex,
     brackets: Brackets,
+    /// Whether `unclosed::point_at_node` will finish its errors.
+    has_tree_later: bool,
 }
 
 impl Reporter {
@@ -61,7 +63,13 @@ impl Reporter {
         Self {
             lines: LineIndex::partial(input.source, input.plan.vocabulary.has_trivia),
             brackets: Brackets::default(),
+            has_tree_later: false,
         }
+    }
+
+    /// A reporter whose errors a recovered tree will finish.
+    pub fn with_tree_later(self) -> Self {
+        Self { has_tree_later: true, ..self }
     }
 
     /// Looks for no unclosed bracket before `cursor`, at which a form begins.
@@ -84,6 +92,7 @@ impl Reporter {
             self.point_at_unclosed(input, &mut details, found, advice.as_ref());
         }
         details.supplied = match (&advice, failure.found()) {
+            _ if !self.has_tree_later => None,
             (Some(Advice { remedy: Remedy::Insert(text), span, .. }), _)
                 if may_close(input.plan, text) =>
             {
@@ -140,7 +149,11 @@ impl Reporter {
         };
         let supplies = match advice {
             // A string that lacks its end holds the closing bracket.
-            Some(Advice { remedy: Remedy::Insert("\"" | "'" | "`"), .. }) => return,
+            Some(Advice { remedy: Remedy::Insert(text), .. })
+                if text.parse().is_ok_and(|quote| string_kind(input.plan, quote).is_some()) =>
+            {
+                return;
+            }
             Some(&Advice { remedy: Remedy::Insert(text), is_elsewhere: false, .. }) => Some(text),
             _ => None,
         };
@@ -192,7 +205,7 @@ impl Reporter {
                 ..error(
                     ErrorKind::Limit,
                     span,
-                    "too many tokens have searched in vain for a remembered text",
+                    "too many tokens have searched far for a remembered text",
                 )
             },
             Failure::CallbacksTooDeep(span, limit) => error(

@@ -135,8 +135,7 @@ impl<'t, 's, V: View<'t, 's>> View<'t, 's> for Nested<'t, 's, V> {
     }
 }
 
-const BROKEN_PROMISE: &str =
-    "a callback built a node that contradicts its rule; give the `@native` a label";
+const BROKEN_PROMISE: &str = "a callback built a node that contradicts its rule; a `@native` beside other captures needs a label";
 
 /// The index of a node's kind.
 #[inline]

@@ -77,8 +77,8 @@ impl<'a> Scanner<'a> {
             };
         }
         if core::mem::take(&mut self.has_recalled) && self.is_careful() {
-            self.recalling_fuel = self.recalling_fuel.saturating_sub(self.work - before);
-            if self.recalling_fuel == 0 {
+            self.recalling_work = self.recalling_work.saturating_add(self.work - before);
+            if self.has_recalled_too_much() {
                 return self.abandon(TokenLimit::Recalling, at);
             }
         }

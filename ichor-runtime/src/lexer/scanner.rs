@@ -62,13 +62,17 @@ pub struct Scanner<'a> {
     has_inherited: bool,
     /// Whether the current match has recalled a text.
     pub(super) has_recalled: bool,
-    /// The work left for matches that recall. The memo cannot help them where the texts differ.
-    pub(super) recalling_fuel: usize,
+    /// The work of careful matches that have recalled. The memo cannot help where the texts differ.
+    pub(super) recalling_work: usize,
 }
 
 /// What one scanner of a source can pass on to the next.
 #[derive(Default)]
-pub(crate) struct ScannerMemo(usize, NumberMap<Option<(u16, usize)>>);
+pub(crate) struct ScannerMemo {
+    work: usize,
+    recalling_work: usize,
+    memo: NumberMap<Option<(u16, usize)>>,
+}
 
 impl<'a> Scanner<'a> {
     /// A scanner of `source`. `max_depth` bounds the nesting of tokens that name themselves.
@@ -91,10 +95,7 @@ impl<'a> Scanner<'a> {
             inherited_from: TextStack::default(),
             has_inherited: false,
             has_recalled: false,
-            recalling_fuel: source
-                .len()
-                .saturating_mul(RECALLING_PER_BYTE)
-                .saturating_add(FREE_RECALLING),
+            recalling_work: 0,
         }
     }
 
@@ -109,8 +110,9 @@ impl<'a> Scanner<'a> {
         if self.slot_ids.len() > 0 || self.has_inherited {
             self.memo = NumberMap::default();
         }
-        core::mem::swap(&mut self.work, &mut other.0);
-        core::mem::swap(&mut self.memo, &mut other.1);
+        core::mem::swap(&mut self.work, &mut other.work);
+        core::mem::swap(&mut self.recalling_work, &mut other.recalling_work);
+        core::mem::swap(&mut self.memo, &mut other.memo);
     }
 
     /// The token of `mode` at `offset`, which is before the end, or the text that none matches.
@@ -250,6 +252,10 @@ impl<'a> Scanner<'a> {
         self.past_limit.get_or_insert((limit, at));
         self.abandoned = true;
         None
+    }
+
+    pub(super) fn has_recalled_too_much(&self) -> bool {
+        self.recalling_work.saturating_sub(FREE_RECALLING) / RECALLING_PER_BYTE > self.source.len()
     }
 
     #[inline]

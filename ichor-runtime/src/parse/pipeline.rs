@@ -192,7 +192,7 @@ impl<'a> Setup<'a> {
             None => Recovered::without_structure(&self.parser.plan, source, errors),
         };
         (recovered.tree.recovered, recovered.is_truncated) = (true, is_truncated);
-        recovered.point_at_unclosed();
+        recovered.finish_errors();
         recovered
     }
 

@@ -47,7 +47,7 @@ impl<'s> Recovered<'s> {
     }
 
     /// Adds to the errors what only the finished tree can tell.
-    pub(crate) fn point_at_unclosed(&mut self) {
+    pub(crate) fn finish_errors(&mut self) {
         self.errors.iter_mut().for_each(|error| unclosed::point_at_node(error, &self.tree));
     }
 }

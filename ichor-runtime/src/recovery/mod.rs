@@ -67,7 +67,7 @@ pub(crate) fn first_error(input: &mut Input, mut failure: Failure) -> SyntaxErro
         repair::advice(&mut search, &edit, error.cursor())
     });
     input.end_trial();
-    Reporter::new(input).report(input, failure, advice)
+    Reporter::new(input).with_tree_later().report(input, failure, advice)
 }
 
 fn is_advised(input: &Input, first: &mut Failure) -> bool {
@@ -143,7 +143,7 @@ fn end_earlier(input: &mut Input, mut kept: usize) -> Option<()> {
 
 /// Edits `input`, whose [`skeleton`] has failed with `first`, until the engine accepts it.
 pub(crate) fn recover(input: &mut Input, mut first: Failure) -> Recovery {
-    let mut reporter = Reporter::new(input);
+    let mut reporter = Reporter::new(input).with_tree_later();
     let max_errors = input.options.max_errors.max(1) as usize;
     let (mut errors, mut is_truncated) = (Vec::new(), false);
     let advises_first = is_advised(input, &mut first);

@@ -91,16 +91,13 @@ impl<'s, 'a> Search<'s, 'a> {
             let horizon = Cursor::at(offset.saturating_sub(bytes).max(anchor)).max(self.checkpoint);
             let Progress::Paused(at) = self.run(horizon) else { return None };
             let is_furthest =
-                horizon.offset <= anchor.max(self.checkpoint.offset) || bytes >= LONGEST_WINDOW;
-            let after = |&at: &Cursor| Some(self.input.next(at).after()).filter(|&next| next > at);
+                horizon.offset <= anchor.max(self.checkpoint.offset) || bytes == LONGEST_WINDOW;
             if is_furthest
-                || successors(Some(at), after)
-                    .nth(LEAST_WINDOW)
-                    .is_some_and(|at| at.offset <= offset)
+                || self.places_from(at).nth(LEAST_WINDOW).is_some_and(|at| at.offset <= offset)
             {
                 return self.save_checkpoint(at, horizon);
             }
-            bytes *= 4;
+            bytes = LONGEST_WINDOW.min(4 * bytes);
         }
     }
 
@@ -133,8 +130,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let length = self.scale(WINDOW);
         let bytes = if self.input.is_scannerless() { length as u32 } else { WINDOW_BYTES };
         let mut at = self.move_checkpoint_before(stuck.offset, bytes, anchor)?;
-        let after = |&at: &Cursor| Some(self.input.next(at).after()).filter(|&next| next > at);
-        let places = Vec::from_iter(successors(Some(at), after).take_while(|&at| at < stuck));
+        let places = Vec::from_iter(self.places_from(at).take_while(|&at| at < stuck));
         if let Some(first @ 1..) = places.len().checked_sub(length) {
             at = self.move_checkpoint(Cursor::at(places[first].offset))?;
         }
@@ -156,6 +152,11 @@ impl<'s, 'a> Search<'s, 'a> {
         window.drain(..window.len().saturating_sub(length));
         window.push(stuck.max(self.checkpoint));
         Some(window)
+    }
+
+    /// The drafted `at`, and the place after each later token.
+    fn places_from(&mut self, at: Cursor) -> impl Iterator<Item = Cursor> {
+        successors(Some(at), |&at| Some(self.input.next(at).after()).filter(|&next| next > at))
     }
 
     /// The first drafted place from `horizon` on that the tokens after `at` lead to.

@@ -439,9 +439,10 @@ impl Stream {
             let place = self.places.place(bytes, at as usize);
             (place.offset.try_into().unwrap_or(u32::MAX), place.position)
         });
-        // An error before the first item outlasts the cutting of items.
+
         // What is lacking just where an error's text was cut is part of that error.
         let is_lack = error.span().is_empty() && self.dropped > 0 && offset <= self.dropped;
+        // An error before the first item outlasts the cutting of items.
         if offset >= self.reported && !is_lack || self.state == State::Ended {
             (self.error, self.reported) = (Some(StreamError::Syntax { offset, error }), offset + 1);
         }

@@ -4,7 +4,7 @@
 use super::Wanted;
 use crate::input::Input;
 use crate::input::failure::Failure;
-use crate::text::columns::indentation;
+use crate::text::columns::blanks;
 use crate::{Node, Setup, Span, recovery};
 use alloc::string::String;
 use core::cmp::Reverse;
@@ -117,6 +117,11 @@ impl Trial<'_> {
 /// Recognises all of `input`. Unlike `Setup::recognize`, it searches for no repair to advise.
 fn run(setup: &mut Setup, input: &mut Input) -> Result<(), Failure> {
     setup.run_whole(input, false).or_else(|_| recovery::skeleton(input)).map(drop)
+}
+
+/// The indentation of the line that holds `offset`.
+fn indentation(text: &str, offset: u32) -> usize {
+    blanks(text[..offset as usize].rfind('\n').map_or(text, |at| &text[at + 1..]))
 }
 
 /// Whether two items have the same indentation, and begin with the same kind of token.

@@ -135,11 +135,6 @@ pub(crate) fn blanks(text: &str) -> usize {
     text.len() - text.trim_start_matches([' ', '\t']).len()
 }
 
-/// The [`blanks`] of the line that holds `offset`.
-pub(crate) fn indentation(text: &str, offset: u32) -> usize {
-    blanks(text[..offset as usize].rfind('\n').map_or(text, |at| &text[at + 1..]))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

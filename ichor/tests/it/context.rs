@@ -140,5 +140,5 @@ fn unclosed_heredocs_are_linear_or_refused() {
     let closed = "<<EOF\nsome text\nEOF\n".repeat(4000);
     assert!(parser.parse(&format!("<<END\n{closed}")).is_ok());
     let distinct = String::from_iter((0..5000).map(|tag| format!("<<{tag}\n")));
-    assert!(parser.parse(&distinct).unwrap_err().message().contains("searched in vain"));
+    assert!(parser.parse(&distinct).unwrap_err().message().contains("searched far"));
 }

@@ -125,6 +125,8 @@ fn the_indentation_shows_which_node_has_lost_its_end() {
         labels(lost),
         "20: this `{` is not closed, going by the indentation; 37: `}` may be missing before this"
     );
+    let [flat] = errors(LANGUAGE, ["while a {\nprint 1;\nprint 2;\n"]);
+    assert_eq!(labels(flat), "8: this `{` is not closed");
     let words =
         r#"s := stmt*  stmt := "if" DIGIT stmt* other? "end" | DIGIT  other := "else" stmt*"#;
     let sources = ["if 1\n  2\nelse\n  if 3\n    4\nend\n5", "1\nif 2\n  3", "if 1 if 2\n 3 end"];

@@ -23,6 +23,13 @@ pub struct Excerpt {
     pub(super) cells: Range<usize>,
 }
 
+/// At which of its ends a text has been cut out of a line.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct CutEnds {
+    pub start: bool,
+    pub end: bool,
+}
+
 impl Excerpt {
     /// The excerpt of `span`. This reads all the text before it; for many, use [`Self::at`].
     pub fn new(source: &str, span: Span) -> Self {
@@ -32,11 +39,11 @@ impl Excerpt {
 
     /// The excerpt of `span`, which starts at `position`.
     pub fn at(source: &str, span: Span, position: Position) -> Self {
-        Self::in_part(source, span, position, [false; 2])
+        Self::in_part(source, span, position, CutEnds::default())
     }
 
-    /// [`Self::at`] in a `source` whose first line, and whose last, may be `cut` short.
-    pub(crate) fn in_part(source: &str, span: Span, position: Position, cut: [bool; 2]) -> Self {
+    /// [`Self::at`] in a `source` that is only a part of the input.
+    pub(crate) fn in_part(source: &str, span: Span, position: Position, cut: CutEnds) -> Self {
         let floor = |offset| source.floor_char_boundary(offset);
         let start = floor(span.start as usize);
         let window = floor(start.saturating_sub(WHOLE_LINE + 4))..floor(start + WHOLE_LINE + 4);
@@ -55,13 +62,13 @@ impl Excerpt {
         let end = floor(span.end as usize).clamp(start, to);
 
         let mut text =
-            String::from(if from > line.start || from == 0 && cut[0] { "..." } else { "" });
+            String::from(if from > line.start || from == 0 && cut.start { "..." } else { "" });
         push_visible(&mut text, &source[from..start]);
         let first_cell = text.width();
         push_visible(&mut text, &source[start..end]);
         let cells = first_cell..text.width().max(first_cell + 1);
         push_visible(&mut text, &source[end..to]);
-        text += if to < line.end || to == source.len() && cut[1] { "..." } else { "" };
+        text += if to < line.end || to == source.len() && cut.end { "..." } else { "" };
         Self { position, text, cells }
     }
 

@@ -1,6 +1,6 @@
 //! Messages with source snippets, laid out as `rustc` lays out its own.
 
-mod excerpt;
+pub(crate) mod excerpt;
 #[cfg(test)]
 mod tests;
 
