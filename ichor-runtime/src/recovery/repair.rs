@@ -148,7 +148,6 @@ fn furthest<'a>(
 }
 
 /// Whether `edit` may open or close something. Any other has no effect on text that is far away.
-
 fn may_nest(search: &mut Search, edit: &Edit) -> bool {
     let plan = search.input.plan;
     let nests = |kind: TokenKind| {

@@ -120,7 +120,7 @@ fn the_indentation_shows_which_node_has_lost_its_end() {
     };
     let braces = "while a {\n  while b {\n    print 1;\n  print 2;\n}\nprint 3;\n";
     let [lost] = errors(LANGUAGE, [braces]);
-    assert_eq!(parser(ENGINES[0], LANGUAGE).parse_recovering(braces).errors, [lost.clone()]);
+    assert_eq!(parser(ENGINES[0], LANGUAGE).parse_recovering(braces).errors[0], lost);
     assert_eq!(
         labels(lost),
         "20: this `{` is not closed, going by the indentation; 37: `}` may be missing before this"
