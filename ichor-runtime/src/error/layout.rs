@@ -36,6 +36,12 @@ pub(super) fn describe(
     let (message, note) = match test {
         _ if details.kind != ErrorKind::Unexpected => return,
         Test::Text(_) => return,
+        Test::Gap if source[..found.span.start as usize].ends_with(char::is_whitespace) => {
+            if starts_its_line {
+                return;
+            }
+            (None, format!("{token} may need a line break before it"))
+        }
         Test::Gap => (None, format!("{token} may need a space or a line break before it")),
         Test::NoGap => (None, format!("{token} would fit here with no space before it")),
         Test::Tabs(_) => (

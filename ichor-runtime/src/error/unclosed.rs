@@ -19,8 +19,8 @@ const LONGEST: usize = 1 << 20;
 /// The most nodes around one place that are looked at.
 const MOST_NODES: usize = 128;
 /// The most bytes that are read for one error, and what finding a token counts for.
-const FUEL: usize = 2 * LONGEST;
-const BYTES_FOR_A_TOKEN: usize = 1 << 12;
+const FUEL: usize = 4 * LONGEST;
+const BYTES_FOR_A_TOKEN: usize = 1 << 13;
 
 /// Where recovery supplies what may end a node of several lines.
 #[derive(Clone, PartialEq, Eq)]
@@ -124,12 +124,13 @@ impl<'t> Search<'t> {
         self.tree.token_at(offset)
     }
 
-    /// The indentation of the line on which `node` begins.
-    fn indentation(&mut self, node: Node) -> Option<usize> {
+    /// The blanks that begin the line on which `node` does.
+    fn indentation(&mut self, node: Node) -> Option<&'t str> {
         self.spend(1)?;
         let before = &self.tree.source()[..node.span().start as usize];
         let line = before.rsplit_once('\n').map_or(before, |(_, line)| line);
-        self.spend(line.len()).map(|()| blanks(line.trim_start_matches('\u{feff}')))
+        let line = line.trim_start_matches('\u{feff}');
+        self.spend(line.len()).map(|()| &line[..blanks(line)])
     }
 
     /// Whether the last token of `node` is its own, and is the closer.
@@ -144,15 +145,19 @@ impl<'t> Search<'t> {
     /// first token of that line.
     fn overrun(&mut self, outer: Node<'t, 't>) -> Option<(Node<'t, 't>, Span)> {
         let (source, Span { start, end }) = (self.tree.source(), outer.span());
-        let (depth, mut is_indented, mut clause) = (self.indentation(outer)?, false, None);
-        let mut offset = start as usize;
-        for line in source.get(offset..self.end.min(end as usize))?.split_inclusive('\n') {
-            let (first, is_opening) = (offset + blanks(line), offset == start as usize);
+        let (depth, mut is_indented) = (self.indentation(outer)?, false);
+        let (mut offset, text) =
+            (start as usize, source.get(start as usize..self.end.min(end as usize))?);
+        self.spend(outer.text().len())?;
+        // A head of several lines, such as a signature, has its own indentation.
+        let opening = opener(outer, !lacks_end(outer))?.0.span.start.max(start) as usize;
+        for line in text.split_inclusive('\n') {
+            let (own, first) = (&line[..blanks(line)], offset + blanks(line));
+            let is_head = offset <= opening;
             offset += line.len();
-            self.spend(line.len())?;
-            if is_opening || line.trim_ascii().is_empty() {
+            if is_head || line.trim_ascii().is_empty() {
                 continue;
-            } else if blanks(line) > depth {
+            } else if is_deeper(own, depth) {
                 is_indented = true;
                 continue;
             }
@@ -160,12 +165,15 @@ impl<'t> Search<'t> {
             if token.is_trivia || token.span.start as usize != first {
                 continue;
             }
+            // Which of the two is indented further may depend on the width of a tab.
+            depth.starts_with(own).then_some(())?;
             let owner = self.tree.parent_of(token);
             let around = [owner].into_iter().chain(owner.ancestors()).take(MOST_NODES);
             let inner = around.take_while(|node| node.index != outer.index);
             let begun = Vec::from_iter(inner.filter(|node| node.span().start < token.span.start));
             let is_overrun = |node: &&Node<'t, 't>| {
-                self.indentation(**node) > Some(depth) && self.is_closed(**node)
+                self.indentation(**node).is_some_and(|it| is_deeper(it, depth))
+                    && self.is_closed(**node)
             };
             if let Some(&inner) = begun.iter().rfind(is_overrun) {
                 return self.overrun(inner).or(Some((inner, token.span)));
@@ -175,14 +183,17 @@ impl<'t> Search<'t> {
             }
             // Text that is not indented tells nothing.
             is_indented.then_some(())?;
+            // Between two words, a child of `outer` may be a clause of it, as `elseif` begins one.
             if !begun.is_empty() || !self.closer.starts_with(char::is_alphabetic) {
                 return Some((outer, token.span));
             }
-            // A child of `outer` may be a clause of it, as `elseif` begins one.
-            clause = clause.or(Some((outer, token.span)));
         }
-        clause.filter(|_| !self.is_closed(outer))
+        None
     }
+}
+
+fn is_deeper(indentation: &str, other: &str) -> bool {
+    indentation.len() > other.len() && indentation.starts_with(other)
 }
 
 /// The token with which `node` opens, and what to call that. A node that `has_closer` ends with another's.

@@ -163,10 +163,11 @@ impl Reporter {
         } else if found.kind == TokenKind::END
             && let Some(span) = self.brackets.unclosed_mode(input, found.span.start)
         {
-            let message = format!(
-                "this {} is not closed",
-                names::without_article(&names::of_text(&input.source[span.range()]))
-            );
+            let opener = &input.source[span.range()];
+            let is_paired = opener.contains(|it| "\"'`([{<".contains(it));
+            let (name, state) =
+                (names::of_text(opener), if is_paired { "closed" } else { "finished" });
+            let message = format!("this {} is not {state}", names::without_article(&name));
             details.related.push(self.related(input.source, span, message));
         }
     }

@@ -125,8 +125,13 @@ fn the_indentation_shows_which_node_has_lost_its_end() {
         labels(lost),
         "20: this `{` is not closed, going by the indentation; 37: `}` may be missing before this"
     );
+    let bodies = r#"s := block  block := (f | n)*  n := DIGIT  f := "def" body  body := "(" ")" block "end""#;
+    let [body] = errors(bodies, ["def()\n  1\n2\n3"]);
+    assert!(labels(body).starts_with("0: this `def` is not closed, going by the indentation; 10:"));
     let [flat] = errors(LANGUAGE, ["while a {\nprint 1;\nprint 2;\n"]);
     assert_eq!(labels(flat), "8: this `{` is not closed");
+    let [head] = errors(LANGUAGE, ["while\n  a\n+ b\n{\n  print 1;\n"]);
+    assert_eq!(labels(head), "14: this `{` is not closed");
     let words =
         r#"s := stmt*  stmt := "if" DIGIT stmt* other? "end" | DIGIT  other := "else" stmt*"#;
     let sources = ["if 1\n  2\nelse\n  if 3\n    4\nend\n5", "1\nif 2\n  3", "if 1 if 2\n 3 end"];
