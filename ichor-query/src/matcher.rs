@@ -81,7 +81,7 @@ pub(crate) struct Matcher<'t, 's, 'f> {
     pub tokens: Tokens<'t, 's>,
     /// The bytes that a match must reach into.
     range: Range<usize>,
-    /// The bytes that a node must reach into to hold such a match. They include the token after a comment.
+    /// `range`, widened to the token after any comment at its end. A node outside this holds no match.
     near: Range<usize>,
     found: &'f mut dyn FnMut(&Match<'t, 's>),
     current: Match<'t, 's>,
@@ -455,7 +455,7 @@ impl<'t, 's, 'f> Matcher<'t, 's, 'f> {
 /// The first child of `node` that ends at `offset` or later.
 #[inline]
 fn first_child_near<'t, 's>(node: Node<'t, 's>, offset: usize) -> Option<Node<'t, 's>> {
-    /// So few children are passed sooner than they are searched.
+    /// How many children are stepped through before a binary search of the tree is cheaper.
     const FEW: usize = 8;
     let is_before = |child: &Node| (child.span().end as usize) < offset;
     let next = node.children().take(FEW).find(|child| !is_before(child));

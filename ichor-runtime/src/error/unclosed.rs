@@ -22,16 +22,17 @@ const MOST_NODES: usize = 128;
 const FUEL: usize = 4 * LONGEST;
 const BYTES_FOR_A_TOKEN: usize = 1 << 13;
 
-/// Where recovery supplies what may end a node of several lines.
+/// The place at which recovery supplies the end of a node, which may have been lost lines earlier.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Supplied {
     offset: u32,
-    /// Its text, if it is one token.
+    /// The text that is supplied, if that is one token.
     closer: Option<String>,
 }
 
 impl Supplied {
-    /// `None` on the first line, and before a word on the same line, where no indentation can tell more.
+    /// `None` where the indentation can tell nothing: on the first line, before a word on the same line,
+    /// without a lexer, and in an input that is too long.
     pub fn new(input: &Input, offset: u32, closer: Option<&str>) -> Option<Self> {
         let has_lexer = !input.is_scannerless() && input.given.is_none();
         (has_lexer && input.source.len() <= LONGEST).then_some(())?;
@@ -68,6 +69,7 @@ pub(crate) fn point_at_node(error: &mut SyntaxError, tree: &Tree) {
     }
 }
 
+/// The places that should replace the `related` ones of an error, each with its message.
 fn labels(details: &Details, supplied: &Supplied, tree: &Tree) -> Option<Vec<(Span, String)>> {
     let offset = supplied.offset as usize;
     let last = tree.node_covering(offset.checked_sub(1)?..offset)?;

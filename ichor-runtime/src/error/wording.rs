@@ -54,7 +54,7 @@ pub(crate) enum Remedy<'a> {
 pub(crate) struct Reporter {
     lines: LineIndex,
     brackets: Brackets,
-    /// Whether `unclosed::point_at_node` will finish its errors.
+    /// Whether the caller will pass each error to `unclosed::point_at_node`, with the recovered tree.
     has_tree_later: bool,
 }
 

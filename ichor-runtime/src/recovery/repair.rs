@@ -17,7 +17,7 @@ const NEAR: usize = 12;
 const FAR: u32 = 1 << 15;
 const MAX_FINALISTS: usize = 12;
 /// The most finalists of one [`Family`].
-const MAX_ALIKE: usize = 3;
+const MAX_OF_A_FAMILY: usize = 3;
 
 /// The steps for one error, and more for each byte since the last, so that the sum is linear.
 const BASE_STEPS: u64 = 20_000;
@@ -28,7 +28,8 @@ const MAX_STEPS: u64 = 80_000;
 /// nesting does better.
 const CONVINCING: u32 = 512;
 
-/// The steps for an error that has such an edit. The next error is then mostly another mistake.
+/// The steps for an error once an edit has got [`CONVINCING`] bytes past it. What stops that edit is
+/// mostly another mistake, which no rival would get past.
 const STEPS_IF_CONVINCED: u64 = 8_000;
 
 /// The offsets that an edit is first tried up to, and then.
@@ -38,7 +39,8 @@ pub(super) struct Horizons {
     pub far: u32,
 }
 
-/// Insertions of which many fit at once, and mostly get equally far. They would crowd out all others.
+/// A kind of insertion of which many fit at one error, and mostly get equally far. Without a cap for
+/// each kind, they would use up the finalists before the right edit is tried.
 #[derive(Clone, Copy)]
 enum Family {
     Operator,
@@ -104,7 +106,7 @@ fn furthest<'a>(
     let deadline = search.steps() + allowed;
     let (mut best, mut best_reach, mut finalists) = (None, 0, 0);
     let previous = error.window[error.window.len().saturating_sub(2)];
-    let mut alike = [0; 2];
+    let mut family_finalists = [0; 2];
 
     while best_reach < far && finalists < 2 * MAX_FINALISTS && search.steps() <= deadline + allowed
     {
@@ -122,7 +124,7 @@ fn furthest<'a>(
         let family = Family::of(search.input.plan, &edit);
         if may_hide && best.is_some()
             || is_convinced && !may_nest(search, &edit)
-            || family.is_some_and(|family| alike[family as usize] >= MAX_ALIKE)
+            || family.is_some_and(|family| family_finalists[family as usize] >= MAX_OF_A_FAMILY)
             || is_plain && (edit.from < previous || finalists > 1)
             || opens_endless_string(search, &edit, at)
         {
@@ -134,7 +136,7 @@ fn furthest<'a>(
                 reach = search.reach(&edit, far, true);
             }
             finalists += 1;
-            family.into_iter().for_each(|family| alike[family as usize] += 1);
+            family.into_iter().for_each(|family| family_finalists[family as usize] += 1);
         }
         let is_better = reach > best_reach && (reach >= far || !is_plain);
         if is_better
@@ -147,7 +149,7 @@ fn furthest<'a>(
     Some((best?, best_reach))
 }
 
-/// Whether `edit` may open or close something. Any other has no effect on text that is far away.
+/// Whether `edit` may open or close something. No other edit affects text that is far away.
 fn may_nest(search: &mut Search, edit: &Edit) -> bool {
     let plan = search.input.plan;
     let nests = |kind: TokenKind| {

@@ -17,7 +17,7 @@ use core::iter::successors;
 /// How many tokens before an error its cause is looked for, if they lie within so many bytes.
 const WINDOW: usize = 24;
 const WINDOW_BYTES: u32 = 768;
-/// How many tokens it is looked for in any case, unless they take more than so many bytes.
+/// The fewest tokens in a window, and the most bytes to which it grows to hold them past a long comment.
 const LEAST_WINDOW: usize = 6;
 const LONGEST_WINDOW: u32 = 1 << 15;
 /// How many tokens an edit must let the engine take past the error.
@@ -175,7 +175,7 @@ impl<'s, 'a> Search<'s, 'a> {
         self.save_checkpoint(at, horizon)
     }
 
-    /// [`Self::move_checkpoint`], once the engine has paused `at` a place.
+    /// Makes the pause `at` the checkpoint, and gives the first place from `horizon` on that can be edited.
     fn save_checkpoint(&mut self, at: Cursor, horizon: Cursor) -> Option<Cursor> {
         // The engine pauses before a pattern or a callback that runs past the horizon.
         self.checkpoint = self.read_to(at, horizon)?;

@@ -117,7 +117,7 @@ fn lexemes<'t>(node: Node<'t, 't>, span: Span) -> impl Iterator<Item = Lexeme<'t
             let start = next.map_or(span.end, |next| next.start);
             let lexeme =
                 if reached < start && node.is_token() && Span::new(reached, start) == node.span() {
-                    // A callback has kept this token inside its own.
+                    // The node is a token inside a `@native` token, so the lexer has not seen it.
                     tree.piece(node.name(), span, false)
                 } else if reached < start {
                     // With tokens, a gap is what the caller's own lexer skipped.

@@ -105,7 +105,8 @@ fn without_conflicts(
             false => Ok(pack::pack(model, &with_other_starts(written, automaton))),
         })
     };
-    // Conflicts can make the split states too many. Those with a shift are there without splitting.
+    // Splitting the states of a grammar with many conflicts can pass the limit. A shift-reduce conflict
+    // is real without splitting, and tells the author more than the limit does.
     let unsplit = |TooLarge| {
         let automaton = Automaton::new(Items::new(written, &[0]), &mut budget.clone())?;
         automaton
