@@ -153,7 +153,7 @@ impl ShortCut {
 }
 
 impl Input<'_> {
-    pub(super) fn spacing(&self) -> u32 {
+    pub(crate) fn spacing(&self) -> u32 {
         self.short_cuts.spacing.unwrap_or(self.options.segment_bytes)
     }
 

@@ -50,6 +50,8 @@ pub(super) enum Stop {
     Aborted(Box<Failure>),
     /// The next instruction needs what lies at the horizon.
     Paused,
+    /// It has taken the other way of a choice that lies before [`Watch::floor`].
+    WentBack,
     /// The input is wrong here, whatever other choices are left.
     Refused,
     OutOfSteps,
@@ -74,7 +76,7 @@ pub(super) struct Interpreter {
 pub(super) struct Watch {
     /// The first cursor not to be looked at.
     pub horizon: Cursor,
-    /// The first offset that may be gone back to.
+    /// Going back to before this offset is a stop.
     pub floor: u32,
     /// The instructions run so far.
     pub steps: u64,
@@ -141,11 +143,14 @@ impl Interpreter {
                     if has_touched_end {
                         self.fail_look_aheads(input);
                     }
-                    if !self.backtrack() || self.registers.cursor.offset < self.watch.floor {
+                    if !self.backtrack() {
                         return Stop::Failed;
                     }
                     if has_touched_end {
                         self.memo.clear();
+                    }
+                    if self.registers.cursor.offset < self.watch.floor {
+                        return Stop::WentBack;
                     }
                 }
                 Err(stop) => return stop,

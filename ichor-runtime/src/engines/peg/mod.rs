@@ -1,5 +1,6 @@
 //! The `peg` engine: a packrat interpreter.
 
+mod continuations;
 mod furthest;
 mod interpreter;
 mod memo;

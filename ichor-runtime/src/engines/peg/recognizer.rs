@@ -1,5 +1,6 @@
 //! The interpreter as recovery drives it.
 
+use super::continuations::Continuations;
 use super::interpreter::{Registers, Stop};
 use super::stack::Snapshot;
 use super::{Furthest, Interpreter, Program};
@@ -13,12 +14,16 @@ use alloc::vec::Vec;
 
 /// Without a lexer, how many characters are offered where a class was tried.
 const LIKELY_CHARACTERS: usize = 7;
+/// How many bytes before the first checkpoint a continuation stays. Without a lexer, a pattern that
+/// fails may have looked past a pause.
+const MARGIN: u32 = 4096;
 
 /// Until the interpreter first looks past a cursor, nothing in it depends on what stands there.
 pub(super) struct PegRecognizer {
     interpreter: Interpreter,
     /// By `Checkpoint`.
     saved: Vec<Saved>,
+    continuations: Continuations,
 }
 
 struct Saved {
@@ -32,7 +37,8 @@ impl PegRecognizer {
     pub fn new(program: &Program, rule: RuleId) -> Self {
         let mut interpreter = Interpreter::new(program, rule, Cursor::default(), Program::WHOLE);
         interpreter.log.disabled = true;
-        let mut recognizer = Self { interpreter, saved: Vec::new() };
+        let mut recognizer =
+            Self { interpreter, saved: Vec::new(), continuations: Continuations::default() };
         recognizer.save();
         recognizer
     }
@@ -47,10 +53,18 @@ impl<'a> Recognizer<'a> for PegRecognizer {
         let watch = &mut interpreter.watch;
         (watch.horizon, watch.patience) = (horizon, patience);
         watch.deadline = watch.steps.saturating_add(patience);
-        match interpreter.run(input) {
+        let checkpoint = &self.saved[0];
+        let margin = if input.is_scannerless() { MARGIN } else { MARGIN.min(input.spacing()) };
+        let settled = checkpoint.registers.cursor.offset.saturating_sub(margin);
+        let is_unbounded = patience == u64::MAX && watch.floor == 0;
+        let stop = match is_unbounded && interpreter.furthest.cursor.offset > settled {
+            true => self.continuations.run(interpreter, input, settled),
+            false => interpreter.run(input),
+        };
+        match stop {
             Stop::Paused => Progress::Paused(interpreter.registers.cursor),
             Stop::Accepted => Progress::Accepted,
-            Stop::Failed | Stop::Refused | Stop::OutOfSteps => {
+            Stop::Failed | Stop::WentBack | Stop::Refused | Stop::OutOfSteps => {
                 Progress::Stuck(interpreter.furthest.cursor)
             }
             Stop::Aborted(failure) => Progress::Aborted(*failure),
@@ -107,6 +121,7 @@ impl<'a> Recognizer<'a> for PegRecognizer {
     }
 
     fn save(&mut self) {
+        self.continuations.keep_within(self.interpreter.stack.intact());
         self.interpreter.stack.save();
         self.saved.clear();
         self.save_further();

@@ -93,6 +93,16 @@ impl Stack {
         self.frames.len()
     }
 
+    /// How many frames are still those of the first checkpoint.
+    pub fn intact(&self) -> usize {
+        self.intact
+    }
+
+    /// The frames above the [intact](Self::intact) ones.
+    pub fn changed(&self) -> &[Frame] {
+        &self.frames[self.intact..]
+    }
+
     /// Makes this the first checkpoint. Earlier snapshots are void.
     pub fn save(&mut self) {
         self.intact = self.frames.len();
