@@ -135,7 +135,7 @@ impl<'t, 's, V: View<'t, 's>> View<'t, 's> for Nested<'t, 's, V> {
     }
 }
 
-const BROKEN_PROMISE: &str = "a callback built a node that contradicts its rule; a `@native` beside other captures needs a label";
+const BROKEN_PROMISE: &str = "a callback built a node that contradicts its rule";
 
 /// The index of a node's kind.
 #[inline]
@@ -178,6 +178,16 @@ pub fn one<'t, 's, V: View<'t, 's>>(node: Node<'t, 's>, name: u16) -> V {
         _ => search(node, name),
     };
     V::wrap(child).expect(BROKEN_PROMISE)
+}
+
+/// [`one`] where a callback builds nodes after that capture, and may give them the same name.
+pub fn first<'t, 's, V: View<'t, 's>>(node: Node<'t, 's>, name: u16) -> V {
+    optional(node, name).expect(BROKEN_PROMISE)
+}
+
+/// [`first`] where the callback's nodes come before the capture.
+pub fn last<'t, 's, V: View<'t, 's>>(node: Node<'t, 's>, name: u16) -> V {
+    list(node, name).last().expect(BROKEN_PROMISE)
 }
 
 #[inline(never)]

@@ -63,3 +63,24 @@ fn a_grammar_in_the_source_or_in_a_file() {
     assert_eq!(letters::parse("ab").unwrap().to_string(), r#"(letters "ab")"#);
     assert_eq!(script::parse("wait 1;").unwrap(), crate::script("wait 1;"));
 }
+
+ichor_macros::grammar!(mod beside = r#"
+    @grammar "beside" @root both
+    both   := before ";" after ";" other
+    before := @native("Beside", "digit", digit) digit
+    after  := digit @native("Beside", "digit", digit)
+    other  := @native("Beside", "labelled", digit) next:ALPHA
+    digit  := DIGIT
+"#);
+
+#[test]
+fn an_accessor_does_not_take_a_callbacks_node_for_its_own() {
+    let callbacks = Callbacks::new()
+        .rule("Beside", "digit", |input| Some(vec![input.parse("digit")?]))
+        .rule("Beside", "labelled", |input| Some(vec![input.parse("digit")?.label("next")]));
+    let tree = beside::PARSER.setup().callbacks(&callbacks).parse("12;34;5x").unwrap();
+    let both: beside::views::Both = tree.view().unwrap();
+    let texts =
+        [both.before().digit().text(), both.after().digit().text(), both.other().next().text()];
+    assert_eq!(texts, ["2", "3", "x"]);
+}

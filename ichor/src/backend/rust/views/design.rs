@@ -80,6 +80,14 @@ pub(super) struct Member {
     pub view: Option<ViewId>,
     /// Whether it is a variant that holds its own enum, at some remove.
     pub is_nested: bool,
+    pub native: Option<NativeSide>,
+}
+
+/// Where the nodes of an unlabelled `@native` stand beside a capture. They may have its name.
+#[derive(Clone, Copy)]
+pub(super) enum NativeSide {
+    Before,
+    After,
 }
 
 impl Design {
@@ -262,6 +270,11 @@ impl<'a> Designer<'a> {
                 contents.iter().filter_map(|contents| contents.kinds.get(&capture)).flatten();
             let (view, name) =
                 (self.view_of_capture(id, capture, held.copied()), self.name(capture).into());
+            let native = contents.iter().find_map(|contents| {
+                let position = |name| contents.kinds.get_index_of(&name);
+                let is_before = position(NameId::NONE)? < position(capture)?;
+                Some(if is_before { NativeSide::Before } else { NativeSide::After })
+            });
             self.views[id].members.push(Member {
                 identifier,
                 name,
@@ -269,6 +282,7 @@ impl<'a> Designer<'a> {
                 shape,
                 view,
                 is_nested: false,
+                native,
             });
         }
         let view = &mut self.views[id];
@@ -377,6 +391,7 @@ fn union_members(variants: Vec<(String, Option<ViewId>)>) -> Vec<Member> {
         shape: Shape::One,
         view,
         is_nested: false,
+        native: None,
     };
     variants.into_iter().zip(identifiers).map(member).collect()
 }

@@ -42,7 +42,7 @@ fn then(first: &Readings, second: &Readings) -> Readings {
 /// What the nodes of one kind can hold.
 #[derive(Default)]
 pub(super) struct Contents {
-    /// For each capture name, a kind of each rule, token or group that it can be. What a callback
+    /// For each capture name, in the order of the grammar, a kind of each rule, token or group that it can be. What a callback
     /// builds is `KindId::ERROR`.
     pub kinds: IndexMap<NameId, IndexSet<KindId>>,
     readings: Readings,

@@ -2,7 +2,7 @@
 //!
 //! A rule may be called `option` or `node`, so every other type is named through a module.
 
-use super::design::{Design, Form, Handler, Member, View};
+use super::design::{Design, Form, Handler, Member, NativeSide, View};
 use crate::backend::rust::Constant;
 use crate::backend::rust::comment;
 use ichor_runtime::internal::plan::{KindId, Shape};
@@ -66,7 +66,15 @@ fn structure(design: &Design, view: &View, name: &Ident) -> Parts {
         let identifier = &member.identifier;
         let one = type_of(design, member);
         let (summary, result, find) = match member.shape {
-            Shape::One => (format!("Its `{}`.", member.name), one, quote!(one)),
+            Shape::One => (
+                format!("Its `{}`.", member.name),
+                one,
+                match member.native {
+                    None => quote!(one),
+                    Some(NativeSide::Before) => quote!(last),
+                    Some(NativeSide::After) => quote!(first),
+                },
+            ),
             Shape::Optional => (
                 format!("Its `{}`, if it has one.", member.name),
                 quote!(option::Option<#one>),
