@@ -49,6 +49,19 @@ fn a_predicate_sees_the_labels_of_the_sequences_around_it() {
 }
 
 #[test]
+fn a_predicate_sees_the_text_of_a_repair() {
+    let text = r#"list = byte ("," byte)*  byte = d:$[0-9]+ &{ return +d < 256; }"#;
+    let callbacks = Callbacks::new()
+        .predicate("g", "byte", |input| input.label("d").unwrap().parse::<u64>().unwrap() < 256);
+    let parser = file("g.peggy", text).parser();
+    for text in ["1,x,2,3", "1,,2,3", "1,2x,2,3", "1,300,2,3"] {
+        let recovered = parser.setup().callbacks(&callbacks).parse_recovering(text);
+        let last = recovered.tree.root().children().last().unwrap();
+        assert_eq!((recovered.errors.len(), last.text()), (1, "3"), "{text}: {}", recovered.tree);
+    }
+}
+
+#[test]
 fn check_lists_every_place_and_a_parse_names_a_missing_one() {
     let tags = file("tags.peggy", TAGS);
     let report = report(&tags);

@@ -39,7 +39,7 @@ impl<'a> Input<'a> {
     }
 
     /// Adds the text from `start` to about `end` to `text`, and says whether that was all the rest.
-    pub(super) fn copy(&self, mut start: u32, end: u32, text: &mut String) -> bool {
+    pub(crate) fn copy(&self, mut start: u32, end: u32, text: &mut String) -> bool {
         while start < end {
             let stretch = self.stretch(start);
             let wanted = &stretch[..stretch.ceil_char_boundary((end - start) as usize)];

@@ -14,13 +14,16 @@ pub struct PredicateInput<'i, 'a> {
 
 impl<'a> PredicateInput<'_, 'a> {
     /// The text of the item with this label, in the predicate's sequence or one around it.
-    pub fn label(&self, label: &str) -> Option<&'a str> {
+    ///
+    /// While a repair is tried, a text of up to 1 KiB has that repair in it, and [`Self::source`] does not.
+    pub fn label(&self, label: &str) -> Option<&str> {
         // The texts of those items are the top of the stack, in their order.
         let depth = self.info.names.iter().rev().position(|name| name == label)?;
         let texts = &self.input.memory.lexer.modes.texts;
         match texts.cells(texts.stacks_of(self.at.state).0).nth(depth)?.0 {
             Remembered::Source(span) => self.input.source.get(span.range()),
-            _ => None,
+            Remembered::Text(_, text) => Some(texts.text(text)),
+            Remembered::Mark(..) => None,
         }
     }
 

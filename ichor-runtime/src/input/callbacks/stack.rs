@@ -5,7 +5,11 @@ use crate::Span;
 use crate::input::Input;
 use crate::lexer::{Cursor, Remembered, TextId, TextStack};
 use crate::plan::{CallbackId, StackOperation};
+use alloc::string::String;
 use alloc::vec::Vec;
+
+/// The longest text that is remembered with a repair in it. Each trial of a repair makes a copy.
+const MAX_REPAIRED: usize = 1 << 10;
 
 /// Carries out an operation at `start`.
 pub(super) fn operate(
@@ -41,7 +45,7 @@ fn apply(
     at: Cursor,
     (stack, marks): &mut (TextStack, TextStack),
 ) -> Option<Vec<TextId>> {
-    let offset = input.edits.source_offset(at.offset, false);
+    let offset = at.offset;
     let texts = &mut input.memory.lexer.modes.texts;
     let mut wanted = Vec::new();
     match operation {
@@ -53,14 +57,10 @@ fn apply(
             let (Remembered::Mark(start, before), outer) = texts.pop(*marks)? else { return None };
             let span = Span::new(start.min(offset), offset);
             *marks = outer;
-            match operation {
-                StackOperation::Push => {
-                    *stack = texts.push_text(*stack, 0, input.source.get(span.range())?)
-                }
-                StackOperation::PushPlace => *stack = texts.push(*stack, Remembered::Source(span)),
-                _ => {
-                    (offset > start || texts.cells(before).any(|it| it.1 == *stack)).then_some(())?
-                }
+            if operation == StackOperation::EndTurn {
+                (offset > start || texts.cells(before).any(|it| it.1 == *stack)).then_some(())?
+            } else {
+                *stack = push(input, *stack, span, operation == StackOperation::PushPlace)?;
             }
         }
         StackOperation::PushLiteral => {
@@ -86,4 +86,20 @@ fn apply(
         }
     }
     Some(wanted)
+}
+
+/// `stack` with the text that the draft has at `span`. One that is `only_read` need not be copied.
+fn push(input: &mut Input, stack: TextStack, span: Span, only_read: bool) -> Option<TextStack> {
+    let next_edit = input.edits.all().get(input.edits.count_before(span.start));
+    let is_repaired = next_edit.is_some_and(|edit| edit.span.start < span.end);
+    if is_repaired && span.range().len() <= MAX_REPAIRED {
+        let mut text = String::new();
+        input.copy(span.start, span.end, &mut text);
+        return Some(input.memory.lexer.modes.texts.push_text(stack, 0, &text));
+    }
+    let (span, texts) = (input.edits.source_span(span), &mut input.memory.lexer.modes.texts);
+    Some(match only_read {
+        true => texts.push(stack, Remembered::Source(span)),
+        false => texts.push_text(stack, 0, input.source.get(span.range())?),
+    })
 }
