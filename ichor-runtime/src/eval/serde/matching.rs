@@ -45,6 +45,22 @@ fn declared_capture(node: Node, field: &str) -> Option<CaptureInfo> {
     })
 }
 
+/// The captures that a callback has given `node` beyond those of its rule. A name that repeats is a list.
+pub(super) fn undeclared_captures(node: Node) -> Vec<CaptureInfo> {
+    let mut found: Vec<CaptureInfo> = Vec::new();
+    if node.tree().plan.vocabulary.callbacks.is_empty() {
+        return found;
+    }
+    let is_undeclared = |name: &NameId| node.info().captures.iter().all(|it| it.name != *name);
+    for name in node.children().map(Node::capture_id).filter(is_undeclared) {
+        match found.iter_mut().find(|it| it.name == name) {
+            Some(known) => known.shape = Shape::List,
+            None => found.push(CaptureInfo { name, shape: Shape::One }),
+        }
+    }
+    found
+}
+
 impl Field {
     /// Its capture in `node`, where a callback may have put children under any label.
     #[inline]
@@ -164,6 +180,11 @@ impl Memo<'_, '_> {
         }
         let nearest = self.layers(node).min_by_key(|&it| layout(it).strays(it).count());
         let nearest = nearest.unwrap_or(node);
+        // What a callback has not built this time, it may build another time.
+        if !undeclared_captures(nearest).is_empty() {
+            return Ok((nearest, layout(nearest)));
+        }
+
         Err(stray_field(nearest, layout(nearest).strays(nearest).next().unwrap_or_default()))
     }
 

@@ -13,6 +13,9 @@ use crate::plan::CaptureInfo;
 use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec;
+use core::iter::{Chain, Cloned};
+use core::slice;
 use serde::de::value::StrDeserializer;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
 
@@ -99,13 +102,18 @@ pub(super) fn record<'t, 's>(part: Part<'t, 's>, innermost: Node<'t, 's>) -> Opt
 /// The captures of a node by name: each list, and each other one that is there.
 pub(super) struct Captures<'t, 's> {
     record: Part<'t, 's>,
-    captures: core::slice::Iter<'t, CaptureInfo>,
+    captures: Chain<Cloned<slice::Iter<'t, CaptureInfo>>, vec::IntoIter<CaptureInfo>>,
     value: Option<Part<'t, 's>>,
 }
 
 impl<'t, 's> Captures<'t, 's> {
     pub fn of(record: Part<'t, 's>) -> Self {
-        Self { record, captures: record.node().info().captures.iter(), value: None }
+        let declared = record.node().info().captures.iter().cloned();
+        Self {
+            record,
+            captures: declared.chain(matching::undeclared_captures(record.node())),
+            value: None,
+        }
     }
 }
 
@@ -114,7 +122,7 @@ impl<'s> MapAccess<'s> for Captures<'_, 's> {
 
     fn next_key_seed<S: DeserializeSeed<'s>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let node = self.record.node();
-        let mut values = self.captures.by_ref().map(|it| (it.name, self.record.capture(node, it)));
+        let mut values = self.captures.by_ref().map(|it| (it.name, self.record.capture(node, &it)));
         let Some((name, value)) = values.find(|(_, it)| !matches!(it.role(), Role::Absent(_)))
         else {
             return Ok(None);

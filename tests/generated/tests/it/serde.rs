@@ -430,3 +430,27 @@ fn a_hexadecimal_float_is_rounded_once_and_an_infinite_one_is_no_null() {
     assert_eq!(read(word, "0x1p-99999"), Ok(0_f64));
     assert!(read::<serde_json::Value>("N := /[0-9]+e[0-9]+/  root := N", "1e999").is_err());
 }
+
+#[test]
+fn the_nodes_of_a_callback_are_captures_like_any_other() {
+    #[derive(Debug, Deserialize, PartialEq)]
+    struct Line {
+        word: char,
+        next: Option<char>,
+    }
+    let callbacks = ichor_runtime::Callbacks::new().rule("Line", "words", |input| {
+        let first = input.parse("word")?;
+        Some(
+            [first]
+                .into_iter()
+                .chain(std::iter::from_fn(|| Some(input.parse("word")?.label("next"))))
+                .collect(),
+        )
+    });
+    let parser = parser(r#"root := @native("Line", "words", word)  word := ALPHA"#);
+    let parse = |source| parser.setup().callbacks(&callbacks).parse(source).unwrap();
+    assert_eq!(parse("a").deserialize(), Ok(Line { word: 'a', next: None }));
+    assert_eq!(parse("a b").deserialize(), Ok(Line { word: 'a', next: Some('b') }));
+    assert_eq!(parse("a b").deserialize(), Ok(json!({"word": "a", "next": "b"})));
+    assert_eq!(parse("a b c").deserialize(), Ok(json!({"word": "a", "next": ["b", "c"]})));
+}
