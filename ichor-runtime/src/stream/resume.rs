@@ -6,11 +6,11 @@
 use super::Wanted;
 use super::round::{Frontier, Round};
 use super::trial::Trial;
-use crate::{ErrorKind, Node, Setup, Span, SyntaxError};
+use crate::{ErrorKind, Node, Setup, Span, SyntaxError, Tree};
 use alloc::vec::Vec;
 
-/// The most repairs that are made to find the end of one item.
-const REPAIRS: u32 = 8;
+/// The most repairs that are made to find the end of one item: at first, and while those do not find it.
+const REPAIRS: [u32; 3] = [8, 64, 1024];
 
 /// A spoilt item that goes on for this long after its error is taken to have lost its end.
 const LONGEST_SPOILT: usize = 1 << 15;
@@ -24,13 +24,35 @@ pub(super) fn parse<'s>(
     offset: u32,
     wanted: &Wanted,
 ) -> Option<Round<'s>> {
-    let options = setup.options.clone().with_max_errors(REPAIRS);
-    let tree = setup.without_memory().options(options).parse_recovering(source).tree;
-    if is_last && tree.root().is_error() && source[offset as usize..].trim_end().contains('\n') {
-        let message = "no item can be told apart after the last error, so the rest is not read";
-        let error = SyntaxError::without_place(ErrorKind::Limit, message.into());
-        return Some(Round { error: Some(error), ..Round::default() });
+    for repairs in REPAIRS {
+        let options = setup.options.clone().with_max_errors(repairs);
+        let recovered = setup.without_memory().options(options).parse_recovering(source);
+        let is_truncated = recovered.is_truncated;
+        if is_last
+            && recovered.tree.root().is_error()
+            && source[offset as usize..].trim_end().contains('\n')
+        {
+            break;
+        }
+        let round = cut_spoilt(setup, recovered.tree, is_last, offset, wanted);
+        if !is_truncated || round.as_ref().is_some_and(|round| !round.cuts.is_empty()) {
+            return round;
+        }
     }
+    let message = "no item can be told apart after the last error, so the rest is not read";
+    let error = SyntaxError::without_place(ErrorKind::Limit, message.into());
+    Some(Round { error: Some(error), ..Round::default() })
+}
+
+/// [`parse`], given the recovered `tree`.
+fn cut_spoilt<'s>(
+    setup: &Setup,
+    tree: Tree<'s>,
+    is_last: bool,
+    offset: u32,
+    wanted: &Wanted,
+) -> Option<Round<'s>> {
+    let source = tree.source();
     let flaws = tree.root().descendants().filter(|node| node.is_error() || node.is_missing());
     let flaws = Vec::from_iter(flaws.map(Node::span));
     // A repair may part one line into items that its writer never meant.

@@ -108,3 +108,16 @@ fn a_spoilt_line_costs_no_other() {
     // Where lines do not matter, one token may truly mend the text by joining two of them.
     assert!(compared > 140 && kept * 10 > compared * 9, "{kept} of {compared}");
 }
+
+#[test]
+fn an_item_with_many_mistakes_costs_no_other_or_says_so() {
+    let grammar =
+        r#"@grammar "g" @root s  W := [a-z]+  s := item*  item := W "{" (W "=" W ";")* "}""#;
+    let parser = compile(grammar, Optimise::Yes).unwrap().parser();
+    let text =
+        |mistakes: usize| format!("a {{\n{}}}\nb {{}}\nc {{}}\n", "x = y; x y;\n".repeat(mistakes));
+    for mistakes in [9, 70] {
+        assert_eq!(streamed(&parser, &text(mistakes), 100), (vec![mistakes + 2, mistakes + 3], 1));
+    }
+    assert_eq!(streamed(&parser, &text(1100), 1 << 20), (vec![], 2));
+}
