@@ -6,7 +6,7 @@ use crate::load::GrammarOptions;
 use crate::output::{self, Status};
 use ichor_query::{Match, Query};
 use ichor_runtime::internal::bytes::{QuotedBytes, escaped};
-use ichor_runtime::{Parser, Position, Quoted, Span, Tree, visible};
+use ichor_runtime::{Options, Parser, Position, Quoted, Report, Span, Tree, visible};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -29,6 +29,9 @@ pub struct Args {
     /// How to print what is found
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Search past at most this many syntax errors in each input
+    #[arg(long, value_name = "COUNT", default_value_t = 10_000)]
+    max_errors: u32,
     #[command(flatten)]
     options: GrammarOptions,
 }
@@ -60,11 +63,11 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             return Ok(Status::Trouble);
         }
     };
-    let work = |path: &Path| search(&parser, &query, path, args.format);
+    let work = |path: &Path| search(&parser, &query, path, args);
     Ok(batch::print_each(&args.files, work)?.0)
 }
 
-fn search(parser: &Parser, query: &Query, path: &Path, format: Format) -> Outcome {
+fn search(parser: &Parser, query: &Query, path: &Path, args: &Args) -> Outcome {
     let source = match input::Contents::read(parser, path) {
         Ok(source) => source,
         Err(error) => {
@@ -75,11 +78,17 @@ fn search(parser: &Parser, query: &Query, path: &Path, format: Format) -> Outcom
             };
         }
     };
-    let (name, recovered) = (input::name(path), source.parse_recovering(&mut parser.setup()));
+    let mut setup = parser.setup().options(Options::new().with_max_errors(args.max_errors));
+    let (name, recovered, format) =
+        (input::name(path), source.parse_recovering(&mut setup), args.format);
     let mut outcome = Outcome::default();
     if let Some(error) = recovered.errors.first() {
         (outcome.status, outcome.reports) =
             (Status::after(error), vec![error.report().path(&name)]);
+    }
+    if recovered.is_truncated {
+        let more = Report::remark(format!("{name} has more errors, so the rest is not searched"));
+        outcome.reports.push(more.help("`--max-errors` goes on for longer"));
     }
     let (tree, mut lines, mut printed) = (&recovered.tree, Vec::new(), String::new());
     let name_shown =

@@ -77,3 +77,15 @@ fn text_that_is_not_utf8_is_compared_and_printed_as_bytes() {
     let cut = format!("long:1:1: @match \"a{}\"...\n", "é".repeat(99));
     assert_eq!(sandbox.run("query g.aether (W) long").exits(0).out, cut);
 }
+
+#[test]
+fn a_file_with_many_errors_is_searched_to_its_end_or_says_that_it_is_not() {
+    let grammar = r#"@grammar "g" @root s  W := [a-z]+  s := (W "=" DIGIT ";")*"#;
+    let sandbox = Sandbox::new()
+        .with("g.aether", grammar)
+        .with("a", "a = 1; b = 2; c = 3; d 4;\n".repeat(150));
+    let whole = sandbox.run("query g.aether (W) a").exits(1);
+    assert_eq!((whole.out.lines().count(), whole.err.contains("not searched")), (600, false));
+    let part = sandbox.run("query g.aether (W) a --max-errors 5").exits(1);
+    assert!(part.err.contains("the rest is not searched"), "{}", part.err);
+}
