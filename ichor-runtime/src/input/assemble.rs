@@ -13,6 +13,9 @@ use alloc::vec::Vec;
 use core::iter::Peekable;
 use core::mem;
 
+/// How far past all that a segment has examined its text is cut for another run.
+const CUT_MARGIN: usize = 512;
+
 /// A node that stands for an edit.
 struct Marker {
     kind: KindId,
@@ -149,6 +152,8 @@ impl Input<'_> {
     ) -> Option<Vec<Segment>> {
         self.with_machine(segment.start, |machine, fast| {
             mem::swap(&mut machine.tree, tree);
+            // A lexer that runs ahead of a short segment might read the rest of the source for each.
+            machine.cut_at(segment.examined as usize + CUT_MARGIN);
             machine.allow_any_backtracking();
             machine.expect_items(segment.list, segment.end, first);
             _ = machine.run(fast, Entry::List(segment.list), true);
