@@ -98,3 +98,15 @@ fn an_ambiguity_too_far_for_the_search_is_found_in_the_plain_examples() {
         "{found:#?}"
     );
 }
+
+#[test]
+fn an_example_shows_the_words_of_soft_keywords() {
+    let found = conflicts("W := [a-z]+  s := 'if' s 'fi' | !('if' | 'fi') W+");
+    assert!(found[0].0.notes[0].contains("if «s: W» • fi"), "{found:#?}");
+}
+
+#[test]
+fn repetitions_that_differ_in_a_label_are_told_to_agree() {
+    let found = conflicts(r#"s := target:DIGIT+ ":" | DIGIT+ "=""#);
+    assert!(found[0].0.help.contains("labels included"), "{found:#?}");
+}

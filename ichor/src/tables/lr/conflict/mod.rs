@@ -195,6 +195,10 @@ impl Reporter<'_> {
                 "remove the overlap, or tell the two apart with a look-ahead, `&` or `!`; \
                  or use {glr}, which picks one tree"
             ),
+            _ if self.subject(conflict.reduction) == self.subject(conflict.rival) => format!(
+                "use {glr}, which looks as far ahead as it must; or let both begin with the very same items, \
+                 labels included"
+            ),
             _ => format!(
                 "use {glr}, which looks as far ahead as it must; or write both in one rule, \
                  so that neither has to end here"

@@ -1,11 +1,11 @@
 //! Writes terminals and example inputs.
 
 use super::example::{Phrase, Reading};
-use crate::front::model::Model;
+use crate::front::model::{Lexicon, Model};
 use crate::tables::lr::items::Items;
 use crate::tables::lr::owner;
 use ichor_runtime::internal::lr::Role;
-use ichor_runtime::internal::plan::{KindInfo, TokenKind};
+use ichor_runtime::internal::plan::{KindInfo, TokenInfo, TokenKind};
 
 pub(super) struct Spelling<'a> {
     pub model: &'a Model,
@@ -26,7 +26,10 @@ impl Spelling<'_> {
         match self.character(terminal) {
             _ if terminal == TokenKind::END.index() => "@eof".into(),
             Some(character) => format!("{:?}", character.to_string()),
-            None => self.token(terminal).expected.to_string(),
+            None => self.soft_keyword(terminal).map_or_else(
+                || self.token(terminal).expected.to_string(),
+                |word| format!("'{word}'"),
+            ),
         }
     }
 
@@ -77,7 +80,12 @@ impl Spelling<'_> {
         let text = self.character(terminal).map_or_else(
             || {
                 let token = self.token(terminal);
-                token.fixed_text.as_ref().unwrap_or(&token.name).to_string()
+                token
+                    .fixed_text
+                    .as_deref()
+                    .or(self.soft_keyword(terminal))
+                    .unwrap_or(&token.name)
+                    .to_owned()
             },
             String::from,
         );
@@ -86,6 +94,15 @@ impl Spelling<'_> {
             _ => character.escape_debug().to_string(),
         };
         text.chars().map(visible).collect()
+    }
+
+    /// The word of a terminal that is a token with the text of a soft keyword.
+    fn soft_keyword(&self, terminal: usize) -> Option<&str> {
+        let Lexicon { vocabulary, renames, .. } = &self.model.lexicon;
+        let is_origin = |kind: &TokenInfo| kind.leaf == vocabulary.kinds[terminal].leaf;
+        let origins = vocabulary.kinds.iter().zip(renames).filter(|(kind, _)| is_origin(kind));
+        let mut words = origins.flat_map(|(_, renames)| renames);
+        words.find(|(_, kind)| kind.index() == terminal).map(|(word, _)| word.text.as_str())
     }
 
     fn token(&self, terminal: usize) -> &KindInfo {

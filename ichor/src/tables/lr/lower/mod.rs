@@ -321,7 +321,7 @@ impl Lowering<'_> {
             } else {
                 (
                     "look-ahead at a rule or at more than one token",
-                    "test one token, a string, `@eof` or a choice of those",
+                    "write out one token, a string, `@eof` or a choice of those",
                 )
             };
             return self.refuse(construct, remedy, span);
