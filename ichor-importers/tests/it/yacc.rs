@@ -181,3 +181,10 @@ fn only_plain_blanks_end_a_leex_expression() {
     let grammar = file("g.yrl", "Terminals x. s -> x.").with("l.xrl", lexer);
     grammar.decides_as_written(&["\u{3000}aa\u{2003}\u{a0}", "b\u{2003}\x0c"], &["aa", "b"]);
 }
+
+#[test]
+fn text_is_refused_for_want_of_a_lexer() {
+    let parser = file("g.y", "%token NAME\n%%\ns : NAME ';' ;").parser();
+    assert!(parser.parse("a;").unwrap_err().message().contains("has no lexer"));
+    assert!(parser.parse_tokens("a;", [("NAME", 0..1), (";", 1..2)]).is_ok());
+}

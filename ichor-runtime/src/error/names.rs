@@ -57,7 +57,11 @@ pub(super) fn of_characters(
     spelled: &[String],
     strings: &[StringRest],
 ) -> Vec<String> {
-    let mut words: Vec<_> = spelled.iter().map(|text| visible(text)).collect();
+    let name = |text: &String| match text.as_bytes() {
+        [b'"', _, b'"'] => of_text(&text[1..2]),
+        _ => visible(text),
+    };
+    let mut words: Vec<_> = spelled.iter().map(name).collect();
     let Some(class) = spelled.first().filter(|_| !strings.is_empty()) else { return words };
     let is_free_text = class == ANY_CHARACTER || class.starts_with("[^");
     let closes = is_free_text && strings.iter().any(|it| it.closes);
@@ -180,6 +184,7 @@ pub(super) fn of_text(text: &str) -> String {
                 None => format!("`{only}` ({code})"),
             }
         }
+        (Some(' '), _) if text.bytes().all(|it| it == b' ') => format!("{} spaces", text.len()),
         _ if text.trim().is_empty() => "white space".into(),
         _ => {
             let text = if text[blanks(text)..].starts_with(['\r', '\n']) {

@@ -83,8 +83,7 @@ impl<'a> Setup<'a> {
     where
         'a: 'r,
     {
-        let mut input = self.input(source, request.callbacks)?;
-        input.given = request.given;
+        let mut input = self.input_with_tokens(source, request.callbacks, request.given)?;
         let Some(stopped) = request.stopped else {
             let outcome = self.run_whole(&mut input, builds);
             return Ok((input, outcome));

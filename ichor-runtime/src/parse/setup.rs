@@ -145,7 +145,7 @@ impl<'a> Setup<'a> {
         source: &str,
         tokens: impl IntoIterator<Item = (K, Range<usize>)>,
     ) -> Result<Vec<Token>, SyntaxError> {
-        let mut input = self.input(source, None)?;
+        let mut input = self.input_with_tokens(source, None, Some(&[]))?;
         given::check(input.plan, source, tokens)
             .map_err(|it| Reporter::new(&input).report(&mut input, it, None))
     }
@@ -201,17 +201,30 @@ impl<'a> Setup<'a> {
     where
         'a: 'r,
     {
+        self.input_with_tokens(source, current, None)
+    }
+
+    /// [`Self::input`], perhaps with the tokens that the caller has `given`.
+    pub(super) fn input_with_tokens<'r>(
+        &self,
+        source: &'r str,
+        current: Option<&'r Callbacks<'r>>,
+        given: Option<&'r [Token]>,
+    ) -> Result<Input<'r>, SyntaxError>
+    where
+        'a: 'r,
+    {
         let callbacks = Supplied { current, standing: self.callbacks };
         let (source, admitted) = match source.len() {
             _ if self.must_decode(source.as_bytes()) => {
                 let message = "this way of parsing takes only ASCII for a grammar over bytes";
                 ("", Err(Failure::usage(crate::Span::default(), message)))
             }
-            ..=MAX_LENGTH => (source, callbacks.check(&self.parser.plan)),
+            ..=MAX_LENGTH => (source, callbacks.check(&self.parser.plan, given.is_none())),
             _ => ("", Err(Failure::TooLong)),
         };
         let mut input = Input::new(self.parser.grammar(), self.rule, source, &self.options);
-        input.callbacks = callbacks;
+        (input.callbacks, input.given) = (callbacks, given);
         admitted.map_err(|failure| Reporter::new(&input).report(&mut input, failure, None))?;
         Ok(input)
     }

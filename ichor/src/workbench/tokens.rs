@@ -3,7 +3,7 @@
 use crate::front::aether::Predefined;
 use crate::front::model::{Model, Source};
 use crate::{Error, Grammar};
-use ichor_ir::{ExprKind, TokenBody};
+use ichor_ir::TokenBody;
 
 /// A token that competes in one mode of the lexer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,18 +67,5 @@ fn written_pattern(grammar: &Grammar, model: &Model, source: Source, kind_name: 
 
 /// A token that no text can be, if `grammar` is a yacc grammar that was given no lexer.
 pub fn token_without_lexer(grammar: &Grammar) -> Option<&str> {
-    let ir = grammar.ir();
-    if ir.yacc.is_none() || ir.tokens.iter().any(|it| matches!(it.body, TokenBody::Pattern(_))) {
-        return None;
-    }
-    // A token that only gives a precedence, or that yacc itself declares, needs no definition.
-    let branches = ir.rules.iter().flat_map(|rule| rule.branches());
-    let names = branches.flat_map(|it| it.body.descendants()).filter_map(|part| match &part.kind {
-        ExprKind::Token(name) if !matches!(name.as_str(), "error" | "YYUNDEF") => {
-            Some(name.as_str())
-        }
-        _ => None,
-    });
-    // A name says more than a quoted character does.
-    names.min_by_key(|name| !name.starts_with(char::is_alphabetic))
+    crate::front::resolve::token_without_lexer(grammar.ir())
 }

@@ -130,9 +130,13 @@ fn refine_picks_a_kind_from_the_tokens_before() {
         );
         assert_eq!(show(&parser, &callbacks, "1- -"), r#"(s (DIGIT "1") (MINUS "-") (SIGN "-"))"#);
         assert_eq!(show(&parser, &callbacks, "-"), "1:1: no sign here");
+        assert_eq!(
+            parser.parse_tokens("-", [("SIGN", 0..1)]).unwrap().to_string(),
+            r#"(s (SIGN "-"))"#
+        );
         assert!(
             show(&parser, &callbacks, "!-")
-                .ends_with("picks `DIGIT`, which its `@refine` does not list")
+                .ends_with("picks `DIGIT`, which is not among its kinds: `SIGN`")
         );
     }
 }

@@ -116,10 +116,11 @@ pub(crate) struct Supplied<'a> {
 }
 
 impl<'a> Supplied<'a> {
-    /// Fails if one that the grammar uses is missing.
-    pub fn check(self, plan: &Plan) -> Result<(), Failure> {
+    /// Fails if one that the parse uses is missing. Those of the lexer count only if it `lexes`.
+    pub fn check(self, plan: &Plan, lexes: bool) -> Result<(), Failure> {
         for info in plan.vocabulary.callbacks.iter() {
             let (found, method) = match info.role {
+                CallbackRole::Token | CallbackRole::Refine if !lexes => continue,
                 CallbackRole::Rule => (self.find(info, |all| &all.rules).is_some(), "rule"),
                 CallbackRole::Token => (self.find(info, |all| &all.tokens).is_some(), "token"),
                 CallbackRole::Predicate => {

@@ -8,7 +8,9 @@ use crate::lexer::Scanner;
 use crate::lexer::replay::Replay;
 use crate::plan::{CallbackId, Token};
 use crate::{Lexeme, Span};
+use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 /// What a `@refine` callback makes of a token.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,7 +108,8 @@ pub(super) fn refine(
     let own_name = &plan.schema.kind(plan.vocabulary.kind(token.kind).leaf).name;
     let mut picks = info.names.iter().zip(info.kinds.iter()).chain([(own_name, &token.kind)]);
     let Some((_, &kind)) = picks.find(|(known, _)| *known == name) else {
-        let problem = format_args!("picks `{name}`, which its `@refine` does not list");
+        let allowed = Vec::from_iter(info.names.iter().map(|name| format!("`{name}`"))).join(", ");
+        let problem = format_args!("picks `{name}`, which is not among its kinds: {allowed}");
         return input.memory.findings.fail(misbehaviour(info, span, problem));
     };
     let Some(text) = input.source[span.range().start..].get(..length).filter(|_| length > 0) else {

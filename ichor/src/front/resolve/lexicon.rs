@@ -4,7 +4,7 @@ use super::symbols::Symbols;
 use super::tables::Tables;
 use super::{MOST_IDS, Result, at_most};
 use crate::front::model::{self, Competitor, Source, Yacc};
-use ichor_ir::{CharSet, Expr, ExprKind, Literal, Span, YaccLevel, YaccSettings};
+use ichor_ir::{CharSet, Expr, ExprKind, Literal, Span, TokenBody, YaccLevel, YaccSettings};
 use ichor_runtime::internal::plan::{
     CallbackRole, KindId, ModeId, ModeMove, PatternId, RuleId, TokenInfo, TokenKind,
 };
@@ -289,6 +289,23 @@ impl TokenKinds {
 const MOST_CONTEXTUAL: usize = 256;
 /// Each kind that comes from a token repeats its moves.
 const MOST_MOVES: usize = 100;
+
+/// A token that no text can be, if `ir` is a yacc grammar that was given no lexer.
+pub(crate) fn token_without_lexer(ir: &ichor_ir::Grammar) -> Option<&str> {
+    if ir.yacc.is_none() || ir.tokens.iter().any(|it| matches!(it.body, TokenBody::Pattern(_))) {
+        return None;
+    }
+    // A token that only gives a precedence, or that yacc itself declares, needs no definition.
+    let branches = ir.rules.iter().flat_map(|rule| rule.branches());
+    let names = branches.flat_map(|it| it.body.descendants()).filter_map(|part| match &part.kind {
+        ExprKind::Token(name) if !matches!(name.as_str(), "error" | "YYUNDEF") => {
+            Some(name.as_str())
+        }
+        _ => None,
+    });
+    // A name says more than a quoted character does.
+    names.min_by_key(|name| !name.starts_with(char::is_alphabetic))
+}
 
 fn plain(leaf: KindId, trivia: bool) -> TokenInfo {
     TokenInfo {

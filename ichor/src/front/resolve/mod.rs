@@ -27,8 +27,9 @@ mod usage;
 
 use crate::front::model::{Lexicon, Model};
 use ichor_ir::{Code, Diagnostic, Grammar, Lexing, Span, Style};
-use ichor_runtime::internal::plan::Vocabulary;
+use ichor_runtime::internal::plan::{TokenKind, Vocabulary};
 use lexicon::TokenKinds;
+pub(crate) use lexicon::token_without_lexer;
 use symbols::Symbols;
 use tables::Tables;
 
@@ -77,6 +78,10 @@ fn build(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) -> Result<Model> 
     let shapes = shapes::decide(&rules, &mut tables)?;
     calls::mark_nesting(&mut rules, root, &tables.callbacks);
 
+    if token_without_lexer(grammar).is_some() {
+        let message = "the grammar has no lexer: give it one, or call `parse_tokens`";
+        kinds.infos[TokenKind::UNMATCHED.index()].error = Some(message.into());
+    }
     let yacc = grammar.yacc.as_ref().map(|settings| kinds.yacc(settings, symbols));
     let schema = tables.schema(&rules, shapes);
     let vocabulary = Vocabulary {
