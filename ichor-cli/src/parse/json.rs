@@ -1,7 +1,7 @@
 //! The lines of `--format json`. They are written from a walk, so that no depth is too deep.
 
 use ichor_runtime::internal::bytes::{Printer, escaped};
-use ichor_runtime::{Node, Position, Quoted, SyntaxError, Visit};
+use ichor_runtime::{Node, Position, Quoted, Related, Span, SyntaxError, Visit};
 use std::fmt::{self, Display, Formatter};
 use std::ops::Range;
 
@@ -19,6 +19,9 @@ pub struct Problem {
     position: Position,
     message: String,
     expected: Vec<String>,
+    related: Vec<Related>,
+    note: Option<String>,
+    help: Option<String>,
 }
 
 impl Problem {
@@ -34,6 +37,9 @@ impl Problem {
             position,
             message,
             expected,
+            related: error.related().into(),
+            note: error.note().map(String::from),
+            help: error.help().map(String::from),
         }
     }
 
@@ -43,7 +49,8 @@ impl Problem {
             _ => (0, Position { line: 1, column: 1 }),
         };
         let span = offset..offset;
-        Self { span, position, message: error.to_string(), expected: Vec::new() }
+        let (expected, related, note, help) = Default::default();
+        Self { span, position, message: error.to_string(), expected, related, note, help }
     }
 }
 
@@ -63,7 +70,17 @@ impl Display for Problem {
         let (Range { start, end }, Position { line, column }) = (&self.span, self.position);
         write!(f, r#"{{"start":{start},"end":{end},"line":{line},"column":{column},"#)?;
         let expected = array(self.expected.iter().map(|name| Quoted(name)));
-        write!(f, r#""message":{},"expected":{expected}}}"#, Quoted(&self.message))
+        write!(f, r#""message":{},"expected":{expected}"#, Quoted(&self.message))?;
+        if !self.related.is_empty() {
+            let place = |Related { span: Span { start, end }, message, .. }: &Related| {
+                format!(r#"{{"start":{start},"end":{end},"message":{}}}"#, Quoted(message))
+            };
+            write!(f, r#","related":{}"#, array(self.related.iter().map(place)))?;
+        }
+        for (key, text) in [("note", &self.note), ("help", &self.help)] {
+            text.iter().try_for_each(|text| write!(f, r#","{key}":{}"#, Quoted(text)))?;
+        }
+        f.write_str("}")
     }
 }
 

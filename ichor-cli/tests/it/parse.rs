@@ -24,6 +24,7 @@ fn each_format_has_a_result_for_each_input() {
     let error = &lines[1]["errors"][0];
     assert_eq!(["start", "end", "line", "column"].map(|key| &error[key]), [4, 5, 1, 5]);
     assert_eq!(error["expected"].as_array().unwrap().len(), 2);
+    assert_eq!(error["help"].as_str(), parser.parse(&sandbox.read("bad")).unwrap_err().help());
     assert_eq!([&lines[2]["path"], &lines[2]["ok"]], [&json!("absent"), &json!(false)]);
 }
 
