@@ -1,7 +1,7 @@
 //! Generated parsers for the tests in `tests/it`, under lints that they must not trip.
 //!
 //! No comment in a grammar may become a doctest of this crate.
-#![forbid(unsafe_code)]
+#![forbid(unsafe_code, missing_docs)]
 #![warn(clippy::pedantic, missing_debug_implementations, unreachable_pub, rust_2018_idioms)]
 
 ichor_runtime::include_parser!(pub awkward_names);

@@ -1,6 +1,7 @@
 //! The constants for a grammar's kinds of node.
 
 use super::names::Case;
+use crate::backend::rust::comment;
 use ichor_runtime::internal::plan::{KindClass, KindInfo, Schema};
 use proc_macro2::Literal;
 use proc_macro2::TokenStream;
@@ -22,15 +23,16 @@ pub(super) fn module(schema: &Schema) -> TokenStream {
         _ => kind.name.to_string(),
     });
     let constants =
-        Case::Method.distinct(names, &[]).into_iter().zip(&kinds).map(|(name, (index, _))| {
+        Case::Method.distinct(names, &[]).into_iter().zip(&kinds).map(|(name, (index, kind))| {
             // In capitals, a keyword needs no `_` after it.
             let name = format_ident!("{}", name.to_string().trim_end_matches('_').to_uppercase());
             let index = Literal::usize_unsuffixed(*index);
-            quote!(pub const #name: KindId = KindId(#index);)
+            let summary = comment(&format!("`{}`.", kind.name));
+            quote!(#summary pub const #name: KindId = KindId(#index);)
         });
     quote! {
         /// What `Node::kind` gives for each rule, `->` alternative and named token.
-        #[allow(missing_docs, unused_imports, unreachable_pub)]
+        #[allow( unused_imports, unreachable_pub)]
         pub mod kinds {
             use ::ichor_runtime::KindId;
 
