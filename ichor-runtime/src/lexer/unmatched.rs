@@ -9,7 +9,8 @@ const SEARCH: usize = 256;
 
 /// Something that begins as the grammar's strings do, but is not one.
 pub(crate) struct BadString<'s> {
-    pub quote: char,
+    /// One quote, or three.
+    pub quote: &'s str,
     /// From the opening quote through the closing one or, failing that, to the end of the line.
     pub text: &'s str,
     pub is_closed: bool,
@@ -18,17 +19,27 @@ pub(crate) struct BadString<'s> {
 impl<'s> BadString<'s> {
     /// The bad string at the start of `rest`, where no token matches.
     pub fn find(plan: &Plan, rest: &'s str) -> Option<Self> {
-        let quote = rest.chars().next().filter(|first| matches!(first, '"' | '\'' | '`'))?;
-        string_kind(plan, quote)?;
-        let mut characters = rest.char_indices().skip(1);
+        let mark = rest.chars().next().filter(|first| matches!(first, '"' | '\'' | '`'))?;
+        string_kind(plan, mark)?;
+        let is_quote = |three: &&str| {
+            three.chars().all(|it| it == mark)
+                && token_kind(plan, &format!("{three}a{three}")).is_some()
+        };
+        let quote = rest.get(..3).filter(is_quote).unwrap_or(&rest[..1]);
+        let spans_lines = quote.len() > 1 && rest[quote.len()..].contains(quote);
+        let mut characters = rest.char_indices().skip(quote.len());
         while let Some((offset, character)) = characters.next() {
             match character {
-                '\r' | '\n' => {
+                '\r' | '\n' if !spans_lines => {
                     return Some(Self { quote, text: &rest[..offset], is_closed: false });
                 }
                 '\\' => drop(characters.next()),
-                _ if character == quote => {
-                    return Some(Self { quote, text: &rest[..=offset], is_closed: true });
+                _ if rest[offset..].starts_with(quote) => {
+                    return Some(Self {
+                        quote,
+                        text: &rest[..offset + quote.len()],
+                        is_closed: true,
+                    });
                 }
                 _ => {}
             }
@@ -38,7 +49,8 @@ impl<'s> BadString<'s> {
 
     /// The offset in it up to which it could have been closed and been a token.
     pub fn sound_part(&self, plan: &Plan) -> Option<usize> {
-        let ends = self.text.char_indices().skip(1).take(SEARCH).map(|(offset, _)| offset);
+        let ends =
+            self.text.char_indices().skip(self.quote.len()).take(SEARCH).map(|(offset, _)| offset);
         let closes = |&end: &usize| {
             token_kind(plan, &format!("{}{}", &self.text[..end], self.quote)).is_some()
         };
@@ -63,7 +75,10 @@ fn token_kind(plan: &Plan, text: &str) -> Option<TokenKind> {
 pub(super) fn end(scanner: &mut Scanner, mode: ModeId, start: usize) -> usize {
     let rest = &scanner.source[start..];
     if let Some(string) = BadString::find(scanner.plan, rest) {
-        scanner.examine(start + string.text.len() + 1);
+        // Whether there are three quotes takes three bytes to tell, and whether they are closed all the rest.
+        let is_open_long = string.quote.len() > 1 && !string.is_closed;
+        scanner
+            .examine(start + if is_open_long { rest.len() } else { string.text.len().max(2) } + 1);
         return start + string.text.len();
     }
     // A callback may match where the scanner does not.

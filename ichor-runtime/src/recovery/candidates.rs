@@ -121,6 +121,8 @@ fn of_one_token<'a>(
     // A closer, a `;` or an operand is mostly missing from the end of a line.
     let ends_a_line = ends_line(search, at);
     let is_stray = is_bad && !text.starts_with(QUOTES);
+    let quote = text.chars().next().filter(|_| is_bad && !is_stray);
+    let string = quote.and_then(|quote| string_kind(search.input.plan, quote));
     let cost = if is_stray { 4 } else { deletion_cost(text) };
     all.extend(deletion.clone().map(|edit| Candidate::plain(cost, edit)));
     for &piece in pieces {
@@ -132,7 +134,7 @@ fn of_one_token<'a>(
         let Some(deletion) = &deletion else { continue };
         let cost = match piece.text {
             Some(word) if is_misspelling(text, word) => 0,
-            None if is_bad => 5,
+            None if is_bad => 4 + u32::from(Some(piece.kind) != string),
             _ => 30 + insertion / 2,
         };
         let mut replacement = Candidate::replacement(cost, deletion, piece);

@@ -1,5 +1,5 @@
-//! Repairs that close several things at once: modes that have lost their ends, or all that a line has
-//! left open.
+//! Repairs that close several things at once: modes or tags that have lost their ends, or all that a
+//! line has left open.
 //!
 //! An edit of one token may get past such a mistake, and then make an error of every later line.
 
@@ -8,6 +8,7 @@ use super::escape::closers;
 use super::repair::{Horizons, opens_endless_string};
 use super::search::{Error, Search};
 use crate::input::edits::{Edit, Piece};
+use crate::input::failure::{Failure, Test};
 use crate::lexer::Cursor;
 use crate::plan::Need;
 
@@ -116,6 +117,22 @@ pub(super) fn of_line<'a>(
             let line = up_to(search, first, own + 1);
             with_closers(search, &line, (&[], 0), horizons)
         })
+}
+
+/// Where a remembered text was expected, as a tag's name is: an edit that closes what has that name,
+/// if it gets to the `reach` of a `rival` that would change earlier text.
+pub(super) fn of_named<'a>(
+    search: &mut Search<'_, 'a>,
+    error: &Error,
+    rival: &Edit<'a>,
+    reach: u32,
+    Horizons { near, far }: Horizons,
+) -> Option<Edit<'a>> {
+    let Failure::Misplaced { tests, .. } = &error.failure else { return None };
+    let at = error.cursor();
+    (rival.from < at && tests.iter().any(|test| matches!(test, Test::Text(_)))).then_some(())?;
+    let (route, far) = (closers(search, at), far.min(reach));
+    with_closers(search, &Edit::at(at), (&route, 2), |_, _| Horizons { near: near.min(far), far })
 }
 
 /// The offsets of the line feeds among so many bytes from `start` on.

@@ -86,6 +86,7 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
             escape::past_quote(search, error, Some(best.as_ref().filter(|_| is_soon_stuck)?))
         })
         .or_else(|| closing::of_line(search, error, best.as_ref()?, reach))
+        .or_else(|| closing::of_named(search, error, best.as_ref()?, reach?, horizons))
         .or(best)
 }
 

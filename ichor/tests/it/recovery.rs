@@ -426,3 +426,26 @@ fn the_likeliest_repair_is_found_among_many_that_fit() {
         }
     }
 }
+
+#[test]
+fn a_tag_that_is_never_closed_ends_with_its_parent() {
+    let parser = peg(r#"N := [a-z]+  s := "<" name:N ("/>" | ">" (s | N | ">")* "</" $name ">")"#);
+    let recovered = parser.parse_recovering("<r><a><b> x </a><c/><c/><c/></r>");
+    let unclosed =
+        recovered.tree.root().capture("s").and_then(|parent| parent.capture("s")).unwrap();
+    assert!(unclosed.text().starts_with("<b> x"), "{}", recovered.tree);
+    assert_eq!(Vec::from_iter(recovered.errors.iter().map(|it| it.help())), [None]);
+}
+
+#[test]
+fn three_quotes_that_are_never_closed_are_one_string() {
+    let rules = r#"N := [a-z]+  S := "'''" (!"'''" .)* "'''" | !"'''" "'" [^'\n]* "'"  s := (N "=" (N | S) ";"?)*"#;
+    for engine in ENGINES {
+        let recovered = parser(engine, rules).parse_recovering("a = '''one\nb = c");
+        assert_eq!(
+            Vec::from_iter(recovered.errors.iter().map(|it| it.message())),
+            ["unterminated string"]
+        );
+        assert_eq!(recovered.tree.root().capture("S").map(|it| it.text()), Some("'''one"));
+    }
+}
