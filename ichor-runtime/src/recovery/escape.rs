@@ -11,7 +11,7 @@ use super::search::{Error, Search};
 use crate::Span;
 use crate::input::edits::{Edit, Piece};
 use crate::lexer::{Cursor, string_kind};
-use crate::plan::Need;
+use crate::plan::{Engine, Need};
 use alloc::vec::Vec;
 
 /// How much of the route is looked at for places to go on from.
@@ -149,17 +149,19 @@ fn skip_on<'a>(
     let mut deadline = search.steps() + BASE_STEPS;
     let mut best: Option<(usize, Edit)> = None;
     let mut skipped = usize::from(!skipping.skipped.is_empty());
-    let tests_columns = search.input.plan.tests_columns();
+    let (tests_columns, is_peg) =
+        (search.input.plan.tests_columns(), matches!(search.input.plan.engine, Engine::Peg(_)));
     while let Some(next) = search.token(skipping.to()).filter(|_| skipped <= most) {
         // The route ends the input, so its exits lack all that needs a line of its own.
-        let begins_line = tests_columns && column_of_line(search, skipping.to()).is_some();
+        // Nor do they have what only a look-ahead has tried.
+        let begins_line = is_peg && column_of_line(search, skipping.to()).is_some();
         for (supplied, exits) in route.exits.iter().enumerate() {
             let cost = skipped + supplied;
             if search.steps() > deadline || best.as_ref().is_some_and(|best| best.0 <= cost) {
                 break;
             }
             let may_fit = vocabulary.scannerless
-                || begins_line
+                || begins_line && (tests_columns || supplied == 0)
                 || supplied > first_move
                 || exits.iter().any(|exit| exit.kind == next.token.kind);
             if cost > 0 && may_fit && skipping.to() >= error.cursor() {

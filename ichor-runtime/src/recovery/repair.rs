@@ -71,11 +71,16 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
     {
         let wanted = horizons.far.min(near.saturating_add(CONVINCING));
         let single = furthest(search, error, horizons, true);
-        let edit = single.filter(|(_, reach)| *reach >= wanted).map(|(edit, _)| edit);
-        if let Some(edit) =
-            edit.or_else(|| closing::of_modes(search, error, Skip::Any(CONVINCING), horizons))
-        {
-            return Some(edit);
+        let reach = single.as_ref().map_or(0, |(_, reach)| *reach);
+        let several = (reach < wanted)
+            .then(|| closing::of_modes(search, error, Skip::Any(CONVINCING), horizons));
+        match several {
+            Some(None) => {}
+            // Lines that one closer gets through are sound, and what stops it is another mistake.
+            Some(Some(edit)) if edit.skipped.is_empty() || reach < edit.skipped.end => {
+                return Some(edit);
+            }
+            _ => return single.map(|(edit, _)| edit),
         }
     }
     let (best, reach) = furthest(search, error, horizons, false).unzip();

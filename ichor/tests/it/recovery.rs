@@ -449,3 +449,11 @@ fn three_quotes_that_are_never_closed_are_one_string() {
         assert_eq!(recovered.tree.root().capture("S").map(|it| it.text()), Some("'''one"));
     }
 }
+
+#[test]
+fn a_mistake_that_only_a_look_ahead_sees_costs_only_its_line() {
+    let parser = peg(r#"N := [a-z]+  s := line*  line := &(N "=" N ";") N "=" N ";""#);
+    let recovered = parser.parse_recovering("a = b;\nx = = = ;\nc = d;\ne = f;\ng = ;");
+    let sound = recovered.tree.root().captures("line").filter(|line| !line.has_errors());
+    assert_eq!(Vec::from_iter(sound.map(|line| line.text())), ["a = b;", "c = d;", "e = f;"]);
+}

@@ -48,3 +48,9 @@ fn parentheses_and_names_make_no_wrappers() {
     assert!(matches!(sum.left(), views::Expr::Name(name) if name.text() == "a"));
     assert!(matches!(sum.right(), views::Expr::Number(number) if number.text() == "1"));
 }
+
+#[test]
+fn the_lines_between_two_lost_brackets_are_kept() {
+    let recovered = python::parse_recovering("print(len(x)\na = 1\nb = 2\nprint(len(y)\nc = 3\n");
+    assert_eq!((recovered.errors.len(), recovered.tree.root().children().count()), (2, 5));
+}
