@@ -3,7 +3,7 @@
 use super::builder::{Mark, TreeBuilder};
 use super::{DetachedNode, Node, Tree, Visit};
 use crate::lexer::replay::TokenOrigin;
-use crate::plan::{Content, KindClass, KindId, NameId, Plan, Schema, Shape, Shared, Tag};
+use crate::plan::{Content, KindClass, KindId, KindInfo, NameId, Plan, Schema, Shape, Shared, Tag};
 use crate::visible;
 use alloc::format;
 use alloc::string::String;
@@ -92,7 +92,19 @@ impl NodeBuilder {
     /// Starts a node with this [name](Node::name), or `rule/name`. [`Self::close`] ends it.
     pub fn open(&mut self, name: &str) -> &mut Self {
         self.step(|this| {
-            let kinds: Vec<_> = this.plan.schema.kinds_named(name).collect();
+            let schema = &this.plan.schema;
+            let kinds: Vec<_> = schema.kinds_named(name).collect();
+            let is_of_rule = |kind: &&KindInfo| {
+                schema.names.get(kind.capture.index()).is_some_and(|it| it == name)
+            };
+            if let Some(alternative) =
+                schema.kinds.iter().find(is_of_rule).filter(|_| kinds.is_empty())
+            {
+                return Err(format!(
+                    "the nodes of `{name}` have the names of its alternatives, such as `{}`",
+                    alternative.name
+                ));
+            }
             let tag = this.admit(&kinds, name)?;
             let (first, start) = (this.tree.mark(), this.text.len() as u32);
             this.open.push(Open { tag, first, start, names: this.names.len() });
@@ -103,6 +115,9 @@ impl NodeBuilder {
     /// Ends the innermost node that is open.
     pub fn close(&mut self) -> &mut Self {
         self.step(|this| {
+            if this.label.is_some() {
+                return Err("`label` has no child after it".into());
+            }
             let node = this.open.pop().ok_or("`close` has no `open` before it")?;
             let may_be_childless = contents(&mut this.contents, &this.plan.schema, node.tag.kind)
                 .iter()
@@ -241,9 +256,15 @@ impl NodeBuilder {
             tags.retain(is_plain);
         }
         let tag = tags[0];
-        if tags.iter().any(|other| *other != tag) {
+        if tags.iter().any(|other| other.kind != tag.kind) {
             return Err(format!(
                 "`{name}` is ambiguous here: give it a label, or write `rule/{name}`"
+            ));
+        } else if tags.iter().any(|other| *other != tag) {
+            let labels =
+                Vec::from_iter(tags.iter().map(|it| &*schema.names[it.label.index()])).join("`, `");
+            return Err(format!(
+                "`{name}` is ambiguous here: give it one of the labels `{labels}`"
             ));
         }
         self.names.push(if is_plain(&tag) { schema.kind(tag.kind).capture } else { tag.label });
