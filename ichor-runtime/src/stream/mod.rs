@@ -16,6 +16,7 @@ pub use item::{Item, StreamError};
 use crate::parse::bytes::for_decoded_text;
 use crate::parse::setup::MAX_LENGTH;
 use crate::plan::{CallbackRole, RuleId};
+use crate::text::bytes::text_at_start;
 use crate::tree::SourceCache;
 use crate::tree::builder::Record;
 use crate::{ErrorKind, Node, Options, Parser, Setup, Span, SyntaxError, Tree, UnknownRule};
@@ -305,7 +306,7 @@ impl Stream {
                 } else {
                     bytes
                 });
-                let valid = |_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+                let valid = |_| text_at_start(bytes);
                 let (source, is_broken) = (outcome.unwrap_or_else(valid), outcome.is_err());
                 let round = self.parse_text(&mut setup, source, is_last && !is_broken, |at| at);
                 (round, is_broken)

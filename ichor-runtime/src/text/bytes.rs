@@ -151,6 +151,20 @@ impl Decoded {
     }
 }
 
+/// What follows the last byte that is not UTF-8.
+pub(crate) fn text_at_end(bytes: &[u8]) -> &str {
+    bytes
+        .utf8_chunks()
+        .last()
+        .filter(|chunk| chunk.invalid().is_empty())
+        .map_or("", |chunk| chunk.valid())
+}
+
+/// What comes before the first byte that is not UTF-8.
+pub(crate) fn text_at_start(bytes: &[u8]) -> &str {
+    bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

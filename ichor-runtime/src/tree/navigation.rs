@@ -2,6 +2,7 @@
 
 use super::gaps::Gaps;
 use super::{Children, Node, Tree};
+use crate::text::bytes::{text_at_end, text_at_start};
 use crate::{Lexeme, Span};
 use alloc::vec::Vec;
 use core::iter::{self, FusedIterator, Peekable};
@@ -158,9 +159,10 @@ impl<'t, 's> Node<'t, 's> {
 /// Where a token stands, without any blanks at its ends.
 fn text_of(token: &Lexeme) -> Range<usize> {
     let is_blank = |character: char| character.is_whitespace() || character == '\u{feff}';
-    let rest = token.text.trim_start_matches(is_blank);
-    let start = token.span.end as usize - rest.len();
-    start..start + rest.trim_end_matches(is_blank).len()
+    let Span { start, end } = token.span;
+    let (first, last) = (text_at_start(token.bytes), text_at_end(token.bytes));
+    let start = start as usize + first.len() - first.trim_start_matches(is_blank).len();
+    start..start.max(end as usize - (last.len() - last.trim_end_matches(is_blank).len()))
 }
 
 /// One of a node's [elements](Node::elements).

@@ -130,3 +130,18 @@ fn an_error_names_a_byte_order_mark_that_may_be_its_cause() {
     let error = parser("").parse_bytes(b"\xff\xfea\0").unwrap_err();
     assert!(error.to_string().contains("UTF-16"), "{error}");
 }
+
+#[test]
+fn comments_that_are_not_utf8_are_found_as_any_others() {
+    let rules = r##"@skip SPACE, C  C := "#" [^\n]* "\n"?  W := [a-z]+  s := W*"##;
+    let parser = load(rules, Engine::Peg).unwrap();
+    let comments = |source: &[u8]| {
+        let tree = parser.parse_bytes(source).unwrap();
+        Vec::from_iter(tree.root().children().last().unwrap().doc_comments().map(|it| it.span))
+    };
+    for source in ["#e\nx", "a\n#e\nx", "# one\n# cafe \nx", "# cafe\n\nx", "a #e\nx"] {
+        let latin =
+            Vec::from_iter(source.bytes().map(|byte| if byte == b'e' { 0xe9 } else { byte }));
+        assert_eq!(comments(&latin), comments(source.as_bytes()), "{source:?}");
+    }
+}

@@ -36,7 +36,7 @@ impl<'s> Actions<'s> for Defaults {
     type Error = Infallible;
 
     fn text_value(&mut self, node: Node<'_, 's>) -> Outcome<'s, Self> {
-        Ok(Generic::Text(node.text()))
+        node.checked_text().map(Generic::Text)
     }
 
     fn generic_value(&mut self, node: Node<'_, 's>) -> Outcome<'s, Self> {

@@ -1,5 +1,6 @@
 //! The errors of evaluation.
 
+use crate::text::bytes::escaped;
 use crate::{Excerpt, Node, Position, Report, Span, SyntaxError};
 use alloc::boxed::Box;
 use alloc::format;
@@ -103,8 +104,9 @@ impl<E> ActionError<E> {
 
     #[cold]
     pub(crate) fn unreadable(node: Node, reason: &dyn Display) -> Self {
-        let shown = &node.text()[..node.text().floor_char_boundary(40)];
-        let rest = if shown.len() < node.text().len() { "..." } else { "" };
+        let text = escaped(node.bytes());
+        let shown = &text[..text.floor_char_boundary(40)];
+        let rest = if shown.len() < text.len() { "..." } else { "" };
         Self::own(node, format!("cannot read `{shown}{rest}`: {reason}"))
     }
 

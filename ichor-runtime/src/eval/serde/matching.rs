@@ -3,6 +3,7 @@
 use super::DeserializeError;
 use super::memo::{Field, Kind, Layout, Memo, StructKey, VariantKey};
 use crate::plan::{CaptureInfo, KindClass, KindInfo, NameId, Shape};
+use crate::text::bytes::{text_at_end, text_at_start};
 use crate::{Children, Node};
 use alloc::boxed::Box;
 use alloc::format;
@@ -282,10 +283,10 @@ fn goes_on(node: Node, inner: Node) -> bool {
             first => first.is_some_and(char::is_alphanumeric),
         }
     }
-    let (text, start) = (node.text(), node.span().start);
+    let (text, start) = (node.bytes(), node.span().start);
     let before = text.get(..(inner.span().start - start) as usize).unwrap_or_default();
     let after = text.get((inner.span().end - start) as usize..).unwrap_or_default();
-    begins_word(before.chars().rev()) || begins_word(after.chars())
+    begins_word(text_at_end(before).chars().rev()) || begins_word(text_at_start(after).chars())
 }
 
 #[cold]

@@ -3,6 +3,7 @@
 use super::memo::Memo;
 use super::{DeserializeError, Result};
 use crate::Node;
+use crate::text::bytes::text_at_end;
 
 /// Fails if a `-` stands in `outer` before the number `inner`, with at most parentheses between.
 pub(super) fn refuse_lost_sign(outer: Node, inner: Node) -> Result<()> {
@@ -33,7 +34,7 @@ fn look_for_optional_sign(number: Node) -> Result<()> {
     let is_sign = before_minus(outer, number).is_some_and(|before| {
         let minus = outer.span().start + before.len() as u32;
         child.previous_sibling().is_none_or(|it| it.span().end <= minus)
-            && !before.ends_with(char::is_alphanumeric)
+            && !text_at_end(before).ends_with(char::is_alphanumeric)
     });
     match is_sign && outer.schema().signed.binary_search(&outer.kind()).is_ok() {
         true => Err(lost(outer)),
@@ -41,10 +42,13 @@ fn look_for_optional_sign(number: Node) -> Result<()> {
     }
 }
 
-/// The text of `outer` up to the `-` before `inner`, if there is one.
-fn before_minus<'s>(outer: Node<'_, 's>, inner: Node) -> Option<&'s str> {
-    let before = outer.text().get(..(inner.span().start - outer.span().start) as usize)?;
-    before.trim_end_matches(|it: char| it.is_whitespace() || it == '(').strip_suffix('-')
+/// The bytes of `outer` up to the `-` before `inner`, if there is one.
+fn before_minus<'s>(outer: Node<'_, 's>, inner: Node) -> Option<&'s [u8]> {
+    let before = outer.bytes().get(..(inner.span().start - outer.span().start) as usize)?;
+    let text = text_at_end(before);
+    let rest =
+        text.trim_end_matches(|it: char| it.is_whitespace() || it == '(').strip_suffix('-')?;
+    Some(&before[..before.len() - text.len() + rest.len()])
 }
 
 fn lost(outer: Node) -> DeserializeError {

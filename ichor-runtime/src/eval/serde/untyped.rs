@@ -53,7 +53,7 @@ pub(super) fn any<'s, V: Visitor<'s>>(part: Part<'_, 's>, visitor: V) -> Result<
 /// `record`, unless it begins with a `-` and a number, whose sign a map of its captures would lose.
 fn unsigned<'t, 's>(record: Part<'t, 's>) -> Result<Part<'t, 's>> {
     let node = record.node();
-    if node.text().starts_with('-')
+    if node.bytes().starts_with(b"-")
         && !record.memo.kind(node).is_alternative
         && let Some(first) = node.children().next()
         && first.span().start == node.span().start + 1
