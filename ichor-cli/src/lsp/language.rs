@@ -171,7 +171,14 @@ impl Service for Served {
             let document =
                 edited.unwrap_or_else(|| language.parser().document(file.text.content().into()));
             let errors = document.errors().iter().map(|it| diagnostic(it, file, &self.editor));
-            file.publish(&errors.collect::<Vec<_>>(), client);
+            let last = document.errors().last().filter(|_| document.is_truncated());
+            let more = last.map(|last| json!({
+    "range": file.text.range(last.span().range()),
+    "severity": 3,
+    "source": "ichor",
+    "message": "there are more errors, and the text from the next one on is not read",
+}));
+            file.publish(&errors.chain(more).collect::<Vec<_>>(), client);
             file.state = Parsed { document: Some(document), is_current: true };
         }
         if let Some(id) = self.refreshes.as_mut().filter(|_| has_changed) {

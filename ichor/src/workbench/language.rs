@@ -85,8 +85,11 @@ impl Language {
     /// Those of [`Reading::highlights`] that overlap `range`.
     pub fn highlights(&self, tree: &Tree, range: Range<usize>) -> Vec<(Range<usize>, Highlight)> {
         if self.scannerless {
-            return node_highlights(tree, range);
+            return outermost(tree, range, |node| {
+                Some((node.span().range(), by_name(node.name())?))
+            });
         }
+        let mut named = named_leaves(tree, range.clone()).into_iter().peekable();
         let highlight = |token: Lexeme| {
             let range = token.span.range();
             if token.is_trivia {
@@ -97,9 +100,8 @@ impl Language {
                     .then_some((start..start + text.len(), Highlight::Comment));
             }
             // A token that the tree leaves out was matched by a string or a soft keyword.
-            let is_named =
-                |node: Node| node.is_error() || (node.is_token() && !node.name().starts_with('\''));
-            let is_fixed = !tree.node_covering(range.clone()).is_some_and(is_named)
+            while named.next_if(|leaf| leaf.end < range.end).is_some() {}
+            let is_fixed = named.peek().is_none_or(|leaf| leaf.start > range.start)
                 || self.fixed.contains(token.kind);
             Some((range, token_highlight(&token, is_fixed)?))
         };
@@ -123,6 +125,13 @@ impl Language {
     }
 }
 
+/// Where the errors and the tokens that a rule has named stand, in order, as far as they overlap `range`.
+fn named_leaves(tree: &Tree, range: Range<usize>) -> Vec<Range<usize>> {
+    let is_named =
+        |node: Node| node.is_error() || (node.is_token() && !node.name().starts_with('\''));
+    outermost(tree, range, |node| is_named(node).then(|| node.span().range()))
+}
+
 fn token_highlight(token: &Lexeme, is_fixed: bool) -> Option<Highlight> {
     let text = token.text;
     let first = text.chars().next()?;
@@ -141,20 +150,22 @@ fn token_highlight(token: &Lexeme, is_fixed: bool) -> Option<Highlight> {
     })
 }
 
-/// The outermost nodes whose names say what they are.
-fn node_highlights(tree: &Tree, range: Range<usize>) -> Vec<(Range<usize>, Highlight)> {
-    let (mut highlights, mut walk) = (Vec::new(), tree.root().walk());
+/// What `pick` makes of the outermost nodes that it takes, among those that overlap `range`.
+fn outermost<T>(tree: &Tree, range: Range<usize>, pick: impl Fn(Node) -> Option<T>) -> Vec<T> {
+    let (mut picked, mut walk) = (Vec::new(), tree.root().walk());
     while let Some(visit) = walk.next() {
         let Visit::Enter(node) = visit else { continue };
         let span = node.span().range();
-        if span.end <= range.start || range.end <= span.start {
+        if range.end <= span.start {
+            break;
+        } else if span.end <= range.start {
             walk.skip_children();
-        } else if let Some(highlight) = by_name(node.name()) {
-            highlights.push((span, highlight));
+        } else if let Some(value) = pick(node) {
+            picked.push(value);
             walk.skip_children();
         }
     }
-    highlights
+    picked
 }
 
 fn by_name(name: &str) -> Option<Highlight> {
