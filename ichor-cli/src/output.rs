@@ -2,7 +2,7 @@
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Context;
-use ichor_runtime::{ErrorKind, Report, SyntaxError, visible};
+use ichor_runtime::{ErrorKind, Report, SyntaxError, Tree, visible};
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -89,6 +89,18 @@ pub fn report(reports: impl IntoIterator<Item = Report>) {
 /// Writes a line to standard error. If that fails there is nowhere left to say so.
 pub fn remark(line: &str) {
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// A remark on the longest text that recovery has skipped in `tree`, if that is three lines or more.
+pub fn skipped_lines(name: &str, tree: &Tree, consequence: &str) -> Option<Report> {
+    let skipped = tree.root().descendants().filter(|node| node.is_error());
+    let longest = skipped.max_by_key(|node| node.span().range().len())?;
+    let first = longest.position().line;
+    let last = first as usize
+        + longest.bytes().trim_ascii_end().iter().filter(|&&byte| byte == b'\n').count();
+    (last >= first as usize + 2).then(|| {
+        Report::remark(format!("lines {first} to {last} of {name} are skipped, and {consequence}"))
+    })
 }
 
 /// `1 file`, or `2 files`.

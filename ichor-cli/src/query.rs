@@ -89,6 +89,8 @@ fn search(parser: &Parser, query: &Query, path: &Path, args: &Args) -> Outcome {
     if recovered.is_truncated {
         let more = Report::remark(format!("{name} has more errors, so the rest is not searched"));
         outcome.reports.push(more.help("`--max-errors` goes on for longer"));
+    } else if !recovered.errors.is_empty() {
+        outcome.reports.extend(output::skipped_lines(&name, &recovered.tree, "are not searched"));
     }
     let (tree, mut lines, mut printed) = (&recovered.tree, Vec::new(), String::new());
     let name_shown =

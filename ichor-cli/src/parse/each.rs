@@ -3,7 +3,7 @@
 use super::{Args, Format, json};
 use crate::input;
 use crate::output::{self, Status};
-use anyhow::Context;
+
 use ichor_runtime::internal::tree::plan_of;
 use ichor_runtime::{ErrorKind, Item, Parser, Report, Stream, StreamError};
 use std::fmt::Write;
@@ -17,7 +17,21 @@ pub fn run(args: &Args, parser: &Parser, rule: &str) -> anyhow::Result<Status> {
     let (setup, mut status) = (parser.setup().options(args.limits()), Status::Success);
     for path in &args.files {
         let outcome = print_items(args, parser, setup.stream(rule)?, path);
+        match outcome.as_ref().map_err(|error| error.downcast_ref::<ichor::Error>()) {
+            Err(None) => return outcome,
+            Err(Some(error)) if args.format == Format::Json => {
+                output::print(&args.failure(
+                    &input::name(path),
+                    || vec![json::Problem::unreadable(error)],
+                    false,
+                ))?;
+            }
+            _ => {}
+        }
         status = status.max(Status::of(outcome));
+        if output::is_closed() {
+            break;
+        }
     }
     Ok(status)
 }
@@ -29,18 +43,18 @@ fn print_items(
     path: &Path,
 ) -> anyhow::Result<Status> {
     let name = input::name(path);
-    let unreadable = || format!("cannot read {name}");
+    let unreadable = |source| ichor::Error::Read { path: (&*name).into(), source };
     let reader: Box<dyn Read> = match path == input::STANDARD {
         true => Box::new(io::stdin().lock()),
-        false => Box::new(File::open(path).with_context(unreadable)?),
+        false => Box::new(File::open(path).map_err(unreadable)?),
     };
     let mut reader = BufReader::with_capacity(CHUNK_BYTES, reader);
     if !plan_of(parser).vocabulary.bytes {
-        stream.feed(skip_mark(&mut reader).with_context(unreadable)?);
+        stream.feed(skip_mark(&mut reader).map_err(unreadable)?);
     }
     let (mut printed, mut status, mut errors) = (String::new(), Status::Success, 0);
     loop {
-        let chunk = reader.fill_buf().with_context(unreadable)?;
+        let chunk = reader.fill_buf().map_err(unreadable)?;
         let length = chunk.len();
         if length == 0 {
             stream.finish()
@@ -66,7 +80,11 @@ fn print_items(
             }
             if args.format == Format::Json {
                 let problems = &[json::Problem::syntax_at(offset, &error)];
-                writeln!(printed, "{}", json::Line { path: &name, tree: None, problems })?;
+                writeln!(
+                    printed,
+                    "{}",
+                    json::Line { path: &name, tree: None, problems, is_truncated: false }
+                )?;
             }
             output::print(&std::mem::take(&mut printed))?;
             let report = error.report().path(&*name);
@@ -105,7 +123,7 @@ fn write_item(args: &Args, path: &str, item: Item, printed: &mut String) -> std:
         Format::Json => {
             let shift = item.range_of(item.node()).start - u64::from(item.node().span().start);
             let tree = Some((item.node(), shift));
-            writeln!(printed, "{}", json::Line { path, tree, problems: &[] })
+            writeln!(printed, "{}", json::Line { path, tree, problems: &[], is_truncated: false })
         }
     }
 }

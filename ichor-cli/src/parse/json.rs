@@ -11,6 +11,8 @@ pub struct Line<'a> {
     /// Its top node, and what to add to the offsets.
     pub tree: Option<(Node<'a, 'a>, u64)>,
     pub problems: &'a [Problem],
+    /// Whether the input has more errors than those.
+    pub is_truncated: bool,
 }
 
 /// One entry of `errors`.
@@ -61,7 +63,8 @@ impl Display for Line<'_> {
             Some((top, shift)) => write_tree(top, shift, f),
             None => f.write_str("null"),
         }?;
-        write!(f, r#","errors":{}}}"#, array(self.problems))
+        let more = if self.is_truncated { r#","truncated":true"# } else { "" };
+        write!(f, r#","errors":{}{more}}}"#, array(self.problems))
     }
 }
 

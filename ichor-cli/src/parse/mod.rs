@@ -134,7 +134,8 @@ impl Args {
         let source = match Contents::read(parser, path) {
             Ok(source) => source,
             Err(error) => {
-                let printed = self.failure(&name, || vec![json::Problem::unreadable(&error)]);
+                let printed =
+                    self.failure(&name, || vec![json::Problem::unreadable(&error)], false);
                 return Outcome {
                     status: Status::Trouble,
                     printed,
@@ -186,7 +187,7 @@ impl Args {
         let Some(status) = errors.iter().map(Status::after).max() else {
             return Outcome {
                 status: Status::Success,
-                printed: self.tree(name, &tree, &[]),
+                printed: self.tree(name, &tree, &[], false),
                 reports,
                 trace: None,
             };
@@ -194,13 +195,14 @@ impl Args {
         let more = is_truncated.then(|| {
             Report::remark(format!("{name} has more errors")).help("`--max-errors` shows more")
         });
+        let more = more.or_else(|| output::skipped_lines(name, &tree, "may hold further errors"));
         let first = errors.first().filter(|_| self.files.len() == 1 && !self.quiet);
         let order = first.and_then(|error| hints::ordered_choice(grammar, error, source));
         let reports = errors.iter().map(|error| hints::report(grammar, error, source).path(name));
         let problems = || errors.iter().map(json::Problem::syntax).collect::<Vec<_>>();
         let printed = match self.recover && !self.quiet && status == Status::Rejected {
-            true => self.tree(name, &tree, &problems()),
-            false => self.failure(name, problems),
+            true => self.tree(name, &tree, &problems(), is_truncated),
+            false => self.failure(name, problems, is_truncated),
         };
         Outcome {
             status,
@@ -210,21 +212,36 @@ impl Args {
         }
     }
 
-    fn tree(&self, name: &str, tree: &Tree, problems: &[json::Problem]) -> String {
+    fn tree(
+        &self,
+        name: &str,
+        tree: &Tree,
+        problems: &[json::Problem],
+        is_truncated: bool,
+    ) -> String {
         match self.format {
             _ if self.quiet => String::new(),
             Format::Tree if self.files.len() > 1 => format!("{}:\n{tree:#}\n\n", visible(name)),
             Format::Tree => format!("{tree:#}\n"),
             Format::Sexp => format!("{tree}\n"),
             Format::Json => {
-                format!("{}\n", json::Line { path: name, tree: Some((tree.root(), 0)), problems })
+                let tree = Some((tree.root(), 0));
+                format!("{}\n", json::Line { path: name, tree, problems, is_truncated })
             }
         }
     }
 
-    fn failure(&self, path: &str, problems: impl Fn() -> Vec<json::Problem>) -> String {
+    fn failure(
+        &self,
+        path: &str,
+        problems: impl Fn() -> Vec<json::Problem>,
+        is_truncated: bool,
+    ) -> String {
         match self.format {
-            Format::Json => format!("{}\n", json::Line { path, tree: None, problems: &problems() }),
+            Format::Json => format!(
+                "{}\n",
+                json::Line { path, tree: None, problems: &problems(), is_truncated }
+            ),
             Format::Sexp if !self.quiet => "\n".into(),
             _ => String::new(),
         }

@@ -4,6 +4,7 @@
 //! expectation. An input that holds such lines itself takes a longer header.
 
 use anyhow::{bail, ensure};
+use ichor_runtime::Report;
 use std::path::Path;
 
 /// In a header: the lines of the input end in CRLF, however those of the file do.
@@ -40,7 +41,7 @@ impl CaseFile {
             "{} ends its lines with CR alone; save it with LF or CRLF",
             path.display()
         );
-        let (mut preamble, mut cases) = (Vec::new(), Vec::<Case>::new());
+        let (mut preamble, mut cases) = (Vec::<String>::new(), Vec::<Case>::new());
         for (line, text) in (1..).zip(text.lines()) {
             let fence = fence(text)
                 .filter(|&it| cases.last().is_none_or(|last| last.is_closed || last.fence() == it));
@@ -65,6 +66,17 @@ impl CaseFile {
             "{} has no case: each begins with a line like `=== name`",
             path.display()
         );
+        let header = preamble.iter().position(|line| line.trim_start().starts_with('='));
+        if let Some(index) =
+            header.filter(|&index| preamble[index..].iter().any(|line| line.trim_end() == "---"))
+        {
+            let message = format!(
+                "{}:{}: this is read as a comment, as a case begins with three `=`",
+                path.display(),
+                index + 1
+            );
+            crate::output::report([Report::warning(message)]);
+        }
         for case in &mut cases {
             case.expected = case.expected.trim().into();
             // With no line of `-`, blank lines are the gap before the next case.

@@ -52,9 +52,13 @@ pub(super) fn parse(
             in_head &= !parser.at_item();
             parser.item(&mut grammar)
         };
-        if let Err(problem) = result {
+        if let Err(mut problem) = result {
             head_is_clean &= !in_head;
             errors += 1;
+            problem.notes.extend(
+                (errors == MOST_ERRORS)
+                    .then(|| "after so many errors, the rest of the file is not read".into()),
+            );
             parser.recover(*problem, start, Parser::at_item);
         }
     }
