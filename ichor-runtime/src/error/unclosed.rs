@@ -202,6 +202,12 @@ fn is_deeper(indentation: &str, other: &str) -> bool {
 fn opener<'t>(node: Node<'t, 't>, has_closer: bool) -> Option<(Lexeme<'t>, String)> {
     let token = |element| match element {
         Element::Token(token) if !token.is_trivia => Some(token),
+        // An imported grammar may name its punctuation, which is then captured.
+        Element::Node(leaf)
+            if leaf.is_token() && leaf.info().fixed_text.is_some() && !leaf.has_errors() =>
+        {
+            leaf.tree().token_at(leaf.span().start as usize)
+        }
         _ => None,
     };
     let mut tokens = Vec::from_iter(node.elements().filter_map(token));

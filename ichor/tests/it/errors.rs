@@ -128,6 +128,11 @@ fn the_indentation_shows_which_node_has_lost_its_end() {
     let bodies = r#"s := block  block := (f | n)*  n := DIGIT  f := "def" body  body := "(" ")" block "end""#;
     let [body] = errors(bodies, ["def()\n  1\n2\n3"]);
     assert!(labels(body).starts_with("0: this `def` is not closed, going by the indentation; 10:"));
+    let named = r#"L := "{"  R := "}"  s := block*  block := L (block | DIGIT)* R"#;
+    let [captured] = errors(named, ["{\n  {\n    1\n  2\n}\n"]);
+    assert!(
+        labels(captured).starts_with("4: this `{` is not closed, going by the indentation; 16:")
+    );
     let [flat] = errors(LANGUAGE, ["while a {\nprint 1;\nprint 2;\n"]);
     assert_eq!(labels(flat), "8: this `{` is not closed");
     let [head] = errors(LANGUAGE, ["while\n  a\n+ b\n{\n  print 1;\n"]);
