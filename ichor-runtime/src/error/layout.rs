@@ -36,6 +36,7 @@ pub(super) fn describe(
     let (message, note) = match test {
         _ if details.kind != ErrorKind::Unexpected => return,
         Test::Text(_) => return,
+        _ if advice.is_some_and(|advice| matches!(advice.remedy, Remedy::AddLine(_))) => return,
         Test::Gap if source[..found.span.start as usize].ends_with(char::is_whitespace) => {
             if starts_its_line {
                 return;

@@ -172,7 +172,7 @@ fn written_out(word: &str) -> String {
 pub(super) fn of_text(text: &str) -> String {
     let mut characters = text.chars();
     match (characters.next(), characters.next()) {
-        _ if matches!(text, "\n" | "\r\n") => "a line break".into(),
+        _ if matches!(text.trim_end_matches([' ', '\t']), "\n" | "\r\n") => "a line break".into(),
         (Some(' '), None) => "a space".into(),
         (Some('\t'), None) => "a tab".into(),
         (Some('`'), None) => "a backtick".into(),

@@ -36,7 +36,7 @@ impl Advice<'_> {
             Remedy::Insert(new) | Remedy::Replace(new) | Remedy::Respell(new) => {
                 *new == source[self.span.range()] || causes::is_never_lexed(plan, new)
             }
-            Remedy::Remove | Remedy::Reindent(_) => false,
+            Remedy::Remove | Remedy::Reindent(_) | Remedy::AddLine(_) => false,
         }
     }
 }
@@ -46,6 +46,9 @@ pub(crate) enum Remedy<'a> {
     Remove,
     Replace(&'a str),
     Respell(&'a str),
+    /// Finish the block before with a line, such as one that begins with this word.
+    AddLine(&'a str),
+
     /// Move the token, which is first on its line, to this column.
     Reindent(Column),
 }
@@ -367,6 +370,10 @@ impl Reporter {
             Remedy::Remove => format!("remove {old}"),
             Remedy::Replace(new) => format!("replace {old} with {}", names::of_text(new)),
             Remedy::Respell(word) => did_you_mean(word),
+            Remedy::AddLine(word) => format!(
+                "the block before needs a further line, such as one with {}",
+                names::of_text(word)
+            ),
             Remedy::Reindent(column) if column.has_tabs() => {
                 format!("indent {old} with the tabs that its neighbours have")
             }
@@ -375,7 +382,8 @@ impl Reporter {
         let is_on_its_line = || {
             self.lines.position(source, advice.span.start).line == details.excerpt.position().line
         };
-        if advice.is_elsewhere || !is_on_its_line() {
+        if advice.is_elsewhere || !matches!(advice.remedy, Remedy::AddLine(_)) && !is_on_its_line()
+        {
             let message = match advice.remedy {
                 Remedy::Insert(new) => format!("{} may be missing here", names::of_text(new)),
                 _ => "the mistake may be here".into(),

@@ -303,10 +303,15 @@ impl<'a> Input<'a> {
             .then(|| self.column(at))?
     }
 
-    /// Whether `at` is in an ending that recovery supplies. What stands there fits any column.
-    pub(crate) fn is_in_supplied_ending(&mut self, at: Cursor) -> bool {
+    /// Whether `at` is between two supplied tokens, or in a supplied ending. What stands there fits any column.
+    pub(crate) fn is_in_supplied_text(&mut self, at: Cursor) -> bool {
         let edits = self.edits.all();
         let placed = edits.get(self.edits.count_before(at.offset)).or(edits.last());
+        if placed.is_some_and(|it| it.span.start < at.offset && at.offset < it.span.end)
+            && !self.is_scannerless()
+        {
+            return true;
+        }
         let after = placed.filter(|placed| at >= placed.from).map(|placed| placed.edit.to());
         after.is_some_and(|after| self.next_in_source(after).token.kind == TokenKind::END)
     }

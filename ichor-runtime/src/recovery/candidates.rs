@@ -134,6 +134,7 @@ fn of_one_token<'a>(
         let Some(deletion) = &deletion else { continue };
         let cost = match piece.text {
             Some(word) if is_misspelling(text, word) => 0,
+            Some(word) if is_short_for(text, word) => 15,
             None if is_bad => 4 + u32::from(Some(piece.kind) != string),
             _ => 30 + insertion / 2,
         };
@@ -145,6 +146,14 @@ fn of_one_token<'a>(
         }
         all.push(replacement);
     }
+}
+
+/// Whether `text` is `word` with some of its later letters left out, as `elif` is `elseif`.
+fn is_short_for(text: &str, word: &str) -> bool {
+    let mut letters = word.bytes();
+    text.len() > 1
+        && text.as_bytes().first() == word.as_bytes().first()
+        && text.bytes().all(|letter| letter.is_ascii_alphabetic() && letters.any(|it| it == letter))
 }
 
 /// Whether a line break or the end of the input comes after `at`, before any token.

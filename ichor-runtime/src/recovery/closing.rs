@@ -4,7 +4,7 @@
 //! An edit of one token may get past such a mistake, and then make an error of every later line.
 
 use super::candidates::column_of_line;
-use super::escape::closers;
+use super::escape::{closers, required};
 use super::repair::{Horizons, opens_endless_string};
 use super::search::{Error, Search};
 use crate::input::edits::{Edit, Piece};
@@ -114,7 +114,13 @@ pub(super) fn of_line<'a>(
             let begins_line = |&at: &Cursor| column_of_line(search, at).is_some();
             let first = error.window.iter().copied().rfind(begins_line)?;
             let first = search.deletion(first)?;
-            let line = up_to(search, first, own + 1);
+            let mut line = up_to(search, first, own + 1);
+            // A token for a line break may hold the next line's indentation too.
+            if let Some(last) = search.deletion(line.to()).filter(|it| it.skipped.start <= own)
+                && source[last.skipped.range()].trim_ascii().is_empty()
+            {
+                line.skipped.end = last.skipped.end;
+            }
             with_closers(search, &line, (&[], 0), horizons)
         })
 }
@@ -133,6 +139,32 @@ pub(super) fn of_named<'a>(
     (rival.from < at && tests.iter().any(|test| matches!(test, Test::Text(_)))).then_some(())?;
     let (route, far) = (closers(search, at), far.min(reach));
     with_closers(search, &Edit::at(at), (&route, 2), |_, _| Horizons { near: near.min(far), far })
+}
+
+/// Where nothing may stand in the column of `error`: an edit that supplies a line which the block
+/// before it needs, such as a `finally` clause. It must get past `reach`.
+pub(super) fn of_block<'a>(
+    search: &mut Search<'_, 'a>,
+    error: &Error,
+    reach: u32,
+    Horizons { near, far }: Horizons,
+) -> Option<Edit<'a>> {
+    let (Failure::Misplaced { expected, .. } | Failure::Unexpected { expected, .. }) =
+        &error.failure
+    else {
+        return None;
+    };
+    (expected.is_empty() && reach < far && search.input.plan.tests_columns()).then_some(())?;
+    let from = *error.window.iter().nth_back(1)?;
+    let (line_break, route) = (search.token(from)?.token.kind, required(search, from));
+    (route.first()?.kind == line_break).then_some(())?;
+    let far = near.max(reach + 1);
+    with_closers(search, &Edit::at(from), (&route, 2), |_, _| Horizons { near, far })
+}
+
+/// The end of so many lines from `at` on, or an offset past any if they are too long or too few.
+pub(super) fn after_lines(search: &Search, at: Cursor, count: usize) -> u32 {
+    line_ends(search, at.offset, count * LONGEST_LINE).nth(count - 1).unwrap_or(u32::MAX)
 }
 
 /// The offsets of the line feeds among so many bytes from `start` on.

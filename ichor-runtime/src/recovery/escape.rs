@@ -46,7 +46,26 @@ struct Route<'a> {
     is_complete: bool,
 }
 
+/// Which piece a route takes next.
+#[derive(Clone, Copy, PartialEq)]
+enum Preference {
+    /// The one that is likeliest to be missing.
+    Cheap,
+    /// One that the engine tries last. That leads out of a list, to a keyword that must follow it.
+    Last,
+}
+
 fn route<'a>(search: &mut Search<'_, 'a>, at: Cursor, limit: usize, patience: u64) -> Route<'a> {
+    route_by(Preference::Cheap, search, at, limit, patience)
+}
+
+fn route_by<'a>(
+    preference: Preference,
+    search: &mut Search<'_, 'a>,
+    at: Cursor,
+    limit: usize,
+    patience: u64,
+) -> Route<'a> {
     let mut route = Route { pieces: Vec::new(), exits: Vec::new(), is_complete: false };
     // Using a piece again costs more each time, so that the route cannot run in a circle.
     let mut used: Vec<Piece> = Vec::new();
@@ -72,7 +91,9 @@ fn route<'a>(search: &mut Search<'_, 'a>, at: Cursor, limit: usize, patience: u6
         let is_word =
             |piece: &Piece| piece.text.is_some_and(|it| it.starts_with(char::is_alphabetic));
         let rank = |piece: &&Piece| {
-            (Some(**piece) != shortest, cost(piece), piece.need == Need::Always && is_word(piece))
+            let is_passed_over = preference == Preference::Last && !search.insists_on(piece);
+            let is_clause = piece.need == Need::Always && is_word(piece);
+            (Some(**piece) != shortest, is_passed_over, cost(piece), is_clause)
         };
         let next = route.exits.last().and_then(|exits| exits.iter().min_by_key(rank));
         let Some(&next) = next.filter(|_| !route.is_complete) else { break };
@@ -85,6 +106,11 @@ fn route<'a>(search: &mut Search<'_, 'a>, at: Cursor, limit: usize, patience: u6
 /// The first few pieces of the route from `at`.
 pub(super) fn closers<'a>(search: &mut Search<'_, 'a>, at: Cursor) -> Vec<Piece<'a>> {
     route(search, at, NEAR_ROUTE / 2, PATIENCE).pieces
+}
+
+/// [`closers`], where a list has to be left for what must follow it.
+pub(super) fn required<'a>(search: &mut Search<'_, 'a>, at: Cursor) -> Vec<Piece<'a>> {
+    route_by(Preference::Last, search, at, NEAR_ROUTE / 2, PATIENCE).pieces
 }
 
 /// The edit that skips and supplies least, and lets the engine go on.
@@ -283,5 +309,9 @@ fn ending<'a>(
     }
     // Ending may take a step for each level of a list that recurses to the right.
     let patient = route(search, from, NEAR_ROUTE, 16 * u64::from(length));
-    patient.is_complete.then_some(patient.pieces)
+    let route = match patient.is_complete {
+        true => patient,
+        false => route_by(Preference::Last, search, from, LEG, PATIENCE),
+    };
+    route.is_complete.then_some(route.pieces)
 }

@@ -32,6 +32,9 @@ const CONVINCING: u32 = 512;
 /// mostly another mistake, which no rival would get past.
 const STEPS_IF_CONVINCED: u64 = 8_000;
 
+/// A closer that takes the engine through so many lines is believed before the skipping of those.
+const SOUND_LINES: usize = 3;
+
 /// The offsets that an edit is first tried up to, and then.
 #[derive(Clone, Copy)]
 pub(super) struct Horizons {
@@ -72,12 +75,15 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
         let wanted = horizons.far.min(near.saturating_add(CONVINCING));
         let single = furthest(search, error, horizons, true);
         let reach = single.as_ref().map_or(0, |(_, reach)| *reach);
+        let after_lines = closing::after_lines(search, at, SOUND_LINES);
         let several = (reach < wanted)
             .then(|| closing::of_modes(search, error, Skip::Any(CONVINCING), horizons));
         match several {
             Some(None) => {}
             // Lines that one closer gets through are sound, and what stops it is another mistake.
-            Some(Some(edit)) if edit.skipped.is_empty() || reach < edit.skipped.end => {
+            Some(Some(edit))
+                if edit.skipped.is_empty() || reach < edit.skipped.end.min(after_lines) =>
+            {
                 return Some(edit);
             }
             _ => return single.map(|(edit, _)| edit),
@@ -90,6 +96,7 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
             let is_soon_stuck = reach.is_some_and(|reach| reach - at.offset < STRING_BYTES as u32);
             escape::past_quote(search, error, Some(best.as_ref().filter(|_| is_soon_stuck)?))
         })
+        .or_else(|| closing::of_block(search, error, reach.unwrap_or(0), horizons))
         .or_else(|| closing::of_line(search, error, best.as_ref()?, reach))
         .or_else(|| closing::of_named(search, error, best.as_ref()?, reach?, horizons))
         .or(best)
@@ -133,6 +140,7 @@ fn furthest<'a>(
             || family.is_some_and(|family| family_finalists[family as usize] >= MAX_OF_A_FAMILY)
             || is_plain && (edit.from < previous || finalists > 1)
             || opens_endless_string(search, &edit, at)
+            || opens_for_a_string(search, &edit)
         {
             continue;
         }
@@ -153,6 +161,14 @@ fn furthest<'a>(
         }
     }
     Some((best?, best_reach))
+}
+
+/// Whether `edit` puts an opening bracket in place of a bad string. Under JSON's grammar that gets to the very end.
+fn opens_for_a_string(search: &mut Search, edit: &Edit) -> bool {
+    let opens = matches!(edit.pieces[..], [Piece { text: Some("(" | "[" | "{"), .. }]);
+    opens
+        && search.input.source[edit.skipped.range()].starts_with(QUOTES)
+        && search.token(edit.from).is_some_and(|it| search.input.is_lexical_error(it.token))
 }
 
 /// Whether `edit` may open or close something. No other edit affects text that is far away.
@@ -232,6 +248,15 @@ pub(super) fn advice<'a>(
         return Some(Advice { remedy: Remedy::Reindent(column), span: next?.span, is_elsewhere });
     }
     let text = &search.input.source[edit.skipped.range()];
+    if let [line_break, Piece { text: Some(word), .. }, ..] = edit.pieces[..]
+        && is_elsewhere
+        && text.is_empty()
+        && next.is_some_and(|next| next.kind == line_break.kind)
+        && search.input.plan.tests_columns()
+    {
+        let span = Span::new(error.offset, error.offset);
+        return Some(Advice { remedy: Remedy::AddLine(word), span, is_elsewhere: false });
+    }
     if edit.pieces.len() > 1
         || edit.kind == EditKind::Splice && !edit.pieces.is_empty() && !text.is_empty()
     {

@@ -307,6 +307,11 @@ impl<'s, 'a> Search<'s, 'a> {
         self.engine.toward_end(self.input)
     }
 
+    /// After a [`Self::probe`] that fits: whether `piece` is among the last that the engine has tried.
+    pub fn insists_on(&self, piece: &Piece) -> bool {
+        self.engine.insists_on(self.input, piece.kind)
+    }
+
     /// What could stand at `at`, in the column of the token that does.
     pub fn viable(&mut self, at: Cursor) -> Vec<Piece<'a>> {
         if self.input.is_scannerless() {

@@ -457,3 +457,16 @@ fn a_mistake_that_only_a_look_ahead_sees_costs_only_its_line() {
     let sound = recovered.tree.root().captures("line").filter(|line| !line.has_errors());
     assert_eq!(Vec::from_iter(sound.map(|line| line.text())), ["a = b;", "c = d;", "e = f;"]);
 }
+
+#[test]
+fn a_word_is_taken_for_the_keyword_that_it_shortens() {
+    let rules = r#"N := [a-z]+  s := (N "=" N | "if" N "then" s ("elseif" N "then" s)* "end")*"#;
+    for engine in ENGINES {
+        let errors =
+            parser(engine, rules).parse_recovering(&"if a then elif b then end\n".repeat(2)).errors;
+        assert_eq!(
+            Vec::from_iter(errors.iter().map(|it| it.help())),
+            [Some("replace `elif` with `elseif`"); 2]
+        );
+    }
+}

@@ -54,3 +54,20 @@ fn the_lines_between_two_lost_brackets_are_kept() {
     let recovered = python::parse_recovering("print(len(x)\na = 1\nb = 2\nprint(len(y)\nc = 3\n");
     assert_eq!((recovered.errors.len(), recovered.tree.root().children().count()), (2, 5));
 }
+
+#[test]
+fn a_mistake_in_the_blocks_costs_no_sound_line() {
+    let function = "def g():\n    return 1\n";
+    for (source, errors, statements) in [
+        ("a = 1\ntry:\n    g()\n".to_owned(), 1, 2),
+        (format!("def f():\n    try:\n        g()\n\n{function}{function}"), 1, 3),
+        (format!("def f():\n    a = 1\n>>>>>>> a/b\n    c = 4\n    d = 5\n{function}"), 1, 2),
+        ("x = f(1\na = 1\nb = 2\nc = 3\nif a\n    d = 4\ne = 5\n".to_owned(), 2, 6),
+    ] {
+        let recovered = python::parse_recovering(&source);
+        let found = (recovered.errors.len(), recovered.tree.root().captures("body").count());
+        assert_eq!(found, (errors, statements), "{source}");
+    }
+    let error = python::parse("try:\n    g()\n").unwrap_err();
+    assert!(error.help().is_some_and(|help| help.contains("`finally`")), "{error}");
+}

@@ -463,7 +463,7 @@ impl Interpreter {
         test: Test,
     ) -> Result<Column, Stop> {
         let cursor = self.registers.cursor;
-        if input.is_in_supplied_ending(cursor) {
+        if input.is_in_supplied_text(cursor) {
             return Ok(if wanted.is_eq() { reference } else { reference.after(b' ') });
         }
         let Some(column) = input.column(cursor) else {
