@@ -12,8 +12,7 @@ use crate::{exprs, nullable};
 pub struct Names {
     rules: HashMap<String, String>,
     tokens: HashMap<String, String>,
-    /// Rules that are printed as their one class. They are copies, such as `Char` less a
-    /// character, that kept a node's name, and in Aether they could not.
+    /// Rules that are printed as their one class. They are hidden copies, such as `Char` less a character.
     pub classes: HashMap<String, Expr>,
     /// Whether to write `@case_insensitive`, which alone makes a soft keyword ignore case.
     pub case_insensitive: bool,
@@ -34,7 +33,7 @@ impl Names {
         let left_recursive = nullable::left_recursive(&Vec::from_iter(&grammar.rules), tokens);
         let mut namer = Namer::default();
         for (rule, is_left_recursive) in grammar.rules.iter().zip(left_recursive) {
-            let is_copy = rule.node_name.is_some() && rule.docs.is_empty();
+            let is_copy = rule.hidden && rule.node_name.is_some() && rule.docs.is_empty();
             let class = is_copy.then(|| body_of(rule)).filter(|it| exprs::as_class(it).is_some());
             if let Some(class) = class.filter(|_| rule.name.text != grammar.root.text) {
                 names.classes.insert(rule.name.text.clone(), class);

@@ -27,7 +27,8 @@ _digit := [0-9]
 fn an_exception_becomes_loops_over_classes() {
     let text = "Body ::= Char* - (Char* '?>' Char*)\nChar ::= #x9 | [#x20-#x7E]";
     let expected = r#"body := ([\t ->@-~] | "?" "?"* [\t -=@-~])* ("?" "?"*)?"#;
-    assert_eq!(file("g.w3c.ebnf", text).aether().lines().nth(5), Some(expected));
+    let grammar = ichor::Grammar::loader().keep(["Body"]).load_text("g.w3c.ebnf", text).unwrap();
+    assert_eq!(grammar.to_aether().unwrap().lines().nth(5), Some(expected));
 }
 
 #[test]
@@ -71,4 +72,18 @@ fn what_aether_cannot_say_is_refused() {
         "Definitions.\nRules.\nx : {token, {a, 1}}.\ny : {token, {b, 1}}.\n. : {token, {a, 1}}.";
     let grammar = file("g.yrl", "Terminals a b. s -> a b.").with("l.xrl", lexer);
     assert!(refusal(grammar).contains("next to each other"));
+}
+
+#[test]
+fn an_exception_keeps_the_nodes_inside_it() {
+    let converted = file("g.w3c.ebnf", "doc ::= name - 'if'\nname ::= l+\nl ::= [a-z]").aether();
+    let parser = file("g.aether", &converted).parser();
+    for text in ["abc", "iq", "ifs"] {
+        let tree = parser.parse(text).unwrap();
+        assert_eq!(
+            tree.root().descendants().filter(|it| it.name().starts_with('l')).count(),
+            text.len(),
+            "{tree}"
+        );
+    }
 }
