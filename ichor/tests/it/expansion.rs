@@ -86,3 +86,13 @@ fn neither_an_argument_nor_a_switch_keeps_a_name_from_being_an_operand() {
         }
     }
 }
+
+#[test]
+fn what_the_main_file_adds_to_an_unreached_rule_is_checked() {
+    let folder = tempfile::tempdir().unwrap();
+    let (base, main) = (folder.path().join("base.aether"), folder.path().join("main.aether"));
+    fs::write(base, r#"@grammar "base" @root s  s := "s"  other := "let""#).unwrap();
+    fs::write(&main, r#"@import "base.aether"  other |= "var" nothing"#).unwrap();
+    let loaded = Grammar::loader().imports_from(folder.path()).load(main);
+    assert_eq!(Vec::from_iter(problems(loaded).iter().map(|it| it.code)), [Code::Undefined]);
+}

@@ -40,6 +40,14 @@ pub(crate) fn prune(grammar: &mut Grammar, file: FileId) {
         return;
     }
     let mut roots: Vec<_> = names.into_iter().filter(|it| is_own(it)).map(definition).collect();
+    // What the file adds to with `|=` counts as its own.
+    let has_own = |body: &Expr| {
+        body.descendants().any(|it| it.span.file == file && it.span.expansion.is_none())
+    };
+    let rules =
+        grammar.rules.iter().filter(|rule| rule_bodies(rule).any(has_own)).map(|rule| &rule.name);
+    let tokens = grammar.tokens.iter().filter(|token| token_body(token).is_some_and(has_own));
+    roots.extend(rules.chain(tokens.map(|token| &token.name)).map(definition));
     roots.extend([definition(&grammar.root), mode(None)]);
     // A shorthand such as `\d`, and `ALNUM`, use these without naming them.
     roots.extend(Predefined::ALL.map(|token| Item::Definition(token.name().into())));
