@@ -329,7 +329,10 @@ impl Reporter {
             details.label = if string.is_closed {
                 String::new()
             } else {
-                format!("no closing `{}` follows", string.quote)
+                format!(
+                    "no closing {} follows",
+                    names::without_article(&names::of_text(string.quote))
+                )
             };
             return Details { expected, ..details };
         }

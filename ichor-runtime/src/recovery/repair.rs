@@ -141,6 +141,7 @@ fn furthest<'a>(
             || is_plain && (edit.from < previous || finalists > 1)
             || opens_endless_string(search, &edit, at)
             || opens_for_a_string(search, &edit)
+            || may_open_contextual(search.input.plan, &edit)
         {
             continue;
         }
@@ -161,6 +162,13 @@ fn furthest<'a>(
         }
     }
     Some((best?, best_reach))
+}
+
+/// Whether `edit` supplies a token such as the head of a template. A `@contextual` token could then take
+/// sound code for its text.
+fn may_open_contextual(plan: &Plan, edit: &Edit) -> bool {
+    !plan.automata.contextual.is_empty()
+        && matches!(edit.pieces[..], [Piece { text: None, need: Need::Never, .. }])
 }
 
 /// Whether `edit` puts an opening bracket in place of a bad string. Under JSON's grammar that gets to the very end.

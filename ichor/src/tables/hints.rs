@@ -148,11 +148,28 @@ enum Use {
     Continues,
 }
 
+/// The rules that are called in look-aheads and nowhere else, and so take no token.
+fn only_tested(model: &Model) -> BTreeSet<RuleId> {
+    let (mut tested, mut matched) = (BTreeSet::new(), BTreeSet::from([model.root]));
+    let bodies = model.rules.iter().flat_map(|rule| &rule.branches);
+    let mut pending = Vec::from_iter(bodies.map(|branch| (&branch.body, false)));
+    while let Some((expr, is_tested)) = pending.pop() {
+        if let ExprKind::Call(rule, _) = expr.kind {
+            if is_tested { &mut tested } else { &mut matched }.insert(rule);
+        }
+        let is_tested = is_tested || matches!(expr.kind, ExprKind::And(_) | ExprKind::Not(_));
+        pending.extend(expr.children().iter().map(|child| (child, is_tested)));
+    }
+    &tested - &matched
+}
+
 /// For each kind of token, whether it finishes what has been begun.
 pub(crate) fn needs(model: &Model) -> Table<Need> {
     let vocabulary = &model.lexicon.vocabulary;
     let mut uses = vec![[false; 3]; vocabulary.kinds.len()];
-    let mut pending: Vec<(&Expr, Use)> = (model.rules.iter().flat_map(|rule| &rule.branches))
+    let only_tested = only_tested(model);
+    let rules = model.rule_ids().filter(|id| !only_tested.contains(id)).map(|id| model.rule(id));
+    let mut pending: Vec<(&Expr, Use)> = (rules.flat_map(|rule| &rule.branches))
         .map(|branch| {
             (
                 &branch.body,

@@ -61,3 +61,11 @@ fn nested_patterns_take_no_exponential_time() {
         assert!(BACKENDS.parse(&format!("{}c{}", open.repeat(60), close.repeat(60))).is_ok());
     }
 }
+
+#[test]
+fn no_repair_opens_a_template() {
+    let source = "if (a) {\n  f() g\n} else {\n  h(1) k\n  s = `a: ${x}`\n}\n";
+    let tree = javascript::parse_recovering(source).tree;
+    let templates = tree.root().descendants().filter(|it| it.name() == "template_literal");
+    assert_eq!(Vec::from_iter(templates.map(Node::text)), ["`a: ${x}`"]);
+}
