@@ -92,48 +92,68 @@ mod generated {
     pub use typed_actions::{Typed, TypedActions};
 
     /// What `Node::kind` gives for each rule, `->` alternative and named token.
-    #[allow(missing_docs, unused_imports, unreachable_pub)]
+    #[allow(unused_imports, unreachable_pub)]
     pub mod kinds {
         use ::ichor_runtime::KindId;
 
+        /// `LAYOUT`.
         pub const LAYOUT_TOKEN: KindId = KindId(11);
 
+        /// `COMMENT`.
         pub const COMMENT_TOKEN: KindId = KindId(12);
 
+        /// `FULL_STOP`.
         pub const FULL_STOP_TOKEN: KindId = KindId(13);
 
+        /// `VARIABLE`.
         pub const VARIABLE_TOKEN: KindId = KindId(14);
 
+        /// `ATOM`.
         pub const ATOM_TOKEN: KindId = KindId(15);
 
+        /// `STRING`.
         pub const STRING_TOKEN: KindId = KindId(16);
 
+        /// `INTEGER`.
         pub const INTEGER_TOKEN: KindId = KindId(17);
 
+        /// `FLOAT`.
         pub const FLOAT_TOKEN: KindId = KindId(18);
 
+        /// `CHARACTER`.
         pub const CHARACTER_TOKEN: KindId = KindId(19);
 
+        /// `OPEN_QUOTE`.
         pub const OPEN_QUOTE_TOKEN: KindId = KindId(20);
 
+        /// `OPEN_COMMENT`.
         pub const OPEN_COMMENT_TOKEN: KindId = KindId(21);
 
+        /// `clause`.
         pub const CLAUSE: KindId = KindId(23);
 
+        /// `term`.
         pub const TERM: KindId = KindId(24);
 
+        /// `argument`.
         pub const ARGUMENT: KindId = KindId(25);
 
+        /// `negative`.
         pub const NEGATIVE: KindId = KindId(26);
 
+        /// `compound`.
         pub const COMPOUND: KindId = KindId(27);
 
+        /// `list`.
         pub const LIST: KindId = KindId(28);
 
+        /// `nil`.
         pub const NIL: KindId = KindId(29);
 
+        /// `braces`.
         pub const BRACES: KindId = KindId(30);
 
+        /// `primary`.
         pub const PRIMARY: KindId = KindId(31);
     }
 
