@@ -5,8 +5,8 @@
 
 use ichor_ir::{Expr, ExprKind};
 
-use super::lex_file::{LexRule, Outcome, Pattern};
 use super::patterns::{Characters, overlap};
+use crate::document::lex_file::{LexRule, Outcome, Pattern};
 use crate::exprs;
 
 /// Moves each rule whose context can be a look-ahead to the front, since it wins whenever it

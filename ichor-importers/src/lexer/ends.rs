@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use ichor_ir::{Expr, ExprKind, Grammar, ModeMove, Name};
 use indexmap::IndexMap;
 
-use super::lex_file::{EndRule, LexFile, LexRule, Outcome};
 use super::named_tokens;
 use crate::cursor::Expansion;
+use crate::document::lex_file::{EndRule, LexFile, LexRule, Outcome};
 use crate::errors::unsupported;
 use crate::rule_graph::bodies_mut;
 use crate::{Fallible, exprs};

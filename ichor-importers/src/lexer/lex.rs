@@ -11,11 +11,11 @@ use ichor_ir::{
 };
 use indexmap::IndexMap;
 
-use super::lex_file::{Action, LexFile, LexRule, Outcome, Pattern, Reach};
 use super::patterns::{Characters, may_match};
 use super::{ERROR, context, ends, named_tokens};
 use crate::cursor::Expansion;
 use crate::document::LexerNames;
+use crate::document::lex_file::{Action, LexFile, LexRule, Outcome, Pattern, Reach};
 use crate::rule_graph::Namer;
 use crate::{Fallible, exprs};
 

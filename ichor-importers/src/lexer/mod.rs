@@ -3,10 +3,8 @@
 mod context;
 mod ends;
 mod lex;
-mod lex_file;
 mod patterns;
 
-pub use lex_file::{Action, EndRule, INITIAL, LexFile, LexRule, Outcome, Pattern, Reach};
 pub use patterns::{Characters, overlap};
 
 use std::collections::{HashMap, HashSet};

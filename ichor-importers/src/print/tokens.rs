@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use ichor_ir::{Expr, ExprKind, Grammar, Span, Token, TokenBody};
 
+use crate::document::lex_file::INITIAL;
 use crate::errors::unsupported;
-use crate::lexer::{Characters, ERROR, INITIAL, made_by_renaming, named_tokens, overlap};
+use crate::lexer::{Characters, ERROR, made_by_renaming, named_tokens, overlap};
 use crate::{Fallible, exprs};
 
 /// The grammar's tokens, each with a pattern and none renamed.

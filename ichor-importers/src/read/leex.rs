@@ -7,8 +7,8 @@ use super::regex::{Dialect, check_growth};
 use super::{Input, class_ranges, is_word_character};
 use crate::cursor::{Cursor, is_blank};
 use crate::document::Document;
+use crate::document::lex_file::{LexFile, LexRule, Outcome, Pattern};
 use crate::errors::syntax_error;
-use crate::lexer::{LexFile, LexRule, Outcome, Pattern};
 use crate::{Fallible, exprs};
 
 pub fn read(input: Input) -> Fallible<Document> {

@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use super::code::{self, Definitions, bracketed, first_statement, is_word, split};
 use super::errors::{certain_error, reported_error};
 use crate::cursor::Cursor;
-use crate::lexer::{Action, INITIAL, Outcome, Reach};
+use crate::document::lex_file::{Action, INITIAL, Outcome, Reach};
 use crate::read::c;
 
 /// What steers the lexer, wherever it stands.

@@ -13,8 +13,8 @@ use indexmap::IndexSet;
 use super::{Input, is_word_character};
 use crate::cursor::{Cursor, is_blank};
 use crate::document::Document;
+use crate::document::lex_file::{EndRule, INITIAL, LexFile, LexRule};
 use crate::errors::{syntax_error, unsupported};
-use crate::lexer::{EndRule, INITIAL, LexFile, LexRule};
 use crate::{Fallible, Unit};
 use actions::Actions;
 

@@ -9,8 +9,8 @@ use std::collections::HashMap;
 use ichor_ir::{CharSet, Diagnostic, Expr, Span};
 
 use crate::cursor::Cursor;
+use crate::document::lex_file::Pattern;
 use crate::errors::{syntax_error, unsupported};
-use crate::lexer::Pattern;
 use crate::read::regex::{Dialect, check_growth};
 use crate::read::{control_escape, is_word_character};
 use crate::{Fallible, Unit, exprs};

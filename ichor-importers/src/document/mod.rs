@@ -1,10 +1,12 @@
 //! What a reader finds in one file, before any name is resolved.
 
+pub mod lex_file;
+
 use ichor_ir::{Engine, Expr, Name, Rule, Span, Style, Token, YaccSettings};
 
 use crate::cursor::Cursor;
 use crate::exprs;
-use crate::lexer::LexFile;
+use lex_file::LexFile;
 
 /// One file, read.
 pub struct Document {
