@@ -5,8 +5,8 @@
 
 use super::candidates::column_of_line;
 use super::escape::{closers, required};
-use super::repair::{Horizons, opens_endless_string};
-use super::search::{Error, Search};
+use super::openers::opens_endless_string;
+use super::search::{Error, Horizons, Search};
 use crate::input::edits::{Edit, Piece};
 use crate::input::failure::{Failure, Test};
 use crate::lexer::Cursor;

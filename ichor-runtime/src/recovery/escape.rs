@@ -6,7 +6,7 @@
 use super::PATIENCE;
 use super::candidates::{QUOTES, STRING_BYTES, column_of_line};
 use super::closing;
-use super::repair::opens_endless_string;
+use super::openers::opens_endless_string;
 use super::search::{Error, Search};
 use crate::Span;
 use crate::input::edits::{Edit, Piece};

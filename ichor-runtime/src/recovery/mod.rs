@@ -4,10 +4,12 @@
 //! tries edits from there, and keeps the one that lets the engine go on furthest. The edited input
 //! is then parsed as any other. This is the same for every engine.
 
+mod advice;
 mod candidates;
 mod closing;
 mod escape;
 mod modes;
+mod openers;
 mod repair;
 mod search;
 
@@ -64,7 +66,7 @@ pub(crate) fn first_error(input: &mut Input, mut failure: Failure) -> SyntaxErro
     let advice = search.flatten().and_then(|mut search| {
         let error = search.next_error().ok()??;
         let edit = repair::best(&mut search, &error)?;
-        repair::advice(&mut search, &edit, error.cursor())
+        advice::of_edit(&mut search, &edit, error.cursor())
     });
     input.end_trial();
     Reporter::new(input).with_tree_later().report(input, failure, advice)
@@ -160,7 +162,7 @@ pub(crate) fn recover(input: &mut Input, mut first: Failure) -> Recovery {
                 let edit = repair::best(&mut search, &error);
                 let advised = edit.as_ref().filter(|_| advises_first || first.is_none());
                 let advice =
-                    advised.and_then(|edit| repair::advice(&mut search, edit, error.cursor()));
+                    advised.and_then(|edit| advice::of_edit(&mut search, edit, error.cursor()));
                 search.input.end_trial();
                 let failure = first.take().unwrap_or_else(|| error.failure.clone());
                 errors.push(reporter.report(search.input, failure, advice));

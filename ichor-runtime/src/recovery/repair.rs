@@ -1,20 +1,19 @@
 //! Chooses the edit that mends one mistake, at the error or shortly before it.
 
-use super::candidates::{Candidates, QUOTES, STRING_BYTES};
+use super::candidates::{Candidates, STRING_BYTES};
 use super::closing::{self, Skip};
 use super::escape;
 use super::modes::LONG_MODE;
-use super::search::{Error, Search};
-use crate::Span;
-use crate::error::{Advice, Remedy, is_misspelling};
+use super::openers::{
+    may_open_contextual, opens_endless_string, opens_for_a_string, opens_long_text,
+};
+use super::search::{Error, FAR, Horizons, Search};
 use crate::input::edits::{Edit, EditKind, Piece};
-use crate::lexer::{Cursor, LexerState};
+use crate::lexer::LexerState;
 use crate::plan::{Need, Phrase, Plan, TokenKind};
 
 /// An edit that takes the engine this many tokens past the error is a finalist.
 const NEAR: usize = 12;
-/// A finalist that takes it this many bytes past the error is chosen at once.
-const FAR: u32 = 1 << 15;
 const MAX_FINALISTS: usize = 12;
 /// The most finalists of one [`Family`].
 const MAX_OF_A_FAMILY: usize = 3;
@@ -34,13 +33,6 @@ const STEPS_IF_CONVINCED: u64 = 8_000;
 
 /// A closer that takes the engine through so many lines is believed before the skipping of those.
 const SOUND_LINES: usize = 3;
-
-/// The offsets that an edit is first tried up to, and then.
-#[derive(Clone, Copy)]
-pub(super) struct Horizons {
-    pub near: u32,
-    pub far: u32,
-}
 
 /// A kind of insertion of which many fit at one error, and mostly get equally far. Without a cap for
 /// each kind, they would use up the finalists before the right edit is tried.
@@ -164,21 +156,6 @@ fn furthest<'a>(
     Some((best?, best_reach))
 }
 
-/// Whether `edit` supplies a token such as the head of a template. A `@contextual` token could then take
-/// sound code for its text.
-fn may_open_contextual(plan: &Plan, edit: &Edit) -> bool {
-    !plan.automata.contextual.is_empty()
-        && matches!(edit.pieces[..], [Piece { text: None, need: Need::Never, .. }])
-}
-
-/// Whether `edit` puts an opening bracket in place of a bad string. Under JSON's grammar that gets to the very end.
-fn opens_for_a_string(search: &mut Search, edit: &Edit) -> bool {
-    let opens = matches!(edit.pieces[..], [Piece { text: Some("(" | "[" | "{"), .. }]);
-    opens
-        && search.input.source[edit.skipped.range()].starts_with(QUOTES)
-        && search.token(edit.from).is_some_and(|it| search.input.is_lexical_error(it.token))
-}
-
 /// Whether `edit` may open or close something. No other edit affects text that is far away.
 fn may_nest(search: &mut Search, edit: &Edit) -> bool {
     let plan = search.input.plan;
@@ -195,107 +172,4 @@ fn may_nest(search: &mut Search, edit: &Edit) -> bool {
         || skipped.is_some_and(|token| {
             token.span != edit.skipped || edit.pieces.is_empty() && nests(token.kind)
         })
-}
-
-/// Without a lexer: whether `edit` leaves the engine in a long string or comment at `error`. It would
-/// get far there whatever the text held.
-fn opens_long_text<'a>(search: &mut Search<'_, 'a>, edit: &Edit<'a>, error: Cursor) -> bool {
-    let rest = &search.input.source[error.offset.max(edit.skipped.end) as usize..];
-    search.input.is_scannerless()
-        && rest.len() > STRING_BYTES
-        && [0, rest.floor_char_boundary(STRING_BYTES)]
-            .into_iter()
-            .all(|length| takes_nonsense(search, edit, error, length))
-}
-
-/// Without a lexer: whether `edit` supplies a quote that opens a string, and no other is in sight.
-pub(super) fn opens_endless_string<'a>(
-    search: &mut Search<'_, 'a>,
-    edit: &Edit<'a>,
-    error: Cursor,
-) -> bool {
-    let rest = &search.input.source[edit.skipped.end as usize..];
-    let is_alone = |quote: &str| {
-        quote.starts_with(QUOTES) && !rest[..rest.floor_char_boundary(FAR as usize)].contains(quote)
-    };
-    search.input.is_scannerless()
-        && edit.pieces.iter().filter_map(|piece| piece.text).any(is_alone)
-        && takes_nonsense(search, edit, error, 0)
-}
-
-/// Whether, after `edit`, the engine takes nonsense at `error` and on each line of so many bytes more.
-fn takes_nonsense<'a>(
-    search: &mut Search<'_, 'a>,
-    edit: &Edit<'a>,
-    error: Cursor,
-    length: usize,
-) -> bool {
-    /// No syntax takes this, and no string or comment ends at it.
-    const NONSENSE: &str = "1 x ? @ =";
-    let (lead, rest) = search.input.source[edit.skipped.end as usize..]
-        .split_at(error.offset.saturating_sub(edit.skipped.end) as usize);
-    let parts = rest[..length].split_inclusive(|it| it == '\n' || QUOTES.contains(&it));
-    let mut spoilt = edit.clone();
-    spoilt
-        .pieces
-        .extend([lead].into_iter().chain(parts).flat_map(|part| [part, NONSENSE]).map(Piece::text));
-    spoilt.skipped.end += (lead.len() + length) as u32;
-    spoilt.kind = EditKind::Splice;
-    search.reach(&spoilt, spoilt.skipped.end + 1, false) > 0
-}
-
-/// The edit as a suggestion, unless that would say no more than the message does.
-pub(super) fn advice<'a>(
-    search: &mut Search<'_, 'a>,
-    edit: &Edit<'a>,
-    error: Cursor,
-) -> Option<Advice<'a>> {
-    let next = search.token(edit.from).map(|next| next.token);
-    let is_elsewhere = edit.from != error;
-    if let EditKind::Reindent(column) | EditKind::Realign(column) = edit.kind {
-        return Some(Advice { remedy: Remedy::Reindent(column), span: next?.span, is_elsewhere });
-    }
-    let text = &search.input.source[edit.skipped.range()];
-    if let [line_break, Piece { text: Some(word), .. }, ..] = edit.pieces[..]
-        && is_elsewhere
-        && text.is_empty()
-        && next.is_some_and(|next| next.kind == line_break.kind)
-        && search.input.plan.tests_columns()
-    {
-        let span = Span::new(error.offset, error.offset);
-        return Some(Advice { remedy: Remedy::AddLine(word), span, is_elsewhere: false });
-    }
-    if edit.pieces.len() > 1
-        || edit.kind == EditKind::Splice && !edit.pieces.is_empty() && !text.is_empty()
-    {
-        return None;
-    }
-    if is_elsewhere && let Some((quote, at)) = lost_quote(edit, text) {
-        return Some(Advice {
-            remedy: Remedy::Insert(quote),
-            span: Span::new(at, at),
-            is_elsewhere,
-        });
-    }
-    let remedy = match edit.pieces.first().map(|piece| piece.text) {
-        Some(Some(word)) if is_misspelling(text, word) => Remedy::Respell(word),
-        _ if next.is_some_and(|next| search.input.is_lexical_error(next)) => return None,
-        None => Remedy::Remove,
-        Some(Some(piece)) if edit.kind == EditKind::Splice => Remedy::Insert(piece),
-        Some(Some(piece)) => Remedy::Replace(piece),
-        Some(None) => return None,
-    };
-    Some(Advice { remedy, span: edit.skipped, is_elsewhere })
-}
-
-/// The quote that `text` lacks and its offset, if `edit` takes that text for a string.
-fn lost_quote<'a>(edit: &Edit, text: &'a str) -> Option<(&'a str, u32)> {
-    edit.pieces.first().filter(|piece| piece.text.is_none())?;
-    match (text.strip_prefix(QUOTES), text.strip_suffix(QUOTES)) {
-        (Some(rest), _) if !rest.contains(&text[..1]) => Some((&text[..1], edit.skipped.end)),
-        (None, Some(rest)) if !rest.contains(QUOTES) => {
-            Some((&text[rest.len()..], edit.skipped.start))
-        }
-        _ => None,
-    }
 }

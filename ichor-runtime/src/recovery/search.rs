@@ -14,6 +14,16 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::iter::successors;
 
+/// An edit that takes the engine this many bytes past the error is chosen at once.
+pub(super) const FAR: u32 = 1 << 15;
+
+/// The offsets that an edit is first tried up to, and then if it gets there.
+#[derive(Clone, Copy)]
+pub(super) struct Horizons {
+    pub near: u32,
+    pub far: u32,
+}
+
 /// How many tokens before an error its cause is looked for, if they lie within so many bytes.
 const WINDOW: usize = 24;
 const WINDOW_BYTES: u32 = 768;
