@@ -55,12 +55,13 @@ impl<'a> BlockLexer<'a> {
             let Some(block) = window.first_chunk() else { break };
             let (in_word, in_token) =
                 (wide.members(&blocks.word, block), !wide.members(&blocks.blanks, block));
-            let mut starts = in_token & !(in_word & in_word << 1);
+            let at_boundary = !(in_word & in_word << 1);
+            let mut starts = in_token & at_boundary;
             // A token is whole only if the masks know the byte after it.
-            let mut ends = in_token & !(in_word & in_word >> 1) & known >> 1;
+            let mut ends = in_token << 1 & at_boundary & known;
             while ends != 0 {
-                let start = starts.trailing_zeros() as usize % BLOCK;
-                let end = ends.trailing_zeros() as usize + 1;
+                let (start, end) =
+                    (starts.trailing_zeros() as usize, ends.trailing_zeros() as usize);
                 let kind = match blocks.kinds[usize::from(window[start])] {
                     QuickTokens::WORD => window[start..].first_chunk().and_then(
                         #[inline(always)]

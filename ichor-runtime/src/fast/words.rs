@@ -123,25 +123,39 @@ impl Words {
     #[inline(always)]
     fn look_up(&self, chunk: &[u8; Self::WIDTH], prefix: &u128, wide: Option<Wide>) -> TokenKind {
         let text = u128::from_le_bytes(*chunk) & prefix;
-        let mut index =
-            self.buckets[Self::bucket(text, self.fold, self.multiplier, self.buckets.len())];
-        loop {
-            let keyword = &self.keywords[usize::from(index)];
-            let Keyword { kind, next, .. } = *keyword;
-            let is_hit = match wide {
-                Some(wide) => wide.is_spelt(chunk, prefix, &keyword.fold, &keyword.text),
-                None => text | keyword.fold == keyword.text,
-            };
-            // Buckets seldom hold two, so this branch is predictable where one on `is_hit` is not.
-            if next == 0 {
-                return TokenKind(select_unpredictable(is_hit, kind.0, self.name.0));
-            }
-            cold_path();
-            if is_hit {
-                return kind;
-            }
-            index = next;
+        let bucket = Self::bucket(text, self.fold, self.multiplier, self.buckets.len());
+        let keyword = &self.keywords[usize::from(self.buckets[bucket])];
+        let is_hit = match wide {
+            Some(wide) => wide.is_spelt(chunk, prefix, &keyword.fold, &keyword.text),
+            None => keyword.is_spelt(text),
+        };
+        let Keyword { kind, next, .. } = *keyword;
+        // Buckets seldom hold two, so this branch is predictable where one on `is_hit` is not.
+        if next == 0 {
+            return TokenKind(select_unpredictable(is_hit, kind.0, self.name.0));
         }
+        cold_path();
+        if is_hit { kind } else { self.search(chunk, prefix, next) }
+    }
+
+    /// [`Self::look_up`] among the further keywords of a bucket, from the one at `index` on.
+    #[inline(never)]
+    fn search(&self, chunk: &[u8; Self::WIDTH], prefix: &u128, mut index: u16) -> TokenKind {
+        while index != 0 {
+            let keyword = &self.keywords[usize::from(index)];
+            if keyword.is_spelt(u128::from_le_bytes(*chunk) & prefix) {
+                return keyword.kind;
+            }
+            index = keyword.next;
+        }
+        self.name
+    }
+}
+
+impl Keyword {
+    #[inline(always)]
+    fn is_spelt(&self, text: u128) -> bool {
+        text | self.fold == self.text
     }
 }
 

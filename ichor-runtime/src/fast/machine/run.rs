@@ -143,20 +143,21 @@ impl<'m> Machine<'m> {
         self.enter_mode();
         // Copied whole, the context would wait for the narrow writes that have just made it.
         let context = Context { column: self.context.column, ..self.context };
-        let before = (self.save(0), context, self.fuel, self.horizon, self.reached);
+        let (saved, fuel, horizon, reached) = (self.save(0), self.fuel, self.horizon, self.reached);
         let mut outcome = self.run_within(stack::SHARE, fast, entry, builds);
         if self.fall_back == Some(FallBack::Stack) {
             core::hint::cold_path();
             let bytes = self.max_depth.saturating_mul(SMALLEST_FRAME).min(DEEP_STACK);
-            let again = || {
-                self.tree.truncate(before.0.mark);
-                self.resume(before.0);
+            // The closure takes copies, because all that it borrowed would be written to memory for every run.
+            let m = &mut *self;
+            let again = move || {
+                m.tree.truncate(saved.mark);
+                m.resume(saved);
                 // With the first run's `reached`, this one would seem to be reading its text again.
-                (_, self.context, self.fuel, self.horizon, self.reached) = before;
-                (self.fall_back, self.earned, self.slots) =
-                    (None, self.token_end(), Slots::default());
-                self.forget_notes();
-                self.run_within(bytes, fast, entry, builds)
+                (m.context, m.fuel, m.horizon, m.reached) = (context, fuel, horizon, reached);
+                (m.fall_back, m.earned, m.slots) = (None, m.token_end(), Slots::default());
+                m.forget_notes();
+                m.run_within(bytes, fast, entry, builds)
             };
             if bytes > stack::SHARE {
                 outcome = stack::try_with_bytes(bytes, again).unwrap_or(outcome);

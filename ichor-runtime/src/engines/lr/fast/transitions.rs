@@ -288,17 +288,18 @@ impl MaybeTag {
 }
 
 /// The last action of a transition.
+///
+/// The innermost loop takes the first three, which the compiler tests from the last up. So the commonest is third.
 #[derive(Clone, Copy)]
 pub(super) enum Exit {
-    /// Push the token on this state.
-    Shift(StateId, MaybeTag),
-
-    /// Join the symbol with so many under it.
-    Pop(Count<Symbol>),
-    /// As `Pop`, with the transition's labels and, for a turn of a list, its node.
-    PopAndMend(Count<Symbol>, MaybeTag),
     /// Join the token with the symbol and so many under it, which ends a production or a turn.
     Absorb(Count<Symbol>, MaybeTag),
+    /// Join the symbol with so many under it.
+    Pop(Count<Symbol>),
+    /// Push the token on this state.
+    Shift(StateId, MaybeTag),
+    /// As `Pop`, with the transition's labels and, for a turn of a list, its node.
+    PopAndMend(Count<Symbol>, MaybeTag),
     /// Push an empty symbol on this state.
     Begin(StateId),
     /// Ask which action to take in this state. The transition has no wraps, and its empty symbols
