@@ -105,6 +105,47 @@ fn case_and_anchors() {
     );
 }
 
+/// Each answer is that of flex 2.6.4.
+#[test]
+fn classes_where_case_is_ignored() {
+    for (class, members) in [
+        ("[a-c]", "Aac"),
+        ("[@-C]", "@A"),
+        ("[X-b]", "Z_a"),
+        ("[x-~]", "z"),
+        ("[^@-C]", "1Z_acz"),
+        ("[[:lower:]]", "AZacz"),
+        ("[1[:^lower:]]", "1"),
+        ("[^[:upper:]]", "1@_"),
+        ("[[:DIGIT:]]", "1"),
+    ] {
+        let found = tokens(&format!("%option caseless\n%%\n{class}  return WORD;"), "1@AZ_acz");
+        assert_eq!(found.replace("WORD:", "").replace(' ', ""), members, "{class}");
+    }
+}
+
+#[test]
+fn what_follows_the_conditions_may_be_on_their_line_or_a_later_one() {
+    for rules in [
+        "<A>\n{\n  a  return NUM;\n}",
+        "<A>\r\n\r\n  {\r\na  return NUM;\r\n}",
+        "<A>{a  return NUM;\n}",
+        "<A>{\"a\"  return NUM;\n}",
+        "<A>\na  return NUM;",
+        "<A>{LETTER}  return NUM;",
+    ] {
+        let lexer = format!("%x A\nLETTER a\n%%\n{rules}\na  BEGIN A; return WORD;");
+        assert_eq!(tokens(&lexer, "aa"), "WORD:a NUM:a", "{rules}");
+    }
+}
+
+#[test]
+fn an_action_that_runs_on_into_the_next_is_refused() {
+    let lexer = |action| format!("%{{\n#define YY_BREAK\n%}}\n%%\na  {action}\nb  return WORD;");
+    lexed(&lexer("count++;")).refused(&["g.l:5:1", "`break;`"]);
+    assert_eq!(tokens(&lexer("count++; break;"), "ab"), "WORD:b");
+}
+
 #[test]
 fn start_conditions() {
     let lexer = r#"%s LOUD

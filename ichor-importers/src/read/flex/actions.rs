@@ -63,6 +63,15 @@ impl<'a> Actions<'_, 'a> {
         self.may_decide(self.definitions.macro_body(name))
     }
 
+    /// Whether the next rule's action runs after this one, because the file has made `YY_BREAK` empty.
+    pub fn runs_on(&self, code: &'a str, action: &Action) -> bool {
+        let ends = |word: &&str| matches!(*word, "break" | "continue") || LEAVING.contains(word);
+        matches!(action.outcome, Outcome::Skip)
+            && self.definitions.defines("YY_BREAK")
+            && !self.definitions.macro_body("YY_BREAK").iter().any(ends)
+            && !self.definitions.reached_from(&code::tokens(code)).iter().any(ends)
+    }
+
     fn outcome(&self, mut rest: &[&'a str], span: Span, moves: &mut Vec<ModeMove>) -> Outcome {
         let mut may_have_returned = false;
         while !rest.is_empty() {

@@ -221,11 +221,11 @@ impl<'a> Reader<'a> {
             let names_conditions = self.named_conditions(&mut conditions)?;
             let (start, here) = (self.cursor.at(), self.cursor.here());
             self.cursor.expansion.add(size_of::<usize>() * conditions.len(), here)?;
-            let written = self.cursor.advance(patterns::written(self.cursor.rest()).len());
-            if written == "{" && names_conditions {
+            let starts_with_name = patterns::definition_name(self.cursor.rest()).is_some();
+            if names_conditions && !starts_with_name && self.cursor.take("{") {
                 scopes.push((here, conditions));
                 continue;
-            } else if written.is_empty() {
+            } else if self.cursor.advance(patterns::written(self.cursor.rest()).len()).is_empty() {
                 return Err(self.cursor.expected("a pattern"));
             }
             let pattern = self.cursor.span(start..self.cursor.at());
@@ -259,7 +259,8 @@ impl<'a> Reader<'a> {
             }
             cursor.take_while(|next| next == ',' || next.is_whitespace());
         }
-        cursor.take_while(is_gap);
+        // The pattern or the scope's brace may stand on a later line.
+        cursor.take_while(is_blank);
         Ok(true)
     }
 
@@ -281,6 +282,10 @@ impl<'a> Reader<'a> {
         for rule in self.rules.iter().rev() {
             code = if code::tokens(rule.action) == ["|"] { code } else { rule.action };
             let (span, action) = (rule.pattern, actions.read(code, rule.pattern));
+            if actions.runs_on(code, &action) {
+                let message = "this action runs on into the next, as `YY_BREAK` does not end it";
+                return Err(unsupported(span, message, "end the action with `break;`"));
+            }
             let reach =
                 action.reach.words.len() + action.reach.changes.len() + self.inclusive.len();
             self.cursor.expansion.add(code.len() + reach, span)?;

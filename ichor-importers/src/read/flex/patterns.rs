@@ -68,6 +68,13 @@ fn class_name(text: &str) -> Option<&str> {
     (rest.starts_with(":]") && !name.is_empty()).then_some(name)
 }
 
+/// The name in the `{name}` that `text` starts with.
+pub fn definition_name(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix('{')?;
+    let (name, rest) = inside.split_at(inside.find(|it| !is_word_character(it) && it != '-')?);
+    rest.starts_with('}').then_some(name)
+}
+
 /// Reads the pattern that is written at `span`.
 pub fn read(
     cursor: &mut Cursor,
@@ -225,7 +232,7 @@ impl Flags {
         while std::mem::take(&mut is_first) || !cursor.take("]") {
             if let Some(name) = class_name(cursor.rest()) {
                 cursor.advance(name.len() + 4);
-                set = set.union(&named_class(name, open)?);
+                set = set.union(&named_class(name, self.ignores_case, open)?);
                 continue;
             }
             let is_byte = cursor.sees("\\") || cursor.peek().is_some_and(|next| next.is_ascii());
@@ -233,6 +240,9 @@ impl Flags {
                 |cursor: &mut Cursor| code(cursor)?.ok_or_else(|| cursor.unclosed(open, ']'));
             let low = member(cursor)?;
             let high = if !cursor.sees("-]") && cursor.take("-") { member(cursor)? } else { low };
+            if self.ignores_case {
+                bytes.extend(in_other_case(low, high));
+            }
             match is_byte && high <= 0xff {
                 true => bytes.push((low, high)),
                 false => set = set.union(&exprs::code_points(&[(low, high)], open)?),
@@ -250,16 +260,25 @@ impl Flags {
             return Err(part_of_a_character(open));
         }
         set = set.union(&bytes.intersection(&ascii));
-        if self.ignores_case {
-            set = set.union(&set.intersection(&ascii).case_folded().intersection(&ascii));
-        }
         Ok(if negated { set.negated() } else { set })
     }
 }
 
+/// What flex adds to a range where case is ignored. It adds nothing unless both ends are letters,
+/// so `[@-C]` has no `a`.
+fn in_other_case(low: u32, high: u32) -> Option<(u32, u32)> {
+    let other =
+        |code| u8::try_from(code).is_ok_and(|it| it.is_ascii_alphabetic()).then_some(code ^ 0x20);
+    other(low).zip(other(high)).filter(|(low, high)| low <= high)
+}
+
 /// `[:name:]` or `[:^name:]`, in C's own locale.
-fn named_class(written: &str, span: Span) -> Fallible<CharSet> {
-    let holds: fn(&char) -> bool = match written.trim_start_matches('^') {
+fn named_class(written: &str, ignores_case: bool, span: Span) -> Fallible<CharSet> {
+    let is_negated = written.starts_with('^');
+    let holds: fn(&char) -> bool = match &*written.trim_start_matches('^').to_ascii_lowercase() {
+        // flex holds these two to be ambiguous, and gives them no members.
+        "lower" | "upper" if ignores_case && is_negated => return Ok(CharSet::default()),
+        "lower" | "upper" if ignores_case => char::is_ascii_alphabetic,
         "alnum" => char::is_ascii_alphanumeric,
         "alpha" => char::is_ascii_alphabetic,
         "blank" => |it| matches!(it, ' ' | '\t'),
@@ -278,7 +297,7 @@ fn named_class(written: &str, span: Span) -> Fallible<CharSet> {
         }
     };
     let set = CharSet::from_ranges(('\0'..='\x7f').filter(holds).map(|it| (it, it)));
-    Ok(if written.starts_with('^') { set.negated() } else { set })
+    Ok(if is_negated { set.negated() } else { set })
 }
 
 /// One character, which may be written as several escapes.
