@@ -140,7 +140,7 @@ fn what_follows_the_conditions_may_be_on_their_line_or_a_later_one() {
 }
 
 #[test]
-fn an_action_that_runs_on_into_the_next_is_refused() {
+fn an_action_that_falls_through_is_refused() {
     let lexer = |action| format!("%{{\n#define YY_BREAK\n%}}\n%%\na  {action}\nb  return WORD;");
     lexed(&lexer("count++;")).refused(&["g.l:5:1", "`break;`"]);
     assert_eq!(tokens(&lexer("count++; break;"), "ab"), "WORD:b");
@@ -180,6 +180,7 @@ fn tokens_at_the_end_of_the_input() {
 #[test]
 fn faults_point_into_the_file() {
     lexed("%%\n{D}  ;").refused(&["g.l:2:1", "`{D}` is not defined"]);
+    lexed("D a\n%%\n{D  ;").refused(&["g.l:3:1", "`{`"]);
     lexed("%%\n<X>a  ;").refused(&["g.l:2:2", "`%x`"]);
     lexed("%%\na  { return WORD;").refused(&["g.l:2:4", "not closed"]);
     lexed("%%\n[\\xC2-\\xDF]  ;").refused(&["g.l:2:1", "UTF-8"]);

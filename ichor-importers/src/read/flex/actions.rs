@@ -64,7 +64,7 @@ impl<'a> Actions<'_, 'a> {
     }
 
     /// Whether the next rule's action runs after this one, because the file has made `YY_BREAK` empty.
-    pub fn runs_on(&self, code: &'a str, action: &Action) -> bool {
+    pub fn falls_through(&self, code: &'a str, action: &Action) -> bool {
         let ends = |word: &&str| matches!(*word, "break" | "continue") || LEAVING.contains(word);
         matches!(action.outcome, Outcome::Skip)
             && self.definitions.defines("YY_BREAK")

@@ -282,8 +282,9 @@ impl<'a> Reader<'a> {
         for rule in self.rules.iter().rev() {
             code = if code::tokens(rule.action) == ["|"] { code } else { rule.action };
             let (span, action) = (rule.pattern, actions.read(code, rule.pattern));
-            if actions.runs_on(code, &action) {
-                let message = "this action runs on into the next, as `YY_BREAK` does not end it";
+            if actions.falls_through(code, &action) {
+                let message =
+                    "this action falls through to the next, as `YY_BREAK` does not end it";
                 return Err(unsupported(span, message, "end the action with `break;`"));
             }
             let reach =

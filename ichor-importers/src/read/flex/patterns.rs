@@ -72,7 +72,8 @@ fn class_name(text: &str) -> Option<&str> {
 pub fn definition_name(text: &str) -> Option<&str> {
     let inside = text.strip_prefix('{')?;
     let (name, rest) = inside.split_at(inside.find(|it| !is_word_character(it) && it != '-')?);
-    rest.starts_with('}').then_some(name)
+    let is_name = name.starts_with(|it: char| it.is_alphabetic() || it == '_');
+    (is_name && rest.starts_with('}')).then_some(name)
 }
 
 /// Reads the pattern that is written at `span`.
@@ -117,17 +118,13 @@ fn expand(
 ) -> Fallible<()> {
     cursor.expansion.add(written.len(), span)?;
     while !written.is_empty() {
-        let is_name =
-            |inside: &&str| inside.starts_with(|it: char| it.is_alphabetic() || it == '_');
-        let Some(inside) = written.strip_prefix('{').filter(is_name) else {
+        let Some(name) = definition_name(written) else {
             let length = piece_length(written);
             text.push_str(&written[..length]);
             written = &written[length..];
             continue;
         };
-        let name = inside.split(|it| !is_word_character(it) && it != '-').next().unwrap_or("");
-        let found = definitions.get(name).zip(inside[name.len()..].strip_prefix('}'));
-        let (definition, rest) = found.ok_or_else(|| {
+        let definition = definitions.get(name).ok_or_else(|| {
             syntax_error(
                 span,
                 format!("`{{{name}}}` is not defined"),
@@ -140,7 +137,7 @@ fn expand(
         cursor.nested(|cursor| expand(cursor, definition, definitions, span, text))?;
         text.extend((!is_bare).then_some(')'));
         check_growth(text.len(), cursor.limits, span)?;
-        written = rest;
+        written = &written[name.len() + "{}".len()..];
     }
     Ok(())
 }
@@ -276,7 +273,7 @@ fn in_other_case(low: u32, high: u32) -> Option<(u32, u32)> {
 fn named_class(written: &str, ignores_case: bool, span: Span) -> Fallible<CharSet> {
     let is_negated = written.starts_with('^');
     let holds: fn(&char) -> bool = match &*written.trim_start_matches('^').to_ascii_lowercase() {
-        // flex holds these two to be ambiguous, and gives them no members.
+        // Without case, flex holds `[:^lower:]` and `[:^upper:]` ambiguous, and leaves them empty.
         "lower" | "upper" if ignores_case && is_negated => return Ok(CharSet::default()),
         "lower" | "upper" if ignores_case => char::is_ascii_alphabetic,
         "alnum" => char::is_ascii_alphanumeric,
