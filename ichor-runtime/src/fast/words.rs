@@ -122,7 +122,11 @@ impl Words {
     /// The kind that the table has for the bytes of `chunk` under the mask `prefix`.
     #[inline(always)]
     fn look_up(&self, chunk: &[u8; Self::WIDTH], prefix: &u128, wide: Option<Wide>) -> TokenKind {
-        let text = u128::from_le_bytes(*chunk) & prefix;
+        // The hash reads its own halves of the text. To take them out of `is_spelt`'s vector is slower.
+        let half = |index: usize| {
+            u64::from_le_bytes(chunk.as_chunks().0[index]) & (prefix >> (64 * index)) as u64
+        };
+        let text = u128::from(half(0)) | u128::from(half(1)) << 64;
         let bucket = Self::bucket(text, self.fold, self.multiplier, self.buckets.len());
         let keyword = &self.keywords[usize::from(self.buckets[bucket])];
         let is_hit = match wide {
