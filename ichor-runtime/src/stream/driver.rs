@@ -181,6 +181,12 @@ impl Stream {
             let is_long = self.seen > LONG_AFTER_ERROR * self.options.segment_bytes as usize;
             (self.state, self.stride) = (State::Going, if is_long { 0 } else { RESUMING_BYTES });
             self.dropped = self.places.offset(self.seen);
+            // Items between the cut and the error were passed over as parts of the spoilt one.
+            if let Some(cut) = cuts.first().filter(|_| tree.is_none())
+                && self.handed <= self.places.offset(cut.start as usize)
+            {
+                self.frontier = self.frontier.min(Frontier { offset: cut.start, is_past: true });
+            }
         }
         for item in tree.iter().flat_map(|tree| self.wanted.items(tree)) {
             let span = item.span();

@@ -8,6 +8,7 @@ mod driver;
 mod item;
 mod places;
 mod resume;
+mod resync;
 mod round;
 mod trial;
 mod wanted;

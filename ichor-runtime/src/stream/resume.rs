@@ -1,11 +1,11 @@
 //! Goes on after a syntax error, by cutting what it has spoilt out of the buffer.
 //!
 //! The recovered tree suggests an item to cut. A repair may have joined sound neighbours to it, so
-//! that cut has to compete with others, in `trial`.
+//! that cut has to compete with others, in `trial`, and gives way to a shorter one of `resync`.
 
-use super::Wanted;
 use super::round::{Frontier, Round};
 use super::trial::Trial;
+use super::{Wanted, resync};
 use crate::{ErrorKind, Node, Setup, Span, SyntaxError, Tree};
 use alloc::vec::Vec;
 
@@ -15,10 +15,24 @@ const REPAIRS: [u32; 3] = [8, 64, 1024];
 /// A spoilt item that goes on for this long after its error is taken to have lost its end.
 const LONGEST_SPOILT: usize = 1 << 15;
 
-/// Finds that item in the recovered tree of `source`, whose first error is at `offset`.
+/// Finds what to cut from `source`, whose first error is at `offset`.
 ///
-/// `None` if more text is needed to see where it ends.
+/// `None` if more text is needed to see where that ends.
 pub(super) fn parse<'s>(
+    setup: &Setup,
+    (source, is_last): (&'s str, bool),
+    offset: u32,
+    wanted: &Wanted,
+) -> Option<Round<'s>> {
+    let round = by_repairs(setup, (source, is_last), offset, wanted)?;
+    let end = round.cuts.first().map_or(source.len() as u32, |cut| cut.end);
+    let (limit, usual, model) = (u32::MAX, None, None);
+    let trial = Trial { setup, source, is_last, offset, limit, usual, model, wanted };
+    Some(resync::cut_before(&trial, end).map_or(round, Round::cutting))
+}
+
+/// [`parse`], going by the recovered tree.
+fn by_repairs<'s>(
     setup: &Setup,
     (source, is_last): (&'s str, bool),
     offset: u32,
@@ -44,7 +58,7 @@ pub(super) fn parse<'s>(
     Some(Round { error: Some(error), ..Round::default() })
 }
 
-/// [`parse`], given the recovered `tree`.
+/// [`by_repairs`], given the recovered `tree`.
 fn cut_spoilt<'s>(
     setup: &Setup,
     tree: Tree<'s>,
@@ -96,7 +110,7 @@ fn cut_spoilt<'s>(
     let model = items.iter().copied().rfind(|item| !is_spoilt(item));
     let trial = Trial { setup, source, is_last, offset, limit, usual: cut, model, wanted };
     if let Some(better) = trial.better_cut(leading) {
-        return Some(Round { cuts: Vec::from([better]), ..Round::default() });
+        return Some(Round::cutting(better));
     }
     let spoilt = items.iter().filter(|item| is_spoilt(item)).map(|item| item.index).collect();
     let frontier = match cut {

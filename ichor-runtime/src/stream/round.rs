@@ -55,6 +55,13 @@ pub(super) struct Round<'s> {
     pub error: Option<SyntaxError>,
 }
 
+impl Round<'_> {
+    /// One that hands over nothing, and only takes `cut` out of the buffer.
+    pub fn cutting(cut: Span) -> Self {
+        Self { cuts: Vec::from([cut]), ..Self::default() }
+    }
+}
+
 /// Parses `source`, which more text may follow unless it `is_last`. The last round may have been
 /// `held_up` at some offset, far from the end of its text.
 pub(super) fn parse<'s>(

@@ -5,7 +5,7 @@ use super::Wanted;
 use crate::input::Input;
 use crate::input::failure::Failure;
 use crate::text::columns::blanks;
-use crate::{Node, Setup, Span, recovery};
+use crate::{Node, Setup, Span, Tree, recovery};
 use alloc::string::String;
 use core::cmp::Reverse;
 use core::iter::successors;
@@ -68,7 +68,7 @@ impl Trial<'_> {
         Some(Span::new(start as u32, offset + length as u32)).filter(|line| !line.is_empty())
     }
 
-    fn without(&self, cut: Span) -> String {
+    pub fn without(&self, cut: Span) -> String {
         [&self.source[..cut.start as usize], &self.source[cut.end as usize..]].concat()
     }
 
@@ -82,19 +82,28 @@ impl Trial<'_> {
         (reach > self.offset).then_some(reach)
     }
 
+    /// The tree of `text` up to its first error, with an ending supplied, and that error's offset.
+    pub fn completed<'t>(&self, text: &'t str) -> Option<(Tree<'t>, Option<u32>)> {
+        let mut setup = self.setup.without_memory();
+        let mut input = setup.input(text, None).ok()?;
+        let (skeleton, error) =
+            match run(&mut setup, &mut input).and_then(|()| recovery::skeleton(&mut input)) {
+                Ok(skeleton) => (skeleton, None),
+                Err(mut failure) => {
+                    let offset = failure.span()?.start;
+                    (recovery::complete(&mut input, failure)?.skeleton, Some(offset))
+                }
+            };
+        let records = setup.fill_in(&mut input, &skeleton)?;
+        let mut tree = setup.finish(&input, text, records);
+        tree.recovered = !input.edits().is_empty();
+        Some((tree, error))
+    }
+
     /// Whether no item would be left that is only a part of the spoilt one, or that lacks a part.
     fn leaves_whole_items(&self, cut: Span) -> bool {
-        let (text, mut setup) = (self.without(cut), self.setup.without_memory());
-        let Ok(mut input) = setup.input(&text, None) else { return false };
-        let skeleton =
-            match run(&mut setup, &mut input).and_then(|()| recovery::skeleton(&mut input)) {
-                Ok(skeleton) => Some(skeleton),
-                Err(failure) => recovery::complete(&mut input, failure).map(|it| it.skeleton),
-            };
-        let records = skeleton.and_then(|skeleton| setup.fill_in(&mut input, &skeleton));
-        let Some(tree) = records.map(|records| setup.finish(&input, &text, records)) else {
-            return false;
-        };
+        let text = self.without(cut);
+        let Some((tree, _)) = self.completed(&text) else { return false };
         // What is left of the usual cut, as offsets of `text`.
         let spared = self
             .usual
@@ -120,12 +129,12 @@ fn run(setup: &mut Setup, input: &mut Input) -> Result<(), Failure> {
 }
 
 /// The indentation of the line that holds `offset`.
-fn indentation(text: &str, offset: u32) -> usize {
+pub(super) fn indentation(text: &str, offset: u32) -> usize {
     blanks(text[..offset as usize].rfind('\n').map_or(text, |at| &text[at + 1..]))
 }
 
 /// Whether two items have the same indentation, and begin with the same kind of token.
-fn begin_alike<'t>(one: Node<'t, 't>, other: Node<'t, 't>) -> bool {
+pub(super) fn begin_alike<'t>(one: Node<'t, 't>, other: Node<'t, 't>) -> bool {
     let [one, other] = [one, other].map(|item| {
         let (tree, start) = (item.tree(), item.span().start);
         let token = tree.token_at(start as usize).filter(|_| !tree.plan.vocabulary.scannerless);

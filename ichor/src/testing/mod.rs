@@ -7,6 +7,7 @@ mod peg;
 mod random;
 mod recovery;
 mod short_cuts;
+mod spoilt_items;
 mod spoilt_lines;
 mod streams;
 mod tokens;

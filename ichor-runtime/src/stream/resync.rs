@@ -1,0 +1,117 @@
+//! Finds the next item after an error by its likeness to the last sound one.
+//!
+//! A repair is the smallest edit that fits, so it often makes the following items a part of one
+//! that was cut short. The items of a stream are mostly alike, which tells where the next begins.
+
+use super::trial::{Trial, begin_alike, indentation};
+use crate::{Node, Span, Tree};
+use alloc::vec::Vec;
+
+/// How many places are tried as the start of the next item. Each costs a few parses of the buffer.
+const STARTS: usize = 16;
+
+/// The shortest cut that lets an item begin before `end`, and the parse get past the error.
+pub(super) fn cut_before(trial: &Trial, end: u32) -> Option<Span> {
+    let (source, offset) = (trial.source, trial.offset);
+    let (tree, _) = trial.completed(source)?;
+    let begun = Vec::from_iter(trial.wanted.items(&tree).filter(|it| it.span().start < offset));
+    let is_sound = |item: &Node| !item.has_errors() && item.span().end <= offset;
+    // An item that ends just at the error may be only the start of the spoilt one.
+    let spoilt = begun.last().filter(|it| !is_sound(it) || it.span().end == offset);
+    let sound = begun[..begun.len() - usize::from(spoilt.is_some())].last();
+    let model = Model::of(*sound.or(spoilt)?);
+    let spoilt_start = spoilt.map_or(offset, |it| it.span().start);
+    let after = spoilt.map(|it| it.span().start).or(sound.map(|it| it.span().end))?;
+
+    let places = source.get(after as usize..end as usize)?.char_indices().skip(1);
+    let starts = places.map(|(at, _)| after + at as u32).filter(|&at| model.may_start(at));
+    starts.take(STARTS).find_map(|start| {
+        // A cut runs between the like ends of two items, so that one separator stays.
+        let before = source[..start as usize].trim_end();
+        let ends = [before.len(), before.floor_char_boundary(before.len().saturating_sub(1))];
+        let between_ends =
+            sound.into_iter().flat_map(|it| ends.map(|end| (it.span().end, end as u32)));
+        let cuts = [(spoilt_start, start)].into_iter().chain(between_ends);
+        cuts.filter(|(from, to)| from < to)
+            .map(|(from, to)| Span::new(from, to))
+            .find(|&cut| goes_on_at(trial, cut, start, &model))
+    })
+}
+
+/// The item that the next one should resemble, and how it begins.
+struct Model<'s> {
+    item: Node<'s, 's>,
+    /// The indentation of its line, if it is the first thing there.
+    indentation: Option<usize>,
+    /// Its text up to the end of its first word, or to its first digit.
+    opening: &'s str,
+}
+
+impl<'s> Model<'s> {
+    fn of(item: Node<'s, 's>) -> Self {
+        let (source, start) = (item.tree().source(), item.span().start);
+        let text = &source[item.span().range()];
+        let rest = text.trim_start_matches(|it: char| !it.is_alphanumeric());
+        let rest = rest.trim_start_matches(char::is_alphabetic);
+        Self {
+            item,
+            indentation: begins_line(source, start).then(|| indentation(source, start)),
+            opening: &text[..text.len() - rest.len()],
+        }
+    }
+
+    /// Whether an item at `offset` would be laid out as this one is.
+    fn may_start(&self, offset: u32) -> bool {
+        let source = self.item.tree().source();
+        let text = &source[offset as usize..];
+        match self.indentation {
+            _ if text.starts_with(char::is_whitespace) => false,
+            Some(depth) => begins_line(source, offset) && indentation(source, offset) == depth,
+            None => !self.opening.is_empty() && text.starts_with(self.opening),
+        }
+    }
+}
+
+fn begins_line(source: &str, offset: u32) -> bool {
+    let before = source[..offset as usize].trim_end_matches([' ', '\t']);
+    before.is_empty() || before.ends_with('\n')
+}
+
+/// Whether `cut` leaves a sound item at `start`, and is the end of the trouble. An error that is
+/// left counts as a new one only after an item that has the model's opening.
+fn goes_on_at(trial: &Trial, cut: Span, start: u32, model: &Model) -> bool {
+    let text = trial.without(cut);
+    let Some((tree, error)) = trial.completed(&text) else { return false };
+    let moved = |offset: u32| offset.saturating_sub(cut.end) + cut.start;
+    let stop = error.unwrap_or(u32::MAX);
+    let mut sound = sound_items(trial, &tree, stop).skip_while(|it| it.span().start < moved(start));
+    let Some(first) = sound.next().filter(|it| it.span().start == moved(start)) else {
+        return false;
+    };
+    let is_past_error = sound.last().unwrap_or(first).span().end > moved(trial.offset);
+    let has_opening = text[first.span().range()].starts_with(model.opening);
+    match stop as usize >= text.len() {
+        true => has_opening || begin_alike(model.item, first),
+        false => has_opening && is_past_error && is_in_open_list(trial, first),
+    }
+}
+
+/// The items of `tree` that are whole before its error at `stop`.
+fn sound_items<'t>(
+    trial: &'t Trial,
+    tree: &'t Tree<'t>,
+    stop: u32,
+) -> impl Iterator<Item = Node<'t, 't>> {
+    trial.wanted.items(tree).filter(move |it| !it.has_errors() && it.span().end <= stop)
+}
+
+/// Whether the list that holds `item` goes on at the error. One that has been closed before it was
+/// closed by the spoilt item's own brackets, so `item` is only a part of that.
+fn is_in_open_list(trial: &Trial, item: Node) -> bool {
+    let list = item.ancestors().find(|it| it.span() != item.span());
+    list.is_some_and(|list| {
+        let first = list.descendants().find(|&it| trial.wanted.has(it)).unwrap_or(item);
+        let lead = &item.tree().source()[list.span().start as usize..first.span().start as usize];
+        list.has_errors() || lead.trim().is_empty()
+    })
+}
