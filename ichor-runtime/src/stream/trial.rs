@@ -74,12 +74,14 @@ impl Trial<'_> {
 
     /// The offset of the first error that `cut` leaves, unless that gets no further.
     fn reach(&self, cut: Span) -> Option<u32> {
-        (cut.end <= self.limit).then_some(())?;
+        // Without a usual cut the last item is lost whole, so a cut that mends the text costs no more.
+        let is_within_limit = cut.end <= self.limit;
+        (is_within_limit || self.is_last && self.usual.is_none()).then_some(())?;
         let (text, mut setup) = (self.without(cut), self.setup.without_memory());
         let mut input = setup.input(&text, None).ok()?;
         let Err(mut failure) = run(&mut setup, &mut input) else { return Some(u32::MAX) };
         let reach = failure.span()?.start.checked_sub(cut.start)? + cut.end;
-        (reach > self.offset).then_some(reach)
+        (is_within_limit && reach > self.offset).then_some(reach)
     }
 
     /// The tree of `text` up to its first error, with an ending supplied, and that error's offset.

@@ -67,6 +67,20 @@ fn a_part_of_an_item_costs_no_other() {
 }
 
 #[test]
+fn a_last_line_that_lacks_its_start_does_not_take_the_one_before_it() {
+    let parser = language("lr", &format!("{JSON} s := item*"));
+    let items = ["{'id':1}", "{'id':2}"].map(String::from);
+    assert_eq!(streamed(&parser, "{'id':1}\n{'id':2}\n'at':{'x':1}}\n", 9), (items.into(), 1));
+}
+
+#[test]
+fn a_spoilt_last_item_of_a_list_is_one_error() {
+    let parser = language("peg", &format!("{JSON} s := list"));
+    let text = "[\n{'id':1},\n{'id':2 'of':[], 'at':{'x':1}}\n]\n";
+    assert_eq!(streamed(&parser, text, 9), (vec!["{'id':1}".into()], 1));
+}
+
+#[test]
 fn a_lost_quote_costs_only_its_row() {
     let text = "1,'a'\n2,'b\n3,c\n4,d\n5,'e'\n6,f\n";
     let rows = ["1,'a'\n", "3,c\n", "4,d\n", "5,'e'\n", "6,f\n"].map(String::from);
