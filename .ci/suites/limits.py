@@ -168,6 +168,9 @@ def parses():
         broken = lambda count: "a b ; a b ; a ; " * count
         case(f"max_errors at {engine}", items, broken(100), r"(?s)(error: expected.*?){100}", status=1)
         case(f"max_errors past {engine}", items, broken(100_000), "--max-errors", status=1)
+    nested = aether('s := @indent(@samecol(item)+)  item := "a" ":" ("b" | s)')
+    lines = ("a:\n a: b\n" * 40 + "a: :\n") * 2500
+    case("max_errors raised", nested, lines, "202500:", ("--max-errors", "3000"), status=1)
     sums = aether('s := s "+" s | "n"', "glr")
     case("max_work at", sums, "+".join("n" * 500))
     case("max_work past", sums, "+".join("n" * 100_000), "max_work", status=1)

@@ -514,6 +514,12 @@ impl Interpreter {
                     ));
                 }
                 let (events, generation) = (self.log.len(), self.memo.generation);
+                // Void frames of earlier turns go, or each trial of a repair would pop all of a list's.
+                while let Some(&Frame::Pending { generation: older, .. }) = self.stack.top()
+                    && older != generation
+                {
+                    self.stack.pop();
+                }
                 self.stack.push(Frame::Pending { end, cursor, events, edge, texts, generation });
             }
             Some(None) => return Err(Stop::Failed),
