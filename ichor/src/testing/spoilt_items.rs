@@ -3,7 +3,7 @@
 use super::{compile, seeds};
 use crate::tables::Optimise;
 use fastrand::Rng;
-use ichor_runtime::Parser;
+use ichor_runtime::{Item, Parser};
 
 const JSON: &str = r#"TEXT := "'" [^'\n]* "'"  N := [0-9]+  list := "[" (value ("," value)*)? "]"
     item := "{" TEXT ":" value ("," TEXT ":" value)* "}"  value := TEXT | N | item | list"#;
@@ -18,6 +18,16 @@ fn language(engine: &str, rules: &str) -> Parser {
 
 /// The texts of a stream's items, and the number of its errors.
 fn streamed(parser: &Parser, text: &str, size: usize) -> (Vec<String>, usize) {
+    streamed_as(parser, text, size, |item| item.node().text().to_owned())
+}
+
+/// What `describe` makes of each item of a stream that is fed by `size`, and the number of its errors.
+pub(super) fn streamed_as<T>(
+    parser: &Parser,
+    text: &str,
+    size: usize,
+    describe: fn(Item) -> T,
+) -> (Vec<T>, usize) {
     let (mut stream, mut items, mut errors) = (parser.stream("item").unwrap(), Vec::new(), 0);
     for chunk in text.as_bytes().chunks(size).map(Some).chain([None]) {
         match chunk {
@@ -26,7 +36,7 @@ fn streamed(parser: &Parser, text: &str, size: usize) -> (Vec<String>, usize) {
         }
         while let Some(item) = stream.next_item() {
             match item {
-                Ok(item) => items.push(item.node().text().to_owned()),
+                Ok(item) => items.push(describe(item)),
                 Err(_) => errors += 1,
             }
         }

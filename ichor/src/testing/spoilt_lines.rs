@@ -1,6 +1,7 @@
 //! In formats with an item on each line, a spoilt line costs no other in a stream, and seldom does
 //! in a recovered tree.
 
+use super::spoilt_items::streamed_as;
 use super::{compile, seeds};
 use crate::tables::Optimise;
 use fastrand::Rng;
@@ -51,20 +52,7 @@ fn spoil(random: &mut Rng, line: &str) -> String {
 
 /// The lines on which a stream's items start, from 0, and the number of its errors.
 fn streamed(parser: &Parser, text: &str, size: usize) -> (Vec<usize>, usize) {
-    let (mut stream, mut lines, mut errors) = (parser.stream("item").unwrap(), Vec::new(), 0);
-    for chunk in text.as_bytes().chunks(size).map(Some).chain([None]) {
-        match chunk {
-            Some(chunk) => stream.feed(chunk),
-            None => stream.finish(),
-        }
-        while let Some(item) = stream.next_item() {
-            match item {
-                Ok(item) => lines.push(item.position_of(item.node()).line as usize - 1),
-                Err(_) => errors += 1,
-            }
-        }
-    }
-    (lines, errors)
+    streamed_as(parser, text, size, |item| item.position_of(item.node()).line as usize - 1)
 }
 
 #[test]
