@@ -181,6 +181,15 @@ fn alternatives_that_begin_alike_do_not_double_the_work_at_each_level() {
 }
 
 #[test]
+fn a_look_ahead_after_a_long_turn_is_not_taken_for_reading_it_again() {
+    let grammar = r#"@grammar "g" @root s  N := [a-z]+
+        s := item ("," item)*  item := "[" s "]" ("," "!")? | N"#;
+    let parser = compile(grammar, Optimise::Yes).unwrap().parser();
+    let text = format!("a, [{}], b, c", "x".repeat(200_000));
+    assert_eq!(fall_back(&mut parser.setup(), &text), None);
+}
+
+#[test]
 fn fused_rules_ask_callbacks_what_the_engine_does() {
     let callbacks = Callbacks::new()
         .refine("T", "minus", |it| match (it.previous().map(|it| it.text), it.text()) {

@@ -259,7 +259,10 @@ fn a_bad_range_changes_nothing_and_a_small_edit_little() {
 
 #[test]
 fn places_that_edits_have_left_are_not_parsed_for_ever() {
-    for (grammar, _) in &LANGUAGES[..2] {
+    // Each turn of its lists ends behind a place that the parse has already reached.
+    let looks_ahead = r#"@root s  N := [a-z]+  s := item*  item := N "=" list ";"
+        list := "[" value ("," value)* "]"  value := N | list ("," "!")?"#;
+    for grammar in [LANGUAGES[0].0, LANGUAGES[1].0, looks_ahead] {
         let gap = if grammar.contains("lr") { " " } else { ", " };
         let item = format!("key = [{}];\n", ["[one]"; 800].join(gap));
         let mut document = language(grammar).document(item.repeat(40));
@@ -272,7 +275,7 @@ fn places_that_edits_have_left_are_not_parsed_for_ever() {
         document.edit(0..0, "x").unwrap();
         document.edit(0..0, "x").unwrap();
         let parsed = document.text().len() - reuse_of(&document).kept_bytes;
-        assert!(parsed < 1200, "{parsed} bytes were parsed again in {grammar}");
+        assert!(parsed < 100, "{parsed} bytes were parsed again in {grammar}");
     }
 }
 

@@ -89,8 +89,9 @@ impl Machine<'_> {
     /// way down to it could do so, and an engine can step over what has been noted.
     fn limit_rereading(&mut self, at: usize) {
         let Some(notes) = self.notes.get_mut().filter(|_| at < self.reached) else { return };
-        let earlier = if notes.reread.1 == self.reached { notes.reread.0 } else { 0 };
-        notes.reread = (earlier + at.saturating_sub(self.last_note), self.reached);
+        // If `reached` has moved since the last note, the text between may have been read only once.
+        let reread = notes.reread.0 + at.saturating_sub(self.last_note);
+        notes.reread = (if notes.reread.1 == self.reached { reread } else { 0 }, self.reached);
         let allowed = SPARE_REREADING.max((self.reached - self.start.offset as usize) / 2);
         if notes.reread.0 > allowed && self.fuel < isize::MAX / 4 {
             self.give_up(FallBack::Backtracking, at);
