@@ -3,9 +3,12 @@
 use super::Scanner;
 use crate::plan::{ModeId, Plan, TokenKind};
 use alloc::format;
+use alloc::string::String;
 
 /// How far into a bad string its first bad character is looked for, in characters.
 const SEARCH: usize = 256;
+/// How deep comments may nest in one that is not closed.
+const MOST_NESTING: u32 = 64;
 
 /// Something that begins as the grammar's strings do, but is not one.
 pub(crate) struct BadString<'s> {
@@ -57,6 +60,29 @@ impl<'s> BadString<'s> {
         let (index, end) = ends.enumerate().filter(|(_, end)| closes(end)).last()?;
         // Near the end of the search it may only have been cut inside an escape.
         (index + 16 < SEARCH).then_some(end)
+    }
+}
+
+/// A string or a comment that may span lines, and is not closed.
+pub(crate) struct UnclosedToken {
+    /// The kind that it would have, unless that is trivia or cannot be told.
+    pub kind: Option<TokenKind>,
+}
+
+impl UnclosedToken {
+    /// The one at the start of `rest`, of which the lexer has taken only `length` bytes for a token.
+    pub fn find(plan: &Plan, mode: ModeId, rest: &str, length: usize) -> Option<Self> {
+        // A scanner that has turned careful no longer knows how far it has looked.
+        let mut scanner = Scanner::new(plan, rest, MOST_NESTING);
+        scanner.longest(mode, 0);
+        (scanner.examined > rest.len() && rest.get(length..)?.trim_ascii_end().contains('\n'))
+            .then_some(())?;
+        let string = BadString::find(plan, rest.trim_start_matches(char::is_alphabetic));
+        let opener = string.map_or(&rest[..length], |string| string.quote);
+        let mirrored = |it| "([{<".find(it).map_or(it, |index| b")]}>"[index].into());
+        let closer = String::from_iter(opener.chars().rev().map(mirrored));
+        let kind = token_kind(plan, &format!("{opener}a{closer}"));
+        Some(Self { kind: kind.filter(|&kind| !plan.vocabulary.kind(kind).trivia) })
     }
 }
 

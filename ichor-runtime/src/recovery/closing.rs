@@ -168,7 +168,7 @@ pub(super) fn after_lines(search: &Search, at: Cursor, count: usize) -> u32 {
 }
 
 /// The offsets of the line feeds among so many bytes from `start` on.
-fn line_ends<'a>(
+pub(super) fn line_ends<'a>(
     search: &Search<'_, 'a>,
     start: u32,
     bytes: usize,
@@ -187,7 +187,7 @@ fn up_to<'a>(search: &mut Search<'_, 'a>, mut skipping: Edit<'a>, end: u32) -> E
 
 /// `skipping` with the fewest pieces of `route`, but at least so many, that take the engine to both
 /// of its `horizons`.
-fn with_closers<'a>(
+pub(super) fn with_closers<'a>(
     search: &mut Search<'_, 'a>,
     skipping: &Edit<'a>,
     (route, least): (&[Piece<'a>], usize),

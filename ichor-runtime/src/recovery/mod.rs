@@ -8,6 +8,7 @@ mod advice;
 mod candidates;
 mod closing;
 mod escape;
+mod long_token;
 mod modes;
 mod openers;
 mod repair;

@@ -2,12 +2,12 @@
 
 use super::candidates::{Candidates, STRING_BYTES};
 use super::closing::{self, Skip};
-use super::escape;
 use super::modes::LONG_MODE;
 use super::openers::{
     may_open_contextual, opens_endless_string, opens_for_a_string, opens_long_text,
 };
 use super::search::{Error, FAR, Horizons, Search};
+use super::{escape, long_token};
 use crate::input::edits::{Edit, EditKind, Piece};
 use crate::lexer::LexerState;
 use crate::plan::{Need, Phrase, Plan, TokenKind};
@@ -25,7 +25,7 @@ const MAX_STEPS: u64 = 80_000;
 
 /// An edit that takes the engine so many bytes further is believed, unless one that changes the
 /// nesting does better.
-const CONVINCING: u32 = 512;
+pub(super) const CONVINCING: u32 = 512;
 
 /// The steps for an error once an edit has got [`CONVINCING`] bytes past it. What stops that edit is
 /// mostly another mistake, which no rival would get past.
@@ -83,7 +83,8 @@ pub(super) fn best<'a>(search: &mut Search<'_, 'a>, error: &Error) -> Option<Edi
     }
     let (best, reach) = furthest(search, error, horizons, false).unzip();
     let skip = (reach < Some(horizons.far)).then(|| Skip::Until(reach.unwrap_or(u32::MAX)));
-    skip.and_then(|skip| closing::of_modes(search, error, skip, horizons))
+    long_token::ending(search, error, reach.unwrap_or(0))
+        .or_else(|| closing::of_modes(search, error, skip?, horizons))
         .or_else(|| {
             let is_soon_stuck = reach.is_some_and(|reach| reach - at.offset < STRING_BYTES as u32);
             escape::past_quote(search, error, Some(best.as_ref().filter(|_| is_soon_stuck)?))

@@ -451,6 +451,33 @@ fn three_quotes_that_are_never_closed_are_one_string() {
 }
 
 #[test]
+fn the_lines_of_a_string_or_comment_that_is_never_closed_are_one_error() {
+    let rules = r#"@skip BLANKS, COMMENT
+        N := [a-z]+  BLANKS := [ \r\n]+  COMMENT := "/*" (!"*/" .)* "*/"
+        S := "r"? "'''" (!"'''" .)* "'''" | !"'''" "'" [^'\n]* "'" | "[[" (!"]]" .)* "]]"
+        OPEN := "[[" @error("this string is not closed")
+        s := item*  item := N "=" (N (("/" | "*") N)* | S) ";"? | "{" item* "}""#;
+    let prose = "what it does\n\nand (how), if = is not\nset to one = or two";
+    for (engine, line_break) in ENGINES.into_iter().zip(["\n", "\r\n"].into_iter().cycle()) {
+        let parser = parser(engine, rules);
+        for (code, opener) in [("b = ", "'''"), ("b = ", "r'''"), ("b = ", "[["), ("", "/*")] {
+            let token = format!("{opener} {prose}").replace('\n', line_break);
+            // The input goes on, or is cut short inside the token.
+            for rest in [format!("{line_break}c = d; }} e = f;"), String::new()] {
+                let source = format!("{{ a = a; {code}{token}{rest}");
+                let (tree, errors) = recover(&parser, &source);
+                assert_eq!(errors.len(), 1, "{source:?} {tree}");
+                assert!(tree.contains(&format!("{token:?}")), "{source:?} {tree}");
+                assert_eq!(tree.contains(r#"(N "c") (N "d")"#), !rest.is_empty(), "{tree}");
+            }
+        }
+        // Where code follows the opener, a later mistake in it is still found.
+        let source = format!("a = [[\n{}d = = e;", "b = c;\n".repeat(5));
+        assert_eq!(recover(&parser, &source).1.len(), 2);
+    }
+}
+
+#[test]
 fn a_mistake_that_only_a_look_ahead_sees_costs_only_its_line() {
     let parser = peg(r#"N := [a-z]+  s := line*  line := &(N "=" N ";") N "=" N ";""#);
     let recovered = parser.parse_recovering("a = b;\nx = = = ;\nc = d;\ne = f;\ng = ;");
