@@ -12,6 +12,8 @@ use alloc::vec::Vec;
 
 /// A rival that gets past so many lines that are not blank, the error's own included, has read code.
 const LINES_OF_CODE: usize = 4;
+/// How many lines are tried as the token's last. Each trial may have to lex all the trivia after it.
+const MOST_LINES: usize = 1000;
 
 /// If a token at or shortly before `error` is never closed: an edit that ends it with the first line
 /// after which the input is sound, or else with the input. `reach` is how far the best rival gets.
@@ -34,15 +36,17 @@ pub(super) fn ending<'a>(
     if !pieces.is_empty() {
         edit.kind = EditKind::Replacement;
     }
-    let (start, error_start) = (edit.skipped.start, search.deletion(at).map(|it| it.skipped.start));
+    let start = edit.skipped.start;
+    let error_start = search.token(at).map_or(start, |it| it.token.span.start);
     let horizons = |search: &mut Search, edit: &Edit| {
         let near = search.enough(edit.to());
         Horizons { near, far: near.saturating_add(CONVINCING) }
     };
     let last = Some(source.len() as u32).filter(|length| length - start <= FAR);
-    let ends = line_ends(search, start, FAR as usize).chain(last);
-    let sound = ends.filter(|&end| error_start.is_none_or(|start| end > start)).find_map(|end| {
-        edit.skipped.end = end - u32::from(source[..end as usize].ends_with('\r'));
+    let ends = line_ends(search, start, FAR as usize).take(MOST_LINES).chain(last);
+    let ends = ends.map(|end| end - u32::from(source[..end as usize].ends_with('\r')));
+    let sound = ends.filter(|&end| end > error_start).find_map(|end| {
+        edit.skipped.end = end;
         with_closers(search, &edit, (&pieces, pieces.len()), horizons)
     });
     sound.or_else(|| {
