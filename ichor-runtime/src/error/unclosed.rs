@@ -58,6 +58,11 @@ pub(crate) fn needs_tree(error: &SyntaxError) -> bool {
     error.0.supplied.is_some()
 }
 
+/// Tells `error` that its repair has been taken back, so that the tree says nothing about it.
+pub(crate) fn forget_supplied(error: &mut SyntaxError) {
+    error.0.supplied = None;
+}
+
 /// Points `error` at the node of its recovered `tree` that lacks its end, if it shows one.
 pub(crate) fn point_at_node(error: &mut SyntaxError, tree: &Tree) {
     let details = &mut *error.0;

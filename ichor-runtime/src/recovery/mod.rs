@@ -6,21 +6,24 @@
 
 mod advice;
 mod candidates;
+mod cascade;
 mod closing;
 mod escape;
 mod long_token;
 mod modes;
 mod openers;
+mod regions;
 mod repair;
 mod search;
 
 use crate::SyntaxError;
-use crate::error::Reporter;
+use crate::error::{Reporter, unclosed};
 use crate::input::Input;
 use crate::input::failure::Failure;
 use crate::lexer::Cursor;
 use crate::tree::builder::TreeBuilder;
 use alloc::vec::Vec;
+use cascade::{History, Revision};
 use search::Search;
 
 /// The steps that an engine may take on trial without getting any further.
@@ -151,7 +154,7 @@ pub(crate) fn recover(input: &mut Input, mut first: Failure) -> Recovery {
     let (mut errors, mut is_truncated) = (Vec::new(), false);
     let advises_first = is_advised(input, &mut first);
     let search = search_toward(input, &mut first);
-    let mut first = Some(first);
+    let (mut first, mut history) = (Some(first), History::default());
     // `Err` holds what is still to be reported, if anything is.
     let edited = search.ok_or(None).and_then(|mut search| {
         while let Some(error) = search.next_error()? {
@@ -173,6 +176,20 @@ pub(crate) fn recover(input: &mut Input, mut first: Failure) -> Recovery {
             search.input.commit_edit(edit);
             if is_truncated {
                 break;
+            }
+            if let Some(Revision { cause, edit }) = history.push(&mut search, error) {
+                errors.truncate(cause.max(1));
+                reporter = Reporter::new(search.input).with_tree_later();
+                if cause == 0 {
+                    // The first error keeps the words in which a plain parse reports it.
+                    unclosed::forget_supplied(&mut errors[0]);
+                } else {
+                    let error = &history.errors[cause];
+                    let advice = advice::of_edit(&mut search, &edit, error.cursor());
+                    search.input.end_trial();
+                    errors.push(reporter.report(search.input, error.failure.clone(), advice));
+                }
+                search.input.commit_edit(edit);
             }
         }
         Ok(Edited::Whole)

@@ -89,6 +89,32 @@ impl<'s, 'a> Search<'s, 'a> {
         self.move_checkpoint_before(offset, 2 * WINDOW_BYTES, 0);
     }
 
+    /// Takes back all but the first `count` edits, and starts again from the beginning of the input.
+    pub fn restart_after(&mut self, count: usize) -> Option<()> {
+        self.engine = self.input.engine.recognizer(self.input, self.input.root)?;
+        self.input.keep_edits(count);
+        (self.checkpoint, self.uncounted) = (Cursor::default(), 0);
+        self.further.clear();
+        Some(())
+    }
+
+    /// Moves the checkpoint to so many `bytes` before `at` or else to the last edit, and gives its
+    /// drafted place.
+    pub fn approach_from(&mut self, at: Cursor, bytes: u32) -> Option<Cursor> {
+        self.input.end_trial();
+        let edits = self.input.edits();
+        self.move_checkpoint_before(edits.drafted(at.offset), bytes, edits.anchor().1)
+    }
+
+    /// As [`Self::approach_from`], and gives the places from there through `error`.
+    pub fn places_before(&mut self, at: Cursor, bytes: u32, error: Cursor) -> Option<Vec<Cursor>> {
+        let first = self.approach_from(at, bytes)?;
+        let end = error.moved_to(self.input.edits().drafted(error.offset));
+        let shift = error.offset.wrapping_sub(end.offset);
+        let places = self.walk(first, end, false)?.into_iter().chain([end]);
+        Some(places.map(|at| at.moved_to(at.offset.wrapping_add(shift))).collect())
+    }
+
     /// Moves the checkpoint to so many `bytes` before the drafted `offset`, but not before `anchor`.
     /// It stays further back if a long comment or string would leave only a few tokens between.
     fn move_checkpoint_before(
@@ -107,7 +133,7 @@ impl<'s, 'a> Search<'s, 'a> {
             {
                 return self.save_checkpoint(at, horizon);
             }
-            bytes = LONGEST_WINDOW.min(4 * bytes);
+            bytes = (4 * bytes).clamp(32, LONGEST_WINDOW);
         }
     }
 
@@ -144,24 +170,33 @@ impl<'s, 'a> Search<'s, 'a> {
         if let Some(first @ 1..) = places.len().checked_sub(length) {
             at = self.move_checkpoint(Cursor::at(places[first].offset))?;
         }
-        let mut window = Vec::new();
-        while at < stuck {
-            window.push(at);
+        let mut window = self.walk(at, stuck, true)?;
+        window.drain(..window.len().saturating_sub(length));
+        window.push(stuck.max(self.checkpoint));
+        Some(window)
+    }
+
+    /// The drafted places from the checkpoint `at` up to `end`, through which it takes the engine. If it
+    /// `saves`, each is a further checkpoint.
+    fn walk(&mut self, mut at: Cursor, end: Cursor, saves: bool) -> Option<Vec<Cursor>> {
+        let mut places = Vec::new();
+        while at < end {
+            places.push(at);
             // Which tokens there are may depend on the parser, so the engine is asked for each.
             let horizon = Cursor { state: LexerState(at.state.0 + 1), ..at };
             at = match self.engine.advance(self.input, horizon, u64::MAX) {
                 // A pattern that has failed may have looked past a pause, so there none is saved.
                 Progress::Paused(next) if next > at && !self.input.is_scannerless() => {
-                    self.further.push((next, self.engine.save_further()));
+                    if saves {
+                        self.further.push((next, self.engine.save_further()));
+                    }
                     next
                 }
                 Progress::Paused(_) => self.read_to(at, horizon)?,
                 _ => break,
             };
         }
-        window.drain(..window.len().saturating_sub(length));
-        window.push(stuck.max(self.checkpoint));
-        Some(window)
+        Some(places)
     }
 
     /// The drafted `at`, and the place after each later token.

@@ -477,6 +477,44 @@ fn the_lines_of_a_string_or_comment_that_is_never_closed_are_one_error() {
     }
 }
 
+/// A language in which a class's members are no statements, so that wrong nesting shows in each.
+const CLASSES: &str = r#"@skip BLANKS
+    N := [a-z]+  BLANKS := [ \t\r\n]+
+    s := (class | statement)*  class := "class" N "{" method* "}"  method := N "(" ")" block
+    block := "{" statement* "}"  statement := "if" N block | N "=" N ("+" N)* ";" | N "(" ")" ";""#;
+
+/// A class in which `middle` stands between sound methods, in the two usual ways of saving it.
+fn classes(middle: &str) -> [String; 2] {
+    let methods = "  sound() {\n    a = b;\n  }\n".repeat(12);
+    let source = format!("class c {{\n{methods}{middle}{methods}}}\nlast();\n");
+    [source.replace("  ", "\t").replace('\n', "\r\n"), source]
+}
+
+#[test]
+fn lost_lines_and_a_stray_closer_cause_no_cascade() {
+    let sum = format!("a = {}b;", "b + ".repeat(20));
+    let lost_heads = format!("      {sum}\n    }}\n    {sum}\n  }}\n");
+    let lost_if = format!("  f() {{\n      a = b;\n      }}\n    }}\n    {sum}\n    {sum}\n  }}\n");
+    let stray = format!("  f() {{\n    if a {{\n      }}\n      {sum}\n    }}\n  }}\n");
+    for parser in ENGINES.map(|engine| parser(engine, CLASSES)) {
+        for source in [&lost_heads, &lost_if, &stray].into_iter().flat_map(|it| classes(it)) {
+            let (tree, errors) = recover(&parser, &source);
+            assert_eq!(errors.len(), 1, "{errors:?} in {source}");
+            assert_eq!(tree.matches(r#"(method (N "sound")"#).count(), 24, "{tree}");
+        }
+    }
+}
+
+#[test]
+fn mistakes_in_neighbouring_lines_are_not_taken_for_a_cascade() {
+    let middle = format!("  f() {{\n{}  }}\n", "    a = b + + c + d + e;\n".repeat(40));
+    for parser in ENGINES.map(|engine| parser(engine, CLASSES)) {
+        for source in classes(&middle) {
+            assert_eq!(recover(&parser, &source).1.len(), 40);
+        }
+    }
+}
+
 #[test]
 fn a_mistake_that_only_a_look_ahead_sees_costs_only_its_line() {
     let parser = peg(r#"N := [a-z]+  s := line*  line := &(N "=" N ";") N "=" N ";""#);
