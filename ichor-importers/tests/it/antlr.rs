@@ -115,6 +115,8 @@ fn case_is_ignored_in_strings_and_sets_unless_a_rule_says_otherwise() {
         IF : 'if' ; N options { caseInsensitive = false; } : 'N' ; W : [a-z]+ ;
         WIDE : [\u0080-\uFFFF] ; WS : ~[a-z\u0080-\uFFFF] -> skip ;";
     assert_eq!(tokens(rules, "iF N n Ké"), "IF:iF N:N W:n W:K WIDE:é");
+    let quoted = "options { caseInsensitive = 'true'; } A : 'a' ; OTHER : . ;";
+    assert_eq!(tokens(quoted, "aA"), "A:a OTHER:A");
 }
 
 #[test]

@@ -170,7 +170,7 @@ impl Reader {
                 for (option, value) in options(cursor)? {
                     match option.text.as_str() {
                         "tokenVocab" => header.vocabulary = Some(value),
-                        "caseInsensitive" => header.ignore_case = value.text == "true",
+                        "caseInsensitive" => header.ignore_case = is_true(&value),
                         "superClass" => _ = self.marks.first_code.get_or_insert(option.span),
                         _ => {}
                     }
@@ -196,7 +196,7 @@ impl Reader {
         let own = if opens(cursor, "options") { options(cursor)? } else { Vec::new() };
         let has_options = !own.is_empty();
         let own = own.iter().rfind(|(option, _)| option.text == "caseInsensitive");
-        self.ignore_case = own.map_or(ignore_case, |(_, value)| value.text == "true");
+        self.ignore_case = own.map_or(ignore_case, |(_, value)| is_true(value));
         self.in_lexer = true;
         cursor.expect(":")?;
         let start = cursor.at();
@@ -291,6 +291,11 @@ fn value(cursor: &mut Cursor) -> Fallible<Name> {
         true => Err(cursor.expected("a value")),
         false => Ok(Name { text, span: cursor.end_item(start) }),
     }
+}
+
+/// Whether an option's `value` is the bare word `true`. ANTLR does not take it in quotes.
+fn is_true(value: &Name) -> bool {
+    value.text == "true" && value.span.range().len() == value.text.len()
 }
 
 /// Reads `name = value;` up to and with the closing brace.
