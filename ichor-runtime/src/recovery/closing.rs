@@ -89,14 +89,20 @@ pub(super) fn of_line<'a>(
     let mut ends = line_ends(search, skipping.skipped.start, LINES_REACH);
     let (own, after_all) = (ends.next()?, source.len() as u32 + 1);
     let is_near_end = after_all - own <= LINES_REACH as u32;
-    let far = ends.nth(1).or(is_near_end.then_some(after_all))?;
+    let far =
+        ends.nth(1).map(|end| before_break(source, end)).or(is_near_end.then_some(after_all))?;
     let reach = reach.unwrap_or_else(|| search.reach(rival, far, true));
     let is_bad = search.token(rival.from).is_some_and(|it| {
         search.input.is_lexical_error(it.token) && it.token.span == rival.skipped
     });
     let joins_lines = !is_bad && source[rival.skipped.range()].contains('\n');
     // What the rival has not got through may hold another mistake, and is not skipped.
-    (if joins_lines { reach >= own } else { (own + 1..far).contains(&reach) }).then_some(())?;
+    (if joins_lines {
+        reach >= before_break(source, own)
+    } else {
+        (own + 1..far).contains(&reach)
+    })
+    .then_some(())?;
     let horizons = |search: &mut Search, edit: &Edit| Horizons {
         near: search.enough(edit.to()).min(far),
         far: far.max(reach.min(after_all)),
@@ -164,7 +170,13 @@ pub(super) fn of_block<'a>(
 
 /// The end of so many lines from `at` on, or an offset past any if they are too long or too few.
 pub(super) fn after_lines(search: &Search, at: Cursor, count: usize) -> u32 {
-    line_ends(search, at.offset, count * LONGEST_LINE).nth(count - 1).unwrap_or(u32::MAX)
+    let end = line_ends(search, at.offset, count * LONGEST_LINE).nth(count - 1);
+    end.map_or(u32::MAX, |end| before_break(search.input.source, end))
+}
+
+/// The end of the text of a line that ends at `end`. An engine gets that far without the next line.
+pub(super) fn before_break(source: &str, end: u32) -> u32 {
+    end - u32::from(source[..end as usize].ends_with('\r'))
 }
 
 /// The offsets of the line feeds among so many bytes from `start` on.

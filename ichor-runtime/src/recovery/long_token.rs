@@ -2,7 +2,7 @@
 //!
 //! The lexer reads its text as code. Mended token by token, each of its lines would be an error.
 
-use super::closing::{line_ends, with_closers};
+use super::closing::{before_break, line_ends, with_closers};
 use super::escape;
 use super::repair::CONVINCING;
 use super::search::{Error, FAR, Horizons, Search};
@@ -44,7 +44,7 @@ pub(super) fn ending<'a>(
     };
     let last = Some(source.len() as u32).filter(|length| length - start <= FAR);
     let ends = line_ends(search, start, FAR as usize).take(MOST_LINES).chain(last);
-    let ends = ends.map(|end| end - u32::from(source[..end as usize].ends_with('\r')));
+    let ends = ends.map(|end| before_break(source, end));
     let sound = ends.filter(|&end| end > error_start).find_map(|end| {
         edit.skipped.end = end;
         with_closers(search, &edit, (&pieces, pieces.len()), horizons)
