@@ -23,15 +23,16 @@ const REVISIONS: usize = 32;
 #[derive(Default)]
 pub(super) struct History {
     pub errors: Vec<Error>,
-    /// The first of the errors that follow each other closely, and the first that may still be a cause.
+    /// The index of the first of the latest errors, which follow each other closely.
     chain_start: usize,
+    /// The index of the first error that may still be the cause of later ones.
     first_open: usize,
     /// The number of errors from which on a revision is due. It doubles while revisions fail.
     due: usize,
     revisions: usize,
 }
 
-/// An edit that mends the error with this index, and the later ones with it. It is not yet committed.
+/// An edit that mends the error at the index `cause`, and the later ones with it. It is not yet committed.
 pub(super) struct Revision<'a> {
     pub cause: usize,
     pub edit: Edit<'a>,
@@ -69,7 +70,7 @@ impl History {
         revision
     }
 
-    /// Makes the edits so far final.
+    /// Begins a chain with the next error. No earlier edit is taken back after that.
     fn start_chain(&mut self) {
         let next = self.errors.len();
         (self.chain_start, self.first_open, self.due) = (next, next, next + 1 + CONSEQUENCES);

@@ -25,14 +25,15 @@ struct Line {
     column: Column,
 }
 
-/// The place at which a region begins, and the offset of the line before which each of its ends lies.
+/// Regions that begin at one place. Each ends before the line that starts at one of the offsets `ends`.
 struct Regions {
     from: Cursor,
     ends: Vec<u32>,
 }
 
 /// The edit that skips least, and takes the engine from before `error` to `far`. It skips nothing
-/// from `last_end` on. The checkpoint stays before `former`, so that an edit there can still be made.
+/// from `last_end` on. `former` is the place of the edit that was taken back. The checkpoint stays
+/// before it, so that the caller can make that edit again.
 pub(super) fn least<'a>(
     search: &mut Search<'_, 'a>,
     (former, error): (Cursor, Cursor),
