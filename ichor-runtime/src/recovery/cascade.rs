@@ -9,6 +9,7 @@ use super::repair::CONVINCING;
 use super::search::{Error, Search};
 use crate::input::edits::Edit;
 use alloc::vec::Vec;
+use core::mem::replace;
 
 /// How many errors must go away with one edit, not counting those in the text that it skips.
 const CONSEQUENCES: usize = 3;
@@ -30,6 +31,9 @@ pub(super) struct History {
     /// The number of errors from which on a revision is due. It doubles while revisions fail.
     due: usize,
     revisions: usize,
+    /// For each error, the offset from which on no region's end has been tried for it. What has failed
+    /// to mend some errors cannot mend more.
+    untried_from: Vec<u32>,
 }
 
 /// An edit that mends the error at the index `cause`, and the later ones with it. It is not yet committed.
@@ -47,6 +51,7 @@ impl History {
             self.start_chain();
         }
         self.errors.push(error);
+        self.untried_from.push(0);
         let (count, input) = (self.errors.len(), &search.input);
         let is_due = count >= self.due;
         let is_possible = input.given.is_none()
@@ -58,6 +63,7 @@ impl History {
         match &revision {
             Some(revision) => {
                 self.errors.truncate(revision.cause + 1);
+                self.untried_from.truncate(revision.cause + 1);
                 self.start_chain();
             }
             None => {
@@ -77,7 +83,7 @@ impl History {
     }
 
     /// Tries each open error as the cause. If none is, the edits are as they were.
-    fn revise<'a>(&self, search: &mut Search<'_, 'a>) -> Option<Revision<'a>> {
+    fn revise<'a>(&mut self, search: &mut Search<'_, 'a>) -> Option<Revision<'a>> {
         let offset = |index: usize| self.errors[index].cursor().offset;
         let first_consequence = self.errors.len() - CONSEQUENCES;
         let causes = self.first_open..first_consequence.min(self.first_open + CAUSES);
@@ -89,10 +95,13 @@ impl History {
         search.restart_after(self.first_open)?;
         for (cause, former) in (self.first_open..).zip(former) {
             let at = self.errors[cause].cursor();
-            if causes.contains(&cause)
-                && let Some(edit) = regions::least(search, (former.from, at), last_end, far)
-            {
-                return Some(Revision { cause, edit });
+            if causes.contains(&cause) {
+                let first_end = replace(&mut self.untried_from[cause], last_end.saturating_add(1));
+                if let Some(edit) =
+                    regions::least(search, (former.from, at), first_end..=last_end, far)
+                {
+                    return Some(Revision { cause, edit });
+                }
             }
             search.input.commit_edit(former);
         }
