@@ -28,6 +28,13 @@ impl CharSet {
         if name.contains(['{', '}']) {
             return None;
         }
+        // The regex library has no table of surrogates, since none of them is a character.
+        let loose = name.to_ascii_lowercase().replace(['_', '-', ' '], "");
+        if let ("gc" | "generalcategory", "cs" | "surrogate") =
+            loose.split_once('=').unwrap_or(("gc", &loose))
+        {
+            return Some(Self::default());
+        }
         match regex_syntax::parse(&format!(r"\p{{{name}}}")).ok()?.kind() {
             HirKind::Class(Class::Unicode(class)) => Some(Self::from_class(class)),
             HirKind::Literal(bytes) => {

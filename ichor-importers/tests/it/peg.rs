@@ -41,6 +41,7 @@ fn peggy_counts() {
 fn peggy_matches_characters_where_javascript_matches_pairs() {
     peggy(r"a = [\u0080-\uFFFF]+").decides(&["é😀"], &["e"]);
     peggy(r"a = [\uD83D] [\uDE00-\uDE01] '\uD83D\uDE02'").decides(&["😁😂"], &["😂😂"]);
+    peggy(r"a = [^\p{Cs}x] [\p{General_Category=Surrogate}y]").decides(&["😀y"], &["xy", "a😀"]);
     peggy(r"a = [\p{Lu}\u{1F600}]u").decides(&["É", "😀"], &["é"]);
     peggy(r"a = [\uDC00-\uDFFF]").refused(&["half a character"]);
 }

@@ -241,7 +241,6 @@ pub fn built_in(name: &str, span: Span) -> Option<Expr> {
         "ASCII_ALPHA_UPPER" => &[('A', 'Z')],
         "ASCII_ALPHA" => &[('a', 'z'), ('A', 'Z')],
         "ASCII_ALPHANUMERIC" => &[('a', 'z'), ('A', 'Z'), ('0', '9')],
-        "SURROGATE" => &[],
         _ => return Some(exprs::class(unicode_property(name)?, span)),
     };
     Some(exprs::class(CharSet::from_ranges(ranges.to_vec()), span))
