@@ -4,6 +4,7 @@ use crate::input;
 use crate::load::GrammarOptions;
 use crate::output::{self, Status};
 use ichor::Grammar;
+use ichor_runtime::internal::all_tokens;
 use ichor_runtime::internal::bytes::QuotedBytes;
 use ichor_runtime::{LineIndex, Report, visible};
 use std::fmt::Write;
@@ -62,13 +63,9 @@ fn of_grammar(grammar: &Grammar) -> anyhow::Result<Status> {
 fn of_file(grammar: &Grammar, path: &Path) -> anyhow::Result<Status> {
     let parser = grammar.compile()?;
     let contents = input::Contents::read(&parser, path)?;
-    let tokens = match parser.tokenize_bytes(contents.bytes()) {
-        Ok(tokens) => tokens,
-        Err(error) => {
-            output::report([error.report().path(input::name(path))]);
-            return Ok(Status::after(&error));
-        }
-    };
+    let mut tokens = Vec::new();
+    let outcome = all_tokens(&parser, contents.bytes())
+        .and_then(|mut all| all.try_for_each(|token| token.map(|token| tokens.push(token))));
     let source = match &contents {
         input::Contents::Text(text) => text.clone(),
         // Columns count bytes.
@@ -84,7 +81,9 @@ fn of_file(grammar: &Grammar, path: &Path) -> anyhow::Result<Status> {
         writeln!(out, "{position:7} {range:10} {kind:12} {text}{skipped}")?;
     }
     output::print(&out)?;
-    Ok(Status::Success)
+    let Err(error) = outcome else { return Ok(Status::Success) };
+    output::report([error.report().path(input::name(path))]);
+    Ok(Status::after(&error))
 }
 
 fn skipped(is_trivia: bool) -> &'static str {

@@ -5,6 +5,7 @@
 
 pub use crate::document::{Reuse, reuse_of};
 pub use crate::input::Engine;
+pub use crate::parse::bytes::all_tokens;
 pub use crate::parse::hooks::{attempt, fall_back, with_segment_bytes};
 pub use crate::parse::parser::parser;
 pub use crate::stream::held_by;

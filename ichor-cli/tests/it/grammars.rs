@@ -54,7 +54,8 @@ fn tokens_of_a_grammar_and_of_a_file() {
         words.join(" "),
         r#"1:1 0..2 NUMBER "12" 1:3 2..3 SPACE "\n" (skipped) 2:1 3..4 "+" "+""#
     );
-    sandbox.feed("tokens sum.aether -", "1 ?").exits(1).says("<stdin>:1:3");
+    let stopped = sandbox.feed("tokens sum.aether -", "1? 2").exits(1).says("<stdin>:1:2");
+    assert_eq!(Vec::from_iter(stopped.out.split_whitespace()), ["1:1", "0..1", "NUMBER", "\"1\""]);
 }
 
 #[test]

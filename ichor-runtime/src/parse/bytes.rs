@@ -3,7 +3,7 @@
 use crate::system::vector::ascii_prefix;
 use crate::text::bytes::Decoded;
 use crate::tree::SourceCache;
-use crate::{Lexeme, Parser, Recovered, Setup, SyntaxError, Tree};
+use crate::{Lexeme, Parser, Recovered, Setup, SyntaxError, Tokens, Tree};
 use alloc::vec::Vec;
 
 impl Parser {
@@ -36,12 +36,17 @@ impl Parser {
     /// # Errors
     /// The first bytes that no token matches, or the first `@error` token.
     pub fn tokenize_bytes<'s>(&'s self, bytes: &'s [u8]) -> Result<Vec<Lexeme<'s>>, SyntaxError> {
-        let setup = self.setup();
-        match setup.as_text(bytes)? {
-            Some(text) => setup.tokenize(text),
-            None => crate::Tokens::of_bytes(&setup, bytes, true).collect(),
-        }
+        all_tokens(self, bytes)?.collect()
     }
+}
+
+/// The tokens of [`Parser::tokenize_bytes`] one by one, so that those before an error can be shown.
+pub fn all_tokens<'s>(parser: &'s Parser, bytes: &'s [u8]) -> Result<Tokens<'s>, SyntaxError> {
+    let setup = parser.setup();
+    Ok(match setup.as_text(bytes)? {
+        Some(text) => Tokens::new(&setup, text, true),
+        None => Tokens::of_bytes(&setup, bytes, true),
+    })
 }
 
 impl Setup<'_> {
