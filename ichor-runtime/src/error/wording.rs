@@ -329,10 +329,10 @@ impl Reporter {
             details.label = if string.is_closed {
                 String::new()
             } else {
-                format!(
-                    "no closing {} follows",
-                    names::without_article(&names::of_text(string.quote))
-                )
+                // The search for a single quote has stopped at the end of the line.
+                let extent = if string.quote.len() == 1 { " on this line" } else { "" };
+                let quote = names::of_text(string.quote);
+                format!("no closing {} follows{extent}", names::without_article(&quote))
             };
             return Details { expected, ..details };
         }

@@ -214,3 +214,10 @@ fn abbreviated_names_read_as_english() {
         assert_eq!(error.message(), format!("expected {noun}, found end of input"));
     }
 }
+
+#[test]
+fn a_string_is_said_to_lack_its_quote_only_on_its_line() {
+    let parser = peg(r#"TEXT := "'" [^'\n]* "'"  s := TEXT"#);
+    let error = parser.parse("'a\nb'").unwrap_err().to_string();
+    assert!(error.contains("follows on this line"), "{error}");
+}
