@@ -233,6 +233,10 @@ impl Reporter {
                     "too many combinations of remembered texts have been tried",
                 )
             },
+            Failure::TooManyColumns(span) => Details {
+                help: Some("let alternatives that begin alike agree on `@indent`".into()),
+                ..error(ErrorKind::Limit, span, "too many reference columns have been tried")
+            },
             Failure::TooLong => error(ErrorKind::Limit, nowhere, "the input is 4 GiB or longer"),
             Failure::TooManyNodes => error(
                 ErrorKind::Limit,

@@ -55,6 +55,8 @@ pub enum FallBack {
     Mismatch,
     /// It has read the same text too many times.
     Backtracking,
+    /// It is reading long lists again, which an engine can step over.
+    Rereading,
     /// The input nests too deep for the stack that it had.
     Stack,
     /// The input nests nearly as deep as the options allow.

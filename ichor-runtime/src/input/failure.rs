@@ -34,6 +34,8 @@ pub enum Failure {
     TooAmbiguous { rule: RuleId, span: Span },
     /// `peg` has tried too many combinations of remembered texts.
     TooManyTexts(Span),
+    /// `peg` has tried the same text under too many reference columns.
+    TooManyColumns(Span),
     /// The ANTLR token that starts here can be read in too many ways.
     TooManyReadings(Span),
     /// Tokens that recall a text have read too much in vain.
@@ -114,6 +116,7 @@ impl Failure {
         match self {
             Self::TooDeep(span)
             | Self::TooManyTexts(span)
+            | Self::TooManyColumns(span)
             | Self::TooManyReadings(span)
             | Self::TooMuchRecalling(span)
             | Self::TooAmbiguous { span, .. }

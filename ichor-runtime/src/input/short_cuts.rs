@@ -75,7 +75,7 @@ impl ShortCuts {
     pub fn knowing(known: Vec<Segment>, turns: Vec<(List, Span)>, seen: u32, spacing: u32) -> Self {
         let mut short_cuts = Self { known, spacing: Some(spacing), ..Self::default() };
         short_cuts.walked.insert(Walked::default()).earlier = turns;
-        short_cuts.learn(Report { segments: Vec::new(), examined: seen });
+        short_cuts.learn(Report { examined: seen, ..Report::default() });
         short_cuts
     }
 
@@ -272,7 +272,7 @@ impl Input<'_> {
         let wasted = report.examined.saturating_sub(end.offset + 2 * LOOK_AHEAD as u32);
         let short_cuts = &mut self.short_cuts;
         short_cuts.futile = end.offset..end.offset + wasted / SPEED_RATIO;
-        short_cuts.debt += i64::from(seen.min(report.examined - offset));
+        short_cuts.debt += i64::from(seen.min(report.examined - offset)) + report.lost_fuel as i64;
         if has_window {
             short_cuts.insert(report.segments);
         } else {

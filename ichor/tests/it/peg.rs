@@ -35,6 +35,17 @@ fn ten_million_brackets_are_refused_at_the_limit() {
 }
 
 #[test]
+fn text_that_is_tried_under_too_many_reference_columns_meets_a_limit() {
+    let parser = peg(r#"s := atom+  atom := "a" | "(" @indent s ";" ")" | "(" s ")""#);
+    let tree =
+        parser.parse(&nested("(a ", "a", ")", 150)).map(|it| it.root().descendants().count());
+    assert_eq!(tree.unwrap(), 151 + 301);
+    let error = parser.parse(&nested("(a ", "a", ")", 3000)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit);
+    assert_eq!(error.message(), "too many reference columns have been tried");
+}
+
+#[test]
 fn the_nesting_limit_is_an_option() {
     let json = peg(JSON);
     let mut setup = json.setup().options(Options::new().with_max_depth(3));

@@ -38,7 +38,7 @@ fn generated_code_does_not_fall_back_on_valid_input() {
             let reason = fall_back(&mut generated.setup(), input);
             let is_conflict = reason == Some(FallBack::Conflict) && text.contains("@engine glr");
             // A random grammar may be one that reads its input again and again.
-            let is_hard = reason == Some(FallBack::Backtracking);
+            let is_hard = matches!(reason, Some(FallBack::Backtracking | FallBack::Rereading));
             assert!(reason.is_none() || is_conflict || is_hard, "{reason:?}: {input:?} in\n{text}");
             (valid, fallen) = (valid + 1, fallen + usize::from(is_hard));
         }

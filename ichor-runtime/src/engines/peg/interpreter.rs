@@ -1,7 +1,7 @@
 //! Runs a program.
 
 use super::furthest::{Furthest, Tried};
-use super::memo::{Key, Memo, Reported, Success};
+use super::memo::{Key, Memo, Misses, Reported, Success};
 use super::stack::{Frame, Stack};
 use super::{Address, Instruction, Program, RoutineId};
 use crate::Span;
@@ -18,9 +18,8 @@ use alloc::boxed::Box;
 use core::cmp::Ordering;
 use core::mem;
 
-/// Each combination of remembered texts has its own entries in the memo. These bound their number.
-const FREE_MISSES: usize = 1 << 20;
-const MISSES_PER_BYTE: usize = 64;
+/// Reference columns up to this one are too few to need the bound of [`Misses`].
+const FREE_COLUMNS: u32 = 256;
 
 /// The state that is not on the stack.
 #[derive(Clone, Copy)]
@@ -63,8 +62,8 @@ pub(super) struct Interpreter {
     pub memo: Memo,
     /// The token that was taken last.
     last_token: Span,
-    /// How often the memo had no answer while texts were remembered.
-    misses_with_texts: usize,
+    /// How often the memo had no answer while texts were remembered, or the reference was past [`FREE_COLUMNS`].
+    misses: Misses,
     pub log: Log,
     pub furthest: Furthest,
     /// The furthest cursor that it has been at.
@@ -104,7 +103,7 @@ impl Interpreter {
             stack: Stack::default(),
             memo: Memo::new(program.code.len()),
             last_token: Span::default(),
-            misses_with_texts: 0,
+            misses: Misses::default(),
             log: Log::default(),
             furthest: Furthest::at(cursor),
             reached: cursor,
@@ -501,17 +500,17 @@ impl Interpreter {
     }
 
     fn recall(&mut self, input: &mut Input, end: Address) -> Result<(), Stop> {
-        let Registers { cursor, edge, texts, .. } = self.registers;
+        let Registers { cursor, edge, texts, indent, .. } = self.registers;
         match self.memo.get(self.key(end, cursor, edge, texts)) {
             None => {
                 // A cursor that is more than its place holds pest's stack of texts.
-                self.misses_with_texts += usize::from(texts.0 > 0 || cursor.place() != cursor);
-                if self.misses_with_texts
-                    > FREE_MISSES.saturating_add(input.source.len().saturating_mul(MISSES_PER_BYTE))
+                let has_texts = texts.0 > 0 || cursor.place() != cursor;
+                if (has_texts || indent.characters > FREE_COLUMNS)
+                    && !self.misses.add(cursor.offset)
                 {
-                    return Err(Stop::Aborted(
-                        Failure::TooManyTexts(input.next(cursor).token.span).into(),
-                    ));
+                    let limit =
+                        if has_texts { Failure::TooManyTexts } else { Failure::TooManyColumns };
+                    return Err(Stop::Aborted(limit(input.next(cursor).token.span).into()));
                 }
                 let (events, generation) = (self.log.len(), self.memo.generation);
                 // Void frames of earlier turns go, or each trial of a repair would pop all of a list's.

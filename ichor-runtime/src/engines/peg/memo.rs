@@ -39,6 +39,28 @@ pub(super) struct Success {
     pub events: Events,
 }
 
+/// Each combination of remembered texts has its own entries, and so has each reference column. This
+/// bounds their number by the length of the text that they lie in.
+#[derive(Default)]
+pub(super) struct Misses {
+    count: usize,
+    /// The least and the greatest offset of one.
+    offsets: Option<(u32, u32)>,
+}
+
+impl Misses {
+    const FREE: usize = 1 << 20;
+    const PER_BYTE: usize = 64;
+
+    /// Counts one at `offset`, and tells whether that is within the bound.
+    pub fn add(&mut self, offset: u32) -> bool {
+        let (first, last) = self.offsets.get_or_insert((offset, offset));
+        (*first, *last) = (offset.min(*first), offset.max(*last));
+        self.count += 1;
+        self.count.saturating_sub(Self::FREE) / Self::PER_BYTE <= (*last - *first) as usize
+    }
+}
+
 struct Entry {
     key: Key,
     result: Option<Success>,

@@ -94,7 +94,7 @@ impl Machine<'_> {
         notes.reread = (if notes.reread.1 == self.reached { reread } else { 0 }, self.reached);
         let allowed = SPARE_REREADING.max((self.reached - self.start.offset as usize) / 2);
         if notes.reread.0 > allowed && self.fuel < isize::MAX / 4 {
-            self.give_up(FallBack::Backtracking, at);
+            self.give_up(FallBack::Rereading, at);
         }
     }
 

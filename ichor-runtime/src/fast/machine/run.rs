@@ -28,6 +28,8 @@ pub(crate) struct Report {
     pub segments: Vec<Segment>,
     /// The offset after the last byte that it may have depended on.
     pub examined: u32,
+    /// The fuel that it has used, if it has run out.
+    pub lost_fuel: usize,
 }
 
 impl Report {
@@ -200,7 +202,14 @@ impl<'m> Machine<'m> {
 
     /// What the run has found out.
     pub(crate) fn report(&mut self) -> Report {
-        Report { segments: self.take_segments(), examined: self.examined(0) }
+        let lost_fuel = match self.fall_back {
+            Some(FallBack::Backtracking) => {
+                let read = self.earned.saturating_sub(self.start.offset as usize);
+                read.saturating_mul(super::REREADS).saturating_add_signed(SPARE_FUEL)
+            }
+            _ => 0,
+        };
+        Report { segments: self.take_segments(), examined: self.examined(0), lost_fuel }
     }
 
     /// The offset after the last byte that the run may have depended on, if it is now at `at`.
