@@ -333,7 +333,7 @@ impl Reporter {
             details.label = if string.is_closed {
                 String::new()
             } else {
-                // The search for a single quote has stopped at the end of the line.
+                // Unless the quote is tripled, its partner has been sought only on its own line.
                 let extent = if string.quote.len() == 1 { " on this line" } else { "" };
                 let quote = names::of_text(string.quote);
                 format!("no closing {} follows{extent}", names::without_article(&quote))

@@ -31,8 +31,8 @@ pub(super) struct History {
     /// The number of errors from which on a revision is due. It doubles while revisions fail.
     due: usize,
     revisions: usize,
-    /// For each error, the offset from which on no region's end has been tried for it. What has failed
-    /// to mend some errors cannot mend more.
+    /// For each error, the least offset that has not been tried as the end of a region to skip. A region
+    /// that has failed to mend a few errors cannot mend those and later ones.
     untried_from: Vec<u32>,
 }
 

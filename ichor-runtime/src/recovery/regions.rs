@@ -53,7 +53,8 @@ struct DeadEnd {
 }
 
 impl DeadEnd {
-    /// Whether a trial must fail too that goes on at `line`, whose first token is of the kind `first`.
+    /// Whether a trial that goes on at `line`, whose first token is of the kind `first`, is expected to
+    /// fail in the same way.
     fn rules_out(&self, nesting: Nesting, line: Line, first: Option<TokenKind>) -> bool {
         self.nesting == nesting
             && (line.start < self.reach || first.is_some() && first == self.rejected)

@@ -39,12 +39,14 @@ pub(super) struct Success {
     pub events: Events,
 }
 
-/// Each combination of remembered texts has its own entries, and so has each reference column. This
-/// bounds their number by the length of the text that they lie in.
+/// A count of look-ups that the memo could not answer, bounded by the length of the text that they span.
+///
+/// Each combination of remembered texts has its own entries, and so has each reference column, so
+/// without a bound the memo could grow much faster than the input.
 #[derive(Default)]
 pub(super) struct Misses {
     count: usize,
-    /// The least and the greatest offset of one.
+    /// The least and the greatest offset of a miss.
     offsets: Option<(u32, u32)>,
 }
 
@@ -52,7 +54,7 @@ impl Misses {
     const FREE: usize = 1 << 20;
     const PER_BYTE: usize = 64;
 
-    /// Counts one at `offset`, and tells whether that is within the bound.
+    /// Counts a miss at `offset`, and tells whether the count is within the bound.
     pub fn add(&mut self, offset: u32) -> bool {
         let (first, last) = self.offsets.get_or_insert((offset, offset));
         (*first, *last) = (offset.min(*first), offset.max(*last));
