@@ -1,7 +1,7 @@
 //! The places where a grammar's own code decides something, which a program must supply in Rust.
 
 use ichor_ir::{
-    CallbackKey, Code, Diagnostic, Expr, ExprKind, Grammar, NativeRole, Severity, Span,
+    CallbackKey, Code, Diagnostic, Expr, ExprKind, Grammar, NativeRole, Severity, SharedSort, Span,
 };
 
 use crate::rule_graph::Rules;
@@ -37,7 +37,7 @@ pub fn note(grammar: &Grammar, is_imported: impl Fn(Span) -> bool) -> Option<Dia
         places.extend(token.refine.iter().map(|it| (token.name.span, call("refine", &it.key))));
     }
     places.retain(|place| is_imported(place.0));
-    places.sort();
+    places.shared_sort();
     places.dedup();
     let (first, count) = (places.first()?.0, places.len());
     let message = match count {

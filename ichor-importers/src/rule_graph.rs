@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ichor_ir::{Diagnostic, Expr, ExprKind, Name, Rule, Span};
+use ichor_ir::{Diagnostic, Expr, ExprKind, Name, Rule, SharedSort, Span};
 use indexmap::IndexMap;
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -55,7 +55,7 @@ impl Rules {
     /// The rules in the order of their definitions, with each added rule after its origin.
     pub fn into_vec(self) -> Vec<Rule> {
         let mut rules: Vec<Rule> = self.by_name.into_values().collect();
-        rules.sort_by_key(|rule| rule.name.span);
+        rules.shared_sort_by_key(|rule| rule.name.span);
         rules
     }
 
@@ -90,7 +90,7 @@ impl Rules {
             }
         }
         if !errors.is_empty() {
-            errors.sort_by_key(|error| error.span);
+            errors.shared_sort_by_key(|error| error.span);
             report.append(&mut errors);
             return None;
         }

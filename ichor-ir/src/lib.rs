@@ -8,6 +8,7 @@ mod diagnostic;
 mod expr;
 mod grammar;
 mod limits;
+mod sort;
 mod source;
 mod style;
 
@@ -22,5 +23,6 @@ pub use grammar::{
     YaccSettings,
 };
 pub use limits::Limits;
+pub use sort::SharedSort;
 pub use source::{ExpansionId, FileId, SourceFile, Sources, Span};
 pub use style::Style;

@@ -1,6 +1,6 @@
 //! A grammar's problems, and how they are shown.
 
-use ichor_ir::{Diagnostic, FileId, Severity, Sources};
+use ichor_ir::{Diagnostic, FileId, Severity, SharedSort, Sources};
 use ichor_runtime::{Excerpt, LineIndex, Report};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,7 +17,7 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     pub(crate) fn new(sources: Arc<Sources>, mut list: Vec<Diagnostic>) -> Self {
-        list.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
+        list.shared_sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
         list.dedup();
         Self { sources, list }
     }
@@ -43,7 +43,7 @@ impl Diagnostics {
             self.sources.iter().map(|(id, file)| (id, LineIndex::new(&file.text))).collect();
         let mut shown: Vec<_> = self.list.iter().collect();
         if shown.len() > MOST_SHOWN {
-            shown.sort_by_key(|diagnostic| diagnostic.severity);
+            shown.shared_sort_by_key(|diagnostic| diagnostic.severity);
         }
         let left_out = shown.len().saturating_sub(MOST_SHOWN);
         let count = (left_out > 0).then(|| Report::remark(format!("and {left_out} more")));

@@ -2,7 +2,7 @@
 
 pub mod lex_file;
 
-use ichor_ir::{Engine, Expr, Name, Rule, Span, Style, Token, YaccSettings};
+use ichor_ir::{Engine, Expr, Name, Rule, SharedSort, Span, Style, Token, YaccSettings};
 
 use crate::cursor::Cursor;
 use crate::exprs;
@@ -103,7 +103,7 @@ impl Document {
             text[..at].bytes().rev().take(200).position(|byte| byte == b'\n').unwrap_or(at)
         };
         let mut written: Vec<_> = self.definitions.iter_mut().collect();
-        written.sort_by_key(|definition| definition.rule.name.span.start);
+        written.shared_sort_by_key(|definition| definition.rule.name.span.start);
         let start_of = |definition: &Definition| definition.rule.name.span.range().start;
 
         let first = written.first().map_or(text.len(), |definition| start_of(definition));

@@ -3,7 +3,7 @@
 //! To flex, the context in `body/context` counts towards the longest match, and a look-ahead in a
 //! token does not. The two agree where no rule can read on into the context.
 
-use ichor_ir::{Expr, ExprKind};
+use ichor_ir::{Expr, ExprKind, SharedSort};
 
 use super::patterns::{Characters, overlap};
 use crate::document::lex_file::{LexRule, Outcome, Pattern};
@@ -41,7 +41,7 @@ pub fn settle(rules: &mut [LexRule]) {
             action.outcome = Outcome::Undecided;
         }
     }
-    rules.sort_by_key(|rule| rule.pattern.context.is_none());
+    rules.shared_sort_by_key(|rule| rule.pattern.context.is_none());
 }
 
 /// The body of a pattern's token.

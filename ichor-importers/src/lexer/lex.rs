@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use ichor_ir::{
     CallbackKey, CharSet, Expr, ExprKind, Grammar, Keywords, Literal, Mode, ModeMove, Name, Refine,
-    Span, Style, Token, TokenBody,
+    SharedSort, Span, Style, Token, TokenBody,
 };
 use indexmap::IndexMap;
 
@@ -318,7 +318,7 @@ impl Maker<'_> {
         let is_terminal = |token: &&Token| token.renamed_to.is_none() && token.name.text != ERROR;
         let terminals = self.terminals.values().filter(is_terminal).map(|token| &token.name.text);
         let mut plain: Vec<&String> = terminals.chain(&self.direct).collect();
-        plain.sort_unstable();
+        plain.shared_sort();
         let name = |text: &String| Name { text: text.clone(), span };
         let mut picks: Vec<Name> = plain.into_iter().map(name).collect();
         let is_mentioned = |pick: &&Name| {

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use ichor_ir::{
-    Expr, ExprKind, Name, Span, Token, TokenBody, YaccAssociativity, YaccLevel, YaccSettings,
+    Expr, ExprKind, Name, SharedSort, Span, Token, TokenBody, YaccAssociativity, YaccLevel,
+    YaccSettings,
 };
 use indexmap::IndexMap;
 
@@ -130,7 +131,7 @@ impl Reader {
             }
         };
         let levels = &mut self.settings.levels;
-        levels.sort_by_key(|level| level.rank);
+        levels.shared_sort_by_key(|level| level.rank);
         let mut level_of = HashMap::new();
         for (index, level) in levels.iter_mut().enumerate() {
             let names = level.tokens.iter().flat_map(exprs::calls);

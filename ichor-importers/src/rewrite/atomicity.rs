@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ichor_ir::{Count, Expr, ExprKind, Name, Rule, Span, Token, TokenBody};
+use ichor_ir::{Count, Expr, ExprKind, Name, Rule, SharedSort, Span, Token, TokenBody};
 use indexmap::IndexMap;
 
 use crate::document::{Atomicity, Document};
@@ -82,7 +82,7 @@ pub fn specialise_by_atomicity(rules: &mut Rules, documents: &[Document]) -> Vec
             specialiser.start_from(rule);
         }
     }
-    specialiser.tokens.sort_by_key(|token| token.name.span);
+    specialiser.tokens.shared_sort_by_key(|token| token.name.span);
     specialiser.tokens
 }
 

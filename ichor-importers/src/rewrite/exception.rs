@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ichor_ir::{Code, Diagnostic, Expr, ExprKind, Limits, Rule, Span};
+use ichor_ir::{Code, Diagnostic, Expr, ExprKind, Limits, Rule, SharedSort, Span};
 use indexmap::IndexSet;
 
 use super::automaton::Automaton;
@@ -52,7 +52,8 @@ pub fn work_out_exceptions(rules: &mut Rules, limits: &Limits) -> Vec<Fault> {
     let owners: std::collections::HashMap<String, String> = exceptions.iter().cloned().collect();
     // Those that the root needs go first, so that the others cannot use up their budget.
     let reached = rules.reached_from(rules.by_name.get_index_of(&rules.root.text));
-    exceptions.sort_by_key(|(name, _)| rules.by_name.get_index_of(name).map(|it| !reached[it]));
+    exceptions
+        .shared_sort_by_key(|(name, _)| rules.by_name.get_index_of(name).map(|it| !reached[it]));
     let states = limits.automaton_states;
     let mut budget = Budget { steps: states.saturating_mul(200), states };
     let mut faults = Vec::new();

@@ -37,7 +37,7 @@ use crate::front::model::{ExprKind, Model};
 use crate::tables::{Compiled, Optimise};
 use dispatch::Dispatch;
 use facts::FactTable;
-use ichor_ir::Engine;
+use ichor_ir::{Engine, SharedSort};
 use ichor_runtime::internal::fast::QuickTokens;
 use ichor_runtime::internal::plan::{
     CallbackRole, ListId, ModeId, ModeMove, PatternId, RuleId, TokenKind,
@@ -336,7 +336,7 @@ impl FastPlan {
         }
         let calls = inline::call_graph(&self.procedures, |_| true);
         let mut used: Vec<_> = calls.reachable_from(roots).into_iter().collect();
-        used.sort_unstable();
+        used.shared_sort();
         used
     }
 }

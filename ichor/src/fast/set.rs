@@ -1,6 +1,6 @@
 //! Sets of look-aheads.
 
-use ichor_ir::CharSet;
+use ichor_ir::{CharSet, SharedSort};
 use ichor_runtime::internal::fast::ByteSet;
 use std::ops::Range;
 
@@ -40,7 +40,7 @@ impl Set {
     /// The union of `ranges`, which are not empty and may come in any order.
     pub fn of_ranges(size: usize, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
         let mut ranges = Vec::from_iter(ranges);
-        ranges.sort_unstable_by_key(|range| range.start);
+        ranges.shared_sort_by_key(|range| range.start);
         let mut edges = Vec::new();
         for Range { start, end } in ranges {
             match edges.last_mut() {

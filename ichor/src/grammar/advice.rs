@@ -4,7 +4,7 @@ use super::{Grammar, with_stack};
 use crate::front::analysis::{self, Measure, Smallest};
 use crate::front::model::{Expr, ExprKind, Matcher, Model};
 use crate::tables::{Compiled, Optimise};
-use ichor_ir::{Count, Engine, Lexing, Style};
+use ichor_ir::{Count, Engine, Lexing, SharedSort, Style};
 use ichor_runtime::internal::error::{Cause, cause};
 use ichor_runtime::internal::plan::KindClass;
 use ichor_runtime::{ErrorKind, SyntaxError, visible};
@@ -154,14 +154,14 @@ fn put_longer_first(model: &mut Model) {
     }
     let smallest = Smallest::new(model, Measure::Input);
     for rule in &mut model.rules {
-        rule.branches.sort_by_cached_key(|branch| {
+        rule.branches.shared_sort_by_key(|branch| {
             let operand = u64::from(branch.right.is_some());
             (branch.level, Reverse(length(&branch.body, &smallest).saturating_add(operand)))
         });
         let mut pending: Vec<_> = rule.branches.iter_mut().map(|branch| &mut branch.body).collect();
         while let Some(expr) = pending.pop() {
             if let ExprKind::Choice(items) = &mut expr.kind {
-                items.sort_by_cached_key(|item| Reverse(length(item, &smallest)));
+                items.shared_sort_by_key(|item| Reverse(length(item, &smallest)));
             }
             pending.extend(expr.children_mut());
         }

@@ -2,7 +2,7 @@
 
 use crate::front::model::{Branch, Expr, ExprKind, Matcher, Model, Rule, Terminal};
 use crate::tables::peg::Guards;
-use ichor_ir::{Associativity, YaccAssociativity};
+use ichor_ir::{Associativity, SharedSort, YaccAssociativity};
 use ichor_runtime::internal::plan::{KindId, Need, Nonassoc, Phrase, RuleId, Table};
 use indexmap::IndexMap;
 use std::cmp::Reverse;
@@ -44,7 +44,7 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
     let display_name = |id: RuleId| model.schema.rules.get(id.index())?.display_name.as_deref();
     let has_name = |&id: &RuleId| !model.rule(id).hidden || display_name(id).is_some();
     let mut rules: Vec<_> = model.rule_ids().filter(has_name).collect();
-    rules.sort_by_key(|&id| (display_name(id).is_none(), Reverse(uses[id.index()])));
+    rules.shared_sort_by_key(|&id| (display_name(id).is_none(), Reverse(uses[id.index()])));
 
     let mut guards = Guards::ignoring_tests(model);
     let mut names: IndexMap<Vec<KindId>, (&str, usize)> = IndexMap::new();
@@ -58,7 +58,7 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
         let operators = tails.filter_map(|tail| guards.of_expression(&tail.body)).flatten();
         for (terminals, name) in [(starts, name), (operators.collect(), Phrase::OPERATOR)] {
             let mut leaves: Vec<_> = terminals.iter().map(|terminal| terminal.tag.kind).collect();
-            leaves.sort_unstable();
+            leaves.shared_sort();
             leaves.dedup();
             if leaves.len() >= fewest {
                 let weight = if fewest == 1 { usize::MAX } else { uses[id.index()] };

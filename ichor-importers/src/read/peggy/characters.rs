@@ -5,7 +5,7 @@
 //! the characters past U+FFFF if it has every surrogate, and so do a class of lead surrogates and
 //! one of trail surrogates after it.
 
-use ichor_ir::{CharSet, Expr, Span};
+use ichor_ir::{CharSet, Expr, SharedSort, Span};
 
 use crate::cursor::Cursor;
 use crate::errors::unsupported;
@@ -153,7 +153,7 @@ impl WrittenClass {
     fn within(&self, (first, last): Range) -> Vec<Range> {
         let parts = self.ranges.iter().map(|&(low, high)| (low.max(first), high.min(last)));
         let mut parts: Vec<_> = parts.filter(|(low, high)| low <= high).collect();
-        parts.sort_unstable();
+        parts.shared_sort();
         parts.dedup_by(|next, kept| {
             let touches = next.0 <= kept.1 + 1;
             kept.1 = if touches { kept.1.max(next.1) } else { kept.1 };

@@ -3,7 +3,7 @@
 use super::Constant;
 use crate::fast::{FastPlan, Origin, ProcedureId, Set};
 use crate::front::model::Model;
-use ichor_ir::CharSet;
+use ichor_ir::{CharSet, SharedSort};
 use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::plan::{KindId, ModeId, NameId, RuleId, TokenKind};
 use indexmap::{IndexMap, IndexSet};
@@ -205,7 +205,7 @@ impl<'m> Symbols<'m> {
     /// The definitions of the constants that were named.
     pub fn constants(&self) -> TokenStream {
         let mut names: Vec<_> = self.names.iter().collect();
-        names.sort_by_cached_key(|(_, name)| name.to_string());
+        names.shared_sort_by_key(|(_, name)| name.to_string());
         let define = |(meaning, name): (&Meaning, &Ident)| match meaning {
             Meaning::Procedure(_) | Meaning::Quick(_) => TokenStream::new(),
             Meaning::Token(kind) => {

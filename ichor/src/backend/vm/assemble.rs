@@ -3,7 +3,7 @@
 use super::code::{Address, Code, ModeCode, Op, TokenRole};
 use crate::fast::{FastPlan, Input, ProcedureId, Set, Step, Test};
 use crate::front::model::Level;
-use ichor_ir::Count;
+use ichor_ir::{Count, SharedSort};
 use ichor_runtime::internal::plan::{NameId, Plan};
 use indexmap::IndexMap;
 
@@ -291,7 +291,7 @@ impl Assembler<'_> {
     fn tests(&mut self, arms: &[(Set, Step)], otherwise: &Step) {
         let (mut exits, mut arms) = (Vec::new(), Vec::from_iter(arms));
         // The wider set is the likelier.
-        arms.sort_by_key(|(set, _)| std::cmp::Reverse(set.count()));
+        arms.shared_sort_by_key(|(set, _)| std::cmp::Reverse(set.count()));
         for (index, (set, step)) in arms.iter().enumerate() {
             let miss = self.here();
             self.guarded(set, step, otherwise);

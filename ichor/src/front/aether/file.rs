@@ -6,7 +6,8 @@ use super::pragma::Pragmas;
 use super::{File, Result, Surroundings, fail, syntax_error};
 use ichor_ir::{
     Associativity, Branch, Code, Diagnostic, Engine, ExprKind, FileId, Grammar, Keywords, Level,
-    Lexing, Limits, Merge, Mode, ModeMove, Name, Refine, Rule, Span, Style, Token, TokenBody,
+    Lexing, Limits, Merge, Mode, ModeMove, Name, Refine, Rule, SharedSort, Span, Style, Token,
+    TokenBody,
 };
 
 /// A file with more errors than this is hardly a grammar.
@@ -71,7 +72,7 @@ pub(super) fn parse(
         pragmas.require(&grammar, top, &mut diagnostics);
     }
     grammar.lexing = pragmas.lexing(top, &mut diagnostics);
-    diagnostics.sort_by_key(|problem| problem.span.start);
+    diagnostics.shared_sort_by_key(|problem| problem.span.start);
     (File { grammar, pragmas }, diagnostics)
 }
 

@@ -18,7 +18,7 @@ pub(crate) use nullable::Nullable;
 pub(crate) use steps::sure_starts;
 
 use crate::front::model::Model;
-use ichor_ir::{Diagnostic, Engine, Limits, Style};
+use ichor_ir::{Diagnostic, Engine, Limits, SharedSort, Style};
 use std::collections::HashSet;
 
 /// Reports the errors and warnings that need no automaton. Later stages run only without errors.
@@ -37,7 +37,7 @@ pub(crate) fn check(model: &Model, limits: &Limits, diagnostics: &mut Vec<Diagno
     // Each labelled copy of a hidden rule has the problems of the original.
     let mut seen = HashSet::new();
     found.retain(|problem| seen.insert((problem.code, problem.span)));
-    found.sort_by_key(|problem| problem.span);
+    found.shared_sort_by_key(|problem| problem.span);
     diagnostics.extend(found);
 }
 

@@ -5,8 +5,8 @@ use super::switches::{Switches, setting};
 use super::{Origins, arity, has_labels, is_bare_name, reach, token_body};
 use crate::front::aether::lexer::is_token_name;
 use ichor_ir::{
-    Code, Diagnostic, ExpansionId, Expr, ExprKind, FileId, Grammar, Limits, Name, Rule, Span,
-    Token, TokenBody,
+    Code, Diagnostic, ExpansionId, Expr, ExprKind, FileId, Grammar, Limits, Name, Rule, SharedSort,
+    Span, Token, TokenBody,
 };
 use ichor_runtime::Quoted;
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -254,7 +254,7 @@ impl<'g> Expander<'g, '_> {
 }
 
 fn in_order<T>(mut definitions: Vec<(usize, T)>) -> Vec<T> {
-    definitions.sort_by_key(|&(position, _)| position);
+    definitions.shared_sort_by_key(|&(position, _)| position);
     definitions.into_iter().map(|(_, definition)| definition).collect()
 }
 

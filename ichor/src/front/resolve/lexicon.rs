@@ -4,7 +4,9 @@ use super::symbols::Symbols;
 use super::tables::Tables;
 use super::{MOST_IDS, Result, at_most};
 use crate::front::model::{self, Competitor, Source, Yacc};
-use ichor_ir::{CharSet, Expr, ExprKind, Literal, Span, TokenBody, YaccLevel, YaccSettings};
+use ichor_ir::{
+    CharSet, Expr, ExprKind, Literal, SharedSort, Span, TokenBody, YaccLevel, YaccSettings,
+};
 use ichor_runtime::internal::plan::{
     CallbackRole, KindId, ModeId, ModeMove, PatternId, RuleId, TokenInfo, TokenKind,
 };
@@ -105,7 +107,7 @@ impl TokenKinds {
         }
         if symbols.grammar.antlr.is_some() {
             // A string in a rule does not move its token forward.
-            entrants.sort_by_key(|entrant| entrant.token);
+            entrants.shared_sort_by_key(|entrant| entrant.token);
         }
         // The caller's own lexer may make a token that nothing in the grammar does.
         for (index, token) in symbols.tokens.values().enumerate() {

@@ -4,6 +4,7 @@ use super::lexicon::Entrant;
 use super::symbols::Symbols;
 use super::{Result, at_most};
 use crate::front::model::Mode;
+use ichor_ir::SharedSort;
 use ichor_runtime::internal::plan::ModeId;
 use ichor_toolkit::Graph;
 use std::cmp::Reverse;
@@ -35,7 +36,7 @@ pub(super) fn arrange(symbols: &Symbols, entrants: &[Entrant]) -> Result<Vec<Mod
         let competes =
             |it: &Entrant| it.home.is_some_and(|home| included.contains(&home)) || is_listed(it);
         let mut order: Vec<_> = (0..entrants.len()).filter(|&it| competes(&entrants[it])).collect();
-        order.sort_by_key(|&it| entrants[it].home != Some(own));
+        order.shared_sort_by_key(|&it| entrants[it].home != Some(own));
         total += order.len();
         at_most(MOST_COMPETITORS, total, "tokens in all its modes together", span)?;
         orders.push(order);

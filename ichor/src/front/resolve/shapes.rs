@@ -3,7 +3,7 @@
 use super::tables::Tables;
 use super::{Result, at_most};
 use crate::front::model::{Branch, Expr, ExprKind, Operand, Rule};
-use ichor_ir::{Code, Count, Diagnostic};
+use ichor_ir::{Code, Count, Diagnostic, SharedSort};
 use ichor_runtime::internal::plan::{
     CaptureInfo, KindClass, KindId, KindInfo, NameId, RuleId, Shape,
 };
@@ -149,7 +149,7 @@ pub(super) fn decide(rules: &[Rule], tables: &mut Tables) -> Result<Shapes> {
             info.class = KindClass::TextGroup;
         }
     }
-    shapes.fellow_captures.sort();
+    shapes.fellow_captures.shared_sort();
     Ok(shapes)
 }
 

@@ -4,7 +4,7 @@ use super::symbols::{Sort, Symbols, skipped};
 use crate::front::aether::lexer::is_token_name;
 use crate::front::suggest::closest;
 use ichor_ir::{
-    Code, Diagnostic, Expr, ExprKind, Grammar, Lexing, ModeMove, Name, Span, TokenBody,
+    Code, Diagnostic, Expr, ExprKind, Grammar, Lexing, ModeMove, Name, SharedSort, Span, TokenBody,
 };
 
 /// Each suggestion looks at every name, so only this many are made.
@@ -114,6 +114,6 @@ fn uses(grammar: &Grammar) -> Vec<(Sort, &str, Span)> {
         }
     }
     uses.extend(names.into_iter().map(|(sort, name)| (sort, name.text.as_str(), name.span)));
-    uses.sort_by_key(|&(_, _, span)| span);
+    uses.shared_sort_by_key(|&(_, _, span)| span);
     uses
 }

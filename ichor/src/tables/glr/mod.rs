@@ -8,6 +8,7 @@ mod walks;
 mod tests;
 
 use crate::tables::lr::grammar::{Grammar, PartKind};
+use ichor_ir::SharedSort;
 use ichor_runtime::internal::glr::Extras;
 use ichor_runtime::internal::lr::{NonterminalId, Role};
 use ichor_runtime::internal::plan::{Engine, RuleId};
@@ -71,6 +72,6 @@ fn cyclic_rules(grammar: &Grammar, starts: &Starts) -> Vec<RuleId> {
     let mut rules: Vec<_> = cyclic
         .filter_map(|deriver| if let Deriver::Rule(rule) = deriver { Some(rule) } else { None })
         .collect();
-    rules.sort_unstable();
+    rules.shared_sort();
     rules
 }

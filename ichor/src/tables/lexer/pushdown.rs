@@ -6,7 +6,7 @@ use super::alphabet::Alphabet;
 use super::determinise::{TooLarge, WORK_FOR_EACH_STATE, assemble};
 use crate::front::model::{Definition, Lexicon, Mode, Model, Pattern, PatternKind, Source};
 use crate::tables::Optimise;
-use ichor_ir::{AntlrSettings, CharSet, Count, Diagnostic};
+use ichor_ir::{AntlrSettings, CharSet, Count, Diagnostic, SharedSort};
 use ichor_runtime::internal::plan::{
     ByteSet, CharClass, Dfa, ModeTable, PatternId, Pushdown, PushdownOp, Simulation, Thread,
     TokenKind, Winner,
@@ -77,7 +77,7 @@ impl Builder<'_> {
         let ending =
             regular.iter().filter(|it| irregular.ending.contains(&Definition::Pattern(it.1)));
         let mut simulated: Vec<_> = recursive.iter().chain(ending).copied().collect();
-        simulated.sort_by_key(|token| token.0.rank);
+        simulated.shared_sort_by_key(|token| token.0.rank);
         let too_large =
             |TooLarge| self.too_large("the tokens together need", mode.competitors[0].span);
         let (mut pushdown, _) = compile(self.lexicon, settings, &simulated).map_err(too_large)?;

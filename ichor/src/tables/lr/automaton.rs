@@ -3,6 +3,7 @@
 use super::items::{ItemId, Items, Next};
 use crate::front::model::Terminals;
 use fixedbitset::FixedBitSet;
+use ichor_ir::SharedSort;
 use ichor_runtime::internal::lr::{NonterminalId, StateId, Tables};
 use indexmap::{IndexMap, IndexSet};
 
@@ -227,7 +228,7 @@ fn build_states(items: &Items, budget: &mut Budget) -> Result<Vec<State>, TooLar
                 let target = StateId::new(known.insert_full((state.kernel.clone(), Some(class))).0);
                 state.moves.extend(terminals.into_iter().map(|terminal| (terminal as u16, target)));
             }
-            state.moves.sort_unstable();
+            state.moves.shared_sort();
         } else {
             alive.sort_unstable();
             let only = state.only.as_ref();

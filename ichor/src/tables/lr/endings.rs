@@ -2,6 +2,7 @@
 
 use super::automaton::Automaton;
 use super::conflict::shortest::{FAR, Shortest, Symbol};
+use ichor_ir::SharedSort;
 use ichor_runtime::internal::glr::Ending;
 use ichor_runtime::internal::lr::{StateId, Then};
 use ichor_runtime::internal::plan::TokenKind;
@@ -26,7 +27,7 @@ pub(super) fn endings(automaton: &Automaton, thens: &[Then]) -> Vec<u32> {
             }
         }));
         endings.retain(|ending| ending.popped <= Ending::MAX);
-        endings.sort_unstable();
+        endings.shared_sort();
         endings.dedup_by_key(|ending| (ending.nonterminal, ending.popped));
         packed.extend(endings.iter().flat_map(|ending| ending.pack(StateId::new(index))));
     }

@@ -1,5 +1,6 @@
 //! Lays the sparse rows of actions and gotos over each other, each in the first holes that fit it.
 
+use ichor_ir::SharedSort;
 use indexmap::IndexSet;
 
 /// How far before the last row's place the search for the next one begins. It bounds the work.
@@ -37,7 +38,7 @@ impl Positions {
 /// Gives where each row begins, the cells, and their columns.
 pub(super) fn overlay(rows: &IndexSet<Row>) -> (Vec<u32>, Vec<u32>, Vec<u16>) {
     let mut order: Vec<_> = (0..rows.len()).collect();
-    order.sort_by_key(|&index| std::cmp::Reverse(rows[index].cells.len()));
+    order.shared_sort_by_key(|&index| std::cmp::Reverse(rows[index].cells.len()));
     let mut bases = vec![0; rows.len()];
     let (mut cells, mut columns) = (Vec::new(), Vec::new());
     // Two rows of actions that began together would pass for each other.

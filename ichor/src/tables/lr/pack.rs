@@ -7,6 +7,7 @@ use super::overlay::{Row, overlay};
 use super::timing::Timing;
 use crate::front::model::Model;
 use crate::front::model::Terminals;
+use ichor_ir::SharedSort;
 use ichor_runtime::internal::glr::Turn;
 use ichor_runtime::internal::lr::{self, Action, ProductionId, Role, Slice, StateId, Step, Tables};
 use ichor_runtime::internal::plan::Table;
@@ -82,7 +83,7 @@ pub(crate) fn pack(model: &Model, automaton: &Automaton) -> Tables {
             class.ranges().iter().map(move |range| (range.0, TokenKind::new(index)))
         })
         .collect();
-    ranges.sort_unstable();
+    ranges.shared_sort();
     let mut tables = Tables {
         has_conflicts: !conflicts.items.is_empty(),
         terminals: grammar.terminals as u32,

@@ -5,7 +5,7 @@ use super::items::{ItemId, Items, Next};
 use super::split::Winner;
 use crate::front::model::Terminals;
 use crate::front::model::{Model, Yacc, YaccLevel};
-use ichor_ir::{Code, Diagnostic, Engine, Severity, Style, YaccAssociativity};
+use ichor_ir::{Code, Diagnostic, Engine, Severity, SharedSort, Style, YaccAssociativity};
 use ichor_runtime::internal::lr::Role;
 use ichor_runtime::internal::plan::RuleId;
 use std::cmp::Ordering;
@@ -35,7 +35,7 @@ pub(super) fn split(
     let items = automaton.items.clone();
     let declarations = Declarations::new(model, yacc, &items);
     let judge = |terminal, shifts, reductions: &mut Vec<ItemId>| {
-        reductions.sort_by_key(|&item| place(&items, item));
+        reductions.shared_sort_by_key(|&item| place(&items, item));
         declarations.winner(terminal, shifts, reductions, &items)
     };
     automaton.split_for(&judge, budget)
@@ -65,7 +65,7 @@ pub(super) fn settle(model: &Model, yacc: &Yacc, automaton: &mut Automaton) -> V
     let Automaton { items, states } = automaton;
     let declarations = Declarations::new(model, yacc, items);
     for state in states.iter_mut() {
-        state.reductions.sort_by_key(|reduction| place(items, reduction.0));
+        state.reductions.shared_sort_by_key(|reduction| place(items, reduction.0));
         if model.style == Style::Yecc {
             declarations.settle_between_reductions(state, items);
         }

@@ -3,7 +3,7 @@
 use super::{Guards, Lists};
 use crate::front::model::{Branch, Expr, ExprKind, Matcher, Model, Terminal};
 use crate::tables::Optimise;
-use ichor_ir::{Count, Layout};
+use ichor_ir::{Count, Layout, SharedSort};
 use ichor_runtime::internal::peg::Instruction as I;
 use ichor_runtime::internal::peg::{Address, Program, Routine, RoutineId, SetId, TokenSet};
 use ichor_runtime::internal::plan::{KindId, NameId, RuleId};
@@ -289,7 +289,7 @@ impl<'m> Assembler<'m> {
             words.resize(words.len().max(kind / 32 + 1), 0);
             words[kind / 32] |= 1 << (kind % 32);
         }
-        leaves.sort_unstable();
+        leaves.shared_sort();
         leaves.dedup();
         SetId::new(self.sets.insert_full(TokenSet { kinds: words.into(), leaves: leaves.into() }).0)
     }

@@ -3,7 +3,7 @@
 use super::Document;
 use super::names::{self, Occurrence, Site};
 use crate::front::aether::lexer::{self, Symbol};
-use ichor_ir::{Diagnostic, FileId, Sources, Span};
+use ichor_ir::{Diagnostic, FileId, SharedSort, Sources, Span};
 use ichor_runtime::LineIndex;
 
 /// The names in each file of `sources` but `own`.
@@ -63,7 +63,7 @@ impl Document {
             Some(problem)
         };
         let mut own: Vec<_> = problems.into_iter().filter_map(localise).collect();
-        own.sort_by_key(|problem| problem.span);
+        own.shared_sort_by_key(|problem| problem.span);
         own
     }
 

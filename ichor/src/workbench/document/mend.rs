@@ -4,8 +4,8 @@ use super::names::{Occurrence, Role};
 use crate::front;
 use crate::front::model::Model;
 use ichor_ir::{
-    CharSet, Code, Expr, ExprKind, FileId, Grammar, Limits, Mode, Name, Rule, Span, Token,
-    TokenBody,
+    CharSet, Code, Expr, ExprKind, FileId, Grammar, Limits, Mode, Name, Rule, SharedSort, Span,
+    Token, TokenBody,
 };
 use std::collections::HashSet;
 
@@ -54,7 +54,7 @@ pub(super) fn model(
                 _ => faults.push(problem.span.start),
             }
         }
-        faults.sort_unstable();
+        faults.shared_sort();
         blank_faults(&mut grammar, &faults);
     }
     None

@@ -5,6 +5,7 @@ use crate::front::model::Terminals;
 use crate::front::model::{Model, Rule};
 use crate::tables::lr::automaton::Automaton;
 use crate::tables::lr::items::{ItemId, Items, Next};
+use ichor_ir::SharedSort;
 use ichor_runtime::internal::lr::{Role, StateId};
 use indexmap::{IndexMap, IndexSet};
 use petgraph::unionfind::UnionFind;
@@ -55,7 +56,7 @@ pub(super) fn find(model: &Model, automaton: &Automaton, prefixes: &[u64]) -> Ve
     let mut pairs: IndexMap<[usize; 2], Cause> = IndexMap::new();
     let mut places = IndexSet::new();
     let mut order: Vec<_> = (0..automaton.states.len()).collect();
-    order.sort_by_key(|&index| prefixes[index]);
+    order.shared_sort_by_key(|&index| prefixes[index]);
     for id in order.into_iter().map(StateId::new) {
         let state = automaton.state(id);
         let clashes = state.conflicts();
@@ -107,7 +108,7 @@ pub(super) fn find(model: &Model, automaton: &Automaton, prefixes: &[u64]) -> Ve
         causes.entry(linked.find(place)).and_modify(merge).or_insert(pair);
     }
     let mut causes: Vec<_> = causes.into_values().collect();
-    causes.sort_by_key(|cause| items.item(cause.samples[0].reduction).span);
+    causes.shared_sort_by_key(|cause| items.item(cause.samples[0].reduction).span);
     causes
 }
 

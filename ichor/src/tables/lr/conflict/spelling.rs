@@ -4,6 +4,7 @@ use super::example::{Phrase, Reading};
 use crate::front::model::{Lexicon, Model};
 use crate::tables::lr::items::Items;
 use crate::tables::lr::owner;
+use ichor_ir::SharedSort;
 use ichor_runtime::internal::lr::Role;
 use ichor_runtime::internal::plan::{KindInfo, TokenInfo, TokenKind};
 
@@ -47,7 +48,7 @@ impl Spelling<'_> {
             phrases.iter().filter(ends).for_each(|_| add("»"));
             let mut begun: Vec<_> =
                 phrases.iter().rev().filter(|phrase| phrase.range.start == at).collect();
-            begun.sort_by_key(|phrase| phrase.base);
+            begun.shared_sort_by_key(|phrase| phrase.base);
             for phrase in begun {
                 add(&format!(
                     "«{}{}",

@@ -13,7 +13,7 @@ use crate::front::model::{
 };
 use crate::tables::lr::with_room;
 use alphabet::Set;
-use ichor_ir::{Code, Diagnostic, Layout, Span};
+use ichor_ir::{Code, Diagnostic, Layout, SharedSort, Span};
 use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::glr::Preference;
 use ichor_runtime::internal::lr::{NonterminalId, Role};
@@ -63,11 +63,11 @@ fn lower_with(
     lowering.write_levels();
     let mut starts: Vec<_> =
         model.entries().map(|id| (id, NonterminalId::new(id.index()))).collect();
-    starts.sort_by_key(|start| start.0 != model.root);
+    starts.shared_sort_by_key(|start| start.0 != model.root);
 
     let Lowering { sets, nonterminals, mut errors, .. } = lowering;
     if !errors.is_empty() {
-        errors.sort_by_key(|error| error.span);
+        errors.shared_sort_by_key(|error| error.span);
         errors.dedup_by_key(|error| error.span);
         diagnostics.append(&mut errors);
         return None;

@@ -5,7 +5,7 @@ use super::{Lowering, plain};
 use crate::front::model::{Definition, Pattern, PatternKind};
 use crate::tables::lr::grammar::{Part, PartKind, Production};
 use crate::tables::lr::with_room;
-use ichor_ir::{CharSet, Span};
+use ichor_ir::{CharSet, SharedSort, Span};
 use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::lr::{NonterminalId, Role};
 use ichor_runtime::internal::plan::{KindId, PatternId};
@@ -95,7 +95,7 @@ impl Lowering<'_> {
             let Set::Characters { class, .. } = &self.sets[set.index()] else { return None };
             ranges.extend_from_slice(class.ranges());
         }
-        ranges.sort_unstable();
+        ranges.shared_sort();
         let is_disjoint = ranges.windows(2).all(|pair| pair[0].1 < pair[1].0);
         (is_disjoint && !ranges.is_empty()).then(|| self.class(CharSet::from_ranges(ranges), span))
     }

@@ -12,6 +12,7 @@ pub(super) use ielr::Winner;
 use super::automaton::{Automaton, Budget, State, TooLarge};
 use super::items::ItemId;
 use fixedbitset::FixedBitSet;
+use ichor_ir::SharedSort;
 use ichor_runtime::internal::lr::StateId;
 use indexmap::IndexSet;
 use std::collections::{HashMap, VecDeque};
@@ -152,7 +153,7 @@ impl<'a> Splitter<'a> {
         }
         let mut calls: Vec<_> = state.calls(items).collect();
         self.budget.spend(calls.len() + 8)?;
-        calls.sort_by_key(|call| call.to);
+        calls.shared_sort_by_key(|call| call.to);
         let mut reached = IndexSet::from([slot]);
         let (mut done, mut arises) = (0, false);
         while let Some(&to) = reached.get_index(done) {
