@@ -47,7 +47,8 @@ function visit(name: string, fragment: string, steps: (page: Page) => Promise<vo
 void test("the WebAssembly is at most 1.5 MB under gzip", (t) => {
   const bytes = gzipSync(readFileSync(`${SITE}/playground.wasm`)).length;
   t.diagnostic(`${String(bytes)} bytes`);
-  assert.ok(bytes <= 1_500_000, "was `wasm-opt` on the PATH when the site was built?");
+  const causes = "the code has grown, or the site was built without `wasm-opt` on the PATH";
+  assert.ok(bytes <= 1_500_000, `${String(bytes)} bytes: ${causes}`);
 });
 
 visit("every example parses, and each tab shows it", "", async (page) => {
