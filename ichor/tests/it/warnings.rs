@@ -68,6 +68,28 @@ fn a_token_that_ends_inside_a_name() {
 }
 
 #[test]
+fn a_contextual_token_whose_start_is_skipped() {
+    let grammar = |skipped: &str, rest: &str| {
+        format!(r##"@skip T  T := {skipped}  C := "#" [0-9a-f]+ @contextual  {rest}"##)
+    };
+    let faulty = [
+        (grammar(r##""#" [^\n]*"##, "s := C"), "keep `T`"),
+        (grammar(r"/(\s|#[^\n]*)+/", r#"s := "colour" C"#), "keep `T`"),
+    ];
+    let sound = [
+        grammar(r##""# " [^\n]*"##, "s := C"),
+        grammar(r##""#" !HEX [^\n]*"##, "s := C"),
+        grammar(r##""#""##, r##"s := C | "#f""##),
+        grammar(
+            r##""#" [^\n]*"##,
+            r#"O := "<" @push(m)  @mode m (N) { }  N := [a-z]+  s := O N C"#,
+        ),
+    ];
+    let faulty = Vec::from_iter(faulty.iter().map(|(text, help)| (text.as_str(), *help)));
+    assert_warns(Code::NeverWins, &faulty, &Vec::from_iter(sound.iter().map(String::as_str)));
+}
+
+#[test]
 fn a_token_that_never_wins() {
     let faulty = [
         (r#"N := [a-z]+  CALL := [a-z]+ &"("  s := CALL "(" N ")""#, "above `N`"),

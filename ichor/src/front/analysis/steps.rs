@@ -255,6 +255,10 @@ impl<'m> Stepper<'m> {
                 Start { only: first.only, is_unit: false, ..known }
             }
             Operator::Choice(_) => either(starts.collect()),
+            // A regex matches wherever its reading as a PEG does, though it may end elsewhere.
+            Operator::Longest => {
+                Start { surely: starts.next().unwrap_or_default().surely, ..Start::default() }
+            }
             Operator::Repeat(Count { min: 0, .. }) => Start { always: true, ..Start::default() },
             Operator::Repeat(Count { min: 1, .. }) => {
                 Start { is_unit: false, ..starts.next().unwrap_or_default() }

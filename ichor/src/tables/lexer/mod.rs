@@ -6,6 +6,7 @@ mod determinise;
 mod losers;
 mod modes;
 mod outmatched;
+mod preempted;
 mod pushdown;
 mod regular;
 #[cfg(test)]
@@ -65,6 +66,11 @@ pub(crate) fn build(
     builder.build(model, diagnostics).map_err(|error| diagnostics.push(*error)).ok()
 }
 
+/// Every character that a match of the pattern can begin with, and maybe more.
+fn possible_start(lexicon: &Lexicon, id: PatternId) -> CharSet {
+    Regex::covering(lexicon.pattern(id), lexicon).map_or_else(CharSet::any, |it| it.start().0)
+}
+
 impl Builder<'_> {
     fn build(
         mut self,
@@ -88,6 +94,7 @@ impl Builder<'_> {
         }
         if !lexicon.vocabulary.scannerless && antlr.is_none() {
             losers::warn(model, standings, diagnostics);
+            preempted::warn(model, diagnostics);
         }
 
         let mut renames = Vec::new();
@@ -140,7 +147,7 @@ impl Builder<'_> {
         let (lexicon, body) = (self.lexicon, self.lexicon.pattern(pattern));
         let regex = Regex::equivalent_to(body, lexicon).filter(|_| self.optimise == Optimise::Yes);
         let regular = regex.map(|regex| self.regex(regex, body.span)).transpose()?;
-        let first = Regex::covering(body, lexicon).map_or_else(CharSet::any, |it| it.start().0);
+        let first = possible_start(lexicon, pattern);
         Ok(ContextualToken { kind, pattern, regular, first: first.ranges().to_vec().into() })
     }
 
