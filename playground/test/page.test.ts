@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import type { BrowserContextOptions, Page } from "playwright-core";
@@ -49,6 +51,14 @@ void test("the WebAssembly is at most 1.5 MB under gzip", (t) => {
   t.diagnostic(`${String(bytes)} bytes`);
   const causes = "the code has grown, or the site was built without `wasm-opt` on the PATH";
   assert.ok(bytes <= 1_500_000, `${String(bytes)} bytes: ${causes}`);
+});
+
+void test("the WebAssembly names no folder of the machine that built it", () => {
+  const module = readFileSync(`${SITE}/playground.wasm`);
+  assert.ok(module.includes("regex-automata-"), "panic messages name their source files");
+  for (const folder of [homedir(), resolve(SITE, "../.."), "registry/src", "lib/rustlib"]) {
+    assert.ok(!module.includes(`${folder}/`), folder);
+  }
 });
 
 visit("every example parses, and each tab shows it", "", async (page) => {

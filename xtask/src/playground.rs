@@ -1,9 +1,10 @@
 //! `cargo xtask playground`: builds the static site.
 
 use anyhow::Context;
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -15,20 +16,28 @@ pub struct Args {
     toolchain: Option<PathBuf>,
 }
 
+impl Args {
+    /// A command that runs `name`, which is `cargo` or `rustc`, in the workspace.
+    fn tool(&self, name: &str) -> anyhow::Result<Command> {
+        let program = match &self.toolchain {
+            Some(folder) => folder.join(name).into(),
+            None => env::var_os(name.to_uppercase()).unwrap_or(name.into()),
+        };
+        let path = env::var_os("PATH").unwrap_or_default();
+        let folders = self.toolchain.iter().cloned().chain(env::split_paths(&path));
+        let mut command = Command::new(program);
+        command.current_dir(crate::root()).env("PATH", env::join_paths(folders)?);
+        Ok(command)
+    }
+}
+
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let (page, target) = (crate::root().join("playground"), crate::root().join("target"));
-    let mut cargo = crate::cargo();
-    if let Some(folder) = &args.toolchain {
-        cargo = Command::new(folder.join("cargo"));
-        let path = env::var_os("PATH").unwrap_or_default();
-        cargo.env(
-            "PATH",
-            env::join_paths([folder.clone()].into_iter().chain(env::split_paths(&path)))?,
-        );
-    }
+    let mut cargo = args.tool("cargo")?;
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", path_remappings(args)?.join("\x1f"));
     // A folder of its own keeps another toolchain from rebuilding the workspace's usual artefacts.
     let built = target.join("wasm");
-    cargo.current_dir(crate::root()).args(["build", "--locked", "--package", "playground"]);
+    cargo.args(["build", "--locked", "--package", "playground"]);
     cargo.args(["--profile", "playground", "--target", TARGET, "--target-dir"]).arg(&built);
     crate::run(&mut cargo)
         .with_context(|| format!("is the target there? `rustup target add {TARGET}` adds it"))?;
@@ -45,6 +54,31 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         site.display()
     );
     Ok(())
+}
+
+/// The compiler's flags that keep the builder's folders out of the module, which is published.
+/// Each panic message names its source file, by a whole path if that is outside the workspace.
+fn path_remappings(args: &Args) -> anyhow::Result<Vec<String>> {
+    let query = ["metadata", "--locked", "--format-version=1", "--filter-platform", TARGET];
+    let metadata: serde_json::Value =
+        serde_json::from_str(&output(args.tool("cargo")?.args(query))?)?;
+    let packages = metadata["packages"].as_array().context("Cargo lists no packages")?;
+    let mut folders: BTreeSet<&Path> = packages
+        .iter()
+        .filter(|package| !package["source"].is_null())
+        .filter_map(|package| Path::new(package["manifest_path"].as_str()?).ancestors().nth(2))
+        .collect();
+    // With `rust-src` installed, the standard library's files are named by their place in the sysroot.
+    let sysroot = output(args.tool("rustc")?.args(["--print", "sysroot"]))?;
+    folders.extend([Path::new(sysroot.trim_end()), crate::root()]);
+    Ok(folders.iter().map(|folder| format!("--remap-path-prefix={}=", folder.display())).collect())
+}
+
+/// What `command` prints.
+fn output(command: &mut Command) -> anyhow::Result<String> {
+    let output = command.stderr(Stdio::inherit()).output()?;
+    anyhow::ensure!(output.status.success(), "{command:?} failed: {}", output.status);
+    Ok(String::from_utf8(output.stdout)?)
 }
 
 /// Writes `module` to `output`, through Binaryen's `wasm-opt` if that is installed.
