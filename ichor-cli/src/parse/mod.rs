@@ -197,7 +197,7 @@ impl Args {
         });
         let more = more.or_else(|| output::skipped_lines(name, &tree, "may hold further errors"));
         let first = errors.first().filter(|_| self.files.len() == 1 && !self.quiet);
-        let order = first.and_then(|error| hints::ordered_choice(grammar, error, source));
+        let order = first.and_then(|error| hints::ordered_choice(grammar, error, contents.text()?));
         let reports = errors.iter().map(|error| hints::report(grammar, error, source).path(name));
         let problems = || errors.iter().map(json::Problem::syntax).collect::<Vec<_>>();
         let printed = match self.recover && !self.quiet && status == Status::Rejected {

@@ -108,3 +108,10 @@ fn a_grammar_after_its_input_is_named() {
     let sandbox = grammar("s := DIGIT").with("a.txt", "1");
     sandbox.feed("parse a.txt g.aether", "").exits(2).says("if g.aether is, it must come first");
 }
+
+#[test]
+fn bytes_that_are_not_text_get_no_advice_on_order() {
+    let sandbox = grammar(r#"@bytes @scannerless  s := "INFO\n"*"#).with("log", b"\xffINFO\n");
+    let run = sandbox.run("parse g.aether log").exits(1).says("found the byte 0xFF");
+    assert!(!run.err.contains("order"), "{}", run.err);
+}
