@@ -6,7 +6,7 @@
 use super::round::{Frontier, Round};
 use super::trial::Trial;
 use super::{Wanted, resync};
-use crate::{ErrorKind, Node, Setup, Span, SyntaxError, Tree};
+use crate::{ErrorKind, Node, Recovered, Setup, Span, SyntaxError};
 use alloc::vec::Vec;
 
 /// The most repairs that are made to find the end of one item: at first, and while those do not find it.
@@ -26,8 +26,8 @@ pub(super) fn parse<'s>(
 ) -> Option<Round<'s>> {
     let round = by_repairs(setup, (source, is_last), offset, wanted)?;
     let end = round.cuts.first().map_or(source.len() as u32, |cut| cut.end);
-    let (limit, usual, model) = (u32::MAX, None, None);
-    let trial = Trial { setup, source, is_last, offset, limit, usual, model, wanted };
+    let (limit, usual, spoilt, model) = (u32::MAX, None, None, None);
+    let trial = Trial { setup, source, is_last, offset, limit, usual, spoilt, model, wanted };
     Some(resync::cut_before(&trial, end).map_or(round, Round::cutting))
 }
 
@@ -48,7 +48,7 @@ fn by_repairs<'s>(
         {
             break;
         }
-        let round = cut_spoilt(setup, recovered.tree, is_last, offset, wanted);
+        let round = cut_spoilt(setup, recovered, is_last, offset, wanted);
         if !is_truncated || round.as_ref().is_some_and(|round| !round.cuts.is_empty()) {
             return round;
         }
@@ -58,10 +58,10 @@ fn by_repairs<'s>(
     Some(Round { error: Some(error), ..Round::default() })
 }
 
-/// [`by_repairs`], given the recovered `tree`.
+/// [`by_repairs`], given what recovery has made of the text.
 fn cut_spoilt<'s>(
     setup: &Setup,
-    tree: Tree<'s>,
+    Recovered { tree, errors, .. }: Recovered<'s>,
     is_last: bool,
     offset: u32,
     wanted: &Wanted,
@@ -85,12 +85,18 @@ fn cut_spoilt<'s>(
 
     // The cut runs between the like ends of two items, so that what parts them stays whole.
     let cut = last.and_then(|last| {
+        let before = sound.checked_sub(1).map(|before| items[before].span().end);
         let Some(after) = items.get(last + 1).filter(|after| !after.span().is_empty()) else {
+            // A flaw after a sound last item is another mistake, which the next round must report.
+            let end = items[last].span().end;
+            if is_last && !is_spoilt(&items[last]) && flaws.last()?.start >= end {
+                return Some(Span::new(before.unwrap_or(flaw), end));
+            }
             let gives_up = is_last || source.len() > offset as usize + LONGEST_SPOILT;
             return unclosed(items[last], offset, &flaws, wanted).filter(|_| gives_up);
         };
-        Some(match sound.checked_sub(1) {
-            Some(before) => Span::new(items[before].span().end, items[last].span().end),
+        Some(match before {
+            Some(before) => Span::new(before, items[last].span().end),
             None => Span::new(items[0].span().start, after.span().start),
         })
     });
@@ -106,9 +112,16 @@ fn cut_spoilt<'s>(
     let later =
         tree.root().descendants().filter(|&node| node.span().start > offset && wanted.has(node));
     let next_sound = later.filter(|item| !is_spoilt(item)).map(|item| item.span().end).next();
-    let limit = next_sound.map_or(u32::MAX, |end| end - 1).max(cut.map_or(0, |cut| cut.end));
+    // Where one repair mends the last item, cutting it line by line would give an error for each line.
+    let is_only_mistake = is_last && cut.is_none() && next_sound.is_none() && errors.len() == 1;
+    let limit = match is_only_mistake {
+        true => 0,
+        false => next_sound.map_or(u32::MAX, |end| end - 1).max(cut.map_or(0, |cut| cut.end)),
+    };
     let model = items.iter().copied().rfind(|item| !is_spoilt(item));
-    let trial = Trial { setup, source, is_last, offset, limit, usual: cut, model, wanted };
+    let last_item = last.map(|last| items[last]).filter(|item| is_last && is_spoilt(item));
+    let spoilt = cut.or(last_item.map(Node::span));
+    let trial = Trial { setup, source, is_last, offset, limit, usual: cut, spoilt, model, wanted };
     if let Some(better) = trial.better_cut(leading) {
         return Some(Round::cutting(better));
     }

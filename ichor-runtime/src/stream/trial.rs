@@ -19,10 +19,12 @@ pub(super) struct Trial<'a> {
     pub source: &'a str,
     pub is_last: bool,
     pub offset: u32,
-    /// No cut ends later, or it would take out a sound item.
+    /// No cut that leaves an error ends later, as it would take out a sound item or only begin a cascade.
     pub limit: u32,
     /// The cut that the recovered tree suggests.
     pub usual: Option<Span>,
+    /// The text that is dropped unless another cut does better: the usual cut, or the last item.
+    pub spoilt: Option<Span>,
     /// A sound item of that tree.
     pub model: Option<Node<'a, 'a>>,
     pub wanted: &'a Wanted,
@@ -106,10 +108,9 @@ impl Trial<'_> {
     fn leaves_whole_items(&self, cut: Span) -> bool {
         let text = self.without(cut);
         let Some((tree, _)) = self.completed(&text) else { return false };
-        // What is left of the usual cut, as offsets of `text`.
-        let spared = self
-            .usual
-            .map_or(0..0, |usual| usual.start..usual.end.saturating_sub(cut.end - cut.start));
+        // What is left of the spoilt text, as offsets of `text`.
+        let spared =
+            self.spoilt.map_or(0..0, |it| it.start..it.end.saturating_sub(cut.end - cut.start));
         let depth = indentation(self.source, cut.start);
         let is_part = |item: Node| {
             let Span { start, end } = item.span();

@@ -309,17 +309,36 @@ fn an_error_in_an_item_of_several_lines_costs_that_item_and_no_other() {
     let blocks =
         r#"N := [a-z]+  s := @indent(@samecol(item)+)  item := N ":" @indent(@samecol(N "=" N)+)"#;
     let script = r#"N := [a-z]+  s := (item ";")*  item := ("insert" N)? "values" N"#;
+    let cues = r#"@noskip  N := [0-9]+  TIME := N ":" N  TEXT := [^\n]+ @contextual
+        s := (item "\n"+)*  item := N "\n" TIME ("\n" TEXT)+"#;
     for (grammar, sound, spoilt) in [
         (mail, "From a\nto: x\n\nhi\n", "From b\n\n"),
         (mail, "From a\nto: x\n\nhi\n", "From b\nto: x\nhello\n\n"),
         (blocks, "a:\n  b = c\n", "d:\n  e = f\n   g = h\n"),
         (script, "insert a\nvalues b;\n", "insrt c\nvalues d;\n"),
+        (cues, "1\n0:01\nhi\n\n", "x2\n0:02\nho\n\n"),
     ] {
-        let input = [sound, spoilt, sound, sound].concat();
-        let (found, _) =
-            streamed(language(grammar).stream("item").unwrap(), input.as_bytes(), 9000);
-        let items = found.iter().filter(|line| line.split(' ').next().unwrap().contains(".."));
-        assert_eq!((items.count(), found.len()), (3, 4), "{found:#?}");
+        for parts in [[sound, spoilt, sound, sound], [sound, sound, sound, spoilt]] {
+            let stream = language(grammar).stream("item").unwrap();
+            let (found, _) = streamed(stream, parts.concat().as_bytes(), 9000);
+            let items = found.iter().filter(|line| line.split(' ').next().unwrap().contains(".."));
+            assert_eq!((items.count(), found.len()), (3, 4), "{found:#?}");
+        }
+    }
+}
+
+#[test]
+fn an_error_after_the_last_item_is_not_hidden_by_one_before_it() {
+    let parser = language(
+        r#"@skip BLANK  BLANK := " "  N := [a-z]+  COMMAND := "\n\t" [^\n]*
+        s := ("\n" | item "\n")*  item := N ":" COMMAND*"#,
+    );
+    for input in ["a:\n \tx\nb:\n \ty\n", " \tx\nb:\n \ty\n", "a:\n \tx\nb:\nc:\n \ty\n"] {
+        let (found, _) = streamed(parser.stream("item").unwrap(), input.as_bytes(), 9000);
+        let errors = found.iter().filter_map(|line| line.split(' ').next()?.parse().ok());
+        let tabs = input.match_indices('\t').map(|(offset, _)| offset);
+        assert_eq!(Vec::<usize>::from_iter(errors), Vec::from_iter(tabs), "{found:#?}");
+        assert_eq!(found.len(), 2 + input.matches(':').count(), "{found:#?}");
     }
 }
 
