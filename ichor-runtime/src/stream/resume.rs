@@ -112,15 +112,19 @@ fn cut_spoilt<'s>(
     let later =
         tree.root().descendants().filter(|&node| node.span().start > offset && wanted.has(node));
     let next_sound = later.filter(|item| !is_spoilt(item)).map(|item| item.span().end).next();
-    // Where one repair mends the last item, cutting it line by line would give an error for each line.
-    let is_only_mistake = is_last && cut.is_none() && next_sound.is_none() && errors.len() == 1;
+    // A spoilt last item is dropped whole, unless it holds others, which a repair may have put inside it.
+    let holds_others = |item: Node| item.descendants().any(|it| it != item && wanted.has(it));
+    let dropped = last
+        .map(|last| items[last])
+        .filter(|&item| is_last && cut.is_none() && is_spoilt(&item) && !holds_others(item));
+    // Where one repair mends that item, cutting it line by line would give an error for each line.
+    let is_only_mistake = dropped.is_some() && next_sound.is_none() && errors.len() == 1;
     let limit = match is_only_mistake {
         true => 0,
         false => next_sound.map_or(u32::MAX, |end| end - 1).max(cut.map_or(0, |cut| cut.end)),
     };
     let model = items.iter().copied().rfind(|item| !is_spoilt(item));
-    let last_item = last.map(|last| items[last]).filter(|item| is_last && is_spoilt(item));
-    let spoilt = cut.or(last_item.map(Node::span));
+    let spoilt = cut.or(dropped.map(|item| Span::new(0, item.span().end)));
     let trial = Trial { setup, source, is_last, offset, limit, usual: cut, spoilt, model, wanted };
     if let Some(better) = trial.better_cut(leading) {
         return Some(Round::cutting(better));

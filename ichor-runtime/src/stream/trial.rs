@@ -23,7 +23,8 @@ pub(super) struct Trial<'a> {
     pub limit: u32,
     /// The cut that the recovered tree suggests.
     pub usual: Option<Span>,
-    /// The text that is dropped unless another cut does better: the usual cut, or the last item.
+    /// The text that yields no further item unless a cut does better: the usual cut, or all up to the
+    /// end of a spoilt last item.
     pub spoilt: Option<Span>,
     /// A sound item of that tree.
     pub model: Option<Node<'a, 'a>>,
