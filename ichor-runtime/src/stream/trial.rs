@@ -76,7 +76,7 @@ impl Trial<'_> {
     }
 
     /// The offset of the first error that `cut` leaves, unless that gets no further.
-    fn reach(&self, cut: Span) -> Option<u32> {
+    pub fn reach(&self, cut: Span) -> Option<u32> {
         // Without a usual cut the last item is lost whole, so a cut that mends the text costs no more.
         let is_within_limit = cut.end <= self.limit;
         (is_within_limit || self.is_last && self.usual.is_none()).then_some(())?;

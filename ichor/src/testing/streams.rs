@@ -328,6 +328,30 @@ fn an_error_in_an_item_of_several_lines_costs_that_item_and_no_other() {
 }
 
 #[test]
+fn a_spoilt_first_item_costs_no_other_on_its_line() {
+    let parser = language(
+        r#"T := "'" [^']* "'"  s := "[" value ("," value)* "]"  value := item | T | DIGIT
+        item := "{" T ":" value ("," T ":" value)* "}""#,
+    );
+    let sound = ",{'id':1,'at':{'x':2}}";
+    for spoilt in ["{'x':2}}", "d':1,'at':{'x':2}}", "':1,'at':{'x':2}}", "{'"] {
+        for count in [3, 300] {
+            let input = format!("[{spoilt}{}]", sound.repeat(count));
+            let (found, _) = streamed(parser.stream("item").unwrap(), input.as_bytes(), 9000);
+            let whole = found.iter().filter(|line| line.contains("..") && line.contains("'id'"));
+            let errors =
+                found.iter().filter(|line| !line.split(' ').next().unwrap().contains(".."));
+            assert_eq!(
+                (whole.count(), errors.count()),
+                (count, 1),
+                "{spoilt}: {:#?}",
+                found.first_chunk::<3>()
+            );
+        }
+    }
+}
+
+#[test]
 fn an_error_after_the_last_item_is_not_hidden_by_one_before_it() {
     let parser = language(
         r#"@skip BLANK  BLANK := " "  N := [a-z]+  COMMAND := "\n\t" [^\n]*
