@@ -34,6 +34,20 @@ fn precedence_settles_conflicts() {
 }
 
 #[test]
+fn peg_refuses_a_precedence_that_it_would_ignore() {
+    let on_peg =
+        |name, text| ichor::Grammar::loader().engine(ichor::Engine::Peg).load_text(name, text);
+    let yecc =
+        "Nonterminals e.\nTerminals n '+'.\nRootsymbol e.\nRight 100 '+'.\ne -> e '+' e.\ne -> n.";
+    for (name, text) in [("g.y", "%right '+'\n%%\ne : e '+' e | 'n' ;"), ("g.yrl", yecc)] {
+        let refusal = on_peg(name, text).unwrap_err().to_string();
+        assert!(refusal.contains("`peg` cannot follow this precedence"), "{refusal}");
+    }
+    let plain = on_peg("g.y", "%%\ne : e '+' 'n' | 'n' ;").unwrap().compile().unwrap();
+    assert!(plain.parse("n+n").is_ok());
+}
+
+#[test]
 fn the_callers_lexer_may_make_the_tokens() {
     let parser = yacc(CALCULATOR).parser();
     assert!(parser.parse_tokens("a-b", [("NUM", 0..1), ("-", 1..2), ("NUM", 2..3)]).is_ok());

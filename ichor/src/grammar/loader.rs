@@ -235,6 +235,7 @@ impl Loader {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> ichor_ir::Grammar {
         ir.engine = self.engine.or(ir.engine);
+        diagnostics.extend(lost_precedence(&ir));
         ir.bytes = ir.bytes.or(self.bytes.then_some(ir.root.span));
         if ir.bytes.is_some() {
             crate::front::bytes::respell(&mut ir, sources, diagnostics);
@@ -365,4 +366,14 @@ fn style_of(
         let help = format!("give `--style`, or a first line `@style NAME`, with one of: {names}");
         Diagnostic::error(Code::Syntax, Span::new(id, range), message, help).into()
     })
+}
+
+/// The refusal of a yacc or yecc grammar whose precedence `peg` would ignore, and so give other trees.
+fn lost_precedence(ir: &ichor_ir::Grammar) -> Option<Diagnostic> {
+    let yacc = ir.yacc.as_ref().filter(|_| ir.engine == Some(Engine::Peg))?;
+    let mut branches = ir.rules.iter().flat_map(|rule| rule.branches());
+    let level = branches.find_map(|branch| branch.yacc_precedence)?;
+    let span = yacc.levels[level].tokens.first().map_or(ir.root.span, |token| token.span);
+    let message = "`peg` cannot follow this precedence, which settles conflicts in LR tables";
+    Some(Diagnostic::error(Code::Unsupported, span, message, "choose the engine `lr` or `glr`"))
 }
