@@ -6,8 +6,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use ichor_ir::{
-    CallbackKey, CharSet, Expr, ExprKind, Grammar, Keywords, Literal, Mode, ModeMove, Name, Refine,
-    SharedSort, Span, Style, Token, TokenBody,
+    CallbackKey, CharSet, Code, Diagnostic, Expr, ExprKind, Grammar, Keywords, Literal, Mode,
+    ModeMove, Name, Refine, SharedSort, Span, Style, Token, TokenBody,
 };
 use indexmap::IndexMap;
 
@@ -57,6 +57,7 @@ pub fn add_rules(
     names: &LexerNames,
     terminals: &mut Vec<Token>,
     skip: &mut Vec<Name>,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Fallible<Option<Name>> {
     let mut maker = Maker {
         grammar,
@@ -74,7 +75,7 @@ pub fn add_rules(
         maker.spell_strings();
         let actions = file.ends.iter_mut().map(|rule| &mut rule.action);
         for action in actions.chain(file.rules.iter_mut().map(|rule| &mut rule.action)) {
-            maker.resolve(action, names);
+            diagnostics.extend(maker.resolve(action, names));
         }
         file.rules.iter_mut().for_each(first_character_as_token);
         context::settle(&mut file.rules);
@@ -135,9 +136,10 @@ impl Maker<'_> {
         }
     }
 
-    /// Works out what the name that C code returns is to the grammar.
-    fn resolve(&self, action: &mut Action, names: &LexerNames) {
-        let Outcome::Token(name) = &mut action.outcome else { return };
+    /// Works out what the name that C code returns is to the grammar. Warns of one that is
+    /// written as a token, in capitals, and is none.
+    fn resolve(&self, action: &mut Action, names: &LexerNames) -> Option<Diagnostic> {
+        let Outcome::Token(name) = &mut action.outcome else { return None };
         let bare = name.text.strip_prefix("make_").unwrap_or(&name.text);
         let bare = bare.strip_prefix(&names.prefix).unwrap_or(bare).to_owned();
         let is_declared = |it: &Token| it.body == TokenBody::External;
@@ -146,8 +148,17 @@ impl Maker<'_> {
             _ if self.terminals.get(&bare).is_some_and(is_declared) => name.text = bare,
             "EOF" | "YYEOF" | "YY_NULL" => action.outcome = Outcome::End,
             _ if names.end.as_ref() == Some(&bare) => action.outcome = Outcome::End,
-            _ => action.outcome = Outcome::Undecided,
+            _ => {
+                let message = format!("the grammar has no token `{bare}`");
+                let help =
+                    "declare it with `%token`; if it is a macro or a variable, supply a callback";
+                let warning = Diagnostic::warning(Code::Undefined, name.span, message, help);
+                action.outcome = Outcome::Undecided;
+                let is_name = bare.starts_with(char::is_uppercase);
+                return (is_name && !bare.contains(char::is_lowercase)).then_some(warning);
+            }
         }
+        None
     }
 
     fn add(&mut self, file: &LexFile) -> Fallible<()> {

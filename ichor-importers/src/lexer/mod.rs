@@ -64,8 +64,15 @@ pub fn supply_tokens(
     }
     let has_lexer = !aether.is_empty() || !lexers.is_empty();
     if let Some(lexer) = joined(lexers) {
-        start = lex::add_rules(grammar, lexer, &main[0].lexer_names, &mut terminals, &mut skip)?
-            .or(start);
+        start = lex::add_rules(
+            grammar,
+            lexer,
+            &main[0].lexer_names,
+            &mut terminals,
+            &mut skip,
+            diagnostics,
+        )?
+        .or(start);
     }
     grammar.lexing = Lexing::Tokens { skip, start };
 

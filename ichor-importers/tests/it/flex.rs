@@ -223,3 +223,17 @@ fn over_bytes_each_escape_is_one_byte() {
     assert!(parser.recognize_bytes(b"\xC2\xA0\xE9\xC3\xA9\xD0\x80").is_ok());
     assert!(parser.recognize_bytes(b"\xA0").is_err());
 }
+
+#[test]
+fn a_returned_token_that_the_grammar_lacks_is_named() {
+    for (value, is_named) in [("ID", true), ("kind", false), ("WORD", false)] {
+        let loader =
+            ichor::Grammar::loader().with_text("g.l", &format!("%%\n[a-z]+ return {value};"));
+        let said = loader.load_text("g.y", LIST).unwrap().check().unwrap().to_string();
+        assert_eq!(
+            said.contains(&format!("the grammar has no token `{value}`")),
+            is_named,
+            "{said}"
+        );
+    }
+}
