@@ -33,6 +33,11 @@ impl Grammar {
         let schema = &self.compiled().ok()?.plan.schema;
         let is_aether = self.ir.style == Style::Aether;
         Some(match cause(error) {
+            Some(Cause::LastLineBreak) | None if self.lacks_only_crlf(error, source) => {
+                "this line ends in CRLF, and the grammar takes only LF here: \
+                 let it take both, or save the input with LF"
+                    .into()
+            }
             Some(Cause::LastLineBreak) => {
                 "`echo` and most editors add one: use `printf %s`, or let the root end with one"
                     .into()
@@ -78,7 +83,10 @@ impl Grammar {
     /// loading it twice. So there is none for an error past 16 KiB, or in a grammar of over 100 rules.
     pub fn advice_on_order(&self, error: &SyntaxError, source: &str) -> Option<String> {
         let model = &self.compiled().ok()?.model;
-        let is_peg = model.style == Style::Aether && model.engine == Some(Engine::Peg);
+        let is_context_free =
+            matches!(model.style, Style::Abnf | Style::Bnf | Style::Ebnf | Style::EbnfW3c);
+        let is_peg =
+            (is_context_free || model.style == Style::Aether) && model.engine == Some(Engine::Peg);
         let is_small = model.rules.len() <= MOST_RULES_FOR_TRIALS;
         (is_peg && is_small && error.kind() == ErrorKind::Unexpected).then_some(())?;
         let near = &source[..source.floor_char_boundary(MOST_BYTES_FOR_TRIALS)];
@@ -103,15 +111,34 @@ impl Grammar {
                 Err(it) => is_cut && it.kind() == ErrorKind::Unexpected && it.span().is_empty(),
             })
         };
-        let remedy = if takes_the_line(put_longer_first) {
+        let glr_takes_it = || takes_the_line(|model| model.engine = Some(Engine::Glr));
+        let remedy = if is_context_free {
+            glr_takes_it().then_some(
+                ", and a repetition takes all it can. This notation means neither: \
+                 leave the engine unchosen",
+            )?
+        } else if takes_the_line(put_longer_first) {
             ": put the longer alternative first"
-        } else if takes_the_line(|model| model.engine = Some(Engine::Glr)) {
+        } else if glr_takes_it() {
             ", and a repetition takes all it can, even if the rest then fails: \
              add a look-ahead, or use `@engine glr`"
         } else {
             return None;
         };
         Some(format!("`peg` keeps the first alternative that matches{remedy}"))
+    }
+
+    /// Whether `error` is at a CRLF, and the parse gets past it once that is a line feed.
+    fn lacks_only_crlf(&self, error: &SyntaxError, source: &str) -> bool {
+        let at = error.span().start as usize;
+        let Some((before, rest)) = source.split_at_checked(at) else { return false };
+        let is_tried = rest.starts_with("\r\n") && at <= MOST_BYTES_FOR_TRIALS;
+        let Some(parser) = is_tried.then(|| self.compile().ok()).flatten() else { return false };
+        let line = format!("{before}\n");
+        match parser.recognize(&line) {
+            Ok(()) => true,
+            Err(it) => it.kind() == ErrorKind::Unexpected && it.span().start as usize > at,
+        }
     }
 
     /// A grammar that names values past ASCII, and none past 255, was written for bytes.

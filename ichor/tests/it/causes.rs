@@ -121,6 +121,32 @@ fn advice_on_order_has_been_tried() {
 }
 
 #[test]
+fn a_standard_that_is_run_on_peg_is_told_so() {
+    let advice = |abnf: &str, input: &str| {
+        let grammar = Grammar::loader().engine(Engine::Peg).load_text("g.abnf", abnf).unwrap();
+        let error = grammar.compile().unwrap().parse(input).unwrap_err();
+        grammar.advice_on_order(&error, input).unwrap_or_default()
+    };
+    let greedy = "s = *x \"a\"\nx = \"a\" / \"b\"";
+    assert!(advice(greedy, "aaa").contains("leave the engine unchosen"));
+    assert_eq!(advice(greedy, "aca"), "");
+}
+
+#[test]
+fn a_grammar_that_takes_only_line_feeds_is_told_of_crlf() {
+    let advice = |abnf: &str, input: &str| {
+        let grammar = Grammar::loader().load_text("g.abnf", abnf).unwrap();
+        let error = grammar.compile().unwrap().parse(input).unwrap_err();
+        grammar.advice(&error, input).unwrap_or_default()
+    };
+    for input in ["a\r\n", "a\r\nb\r\n", "a\nb\r\n"] {
+        assert!(advice("s = *(ALPHA *LF)", input).contains("ends in CRLF"), "{input:?}");
+    }
+    assert!(advice("s = ALPHA", "a\r\n").contains("printf"));
+    assert_eq!(advice("s = ALPHA DIGIT LF", "a\r\n"), "");
+}
+
+#[test]
 fn a_remembered_text_of_several_tokens_is_named() {
     let error =
         parser(Engine::Peg, r#"N := [a-z]+  s := t:(N "." N) $t"#).parse("a.b a.b").unwrap_err();
