@@ -238,6 +238,7 @@ pub struct UnknownRule {
     meant: Option<String>,
     /// Whether there are only expansions of a rule of that name.
     has_parameters: bool,
+    is_hidden: bool,
 }
 
 impl UnknownRule {
@@ -252,7 +253,8 @@ impl UnknownRule {
         let expands =
             |known: &str| known.strip_prefix(name).is_some_and(|rest| rest.starts_with('<'));
         let has_parameters = schema.rules.iter().any(|rule| expands(&rule.name));
-        Self { name: name.into(), meant: meant.map(String::from), has_parameters }
+        let is_hidden = schema.rules.iter().any(|rule| rule.hidden && rule.name == name);
+        Self { name: name.into(), meant: meant.map(String::from), has_parameters, is_hidden }
     }
 }
 
@@ -263,6 +265,9 @@ impl fmt::Display for UnknownRule {
             return write!(f, "`{name}` has parameters: name a rule without any that calls it");
         }
         write!(f, "the grammar has no rule `{}` that makes a node", self.name.escape_debug())?;
+        if self.is_hidden {
+            return f.write_str(": that rule is hidden, by its grammar or by `--keep`");
+        }
         self.meant.iter().try_for_each(|meant| write!(f, "; did you mean `{meant}`?"))
     }
 }

@@ -45,7 +45,8 @@ pub(super) fn keep_only(
         } else if rule.hidden || root_name.as_deref() == Some(spelling(rule)) {
             continue;
         } else if rule.has_levels() || (is_peg && is_left_recursive(rule)) {
-            let message = format!("`{}` still makes nodes, as it has operators", spelling(rule));
+            let reason = if rule.has_levels() { "has operators" } else { "is left-recursive" };
+            let message = format!("`{}` still makes nodes, as it {reason}", spelling(rule));
             let help = "add it to `--keep`";
             let note = Diagnostic::error(Code::HiddenRule, rule.name.span, message, help);
             diagnostics.push(Diagnostic { severity: Severity::Note, ..note });

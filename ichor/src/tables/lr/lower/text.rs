@@ -10,7 +10,8 @@ use ichor_runtime::internal::fast::Tag;
 use ichor_runtime::internal::lr::{NonterminalId, Role};
 use ichor_runtime::internal::plan::{KindId, PatternId};
 
-pub(super) const BOF_REMEDY: &str = "put what must come first at the start of the root";
+pub(super) const BOF_REMEDY: &str =
+    "remove it (pest calls it `SOI`), and put what must come first at the start of the root";
 
 /// The longest token of a fixed length that is written out where it is used.
 const SHORT_TOKEN: usize = 32;
