@@ -1,7 +1,7 @@
 //! What the grammar's author is told when an input fails, and a parser's users are not.
 
-use crate::output;
-use ichor::{Grammar, Severity};
+use crate::output::{self, Status};
+use ichor::{Code, Grammar, Severity};
 use ichor_runtime::{Report, SyntaxError};
 
 /// The report of `error`, with a further remedy where the cause may be in the grammar.
@@ -19,9 +19,12 @@ pub fn ordered_choice(grammar: &Grammar, error: &SyntaxError, source: &str) -> O
     Some(Report::remark(message).help(advice).help("`--trace` shows what matched"))
 }
 
-/// Points to the grammar's warnings, if it has any.
-pub fn warnings(grammar: &Grammar) -> Option<Report> {
-    let count = grammar.check().ok()?.iter().filter(|it| it.severity == Severity::Warning).count();
+/// Points to the grammar's warnings, if it has any and they may explain `status`.
+pub fn warnings(grammar: &Grammar, status: Status) -> Option<Report> {
+    let problems = grammar.check().ok()?;
+    let lacks_callback = || problems.iter().any(|it| it.code == Code::NeedsCallback);
+    (status == Status::Rejected || status == Status::Trouble && lacks_callback()).then_some(())?;
+    let count = problems.iter().filter(|it| it.severity == Severity::Warning).count();
     let warnings = output::counted(count, "warning");
     let message = format!("the grammar has {warnings}, which may be the cause: run `ichor check`");
     (count > 0).then(|| Report::remark(message))

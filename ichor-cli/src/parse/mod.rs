@@ -113,8 +113,8 @@ fn run_once(args: &Args) -> anyhow::Result<Status> {
     }
     let work = |path: &Path| args.outcome(&grammar, &parser, tracer.as_ref(), path);
     let (count, (status, failed)) = (args.files.len(), batch::print_each(&args.files, work)?);
-    if status == Status::Rejected && !args.quiet {
-        output::report(hints::warnings(&grammar));
+    if !args.quiet {
+        output::report(hints::warnings(&grammar, status));
     }
     if count > 1 && !args.quiet {
         output::remark(&format!("{count} files: {} parsed, {failed} failed", count - failed));

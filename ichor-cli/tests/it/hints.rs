@@ -115,3 +115,9 @@ fn bytes_that_are_not_text_get_no_advice_on_order() {
     let run = sandbox.run("parse g.aether log").exits(1).says("found the byte 0xFF");
     assert!(!run.err.contains("order"), "{}", run.err);
 }
+
+#[test]
+fn a_missing_callback_points_to_the_warning_that_explains_it() {
+    let sandbox = Sandbox::new().with("g.y", "%%\ns : 'a' ;").with("g.l", "%%\n[a-z]+ return ID;");
+    sandbox.feed("parse g.y --with g.l", "a").exits(2).says("the grammar has 1 warning");
+}
