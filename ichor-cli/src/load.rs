@@ -5,7 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ichor::{Engine, Grammar, Style};
 use std::path::{Path, PathBuf};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Grammar options")]
 pub struct GrammarOptions {
     /// Start from this rule, in place of the grammar's root
@@ -38,6 +38,11 @@ impl GrammarOptions {
         loader = self.root.iter().fold(loader, ichor::Loader::root);
         loader = self.engine.into_iter().fold(loader, ichor::Loader::engine);
         self.style.into_iter().fold(loader, ichor::Loader::style)
+    }
+
+    /// These options without `--keep`, if they have it.
+    pub fn keeping_all(&self) -> Option<Self> {
+        (!self.keep.is_empty()).then(|| Self { keep: Vec::new(), ..self.clone() })
     }
 
     /// Reads a grammar, with no check but of its syntax.

@@ -44,7 +44,6 @@ enum Format {
     Json,
 }
 
-/// All that one input gives.
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let grammar = args.options.load(&args.grammar)?;
     let parser = grammar.compile()?;
@@ -59,12 +58,21 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let query = match Query::new(&parser, &text) {
         Ok(query) => query,
         Err(error) => {
-            output::report([error.report().path(name)]);
+            let help = "the query fits the grammar without `--keep`: \
+                        add the rules that it names, or whose alternatives it names";
+            let help = fits_without_keep(args, &text).then_some(help);
+            output::report([help.into_iter().fold(error.report().path(name), Report::help)]);
             return Ok(Status::Trouble);
         }
     };
     let work = |path: &Path| search(&parser, &query, path, args);
     Ok(batch::print_each(&args.files, work)?.0)
+}
+
+fn fits_without_keep(args: &Args, query: &str) -> bool {
+    let grammar = args.options.keeping_all().and_then(|options| options.load(&args.grammar).ok());
+    let parser = grammar.and_then(|grammar| grammar.compile().ok());
+    parser.is_some_and(|parser| Query::new(&parser, query).is_ok())
 }
 
 fn search(parser: &Parser, query: &Query, path: &Path, args: &Args) -> Outcome {

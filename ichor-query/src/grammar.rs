@@ -82,9 +82,7 @@ impl<'p> Grammar<'p> {
         let Word { text, span } = name;
         let mut problem = Problem::new(*span, format!("the grammar has no node or token `{text}`"));
         if schema.rules.iter().any(|rule| rule.hidden && rule.name == *text) {
-            let help = "that rule is hidden: write what it captures in its place, \
-                        or add it to `--keep` if that hides it";
-            return Err(problem.help(help));
+            return Err(problem.help("that rule is hidden: write what it captures in its place"));
         } else if schema.kinds.iter().any(|kind| kind.fixed_text.as_deref() == Some(text)) {
             problem = problem.help(format!("a keyword is written `{}`", Quoted(text)));
         }

@@ -1,22 +1,46 @@
 //! `ichor parse --each`: prints the items of an input as it comes.
 
-use super::{Args, Format, json};
+use super::{Args, Format, hints, json};
 use crate::input;
 use crate::output::{self, Status};
 
+use ichor::Grammar;
 use ichor_runtime::internal::tree::plan_of;
-use ichor_runtime::{ErrorKind, Item, Parser, Report, Stream, StreamError};
+use ichor_runtime::{ErrorKind, Item, Parser, Report, Stream, StreamError, SyntaxError};
 use std::fmt::Write;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 const CHUNK_BYTES: usize = 1 << 20;
+/// How much of an input's start is kept for advice: more than any of its trials reads.
+const EVIDENCE_BYTES: usize = 1 << 16;
 
-pub fn run(args: &Args, parser: &Parser, rule: &str) -> anyhow::Result<Status> {
+/// What is kept of a stream for advice to the grammar's author, which parses an input's start again.
+#[derive(Default)]
+struct Evidence {
+    start: Vec<u8>,
+    first_error: Option<SyntaxError>,
+}
+
+impl Evidence {
+    fn add(&mut self, chunk: &[u8]) {
+        self.start.extend(chunk.iter().take(EVIDENCE_BYTES - self.start.len()));
+    }
+
+    fn text(&self) -> &str {
+        self.start.utf8_chunks().next().map_or("", |chunk| chunk.valid())
+    }
+}
+
+pub fn run(args: &Args, grammar: &Grammar, parser: &Parser, rule: &str) -> anyhow::Result<Status> {
     let (setup, mut status) = (parser.setup().options(args.limits()), Status::Success);
     for path in &args.files {
-        let outcome = print_items(args, parser, setup.stream(rule)?, path);
+        let mut evidence = Evidence::default();
+        let outcome = print_items(args, grammar, parser, setup.stream(rule)?, path, &mut evidence);
+        if let Some(error) = evidence.first_error.as_ref().filter(|_| args.advises_on_order()) {
+            output::report(hints::ordered_choice(grammar, error, evidence.text()));
+        }
         match outcome.as_ref().map_err(|error| error.downcast_ref::<ichor::Error>()) {
             Err(None) => return outcome,
             Err(Some(error)) if args.format == Format::Json => {
@@ -38,9 +62,11 @@ pub fn run(args: &Args, parser: &Parser, rule: &str) -> anyhow::Result<Status> {
 
 fn print_items(
     args: &Args,
+    grammar: &Grammar,
     parser: &Parser,
     mut stream: Stream,
     path: &Path,
+    evidence: &mut Evidence,
 ) -> anyhow::Result<Status> {
     let name = input::name(path);
     let unreadable = |source| ichor::Error::Read { path: (&*name).into(), source };
@@ -50,7 +76,9 @@ fn print_items(
     };
     let mut reader = BufReader::with_capacity(CHUNK_BYTES, reader);
     if !plan_of(parser).vocabulary.bytes {
-        stream.feed(skip_mark(&mut reader).map_err(unreadable)?);
+        let read = skip_mark(&mut reader).map_err(unreadable)?;
+        stream.feed(read);
+        evidence.add(read);
     }
     let (mut printed, mut status, mut errors) = (String::new(), Status::Success, 0);
     loop {
@@ -61,6 +89,7 @@ fn print_items(
         } else {
             stream.feed(chunk)
         }
+        evidence.add(chunk);
         reader.consume(length);
         while let Some(item) = stream.next_item() {
             let (offset, error) = match item {
@@ -87,13 +116,14 @@ fn print_items(
                 )?;
             }
             output::print(&std::mem::take(&mut printed))?;
-            let report = error.report().path(&*name);
+            let report = hints::report(grammar, &error, evidence.text()).path(&*name);
             let is_long = error.message().contains("longer than");
             output::report([match error.kind() {
                 ErrorKind::Limit if is_long => report.help("`--max-item` raises the limit"),
                 _ => report,
             }]);
             (status, errors) = (status.max(Status::after(&error)), errors + 1);
+            evidence.first_error.get_or_insert(error);
         }
         output::print(&printed)?;
         printed.clear();

@@ -108,14 +108,17 @@ fn run_once(args: &Args) -> anyhow::Result<Status> {
     let (parser, tracer) =
         (grammar.compile()?, args.trace.then(|| Tracer::new(&grammar)).transpose()?);
     crate::load::require_lexer(&grammar)?;
+    let point_to_warnings = |status| {
+        if !args.quiet {
+            output::report(hints::warnings(&grammar, status));
+        }
+    };
     if let Some(rule) = &args.each {
-        return each::run(args, &parser, rule);
+        return each::run(args, &grammar, &parser, rule).inspect(|&it| point_to_warnings(it));
     }
     let work = |path: &Path| args.outcome(&grammar, &parser, tracer.as_ref(), path);
     let (count, (status, failed)) = (args.files.len(), batch::print_each(&args.files, work)?);
-    if !args.quiet {
-        output::report(hints::warnings(&grammar, status));
-    }
+    point_to_warnings(status);
     if count > 1 && !args.quiet {
         output::remark(&format!("{count} files: {} parsed, {failed} failed", count - failed));
     }
@@ -152,6 +155,11 @@ impl Args {
             trace: tracer.map(|it| title + &it.trace(source.bytes(), &self.limits())),
             ..outcome
         }
+    }
+
+    /// Whether a failure is worth the trials that advice on the order of alternatives takes.
+    fn advises_on_order(&self) -> bool {
+        self.files.len() == 1 && !self.quiet
     }
 
     fn limits(&self) -> Options {
@@ -196,7 +204,7 @@ impl Args {
             Report::remark(format!("{name} has more errors")).help("`--max-errors` shows more")
         });
         let more = more.or_else(|| output::skipped_lines(name, &tree, "may hold further errors"));
-        let first = errors.first().filter(|_| self.files.len() == 1 && !self.quiet);
+        let first = errors.first().filter(|_| self.advises_on_order());
         let order = first.and_then(|error| hints::ordered_choice(grammar, error, contents.text()?));
         let reports = errors.iter().map(|error| hints::report(grammar, error, source).path(name));
         let problems = || errors.iter().map(json::Problem::syntax).collect::<Vec<_>>();

@@ -121,3 +121,34 @@ fn a_missing_callback_points_to_the_warning_that_explains_it() {
     let sandbox = Sandbox::new().with("g.y", "%%\ns : 'a' ;").with("g.l", "%%\n[a-z]+ return ID;");
     sandbox.feed("parse g.y --with g.l", "a").exits(2).says("the grammar has 1 warning");
 }
+
+#[test]
+fn a_stream_gets_the_advice_that_a_whole_parse_gets() {
+    let cases = [
+        (r#"N := [a-z]+  I := [a-z]+  s := i*  i := N (":" I)?"#, "a b:c", "`ichor check`"),
+        (r#"N := [a-z]+  s := i*  i := N "=" N (":" "ne")?"#, "a = b c = ne", "`'ne'`"),
+        (r#"s := i*  i := n | e  n := DIGIT  e := (n | "x") "-" n"#, "1 - 2", "longer alternative"),
+        (r#"@noskip s := i*  i := DIGIT "\n""#, "\u{feff}1\n2\r\n3\n", "ends in CRLF"),
+    ];
+    for (rules, input, advice) in cases {
+        for command in ["parse g.aether", "parse g.aether --each i"] {
+            grammar(rules).feed(command, input).exits(1).says(advice);
+        }
+    }
+}
+
+#[test]
+fn what_keep_hides_is_put_down_to_it() {
+    let sandbox = Sandbox::new().with("G.g4", "grammar G; s : t EOF ; t : 'a' # Let | 'b' # If ;");
+    for command in ["query G.g4 (t) --keep s", "query G.g4 (Let) --keep s"] {
+        sandbox.feed(command, "a").exits(2).says("fits the grammar without `--keep`");
+    }
+    assert!(!sandbox.feed("query G.g4 (u) --keep s", "a").exits(2).err.contains("--keep"));
+    sandbox.feed("parse G.g4 --keep s --each t", "a").exits(2).says("that rule is hidden");
+}
+
+#[test]
+fn the_start_of_input_is_refused_under_the_name_that_pest_gives_it() {
+    let sandbox = Sandbox::new().with("g.pest", r#"s = { SOI ~ "a" ~ EOI }"#);
+    sandbox.run("check g.pest --engine lr").exits(2).says("`SOI`");
+}
