@@ -66,18 +66,9 @@ impl CaseFile {
             "{} has no case: each begins with a line like `=== name`",
             path.display()
         );
-        let header = preamble.iter().position(|line| line.trim_start().starts_with('='));
-        if let Some(index) =
-            header.filter(|&index| preamble[index..].iter().any(|line| line.trim_end() == "---"))
-        {
-            let message = format!(
-                "{}:{}: this is read as a comment, as a case begins with three `=`",
-                path.display(),
-                index + 1
-            );
-            crate::output::report([Report::warning(message)]);
-        }
+        warn_of_mistyped_case(path, 1, preamble.iter().map(String::as_str));
         for case in &mut cases {
+            warn_of_mistyped_case(path, case.line + case.input.len() + 2, case.expected.lines());
             case.expected = case.expected.trim().into();
             // With no line of `-`, blank lines are the gap before the next case.
             while case.input.pop_if(|line| !case.is_closed && line.is_empty()).is_some() {}
@@ -123,6 +114,23 @@ impl Case {
     pub fn input(&self) -> String {
         let is_crlf = self.header.split_whitespace().any(|word| word == CRLF);
         self.input.join(if is_crlf { "\r\n" } else { "\n" })
+    }
+}
+
+/// Warns if `comments`, which start on `first_line`, hold what looks like a case, as it would never run.
+fn warn_of_mistyped_case<'t>(
+    path: &Path,
+    first_line: usize,
+    comments: impl Iterator<Item = &'t str>,
+) {
+    let mut lines = (first_line..).zip(comments.map(str::trim));
+    let Some((line, _)) = lines.find(|(_, text)| text.starts_with('=')) else { return };
+    if lines.any(|(_, text)| text.starts_with("--") && text.bytes().all(|it| it == b'-')) {
+        let message = format!(
+            "{}:{line}: this is read as a comment, as a case begins with three `=`",
+            path.display()
+        );
+        crate::output::report([Report::warning(message)]);
     }
 }
 

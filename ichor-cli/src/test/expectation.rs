@@ -1,6 +1,7 @@
 //! How a case spells a tree or an error, and when two spellings agree.
 
-use ichor_runtime::{Quoted, SyntaxError, Tree, Visit, visible};
+use ichor_runtime::internal::tree::plan_of;
+use ichor_runtime::{Parser, Quoted, SyntaxError, Tree, Visit, visible};
 use std::ops::Range;
 
 /// A subtree of up to this many nodes may share one line.
@@ -64,6 +65,25 @@ pub fn place(text: &str) -> Range<usize> {
         start += line.len();
     }
     0..0
+}
+
+/// Whether the `notes` after an expectation hold another, which their author may have meant instead.
+pub fn has_another(mut notes: &str, parser: &Parser) -> bool {
+    loop {
+        let place = place(notes);
+        let is_expectation = match notes[place.clone()].strip_prefix('(') {
+            _ if place.is_empty() => return false,
+            Some(tree) => {
+                let name = tree.split([' ', '\t', '\n', '(', '"']).next().unwrap_or_default();
+                plan_of(parser).schema.kinds_named(name).next().is_some()
+            }
+            None => true,
+        };
+        if is_expectation {
+            return true;
+        }
+        notes = &notes[place.end..];
+    }
 }
 
 /// The length of the S-expression that `text` begins with. One that is never closed ends before the

@@ -77,11 +77,28 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             let verdict = if args.update { "updated" } else { "FAILED" };
             let title =
                 visible(&format!("{verdict} {}:{}: {}", path.display(), case.line, case.name()));
-            diffs += &format!("{title}\n{}\n", diff(expected, &found));
+            let has_notes_only = expected.is_empty() && !case.expected.is_empty();
+            let has_two = expectation::has_another(&case.expected[place.end..], &parser);
+            anyhow::ensure!(
+                !(has_two && args.update),
+                "{}:{}: this case has two expectations, and updating may overwrite a note; \
+                 start the note's line with a word",
+                path.display(),
+                case.line
+            );
+            let remark = match (has_notes_only, has_two) {
+                (true, _) => {
+                    "the text under `---` is a note: no tree with a quoted text, \
+                              `error` or `error at` starts a line\n"
+                }
+                (_, true) => "this case has two expectations, and only the first is compared\n",
+                _ => "",
+            };
+            diffs += &format!("{title}\n{}{remark}\n", diff(expected, &found));
             if !args.update {
                 output::print_coloured(&std::mem::take(&mut diffs))?;
             }
-            let gap = if expected.is_empty() && !case.expected.is_empty() { "\n" } else { "" };
+            let gap = if has_notes_only { "\n" } else { "" };
             case.expected.replace_range(place, &(found + gap));
         }
         updates.extend((args.update && failed > failed_before).then_some((path, file)));

@@ -142,3 +142,28 @@ fn the_examples_pass_their_cases() {
         assert!(output.status.success(), "{path:?}: {}", String::from_utf8_lossy(&output.stdout));
     }
 }
+
+#[test]
+fn a_note_that_reads_as_an_expectation_is_not_overwritten() {
+    let sandbox = Sandbox::new();
+    for note in ["(sum (NUMBER \"0\"))", "(a \"note\")", "error at run time"] {
+        for expected in ["error at 1:1", "error at 9:9", "(sum\n  (NUMBER \"1\"))"] {
+            let text = format!("=== a\n+\n---\nIt gave\n{note}\nbut now:\n{expected}\n");
+            sandbox.write("sum.cases", &text);
+            assert!(sandbox.run("test sum.aether").exits(1).out.contains("only the first"));
+            sandbox.run("test sum.aether --update").exits(2).says("two expectations");
+            assert_eq!(sandbox.read("sum.cases"), text);
+        }
+    }
+}
+
+#[test]
+fn a_mistyped_case_or_expectation_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sum.cases", "=== a\n+\n---\nerror\n\n== b\n1\n--\nerror\n");
+    sandbox.run("test sum.aether").exits(0).says("sum.cases:6: this is read as a comment");
+    for expected in ["(sum)", "Error at 1:1", "error: no"] {
+        sandbox.write("sum.cases", format!("=== a\n+\n---\n{expected}\n"));
+        assert!(sandbox.run("test sum.aether").exits(1).out.contains("is a note"), "{expected}");
+    }
+}
