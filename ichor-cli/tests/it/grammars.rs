@@ -121,3 +121,26 @@ fn help_and_completions() {
     assert!(sandbox.run("completions bash").exits(0).out.contains("--engine"));
     sandbox.run("parse sum.aether --engine ll").exits(2);
 }
+
+#[test]
+fn converting_keeps_the_comments_in_the_definitions_of_a_further_file() {
+    let tokens =
+        "; above\nA := \"a\" ; inside\n  | \"b\"\t; after\n; on B\nB := \"c\" C := \"d\" ; on C";
+    for line_end in ["\n", "\r\n"] {
+        let sandbox = Sandbox::new().with("g.y", "%token A B C\n%%\ns : A B C ;");
+        sandbox.write("t.aether", tokens.replace('\n', line_end));
+        let out = sandbox.run("convert g.y --with t.aether").exits(0).out;
+        for kept in ["; above\n; inside\n; after\nA ", "\n\n; on B\nB ", "\n\n; on C\nC "] {
+            assert!(out.contains(kept), "{out}");
+        }
+    }
+}
+
+#[test]
+fn a_message_about_two_files_names_what_the_user_can_change() {
+    let library = r#"@grammar "l" @root s  s := O E  O := "<" @push(q)  @mode q { E := ">" @pop }"#;
+    let sandbox = Sandbox::new().with("l.aether", library).with("m.aether", "@import \"l.aether\"");
+    sandbox.run("convert m.aether").exits(2).says("Aether already").says("m.aether:1:1");
+    sandbox.write("m.aether", r#"@import "l.aether"  @mode q { F := "f" }"#);
+    sandbox.run("check m.aether").exits(2).says("`@mode other (q)`");
+}

@@ -2,7 +2,7 @@
 
 use super::{Grammar, with_stack};
 use crate::Error;
-use ichor_ir::{Code, Diagnostic, ExprKind, Style};
+use ichor_ir::{Code, Diagnostic, ExprKind, FileId, Span, Style};
 use ichor_runtime::internal::bytes::stand_in;
 
 impl Grammar {
@@ -24,12 +24,9 @@ impl Grammar {
         {
             let (message, help) =
                 ("the grammar is Aether already", "use it as it is; `ichor fmt` lays it out");
-            return Err(refuse(vec![Diagnostic::error(
-                Code::Unsupported,
-                self.ir.root.span,
-                message,
-                help,
-            )]));
+            // The root may be named in an imported file.
+            let span = Span::new(FileId::MAIN, 0..0);
+            return Err(refuse(vec![Diagnostic::error(Code::Unsupported, span, message, help)]));
         }
         let text = with_stack(&self.limits, || {
             ichor_importers::to_aether(&self.ir).map_err(|refusal| refuse(vec![refusal]))

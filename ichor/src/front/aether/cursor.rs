@@ -15,6 +15,7 @@ pub(super) struct Parser<'a> {
     pub limits: &'a Limits,
     pub classes: Classes<'a>,
     pub ignore_case: bool,
+    pub has_inner_docs: bool,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -30,7 +31,7 @@ impl<'a> Parser<'a> {
         let end = lexemes.last().map_or(0, |last| last.span.end as usize);
         lexemes.push(Lexeme { symbol: Symbol::End, span: Span::new(file, end..end) });
         let (classes, diagnostics) = (Classes::new(), Vec::new());
-        let ignore_case = surroundings.ignore_case;
+        let &Surroundings { ignore_case, has_inner_docs, .. } = surroundings;
         let mut parser = Self {
             source,
             lexemes,
@@ -39,6 +40,7 @@ impl<'a> Parser<'a> {
             limits,
             classes,
             ignore_case,
+            has_inner_docs,
             diagnostics,
         };
         match &surroundings.classes {

@@ -22,6 +22,23 @@ impl Parser<'_> {
         self.prose(&self.comments[before - count..before])
     }
 
+    /// Adds to `docs` the comments in the definition just read, which began at `start`, and the one
+    /// that ends its last line.
+    pub fn add_inner_docs(&self, start: u32, docs: &mut String) {
+        let end = self.lexemes[self.position - 1].span.end;
+        let before = |offset| self.comments.partition_point(|it| it.span.start < offset);
+        let ends_the_line = self.comments.get(before(end)).is_some_and(|next| {
+            self.source[end as usize..next.span.start as usize]
+                .bytes()
+                .all(|it| b" \t".contains(&it))
+        });
+        let inner = &self.comments[before(start)..before(end) + usize::from(ends_the_line)];
+        if self.has_inner_docs && !inner.is_empty() {
+            docs.extend((!docs.is_empty()).then_some('\n'));
+            docs.push_str(&self.prose(inner));
+        }
+    }
+
     /// The comments before the first token.
     pub fn head_docs(&self) -> String {
         let first = self.lexemes[0].span.start;

@@ -121,6 +121,7 @@ impl Parser<'_> {
     }
 
     fn definition(&mut self, grammar: &mut Grammar, mode: Option<&str>) -> Result<()> {
+        let start = self.peek().span.start;
         let (docs, overrides) = (self.docs(), self.eat_text("@override"));
         if !self.at_definition() {
             return Err(self.malformed("a definition", "@override name := …"));
@@ -134,12 +135,14 @@ impl Parser<'_> {
             let rule = Rule { parameters, merge, docs, hidden, ..Rule::new(name, [nothing]) };
             let rule = grammar.rules.push_mut(rule);
             rule.levels = self.levels()?;
+            self.add_inner_docs(start, &mut rule.docs);
         } else {
             let token = Token::new(name, TokenBody::Pattern(nothing));
             let mode = mode.map(Into::into);
             let token = grammar.tokens.push_mut(Token { parameters, merge, docs, mode, ..token });
             token.body = TokenBody::Pattern(self.choice(0)?);
             self.token_actions(token)?;
+            self.add_inner_docs(start, &mut token.docs);
         }
         if self.at_item() || (mode.is_some() && self.at(Symbol::CloseBrace)) {
             return Ok(());

@@ -34,6 +34,8 @@ pub(crate) struct File {
 #[derive(Default)]
 pub(crate) struct Surroundings<'a> {
     pub ignore_case: bool,
+    /// Whether the comments inside a definition document it too, as they do in other notations.
+    pub has_inner_docs: bool,
     /// Each predefined token that is redefined as one class, with the text of that class. `None`
     /// leaves it to the file's own definitions.
     pub classes: Option<Vec<(Predefined, &'a str, Span)>>,
@@ -46,7 +48,10 @@ pub(crate) fn read(
     limits: &Limits,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Grammar> {
-    let (grammar, mut problems) = read_partial(&sources.file(file).text, file, limits);
+    // Any but the main file is a part of a grammar in another notation.
+    let surroundings = Surroundings { has_inner_docs: file != FileId::MAIN, ..Default::default() };
+    let (File { grammar, .. }, mut problems) =
+        read_file(&sources.file(file).text, file, limits, &surroundings);
     for import in &grammar.imports {
         let (message, help) = ("this file cannot import others", "give each file with `--with`");
         problems.push(Diagnostic::error(Code::Import, import.span, message, help));

@@ -225,7 +225,12 @@ fn define<'g>(
             Entry::Vacant(entry) => _ = entry.insert(*span),
             Entry::Occupied(first) => {
                 let message = format!("the {} `{text}` is defined twice", sort.name());
-                let help = "rename one of the definitions, or join them into one";
+                let help = match sort {
+                    Sort::Mode if span.file != first.get().file => format!(
+                        "rename one of them; `@mode other ({text})` has the tokens of `{text}` too"
+                    ),
+                    _ => "rename one of the definitions, or join them into one".into(),
+                };
                 let problem = Diagnostic::error(Code::Redefined, *span, message, help);
                 diagnostics.push(problem.related(*first.get(), "first defined here"));
             }
