@@ -5,7 +5,7 @@ use crate::load::GrammarOptions;
 use crate::output::{self, Status};
 use anyhow::bail;
 use ichor::workbench::Sampler;
-use ichor_runtime::Quoted;
+use ichor_runtime::{Quoted, visible};
 use std::path::PathBuf;
 
 /// Print random sentences that a grammar accepts
@@ -81,6 +81,12 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     }
     if let Some(folder) = &args.output {
         args.overwrite.write_samples(&grammar, folder, &kept)?;
+        let files = folder.read_dir().into_iter().flatten().flatten();
+        let samples = files.filter(|it| it.file_name().to_string_lossy().starts_with("sample-"));
+        if let count @ 1.. = samples.count().saturating_sub(kept.len()) {
+            let earlier = output::counted(count, "earlier sample");
+            output::remark(&visible(&format!("{} also holds {earlier}", folder.display())));
+        }
     }
     output::remark(&crate::coverage::summary(&grammar, sampler.coverage(), args.coverage));
     Ok(Status::Success)

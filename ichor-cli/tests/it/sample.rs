@@ -76,3 +76,10 @@ fn what_cannot_be_sampled_is_explained() {
     sandbox.run("sample long.aether -n 1 --max-bytes 1000").exits(0);
     sandbox.run("sample native.aether").exits(2).says("callback");
 }
+
+#[test]
+fn samples_of_an_earlier_run_are_kept_and_counted() {
+    let sandbox = Sandbox::new();
+    assert!(!sandbox.run("sample sum.aether -n 12 -o out").exits(0).err.contains("earlier"));
+    sandbox.run("sample sum.aether -n 3 -o out").exits(0).says("also holds 12 earlier samples");
+}

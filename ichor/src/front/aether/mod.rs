@@ -62,6 +62,7 @@ pub(crate) fn read(
 }
 
 /// Reads what it can. A definition with an error keeps its name, and has `()` for its body.
+#[cfg(feature = "workbench")]
 pub(crate) fn read_partial(
     text: &str,
     file: FileId,
@@ -71,7 +72,7 @@ pub(crate) fn read_partial(
     (file.grammar, problems)
 }
 
-/// As [`read_partial`], for one of several files.
+/// Reads what it can of one of several files.
 pub(crate) fn read_file(
     text: &str,
     file: FileId,
