@@ -49,6 +49,9 @@ pub(super) fn describe(
             Some("inconsistent indentation: tabs and spaces are mixed".into()),
             "which line is indented further depends on the width of a tab".into(),
         ),
+        Test::Column(_) if expects_only_end && !starts_its_line && advice.is_none() => {
+            (None, format!("if {token} begins another item, it needs a line of its own"))
+        }
         _ if !is_only_cause && !starts_its_line => return,
         Test::Column(column) | Test::Indent(column) => {
             let (wanted, column) = (

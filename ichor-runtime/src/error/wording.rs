@@ -17,6 +17,7 @@ use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::cmp::Ordering;
 
 /// The most things that a message says were expected.
 const MAX_LISTED: usize = 5;
@@ -382,7 +383,14 @@ impl Reporter {
                 names::of_text(word)
             ),
             Remedy::Reindent(column) if column.has_tabs() => {
-                format!("indent {old} with the tabs that its neighbours have")
+                let before = &source[..advice.span.start as usize];
+                let tabs = before.len() - before.trim_end_matches('\t').len();
+                let has_only_tabs = tabs > 0 && !before.trim_end_matches('\t').ends_with(' ');
+                match (column.characters as usize).cmp(&(tabs + 1)) {
+                    Ordering::Greater if has_only_tabs => format!("indent {old} further"),
+                    Ordering::Less if has_only_tabs => format!("indent {old} less"),
+                    _ => format!("indent {old} with the tabs that its neighbours have"),
+                }
             }
             Remedy::Reindent(column) => format!("start {old} in column {}", column.characters),
         };

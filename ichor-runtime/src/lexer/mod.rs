@@ -16,7 +16,7 @@ pub(crate) use remembered::{Remembered, TextId, TextStack};
 pub use scanner::Scanner;
 pub(crate) use scanner::ScannerMemo;
 pub(crate) use scanner::TokenLimit;
-pub(crate) use unmatched::{BadString, UnclosedToken, string_kind};
+pub(crate) use unmatched::{BadString, UnclosedToken, needs_quotes, string_kind};
 
 /// Where the text of `source` begins: after a byte-order mark, if that is trivia.
 #[inline]

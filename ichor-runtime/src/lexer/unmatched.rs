@@ -7,6 +7,8 @@ use alloc::string::String;
 
 /// How far into a bad string its first bad character is looked for, in characters.
 const SEARCH: usize = 256;
+/// How many modes are searched for a token that is a string.
+const MOST_MODES: usize = 16;
 /// How deep comments may nest in one that is not closed.
 const MOST_NESTING: u32 = 64;
 
@@ -23,10 +25,10 @@ impl<'s> BadString<'s> {
     /// The bad string at the start of `rest`, where no token matches.
     pub fn find(plan: &Plan, rest: &'s str) -> Option<Self> {
         let mark = rest.chars().next().filter(|first| matches!(first, '"' | '\'' | '`'))?;
-        string_kind(plan, mark)?;
+        let (mode, _) = strings(plan, mark)?;
         let is_quote = |three: &&str| {
             three.chars().all(|it| it == mark)
-                && token_kind(plan, &format!("{three}a{three}")).is_some()
+                && token_kind(plan, mode, &format!("{three}a{three}")).is_some()
         };
         let quote = rest.get(..3).filter(is_quote).unwrap_or(&rest[..1]);
         let spans_lines = quote.len() > 1 && rest[quote.len()..].contains(quote);
@@ -52,10 +54,11 @@ impl<'s> BadString<'s> {
 
     /// The offset in it up to which it could have been closed and been a token.
     pub fn sound_part(&self, plan: &Plan) -> Option<usize> {
+        let (mode, _) = strings(plan, self.quote.chars().next()?)?;
         let ends =
             self.text.char_indices().skip(self.quote.len()).take(SEARCH).map(|(offset, _)| offset);
         let closes = |&end: &usize| {
-            token_kind(plan, &format!("{}{}", &self.text[..end], self.quote)).is_some()
+            token_kind(plan, mode, &format!("{}{}", &self.text[..end], self.quote)).is_some()
         };
         let (index, end) = ends.enumerate().filter(|(_, end)| closes(end)).last()?;
         // Near the end of the search it may only have been cut inside an escape.
@@ -81,19 +84,44 @@ impl UnclosedToken {
         let opener = string.map_or(&rest[..length], |string| string.quote);
         let mirrored = |it| "([{<".find(it).map_or(it, |index| b")]}>"[index].into());
         let closer = String::from_iter(opener.chars().rev().map(mirrored));
-        let kind = token_kind(plan, &format!("{opener}a{closer}"));
+        let kind = token_kind(plan, mode, &format!("{opener}a{closer}"));
         Some(Self { kind: kind.filter(|&kind| !plan.vocabulary.kind(kind).trivia) })
     }
 }
 
 /// The kind of the grammar's strings that stand between two `quote`s, if it has such.
 pub(crate) fn string_kind(plan: &Plan, quote: char) -> Option<TokenKind> {
-    ["a", ""].iter().find_map(|body| token_kind(plan, &format!("{quote}{body}{quote}")))
+    strings(plan, quote).map(|(_, kind)| kind)
 }
 
-/// The kind of `text`, if it is one token.
-fn token_kind(plan: &Plan, text: &str) -> Option<TokenKind> {
-    let found = Scanner::new(plan, text, 1).longest(plan.vocabulary.start_mode, 0)?;
+/// Whether the grammar has strings that need both their `quote`s, unlike the free text of a template.
+pub(crate) fn needs_quotes(plan: &Plan, quote: char) -> bool {
+    closed_strings(plan, quote).is_some()
+}
+
+/// The mode and the kind of the strings between two `quote`s. Any token of the first mode will do if
+/// none needs the closing quote.
+fn strings(plan: &Plan, quote: char) -> Option<(ModeId, TokenKind)> {
+    let start = plan.vocabulary.start_mode;
+    closed_strings(plan, quote).or_else(|| Some((start, quoted_kind(plan, start, quote)?)))
+}
+
+/// As [`strings`], for those that need their closing quote. The first mode is preferred.
+fn closed_strings(plan: &Plan, quote: char) -> Option<(ModeId, TokenKind)> {
+    let modes = (0..plan.automata.modes.len().min(MOST_MODES)).map(ModeId::new);
+    [plan.vocabulary.start_mode].into_iter().chain(modes).find_map(|mode| {
+        let kind = quoted_kind(plan, mode, quote)?;
+        (token_kind(plan, mode, &format!("{quote}a")) != Some(kind)).then_some((mode, kind))
+    })
+}
+
+fn quoted_kind(plan: &Plan, mode: ModeId, quote: char) -> Option<TokenKind> {
+    ["a", ""].iter().find_map(|body| token_kind(plan, mode, &format!("{quote}{body}{quote}")))
+}
+
+/// The kind of `text`, if it is one token in `mode`.
+fn token_kind(plan: &Plan, mode: ModeId, text: &str) -> Option<TokenKind> {
+    let found = Scanner::new(plan, text, 1).longest(mode, 0)?;
     (found.end == text.len()).then_some(found.kind)
 }
 

@@ -8,7 +8,7 @@ use crate::error::is_misspelling;
 use crate::fast::Lexed;
 use crate::input::edits::{Edit, EditKind, Piece};
 use crate::input::failure::{Failure, Test};
-use crate::lexer::{Cursor, string_kind};
+use crate::lexer::{Cursor, needs_quotes, string_kind};
 use crate::plan::{Need, Token};
 use crate::text::columns::{Column, starts_line};
 use alloc::collections::BinaryHeap;
@@ -231,8 +231,9 @@ fn of_a_string<'a>(
         all.push(Candidate::plain(STRAY_QUOTE, Edit { skipped, ..deletion.clone() }));
     }
     let plan = search.input.plan;
-    let string =
-        line.chars().find(|it| QUOTES.contains(it)).and_then(|quote| string_kind(plan, quote));
+    let may_lack = |&quote: &char| line.starts_with(quote) || needs_quotes(plan, quote);
+    let quote = line.chars().find(|it| QUOTES.contains(it)).filter(may_lack);
+    let string = quote.and_then(|quote| string_kind(plan, quote));
     let Some(&piece) = pieces.iter().find(|piece| Some(piece.kind) == string) else { return };
     for end in ends {
         let skipped = Span::new(start as u32, (start + end) as u32);

@@ -7,7 +7,7 @@ use super::candidates::column_of_line;
 use super::escape::{closers, required};
 use super::openers::opens_endless_string;
 use super::search::{Error, Horizons, Search};
-use crate::input::edits::{Edit, Piece};
+use crate::input::edits::{Edit, EditKind, Piece};
 use crate::input::failure::{Failure, Test};
 use crate::lexer::Cursor;
 use crate::plan::Need;
@@ -131,8 +131,9 @@ pub(super) fn of_line<'a>(
         })
 }
 
-/// Where a remembered text was expected, as a tag's name is: an edit that closes what has that name,
-/// if it gets to the `reach` of a `rival` that would change earlier text.
+/// Where a remembered text was expected, as a tag's name is: an edit that gets to the `reach` of a
+/// `rival`. It closes all inside what has the name at the error, or corrects that name. Failing that
+/// it closes anything, sooner than let the rival change earlier text.
 pub(super) fn of_named<'a>(
     search: &mut Search<'_, 'a>,
     error: &Error,
@@ -141,10 +142,33 @@ pub(super) fn of_named<'a>(
     Horizons { near, far }: Horizons,
 ) -> Option<Edit<'a>> {
     let Failure::Misplaced { tests, .. } = &error.failure else { return None };
-    let at = error.cursor();
-    (rival.from < at && tests.iter().any(|test| matches!(test, Test::Text(_)))).then_some(())?;
+    tests.iter().any(|test| matches!(test, Test::Text(_))).then_some(())?;
+    let (source, at) = (search.input.source, error.cursor());
     let (route, far) = (closers(search, at), far.min(reach));
-    with_closers(search, &Edit::at(at), (&route, 2), |_, _| Horizons { near: near.min(far), far })
+    let horizons = |_: &mut Search, _: &Edit| Horizons { near: near.min(far), far };
+    let found = search.token(at).map_or("", |next| &source[next.token.span.start as usize..]);
+    let is_name = |text: &str| text.starts_with(char::is_alphanumeric) && found.starts_with(text);
+    let mut counts = (2..route.len()).filter(|&count| route[count].text.is_some_and(is_name));
+    counts
+        .find_map(|count| with_closers(search, &Edit::at(at), (&route[..count], count), horizons))
+        .or_else(|| {
+            let name = replacing_word(search, at)?;
+            with_closers(search, &name, (route.get(..1)?, 1), horizons)
+        })
+        .or_else(|| {
+            (rival.from < at).then_some(())?;
+            with_closers(search, &Edit::at(at), (&route, 2), horizons)
+        })
+}
+
+/// Without a lexer, where other edits replace one character: an edit for the whole word after `at`.
+fn replacing_word<'a>(search: &mut Search<'_, 'a>, at: Cursor) -> Option<Edit<'a>> {
+    let mut edit = search.deletion(at).filter(|_| search.input.is_scannerless())?;
+    let rest = &search.input.source[edit.skipped.start as usize..];
+    let rest = &rest[..rest.floor_char_boundary(LONGEST_LINE)];
+    let length = rest.find(|it: char| !it.is_alphanumeric() && !matches!(it, '_' | '-'))?;
+    (edit.kind, edit.skipped.end) = (EditKind::Replacement, edit.skipped.start + length as u32);
+    (length > 0).then_some(edit)
 }
 
 /// Where nothing may stand in the column of `error`: an edit that supplies a line which the block

@@ -437,6 +437,48 @@ fn a_tag_that_is_never_closed_ends_with_its_parent() {
     assert_eq!(Vec::from_iter(recovered.errors.iter().map(|it| it.help())), [None]);
 }
 
+/// The help of each error.
+fn helps(parser: &Parser, source: &str) -> Vec<Option<String>> {
+    parser.parse_recovering(source).errors.iter().map(|it| it.help().map(Into::into)).collect()
+}
+
+#[test]
+fn a_lost_or_misspelt_closing_tag_is_one_error() {
+    for rules in [
+        r#"N := [a-z]+  s := "<" name:N ">" s* "</" $name ">""#,
+        r#"N := [a-z]+  s := "<" name:N ">" (s | N | ">")* "</" $name ">""#,
+        r#"@scannerless  N := [a-z]+  s := "<" name:N ">" s* "</" $name ">""#,
+    ] {
+        let parser = peg(rules);
+        for source in ["<a><b></a>", "<a><b><c></a>", "<a><b><c></b><d></d><e></e></a>"] {
+            assert_eq!(helps(&parser, source), [None], "{rules} {source}");
+        }
+        let help = helps(&parser, "<a><pre></zz><pre></pre></a>");
+        assert_eq!(help, [Some("replace `zz` with `pre`".into())], "{rules}");
+    }
+}
+
+#[test]
+fn the_free_text_of_a_template_is_not_taken_for_a_string() {
+    let grammar = r#"@skip BLANK  OPEN := "{{" @push(code)  TEXT := [^{]+
+        @mode code { CLOSE := "}}" @pop  N := [a-z]+  S := "'" [^'\n]* "'"  BLANK := " "+ }
+        s := (TEXT | _code)*  _code := OPEN (N | S) CLOSE"#;
+    for engine in ENGINES {
+        let (tree, offsets) = recover(&parser(engine, grammar), "x {{ 'abc }} y\n{{ a }}");
+        let string = r#"(OPEN "{{") (S (error "'abc ")) (CLOSE "}}") (TEXT " y\n")"#;
+        assert!(tree.contains(string) && offsets == [5], "{tree}");
+    }
+}
+
+#[test]
+fn advice_on_layout_says_what_to_change() {
+    let parser = peg(r#"N := [a-z]+  s := @indent(@samecol(item)+)  item := N ("=" N | ":" s)"#);
+    assert_eq!(helps(&parser, "a:\n\tb:\n\tc = d\n"), [Some("indent `c` further".into())]);
+    assert_eq!(helps(&parser, "a:\n\tb = c\n\t\td = e\n"), [Some("indent `d` less".into())]);
+    let report = parser.parse("a:\n  b = c d = e\n  f = g\n").unwrap_err().report().to_string();
+    assert!(report.contains("it needs a line of its own"), "{report}");
+}
+
 #[test]
 fn three_quotes_that_are_never_closed_are_one_string() {
     let rules = r#"N := [a-z]+  S := "'''" (!"'''" .)* "'''" | !"'''" "'" [^'\n]* "'"  s := (N "=" (N | S) ";"?)*"#;
