@@ -435,3 +435,25 @@ fn a_number_for_a_name_is_refused() {
     grammar("grammar G; s : A ; A : 'a' ; C : 'c' -> type(1) ;").refused(&["by its number"]);
     grammar("grammar G; e : e '+' e<p=1> | 'a' ;").refused(&["ANTLR's own use"]);
 }
+
+#[test]
+fn a_token_that_a_rule_needs_and_that_never_wins_gets_a_warning() {
+    let warnings = |rules: &str| {
+        let text = format!("grammar G; s : (KW | ID)* EOF ; {rules}");
+        let loaded = grammar(&text).load().unwrap();
+        let found = loaded.check().unwrap();
+        let helps = found.iter().filter(|it| it.code == ichor::ir::Code::NeverWins);
+        Vec::from_iter(helps.map(|it| it.help.clone()))
+    };
+    let help = "define `KW` above `ID`, or use `ID` for both";
+    assert_eq!(warnings("ID : [a-z]+ ; KW : 'let' ;"), [help]);
+    assert_eq!(warnings("ID : [a-z]+ ; KW : L 'et' ; fragment L : 'l' ;"), [help]);
+    for sound in [
+        "KW : 'let' ; ID : [a-z]+ ; LETTER : [a-z] ;",
+        "ID : [a-z]+ ; KW : 'let' | 'LET' ;",
+        "ID : [a-z]+ ; KW : 'let' ; OTHER : 'LET' -> type(KW) ;",
+        "ID : [a-z]+ ; KW : 'let' | '(' KW ')' ;",
+    ] {
+        assert_eq!(warnings(sound), [""; 0], "{sound}");
+    }
+}

@@ -4,7 +4,7 @@ use super::outmatched::Defeat;
 use super::regular::Regex;
 use crate::front::aether::Predefined;
 use crate::front::analysis::sure_starts;
-use crate::front::model::{Competitor, Model, PatternKind, Source};
+use crate::front::model::{Competitor, ExprKind, Model, PatternKind, Rule, Source};
 use ichor_ir::{CharSet, Code, Diagnostic};
 use ichor_runtime::internal::plan::{KindClass, KindId, KindInfo, TokenKind};
 use indexmap::IndexMap;
@@ -31,9 +31,13 @@ impl Loss {
 
 /// `standings` are those that the automata show.
 pub(super) fn warn(model: &Model, mut standings: Standings, diagnostics: &mut Vec<Diagnostic>) {
-    for (kind, loss) in of_single_characters(model) {
-        let known = standings.entry(kind).or_default();
-        *known = known.take().or(loss);
+    if model.antlr.is_some() {
+        keep_missed(model, &mut standings);
+    } else {
+        for (kind, loss) in of_single_characters(model) {
+            let known = standings.entry(kind).or_default();
+            *known = known.take().or(loss);
+        }
     }
     let made = made_by_renaming(model);
     for loss in standings.into_values().flatten() {
@@ -50,6 +54,23 @@ pub(super) fn warn(model: &Model, mut standings: Standings, diagnostics: &mut Ve
             Diagnostic::warning(Code::NeverWins, loss.loser.span, message, remedy(model, &loss));
         diagnostics.push(warning.related(loss.winner.span, label));
     }
+}
+
+/// Keeps the losers that a rule names and no other token stands in for. ANTLR's lexers are shared
+/// between parsers, and often hold a helper that is not marked `fragment`.
+fn keep_missed(model: &Model, standings: &mut Standings) {
+    let expressions = model.rules.iter().flat_map(Rule::expressions);
+    let mut missed: HashSet<KindId> = expressions
+        .filter_map(|expr| match &expr.kind {
+            ExprKind::Terminal(terminal) => Some(terminal.tag.kind),
+            _ => None,
+        })
+        .collect();
+    let leaf = |kind: TokenKind| model.lexicon.vocabulary.kind(kind).leaf;
+    for (&kind, _) in standings.iter().filter(|(_, loss)| loss.is_none()) {
+        missed.remove(&leaf(kind));
+    }
+    standings.retain(|&kind, _| missed.contains(&leaf(kind)));
 }
 
 fn remedy(model: &Model, Loss { loser, winner, defeat }: &Loss) -> String {
@@ -70,6 +91,8 @@ fn remedy(model: &Model, Loss { loser, winner, defeat }: &Loss) -> String {
         format!("the longest match wins, so keep `{won}` from matching that text")
     } else if is_string(winner) {
         format!("a string in a rule wins every tie, so use only one of `{lost}` and `{won}`")
+    } else if model.antlr.is_some() {
+        format!("define `{lost}` above `{won}`, or use `{won}` for both")
     } else if is_skipped {
         format!("keep `{won}` from matching what should be skipped, or define `{lost}` above it")
     } else if Predefined::from_name(lost).is_some() {

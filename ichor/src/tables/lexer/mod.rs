@@ -84,7 +84,8 @@ impl Builder<'_> {
         let antlr = model.antlr.as_ref().map(|it| (it, pushdown::irregular_patterns(model)));
         for mode in &lexicon.modes {
             if let Some((settings, irregular)) = &antlr {
-                let (table, pushdown) = self.antlr_mode(mode, settings, irregular)?;
+                let (table, pushdown) =
+                    self.antlr_mode(mode, settings, irregular, &mut standings)?;
                 modes.push(table);
                 pushdowns.push(pushdown);
             } else {
@@ -92,7 +93,7 @@ impl Builder<'_> {
             }
             self.check_total(root)?;
         }
-        if !lexicon.vocabulary.scannerless && antlr.is_none() {
+        if !lexicon.vocabulary.scannerless {
             losers::warn(model, standings, diagnostics);
             preempted::warn(model, diagnostics);
         }

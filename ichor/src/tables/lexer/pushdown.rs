@@ -4,6 +4,8 @@
 use super::Builder;
 use super::alphabet::Alphabet;
 use super::determinise::{TooLarge, WORK_FOR_EACH_STATE, assemble};
+use super::losers::{Loss, Standings};
+use super::outmatched::Defeat;
 use crate::front::model::{Definition, Lexicon, Mode, Model, Pattern, PatternKind, Source};
 use crate::tables::Optimise;
 use ichor_ir::{AntlrSettings, CharSet, Count, Diagnostic, SharedSort};
@@ -66,6 +68,7 @@ impl Builder<'_> {
         mode: &Mode,
         settings: &AntlrSettings,
         irregular: &Irregular,
+        standings: &mut Standings,
     ) -> Result<(ModeTable, Pushdown), Box<Diagnostic>> {
         let tokens = (0..).zip(&mode.competitors).filter_map(|(rank, competitor)| {
             let Source::Pattern(id) = competitor.source else { return None };
@@ -83,8 +86,19 @@ impl Builder<'_> {
         let (mut pushdown, _) = compile(self.lexicon, settings, &simulated).map_err(too_large)?;
         pushdown.recursive_first =
             compile(self.lexicon, settings, &recursive).map_err(too_large)?.0.first;
+        standings.extend(simulated.iter().map(|token| (token.0.kind, None)));
+        let competitor = |winner: Winner| &mode.competitors[usize::from(winner.rank)];
+        let record = |best: Winner, token: Winner| match best == token {
+            true => drop(standings.insert(token.kind, None)),
+            false => {
+                let loss = || Some(Loss::new(competitor(token), competitor(best), Defeat::Tie));
+                standings.entry(token.kind).or_insert_with(loss);
+            }
+        };
         let (dfa, beaten) = compile(self.lexicon, settings, &regular)
-            .and_then(|(regular, sets)| determinise(&regular, &sets, self.limits.automaton_states))
+            .and_then(|(regular, sets)| {
+                determinise(&regular, &sets, self.limits.automaton_states, record)
+            })
             .map_err(too_large)?;
         let winners = regular.iter().map(|token| token.0).collect();
         let (irregular, native) = Default::default();
@@ -264,10 +278,13 @@ impl Compiler<'_> {
 
 /// The automaton whose states are the lists of threads. It accepts with the index of a token.
 /// With it come the tokens that lose a tie, each after the state in which it does.
+///
+/// `on_match` gets the winner of each state, with each token that matches there.
 fn determinise(
     pushdown: &Pushdown,
     sets: &IndexSet<CharSet>,
     max_states: usize,
+    mut on_match: impl FnMut(Winner, Winner),
 ) -> Result<(Dfa, Vec<(u16, TokenKind)>), TooLarge> {
     let max_states = max_states.min(usize::from(u16::MAX));
     let sets: Vec<_> = sets.iter().collect();
@@ -289,6 +306,10 @@ fn determinise(
         let (state, losers) = (accepts.len() as u16, simulation.matched(threads).skip(1));
         beaten.extend(losers.map(|token| (state, pushdown.tokens[token].0.kind)));
         accepts.push(simulation.matched(threads).next().map_or(Dfa::NO_ACCEPT, |it| it as u16));
+        let mut best = None;
+        for token in simulation.matched(threads).map(|token| pushdown.tokens[token].0) {
+            on_match(*best.get_or_insert(token), token);
+        }
         moved.iter_mut().for_each(Vec::clear);
         for mut thread in threads.iter().copied() {
             let Some(set) = taken(pushdown, &thread) else { continue };
