@@ -113,6 +113,20 @@ fn a_diagram_links_its_rules_and_keeps_text_as_text() {
 }
 
 #[test]
+fn a_diagram_says_what_a_token_does() {
+    let grammar = "grammar G; s : A EOF ; A : 'a' -> popMode ; C : '/*' .*? '*/' -> skip ;";
+    let page = Sandbox::new().with("G.g4", grammar).run("diagram G.g4").exits(0).out;
+    for part in ["as few as possible", "It is skipped.", "It leaves the current mode."] {
+        assert_eq!(page.matches(part).count(), 1, "{part} in {page}");
+    }
+    let grammar = r#"@grammar "g" @root s  A := "a" @push(m)  s := A B?
+        @mode m { B := "b" @pop  C := "c" @error("no <c>") }"#;
+    let page = Sandbox::new().with("g.aether", grammar).run("diagram g.aether").exits(0).out;
+    assert!(page.contains("It enters the mode <code>m</code>."), "{page}");
+    assert!(page.contains("It is in the mode <code>m</code>. It is an error: no &lt;c&gt;"));
+}
+
+#[test]
 fn help_and_completions() {
     let sandbox = Sandbox::new();
     for command in ["check", "parse", "tokens", "gen", "test", "sample", "diagram", "completions"] {

@@ -4,9 +4,10 @@ mod track;
 
 use crate::grammar::with_stack;
 use crate::{Error, Grammar};
-use ichor_ir::TokenBody;
+use ichor_ir::{Lexing, ModeMove, Token, TokenBody};
 use ichor_runtime::visible;
 use railroad::Diagram;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 use track::{Track, Tracks, anchor};
 
@@ -18,6 +19,8 @@ struct Section<'g> {
     anchor: String,
     name: &'g str,
     docs: &'g str,
+    /// What a token does besides matching, as sentences.
+    effects: String,
     /// `None` for a token that has no pattern.
     track: Option<Track>,
     /// The anchors that it links to.
@@ -33,7 +36,7 @@ pub fn diagram_page(grammar: &Grammar) -> Result<String, Error> {
     with_stack(grammar.limits(), || {
         let (ir, sections) = (grammar.ir(), sections(grammar));
         let link = |it: &Section| format!(r##"<a href="#{}">{}</a>"##, it.anchor, escape(it.name));
-        let mut users = std::collections::HashMap::<_, Vec<_>>::new();
+        let mut users = HashMap::<_, Vec<_>>::new();
         for section in &sections {
             let others = section.links.iter().filter(|&anchor| *anchor != section.anchor);
             others.for_each(|anchor| users.entry(anchor.clone()).or_default().push(link(section)));
@@ -46,7 +49,7 @@ pub fn diagram_page(grammar: &Grammar) -> Result<String, Error> {
              <style>\n{PAGE_STYLE}{STYLE}</style>\n<nav>\n{index}\n</nav>\n<main>\n<h1>{name}</h1>\n{}",
             paragraph(&ir.docs)
         );
-        for Section { anchor, name, docs, track, .. } in sections {
+        for Section { anchor, name, docs, effects, track, .. } in sections {
             let picture = track
                 .map_or("<p>Another token, or the program, makes it.</p>".into(), |it| {
                     svg(it, false)
@@ -54,7 +57,8 @@ pub fn diagram_page(grammar: &Grammar) -> Result<String, Error> {
             let users = users
                 .get(&anchor)
                 .map(|it| format!("<p class=\"users\">Used by {}</p>\n", it.join(", ")));
-            let (name, docs, users) = (escape(name), paragraph(docs), users.unwrap_or_default());
+            let (name, docs, users) =
+                (escape(name), paragraph(docs) + &paragraph(&effects), users.unwrap_or_default());
             let _ = write!(
                 page,
                 "<section id=\"{anchor}\">\n<h2>{name}</h2>\n{docs}<figure>{picture}</figure>\n{users}</section>\n"
@@ -86,10 +90,15 @@ fn sections(grammar: &Grammar) -> Vec<Section<'_>> {
             anchor: anchor("rule", name),
             name,
             docs: &rule.docs,
+            effects: String::new(),
             track,
             links: tracks.take_links(),
         });
     }
+    let skipped: HashSet<&str> = match &ir.lexing {
+        Lexing::Tokens { skip, .. } => skip.iter().map(|name| &*name.text).collect(),
+        Lexing::Scannerless => HashSet::new(),
+    };
     for token in &ir.tokens {
         let track = match &token.body {
             TokenBody::Pattern(body) => Some(tracks.token(body)),
@@ -100,11 +109,31 @@ fn sections(grammar: &Grammar) -> Vec<Section<'_>> {
             anchor: anchor("token", name),
             name,
             docs: &token.docs,
+            effects: effects(ir, token, skipped.contains(name)),
             track,
             links: tracks.take_links(),
         });
     }
     sections
+}
+
+/// What a diagram cannot show of `token`: where it is lexed, and what its match does.
+fn effects(grammar: &ichor_ir::Grammar, token: &Token, is_skipped: bool) -> String {
+    let is_continued =
+        grammar.antlr.as_ref().is_some_and(|it| it.continued.contains(&token.name.text));
+    let facts = [
+        token.mode.as_ref().map(|mode| format!("It is in the mode `{mode}`.")),
+        token.contextual.then(|| "It matches only where a rule can take it.".into()),
+        is_skipped.then(|| "It is skipped.".into()),
+        is_continued.then(|| "Its text begins the next token.".into()),
+        token.renamed_to.as_ref().map(|name| format!("It counts as `{}`.", name.text)),
+    ];
+    let moves = token.moves.iter().map(|it| match it {
+        ModeMove::Push(mode) => format!("It enters the mode `{}`.", mode.text),
+        ModeMove::Pop => "It leaves the current mode.".into(),
+    });
+    let error = token.error.as_ref().map(|message| format!("It is an error: {message}"));
+    Vec::from_iter(facts.into_iter().flatten().chain(moves).chain(error)).join(" ")
 }
 
 fn svg(track: Track, stands_alone: bool) -> String {

@@ -1,7 +1,9 @@
 //! From expressions to pieces of track.
 
 use crate::front::resolve::spelling;
-use ichor_ir::{Associativity, Count, Expr, ExprKind, Grammar, Layout, NativeRole, Rule};
+use ichor_ir::{
+    AntlrSettings, Associativity, Count, Expr, ExprKind, Grammar, Layout, NativeRole, Rule,
+};
 use ichor_runtime::visible;
 use indexmap::IndexSet;
 use railroad::{
@@ -27,6 +29,7 @@ pub(super) fn anchor(kind: &str, name: &str) -> String {
 pub(super) struct Tracks<'g> {
     /// The tokens that have a section. Predefined ones have none.
     tokens: HashSet<&'g str>,
+    antlr: Option<&'g AntlrSettings>,
     links: IndexSet<String>,
 }
 
@@ -34,6 +37,7 @@ impl<'g> Tracks<'g> {
     pub fn new(grammar: &'g Grammar) -> Self {
         Self {
             tokens: grammar.tokens.iter().map(|it| &*it.name.text).collect(),
+            antlr: grammar.antlr.as_ref(),
             links: IndexSet::new(),
         }
     }
@@ -78,7 +82,11 @@ impl<'g> Tracks<'g> {
             ExprKind::Sequence(items) => folded(items.iter().map(|item| self.expr(item)).collect()),
             ExprKind::Choice(items) => choice(items.iter().map(|item| self.expr(item)).collect()),
             ExprKind::Group(body) | ExprKind::Regex(body) => self.expr(body),
-            ExprKind::Repeat(body, count) => repeat(self.expr(body), *count),
+            ExprKind::Repeat(body, count) => {
+                let track = repeat(self.expr(body), *count);
+                let is_non_greedy = self.antlr.is_some_and(|it| it.non_greedy.contains(&expr.span));
+                if is_non_greedy { boxed(track, "as few as possible") } else { track }
+            }
             ExprKind::And(body) => boxed(self.expr(body), "if followed by"),
             ExprKind::Not(body) => boxed(self.expr(body), "unless followed by"),
             ExprKind::Capture(label, body) => boxed(self.expr(body), &format!("{}:", label.text)),
