@@ -32,7 +32,7 @@ impl Loss {
 /// `standings` are those that the automata show.
 pub(super) fn warn(model: &Model, mut standings: Standings, diagnostics: &mut Vec<Diagnostic>) {
     if model.antlr.is_some() {
-        keep_missed(model, &mut standings);
+        keep_needed_losers(model, &mut standings);
     } else {
         for (kind, loss) in of_single_characters(model) {
             let known = standings.entry(kind).or_default();
@@ -58,9 +58,9 @@ pub(super) fn warn(model: &Model, mut standings: Standings, diagnostics: &mut Ve
 
 /// Keeps the losers that a rule names and no other token stands in for. ANTLR's lexers are shared
 /// between parsers, and often hold a helper that is not marked `fragment`.
-fn keep_missed(model: &Model, standings: &mut Standings) {
+fn keep_needed_losers(model: &Model, standings: &mut Standings) {
     let expressions = model.rules.iter().flat_map(Rule::expressions);
-    let mut missed: HashSet<KindId> = expressions
+    let mut needed: HashSet<KindId> = expressions
         .filter_map(|expr| match &expr.kind {
             ExprKind::Terminal(terminal) => Some(terminal.tag.kind),
             _ => None,
@@ -68,9 +68,9 @@ fn keep_missed(model: &Model, standings: &mut Standings) {
         .collect();
     let leaf = |kind: TokenKind| model.lexicon.vocabulary.kind(kind).leaf;
     for (&kind, _) in standings.iter().filter(|(_, loss)| loss.is_none()) {
-        missed.remove(&leaf(kind));
+        needed.remove(&leaf(kind));
     }
-    standings.retain(|&kind, _| missed.contains(&leaf(kind)));
+    standings.retain(|&kind, _| needed.contains(&leaf(kind)));
 }
 
 fn remedy(model: &Model, Loss { loser, winner, defeat }: &Loss) -> String {
