@@ -53,7 +53,12 @@ fn of_grammar(grammar: &Grammar) -> anyhow::Result<Status> {
         }
         for (rank, token) in (1..).zip(mode) {
             let (name, pattern) = (visible(&token.name), visible(&token.pattern));
-            writeln!(out, "{rank:3}  {name:width$}  {pattern}{}", skipped(token.is_trivia))?;
+            let remark = match token {
+                _ if token.is_error => "  (an error)",
+                _ if token.is_continued => "  (begins the next token)",
+                _ => skipped(token.is_trivia),
+            };
+            writeln!(out, "{rank:3}  {name:width$}  {pattern}{remark}")?;
         }
     }
     output::print(&out)?;

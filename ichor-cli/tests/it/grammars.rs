@@ -59,6 +59,18 @@ fn tokens_of_a_grammar_and_of_a_file() {
 }
 
 #[test]
+fn the_list_of_tokens_marks_those_that_the_parser_does_not_get() {
+    let sandbox = Sandbox::new();
+    let aether = r#"@grammar "g" @root r  r := N  N := [0-9]+  BAD := [0-9]+ "x" @error("no")"#;
+    sandbox.write("g.aether", aether);
+    let listed = sandbox.run("tokens g.aether").exits(0).out;
+    assert!(listed.contains("[0-9]+\n") && listed.contains("\"x\"  (an error)\n"), "{listed}");
+    sandbox.write("G.g4", "grammar G; r : N EOF ; SIGN : '-' -> more ; N : [0-9]+ ;");
+    let listed = sandbox.run("tokens G.g4").exits(0).out;
+    assert_eq!(listed, "  1  SIGN  '-'  (begins the next token)\n  2  N     [0-9]+\n");
+}
+
+#[test]
 fn gen_writes_and_checks() {
     let sandbox = Sandbox::new();
     sandbox.run("gen sum.aether -o sum.rs --check").exits(1);

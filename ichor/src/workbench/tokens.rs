@@ -11,12 +11,16 @@ use ichor_ir::TokenBody;
 pub struct TokenListing {
     /// The mode, or `@contextual` for a token that competes in none.
     pub mode: String,
-    /// The token's name, or a string in its quotes.
+    /// The name under which the parser gets it, or a string in its quotes.
     pub name: String,
     /// Its body as written, on one line.
     pub pattern: String,
     /// Whether it is a skip token.
     pub is_trivia: bool,
+    /// Whether its match is a syntax error, as with `@error`.
+    pub is_error: bool,
+    /// Whether its match is only the start of the next token, as with ANTLR's `more`.
+    pub is_continued: bool,
 }
 
 /// The tokens of each mode, in the order that settles a tie, and then the contextual ones. Without
@@ -32,8 +36,14 @@ pub fn tokens(grammar: &Grammar) -> Result<Vec<TokenListing>, Error> {
                 let info = model.lexicon.vocabulary.kind(competitor.kind);
                 let name = model.schema.kind(info.leaf).name.to_string();
                 let pattern = written_pattern(grammar, model, competitor.source, &name);
-                let (mode, is_trivia) = (mode.name.clone(), info.trivia);
-                listings.push(TokenListing { mode, name, pattern, is_trivia });
+                listings.push(TokenListing {
+                    mode: mode.name.clone(),
+                    name,
+                    pattern,
+                    is_trivia: info.trivia,
+                    is_error: info.error.is_some(),
+                    is_continued: info.continues,
+                });
             }
         }
         for &(kind, id) in &model.lexicon.contextual {
@@ -44,6 +54,8 @@ pub fn tokens(grammar: &Grammar) -> Result<Vec<TokenListing>, Error> {
                 name,
                 pattern,
                 is_trivia: false,
+                is_error: false,
+                is_continued: false,
             });
         }
         listings
