@@ -38,6 +38,31 @@ fn a_dangling_else_gets_one_input_and_a_look_ahead() {
 }
 
 #[test]
+fn the_look_ahead_for_an_optional_part_goes_inside_it_and_loses_no_input() {
+    for (rules, optional, input) in [
+        (r#"s := "if" s PART | "x""#, r#""else" s"#, "if if x else x else x"),
+        (r#"s := "if" s tail | "x"  tail := PART"#, r#""else" s"#, "if if x else x else x"),
+        (r#"s := "a" | s "join" s PART"#, r#""on" "x""#, "a join a on x join a join a on x on x"),
+    ] {
+        let found = conflicts(&rules.replace("PART", &format!("({optional})?")));
+        let advised = found[0].0.help.split('`').nth(3).unwrap();
+        let mended = rules.replace("PART", &advised.replacen('x', optional, 1));
+        crate::lr::grammar(&mended).compile().unwrap().parse(input).unwrap();
+    }
+}
+
+#[test]
+fn a_repetition_of_what_may_be_empty_is_named_as_the_cause() {
+    for rules in [r#"s := item*  item := "x"?"#, r#"s := "(" ("x"?)+ ")""#] {
+        let help = &conflicts(rules)[0].0.help;
+        assert!(
+            help.starts_with("a repetition in `s` repeats something that may be empty"),
+            "{help}"
+        );
+    }
+}
+
+#[test]
 fn an_example_is_a_whole_input() {
     let rules = r#"s := "(" "(" t ")" ")"  t := a | b  a := "x"  b := "x" | "y""#;
     let readings = ["( ( «t: «a: x»» ) )", "( ( «t: «b: x»» ) )"];

@@ -3,17 +3,19 @@
 mod causes;
 mod choose;
 mod example;
+mod remedy;
 mod search;
 pub(super) mod shortest;
 mod spelling;
 
 use super::automaton::Automaton;
-use super::items::{ItemId, Items, Next};
+use super::items::{ItemId, Items};
 use super::owner;
+use crate::front::analysis::Nullable;
 use crate::front::model::Model;
 use causes::{Cause, Conflict};
 use choose::Example;
-use ichor_ir::{Code, Diagnostic, Span, Style};
+use ichor_ir::{Code, Diagnostic, Span};
 use ichor_runtime::internal::lr::Role;
 use search::{Search, Side};
 use spelling::Spelling;
@@ -27,8 +29,8 @@ const MAX_TERMINALS: usize = 6;
 pub(super) fn explain(model: &Model, automaton: &Automaton) -> Vec<Diagnostic> {
     let (items, search) = (&automaton.items, Search::new(automaton));
     let causes = causes::find(model, automaton, &search.shortest.prefixes);
-    let mut reporter =
-        Reporter { model, automaton, items, search, spelling: Spelling { model, items } };
+    let (spelling, nullable) = (Spelling { model, items }, Nullable::new(model));
+    let mut reporter = Reporter { model, automaton, items, search, spelling, nullable };
     let mut reports: Vec<_> =
         causes.iter().take(MAX_REPORTS).map(|cause| reporter.report(cause)).collect();
     if let (Some(last), more @ 1..) = (reports.last_mut(), causes.len().saturating_sub(MAX_REPORTS))
@@ -44,6 +46,7 @@ struct Reporter<'a> {
     items: &'a Items,
     search: Search<'a>,
     spelling: Spelling<'a>,
+    nullable: Nullable,
 }
 
 impl Reporter<'_> {
@@ -78,7 +81,7 @@ impl Reporter<'_> {
             (false, false) => format!("whether it has read {own} or {rival}"),
         };
         let message = format!("before {next}, the parser cannot tell {question}");
-        let help = self.remedy(conflict, goes_on, is_ambiguous);
+        let help = self.remedy(cause, conflict, goes_on, is_ambiguous);
         let [mut span, other] = self.places(conflict);
         if let Some((taker, _)) = outer {
             span = self.items.item(taker).span;
@@ -170,65 +173,5 @@ impl Reporter<'_> {
         };
         let parts = self.items.production(a).parts.iter().zip(&self.items.production(b).parts);
         parts.map(|(a, b)| [a.span, b.span]).find(|[a, b]| a != b).unwrap_or(spans)
-    }
-
-    fn remedy(&self, conflict: Conflict, goes_on: bool, is_ambiguous: bool) -> String {
-        if self.model.yacc.is_some() {
-            return "declare the precedence of the token and the rule, or rewrite the rules".into();
-        }
-        let glr =
-            if self.model.style == Style::Aether { "`@engine glr`" } else { "the engine `glr`" };
-        if self.model.style != Style::Aether {
-            return format!("use {glr}, which takes every grammar");
-        }
-        let next = self.spelling.written(conflict.terminal);
-        match self.operators_of(conflict) {
-            Some(name) if is_ambiguous => format!(
-                "give `{name}` precedence levels: put `>` between its alternatives, tightest first, \
-                 or `@left`, `@right` or `@nonassoc` before them; or use {glr}"
-            ),
-            _ if is_ambiguous && goes_on => format!(
-                "to let the longer reading win, add a look-ahead such as `!{next}` where the shorter one ends; \
-                 or use {glr}, which picks one tree"
-            ),
-            _ if is_ambiguous => format!(
-                "remove the overlap, or tell the two apart with a look-ahead, `&` or `!`; \
-                 or use {glr}, which picks one tree"
-            ),
-            _ if self.subject(conflict.reduction) == self.subject(conflict.rival) => format!(
-                "use {glr}, which looks as far ahead as it must; or let both begin with the very same items, \
-                 labels included"
-            ),
-            _ => format!(
-                "use {glr}, which looks as far ahead as it must; or write both in one rule, \
-                 so that neither has to end here"
-            ),
-        }
-    }
-
-    /// The rule without levels that `conflict` is about, if it is about the rule's own operators.
-    fn operators_of(&self, conflict: Conflict) -> Option<&str> {
-        let within = |outer: Span, item| {
-            let span = self.items.item(item).span;
-            outer.file == span.file && outer.start <= span.start && span.end <= outer.end
-        };
-        let ends = |item| matches!(self.items.item(item).next, Next::End);
-        let rule = self.model.rules.iter().find(|rule| {
-            let branches = || rule.branches.iter();
-            rule.levels.is_empty()
-                && branches()
-                    .any(|branch| branch.right.is_some() && within(branch.span, conflict.reduction))
-                && branches().any(|branch| {
-                    // After a bare operand, the terminal may be that of any alternative.
-                    let is_juxtaposition =
-                        branch.right.is_some() && branch.body.children().is_empty();
-                    branch.left.is_some()
-                        && (within(branch.span, conflict.rival)
-                            || is_juxtaposition
-                                && !ends(conflict.rival)
-                                && self.items.begins(conflict.rival).is_some())
-                })
-        });
-        rule.map(|rule| rule.name.as_str())
     }
 }
