@@ -240,21 +240,20 @@ pub(crate) fn is_misspelling(text: &str, word: &str) -> bool {
     if text == word || text.len().abs_diff(word.len()) > 1 || !is_word(text) || !is_word(word) {
         return false;
     }
-    let (text, word) = (text.to_ascii_lowercase(), word.to_ascii_lowercase());
     let (mut left, mut right) = (text.as_bytes(), word.as_bytes());
     while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right)
-        && a == b
+        && a.eq_ignore_ascii_case(b)
     {
         (left, right) = (left_rest, right_rest);
     }
     while let ([left_rest @ .., a], [right_rest @ .., b]) = (left, right)
-        && a == b
+        && a.eq_ignore_ascii_case(b)
     {
         (left, right) = (left_rest, right_rest);
     }
     match (left, right) {
         ([], []) => true,
-        ([a, b], [c, d]) => (a, b) == (d, c),
+        ([a, b], [c, d]) => a.eq_ignore_ascii_case(d) && b.eq_ignore_ascii_case(c),
         _ => left.len() <= 1 && right.len() <= 1 && text.len().max(word.len()) > 2,
     }
 }

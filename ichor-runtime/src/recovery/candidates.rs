@@ -9,7 +9,7 @@ use crate::fast::Lexed;
 use crate::input::edits::{Edit, EditKind, Piece};
 use crate::input::failure::{Failure, Test};
 use crate::lexer::{Cursor, needs_quotes, string_kind};
-use crate::plan::{Need, Token};
+use crate::plan::{Need, Token, TokenKind};
 use crate::text::columns::{Column, starts_line};
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
@@ -20,6 +20,8 @@ const DISTANCE: u32 = 3;
 pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// The cost of dropping a quote that has begun a string.
 const STRAY_QUOTE: u32 = 12;
+/// The cost of mending a misspelt keyword before the error. Only one at the error costs less.
+const EARLIER_KEYWORD: u32 = 1;
 /// How many places at each end of a bad string are tried as where it should have been closed.
 const STRING_ENDS: usize = 6;
 /// How much of a line is searched for such places.
@@ -63,7 +65,9 @@ impl<'a> Candidate<'a> {
 
 impl<'e, 'a> Candidates<'e, 'a> {
     pub fn new(search: &mut Search<'_, 'a>, error: &'e Error, allowed: u64) -> Self {
-        let (all, suspects_quote) = (of_indentation(search, error), suspects_quote(search, error));
+        let (mut all, suspects_quote) =
+            (of_indentation(search, error), suspects_quote(search, error));
+        of_earlier_keywords(search, error, &mut all);
         let entries = all.iter().enumerate();
         let queue =
             entries.map(|(index, it)| Reverse((it.cost, it.edit.from.offset, index))).collect();
@@ -145,6 +149,30 @@ fn of_one_token<'a>(
             replacement.edit.resume = search.input.trivia_in_source(at).1.state;
         }
         all.push(replacement);
+    }
+}
+
+/// Adds the edits that make a keyword of a name before `error` that is one slip away from it.
+///
+/// Their cost does not grow with the distance, since `whlie (a < b) {` is a call as far as the `{`.
+fn of_earlier_keywords<'a>(
+    search: &mut Search<'_, 'a>,
+    error: &Error,
+    all: &mut Vec<Candidate<'a>>,
+) {
+    let (plan, source) = (search.input.plan, search.input.source);
+    let places = error.window.iter().rev().skip(1).filter(|_| !plan.vocabulary.scannerless);
+    for &at in places {
+        let Some(Lexed { token, .. }) = search.token(at) else { continue };
+        let text = &source[token.span.range()];
+        if !text.starts_with(char::is_alphabetic) || Piece::token(plan, token.kind).text.is_some() {
+            continue;
+        }
+        let pieces = (0..plan.needs.len()).map(|kind| Piece::token(plan, TokenKind::new(kind)));
+        for piece in pieces.filter(|it| it.text.is_some_and(|word| is_misspelling(text, word))) {
+            let replacement = |edit| Candidate::replacement(EARLIER_KEYWORD, &edit, piece);
+            all.extend(search.deletion(at).map(replacement));
+        }
     }
 }
 

@@ -46,6 +46,25 @@ fn a_bracket_is_kept_where_an_operand_would_do() {
 }
 
 #[test]
+fn a_misspelt_keyword_is_mended_though_it_reads_as_a_call() {
+    let rules = r#"ID := [a-z]+
+        s := stmt*
+        stmt := "while" "(" e ")" stmt | "{" stmt* "}" | e ";"
+        e := ID ("=" e | "(" e ("," e)* ")" | "<" e)?"#;
+    for engine in ENGINES {
+        let parser = parser(engine, rules);
+        for (source, help) in [
+            ("whlie (a < b < c) { f(a); }", "did you mean `while`?"),
+            ("a; whil (a)\n{ f(a); }", "did you mean `while`?"),
+            ("whale(a, b)\nf(a);", "insert `;`"),
+        ] {
+            let errors = parser.parse_recovering(source).errors;
+            assert_eq!(Vec::from_iter(errors.iter().map(|it| it.help())), [Some(help)], "{source}");
+        }
+    }
+}
+
+#[test]
 fn recovery_needs_no_lexer() {
     for engine in ENGINES {
         let (tree, errors) = recover(&parser(engine, SCANNERLESS), "[1,,2,[3,4,5é],6,7,8");
