@@ -457,3 +457,14 @@ fn a_token_that_a_rule_needs_and_that_never_wins_gets_a_warning() {
         assert_eq!(warnings(sound), [""; 0], "{sound}");
     }
 }
+
+#[test]
+fn a_keyword_that_is_spelt_by_fragments_is_named_by_its_text() {
+    let text = "grammar G; s : SET ID ; SET : S E T ; ID : [a-z]+ ; WS : ' ' -> skip ;
+        fragment S : [sS] ; fragment E : ('e' | 'E') ; fragment T : 'T' | 't' ;";
+    let error = grammar(text).parser().parse("ste x").unwrap_err();
+    assert_eq!(
+        (error.message(), error.help()),
+        ("expected `SET`, found `ste`", Some("did you mean `SET`?"))
+    );
+}

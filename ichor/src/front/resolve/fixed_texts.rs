@@ -3,9 +3,12 @@
 //! An ANTLR grammar often defines a token again in each mode, and may make one of several matches.
 
 use super::symbols::Symbols;
-use ichor_ir::{Expr, ExprKind, Literal, ModeMove, TokenBody};
+use ichor_ir::{CharSet, Expr, ExprKind, Literal, ModeMove, TokenBody};
 use ichor_runtime::internal::plan::ModeId;
 use std::collections::{HashMap, HashSet};
+
+/// How many expressions of a token's body, with those of its fragments, may spell one word.
+const MOST_PARTS: usize = 256;
 
 impl<'g> Symbols<'g> {
     /// Sets each token's `fixed_text`.
@@ -29,17 +32,45 @@ impl<'g> Symbols<'g> {
                 sources.entry(&renamed.unwrap_or(&token.name).text).or_default().push(string);
             }
         }
-        for (name, token) in &mut self.tokens {
+        let words: Vec<_> =
+            self.tokens.values().map(|it| self.word_in_any_case(it.body()?)).collect();
+        for ((name, token), word) in self.tokens.iter_mut().zip(&words) {
             let mut strings = sources.remove(name).unwrap_or_default();
             strings.extend(token.made_from.iter().map(|&(key, _)| Some(key)));
             if token.has_body() || token.spelling().is_some() {
-                strings.insert(0, token.string());
+                strings.insert(0, token.string().or(word.as_ref()));
             }
             let Some(&Some(first)) = strings.first() else { continue };
             let is_same =
                 |it: &Option<&Literal>| it.is_some_and(|it| it.char_sets().eq(first.char_sets()));
-            token.fixed_text = strings.iter().all(is_same).then_some(first);
+            token.fixed_text = strings.iter().all(is_same).then(|| first.clone());
         }
+    }
+
+    /// The word that `body` spells with a set for the cases of a letter, as `[sS] "et"` or `S E T` may.
+    fn word_in_any_case(&self, body: &'g Expr) -> Option<Literal> {
+        let (mut pending, mut text) = (vec![body], String::new());
+        let (mut has_sets, mut has_small_letters) = (false, false);
+        for _ in 0..MOST_PARTS {
+            let Some(part) = pending.pop() else {
+                let text = if has_small_letters { text.to_ascii_lowercase() } else { text };
+                return has_sets.then_some(Literal { text, ignore_case: true });
+            };
+            match &part.kind {
+                ExprKind::Sequence(items) => pending.extend(items.iter().rev()),
+                ExprKind::Group(inner) | ExprKind::Regex(inner) => pending.push(inner),
+                ExprKind::Token(name) => pending.push(self.tokens.get(name.as_str())?.body()?),
+                ExprKind::Literal(string) => {
+                    has_small_letters |= string.text.contains(char::is_lowercase);
+                    text += &string.text;
+                }
+                _ => {
+                    text.push(capital_of_both_cases(part)?);
+                    has_sets = true;
+                }
+            }
+        }
+        None
     }
 
     /// The modes in which a match may go on from that of an ANTLR rule with `more`.
@@ -69,4 +100,22 @@ impl<'g> Symbols<'g> {
             _ => None,
         }
     }
+}
+
+/// The capital of the ASCII letter whose two cases are all that `part` matches.
+fn capital_of_both_cases(part: &Expr) -> Option<char> {
+    let set_of = |part: &Expr| match &part.kind {
+        ExprKind::Class(set) => Some(set.clone()),
+        ExprKind::Literal(string) if string.text.len() == 1 => string.char_sets().next(),
+        _ => None,
+    };
+    let set = match &part.kind {
+        ExprKind::Choice(cases) if let [one, other] = &cases[..] => {
+            set_of(one)?.union(&set_of(other)?)
+        }
+        _ => set_of(part)?,
+    };
+    let capital = ('A'..='Z').find(|&letter| set.contains(letter))?;
+    let both = CharSet::single(capital).union(&CharSet::single(capital.to_ascii_lowercase()));
+    (set == both || set == both.case_folded()).then_some(capital)
 }

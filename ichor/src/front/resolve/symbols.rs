@@ -36,8 +36,8 @@ pub(super) struct TokenSymbol<'g> {
     pub made_from: Vec<(&'g Literal, &'g str)>,
     /// Whether `@refine` or another definition may make it.
     pub is_picked: bool,
-    /// The string that every token of this name matches.
-    pub fixed_text: Option<&'g Literal>,
+    /// The string that every token of this name matches, perhaps in another case.
+    pub fixed_text: Option<Literal>,
     pub is_trivia: bool,
 }
 

@@ -103,7 +103,7 @@ impl<'s, 'g> Tables<'s, 'g> {
             let info = KindInfo {
                 capture,
                 expected: token.string().map_or_else(|| name.to_owned(), spelling::string).into(),
-                fixed_text: token.fixed_text.map(|string| string.text.clone().into()),
+                fixed_text: token.fixed_text.as_ref().map(|string| string.text.clone().into()),
                 ..kind_info(name.to_owned(), KindClass::Token)
             };
             let docs = token.definition.map(|token| token.docs.clone()).unwrap_or_default();
