@@ -50,7 +50,7 @@ pub fn to_aether(grammar: &Grammar) -> Result<String, Diagnostic> {
         }
     }
     printer.blank_line();
-    for token in tokens.iter().filter(|token| token.mode.is_none()) {
+    for token in tokens.iter().filter(|it| it.mode.is_none() && it.body != TokenBody::External) {
         printer.token(token, "");
     }
     for table in &grammar.keywords {

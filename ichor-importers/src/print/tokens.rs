@@ -9,7 +9,7 @@ use crate::errors::unsupported;
 use crate::lexer::{Characters, ERROR, made_by_renaming, named_tokens, overlap};
 use crate::{Fallible, exprs};
 
-/// The grammar's tokens, each with a pattern and none renamed.
+/// The grammar's tokens, none of them renamed. Only those that `@keywords` makes may lack a pattern.
 pub fn sayable_tokens(grammar: &Grammar) -> Fallible<Vec<Token>> {
     let is_flexs = |token: &&Token| match &token.body {
         TokenBody::Spelled(_) => true,
@@ -20,11 +20,10 @@ pub fn sayable_tokens(grammar: &Grammar) -> Fallible<Vec<Token>> {
     if let Some(name) = grammar.tokens.iter().find(is_flexs).map(|token| &token.name).or(condition)
     {
         let message = "Aether cannot rank tokens as this grammar's flex file does";
-        return Err(unsupported(
-            name.span,
-            message,
-            "give `--with` a file of Aether tokens instead",
-        ));
+        // The token that shows it may be a string of the yacc file, which is not at fault.
+        let names = [name].into_iter().chain(grammar.tokens.iter().map(|token| &token.name));
+        let span = names.map(|it| it.span).find(|it| !it.file.is_main()).unwrap_or(name.span);
+        return Err(unsupported(span, message, "give `--with` a file of Aether tokens instead"));
     }
     let used = named_tokens(grammar);
     let mut tokens: Vec<Token> = Vec::new();
@@ -46,6 +45,8 @@ pub fn sayable_tokens(grammar: &Grammar) -> Fallible<Vec<Token>> {
     let defined: HashSet<String> = tokens.iter().map(|token| token.name.text.clone()).collect();
     let made = made_by_renaming(grammar);
     let is_named = |name: &str| used.contains(name) || made.contains(name);
+    let keywords = grammar.keywords.iter().flat_map(|table| &table.entries);
+    let keywords: HashSet<_> = keywords.map(|(_, name)| name.text.as_str()).collect();
     let names = grammar.tokens.iter().map(|token| &token.name);
     for name in names.filter(|name| is_named(&name.text) && !defined.contains(&name.text)) {
         let is_external = |token: &Token| token.body == TokenBody::External;
@@ -53,6 +54,11 @@ pub fn sayable_tokens(grammar: &Grammar) -> Fallible<Vec<Token>> {
             let message = format!("Aether needs a definition of the token `{}`", name.text);
             let help = "give a file of Aether tokens, or a leex file, with `--with FILE`";
             return Err(unsupported(name.span, message, help));
+        }
+        // A definition beside `@keywords` would keep messages from naming the token by its key.
+        if keywords.contains(&*name.text) {
+            tokens.push(Token::new(name.clone(), TokenBody::External));
+            continue;
         }
         let never = TokenBody::Pattern(exprs::choice(Vec::new(), name.span));
         let docs = match made.contains(&*name.text) {

@@ -87,3 +87,14 @@ fn an_exception_keeps_the_nodes_inside_it() {
         );
     }
 }
+
+#[test]
+fn tokens_that_leex_names_by_their_text_keep_it_for_messages() {
+    let lexer = "Definitions.\nRules.\n[a-z] : {token, {a, 1}}.\n\
+                 [,;] : {token, {list_to_atom(TokenChars), 1}}.";
+    let original = file("g.yrl", "Terminals a ',' ';'. s -> a ',' a ';'.").with("l.xrl", lexer);
+    let converted = original.aether();
+    for grammar in [original, file("g.aether", &converted)] {
+        assert_eq!(grammar.parser().parse("xy;").unwrap_err().help(), Some("insert `,`"));
+    }
+}

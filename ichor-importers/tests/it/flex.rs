@@ -39,12 +39,23 @@ int main() { return yyparse(); }
 "#;
 
 #[test]
+fn a_keyword_in_any_case_is_named_by_its_text() {
+    let yacc = "%token ASK ID\n%%\ns: ASK ID;";
+    for rule in ["%option caseless\n%%\nask", "%%\n[Aa][Ss]k"] {
+        let lexer = format!("{rule} return ASK;\n[a-z]+ return ID;\n[ ] ;");
+        let error = file("g.y", yacc).with("g.l", &lexer).parser().parse("aks me").unwrap_err();
+        assert_eq!(error.help(), Some("did you mean `ask`?"), "{rule}");
+    }
+}
+
+#[test]
 fn definitions_and_actions() {
     assert_eq!(tokens(WORDS, "12b 1st+né\n"), "NUM:12b WORD:1st +:+ WORD:né \n:\n");
     lexed(WORDS).decides_as_written(&[""], &["-", "?"]);
     assert!(lexed(WORDS).parser().parse("?").unwrap_err().to_string().contains("stray character"));
     assert_eq!(lexed(WORDS).tree("1+"), r#"(s (s (s "") (NUM "1")))"#);
-    assert!(lexed(WORDS).load().unwrap().to_aether().is_err());
+    let refusal = lexed(WORDS).load().unwrap().to_aether().unwrap_err().to_string();
+    assert!(refusal.contains("--> g.l:"), "{refusal}");
 }
 
 #[test]

@@ -50,7 +50,7 @@ impl Grammar {
         let (message, help) = match problem.code {
             Code::Conflict => (
                 "Aether does not settle conflicts as this notation does",
-                "keep the grammar as it is, or rewrite it with Aether's precedence levels",
+                "keep the grammar as it is, or write it in Aether: precedence levels settle operators, and a look-ahead settles a dangling `else`",
             ),
             _ => ("Aether cannot say all of this grammar", "keep the grammar as it is"),
         };
