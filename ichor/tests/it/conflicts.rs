@@ -42,6 +42,7 @@ fn the_look_ahead_for_an_optional_part_goes_inside_it_and_loses_no_input() {
     for (rules, optional, input) in [
         (r#"s := "if" s PART | "x""#, r#""else" s"#, "if if x else x else x"),
         (r#"s := "if" s tail | "x"  tail := PART"#, r#""else" s"#, "if if x else x else x"),
+        (r#"s := "if" s PART (";" | !";") | "x""#, r#""else" s"#, "if if x else x else x ;"),
         (r#"s := "a" | s "join" s PART"#, r#""on" "x""#, "a join a on x join a join a on x on x"),
     ] {
         let found = conflicts(&rules.replace("PART", &format!("({optional})?")));
@@ -49,6 +50,12 @@ fn the_look_ahead_for_an_optional_part_goes_inside_it_and_loses_no_input() {
         let mended = rules.replace("PART", &advised.replacen('x', optional, 1));
         crate::lr::grammar(&mended).compile().unwrap().parse(input).unwrap();
     }
+}
+
+#[test]
+fn each_of_several_optional_parts_gets_its_own_look_ahead() {
+    let help = &conflicts(r#"s := "try" s ("catch" s)? ("finally" s)? | "x""#)[0].0.help;
+    assert!(help.contains(r#"that begins with this token as `(x | !"catch")`"#), "{help}");
 }
 
 #[test]

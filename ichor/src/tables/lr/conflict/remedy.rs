@@ -56,41 +56,53 @@ impl Reporter<'_> {
     }
 
     /// Which look-ahead keeps the reduction of `conflict` from being made, and where it goes.
+    ///
+    /// A test behind an optional part would also refuse the token after that part has matched, so it
+    /// goes inside the part.
     fn look_ahead(&self, cause: &Cause, conflict: Conflict) -> String {
-        let terminals = [conflict.terminal].into_iter().chain(cause.terminals.ones());
-        let tests: IndexSet<_> =
-            terminals.map(|it| format!("!{}", self.spelling.written(it))).collect();
-        let count = if tests.len() <= MAX_TERMINALS { tests.len() } else { 1 };
-        let test = Vec::from_iter(tests.into_iter().take(count)).join(" ");
-        // A test behind an optional part would also refuse the token after that part has matched.
-        match self.omits_last_part(conflict.reduction) {
-            true => {
-                format!("write the last optional part `x?` of the shorter one as `(x | {test})`")
+        let next = self.spelling.written(conflict.terminal);
+        let takes_next = |part: &Span| holds(*part, self.items.item(conflict.rival).span);
+        match self.omitted_parts(conflict.reduction).as_slice() {
+            [] => format!("add a look-ahead such as `!{next}` where the shorter one ends"),
+            [_] if cause.terminals.ones().count() <= MAX_TERMINALS => {
+                let terminals = [conflict.terminal].into_iter().chain(cause.terminals.ones());
+                let tests = terminals.map(|it| format!("!{}", self.spelling.written(it)));
+                let tests = Vec::from_iter(IndexSet::<_>::from_iter(tests)).join(" ");
+                format!("write the optional part `x?` that ends the shorter one as `(x | {tests})`")
             }
-            false => format!("add a look-ahead such as `{test}` where the shorter one ends"),
+            parts if parts.iter().any(takes_next) => {
+                format!(
+                    "write the optional part `x?` that begins with this token as `(x | !{next})`"
+                )
+            }
+            _ => format!("write the last optional part `x?` of the shorter one as `(x | !{next})`"),
         }
     }
 
-    /// Whether the production that ends at `reduction` leaves out an `x?` after its last symbol.
-    fn omits_last_part(&self, reduction: ItemId) -> bool {
+    /// Each `x?` that the production which ends at `reduction` leaves out after its last symbol.
+    fn omitted_parts(&self, reduction: ItemId) -> Vec<Span> {
         let item = self.items.item(reduction);
         let parts = item.production.iter().flat_map(|&it| &self.items.production(it).parts);
         let symbols = parts.filter(|part| part.kind.is_symbol() && holds(item.span, part.span));
         let end = symbols.map(|part| part.span.end).max().unwrap_or(item.span.start);
-        self.model.expressions().any(|expr| {
+        let omitted = self.model.expressions().filter(|expr| {
             matches!(expr.kind, ExprKind::Repeat(_, Count { min: 0, max: Some(1) }))
                 && holds(item.span, expr.span)
                 && expr.span.start >= end
-        })
+        });
+        // The copies of a rule share its spans.
+        Vec::from_iter(IndexSet::<_>::from_iter(omitted.map(|expr| expr.span)))
     }
 
-    /// The rule in which a place of `conflict` has a repetition whose turns may be empty.
+    /// The rule with a repetition whose turns may be empty, if `conflict` is at that repetition or
+    /// about an empty match.
     fn empty_loop(&self, conflict: Conflict) -> Option<&str> {
+        let is_empty = self.items.symbols_before(conflict.reduction) == 0;
         let places = [conflict.reduction, conflict.rival].map(|item| self.items.item(item).span);
+        let is_at = |span| places.iter().any(|&place| holds(place, span) || holds(span, place));
         let found = self.model.expressions().find(|expr| match &expr.kind {
             ExprKind::Repeat(body, Count { max: None, .. }) => {
-                places.iter().any(|&place| holds(place, expr.span) || holds(expr.span, place))
-                    && self.nullable.expr(body)
+                (is_empty || is_at(expr.span)) && self.nullable.expr(body)
             }
             _ => false,
         })?;
