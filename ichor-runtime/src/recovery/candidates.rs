@@ -155,14 +155,17 @@ fn of_one_token<'a>(
 /// Adds the edits that make a keyword of a name before `error` that is one slip away from it.
 ///
 /// Their cost does not grow with the distance, since `whlie (a < b) {` is a call as far as the `{`.
+/// There are none for an error at a line break, where a lost `;` is likelier than a slip.
 fn of_earlier_keywords<'a>(
     search: &mut Search<'_, 'a>,
     error: &Error,
     all: &mut Vec<Candidate<'a>>,
 ) {
     let (plan, source) = (search.input.plan, search.input.source);
-    let places = error.window.iter().rev().skip(1).filter(|_| !plan.vocabulary.scannerless);
-    for &at in places {
+    if plan.vocabulary.scannerless || ends_line(search, error.cursor()) {
+        return;
+    }
+    for &at in error.window.iter().rev().skip(1) {
         let Some(Lexed { token, .. }) = search.token(at) else { continue };
         let text = &source[token.span.range()];
         if !text.starts_with(char::is_alphabetic) || Piece::token(plan, token.kind).text.is_some() {

@@ -55,8 +55,8 @@ fn a_misspelt_keyword_is_mended_though_it_reads_as_a_call() {
         let parser = parser(engine, rules);
         for (source, help) in [
             ("whlie (a < b < c) { f(a); }", "did you mean `while`?"),
-            ("a; whil (a)\n{ f(a); }", "did you mean `while`?"),
-            ("whale(a, b)\nf(a);", "insert `;`"),
+            ("a;\nwhil (a) f(a);", "did you mean `while`?"),
+            ("whale(a)\nf(a);", "insert `;`"),
         ] {
             let errors = parser.parse_recovering(source).errors;
             assert_eq!(Vec::from_iter(errors.iter().map(|it| it.help())), [Some(help)], "{source}");
