@@ -20,7 +20,7 @@ pub fn sayable_tokens(grammar: &Grammar) -> Fallible<Vec<Token>> {
     if let Some(name) = grammar.tokens.iter().find(is_flexs).map(|token| &token.name).or(condition)
     {
         let message = "Aether cannot rank tokens as this grammar's flex file does";
-        // The token that shows it may be a string of the yacc file, which is not at fault.
+        // `name` may be a string in the yacc file, but the error belongs in the flex file.
         let names = [name].into_iter().chain(grammar.tokens.iter().map(|token| &token.name));
         let span = names.map(|it| it.span).find(|it| !it.file.is_main()).unwrap_or(name.span);
         return Err(unsupported(span, message, "give `--with` a file of Aether tokens instead"));

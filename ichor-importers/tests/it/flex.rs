@@ -49,6 +49,14 @@ fn a_keyword_in_any_case_is_named_by_its_text() {
 }
 
 #[test]
+fn a_keyword_keeps_the_capitals_that_it_must_have() {
+    let lexer = "%%\nAs[Kk] return ASK;\n[a-z]+ return ID;\n[ ] ;";
+    let parser = file("g.y", "%token ASK ID\n%%\ns: ASK ID;").with("g.l", lexer).parser();
+    assert_eq!(parser.parse("aks me").unwrap_err().help(), Some("did you mean `Ask`?"));
+    parser.parse("Ask me").unwrap();
+}
+
+#[test]
 fn definitions_and_actions() {
     assert_eq!(tokens(WORDS, "12b 1st+né\n"), "NUM:12b WORD:1st +:+ WORD:né \n:\n");
     lexed(WORDS).decides_as_written(&[""], &["-", "?"]);

@@ -152,7 +152,7 @@ fn of_one_token<'a>(
     }
 }
 
-/// Adds the edits that make a keyword of a name before `error` that is one slip away from it.
+/// Adds the edits that replace a name before `error` with a keyword that it may be a misspelling of.
 ///
 /// Their cost does not grow with the distance, since `whlie (a < b) {` is a call as far as the `{`.
 /// There are none for an error at a line break, where a lost `;` is likelier than a slip.

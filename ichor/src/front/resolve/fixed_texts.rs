@@ -49,11 +49,13 @@ impl<'g> Symbols<'g> {
 
     /// The word that `body` spells with a set for the cases of a letter, as `[sS] "et"` or `S E T` may.
     fn word_in_any_case(&self, body: &'g Expr) -> Option<Literal> {
-        let (mut pending, mut text) = (vec![body], String::new());
+        // The letters from sets are capitals in one and small in the other. Strings stay as written.
+        let (mut with_capitals, mut with_small) = (String::new(), String::new());
+        let mut pending = vec![body];
         let (mut has_sets, mut has_small_letters) = (false, false);
         for _ in 0..MOST_PARTS {
             let Some(part) = pending.pop() else {
-                let text = if has_small_letters { text.to_ascii_lowercase() } else { text };
+                let text = if has_small_letters { with_small } else { with_capitals };
                 return has_sets.then_some(Literal { text, ignore_case: true });
             };
             match &part.kind {
@@ -62,10 +64,13 @@ impl<'g> Symbols<'g> {
                 ExprKind::Token(name) => pending.push(self.tokens.get(name.as_str())?.body()?),
                 ExprKind::Literal(string) => {
                     has_small_letters |= string.text.contains(char::is_lowercase);
-                    text += &string.text;
+                    with_capitals += &string.text;
+                    with_small += &string.text;
                 }
                 _ => {
-                    text.push(capital_of_both_cases(part)?);
+                    let capital = capital_of_both_cases(part)?;
+                    with_capitals.push(capital);
+                    with_small.push(capital.to_ascii_lowercase());
                     has_sets = true;
                 }
             }
