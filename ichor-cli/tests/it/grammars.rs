@@ -144,7 +144,14 @@ fn help_and_completions() {
     for command in ["check", "parse", "tokens", "gen", "test", "sample", "diagram", "completions"] {
         assert!(sandbox.run(&format!("{command} --help")).exits(0).out.contains("Examples:"));
     }
-    assert!(sandbox.run("completions bash").exits(0).out.contains("--engine"));
+    let script = sandbox.run("completions bash").exits(0).out;
+    let offers = |option: &str| {
+        let case = script.split_once(&format!(" {option})\n")).expect(option).1;
+        case.split_once(";;").unwrap().0
+    };
+    assert!(offers("--engine").contains("peg lr glr"));
+    assert!(offers("--with").contains("compgen -f"));
+    assert!(!offers("--root").contains("compgen") && !offers("--max-work").contains("compgen"));
     sandbox.run("parse sum.aether --engine ll").exits(2);
 }
 
