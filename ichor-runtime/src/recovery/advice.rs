@@ -42,7 +42,11 @@ pub(super) fn of_edit<'a>(
     }
     let remedy = match edit.pieces.first().map(|piece| piece.text) {
         Some(Some(word)) if is_misspelling(text, word) => Remedy::Respell(word),
-        _ if next.is_some_and(|next| search.input.is_lexical_error(next)) => return None,
+        _ if !text.is_empty() && next.is_some_and(|it| search.input.is_lexical_error(it)) => {
+            return None;
+        }
+        // The line needs both characters, though a lone CR gets further if the next line is empty.
+        Some(Some("\r")) if text == "\n" => return None,
         None => Remedy::Remove,
         Some(Some(piece)) if edit.kind == EditKind::Splice => Remedy::Insert(piece),
         Some(Some(piece)) => Remedy::Replace(piece),

@@ -100,7 +100,7 @@ impl<'e, 'a> Candidates<'e, 'a> {
         self.allowed = self.allowed.saturating_sub(search.steps() - steps);
         let leaf = |piece: &Piece| search.input.plan.vocabulary.kind(piece.kind).leaf;
         pieces.dedup_by_key(|piece| (leaf(piece), piece.text));
-        of_one_token(search, at, &pieces, &mut self.all);
+        of_one_token(search, at, self.distance == 0, &pieces, &mut self.all);
         if self.suspects_quote {
             of_a_string(search, at, &pieces, &mut self.all);
         }
@@ -115,12 +115,14 @@ impl<'e, 'a> Candidates<'e, 'a> {
 fn of_one_token<'a>(
     search: &mut Search<'_, 'a>,
     at: Cursor,
+    is_at_error: bool,
     pieces: &[Piece<'a>],
     all: &mut Vec<Candidate<'a>>,
 ) {
     let (found, deletion) = (search.token(at).map(|next| next.token), search.deletion(at));
     let source = search.input.source;
-    let is_bad = found.is_some_and(|found| search.input.is_lexical_error(found));
+    // Before the error, text that the lexer alone cannot match was taken as a contextual token.
+    let is_bad = is_at_error && found.is_some_and(|found| search.input.is_lexical_error(found));
     let text = found.map_or("", |found| &source[found.span.range()]);
     // A closer, a `;` or an operand is mostly missing from the end of a line.
     let ends_a_line = ends_line(search, at);

@@ -333,6 +333,18 @@ fn the_search_for_an_open_bracket_gets_past_an_earlier_repair() {
 }
 
 #[test]
+fn a_contextual_token_before_the_error_is_not_taken_for_stray_text() {
+    for engine in ENGINES {
+        let rules = r#"K := [a-z]+  V := [^\n]+ @contextual  s := pair*  pair := K "=" V"#;
+        let (parser, source) = (parser(engine, rules), "f=10\ng 20\nh=3");
+        let (tree, errors) = recover(&parser, source);
+        assert!(tree.contains(r#"(V "10")) (pair (K "g") (missing "") (V "20"))"#), "{tree}");
+        assert_eq!(errors, [7]);
+        assert_eq!(parser.parse(source).unwrap_err().help(), Some("insert `=`"));
+    }
+}
+
+#[test]
 fn a_dead_end_keeps_the_tree_up_to_an_earlier_error() {
     // Nothing may follow the `>`, and the `<` is too far back for a repair.
     let parser = peg(r#"N := [a-z]+  s := item*  item := N ";" | "<" N* ">" &";" !";""#);
