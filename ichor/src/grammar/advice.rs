@@ -33,9 +33,18 @@ impl Grammar {
         let schema = &self.compiled().ok()?.plan.schema;
         let is_aether = self.ir.style == Style::Aether;
         Some(match cause(error) {
-            Some(Cause::LastLineBreak) | None if self.lacks_only_crlf(error, source) => {
+            Some(Cause::LastLineBreak) | None
+                if self.takes_other_line_break(error, source, ["\r\n", "\n"]) =>
+            {
                 "this line ends in CRLF, and the grammar takes only LF here: \
                  let it take both, or save the input with LF"
+                    .into()
+            }
+            Some(Cause::LastLineBreak) | None
+                if self.takes_other_line_break(error, source, ["\n", "\r\n"]) =>
+            {
+                "this line ends in LF, and the grammar takes only CRLF here: \
+                 save the input with CRLF, or let the grammar take both"
                     .into()
             }
             Some(Cause::LastLineBreak) => {
@@ -61,8 +70,10 @@ impl Grammar {
             }
             Some(Cause::OtherToken(leaf)) => {
                 let leaf = schema.kinds.get(leaf.index()).filter(|it| it.fixed_text.is_none())?;
-                let or_ask =
-                    if is_aether { "; or mark the expected token `@contextual`" } else { "" };
+                let or_ask = match is_aether {
+                    true => "; or mark it or the expected token `@contextual`",
+                    false => "",
+                };
                 format!(
                     "the lexer does not ask what the rules expect: keep `{}` from matching here, \
                      or let the rule take it{or_ask}",
@@ -128,16 +139,21 @@ impl Grammar {
         Some(format!("`peg` keeps the first alternative that matches{remedy}"))
     }
 
-    /// Whether `error` is at a CRLF, and the parse gets past it once that is a line feed.
-    fn lacks_only_crlf(&self, error: &SyntaxError, source: &str) -> bool {
+    /// Whether `error` is at the line break `found`, and the parse gets past it once that is `other`.
+    fn takes_other_line_break(
+        &self,
+        error: &SyntaxError,
+        source: &str,
+        [found, other]: [&str; 2],
+    ) -> bool {
         let at = error.span().start as usize;
         let Some((before, rest)) = source.split_at_checked(at) else { return false };
-        let is_tried = rest.starts_with("\r\n") && at <= MOST_BYTES_FOR_TRIALS;
+        let is_tried = rest.starts_with(found) && at <= MOST_BYTES_FOR_TRIALS;
         let Some(parser) = is_tried.then(|| self.compile().ok()).flatten() else { return false };
-        let line = format!("{before}\n");
+        let line = format!("{before}{other}");
         match parser.recognize(&line) {
             Ok(()) => true,
-            Err(it) => it.kind() == ErrorKind::Unexpected && it.span().start as usize > at,
+            Err(it) => it.kind() == ErrorKind::Unexpected && it.span().start as usize == line.len(),
         }
     }
 

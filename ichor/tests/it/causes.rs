@@ -133,7 +133,7 @@ fn a_standard_that_is_run_on_peg_is_told_so() {
 }
 
 #[test]
-fn a_grammar_that_takes_only_line_feeds_is_told_of_crlf() {
+fn a_grammar_that_takes_only_the_other_line_break_is_told_so() {
     let advice = |abnf: &str, input: &str| {
         let grammar = Grammar::loader().load_text("g.abnf", abnf).unwrap();
         let error = grammar.compile().unwrap().parse(input).unwrap_err();
@@ -144,6 +144,10 @@ fn a_grammar_that_takes_only_line_feeds_is_told_of_crlf() {
     }
     assert!(advice("s = ALPHA", "a\r\n").contains("printf"));
     assert_eq!(advice("s = ALPHA DIGIT LF", "a\r\n"), "");
+    for input in ["a\n", "a\n\n", "a\r\nb\n\n"] {
+        assert!(advice("s = *(ALPHA CRLF) CRLF", input).contains("ends in LF"), "{input:?}");
+    }
+    assert_eq!(advice("s = ALPHA CR DIGIT", "a\nb"), "");
 }
 
 #[test]
