@@ -63,6 +63,7 @@ fn each_fault_is_marked_where_it_stands() {
             &["first-turn-only @indent(t+)"],
         ),
         (r#"s := a:DIGIT | b:DIGIT"#, &["duplicate b:DIGIT"]),
+        (r#"s := F ("," F)*  F := [a-z]*"#, &["never-matches [a-z]*"]),
     ];
     for (definitions, expected) in cases {
         assert_eq!(marked(definitions), *expected, "{definitions}");
@@ -85,6 +86,7 @@ fn sound_grammars_get_no_warning() {
         r#"s := T  T := /\d/  DIGIT := [01]"#,
         r#"@skip SPACE, NOTE  s := "a" (SPACE | NOTE)* "b"  NOTE := "%""#,
         r#"s := @samecol(DIGIT+)"#,
+        r#"s := F? ("," f:F? ~"!")* (F | DIGIT)*  F := [a-z]*"#,
         r#"s := @indent(t+)  t := u "b"  u := "c"? @samecol "a""#,
         r#"s := T  T := /%[\s\S]*/ | /a[.]*\.+.?/"#,
         r#"s := T  T := "a" / / "b" / +/ "c" (/ x /) "(" .. ")" ["'] [^"|,]"#,
@@ -120,6 +122,15 @@ fn a_habit_from_another_notation_is_told_what_to_write() {
         ("s := INDENT DIGIT+", Code::Undefined, "`@indent(@samecol(item)+)`"),
         ("s := DIGIT+ EOF", Code::Undefined, "`@eof`"),
         ("s := DIGIT+ EOI", Code::Undefined, "`@eof`"),
+        ("s := T  T := ANY", Code::Undefined, "`.`"),
+        ("s := ASCII_DIGIT", Code::Undefined, "`DIGIT`"),
+        ("s := T  T := /select/i", Code::Undefined, r#"`"text"i`"#),
+        (r#"s := T  T := "%" ~[\r\n]*"#, Code::Misplaced, "`[^…]`"),
+        (r#"s := DIGIT ~ "+""#, Code::OtherNotation, "needs no `~`"),
+        ("s := left=DIGIT", Code::Syntax, "`label:item`"),
+        ("s := T  T := [0-9]++", Code::Syntax, "possessive"),
+        ("s := DIGIT  BLANK := [ ]+ -> skip", Code::Syntax, "`@skip"),
+        ("s := FIELD+  FIELD := [^,]+", Code::NeverWins, "`@noskip`"),
     ] {
         let found = problems(&format!("{HEAD}{definitions}"));
         let is_told = matches!(&found[..], [it] if it.code == code && it.help.contains(help));

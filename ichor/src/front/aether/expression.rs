@@ -85,8 +85,13 @@ impl Parser<'_> {
             );
             return fail(self.since(start), "Aether has no lazy quantifiers", help);
         }
-        if self.quantifier()?.is_some() {
-            let help = "put the first in parentheses, as in `(x+)?`";
+        if let Some(second) = self.quantifier()? {
+            let help = match second == Count::PLUS {
+                true => {
+                    "every repetition in a token is possessive already; to repeat one, write `(x{2})+`"
+                }
+                false => "put the first in parentheses, as in `(x+)?`",
+            };
             return fail(self.since(start), "one quantifier follows another", help);
         }
         let span = self.since(operand.span);

@@ -194,6 +194,11 @@ impl Parser<'_> {
             "^" => "`^level` follows the name of a rule",
             "@level" if is_rule => "`@level(name)` stands first in its level, after `:=` or `>`",
             "@hint" => "`@hint` stands directly after `@native(…)`",
+            "->" if !is_rule
+                && matches!(self.text(self.lexemes[self.position + 1]), "skip" | "channel") =>
+            {
+                "to skip a token, list it at the top, as in `@skip SPACE, COMMENT`"
+            }
             "->" | ">" | "@level" | "@left" | "@right" | "@nonassoc" if !is_rule => {
                 "only a rule, whose name is in lower case, has levels and named alternatives"
             }

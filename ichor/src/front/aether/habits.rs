@@ -19,6 +19,12 @@ pub(super) fn find(source: &str, lexemes: &[Lexeme]) -> Vec<Diagnostic> {
         match lexeme.symbol {
             Symbol::Define => current = text(before),
             Symbol::Regex => found.extend(slashes(text(lexeme), before, lexeme.span, after)),
+            Symbol::RuleName if !names.contains(text(lexeme)) => {
+                found.extend(flags(text(lexeme), before, lexeme.span));
+            }
+            Symbol::Tilde if has_lexer && current.contains(char::is_lowercase) => {
+                found.extend(after.first().and_then(|next| sequence(before, lexeme.span, next)));
+            }
             Symbol::Dot => found.extend(range(source, &lexemes[index..])),
             Symbol::Class => {
                 // Where a class may stand, a name as short as `eE` is as likely to list letters.
@@ -68,6 +74,21 @@ fn slashes(text: &str, before: &Lexeme, span: Span, after: &[Lexeme]) -> Option<
         let message = "this is read as a regex, and not as an alternative";
         let help = "alternatives are separated by `|`; if a regex is meant, write it as `(/…/)`";
         warning(span, message, help).fix(span, format!("|{inside}|"))
+    })
+}
+
+/// The `i` of `/a/i`, which is read as the name of a rule.
+fn flags(name: &str, before: &Lexeme, span: Span) -> Option<Diagnostic> {
+    let follows_regex = before.symbol == Symbol::Regex && before.span.end == span.start;
+    (follows_regex && name.chars().all(|flag| "gimsux".contains(flag)))
+        .then(|| warning(span, "a regex has no flags", super::regex::TO_IGNORE_CASE))
+}
+
+/// pest's `a ~ b`, which is read as `a ~b`.
+fn sequence(before: &Lexeme, span: Span, next: &Lexeme) -> Option<Diagnostic> {
+    (before.span.end < span.start && span.end < next.span.start).then(|| {
+        let help = "a sequence needs no `~`; to forbid trivia, write it against the item: `a ~b`";
+        warning(span, "`~` forbids trivia before the next item", help)
     })
 }
 

@@ -5,6 +5,9 @@ use super::escape::Characters;
 use super::{Result, fail, too_deep};
 use ichor_ir::{CharSet, Code, Count, Diagnostic, Expr, ExprKind, Limits, Span};
 
+pub(super) const TO_IGNORE_CASE: &str =
+    r#"to ignore case, write `"text"i` outside the regex, or `[aA]`"#;
+
 /// Reads the regex `text`, slashes included, which stands inside `depth` groups.
 pub(super) fn parse(
     text: &str,
@@ -158,10 +161,7 @@ impl Reader<'_, '_> {
                 "write `(…)`; to capture the parts, make them tokens and label them in a rule",
             )
         } else if characters.eat("(?") {
-            (
-                "a regex has no flags or special groups",
-                r#"to ignore case, write `"text"i` outside the regex, or `[aA]`"#,
-            )
+            ("a regex has no flags or special groups", TO_IGNORE_CASE)
         } else {
             characters.next();
             return Ok(());

@@ -76,7 +76,8 @@ impl Parser<'_> {
             '<' if !self.source[span.end as usize..].starts_with('-') => {
                 "arguments follow a name directly, as in `list<item>`; a rule's name has no `<>`"
             }
-            '=' | '<' | '←' => "a definition is written `name := …`",
+            '=' => "a definition is written `name := …`, and a label `label:item`",
+            '<' | '←' => "a definition is written `name := …`",
             '\\' => r#"an escape stands in a class, a regex or a string: `[\w]`, `/\d+/`, `"\n"`"#,
             '\0' => "save the file as UTF-8",
             _ => "to match this character, put it in double quotes",

@@ -5,6 +5,7 @@
 
 mod calls;
 mod contents;
+mod empty_tokens;
 mod fixed_texts;
 mod lexicon;
 mod literals;
@@ -59,6 +60,7 @@ pub(crate) fn resolve(
     let model = build(&symbols, diagnostics).map_err(|problem| diagnostics.push(*problem)).ok()?;
     if grammar.style == Style::Aether {
         usage::check(&written_symbols, diagnostics);
+        empty_tokens::check(&written_symbols, diagnostics);
     }
     (!has_errors(diagnostics)).then_some(model)
 }

@@ -24,11 +24,12 @@ pub(super) fn check(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) {
     explain_habits(diagnostics);
 }
 
-/// Where a class or regex in a rule is a habit from another notation, a token is no remedy.
+/// Where a habit from another notation causes an error, neither a token nor a definition is the remedy.
 fn explain_habits(diagnostics: &mut Vec<Diagnostic>) {
     let habits = diagnostics.extract_if(.., |it| it.code == Code::OtherNotation);
     let mut habits: BTreeMap<_, _> = habits.map(|it| (it.span, it)).collect();
-    for problem in diagnostics.iter_mut().filter(|it| it.code == Code::NeedsToken) {
+    let may_be_habit = |code| matches!(code, Code::NeedsToken | Code::Undefined);
+    for problem in diagnostics.iter_mut().filter(|it| may_be_habit(it.code)) {
         if let Some(Diagnostic { message, help, fix, .. }) = habits.remove(&problem.span) {
             (problem.message, problem.help, problem.fix) = (message, help, fix);
         }
@@ -232,9 +233,10 @@ impl<'c, 'g> Checker<'c, 'g> {
                 format!("`{name}` is matched by a callback, so another token cannot use it"),
                 IN_RULE,
             ),
-            ExprKind::Adjacent(_) => {
-                ("`~` stands in a token".into(), "remove it: a token has no trivia inside")
-            }
+            ExprKind::Adjacent(_) => (
+                "`~` stands in a token, which has no trivia inside".into(),
+                "to negate, write `[^…]` or `(!x .)`; for a sequence, remove the `~`",
+            ),
             ExprKind::Layout(..) => ("a layout test stands in a token".into(), IN_RULE),
             ExprKind::SoftKeyword(_) => {
                 ("a soft keyword stands in a token".into(), "a string has double quotes")

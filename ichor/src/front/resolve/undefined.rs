@@ -27,22 +27,12 @@ impl<'g> Symbols<'g> {
                 let message = format!("the {} `{name}` is not defined", sort.name());
                 let problem = |help| Diagnostic::error(Code::Undefined, span, message, help);
                 let is_aether = self.grammar.style == ichor_ir::Style::Aether;
-                diagnostics.push(match meant.flatten() {
-                    _ if is_aether && matches!(name, "EOF" | "EOI" | "eof" | "eoi") => problem(
-                        "the end of the input is `@eof`, which is seldom needed: the root must \
-                         match the whole input anyway"
-                            .to_owned(),
-                    ),
-                    _ if is_aether && matches!(name, "SOI" | "BOF") => {
-                        problem("remove it: the root starts where the input does".to_owned())
+                diagnostics.push(match (in_aether(name).filter(|_| is_aether), meant.flatten()) {
+                    (Some(help), _) => problem(help.to_owned()),
+                    (_, Some(meant)) => {
+                        problem(format!("did you mean `{meant}`?")).fix(span, meant)
                     }
-                    _ if is_aether && matches!(name, "INDENT" | "DEDENT") => problem(
-                        "indentation needs no tokens: a block is `@indent(@samecol(item)+)`, and \
-                         so is the root"
-                            .to_owned(),
-                    ),
-                    Some(meant) => problem(format!("did you mean `{meant}`?")).fix(span, meant),
-                    None => problem(self.how_to_define(sort, name)),
+                    _ => problem(self.how_to_define(sort, name)),
                 });
             }
         }
@@ -65,6 +55,26 @@ impl<'g> Symbols<'g> {
             Sort::Rule | Sort::Token => format!("define it: `{name} := …`"),
         }
     }
+}
+
+/// What Aether has for a name that other tools define.
+fn in_aether(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "EOF" | "EOI" | "eof" | "eoi" => {
+            "the end of the input is `@eof`, which is seldom needed: the root must match the \
+             whole input anyway"
+        }
+        "SOI" | "BOF" => "remove it: the root starts where the input does",
+        "INDENT" | "DEDENT" => {
+            "indentation needs no tokens: a block is `@indent(@samecol(item)+)`, and so is the root"
+        }
+        "ANY" => "any character is `.`",
+        "ASCII_DIGIT" => "write `DIGIT`",
+        "ASCII_ALPHA" => "write `ALPHA`",
+        "ASCII_ALPHANUMERIC" => "write `ALNUM`",
+        "ASCII_HEX_DIGIT" => "write `HEX`",
+        _ => return None,
+    })
 }
 
 /// Every use of a name that needs a definition, in file order.

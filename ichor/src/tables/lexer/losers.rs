@@ -93,6 +93,11 @@ fn remedy(model: &Model, Loss { loser, winner, defeat }: &Loss) -> String {
         format!("a string in a rule wins every tie, so use only one of `{lost}` and `{won}`")
     } else if model.antlr.is_some() {
         format!("define `{lost}` above `{won}`, or use `{won}` for both")
+    } else if is_skipped && Predefined::from_name(lost) == Some(Predefined::Space) {
+        format!(
+            "if blanks are data, write `@noskip`, or leave `{lost}` out of `@skip`; \
+             if not, keep `{won}` from matching them"
+        )
     } else if is_skipped {
         format!("keep `{won}` from matching what should be skipped, or define `{lost}` above it")
     } else if Predefined::from_name(lost).is_some() {
