@@ -52,7 +52,10 @@ pub(crate) fn phrases(model: &Model) -> Table<Phrase> {
         let rule = model.rule(id);
         let (name, fewest) =
             display_name(id).map_or((rule.written_name(), MIN_LEAVES), |name| (name, 1));
-        let starts = guards.of_rule(id).filter(|_| stands_alone(id) || display_name(id).is_some());
+        let starts = match display_name(id) {
+            Some(_) => guards.tried_by(id),
+            None => guards.of_rule(id).filter(|_| stands_alone(id)),
+        };
         let starts: Vec<_> = starts.into_iter().flatten().collect();
         let tails = rule.branches.iter().filter(|branch| is_operation(model, branch));
         let operators = tails.filter_map(|tail| guards.of_expression(&tail.body)).flatten();

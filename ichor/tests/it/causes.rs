@@ -156,3 +156,11 @@ fn a_remembered_text_of_several_tokens_is_named() {
         parser(Engine::Peg, r#"N := [a-z]+  s := t:(N "." N) $t"#).parse("a.b a.b").unwrap_err();
     assert!(error.note().is_some_and(|note| note.starts_with("`a.b` is read as several tokens")));
 }
+
+#[test]
+fn a_rule_that_may_be_empty_keeps_its_display_name() {
+    let peggy = "s = 'a' _ 'b'\n_ \"whitespace\" = [ \\t]*";
+    let grammar = Grammar::loader().load_text("g.peggy", peggy).unwrap();
+    let error = grammar.compile().unwrap().parse("ac").unwrap_err();
+    assert_eq!(error.message(), "expected whitespace or `b`, found `c`");
+}

@@ -42,6 +42,11 @@ impl<'m> Guards<'m> {
         self.rule(id).filter(|refusal| !refusal.succeeds).map(|refusal| refusal.tried)
     }
 
+    /// As [`Self::of_rule`], also for a rule that may match the empty text.
+    pub fn tried_by(&mut self, id: RuleId) -> Guard<'m> {
+        self.rule(id).map(|refusal| refusal.tried)
+    }
+
     pub fn of_expression(&mut self, expr: &'m Expr) -> Guard<'m> {
         self.expression(expr).filter(|refusal| !refusal.succeeds).map(|refusal| refusal.tried)
     }
