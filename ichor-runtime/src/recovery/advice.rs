@@ -40,9 +40,14 @@ pub(super) fn of_edit<'a>(
             is_elsewhere,
         });
     }
+    // An insertion may let a contextual token take unmatched text. That shows nothing after a closer,
+    // where a token for free text would take any stray character.
+    let is_no_closer =
+        |piece: &Piece| piece.text.is_some_and(|it| !it.ends_with([')', ']', '}', '>']));
+    let makes_token = text.is_empty() && edit.pieces.first().is_some_and(is_no_closer);
     let remedy = match edit.pieces.first().map(|piece| piece.text) {
         Some(Some(word)) if is_misspelling(text, word) => Remedy::Respell(word),
-        _ if !text.is_empty() && next.is_some_and(|it| search.input.is_lexical_error(it)) => {
+        _ if !makes_token && next.is_some_and(|it| search.input.is_lexical_error(it)) => {
             return None;
         }
         // The line needs both characters, though a lone CR gets further if the next line is empty.

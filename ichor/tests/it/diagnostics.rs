@@ -130,6 +130,7 @@ fn a_habit_from_another_notation_is_told_what_to_write() {
         ("s := left=DIGIT", Code::Syntax, "`label:item`"),
         ("s := T  T := [0-9]++", Code::Syntax, "possessive"),
         ("s := DIGIT  BLANK := [ ]+ -> skip", Code::Syntax, "`@skip"),
+        (r"@skip W, SPACE  s := DIGIT  W := /\s+/", Code::NeverWins, "skipped too"),
         ("s := FIELD+  FIELD := [^,]+", Code::NeverWins, "`@noskip`"),
     ] {
         let found = problems(&format!("{HEAD}{definitions}"));

@@ -342,6 +342,8 @@ fn a_contextual_token_before_the_error_is_not_taken_for_stray_text() {
         assert_eq!(errors, [7]);
         assert_eq!(parser.parse(source).unwrap_err().help(), Some("insert `=`"));
     }
+    let template = peg(r#"N := [a-z]+  T := [^{]+ @contextual  s := (T | "{" N "}")*"#);
+    assert_eq!(template.parse("hi {a # b} x").unwrap_err().help(), None);
 }
 
 #[test]

@@ -88,7 +88,7 @@ impl Parser<'_> {
         if let Some(second) = self.quantifier()? {
             let help = match second == Count::PLUS {
                 true => {
-                    "every repetition in a token is possessive already; to repeat one, write `(x{2})+`"
+                    "remove the last `+`, which makes nothing possessive, or write parentheses: `(x{2})+`"
                 }
                 false => "put the first in parentheses, as in `(x+)?`",
             };

@@ -68,7 +68,7 @@ fn in_aether(name: &str) -> Option<&'static str> {
         "INDENT" | "DEDENT" => {
             "indentation needs no tokens: a block is `@indent(@samecol(item)+)`, and so is the root"
         }
-        "ANY" => "any character is `.`",
+        "ANY" => "in a token, any character is `.`; for a rule, define `ANY := .`",
         "ASCII_DIGIT" => "write `DIGIT`",
         "ASCII_ALPHA" => "write `ALPHA`",
         "ASCII_ALPHANUMERIC" => "write `ALNUM`",

@@ -93,6 +93,8 @@ fn remedy(model: &Model, Loss { loser, winner, defeat }: &Loss) -> String {
         format!("a string in a rule wins every tie, so use only one of `{lost}` and `{won}`")
     } else if model.antlr.is_some() {
         format!("define `{lost}` above `{won}`, or use `{won}` for both")
+    } else if is_skipped && model.lexicon.vocabulary.kind(winner.kind).trivia {
+        format!("`{won}` is skipped too, so `{lost}` need not be")
     } else if is_skipped && Predefined::from_name(lost) == Some(Predefined::Space) {
         format!(
             "if blanks are data, write `@noskip`, or leave `{lost}` out of `@skip`; \
