@@ -59,7 +59,21 @@ pub fn block(cursor: &mut Cursor) -> Fallible<Option<Span>> {
 
 /// Passes the rest of a string or character, which ends with its line at the latest.
 fn pass_quoted(cursor: &mut Cursor, quote: char) {
-    while cursor.take("\\") && cursor.bump().is_some()
-        || cursor.bump().is_some_and(|next| next != quote && next != '\n')
-    {}
+    loop {
+        cursor.advance(escapes_length(cursor.rest()));
+        if cursor.bump().is_none_or(|next| next == quote || next == '\n') {
+            return;
+        }
+    }
+}
+
+/// The bytes of the run of escapes at the start of `code`. A `\` that only blanks part from its
+/// line's end continues the line, as GCC and Bison have it.
+pub fn escapes_length(code: &str) -> usize {
+    let mut rest = code;
+    while let Some(escaped) = rest.strip_prefix('\\') {
+        let next_line = escaped.trim_start_matches([' ', '\t', '\r']).strip_prefix('\n');
+        rest = next_line.unwrap_or(&escaped[escaped.ceil_char_boundary(1)..]);
+    }
+    code.len() - rest.len()
 }

@@ -99,6 +99,35 @@ fn a_file_as_it_was_saved_or_pasted() {
         assert_eq!(tokens(&text, "1a b"), "NUM:1a WORD:b");
     }
     lexed("%%\na\u{a0}return WORD;").refused(&["no-break space"]);
+    lexed("%%\n“#”.*  ;").refused(&["curly quotes"]);
+    assert_eq!(tokens("%%\n“[^”]*”  return WORD;\n“|”  return NUM;", "“a””"), "WORD:“a” NUM:”");
+}
+
+#[test]
+fn an_indented_line_is_code_only_before_the_first_rule() {
+    let lexer = "%%\n  int a;\n1  return NUM;\n  /* b\n  */\n  \"#\".*  ;\n\t[a-z]+  return WORD;";
+    assert_eq!(tokens(lexer, "1int#1"), "NUM:1 WORD:int");
+}
+
+#[test]
+fn comments_and_values_change_no_rule() {
+    for first in ["a  return NUM; // \\", "a  | return WORD;", "a  | {"] {
+        assert_eq!(tokens(&format!("%%\n{first}\n1  return NUM;"), "a1"), "NUM:a NUM:1");
+    }
+    let found = |option| tokens(&format!("%option {option}\n%%\na  return WORD;"), "aA");
+    assert_eq!(found("outfile=\"a caseless nodefault b\""), "WORD:a");
+    assert_eq!(found("outfile=\"a\" nonocaseless"), "WORD:a WORD:A");
+    lexed("%%\n/* a */\na  ;").refused(&["indent the comment"]);
+}
+
+#[test]
+fn a_backslash_continues_a_line_of_code_however_that_ends() {
+    for end in ["\n", "\r\n", " \t\n", " \r\n"] {
+        let lexer = format!("%{{\n#define GIVE(x) \\{end} return x\n%}}\n%%\n1  GIVE(NUM);");
+        assert_eq!(tokens(&lexer, "1"), "NUM:1");
+        let rules = format!("%%\ns: 'a' {{ puts(\"a\\{end}b\"); }};");
+        file("g.y", &rules).decides_as_written(&["a"], &["aa"]);
+    }
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn quoted_length(text: &str, quote: char) -> usize {
     let mut characters = text.char_indices().take(LONGEST_STRING);
     while let Some((at, next)) = characters.next() {
         match next {
-            '\\' => _ = characters.next(),
+            '\\' => _ = characters.nth(usize::from(text[at..].starts_with("\\\r\n"))),
             '\n' => break,
             _ if next == quote => return at + 1,
             _ => {}

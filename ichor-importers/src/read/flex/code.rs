@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 
+use crate::read::c::escapes_length;
+
 /// How deep macros are written out within each other, and how many tokens that may give.
 const DEEPEST_MACRO: usize = 8;
 const MOST_TOKENS: usize = 10_000;
@@ -33,13 +35,9 @@ pub fn token_length(code: &str) -> Option<usize> {
     let until = |close: u8| {
         let (bytes, mut at) = (code.as_bytes(), 1);
         while at < bytes.len() && bytes[at] != b'\n' && bytes[at] != close {
-            at += if bytes[at..].starts_with(b"\\\r\n") {
-                3
-            } else {
-                1 + usize::from(bytes[at] == b'\\')
-            };
+            at += if bytes[at] == b'\\' { escapes_length(&code[at..]) } else { 1 };
         }
-        (at + usize::from(close != b'\n' && bytes.get(at) == Some(&close))).min(code.len())
+        at + usize::from(close != b'\n' && bytes.get(at) == Some(&close))
     };
     Some(match first {
         '/' if code.starts_with("/*") => code[2..].find("*/").map_or(code.len(), |end| end + 4),

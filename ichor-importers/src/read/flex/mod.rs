@@ -103,6 +103,11 @@ impl<'a> Reader<'a> {
         } else {
             depth <= 0 && self.cursor.sees("\n")
         }) {
+            // flex itself knows no `//`, so a `\` at the end of such a comment joins no lines.
+            if self.cursor.sees("//") {
+                self.cursor.take_while(|next| next != '\n');
+                continue;
+            }
             let Some(length) = code::token_length(self.cursor.rest()) else {
                 if is_fenced || depth > 0 {
                     return Err(self.cursor.unclosed(open, '}'));
@@ -159,7 +164,8 @@ impl<'a> Reader<'a> {
         let name = self.cursor.take_while(char::is_alphabetic).to_ascii_lowercase();
         let line = self.rest_of_line();
         let span = self.cursor.span(start..start + 1 + name.len() + line.trim_end().len());
-        let words = line.split("/*").next().unwrap_or("").split_whitespace();
+        let outside_quotes = line.split("/*").next().unwrap_or("").split('"').step_by(2);
+        let words = outside_quotes.flat_map(str::split_whitespace);
         match name.chars().next() {
             _ if name == "option" => {
                 words.into_iter().try_for_each(|word| self.option(word, span))?
@@ -182,7 +188,9 @@ impl<'a> Reader<'a> {
     }
 
     fn option(&mut self, word: &str, span: Span) -> Fallible<()> {
-        let (name, is_set) = word.strip_prefix("no").map_or((word, true), |name| (name, false));
+        // Each `no` reverses the option.
+        let name = word.trim_start_matches("no");
+        let is_set = (word.len() - name.len()).is_multiple_of("nono".len());
         match name {
             "case-insensitive" | "caseless" => self.flags.ignores_case = is_set,
             "case-sensitive" | "caseful" => self.flags.ignores_case = !is_set,
@@ -202,12 +210,14 @@ impl<'a> Reader<'a> {
         let mut scopes: Vec<(Span, IndexSet<usize>)> = Vec::new();
         loop {
             let is_indented = self.next_line();
+            // From the first rule on, flex takes an indented line for a rule too.
+            let is_prologue = self.rules.is_empty() && scopes.is_empty();
             let cursor = &mut self.cursor;
             if cursor.is_done() || !is_indented && cursor.take("%%") {
                 return scopes.last().map_or(Ok(()), |(open, _)| Err(cursor.unclosed(*open, '}')));
             } else if cursor.sees("%{")
                 || cursor.sees("#line ")
-                || is_indented && (scopes.is_empty() || cursor.sees("/*"))
+                || is_indented && (is_prologue || cursor.sees("/*"))
             {
                 let code = self.code(false)?;
                 self.loose_code.push(code);
@@ -216,6 +226,10 @@ impl<'a> Reader<'a> {
                 scopes.pop();
                 self.code(false)?;
                 continue;
+            } else if cursor.sees("/*") {
+                let message =
+                    "among the rules, flex reads a comment at a line's start as a pattern";
+                return Err(syntax_error(cursor.here(), message, "indent the comment"));
             }
             let mut conditions = scopes.last().map(|scope| scope.1.clone()).unwrap_or_default();
             let names_conditions = self.named_conditions(&mut conditions)?;
@@ -230,8 +244,13 @@ impl<'a> Reader<'a> {
             }
             let pattern = self.cursor.span(start..self.cursor.at());
             self.cursor.take_while(is_gap);
-            let action = self.code(true)?;
-            self.rules.push(WrittenRule { conditions, pattern, action: self.text(action) });
+            let action = if self.cursor.sees("|") {
+                &self.rest_of_line()[..1]
+            } else {
+                let code = self.code(true)?;
+                self.text(code)
+            };
+            self.rules.push(WrittenRule { conditions, pattern, action });
         }
     }
 
@@ -280,7 +299,7 @@ impl<'a> Reader<'a> {
         }
         let mut code = "";
         for rule in self.rules.iter().rev() {
-            code = if code::tokens(rule.action) == ["|"] { code } else { rule.action };
+            code = if rule.action == "|" { code } else { rule.action };
             let (span, action) = (rule.pattern, actions.read(code, rule.pattern));
             if actions.falls_through(code, &action) {
                 let message =

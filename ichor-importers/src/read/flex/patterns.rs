@@ -76,6 +76,12 @@ pub fn definition_name(text: &str) -> Option<&str> {
     (is_name && rest.starts_with('}')).then_some(name)
 }
 
+/// Whether an editor has curled the quotes of a string. `“[^”]*”` means its quotes.
+fn has_curly_string(pattern: &str) -> bool {
+    let mut after = pieces(pattern).skip_while(|piece| *piece != "“");
+    after.find(|piece| piece.contains('”')) == Some("”") && !pattern.contains("“|”")
+}
+
 /// Reads the pattern that is written at `span`.
 pub fn read(
     cursor: &mut Cursor,
@@ -88,6 +94,10 @@ pub fn read(
     if text.contains('\u{a0}') {
         let help = "replace the file's no-break spaces with plain ones, or write `\\xC2\\xA0`";
         return Err(syntax_error(span, "this pattern holds a no-break space", help));
+    }
+    if has_curly_string(&text) {
+        let help = "retype them as straight quotes; to match them, put each in straight ones";
+        return Err(syntax_error(span, "this pattern has a text in curly quotes", help));
     }
     if flags.unit == Unit::Byte {
         let spelt = |byte: u8| {
