@@ -140,7 +140,8 @@ pub struct Rule {
     pub hidden: bool,
     /// The name of its nodes and captures, where that is not `name`. Several rules may share one.
     pub node_name: Option<String>,
-    /// What error messages call it, where the notation lets the author say.
+    /// What error messages call it, where the notation lets the author say. If that is empty, they
+    /// leave it out beside anything else that is expected.
     pub display_name: Option<String>,
     /// Its alternatives, tightest level first. A rule without levels has one, with no mark.
     pub levels: Vec<Level>,

@@ -253,7 +253,9 @@ impl Specialiser<'_> {
         let run = exprs::repeat(exprs::choice(calls.collect(), at), Count::STAR, at);
         let name = Name { text: self.rules.namer.fresh("skip"), span: at };
         let call = exprs::rule(&name.text, span);
-        self.rules.insert(Rule { hidden: true, ..Rule::new(name, [run]) });
+        // Blanks may stand almost anywhere, so they would crowd every list of what is expected.
+        let display_name = Some(String::new());
+        self.rules.insert(Rule { hidden: true, display_name, ..Rule::new(name, [run]) });
         self.skip.insert(call).clone()
     }
 }

@@ -18,9 +18,12 @@ pub(super) fn of_expected(plan: &Plan, leaves: &[KindId]) -> Vec<String> {
     let (mut names, mut left) = (Vec::new(), leaves.to_vec());
     for phrase in plan.phrases.iter() {
         let is_in_phrase = |leaf: &KindId| phrase.leaves.binary_search(leaf).is_ok();
-        if phrase.leaves.iter().all(|leaf| leaves.binary_search(leaf).is_ok())
-            && left.iter().filter(|leaf| is_in_phrase(leaf)).count() * 2 > phrase.leaves.len()
-        {
+        if !phrase.leaves.iter().all(|leaf| leaves.binary_search(leaf).is_ok()) {
+            continue;
+        }
+        if phrase.name.is_empty() {
+            left.retain(|leaf| !is_in_phrase(leaf) || leaves.len() == phrase.leaves.len());
+        } else if left.iter().filter(|leaf| is_in_phrase(leaf)).count() * 2 > phrase.leaves.len() {
             left.retain(|leaf| !is_in_phrase(leaf));
             let mut given = plan.schema.rules.iter().filter_map(|it| it.display_name.as_deref());
             let is_given = given.any(|name| *name == *phrase.name);

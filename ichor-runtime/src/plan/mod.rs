@@ -87,7 +87,7 @@ pub struct Plan {
 /// A name for tokens that are expected together.
 #[derive(Clone, Debug)]
 pub struct Phrase {
-    /// Mostly that of a rule that they begin.
+    /// Mostly that of a rule that they begin. Empty for tokens that go without saying beside others.
     pub name: Text,
     /// In order.
     pub leaves: Table<KindId>,

@@ -158,6 +158,19 @@ fn a_remembered_text_of_several_tokens_is_named() {
 }
 
 #[test]
+fn the_blanks_that_pest_skips_are_listed_only_where_nothing_else_would_do() {
+    let message = |rules: &str, input: &str| {
+        let pest = format!(r#"{rules}  WHITESPACE = _{{ " " | "\t" }}"#);
+        let grammar = Grammar::loader().load_text("g.pest", &pest).unwrap();
+        grammar.compile().unwrap().parse(input).unwrap_err().message().to_owned()
+    };
+    let with_comments = r#"s = { "a" ~ ("=" | ":") }  COMMENT = _{ "//" | "/*" }"#;
+    assert_eq!(message(with_comments, "a 1"), "expected `=` or `:`, found `1`");
+    let required = r#"s = { "a" ~ t }  t = ${ "b" ~ WHITESPACE ~ "a" }"#;
+    assert_eq!(message(required, "a ba"), "expected a space or a tab, found `a`");
+}
+
+#[test]
 fn a_rule_that_may_be_empty_keeps_its_display_name() {
     let peggy = "s = 'a' _ 'b'\n_ \"whitespace\" = [ \\t]*";
     let grammar = Grammar::loader().load_text("g.peggy", peggy).unwrap();
