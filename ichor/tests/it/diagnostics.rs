@@ -87,6 +87,7 @@ fn sound_grammars_get_no_warning() {
         r#"@skip SPACE, NOTE  s := "a" (SPACE | NOTE)* "b"  NOTE := "%""#,
         r#"s := @samecol(DIGIT+)"#,
         r#"s := F? ("," f:F? ~"!")* (F | DIGIT)*  F := [a-z]*"#,
+        r#"s := t "," (F | ())  t := F | ()  F := [a-z]*"#,
         r#"s := @indent(t+)  t := u "b"  u := "c"? @samecol "a""#,
         r#"s := T  T := /%[\s\S]*/ | /a[.]*\.+.?/"#,
         r#"s := T  T := "a" / / "b" / +/ "c" (/ x /) "(" .. ")" ["'] [^"|,]"#,

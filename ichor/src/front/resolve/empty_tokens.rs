@@ -8,13 +8,19 @@ pub(super) fn check(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) {
     if symbols.grammar.lexing == Lexing::Scannerless {
         return;
     }
-    let branches = symbols.grammar.rules.iter().flat_map(|rule| rule.branches());
-    let exprs = branches.flat_map(|branch| branch.body.descendants());
     let (mut optional, mut reported) = (HashSet::new(), HashSet::new());
-    for expr in exprs {
+    let rules = || symbols.grammar.rules.iter();
+    for rule in rules().filter(|rule| rule.branches().any(|it| is_nothing(&it.body))) {
+        optional.extend(rule.branches().flat_map(|it| alone(&it.body)).map(|it| it.span));
+    }
+    let branches = rules().flat_map(|rule| rule.branches());
+    for expr in branches.flat_map(|branch| branch.body.descendants()) {
         match &expr.kind {
             ExprKind::Repeat(item, Count { min: 0, .. }) => {
                 optional.extend(alone(item).map(|it| it.span))
+            }
+            ExprKind::Choice(alternatives) if alternatives.iter().any(is_nothing) => {
+                optional.extend(alone(expr).map(|it| it.span))
             }
             ExprKind::Token(name) if !optional.contains(&expr.span) => {
                 let token = symbols.tokens.get(name.as_str()).filter(|it| !it.is_trivia);
@@ -34,6 +40,14 @@ pub(super) fn check(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) {
             }
             _ => {}
         }
+    }
+}
+
+/// Whether `expr` is `()`.
+fn is_nothing(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Group(inner) => is_nothing(inner),
+        kind => matches!(kind, ExprKind::Sequence(items) if items.is_empty()),
     }
 }
 
