@@ -162,7 +162,7 @@ impl<'s> Deserializer<'s> for Part<'_, 's> {
         }
         find_room!(self.deserialize_tuple_struct(name, length, visitor));
         let span = match self.role() {
-            Role::Contents => self.scalar()?.span(),
+            Role::Contents if self.node().has_children() => self.scalar()?.span(),
             _ => self.span(),
         };
         let offsets = [span.start, span.end].into_iter();

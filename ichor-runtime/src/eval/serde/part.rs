@@ -168,13 +168,23 @@ impl<'t, 's> Part<'t, 's> {
         if self.role() == Role::Contents {
             let kind = self.memo.kind(self.node());
             if kind.is_alternative && kind.names == 1 && !kind.has_list {
-                return Ok(match kind.has_loose_text {
-                    true => self.capture_unless_fragment(),
-                    false => self.node().only_child().unwrap_or(self.node()),
-                });
+                return match (kind.has_loose_text, self.node().only_child()) {
+                    (true, _) => Ok(self.capture_unless_fragment()),
+                    (false, Some(capture)) => Ok(capture),
+                    (false, None) => self.text_unless_labelled(),
+                };
             }
         }
         self.single()
+    }
+
+    /// The value of a variant whose one capture is absent. In `("auto" | NUMBER)` that is the word,
+    /// but a label, as in `"wait" seconds:NUMBER?`, says where the value should have been.
+    #[cold]
+    fn text_unless_labelled(self) -> Result<Node<'t, 's>> {
+        let (node, name) = (self.node(), self.node().info().captures[0].name);
+        let is_label = node.schema().kinds.iter().all(|kind| kind.capture != name);
+        if is_label { only_capture(node, name) } else { Ok(node) }
     }
 
     #[cold]

@@ -48,6 +48,22 @@ fn read<T: DeserializeOwned>(definitions: &str, source: &str) -> Result<T, Strin
 }
 
 #[test]
+fn a_variant_whose_labelled_capture_is_absent_has_no_text() {
+    #[derive(Debug, Deserialize, PartialEq)]
+    enum Command<T> {
+        Say(T),
+        Size(T),
+    }
+    let rules = r#"N := [0-9]+  root := "say" what:N? ";" -> say | ("auto" | N) -> size"#;
+    assert_eq!(read(rules, "say 1;"), Ok(Command::Say("1".to_owned())));
+    assert_eq!(read(rules, "auto"), Ok(Command::Size("auto".to_owned())));
+    assert_eq!(read(rules, "say;"), Ok(Command::Say(None::<String>)));
+    assert!(read::<Command<Spanned<Option<String>>>>(rules, "say;").is_ok());
+    let message = read::<Command<String>>(rules, "say;").unwrap_err();
+    assert_eq!(message, "expected one `what` in this `say`, found 0");
+}
+
+#[test]
 fn a_script_becomes_the_users_own_types() {
     let expr =
         vec![Atom::Number(1), Atom::Negated(Atom::Expr(vec![Atom::Name("y".into())]).into())];
