@@ -126,7 +126,8 @@ impl Query {
     ///
     /// Matches come in the order of the nodes or tokens at which their patterns start, parents
     /// first, and then in the order of the patterns. Only nodes that overlap `range` are tried. An
-    /// empty range stands for the byte after it.
+    /// empty range or node stands for the byte after it. A range that reaches the end of the text
+    /// also has the empty nodes there.
     ///
     /// # Errors
     /// If the tree is of another grammar, or a pattern matches the children of one node in so many

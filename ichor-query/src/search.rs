@@ -20,7 +20,9 @@ pub(crate) fn search<'t, 's>(
     if schema_of(top).fingerprint != query.fingerprint {
         return Err(SearchError::new(top, Cause::OtherGrammar));
     }
-    let range = range.start..range.end.max(range.start.saturating_add(1));
+    let end = range.end.max(range.start.saturating_add(1));
+    // An empty node belongs to the byte after it, but one at the text's end has none.
+    let range = range.start..end + usize::from(end == top.tree().bytes().len());
 
     // The nodes just after a comment have it among their children, so they are visited too.
     let outermost = query.patterns.iter().filter_map(|pattern| pattern.siblings.as_ref());

@@ -193,6 +193,15 @@ fn a_name_may_hold_a_blank() {
 }
 
 #[test]
+fn a_range_up_to_the_end_has_what_is_missing_there() {
+    let tree = script().parse_recovering("let c").tree;
+    let query = Query::new(script(), "(missing) @m").unwrap();
+    let counts =
+        [0..5, 4..5, 5..5, 0..4].map(|it| query.matches_in(tree.root(), it).unwrap().len());
+    assert_eq!(counts, [1, 1, 1, 0]);
+}
+
+#[test]
 fn a_range_gives_the_matches_that_reach_into_it() {
     let source = format!("# a\ndef f {{ {} g(1; }} # b\nlet c;", "h(x, 2); ".repeat(12));
     let tree = script().parse_recovering(&source).tree;
