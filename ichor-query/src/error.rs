@@ -36,8 +36,22 @@ impl Problem {
         }
     }
 
-    pub fn in_query(self, text: &str) -> QueryError {
+    pub fn in_query(mut self, text: &str) -> QueryError {
+        self.help = self.way_of_saving(text).map(String::from).or(self.help);
         QueryError(Box::new((Excerpt::new(text, self.span), self)))
+    }
+
+    /// The remedy, if the fault comes of how `text` was saved or pasted.
+    fn way_of_saving(&self, text: &str) -> Option<&'static str> {
+        if text.bytes().take(2).any(|byte| byte == 0) {
+            return Some(
+                "the query has NUL bytes, as UTF-16 without a byte-order mark does: save it as UTF-8",
+            );
+        }
+        let line = text.get(self.span.start as usize..)?.lines().next()?;
+        let is_unclosed = self.span.range().len() == 1 && line.starts_with('"');
+        (line.starts_with(['“', '”']) || is_unclosed && line.contains('”'))
+            .then_some("retype the curly quotes as straight ones")
     }
 }
 

@@ -43,15 +43,17 @@ impl CaseFile {
         );
         let (mut preamble, mut cases) = (Vec::<String>::new(), Vec::<Case>::new());
         for (line, text) in (1..).zip(text.lines()) {
-            let fence = fence(text)
+            // Files that were joined may each have brought a byte-order mark.
+            let unmarked = text.trim_start_matches('\u{feff}');
+            let fence = fence(unmarked)
                 .filter(|&it| cases.last().is_none_or(|last| last.is_closed || last.fence() == it));
             match cases.last_mut() {
                 _ if fence.is_some() => {
-                    let (header, input, expected) = (text.into(), Vec::new(), String::new());
+                    let (header, input, expected) = (unmarked.into(), Vec::new(), String::new());
                     cases.push(Case { line, header, input, is_closed: false, expected });
                 }
                 last if last.as_ref().is_none_or(|it| it.is_closed)
-                    && self::fence(text.trim_start()).is_some() =>
+                    && self::fence(unmarked.trim_start()).is_some() =>
                 {
                     bail!("{}:{line}: a case's `===` must start its line", path.display())
                 }

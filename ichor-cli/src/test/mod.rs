@@ -87,6 +87,10 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
                 case.line
             );
             let remark = match (has_notes_only, has_two) {
+                (true, _) if case.expected.contains(['“', '”', '\u{a0}']) => {
+                    "the text under `---` is read as a note: if it is the expectation, \
+                     retype its curly quotes and no-break spaces as plain ones\n"
+                }
                 (true, _) => {
                     "the text under `---` is a note: no tree with a quoted text, \
                               `error` or `error at` starts a line\n"

@@ -98,6 +98,15 @@ fn an_error_must_be_at_its_place() {
 }
 
 #[test]
+fn a_file_that_was_joined_or_pasted() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sum.cases", "\u{feff}=== a\n+\n---\nerror\n".repeat(2));
+    assert_eq!(sandbox.run("test sum.aether").exits(0).out, "2 passed, 0 failed\n");
+    sandbox.write("sum.cases", "=== a\n1\n---\n(sum “1”)\n");
+    assert!(sandbox.run("test sum.aether").exits(1).out.contains("curly quotes"));
+}
+
+#[test]
 fn a_bad_file_is_refused_and_left_alone() {
     let sandbox = Sandbox::new();
     sandbox.run("test sum.aether").exits(2).says("create sum.cases with a line `=== a name`");

@@ -30,6 +30,14 @@ fn odd_blanks_between_items_change_nothing() {
 }
 
 #[test]
+fn utf16_without_its_mark_is_named() {
+    for (name, text) in GRAMMARS {
+        let wide: String = text.chars().flat_map(|it| [it, '\0']).collect();
+        file(name, &wide).refused(&["UTF-16"]);
+    }
+}
+
+#[test]
 fn a_no_break_space_that_would_change_the_language_is_named() {
     for (name, text) in GRAMMARS {
         file(name, &pasted(text)).refused(&["no-break space"]);

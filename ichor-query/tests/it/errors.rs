@@ -48,6 +48,16 @@ fn each_mistake_is_named_at_its_place() {
         ("(call ((name)?)+)", "((name)?)", "can match nothing"),
         ("(call (name)", "(", "this is not closed; add `)`"),
         ("(NAME \"a)", "\"", "this string is not closed"),
+        (
+            "(NAME \"a”)",
+            "\"",
+            "this string is not closed; retype the curly quotes as straight ones",
+        ),
+        (
+            "(NAME “a”)",
+            "“a”",
+            "a name cannot stand alone; retype the curly quotes as straight ones",
+        ),
         ("call", "call", "write `(call)` for a node"),
         ("(call) @ c", "c", "expected a name directly after `@`"),
         ("((call) .)", ".", "stands between two patterns"),

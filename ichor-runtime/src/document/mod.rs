@@ -79,7 +79,7 @@ impl fmt::Display for EditError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Range(range) => {
-                write!(f, "{range:?} is no range of whole characters in the text")
+                write!(f, "{range:?} runs backward, passes the text's end or splits a character")
             }
             Self::TooLong => f.write_str("the text would be about 4 GiB or longer"),
         }

@@ -288,6 +288,10 @@ impl Loader {
             add_antlr_files(sources, neighbours, limits)?;
             styles.resize(sources.iter().count(), Style::Antlr);
         }
+        let unreadable = sources.iter().find_map(|(id, it)| aether::unmarked_utf16(&it.text, id));
+        if let Some(problem) = unreadable {
+            return Err(problem.into());
+        }
         let others = sources.iter().map(|(id, _)| id).zip(&styles).skip(1);
         let aether: Option<Vec<_>> = (others.filter(|&(_, &style)| style == Style::Aether))
             .map(|(id, _)| {

@@ -87,9 +87,7 @@ pub(crate) fn read_file(
         let problem = Diagnostic::error(Code::Limit, Span::new(file, 0..0), message, help);
         return (parse("").0, vec![problem]);
     }
-    if crate::files::is_unmarked_utf16(text) {
-        let message = "the file has NUL bytes, as UTF-16 without a byte-order mark does";
-        let problem = syntax_error(Span::new(file, 0..0), message, "save it as UTF-8");
+    if let Some(problem) = unmarked_utf16(text, file) {
         return (parse("").0, vec![problem]);
     }
     let (read, mut problems) = parse(text);
@@ -97,6 +95,13 @@ pub(crate) fn read_file(
     let names = names.chain(read.grammar.tokens.iter().map(|token| &token.name));
     problems.extend(names.filter_map(|name| Name::too_long(&name.text, name.span)));
     (read, problems)
+}
+
+/// The refusal of a grammar, in any notation, that was saved as UTF-16 without a byte-order mark.
+pub(crate) fn unmarked_utf16(text: &str, file: FileId) -> Option<Diagnostic> {
+    let message = "the file has NUL bytes, as UTF-16 without a byte-order mark does";
+    crate::files::is_unmarked_utf16(text)
+        .then(|| syntax_error(Span::new(file, 0..0), message, "save it as UTF-8"))
 }
 
 fn syntax_error(span: Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
