@@ -4,12 +4,13 @@
 use super::decimal;
 use alloc::format;
 use alloc::string::String;
+use core::fmt;
 use core::num::{ParseFloatError, ParseIntError};
 use core::str::FromStr;
 
 /// A type of number.
 pub(super) trait Numeric: Sized {
-    type Error: core::fmt::Display;
+    type Error: fmt::Display;
 
     fn read(text: &str) -> Result<Self, Self::Error>;
 }
@@ -46,16 +47,35 @@ fn plain(text: &str) -> (u32, String) {
     (radix, format!("{sign}{}", digits.replace('_', "")))
 }
 
+/// Why a text is no integer of some type.
+pub(super) enum IntegerError {
+    /// The type is unsigned. Rust's own error would call the sign an invalid digit.
+    Negative,
+    Other(ParseIntError),
+}
+
+impl fmt::Display for IntegerError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Negative => f.write_str("the target type is unsigned, so it takes no `-`"),
+            Self::Other(error) => error.fmt(f),
+        }
+    }
+}
+
 macro_rules! integers {
     ($($type:ty)*) => {$(
         impl Numeric for $type {
-            type Error = ParseIntError;
+            type Error = IntegerError;
 
             #[inline]
-            fn read(text: &str) -> Result<Self, ParseIntError> {
+            fn read(text: &str) -> Result<Self, IntegerError> {
                 text.parse().or_else(|_| {
                     let (radix, digits) = plain(text);
-                    Self::from_str_radix(&digits, radix)
+                    if Self::MIN == 0 && digits.starts_with('-') {
+                        return Err(IntegerError::Negative);
+                    }
+                    Self::from_str_radix(&digits, radix).map_err(IntegerError::Other)
                 })
             }
         }

@@ -299,6 +299,8 @@ fn numbers_are_read_as_languages_write_them() {
     assert_eq!(floats, [105.0, 16.0, -3.0, 1.0 / 256.0, 5e-324, f64::INFINITY].map(Some));
     assert_eq!(number(&format!("0x1{}", "0".repeat(40))), Some(2_f64.powi(160)));
     assert_eq!(["0x.", "0x1p", "0xp1"].map(number::<f64>), [None; 3]);
+    let negative = read::<u8>("T := .+  root := T", "-128").unwrap_err();
+    assert!(negative.contains("`-128`: the target type is unsigned"), "{negative}");
 }
 
 #[test]
