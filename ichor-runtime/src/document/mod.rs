@@ -154,6 +154,9 @@ impl Document {
     /// Gives the ranges of the new text that have changed, in order: what was put in, all that
     /// now lies in other kinds of node than before, and the strings and trivia next to those.
     ///
+    /// A grammar with callbacks needs [`Self::edit_with`]. Here the edit is made, but the document's
+    /// only error then says that a callback is missing.
+    ///
     /// # Errors
     /// If the range is not one of the text.
     pub fn edit(&mut self, range: Range<usize>, text: &str) -> Result<Vec<Span>, EditError> {

@@ -162,6 +162,25 @@ fn a_lexer_that_runs_ahead_asks_no_callback_early() {
 }
 
 #[test]
+fn a_document_is_given_its_callbacks_with_each_edit() {
+    let callbacks = Callbacks::new().token("T", "text", text);
+    for engine in ENGINES {
+        let parser = parser(engine, QUOTED);
+        let mut document = parser.setup().callbacks(&callbacks).document("1 <a>".into());
+        document.edit(0..1, "2").unwrap();
+        let kinds: Vec<_> = document.errors().iter().map(|error| error.kind()).collect();
+        assert_eq!((document.text(), kinds), ("2 <a>", vec![ErrorKind::Usage]));
+
+        for (range, typed, errors) in [(4..4, " $3", 0), (0..0, "(", 1), (2..2, ")", 0)] {
+            document.edit_with(range, typed, &callbacks).unwrap();
+            let fresh = parser.setup().callbacks(&callbacks).parse_recovering(document.text());
+            assert_eq!(document.tree().to_string(), fresh.tree.to_string());
+            assert_eq!(document.errors().len(), errors, "{}", document.text());
+        }
+    }
+}
+
+#[test]
 fn a_missing_or_misbehaving_callback_is_a_clear_error() {
     let (tokens, rules) = (peg(QUOTED), peg(r#"s := @native("T", "f")* DIGIT*"#));
     let missing = tokens.parse("1").unwrap_err();
