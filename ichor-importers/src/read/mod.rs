@@ -96,8 +96,9 @@ pub fn built_in_expr(style: Style, name: &str, span: Span) -> Option<Expr> {
     if style == Style::Pest { pest::built_in(name, span) } else { None }
 }
 
+/// Whether a name may hold `character`. Many words of Hindi or Thai need combining marks.
 fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
+    character.is_alphanumeric() || regex_syntax::is_word_character(character)
 }
 
 /// Reads the ranges of a class, from after its `[` to after its `]`. `member` takes one character.

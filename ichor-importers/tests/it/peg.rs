@@ -30,6 +30,23 @@ fn peggy_labels_text_and_plucks() {
 }
 
 #[test]
+fn peggy_names_hold_combining_marks() {
+    let tree = peggy("s = क्रम ชื่อ\nक्रम = 'a'\nชื่อ = 'b'").tree("ab");
+    assert!(tree.starts_with("(s (क्रम \"a\")"), "{tree}");
+}
+
+#[test]
+fn peggy_lines_end_as_in_javascript() {
+    for end in ["\n", "\r\n", "\u{2028}", "\u{2029}"] {
+        for class in ["[a⏎-c]", "[a-⏎c]", "[⏎a-c⏎⏎]", "[⏎] / [a-c]"] {
+            let text = format!("s = {}", class.replace('⏎', &format!("\\{end}")));
+            peggy(&text).decides(&["a", "b", "c"], &["-", end]);
+        }
+        peggy(&format!("s = 'a\\{end}b' // c{end}'d'")).decides(&["abd"], &["ab"]);
+    }
+}
+
+#[test]
 fn peggy_counts() {
     peggy("a = 'x'|2| 'y'|..1| 'z'|1..|").decides(&["xxz", "xxyzz"], &["xz", "xxyyz", "xx"]);
     let list = peggy("a = b|2..3, ',' _| _ b|.., _|\nb = 'x'\n_ = ' '?");

@@ -125,7 +125,13 @@ impl WrittenClass {
         let negated = cursor.take("^");
         let (mut named, mut is_unicode) = (CharSet::default(), false);
         let mut ranges = class_ranges(cursor, open, |cursor| {
-            let Some(property) = property(cursor)? else { return character(cursor) };
+            // A range may be continued on either side of its dash.
+            if continuations(cursor) && cursor.sees("]") {
+                return Ok(None);
+            }
+            let Some(property) = property(cursor)? else {
+                return character(cursor).inspect(|_| _ = continuations(cursor));
+            };
             (named, is_unicode) = (named.union(&property), true);
             cursor.expansion.add(size_of_val(named.ranges()), open)?;
             Ok(None)
@@ -184,14 +190,21 @@ fn property(cursor: &mut Cursor) -> Fallible<Option<CharSet>> {
     Ok(Some(if excluded { property.negated() } else { property }))
 }
 
+/// Takes each backslash and line break that is next, and tells whether there was one.
+fn continuations(cursor: &mut Cursor) -> bool {
+    let start = cursor.at();
+    while ["\\\r\n", "\\\n", "\\\u{2028}", "\\\u{2029}"].iter().any(|it| cursor.take(it)) {}
+    cursor.at() > start
+}
+
 /// One character, with JavaScript's escapes. A backslash before a line break gives none.
 pub fn character(cursor: &mut Cursor) -> Fallible<Option<u32>> {
-    if !cursor.take("\\") {
+    if continuations(cursor) {
+        return Ok(None);
+    } else if !cursor.take("\\") {
         return Ok(cursor.bump().map(u32::from));
     }
-    let code = if cursor.take("\r\n") || cursor.take("\n") {
-        return Ok(None);
-    } else if cursor.take("x") {
+    let code = if cursor.take("x") {
         cursor.some_digits(16, 2, 2)
     } else if cursor.take("u{") {
         cursor.digits(16).filter(|_| cursor.take("}"))

@@ -19,11 +19,21 @@ struct Reader {
 }
 
 pub fn read(input: Input) -> Fallible<Document> {
-    use CommentShape::{Block, Line};
-    let comments = |text: &str| comment_among(text, &[Line("//"), Block("/*", "*/")]);
     let mut reader = Reader::default();
     input.name.clone_into(&mut reader.predicates.module);
     input.read(comments, |cursor, document| reader.definitions(cursor, document))
+}
+
+/// In JavaScript, Unicode's separators of lines and paragraphs end a line too.
+fn comments(text: &str) -> Option<CommentShape> {
+    use CommentShape::{Block, Line};
+    let shape = comment_among(text, &[Line("//"), Block("/*", "*/")])?;
+    let Line(open) = shape else { return Some(shape) };
+    Some(match text.matches(['\n', '\r', '\u{2028}', '\u{2029}']).next() {
+        Some("\u{2028}") => Block(open, "\u{2028}"),
+        Some("\u{2029}") => Block(open, "\u{2029}"),
+        _ => shape,
+    })
 }
 
 fn name(cursor: &mut Cursor) -> Option<Name> {
