@@ -71,7 +71,7 @@ fn hidden_channel(rule: &LexerRule) -> Option<&Name> {
         Command::Channel(name) => Some(name),
         _ => None,
     });
-    last.filter(|name| !matches!(name.text.as_str(), "0" | "DEFAULT_TOKEN_CHANNEL"))
+    last.filter(|name| name.text != "DEFAULT_TOKEN_CHANNEL" && name.text.parse() != Ok(0))
 }
 
 /// A channel beside `more` holds for the whole token, but here only a token's last rule can hide it.

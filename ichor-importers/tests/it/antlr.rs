@@ -431,6 +431,41 @@ fn a_string_stands_for_no_token_that_has_options() {
 }
 
 #[test]
+fn a_string_stands_only_for_a_token_of_a_shape_that_antlr_knows() {
+    let with = |token| format!("grammar G; s : (x | y) EOF ; x : A ; y : 'a' ; A : {token} ;");
+    for token in ["'a' {}", "'a' -> channel(00)", "'a' -> pushMode(DEFAULT_MODE), popMode"] {
+        assert_eq!(grammar(&with(token)).tree("a"), r#"(s (x (A "a")))"#, "{token}");
+    }
+    let two_arguments = "'a' -> channel(HIDDEN), mode(DEFAULT_MODE)";
+    for token in ["'a' {} {}", "{} 'a'", "'a'<x=y>", "'a' {}<>", "'a' {} -> skip", two_arguments] {
+        assert_eq!(grammar(&with(token)).tree("a"), r#"(s (y "a"))"#, "{token}");
+    }
+}
+
+#[test]
+fn options_keep_a_call_from_being_the_right_operand() {
+    let tree = |sum| grammar(&format!("grammar G; e : {sum} | 'a' ;")).tree("a+a+a");
+    let (left, right) = (tree("e '+' e"), tree("<assoc=right> e '+' e"));
+    assert_ne!(left, right);
+    assert_eq!(tree("e '+' e<x=y>"), right);
+    assert_eq!(tree("<assoc=right, assoc=left> e '+' e"), left);
+}
+
+#[test]
+fn a_string_in_an_action_may_span_lines() {
+    for code in ["\"\"\"\n{\n\"\"\"", "'''\n}\n'''", "\"a\\\r\n}\"", "&'a x\n"] {
+        let text = format!("grammar G; s : 'a' {{ {code} }} 'b' ;");
+        assert_eq!(grammar(&text).tree("ab"), r#"(s "ab")"#);
+    }
+}
+
+#[test]
+fn a_name_holds_combining_marks() {
+    let text = r"grammar G; s : क्रम a‿b ; क्रम : 'a' ; a‿b : '\u{0000062}' ;";
+    assert_eq!(grammar(text).tree("ab"), r#"(s (क्रम "a") (a‿b "b"))"#);
+}
+
+#[test]
 fn a_number_for_a_name_is_refused() {
     grammar("grammar G; s : A ; A : 'a' ; C : 'c' -> type(1) ;").refused(&["by its number"]);
     grammar("grammar G; e : e '+' e<p=1> | 'a' ;").refused(&["ANTLR's own use"]);

@@ -86,7 +86,7 @@ fn member(cursor: &mut Cursor, open: Span, close: char) -> Fallible<u32> {
     match next.ok_or_else(|| cursor.unclosed(open, close))? {
         'u' if is_escaped => {
             let point = match cursor.take("{") {
-                true => cursor.some_digits(16, 1, 6).filter(|_| cursor.take("}")),
+                true => cursor.digits(16).filter(|_| cursor.take("}")),
                 false => cursor.some_digits(16, 4, 4),
             };
             point.filter(|&point| point <= char::MAX.into()).ok_or_else(|| {

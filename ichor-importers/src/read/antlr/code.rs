@@ -59,7 +59,10 @@ pub(super) fn pass(cursor: &mut Cursor, close: char) -> Fallible<Span> {
         match cursor.bump() {
             None => return Err(cursor.unclosed(opening, close)),
             Some('\\') => _ = cursor.bump(),
-            Some(quote @ ('"' | '\'')) => _ = cursor.advance(quoted_length(cursor.rest(), quote)),
+            Some(quote @ ('"' | '\'')) => {
+                let may_span_lines = quote == '"' || cursor.text[..cursor.at()].ends_with("'''");
+                cursor.advance(quoted_length(cursor.rest(), quote, may_span_lines));
+            }
             next if next == open => depth += 1,
             Some(next) if next == close => depth -= 1,
             Some(_) => {}
@@ -71,16 +74,16 @@ pub(super) fn pass(cursor: &mut Cursor, close: char) -> Fallible<Span> {
     }
 }
 
-/// The bytes of `text` up to and with the closing `quote`. A quote that its line does not close,
-/// as in a Rust lifetime, opens nothing.
-fn quoted_length(text: &str, quote: char) -> usize {
+/// The bytes of `text` up to and with the closing `quote`. A quote that is not closed, as in
+/// a Rust lifetime, opens nothing.
+fn quoted_length(text: &str, quote: char, may_span_lines: bool) -> usize {
     /// Keeps a line of unclosed quotes linear.
     const LONGEST_STRING: usize = 2000;
     let mut characters = text.char_indices().take(LONGEST_STRING);
     while let Some((at, next)) = characters.next() {
         match next {
             '\\' => _ = characters.nth(usize::from(text[at..].starts_with("\\\r\n"))),
-            '\n' => break,
+            '\n' if !may_span_lines => break,
             _ if next == quote => return at + 1,
             _ => {}
         }

@@ -13,20 +13,33 @@ use crate::{Fallible, exprs};
 pub(super) struct Reader {
     pub in_lexer: bool,
     pub ignore_case: bool,
+    pub extras: Extras,
     pub marks: Marks,
+}
+
+/// What the last token's definition has beside its elements, which its expression does not show.
+#[derive(Default)]
+pub(super) struct Extras {
+    /// The actions that follow an element.
+    pub later_actions: usize,
+    /// Whether an action comes first, or anything has options.
+    pub has_others: bool,
 }
 
 impl Reader {
     /// Reads one alternative, without its commands or its name.
     pub fn alternative(&mut self, cursor: &mut Cursor) -> Fallible<Expr> {
         let start = cursor.at();
+        self.extras.has_others |= cursor.sees("<") || cursor.sees("{");
         let is_right = element_options(cursor)?;
         let mut items = Vec::new();
         while !cursor.is_done() && !["|", ";", ")", "#", "->"].iter().any(|end| cursor.sees(end)) {
             if self.action(cursor)? {
+                self.extras.later_actions += usize::from(!items.is_empty());
+                self.extras.has_others |= cursor.sees("<");
                 element_options(cursor)?;
             } else {
-                items.push(self.element(cursor)?);
+                items.push(self.element(cursor, items.is_empty())?);
             }
         }
         let alternative = exprs::sequence(items, cursor.since(start));
@@ -34,13 +47,20 @@ impl Reader {
         Ok(alternative)
     }
 
-    fn element(&mut self, cursor: &mut Cursor) -> Fallible<Expr> {
+    fn element(&mut self, cursor: &mut Cursor, is_first: bool) -> Fallible<Expr> {
         let start = cursor.at();
         let label = cursor.attempt(|cursor| {
             cursor.name(is_word_character).filter(|_| cursor.eat("=") || cursor.eat("+="))
         });
         let mut element = self.atom(cursor)?;
+        let has_options = cursor.sees("<");
         element_options(cursor)?;
+        self.extras.has_others |= has_options;
+        // ANTLR takes a call with options for no right operand, as it takes none in parentheses.
+        if has_options && !is_first && matches!(element.kind, ExprKind::Rule(_)) {
+            let span = element.span;
+            element = ExprKind::Group(Box::new(element)).at(span);
+        }
         if let Some(label) = label.filter(|_| !self.in_lexer && element.kind != ExprKind::Eof) {
             check_length(&label.text, label.span)?;
             element = ExprKind::Capture(label, Box::new(element)).at(cursor.since(start));
@@ -139,10 +159,10 @@ fn set_of(members: &Expr) -> Fallible<CharSet> {
     Ok(CharSet::from_ranges(ranges))
 }
 
-/// Takes `<name=value, …>`, if that is next, and tells whether it holds `assoc=right`.
+/// Takes `<name=value, …>`, if that is next, and tells whether its last `assoc` is `right`.
 fn element_options(cursor: &mut Cursor) -> Fallible<bool> {
     let (open, mut is_right) = (cursor.here(), false);
-    if !cursor.eat("<") {
+    if !cursor.eat("<") || cursor.eat(">") {
         return Ok(false);
     }
     loop {
@@ -152,7 +172,10 @@ fn element_options(cursor: &mut Cursor) -> Fallible<bool> {
                 let help = "remove it, and give the operator its precedence by the order of the alternatives";
                 return Err(unsupported(name.span, "the option `p` is for ANTLR's own use", help));
             }
-            is_right |= value(cursor)?.text == "right" && name.text == "assoc";
+            let value = value(cursor)?;
+            if name.text == "assoc" {
+                is_right = value.text == "right";
+            }
         }
         if !cursor.eat(",") {
             return cursor.close(&[">"], open).map(|()| is_right);

@@ -13,7 +13,7 @@ use crate::Fallible;
 use crate::cursor::{CommentShape, Cursor, comment_among};
 use crate::document::Document;
 use crate::errors::{syntax_error, unsupported};
-use elements::Reader;
+use elements::{Extras, Reader};
 
 /// Which rules a file may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -197,7 +197,7 @@ impl Reader {
         let has_options = !own.is_empty();
         let own = own.iter().rfind(|(option, _)| option.text == "caseInsensitive");
         self.ignore_case = own.map_or(ignore_case, |(_, value)| is_true(value));
-        self.in_lexer = true;
+        (self.in_lexer, self.extras) = (true, Extras::default());
         cursor.expect(":")?;
         let start = cursor.at();
         let mut alternatives = vec![(self.alternative(cursor)?, commands(cursor)?)];
@@ -212,10 +212,13 @@ impl Reader {
             return Err(syntax_error(span, message, "put the alternatives in parentheses"));
         }
         let body = crate::exprs::choice(bodies, span);
-        // A string in a rule stands for no token that has options, as for none in parentheses.
-        let body =
-            if has_options { ichor_ir::ExprKind::Group(Box::new(body)).at(span) } else { body };
-        Ok((body, commands.swap_remove(0)))
+        let commands = commands.swap_remove(0);
+        // A string in a rule stands for no token in parentheses.
+        let body = match !has_options && may_have_alias(&self.extras, &commands) {
+            true => body,
+            false => ichor_ir::ExprKind::Group(Box::new(body)).at(span),
+        };
+        Ok((body, commands))
     }
 
     /// Reads a parser rule from after its name.
@@ -258,6 +261,18 @@ impl Reader {
         }
         Ok(())
     }
+}
+
+/// Whether a rule's string stands for a token that has this beside the same string. ANTLR knows only
+/// a few shapes: one action after it, or up to two commands, of which one may have an argument.
+fn may_have_alias(extras: &Extras, commands: &[Command]) -> bool {
+    let is_bare = |it: &Command| matches!(it, Command::Skip | Command::More | Command::PopMode);
+    let is_known_shape = match (extras.later_actions, commands) {
+        (0 | 1, []) | (0, [_]) => true,
+        (0, [first, second]) => is_bare(first) || is_bare(second),
+        _ => false,
+    };
+    is_known_shape && !extras.has_others
 }
 
 fn is_qualified(character: char) -> bool {
